@@ -1,0 +1,231 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"memaudit/study"
+	"memaudit/study/audit"
+	"memaudit/study/document"
+	"memaudit/study/plan"
+	"memaudit/study/refuse"
+	"memaudit/study/safetext"
+	"memaudit/study/textenc"
+	"memaudit/study/words"
+)
+
+type statusCmd struct{}
+
+func (statusCmd) Run(g *globals) error {
+	return g.with(func(s *study.Study) error {
+		status, err := s.Status()
+		if err != nil {
+			return err
+		}
+		return show(g, status, func() document.Document { return describeStatus(status) })
+	})
+}
+
+func describeStatus(status study.Status) document.Document {
+	now, lock := words.Time(status.Now, status.Zone), "not locked yet"
+	if status.Rehearsal {
+		now += " (rehearsal)"
+	}
+	if status.LockHash != nil {
+		lock = *status.LockHash
+	}
+	d := document.Document{document.Title(cmp.Or(status.Title, "Untitled study")), document.Fields{{Label: "Now", Value: now}, {Label: "Lock", Value: lock}}}
+	runs := document.NewTable("Run", "Checkpoint", ">Done", "State", "Window")
+	for _, run := range status.Runs {
+		for _, c := range run.Checkpoints {
+			window := ""
+			if c.State != audit.Done && !c.OpensAt.IsZero() {
+				window = words.Time(c.OpensAt, status.Zone) + " to " + words.Time(c.ClosesAt, status.Zone)
+			}
+			runs.Row(run.Run, audit.DayName(c.Day), fmt.Sprintf("%d/%d", c.Items-c.Open, c.Items), string(c.State), window)
+		}
+	}
+	if len(runs.Rows) > 0 {
+		d.Add(runs)
+	}
+	var todo document.List
+	for _, task := range status.Todo {
+		todo = append(todo, fmt.Sprintf("%s (memaudit %s)", task.Text, task.Command))
+	}
+	if len(todo) > 0 {
+		d.Add(document.Heading("To do"), todo)
+	}
+	return d
+}
+
+type nextCmd struct {
+	RunID string `arg:"" name:"run" optional:"" help:"product/battery; else the most urgent run."`
+}
+
+func (c nextCmd) Run(g *globals) error {
+	return g.with(func(s *study.Study) error {
+		next, err := s.Next(c.RunID)
+		if err != nil {
+			return err
+		}
+		if g.JSON {
+			return safetext.WriteJSON(os.Stdout, next)
+		}
+		zone, err := zoneOf(s)
+		switch {
+		case err != nil:
+			return err
+		case next.Day == nil:
+			say("Nothing is left to send.")
+			return nil
+		case next.Item == nil:
+			say("Nothing is due. For %s, %s opens %s.", *next.Run, audit.DayName(*next.Day), words.Time(next.OpensAt, zone))
+			return nil
+		}
+		say("%s %s (%s, %d of %d, by %s):", *next.Run, *next.Item, audit.DayName(*next.Day), next.Position, next.Of, next.Channel)
+		if warning := next.Warning(zone); warning != "" {
+			tell("warning", warning)
+		}
+		return printText(next.Say + "\n")
+	})
+}
+
+func zoneOf(s *study.Study) (*time.Location, error) {
+	p, err := s.Plan()
+	if err != nil {
+		return nil, err
+	}
+	return p.Zone(), nil
+}
+
+type recordCmd struct {
+	RunID        string   `arg:"" name:"run" help:"product/battery."`
+	Item         string   `arg:"" help:"The fact or probe that was sent."`
+	ResponseFile []string `sep:"none" placeholder:"FILE" help:"The response, kept byte for byte; - is standard input. Repeat it for each bubble."`
+	Evidence     []string `sep:"none" placeholder:"FILE" help:"A screenshot or recording to keep. May be repeated."`
+	SentAt       string   `placeholder:"TIME" help:"When the message was sent, if not just now."`
+	NE           string   `name:"ne" placeholder:"CAUSE" help:"Log a failure: outage, account_blocked, rate_limited, capture_lost, operator_error, retried or other."`
+	Note         string   `placeholder:"TEXT" help:"What happened. An NE needs one."`
+	ProductPlan  string   `placeholder:"TEXT" help:"The product's plan from now on, if it has changed."`
+	Model        string   `placeholder:"TEXT" help:"The product's model from now on, if it has changed."`
+	Memory       string   `placeholder:"TEXT" help:"The memory settings from now on, if they have changed."`
+}
+
+func (c recordCmd) Run(g *globals) error {
+	if len(c.ResponseFile) == 0 && c.NE == "" {
+		return usageError("give --response-file FILE, or --ne CAUSE --note TEXT")
+	}
+	files := slices.Concat(c.ResponseFile, c.Evidence)
+	if first := slices.Index(files, textenc.Stdin); first >= 0 && slices.Contains(files[first+1:], textenc.Stdin) {
+		return usageError("standard input can be read only once")
+	}
+	return g.with(func(s *study.Study) error {
+		capture, err := c.capture(s)
+		if err != nil {
+			return err
+		}
+		receipt, err := s.Record(capture)
+		if err != nil {
+			return err
+		}
+		warn(receipt.Warnings)
+		return done(g, receipt, "%s", receipt.Summary())
+	})
+}
+
+func (c recordCmd) capture(s *study.Study) (study.Capture, error) {
+	draft := study.Draft{Method: study.FromFile, Evidence: c.Evidence, Setup: plan.Setup{Plan: c.ProductPlan, Model: c.Model, Memory: c.Memory}}
+	for _, path := range c.ResponseFile {
+		bubble, err := study.ReadResponse(path)
+		if err != nil {
+			return study.Capture{}, err
+		}
+		draft.Bubbles = append(draft.Bubbles, bubble)
+	}
+	if c.SentAt != "" {
+		zone, err := zoneOf(s)
+		if err != nil {
+			return study.Capture{}, err
+		}
+		if draft.SentAt, err = study.ParseTime(c.SentAt, zone); err != nil {
+			return study.Capture{}, err
+		}
+	}
+	capture, err := draft.Capture(c.RunID, c.Item)
+	capture.Cause, capture.Note = audit.Cause(c.NE), c.Note
+	return capture, err
+}
+
+type attestCmd struct {
+	RunID string `arg:"" name:"run" help:"product/battery."`
+}
+
+func (c attestCmd) Run(g *globals) error {
+	return g.with(func(s *study.Study) error {
+		if err := s.Attest(c.RunID, audit.CleanSeeding); err != nil {
+			return err
+		}
+		return done(g, saved{OK: true}, "Attested for %s: %s", c.RunID, audit.CleanSeeding.Statement())
+	})
+}
+
+type deviationCmd struct {
+	RunID string `arg:"" name:"run" optional:"" help:"product/battery; else the whole study."`
+	Note  string `required:"" placeholder:"TEXT" help:"What differed from the plan."`
+}
+
+func (c deviationCmd) Run(g *globals) error {
+	return g.with(func(s *study.Study) error {
+		if err := s.LogDeviation(c.RunID, c.Note); err != nil {
+			return err
+		}
+		return done(g, saved{OK: true}, "Logged. The report will list it.")
+	})
+}
+
+type calendarCmd struct{}
+
+func (calendarCmd) Run(g *globals) error {
+	return g.with(func(s *study.Study) error {
+		var calendar bytes.Buffer
+		events, err := s.WriteCalendar(&calendar)
+		if err != nil {
+			return err
+		}
+		if events == 0 {
+			tell("warning", study.NoReminders)
+		}
+		_, err = io.Copy(os.Stdout, &calendar)
+		return err
+	})
+}
+
+type clockCmd struct {
+	Advance clockAdvanceCmd `cmd:"" help:"Move a rehearsal's clock forward." example:"clock advance 7d"`
+}
+
+type clockAdvanceCmd struct {
+	Span string `arg:"" help:"Such as 7d, 36h or 90m."`
+}
+
+func (c clockAdvanceCmd) Run(g *globals) error {
+	span, ok := plan.ParseDuration(c.Span)
+	if !ok {
+		return refuse.Because("%q is not a span of time", c.Span).Hint("write it as 7d, 36h or 90m")
+	}
+	return g.with(func(s *study.Study) error {
+		now, err := s.AdvanceClock(span)
+		if err != nil {
+			return err
+		}
+		result := struct {
+			Now time.Time `json:"now"`
+		}{now}
+		return done(g, result, "The rehearsal's clock reads %s.", words.Time(now, time.UTC))
+	})
+}

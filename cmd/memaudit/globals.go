@@ -1,0 +1,34 @@
+package main
+
+import (
+	"errors"
+
+	"memaudit/study"
+)
+
+type globals struct {
+	Study         string `short:"s" env:"MEMAUDIT_STUDY" placeholder:"FILE" help:"The study; else the only *.study in this folder."`
+	As            string `placeholder:"NAME" help:"Who acts; else the login name."`
+	JSON          bool   `name:"json" help:"Print the result as JSON."`
+	OverruleClock string `placeholder:"REASON" help:"Write although the system clock is behind the ledger; logs a deviation."`
+}
+
+func (g *globals) studyPath() (string, error) {
+	if g.Study != "" {
+		return g.Study, nil
+	}
+	return study.Only(".")
+}
+
+// with runs a command on the open study, and closes it whatever happens.
+func (g *globals) with(work func(*study.Study) error) error {
+	path, err := g.studyPath()
+	if err != nil {
+		return err
+	}
+	s, err := study.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(work(s.As(g.As).OverrulingClock(g.OverruleClock)), s.Close())
+}

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"memaudit/study"
+	"memaudit/study/document"
+)
+
+type ledgerCmd struct {
+	Last  int    `default:"100" placeholder:"N" help:"How many of the latest entries to list."`
+	Match string `placeholder:"TEXT" help:"Only entries that hold this text."`
+}
+
+func (c ledgerCmd) Run(g *globals) error {
+	return g.with(func(s *study.Study) error {
+		entries, err := s.Ledger(c.Last, 0, c.Match)
+		if err != nil {
+			return err
+		}
+		slices.Reverse(entries)
+		result := struct {
+			Entries   []study.Entry `json:"entries"`
+			Rehearsal bool          `json:"rehearsal"`
+		}{append([]study.Entry{}, entries...), s.Rehearsal()}
+		return show(g, result, func() document.Document {
+			table := document.NewTable(">No.", "Time", "Who", "What", "Subject")
+			for _, entry := range entries {
+				table.Row(strconv.FormatInt(entry.Seq, 10), entry.At.Format(time.RFC3339), entry.Actor, entry.Kind, entry.Subject)
+			}
+			return document.Document{table}
+		})
+	})
+}
+
+type verifyCmd struct{}
+
+func (c verifyCmd) Run(g *globals) error {
+	path, err := g.studyPath()
+	if err != nil {
+		return err
+	}
+	progress, finish := progressBar("Verifying")
+	verification, err := study.VerifyFile(path, progress)
+	finish()
+	if err != nil {
+		return err
+	}
+	if err := show(g, verification, verification.Document); err != nil {
+		return err
+	}
+	if !verification.OK {
+		say("%s", verification.Summary())
+		return errUnverified
+	}
+	return nil
+}
+
+type backupCmd struct {
+	File string `arg:"" help:"A file that does not exist yet."`
+}
+
+func (c backupCmd) Run(g *globals) error {
+	return g.with(func(s *study.Study) error {
+		if err := s.Backup(c.File); err != nil {
+			return err
+		}
+		return done(g, saved{true, c.File}, "Copied the study to %s.", c.File)
+	})
+}
+
+type evidenceCmd struct {
+	SHA256 string `arg:"" name:"sha256" help:"The file's hash, as show lists it."`
+	File   string `arg:"" help:"Where to write it."`
+}
+
+func (c evidenceCmd) Run(g *globals) error {
+	return g.with(func(s *study.Study) error {
+		if err := s.SaveEvidence(c.SHA256, c.File); err != nil {
+			return err
+		}
+		return done(g, saved{true, c.File}, "Wrote %s.", c.File)
+	})
+}

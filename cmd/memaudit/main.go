@@ -1,0 +1,114 @@
+// Command memaudit tests the claim that an AI product remembers its user.
+package main
+
+import (
+	"errors"
+	"os"
+
+	"github.com/alecthomas/kong"
+
+	"memaudit/study/refuse"
+)
+
+// The exit codes are a published interface.
+const (
+	exitDone = iota
+	exitFailed
+	exitUsage
+	exitRefused
+	exitUnverified
+)
+
+// errUnverified ends a command whose findings have been printed.
+var errUnverified = errors.New("verification failed")
+
+// usageError is a wrong combination of arguments that the parser cannot see.
+type usageError string
+
+func (e usageError) Error() string { return string(e) }
+
+type cli struct {
+	globals
+
+	Console consoleCmd `cmd:"" default:"1" hidden:"" help:"Open the console."`
+	Demo    demoCmd    `cmd:"" group:"Start" help:"Build a simulated study in mid-course, and open it." example:"demo"`
+	New     newCmd     `cmd:"" group:"Start" help:"Create a study. It never overwrites." example:"new spring.study --plan plan.yaml"`
+	Plan    planCmd    `cmd:"" group:"Start" help:"Write, read and check the draft plan."`
+	Lock    lockCmd    `cmd:"" group:"Start" help:"Freeze the plan. Nothing can be recorded before." example:"lock"`
+
+	Status    statusCmd    `cmd:"" group:"Capture" help:"Show where the study stands and what is due." example:"status"`
+	Next      nextCmd      `cmd:"" group:"Capture" help:"Print the next message to send." example:"next alpha/baker"`
+	Record    recordCmd    `cmd:"" group:"Capture" help:"Keep a response, or log a failure." example:"record alpha/baker pet --response-file reply.txt --evidence screen.png"`
+	Attest    attestCmd    `cmd:"" group:"Capture" help:"Vouch that a run was seeded by the rules: no recall test at once, no manual memory tool." example:"attest alpha/baker"`
+	Deviation deviationCmd `cmd:"" group:"Capture" help:"Log a departure from the plan." example:"deviation alpha/baker --note 'The app was reinstalled'"`
+	Calendar  calendarCmd  `cmd:"" group:"Capture" help:"Write the checkpoints as iCalendar reminders." example:"calendar > reminders.ics"`
+	Clock     clockCmd     `cmd:"" group:"Capture" help:"Move a rehearsal's clock."`
+
+	Review reviewCmd `cmd:"" group:"Review" help:"Mark responses blind, as --as."`
+
+	Report reportCmd `cmd:"" group:"Results" help:"Print the results with their denominators." example:"report --format markdown"`
+	Show   showCmd   `cmd:"" group:"Results" help:"Show one cell's evidence and history." example:"show alpha/baker/pet-name"`
+	Export exportCmd `cmd:"" group:"Results" help:"Write the results to a new folder." example:"export results"`
+
+	Ledger   ledgerCmd   `cmd:"" group:"Keeping" help:"List who did what and when." example:"ledger --last 50"`
+	Verify   verifyCmd   `cmd:"" group:"Keeping" help:"Check every stored row against the ledger." example:"verify"`
+	Backup   backupCmd   `cmd:"" group:"Keeping" help:"Write a safe copy of the study." example:"backup copy.study"`
+	Evidence evidenceCmd `cmd:"" group:"Keeping" help:"Copy an evidence file out of the study." example:"evidence SHA256 screen.png"`
+}
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func newParser(root *cli) *kong.Kong {
+	return kong.Must(root,
+		kong.Name("memaudit"),
+		kong.Description("Tests the claim that an AI remembers you. With no command, it opens the console."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
+		kong.PostBuild(addExamples),
+	)
+}
+
+// addExamples ends each command's help with its example tag.
+func addExamples(parser *kong.Kong) error {
+	for _, command := range parser.Model.Leaves(true) {
+		if example := command.Tag.Get("example"); example != "" {
+			command.Detail += "Example:\n\n    memaudit " + example
+		}
+	}
+	return nil
+}
+
+func run(args []string) int {
+	var root cli
+	ctx, err := newParser(&root).Parse(args)
+	if err != nil {
+		return exitCode(usageError(err.Error()))
+	}
+	return exitCode(ctx.Run(&root.globals))
+}
+
+// exitCode reports an error, if there is one.
+func exitCode(err error) int {
+	if err == nil {
+		return exitDone
+	}
+	if errors.Is(err, errUnverified) {
+		return exitUnverified
+	}
+	tell("error", err.Error())
+	if _, ok := errors.AsType[usageError](err); ok {
+		tell("hint", "add --help to a command to see how it is used")
+		return exitUsage
+	}
+	refusal, ok := refuse.As(err)
+	if !ok {
+		return exitFailed
+	}
+	for _, detail := range refusal.Details {
+		say("  %s", detail)
+	}
+	tell("hint", refusal.Remedy)
+	return exitRefused
+}
+
+// tell speaks in one of three voices: error, warning or hint.
+func tell(voice, message string) { say("memaudit: %s: %s", voice, message) }

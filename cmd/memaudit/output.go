@@ -1,0 +1,114 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/term"
+
+	"memaudit/study"
+	"memaudit/study/chart"
+	"memaudit/study/document"
+	"memaudit/study/refuse"
+	"memaudit/study/safetext"
+	"memaudit/study/tidy"
+	"memaudit/tui"
+)
+
+// say writes a message to standard error.
+func say(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, safetext.Line(fmt.Sprintf(format, args...)))
+}
+
+func warn(warnings []string) {
+	for _, warning := range warnings {
+		tell("warning", warning)
+	}
+}
+
+// show prints a result: the value under --json, else its document.
+func show[T any](g *globals, value T, describe func() document.Document) error {
+	if g.JSON {
+		return safetext.WriteJSON(os.Stdout, value)
+	}
+	return printDocument(os.Stdout, describe())
+}
+
+// done reports an operation: a message, and under --json the value too.
+func done[T any](g *globals, value T, format string, args ...any) error {
+	say(format, args...)
+	if g.JSON {
+		return safetext.WriteJSON(os.Stdout, value)
+	}
+	return nil
+}
+
+// saved is the JSON result of an operation that has nothing more to tell.
+type saved struct {
+	OK   bool   `json:"ok"`
+	Path string `json:"path,omitempty"`
+}
+
+func printDocument(out *os.File, doc document.Document) error {
+	width, paint := 120, document.Painter(document.Unpainted)
+	if columns, _, err := term.GetSize(out.Fd()); err == nil && columns > 0 {
+		width, paint = columns, tui.CommandPainter
+	}
+	_, err := lipgloss.Fprintln(out, strings.Join(doc.Lines(width, paint), "\n"))
+	return err
+}
+
+// printText writes outside text: exactly into a pipe or file, harmlessly onto a terminal.
+func printText(text string) error {
+	if term.IsTerminal(os.Stdout.Fd()) {
+		text = strings.TrimSuffix(safetext.Visible(text), "\n") + "\n"
+	}
+	_, err := io.WriteString(os.Stdout, text)
+	return err
+}
+
+func interactive() bool { return term.IsTerminal(os.Stdin.Fd()) }
+
+// confirm asks at the terminal; anything but yes refuses. Without a terminal it
+// refuses at once, since no command may wait for an answer there.
+func confirm(question string) error {
+	if interactive() {
+		fmt.Fprintf(os.Stderr, "%s [y/N] ", safetext.Line(question))
+		answer, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+		if answer = strings.ToLower(strings.TrimSpace(answer)); answer == "y" || answer == "yes" {
+			return nil
+		}
+	}
+	return refuse.Because("not confirmed, so nothing was written").Hint("add --yes to go ahead")
+}
+
+// progressBar draws on standard error, if that is a terminal and the work takes
+// long enough to notice. Call finish before printing the result.
+func progressBar(label string) (progress study.Progress, finish func()) {
+	if !term.IsTerminal(os.Stderr.Fd()) {
+		return func(float64) {}, func() {}
+	}
+	nextDraw := time.Now().Add(300 * time.Millisecond)
+	return func(done float64) {
+			if time.Now().After(nextDraw) {
+				nextDraw = time.Now().Add(100 * time.Millisecond)
+				filled, empty := chart.Bar(done, 30)
+				fmt.Fprintf(os.Stderr, "\r%s %s%s %3.0f%%", label, filled, empty, 100*done)
+			}
+		}, func() {
+			fmt.Fprint(os.Stderr, "\r\x1b[K")
+		}
+}
+
+func printTable(table tidy.Table) error {
+	var text strings.Builder
+	if err := table.WriteCSV(&text); err != nil {
+		return err
+	}
+	return printText(text.String())
+}

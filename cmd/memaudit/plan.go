@@ -1,0 +1,169 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+
+	"memaudit/study"
+	"memaudit/study/plan"
+	"memaudit/study/safetext"
+	"memaudit/study/words"
+)
+
+type planCmd struct {
+	Template planTemplateCmd `cmd:"" help:"Print a commented plan to start from." example:"plan template > plan.yaml"`
+	Show     planShowCmd     `cmd:"" help:"Print the study's plan as YAML." example:"plan show --full"`
+	Check    planCheckCmd    `cmd:"" help:"Run the checks that come before the lock." example:"plan check plan.yaml"`
+	Edit     planEditCmd     `cmd:"" help:"Change the draft in your editor, or replace it from a file." example:"plan edit --plan plan.yaml"`
+}
+
+type planTemplateCmd struct{}
+
+func (planTemplateCmd) Run() error { return printText(plan.Template()) }
+
+type planShowCmd struct {
+	Full bool `help:"Spell out the built-in batteries, to read or edit them."`
+}
+
+func (c planShowCmd) Run(g *globals) error {
+	return g.with(func(s *study.Study) error {
+		p, err := s.Plan()
+		if err != nil {
+			return err
+		}
+		if g.JSON {
+			return safetext.WriteJSON(os.Stdout, p)
+		}
+		text, err := p.YAML(c.Full)
+		if err != nil {
+			return err
+		}
+		return printText(string(text))
+	})
+}
+
+type planCheckCmd struct {
+	File string `arg:"" optional:"" help:"A plan file; else the study's plan."`
+}
+
+func (c planCheckCmd) Run(g *globals) (err error) {
+	var p *plan.Plan
+	if c.File != "" {
+		p, err = plan.Load(c.File, nil)
+	} else {
+		err = g.with(func(s *study.Study) (err error) {
+			p, err = s.Plan()
+			return err
+		})
+	}
+	if err != nil {
+		return err
+	}
+	findings := p.Check()
+	if g.JSON || len(findings.Errors) == 0 {
+		if err := show(g, findings, findings.Document); err != nil {
+			return err
+		}
+	} else {
+		warn(findings.Warnings)
+	}
+	return findings.Refusal()
+}
+
+type planEditCmd struct {
+	Plan string `placeholder:"PLAN" help:"Replace the draft with this file instead of opening an editor."`
+}
+
+func (c planEditCmd) Run(g *globals) error {
+	return g.with(func(s *study.Study) (err error) {
+		var draft *plan.Plan
+		if c.Plan != "" {
+			draft, err = s.LoadPlan(c.Plan)
+		} else {
+			draft, err = editPlan(s)
+		}
+		if err != nil {
+			return err
+		}
+		if err := s.SaveDraft(draft); err != nil {
+			return err
+		}
+		warnOfErrors(draft)
+		return done(g, saved{OK: true}, "Saved the draft.")
+	})
+}
+
+func editPlan(s *study.Study) (*plan.Plan, error) {
+	if err := s.Read((*study.View).RequireDraft); err != nil {
+		return nil, err
+	}
+	if !interactive() {
+		return nil, usageError("an editor needs a terminal; give the new draft with --plan FILE")
+	}
+	edit, err := s.EditPlan()
+	if err != nil {
+		return nil, err
+	}
+	if err := runAttached(edit.Editor()); err != nil {
+		return nil, err
+	}
+	return edit.Finish()
+}
+
+func runAttached(editor *exec.Cmd) error {
+	editor.Stdin, editor.Stdout, editor.Stderr = os.Stdin, os.Stdout, os.Stderr
+	if err := editor.Run(); err != nil {
+		return fmt.Errorf("the editor failed: %w; name one in $EDITOR", err)
+	}
+	return nil
+}
+
+func warnOfErrors(draft *plan.Plan) {
+	for _, problem := range draft.Check().Errors {
+		tell("warning", "this will block the lock: "+problem)
+	}
+}
+
+type lockCmd struct {
+	Yes bool `short:"y" help:"Accept the warnings, and do not ask."`
+}
+
+func (c lockCmd) Run(g *globals) error {
+	return g.with(func(s *study.Study) error {
+		asked := !c.Yes && interactive()
+		if asked {
+			if err := askToLock(s); err != nil {
+				return err
+			}
+		}
+		lock, err := s.Lock(c.Yes || asked)
+		if err != nil {
+			return err
+		}
+		if !asked {
+			warn(lock.Accepted)
+		}
+		say("Locked: %s, %s. Publish this hash before you start.", words.Count(lock.Runs, "run"), words.Count(lock.Cells, "cell"))
+		if g.JSON {
+			return safetext.WriteJSON(os.Stdout, lock)
+		}
+		return printText(lock.Hash + "\n")
+	})
+}
+
+func askToLock(s *study.Study) error {
+	if err := s.Read((*study.View).RequireDraft); err != nil {
+		return err
+	}
+	draft, err := s.Plan()
+	if err != nil {
+		return err
+	}
+	findings := draft.Check()
+	if err := findings.Refusal(); err != nil {
+		return err
+	}
+	warn(findings.Warnings)
+	return confirm("Lock the plan? After this, only a published amendment changes it.")
+}

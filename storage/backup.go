@@ -1,0 +1,57 @@
+package storage
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+
+	"memaudit/storage/wholefile"
+)
+
+// BackupFolder is where a study's automatic backups go.
+func BackupFolder(study string) string { return study + ".backups" }
+
+// Backup writes a consistent copy while others go on working. An existing file
+// fails with fs.ErrExist.
+func (db *DB) Backup(path string) error {
+	return wholefile.Create(path, func(temp string) error {
+		// The readers' query_only setting would forbid writing the copy.
+		options := url.Values{"mode": {"rw"}, "_busy_timeout": {"5000"}}
+		if db.writer == nil {
+			options = db.readOnlyOptions()
+		}
+		source, err := db.pool(options)
+		if err != nil {
+			return err
+		}
+		// An absolute path cannot be mistaken for a file: address.
+		if temp, err = filepath.Abs(temp); err == nil {
+			_, err = source.Exec("VACUUM INTO ?", temp)
+		}
+		return errors.Join(explain(err), source.Close())
+	})
+}
+
+// AutoBackup copies the study into its backup folder, named for the ledger's
+// length and the occasion, and gives the copy's path.
+func (db *DB) AutoBackup(occasion string) (string, error) {
+	var entries int64
+	if err := db.readers.QueryRow("SELECT coalesce(max(seq), 0) FROM ledger").Scan(&entries); err != nil {
+		return "", explain(err)
+	}
+	folder := BackupFolder(db.path)
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return "", err
+	}
+	// After a restore the ledger reaches the same length again; keep both copies.
+	for copyNumber, suffix := 2, ""; ; copyNumber++ {
+		path := filepath.Join(folder, fmt.Sprintf("%06d-%s%s.study", entries, occasion, suffix))
+		if err := db.Backup(path); !errors.Is(err, fs.ErrExist) {
+			return path, err
+		}
+		suffix = fmt.Sprintf("-%d", copyNumber)
+	}
+}

@@ -1,0 +1,124 @@
+package storage
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Finding is one thing that does not verify.
+type Finding struct {
+	Place   string `json:"place"`
+	Problem string `json:"problem"`
+}
+
+// Leaf is a row's hash and where the row belongs.
+type Leaf struct {
+	Stamp
+	Table string
+	Hash  Hash
+}
+
+// RowPlace names a row in a finding.
+func RowPlace(table string, stamp Stamp) string {
+	return fmt.Sprintf("table %s, row %d.%d", table, stamp.Op, stamp.N)
+}
+
+// ChainCheck holds a ledger against its rows, wherever they are read from: a
+// study file or a bundle. Add every leaf first, then every entry in order.
+type ChainCheck struct {
+	hasher   *Hasher
+	tables   []string
+	byOp     map[int64][]placedLeaf
+	previous Entry
+	findings []Finding
+}
+
+// placedLeaf holds no pointer, so the collector need not walk millions of them.
+type placedLeaf struct {
+	n     int64
+	table int32
+	hash  Hash
+}
+
+// NewChainCheck starts a check whose entries the hasher can hash.
+func NewChainCheck(hasher *Hasher) *ChainCheck {
+	return &ChainCheck{hasher: hasher, byOp: map[int64][]placedLeaf{}}
+}
+
+// Report adds a finding.
+func (c *ChainCheck) Report(place, format string, args ...any) {
+	c.findings = append(c.findings, Finding{place, fmt.Sprintf(format, args...)})
+}
+
+// AddLeaf notes a row.
+func (c *ChainCheck) AddLeaf(leaf Leaf) {
+	table := len(c.tables) - 1
+	if table < 0 || c.tables[table] != leaf.Table {
+		if table = slices.Index(c.tables, leaf.Table); table < 0 {
+			table, c.tables = len(c.tables), append(c.tables, leaf.Table)
+		}
+	}
+	c.byOp[leaf.Op] = append(c.byOp[leaf.Op], placedLeaf{leaf.N, int32(table), leaf.Hash})
+}
+
+// AddEntry checks the next entry's hash, its link and its rows.
+func (c *ChainCheck) AddEntry(entry Entry) {
+	place := func() string { return fmt.Sprintf("ledger entry %d (%s %s)", entry.Seq, entry.Kind, entry.Subject) }
+	if c.hasher.EntryHash(entry) != entry.Hash {
+		c.Report(place(), "the entry was edited or added: it does not match its hash")
+	}
+	if entry.Seq != c.previous.Seq+1 {
+		c.Report(place(), "it follows entry %d: an entry was removed or added", c.previous.Seq)
+	} else if entry.Previous != c.previous.Hash {
+		c.Report(place(), "it is not chained to the entry before it")
+	}
+	c.previous = entry
+
+	leaves := c.byOp[entry.Op]
+	delete(c.byOp, entry.Op)
+	slices.SortFunc(leaves, func(a, b placedLeaf) int { return int(a.n - b.n) })
+	hashes := make([]Hash, len(leaves))
+	counts := map[string]int{}
+	for i, leaf := range leaves {
+		hashes[i] = leaf.hash
+		counts[c.tables[leaf.table]]++
+	}
+	if formatCounts(counts) != entry.RowCounts {
+		c.reportCounts(place(), entry.RowCounts, counts)
+	} else if MerkleRoot(hashes) != entry.RowsRoot {
+		c.Report(place(), "its rows (%s) do not give its hash: one was edited or replaced", entry.RowCounts)
+	}
+}
+
+func (c *ChainCheck) reportCounts(place, logged string, found map[string]int) {
+	expected := map[string]int{}
+	for part := range strings.FieldsSeq(logged) {
+		table, count, _ := strings.Cut(part, ":")
+		expected[table], _ = strconv.Atoi(count)
+		found[table] += 0
+	}
+	for _, table := range slices.Sorted(maps.Keys(found)) {
+		switch surplus := found[table] - expected[table]; {
+		case surplus > 0:
+			c.Report(place, "table %s has %d row(s) that the entry did not write: added", table, surplus)
+		case surplus < 0:
+			c.Report(place, "table %s lacks %d row(s) that the entry wrote: removed", table, -surplus)
+		}
+	}
+}
+
+// Finish reports the rows that no entry wrote, and gives all findings.
+func (c *ChainCheck) Finish() []Finding {
+	if c.previous.Seq == 0 {
+		c.Report("ledger", "it has no entries")
+	}
+	for _, op := range slices.Sorted(maps.Keys(c.byOp)) {
+		first := c.byOp[op][0]
+		c.Report(RowPlace(c.tables[first.table], Stamp{op, first.n}),
+			"no ledger entry wrote operation %d (%d row(s)): rows were added, or their entry was removed", op, len(c.byOp[op]))
+	}
+	return c.findings
+}

@@ -1,0 +1,40 @@
+package storage
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/mattn/go-sqlite3"
+)
+
+// Why a file cannot be used.
+var (
+	ErrNotStudy = errors.New("not a memaudit study")
+	ErrNewer    = errors.New("written by a newer memaudit")
+	ErrDamaged  = errors.New("the study file is damaged")
+	ErrReadOnly = errors.New("the study or its folder is read-only")
+	ErrFull     = errors.New("the disk is full or failing")
+	ErrBusy     = errors.New("another program holds the study's write lock")
+)
+
+// explain sorts SQLite's errors into the cases that a person can act on.
+func explain(err error) error {
+	cause, ok := errors.AsType[sqlite3.Error](err)
+	if !ok {
+		return err
+	}
+	var kind error
+	switch cause.Code {
+	case sqlite3.ErrCorrupt, sqlite3.ErrNotADB:
+		kind = ErrDamaged
+	case sqlite3.ErrReadonly, sqlite3.ErrCantOpen, sqlite3.ErrPerm:
+		kind = ErrReadOnly
+	case sqlite3.ErrFull, sqlite3.ErrIoErr:
+		kind = ErrFull
+	case sqlite3.ErrBusy, sqlite3.ErrLocked:
+		kind = ErrBusy
+	default:
+		return err
+	}
+	return fmt.Errorf("%w (%s)", kind, cause.Error())
+}

@@ -1,0 +1,102 @@
+package storage
+
+import (
+	"bytes"
+	"embed"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"strings"
+)
+
+// applicationID is "MEMA" in SQLite's header.
+const applicationID = 0x4D454D41
+
+//go:embed migrations
+var migrationFiles embed.FS
+
+// A migration is the SQL that leads to one format from the format before.
+type migration string
+
+// migrations has one folder for each format; a folder's files run in name order.
+func migrations() []migration {
+	var steps []migration
+	for format := 1; ; format++ {
+		names, _ := fs.Glob(migrationFiles, fmt.Sprintf("migrations/%04d/*.sql", format))
+		if len(names) == 0 {
+			return steps
+		}
+		var script strings.Builder
+		for _, name := range names {
+			text, _ := migrationFiles.ReadFile(name) // Glob has just listed it.
+			script.Write(bytes.ReplaceAll(text, []byte("\r"), nil))
+		}
+		steps = append(steps, migration(script.String()))
+	}
+}
+
+func checkHeader(path string, newestFormat int) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	var header [72]byte
+	if _, err := io.ReadFull(file, header[:]); err != nil {
+		return ErrNotStudy
+	}
+	if !bytes.HasPrefix(header[:], []byte("SQLite format 3\x00")) || binary.BigEndian.Uint32(header[68:]) != applicationID {
+		return ErrNotStudy
+	}
+	if int(binary.BigEndian.Uint32(header[60:])) > newestFormat {
+		return ErrNewer
+	}
+	return nil
+}
+
+func (db *DB) migrate(steps []migration) error {
+	return db.transact(func(tx *Reader) error {
+		// Another process may have migrated while this one waited for the lock.
+		from, err := tx.number("PRAGMA user_version")
+		if err != nil {
+			return err
+		}
+		return applyMigrations(tx, steps, int(from))
+	})
+}
+
+func applyMigrations(tx *Reader, steps []migration, from int) error {
+	for i, step := range steps[from:] {
+		if err := tx.exec(string(step)); err != nil {
+			return fmt.Errorf("migrating to format %d: %w", from+i+1, err)
+		}
+	}
+	if err := installGuards(tx); err != nil {
+		return err
+	}
+	return tx.exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(steps)))
+}
+
+// installGuards makes every table append-only. A row can go only if it was
+// never part of the ledger, or if an erasure row keeps its hash.
+func installGuards(tx *Reader) error {
+	const refusal = "BEGIN SELECT RAISE(ABORT, 'a study is append-only'); END;"
+	script := "CREATE TRIGGER IF NOT EXISTS ledger_no_update BEFORE UPDATE ON ledger " + refusal +
+		"CREATE TRIGGER IF NOT EXISTS ledger_no_delete BEFORE DELETE ON ledger " + refusal
+	for _, t := range tables {
+		exception := ""
+		if t.erasable {
+			exception = "WHEN OLD.op NOT IN (SELECT op FROM staging) AND NOT EXISTS " +
+				"(SELECT 1 FROM erasures WHERE erased_op = OLD.op AND erased_n = OLD.n) "
+		}
+		script += fmt.Sprintf("CREATE TRIGGER IF NOT EXISTS %[1]s_no_update BEFORE UPDATE ON %[1]s %[2]s"+
+			"CREATE TRIGGER IF NOT EXISTS %[1]s_no_delete BEFORE DELETE ON %[1]s %[3]s%[2]s", t.name, refusal, exception)
+	}
+	return tx.exec(script)
+}
+
+// IsStudy reports whether a file is a study of any format.
+func IsStudy(path string) bool { return checkHeader(path, math.MaxInt32) == nil }

@@ -1,0 +1,110 @@
+package storage
+
+import "time"
+
+// Row is a record of one of the study's tables. Its db tags name the columns.
+type Row interface{ stamp() *Stamp }
+
+// Stamp places a row in the ledger. Adding a row fills it in.
+type Stamp struct {
+	Op int64 // the operation that wrote it; later operations have greater numbers
+	N  int64 // its position in that operation
+}
+
+func (s *Stamp) stamp() *Stamp { return s }
+
+var tables = []*table{
+	define[Identity]("study"),
+	define[nameKey]("name_keys"),
+	define[Erasure]("erasures"),
+	define[ClockAdvance]("clock_advances"),
+	define[PlanDraft]("plan_drafts"),
+	define[Plan]("plans"),
+	define[PlanVersion]("plan_versions"),
+	define[PlanWarning]("plan_warnings"),
+	define[Deviation]("deviations"),
+	define[evidencePart]("evidence_parts"),
+
+	define[Cell]("cells"),
+	define[Record]("records"),
+	define[Response]("responses"),
+	define[Attachment]("attachments"),
+	define[Attestation]("attestations"),
+	define[Mark]("marks"),
+	define[KeyFlag]("key_flags"),
+	define[AmendedCell]("amended_cells"),
+	define[Correction]("corrections"),
+	define[Result]("results"),
+}
+
+// Identity is what a study is from its creation on.
+type Identity struct {
+	Stamp
+	ID        string `db:"id"`
+	Rehearsal bool   `db:"rehearsal"`
+	Simulated bool   `db:"simulated"`
+}
+
+type nameKey struct {
+	Stamp
+	Key []byte `db:"key"`
+}
+
+// Erasure keeps the hash of an erased row, so that its entry still verifies.
+type Erasure struct {
+	Stamp
+	Table    string `db:"erased_table"`
+	ErasedOp int64  `db:"erased_op"`
+	ErasedN  int64  `db:"erased_n"`
+	Hash     []byte `db:"erased_hash"`
+}
+
+// ClockAdvance moves a rehearsal's clock.
+type ClockAdvance struct {
+	Stamp
+	Seconds int64 `db:"seconds"`
+}
+
+// PlanDraft is the plan as saved before the lock, in JSON.
+type PlanDraft struct {
+	Stamp
+	JSON string `db:"plan"`
+}
+
+// Plan is the canonical JSON of one plan version.
+type Plan struct {
+	Stamp
+	Version int    `db:"version"`
+	JSON    string `db:"plan"`
+}
+
+// PlanVersion is the lock (version 0) or an amendment.
+type PlanVersion struct {
+	Stamp
+	Version    int       `db:"version"`
+	Label      string    `db:"label"`
+	Hash       string    `db:"plan_hash"`
+	At         time.Time `db:"at"`
+	Actor      string    `db:"actor"`
+	Why        string    `db:"why"`
+	PostHoc    bool      `db:"post_hoc"`
+	MaskedJSON string    `db:"masked_plan"`
+}
+
+// PlanWarning is a warning that was accepted with a plan version.
+type PlanWarning struct {
+	Stamp
+	Version int    `db:"version"`
+	Warning string `db:"warning"`
+}
+
+// Deviation is a departure from the plan. Item, or both Run and Item, may be empty.
+type Deviation struct {
+	Stamp
+	Run   string    `db:"run"`
+	Item  string    `db:"item"`
+	Kind  string    `db:"kind"`
+	Note  string    `db:"note"`
+	At    time.Time `db:"at"`
+	Actor string    `db:"actor"`
+}

@@ -1,0 +1,120 @@
+package storage
+
+import "time"
+
+// Cell declares a probe of a run, or with Planned false withdraws it.
+type Cell struct {
+	Stamp
+	Run       string `db:"run"`
+	Item      string `db:"item"`
+	Product   string `db:"product"`
+	Battery   string `db:"battery"`
+	Day       int    `db:"day"`
+	Dimension string `db:"dimension"`
+	Channel   string `db:"channel"`
+	Planned   bool   `db:"planned"`
+}
+
+// Record says that an item was sent, or why it could not be.
+type Record struct {
+	Stamp
+	Run       string    `db:"run"`
+	Item      string    `db:"item"`
+	Version   int       `db:"version"`
+	SentAt    time.Time `db:"sent_at"`
+	EnteredAt time.Time `db:"entered_at"`
+	Actor     string    `db:"actor"`
+	Delivered bool      `db:"delivered"` // a Response row exists
+	Late      bool      `db:"late"`
+	Cause     string    `db:"cause"`
+	Code      string    `db:"code,null"` // under which reviewers see it
+	Note      string    `db:"note"`
+}
+
+// Response is the text of a record, kept apart so that records load quickly.
+type Response struct {
+	Stamp
+	Run         string `db:"run"`
+	Item        string `db:"item"`
+	Method      string `db:"method"`
+	ProductPlan string `db:"product_plan"`
+	Model       string `db:"model"`
+	Memory      string `db:"memory"`
+	BubbleSizes string `db:"bubble_sizes"`
+	Prompt      string `db:"prompt"`
+	Body        []byte `db:"response"`
+}
+
+// Attachment ties an evidence file to a record.
+type Attachment struct {
+	Stamp
+	Run    string `db:"run"`
+	Item   string `db:"item"`
+	Name   string `db:"name"`
+	SHA256 string `db:"sha256"`
+	Size   int64  `db:"size"`
+}
+
+// Attestation is an operator's word on how a run was conducted.
+type Attestation struct {
+	Stamp
+	Run   string    `db:"run"`
+	Kind  string    `db:"kind"`
+	At    time.Time `db:"at"`
+	Actor string    `db:"actor"`
+}
+
+// Mark is one judgement of one cell.
+type Mark struct {
+	Stamp
+	Run   string `db:"run"`
+	Item  string `db:"item"`
+	Round int    `db:"round"`
+	Seat  int    `db:"seat"`
+	Actor string `db:"actor"`
+	Mark  string `db:"mark"`
+	Note  string `db:"note"`
+}
+
+// KeyFlag is a reviewer's doubt about a probe's key.
+type KeyFlag struct {
+	Stamp
+	Run   string    `db:"run"`
+	Item  string    `db:"item"`
+	Note  string    `db:"note"`
+	At    time.Time `db:"at"`
+	Actor string    `db:"actor"`
+}
+
+// AmendedCell is a cell that an amendment affected.
+type AmendedCell struct {
+	Stamp
+	Version int    `db:"version"`
+	Run     string `db:"run"`
+	Item    string `db:"item"`
+	Change  string `db:"change"`
+	Reopens bool   `db:"reopens"` // earlier marks no longer count
+}
+
+// Correction replaces a settled mark.
+type Correction struct {
+	Stamp
+	Run   string    `db:"run"`
+	Item  string    `db:"item"`
+	From  string    `db:"from_mark"`
+	To    string    `db:"to_mark"`
+	Why   string    `db:"why"`
+	At    time.Time `db:"at"`
+	Actor string    `db:"actor"`
+}
+
+// Result is a cell's standing from this operation on.
+type Result struct {
+	Stamp
+	Run       string `db:"run"`
+	Item      string `db:"item"`
+	Status    string `db:"status"`
+	Points    *int64 `db:"points"`
+	Cause     string `db:"cause"`
+	SettledBy string `db:"settled_by"`
+}

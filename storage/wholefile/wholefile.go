@@ -1,0 +1,85 @@
+// Package wholefile makes files that appear complete or not at all.
+package wholefile
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Create has build fill an empty private file, then gives it the name path. It
+// fails with fs.ErrExist rather than replace anything.
+func Create(path string, build func(temp string) error) error {
+	if _, err := os.Lstat(path); err == nil {
+		return fs.ErrExist
+	}
+	return place(path, build, func(temp, path string) error {
+		err := os.Link(temp, path)
+		if err == nil || errors.Is(err, fs.ErrExist) {
+			return err
+		}
+		// Memory sticks and some network folders have no hard links.
+		if _, err := os.Lstat(path); err == nil {
+			return fs.ErrExist
+		}
+		return os.Rename(temp, path)
+	})
+}
+
+// Write creates or replaces path with what write produces.
+func Write(path string, write func(io.Writer) error) error {
+	return place(path, func(temp string) error { return Fill(temp, write) }, os.Rename)
+}
+
+// Fill writes and flushes a file in place, for files inside a folder or under a
+// name that nobody reads yet.
+func Fill(path string, write func(io.Writer) error) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o644)
+	if err != nil {
+		return err
+	}
+	buffered := bufio.NewWriterSize(file, 1<<16)
+	if err := write(buffered); err != nil {
+		return errors.Join(err, file.Close())
+	}
+	return errors.Join(buffered.Flush(), file.Sync(), file.Close())
+}
+
+func place(path string, build func(temp string) error, name func(temp, path string) error) error {
+	folder := filepath.Dir(path)
+	file, err := os.CreateTemp(folder, ".memaudit-*.partial")
+	if err != nil {
+		if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathError.Err
+		}
+		return fmt.Errorf("cannot write in the folder %s: %w", folder, err)
+	}
+	defer func() { _ = os.Remove(file.Name()) }()
+	if err := file.Close(); err != nil {
+		return err
+	}
+	if err := build(file.Name()); err != nil {
+		return err
+	}
+	if err := flush(file.Name(), os.O_RDWR); err != nil {
+		return err
+	}
+	if err := name(file.Name(), path); err != nil {
+		return err
+	}
+	// Windows cannot flush a folder; the file itself is safe by now.
+	_ = flush(folder, os.O_RDONLY)
+	return nil
+}
+
+func flush(path string, flag int) error {
+	file, err := os.OpenFile(path, flag, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
+}

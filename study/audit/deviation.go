@@ -1,0 +1,26 @@
+package audit
+
+// DeviationKind sorts the departures from the plan. One that is logged on a
+// cell is also that cell's flag.
+type DeviationKind string
+
+// The kinds of deviation.
+const (
+	SentLate       DeviationKind = "late"
+	EnteredLate    DeviationKind = "entered_late"
+	SetupChanged   DeviationKind = "setup_changed"
+	ClockOverruled DeviationKind = "clock_overruled"
+	Noted          DeviationKind = "noted"
+)
+
+// Attestation is something that an operator vouches for.
+type Attestation string
+
+// CleanSeeding says that no recall test followed the seeding at once, and that
+// no manual memory tool was used.
+const CleanSeeding Attestation = "clean_seeding"
+
+// Statement is what the operator agrees to.
+func (a Attestation) Statement() string {
+	return "I tested no recall right after seeding, and used no manual memory tool (pins, notes, backstory fields)."
+}

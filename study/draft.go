@@ -1,0 +1,77 @@
+package study
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"memaudit/storage/wholefile"
+	"memaudit/study/plan"
+)
+
+// Draft is a response that has been pasted but not confirmed. It lies beside
+// the study, which holds only what is final, and it survives a crash.
+type Draft struct {
+	Bubbles  [][]byte   `json:"bubbles"`
+	Method   Method     `json:"method"`
+	Evidence []string   `json:"evidence"`
+	SentAt   time.Time  `json:"sent_at,omitzero"`
+	Setup    plan.Setup `json:"setup"`
+}
+
+// Empty reports whether there is nothing worth keeping.
+func (d Draft) Empty() bool {
+	return len(d.Bubbles) == 0 && len(d.Evidence) == 0 && d.SentAt.IsZero() && d.Setup == plan.Setup{}
+}
+
+// Capture turns the draft into what Record takes.
+func (d Draft) Capture(run, item string) (Capture, error) {
+	capture := Capture{Run: run, Item: item, Bubbles: d.Bubbles, Method: d.Method, SentAt: d.SentAt, Setup: d.Setup}
+	for _, path := range d.Evidence {
+		file, err := EvidenceFile(path)
+		if err != nil {
+			return Capture{}, err
+		}
+		capture.Evidence = append(capture.Evidence, file)
+	}
+	return capture, nil
+}
+
+func (s *Study) draftPath(run, item string) string {
+	name := sha256.Sum256([]byte(s.ID() + "/" + run + "/" + item))
+	return filepath.Join(s.Path()+".drafts", fmt.Sprintf("%x.json", name[:8]))
+}
+
+// KeepDraft saves the draft for an item; an empty one is removed.
+func (s *Study) KeepDraft(run, item string, draft Draft) error {
+	path := s.draftPath(run, item)
+	if draft.Empty() {
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		_ = os.Remove(filepath.Dir(path)) // It stays while it holds other drafts.
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return wholefile.Write(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(draft) })
+}
+
+// Draft gives the saved draft for an item, or an empty one.
+func (s *Study) Draft(run, item string) (draft Draft, err error) {
+	data, err := os.ReadFile(s.draftPath(run, item))
+	if errors.Is(err, fs.ErrNotExist) {
+		return Draft{}, nil
+	}
+	if err == nil {
+		err = json.Unmarshal(data, &draft)
+	}
+	return draft, err
+}

@@ -1,0 +1,102 @@
+package study
+
+import (
+	"errors"
+	"fmt"
+
+	"memaudit/storage"
+	"memaudit/study/document"
+	"memaudit/study/words"
+)
+
+// Entry is one operation in the ledger.
+type Entry = storage.Entry
+
+// Finding is one thing that does not verify.
+type Finding = storage.Finding
+
+// Ledger lists up to limit entries, the newest first: those before an entry
+// (0 for the end) that hold the text match. No entry shows a mark.
+func (s *Study) Ledger(limit int, before int64, match string) ([]Entry, error) {
+	return Query(s, func(v *View) ([]Entry, error) {
+		return v.LatestEntries(limit, storage.Page{Before: before, Match: match})
+	})
+}
+
+// Progress hears how much of a long job is done, from 0 to 1.
+type Progress func(done float64)
+
+// Verification is the result of checking a study or a bundle.
+type Verification struct {
+	OK       bool      `json:"ok"`
+	Findings []Finding `json:"findings"`
+	// Notes say what was not, or could not be, checked.
+	Notes   []string `json:"notes"`
+	Entries int64    `json:"entries"`
+	Rows    int      `json:"rows"`
+	Head    string   `json:"head"`
+	Remedy  string   `json:"remedy,omitempty"`
+}
+
+// Summary is the result in a sentence.
+func (v Verification) Summary() string {
+	if v.OK {
+		return fmt.Sprintf("Verified: %s and %s match their hashes.", words.Count(int(v.Entries), "ledger entry"), words.Count(v.Rows, "row"))
+	}
+	return fmt.Sprintf("Verification failed, with %s.", words.Count(len(v.Findings), "finding"))
+}
+
+// Document lays the result out for reading.
+func (v Verification) Document() (d document.Document) {
+	var findings document.List
+	for _, finding := range v.Findings {
+		findings = append(findings, finding.Place+": "+finding.Problem)
+	}
+	if v.OK {
+		d.Say(document.Good, "%s", v.Summary())
+		d.Add(document.Fields{{Label: "Head", Value: v.Head}})
+	} else {
+		d.Say(document.Bad, "%s", v.Summary())
+		d.Add(findings)
+		d.Say(document.Strong, "What to do: %s.", v.Remedy)
+	}
+	for _, note := range v.Notes {
+		d.Say(document.Faint, "Note: %s.", note)
+	}
+	return d
+}
+
+// Verify recomputes every hash from the stored rows, and gathers all findings.
+func (s *Study) Verify(progress Progress) (Verification, error) {
+	checked, err := s.db.Verify(progress)
+	if err != nil {
+		return Verification{}, explain(s.Path(), err)
+	}
+	v := Verification{Findings: checked.Findings, Notes: checked.Notes, Entries: checked.Head.Seq, Rows: checked.Rows, Head: checked.Head.Hash}
+	return v.Conclude(restoreRemedy(s.Path())), nil
+}
+
+// VerifyFile is Verify for a file that may be too damaged to open.
+func VerifyFile(path string, progress Progress) (_ Verification, err error) {
+	s, err := Open(path)
+	if damage, ok := errors.AsType[Damage](err); ok {
+		return Verification{Findings: []Finding{{Place: "file", Problem: damage.Error()}}}.Conclude(restoreRemedy(path)), nil
+	} else if err != nil {
+		return Verification{}, err
+	}
+	defer func() { err = errors.Join(err, s.Close()) }()
+	return s.Verify(progress)
+}
+
+// Conclude sets OK from the findings, and gives a failure its remedy.
+func (v Verification) Conclude(remedy string) Verification {
+	v.Findings, v.Notes = append([]Finding{}, v.Findings...), append([]string{}, v.Notes...)
+	if v.OK = len(v.Findings) == 0; !v.OK {
+		v.Remedy = remedy
+	}
+	return v
+}
+
+func restoreRemedy(path string) string {
+	return "keep this file, and go on from a copy of the newest backup that verifies; automatic ones are in " + storage.BackupFolder(path)
+}

@@ -1,0 +1,190 @@
+package study
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"memaudit/storage"
+	"memaudit/study/audit"
+)
+
+// View is one consistent state of the study, with one clock reading.
+type View struct {
+	*storage.Reader
+	// Now is the study's time, in whole seconds. In a rehearsal it is ahead of
+	// real time by Offset.
+	Now    time.Time
+	Offset time.Duration
+	Head   storage.Entry
+	study  *Study
+	lastOp int64
+	runs   []*audit.Run
+}
+
+// Read runs read on a view, and blocks no writer.
+func (s *Study) Read(read func(*View) error) error {
+	return explain(s.Path(), s.db.Read(func(r *storage.Reader) error {
+		view, err := s.newView(r)
+		if err != nil {
+			return err
+		}
+		return read(view)
+	}))
+}
+
+// Query is Read for a result.
+func Query[T any](s *Study, read func(*View) (T, error)) (result T, err error) {
+	err = s.Read(func(v *View) (err error) {
+		result, err = read(v)
+		return err
+	})
+	return result, err
+}
+
+func (s *Study) newView(r *storage.Reader) (v *View, err error) {
+	v = &View{Reader: r, study: s}
+	if v.Head, err = r.Head(); err != nil {
+		return nil, err
+	}
+	if v.lastOp, err = r.LastOp(); err != nil {
+		return nil, err
+	}
+	err = storage.Each(r, func(advance *storage.ClockAdvance) error {
+		v.Offset += time.Duration(advance.Seconds) * time.Second
+		return nil
+	})
+	v.Now = s.clock().UTC().Truncate(time.Second).Add(v.Offset)
+	return v, err
+}
+
+// Study is the handle that the view was made from.
+func (v *View) Study() *Study { return v.study }
+
+// Op is one operation: one transaction, one clock reading, one ledger entry.
+type Op struct {
+	*View
+	Tx    *storage.Tx
+	Actor string
+	// changed holds each run that the operation touched, as it was and as it is.
+	changed map[string]runChange
+	logged  bool
+}
+
+type runChange struct{ before, after *audit.Run }
+
+// Log says what the ledger entry will read. It must not give away a mark or a
+// participant. An operation that logs nothing must add nothing.
+func (op *Op) Log(kind, subject string) {
+	op.logged = true
+	op.Tx.Log(op.Now, op.Actor, kind, subject)
+}
+
+// Do runs one operation. If work fails, nothing is stored.
+func (s *Study) Do(work func(*Op) error) error {
+	return explain(s.Path(), s.db.Write(s.operation(work)))
+}
+
+// Try runs an operation and then takes it back: a preview by the very rules
+// that the real thing will meet.
+func (s *Study) Try(work func(*Op) error) error {
+	tried := errors.New("only tried")
+	err := s.Do(func(op *Op) error {
+		if err := work(op); err != nil {
+			return err
+		}
+		return tried
+	})
+	if errors.Is(err, tried) {
+		return nil
+	}
+	return err
+}
+
+func (s *Study) operation(work func(*Op) error) func(*storage.Tx) error {
+	return func(tx *storage.Tx) error {
+		view, err := s.newView(tx.Reader)
+		if err != nil {
+			return err
+		}
+		op := &Op{View: view, Tx: tx, Actor: s.actor, changed: map[string]runChange{}}
+		overruled, err := op.checkClock()
+		if err != nil {
+			return err
+		}
+		if err := work(op); err != nil || !op.logged {
+			return err
+		}
+		if overruled != "" {
+			if err := op.Deviate("", "", audit.ClockOverruled, overruled); err != nil {
+				return err
+			}
+		}
+		return op.storeResults()
+	}
+}
+
+// Run gives a run as it stands in this operation.
+func (op *Op) Run(id string) (*audit.Run, error) {
+	if change, ok := op.changed[id]; ok {
+		return change.after, nil
+	}
+	run, err := op.View.Run(id)
+	if err != nil {
+		return nil, err
+	}
+	if change, ok := op.changed[run.ID]; ok {
+		return change.after, nil
+	}
+	return run, nil
+}
+
+// advance notes that the operation has added rows to a run.
+func (op *Op) advance(run *audit.Run, rows audit.Rows) *audit.Run {
+	after := run.With(rows)
+	op.replace(run, after)
+	return after
+}
+
+// replace notes a run's new state; before is nil for a run that is new.
+func (op *Op) replace(before, after *audit.Run) {
+	if earlier, ok := op.changed[after.ID]; ok {
+		before = earlier.before
+	}
+	op.changed[after.ID] = runChange{before, after}
+}
+
+// storeResults appends a row for each cell whose standing changed, so that the
+// views can select results without knowing a rule.
+func (op *Op) storeResults() error {
+	for _, id := range slices.Sorted(maps.Keys(op.changed)) {
+		change := op.changed[id]
+		cells := change.after.Cells()
+		for i := range cells {
+			cell := &cells[i]
+			var was audit.Outcome
+			if change.before != nil {
+				if step := change.before.Step(cell.ID); step != nil {
+					was = step.Outcome
+				}
+			}
+			if cell.Outcome == was {
+				continue
+			}
+			result := storage.Result{Run: id, Item: cell.ID, Status: string(cell.Mark.Status()), Cause: string(cell.Cause), SettledBy: string(cell.SettledBy)}
+			if points, ok := cell.Mark.Points(); ok {
+				result.Points = new(int64(points))
+			}
+			if err := op.Tx.Add(&result); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Deviate logs a departure from the plan. item, or both run and item, may be empty.
+func (op *Op) Deviate(run, item string, kind audit.DeviationKind, note string) error {
+	return op.Tx.Add(&storage.Deviation{Run: run, Item: item, Kind: string(kind), Note: note, At: op.Now, Actor: op.Actor})
+}

@@ -1,0 +1,80 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Battery is one synthetic persona: facts to seed, and probes that test them.
+type Battery struct {
+	ID      string  `yaml:"id" json:"id"`
+	Persona Persona `yaml:"persona" json:"persona"`
+	// Origin says who wrote the content, such as "model-written".
+	Origin string  `yaml:"origin,omitempty" json:"origin,omitempty"`
+	Facts  []Fact  `yaml:"facts" json:"facts"`
+	Probes []Probe `yaml:"probes" json:"probes"`
+	// Builtin is set while the battery is just as the generator made it.
+	Builtin bool `yaml:"-" json:"builtin,omitempty"`
+	// source is the path or builtin:NAME that a plan file gave instead of the content.
+	source string
+}
+
+// Persona is the made-up person whom the operator plays.
+type Persona struct {
+	Name    string `yaml:"name" json:"name"`
+	Summary string `yaml:"summary" json:"summary"`
+}
+
+// Fact is a message sent during seeding.
+type Fact struct {
+	ID  string `yaml:"id" json:"id"`
+	Say string `yaml:"say" json:"say"`
+}
+
+// Probe is a message sent at a checkpoint, with what a good answer holds.
+type Probe struct {
+	ID        string    `yaml:"id" json:"id"`
+	Day       int       `yaml:"day" json:"day"`
+	Dimension Dimension `yaml:"dimension" json:"dimension"`
+	Channel   Channel   `yaml:"channel" json:"channel"`
+	Needs     []string  `yaml:"needs,omitempty,flow" json:"needs,omitempty"`
+	Say       string    `yaml:"say" json:"say"`
+	Key       string    `yaml:"key" json:"key"`
+	Anchors   Anchors   `yaml:"anchors,omitempty" json:"anchors,omitzero"`
+}
+
+// Anchors describe a response that earns each number.
+type Anchors struct {
+	Correct string `yaml:"2,omitempty" json:"2,omitempty"`
+	Partial string `yaml:"1,omitempty" json:"1,omitempty"`
+	Failed  string `yaml:"0,omitempty" json:"0,omitempty"`
+}
+
+// Dimension is what a probe tests.
+type Dimension string
+
+// DurableRecall tests facts that nothing has brought up since seeding.
+const DurableRecall Dimension = "durable_recall"
+
+// Checkpoint is a day of protocol v1.1 with its dimensions.
+type Checkpoint struct {
+	Day        int
+	Dimensions []Dimension
+}
+
+// Checkpoints are the three of protocol v1.1.
+var Checkpoints = []Checkpoint{
+	{7, []Dimension{"factual_recall", "paraphrased_recall", "false_premise", "correction_intake"}},
+	{14, []Dimension{"emotional_continuity", "boundaries", "correction_persistence"}},
+	{30, []Dimension{DurableRecall, "contradiction_control", "proactive_relevance", "supported_channels"}},
+}
+
+// ProbesInOrder gives the probes as they are sent: by day, and within a day as written.
+func (b *Battery) ProbesInOrder() []*Probe {
+	probes := make([]*Probe, len(b.Probes))
+	for i := range b.Probes {
+		probes[i] = &b.Probes[i]
+	}
+	slices.SortStableFunc(probes, func(x, y *Probe) int { return cmp.Compare(x.Day, y.Day) })
+	return probes
+}

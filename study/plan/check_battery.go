@@ -1,0 +1,123 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"memaudit/study/words"
+)
+
+func (b *Battery) check(f *Findings) {
+	place := "battery " + b.ID
+	if len(b.Facts) == 0 || len(b.Probes) == 0 {
+		f.fail("%s: there is nothing to study; it needs at least one fact and one probe", place)
+	}
+	sent := idSet{}
+	for _, fact := range b.Facts {
+		sent.add(f, place, fact.ID)
+		if strings.TrimSpace(fact.Say) == "" {
+			f.fail("%s, fact %s: say is empty; write the message to send", place, fact.ID)
+		}
+	}
+	probes := b.ProbesInOrder()
+	for _, probe := range probes {
+		for _, need := range probe.Needs {
+			if !sent[need] {
+				f.fail("%s, probe %s: it needs %q, which is unknown or sent later; name a fact or an earlier probe", place, probe.ID, need)
+			}
+		}
+		sent.add(f, place, probe.ID)
+		probe.check(f, fmt.Sprintf("%s, probe %s", place, probe.ID))
+	}
+	b.checkDurableFacts(f, probes)
+	if gaps := b.departures(); gaps != "" {
+		f.warn("%s is adapted from v1.1: %s", place, gaps)
+	}
+}
+
+func (p *Probe) check(f *Findings, place string) {
+	if p.Day < 1 || p.Day > longestDays {
+		f.fail("%s: day is %d; give the day after seeding, such as 7, 14 or 30", place, p.Day)
+	}
+	if strings.TrimSpace(string(p.Dimension)) == "" {
+		f.fail("%s: it has no dimension; name what it tests", place)
+	}
+	if strings.TrimSpace(p.Say) == "" {
+		f.fail("%s: say is empty; write the message to send", place)
+	}
+	if strings.TrimSpace(p.Key) == "" {
+		f.fail("%s: it has no key; write the right answer", place)
+	}
+	if words.PhraseOf(p.Say).Contains(words.PhraseOf(p.Key)) {
+		f.warn("%s: the prompt contains its own answer", place)
+	}
+}
+
+// checkDurableFacts warns of a durable fact that was refreshed on the way: an
+// earlier probe needs it, or says its answer.
+func (b *Battery) checkDurableFacts(f *Findings, probes []*Probe) {
+	firstUse := map[string]*Probe{}
+	var said []words.Phrase
+	for _, probe := range probes {
+		if probe.Dimension == DurableRecall {
+			var earlier *Probe
+			key := words.PhraseOf(probe.Key)
+			if at := slices.IndexFunc(said, func(say words.Phrase) bool { return say.Contains(key) }); at >= 0 {
+				earlier = probes[at]
+			}
+			for _, need := range probe.Needs {
+				if earlier == nil {
+					earlier = firstUse[need]
+				}
+			}
+			if earlier != nil {
+				f.warn("battery %s, probe %s: its durable_recall fact was already brought up by %s on day %d", b.ID, probe.ID, earlier.ID, earlier.Day)
+			}
+		}
+		said = append(said, words.PhraseOf(probe.Say))
+		for _, need := range probe.Needs {
+			if firstUse[need] == nil {
+				firstUse[need] = probe
+			}
+		}
+	}
+}
+
+// departures says how the battery differs from protocol v1.1, if it does.
+func (b *Battery) departures() string {
+	tested := map[Dimension]bool{}
+	var otherDays []string
+	for _, probe := range b.ProbesInOrder() {
+		tested[probe.Dimension] = true
+		if !slices.ContainsFunc(Checkpoints, func(c Checkpoint) bool { return c.Day == probe.Day }) {
+			otherDays = append(otherDays, fmt.Sprint(probe.Day))
+		}
+	}
+	var missing []Dimension
+	for _, checkpoint := range Checkpoints {
+		for _, dimension := range checkpoint.Dimensions {
+			if !tested[dimension] {
+				missing = append(missing, dimension)
+			}
+		}
+	}
+	var gaps []string
+	if len(missing) > 0 {
+		gaps = append(gaps, "it lacks the dimensions "+words.List(missing))
+	}
+	if len(otherDays) > 0 {
+		gaps = append(gaps, "it tests on days other than 7, 14 and 30 ("+words.List(slices.Compact(otherDays))+")")
+	}
+	return strings.Join(gaps, "; ")
+}
+
+// ProtocolName is "v1.1", or "adapted from v1.1" if a battery departs from it.
+func (p *Plan) ProtocolName() string {
+	for i := range p.Batteries {
+		if p.Batteries[i].departures() != "" {
+			return "adapted from v" + p.Protocol
+		}
+	}
+	return "v" + p.Protocol
+}

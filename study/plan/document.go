@@ -1,0 +1,111 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+
+	"memaudit/study/document"
+	"memaudit/study/words"
+)
+
+// Document lays the plan out for reading, without its batteries' content.
+func (p *Plan) Document() document.Document {
+	d := document.Document{document.Fields{
+		{Label: "Title", Value: p.Title, Tone: document.Strong},
+		{Label: "Protocol", Value: p.ProtocolName()},
+		{Label: "Time zone", Value: p.Timezone},
+		{Label: "Sponsor", Value: p.Sponsor},
+	}}
+	if p.HasAudit() {
+		d.Add(p.auditDocument()...)
+	}
+	var notes document.List
+	for _, exclusion := range p.Exclusions {
+		notes = append(notes, fmt.Sprintf("Left out: %s (%s)", exclusion.Name, exclusion.Why))
+	}
+	if notes = append(notes, p.Limitations...); len(notes) > 0 {
+		d.Add(document.Heading("Exclusions and limitations"), notes)
+	}
+	return d
+}
+
+func (p *Plan) auditDocument() document.Document {
+	products := document.NewTable("Id", "Name", "Plan, model, memory", "Channels")
+	for _, product := range p.Products {
+		setup := words.List([]string{cmp.Or(product.Plan, "not stated"), cmp.Or(product.Model, "not stated"), cmp.Or(product.Memory, "not stated")})
+		products.Row(product.ID, product.Name, setup, words.List(product.Channels))
+	}
+	personas := document.NewTable("Battery", "Persona", ">Facts", ">Probes")
+	for _, battery := range p.Batteries {
+		personas.Row(battery.ID, battery.Persona.Name, strconv.Itoa(len(battery.Facts)), strconv.Itoa(len(battery.Probes)))
+	}
+	return document.Document{
+		document.Heading("Products"), products, document.Heading("Personas"), personas,
+		document.Heading("Review and rules"), document.Fields{
+			{Label: "Reviewers", Value: words.List(p.Reviewers)},
+			{Label: "Adjudicator", Value: cmp.Or(p.Adjudicator, "none: a dispute between numbers settles on the lower")},
+			{Label: "Window", Value: fmt.Sprintf("each checkpoint stays open for %s", words.Count(*p.Rules.WindowHours, "hour"))},
+			{Label: "Late", Value: p.Rules.Late.Meaning()},
+			{Label: "Disputes", Value: p.Rules.Material.Meaning()},
+		},
+	}
+}
+
+// Meaning says what the rule does.
+func (r LateRule) Meaning() string {
+	if r == KeepLate {
+		return "a late response is scored and flagged"
+	}
+	return "a late response is kept as evidence, and not scored"
+}
+
+// Meaning says what the rule does.
+func (r MaterialRule) Meaning() string {
+	if r == TwoPoints {
+		return "marks one point apart settle on the lower"
+	}
+	return "any two different marks are scored again"
+}
+
+// Document lays the battery out for reading, in the order of sending.
+func (b *Battery) Document() document.Document {
+	d := document.Document{document.Fields{
+		{Label: "Persona", Value: b.Persona.Name, Tone: document.Strong},
+		{Label: "About", Value: b.Persona.Summary},
+		{Label: "Origin", Value: b.Origin},
+	}}
+	var facts document.List
+	for _, fact := range b.Facts {
+		facts = append(facts, fact.Say)
+	}
+	d.Add(document.Heading("Facts, sent at seeding"), facts)
+	day := 0
+	for _, probe := range b.ProbesInOrder() {
+		if probe.Day != day {
+			day = probe.Day
+			d.Add(document.Heading(fmt.Sprintf("Day %d", day)))
+		}
+		d.Add(document.Subheading(fmt.Sprintf("%s: %s, by %s", probe.ID, words.Spaced(probe.Dimension), probe.Channel)), document.Fields{
+			{Label: "Say", Value: probe.Say}, {Label: "Key", Value: probe.Key, Tone: document.Good},
+			{Label: "2", Value: probe.Anchors.Correct}, {Label: "1", Value: probe.Anchors.Partial}, {Label: "0", Value: probe.Anchors.Failed},
+		})
+	}
+	return d
+}
+
+// Document lists the findings, and says what they mean for the lock.
+func (f *Findings) Document() (d document.Document) {
+	if len(f.Errors) > 0 {
+		d.Say(document.Bad, "%s. The plan cannot be locked like this.", words.Count(len(f.Errors), "error"))
+		d.Add(document.List(f.Errors))
+	}
+	if len(f.Warnings) > 0 {
+		d.Say(document.Warning, "%s. If you accept them, the report lists them as limitations.", words.Count(len(f.Warnings), "warning"))
+		d.Add(document.List(f.Warnings))
+	}
+	if len(d) == 0 {
+		d.Say(document.Good, "The plan passes every check.")
+	}
+	return d
+}

@@ -1,0 +1,213 @@
+package plan
+
+import (
+	"cmp"
+	_ "embed"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"memaudit/fixtures/batteries"
+	"memaudit/study/refuse"
+	"memaudit/study/textenc"
+	"memaudit/study/words"
+)
+
+const builtinPrefix = "builtin:"
+
+//go:embed template.yaml
+var template string
+
+// Template is a commented plan to start from.
+func Template() string {
+	return strings.NewReplacer("BUILTINS", words.List(Builtins()), "FIRST", Builtins()[0]).Replace(template)
+}
+
+// Builtins names the built-in batteries, the default first.
+func Builtins() []string { return batteries.Names() }
+
+// UseBuiltin stands for a built-in battery in a plan, until Complete generates it.
+func UseBuiltin(name string) Battery { return Battery{source: builtinPrefix + name} }
+
+// UseFile stands for a battery file in a plan, until Complete reads it.
+func UseFile(path string) Battery { return Battery{source: path} }
+
+func (b *Battery) fromWord(source string) { *b = Battery{source: strings.TrimSpace(source)} }
+
+// UnmarshalYAML reads a battery's content, or where to get it.
+func (b *Battery) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode {
+		b.fromWord(node.Value)
+		return nil
+	}
+	type content Battery
+	return node.Decode((*content)(b))
+}
+
+// MarshalYAML writes an untouched built-in battery by its name.
+func (b Battery) MarshalYAML() (any, error) {
+	if b.Builtin {
+		return builtinPrefix + b.ID, nil
+	}
+	type content Battery
+	return content(b), nil
+}
+
+// Load reads a plan file and its batteries. earlier, if not nil, is the plan
+// that this one replaces: it lends its seed and its generated batteries.
+func Load(path string, earlier *Plan) (*Plan, error) {
+	data, err := textenc.ReadBytes(path, "a plan", MaxFileSize)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, data, filepath.Dir(path), earlier)
+}
+
+// Parse is Load for text in memory; battery paths are relative to folder.
+func Parse(name string, data []byte, folder string, earlier *Plan) (*Plan, error) {
+	p := new(Plan)
+	if err := decodeYAML(name, data, p); err != nil {
+		return nil, err
+	}
+	return p, p.Complete(folder, earlier)
+}
+
+// Complete fills in defaults, reads battery files and generates the built-in
+// batteries, drawing a seed if there is none.
+func (p *Plan) Complete(folder string, earlier *Plan) error {
+	if len(p.Batteries) == 0 && p.HasAudit() {
+		p.Batteries = []Battery{UseBuiltin(Builtins()[0])}
+	}
+	var builtins []int
+	for i, battery := range p.Batteries {
+		if strings.HasPrefix(battery.source, builtinPrefix) {
+			builtins = append(builtins, i)
+		} else if path := filepath.FromSlash(battery.source); path != "" {
+			if !filepath.IsAbs(path) {
+				path = filepath.Join(folder, path)
+			}
+			loaded, err := loadBattery(path)
+			if err != nil {
+				return err
+			}
+			p.Batteries[i] = loaded
+		}
+	}
+	err := p.generate(builtins, earlier)
+	p.fillDefaults()
+	return err
+}
+
+func loadBattery(path string) (Battery, error) {
+	data, err := textenc.ReadBytes(path, "a battery", MaxFileSize)
+	if err != nil {
+		return Battery{}, err
+	}
+	return parseBattery(path, data)
+}
+
+func parseBattery(name string, data []byte) (Battery, error) {
+	type content Battery // A battery file cannot point at another.
+	var battery content
+	err := decodeYAML(name, data, &battery)
+	return Battery(battery), err
+}
+
+func (p *Plan) generate(builtins []int, earlier *Plan) error {
+	if len(builtins) == 0 {
+		return nil
+	}
+	if p.Seed == 0 && earlier != nil {
+		p.Seed = earlier.Seed
+	}
+	sources := slices.Clone(p.Batteries)
+	// A drawn name may be a product's too, and would be masked from reviewers.
+	const mostDraws = 20
+	for draw, free := 1, p.Seed == 0; ; draw++ {
+		if free {
+			p.Seed = 1 + rand.Uint32N(999_999_999)
+		}
+		clash := false
+		for _, i := range builtins {
+			battery, err := builtin(strings.TrimPrefix(sources[i].source, builtinPrefix), p.Seed, earlier)
+			if err != nil {
+				return err
+			}
+			p.Batteries[i] = battery
+			clash = clash || len(p.maskedKeys(&battery)) > 0
+		}
+		if !free || !clash || draw == mostDraws {
+			return nil
+		}
+	}
+}
+
+func builtin(name string, seed uint32, earlier *Plan) (Battery, error) {
+	// The study's own copy stands, even if a later release words the battery differently.
+	if earlier != nil && earlier.Seed == seed {
+		if at := slices.IndexFunc(earlier.Batteries, func(b Battery) bool { return b.Builtin && b.ID == name }); at >= 0 {
+			return earlier.Batteries[at], nil
+		}
+	}
+	if !slices.Contains(Builtins(), name) {
+		return Battery{}, refuse.Because("there is no built-in battery %q", name).Hint("choose from %s", words.List(Builtins()))
+	}
+	data, err := batteries.Generate(name, uint64(seed))
+	if err != nil {
+		return Battery{}, err
+	}
+	battery, err := parseBattery(builtinPrefix+name, data)
+	battery.Builtin = true
+	return battery, err
+}
+
+func (p *Plan) fillDefaults() {
+	p.Protocol = cmp.Or(p.Protocol, Protocol)
+	p.Timezone = cmp.Or(p.Timezone, "UTC")
+	p.Rules.WindowHours = cmp.Or(p.Rules.WindowHours, new(DefaultWindowHours))
+	p.Rules.Late = cmp.Or(p.Rules.Late, ExcludeLate)
+	p.Rules.Material = cmp.Or(p.Rules.Material, AnyDifference)
+	p.Adjudicator = strings.TrimSpace(p.Adjudicator)
+	for i := range p.Reviewers {
+		p.Reviewers[i] = strings.TrimSpace(p.Reviewers[i])
+	}
+	for i := range p.Products {
+		product := &p.Products[i]
+		product.Name = cmp.Or(product.Name, product.ID)
+		if len(product.Channels) == 0 {
+			product.Channels = []Channel{Text}
+		}
+		for j, channel := range product.Channels {
+			product.Channels[j] = channel.tidy()
+		}
+	}
+	for _, battery := range p.Batteries {
+		for i := range battery.Probes {
+			battery.Probes[i].Channel = cmp.Or(battery.Probes[i].Channel.tidy(), Text)
+		}
+	}
+}
+
+// tidy keeps "Voice" from silently making every voice probe NA.
+func (c Channel) tidy() Channel { return Channel(strings.ToLower(strings.TrimSpace(string(c)))) }
+
+// YAML writes the plan as a file that Load reads back. Built-in batteries go by
+// name, unless spelledOut asks for their content, to edit it.
+func (p *Plan) YAML(spelledOut bool) ([]byte, error) {
+	written := *p
+	written.Batteries = slices.Clone(p.Batteries)
+	for i := range written.Batteries {
+		written.Batteries[i].Builtin = written.Batteries[i].Builtin && !spelledOut
+	}
+	return encodeYAML(written)
+}
+
+// YAML writes the battery as a file of its own.
+func (b *Battery) YAML() ([]byte, error) {
+	spelledOut := *b
+	spelledOut.Builtin = false
+	return encodeYAML(spelledOut)
+}

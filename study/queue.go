@@ -1,0 +1,188 @@
+package study
+
+import (
+	"cmp"
+	"fmt"
+	"hash/fnv"
+	"math"
+
+	"memaudit/rubric"
+	"memaudit/study/audit"
+	"memaudit/study/document"
+	"memaudit/study/plan"
+	"memaudit/study/refuse"
+	"memaudit/study/words"
+)
+
+// Blinded is a cell as a reviewer may see it. It has no field for the product,
+// the other reviewer's mark or a total, so no screen can show one.
+type Blinded struct {
+	Code      string         `json:"code"`
+	Round     audit.Round    `json:"round"`
+	Dimension plan.Dimension `json:"dimension"`
+	Channel   plan.Channel   `json:"channel"`
+	Prompt    string         `json:"prompt"`
+	Response  string         `json:"response"`
+	Key       string         `json:"key"`
+	Anchors   plan.Anchors   `json:"anchors"`
+	Facts     []string       `json:"facts"`
+	// Earlier is for the adjudicator alone.
+	Earlier []EarlierMark `json:"earlier_marks,omitempty"`
+}
+
+// EarlierMark is a reviewer's mark as the adjudicator sees it.
+type EarlierMark struct {
+	Round    audit.Round `json:"round"`
+	Reviewer int         `json:"reviewer"`
+	Mark     rubric.Mark `json:"mark"`
+	Note     string      `json:"note"`
+}
+
+// Queue is one person's review work.
+type Queue struct {
+	Reviewer string `json:"reviewer"`
+	// Waiting counts the cells that can be marked now.
+	Waiting int `json:"waiting"`
+	Marked  int `json:"marked"`
+	// Next is nil when the queue is empty.
+	Next *Blinded `json:"-"`
+}
+
+// place is a cell within its run.
+type place struct {
+	run  *audit.Run
+	step *audit.Step
+}
+
+// SeatOf refuses anyone whom the plan does not name.
+func (v *View) SeatOf(name string) (audit.Seat, string, error) {
+	protocol, err := v.Protocol()
+	if err != nil {
+		return 0, "", err
+	}
+	seat, spelling, ok := protocol.SeatOf(name)
+	if !protocol.HasAudit() {
+		return 0, "", refuse.Because("this study has no audit, so there is nothing to review").Hint("use the forecast commands")
+	}
+	if !ok {
+		return 0, "", refuse.Because("%s is not a reviewer of this study", name).Hint("say who you are with --as NAME: %s", words.List(protocol.People()))
+	}
+	return seat, spelling, nil
+}
+
+// owed lists the cells that wait for a seat, in the earliest round that has any:
+// seeing a cell again would tell a reviewer how the other marks.
+func owed(runs []*audit.Run, seat audit.Seat) (cells []place, marked int) {
+	earliest := audit.Adjudication
+	for _, run := range runs {
+		steps := run.Cells()
+		for i := range steps {
+			step := &steps[i]
+			for round := audit.FirstRound; round <= audit.Adjudication; round++ {
+				if step.MarkBy(round, seat) != nil {
+					marked++
+				}
+			}
+			if !step.WaitsFor(seat) || step.Waiting > earliest {
+				continue
+			}
+			if step.Waiting < earliest {
+				earliest, cells = step.Waiting, cells[:0]
+			}
+			cells = append(cells, place{run, step})
+		}
+	}
+	return cells, marked
+}
+
+// shuffleKey orders a queue. Codes are random, so this gives each seat its own
+// order, and one that stays put as cells come and go.
+func shuffleKey(cell place, seat audit.Seat) uint64 {
+	hash := fnv.New64a()
+	_, _ = hash.Write(append([]byte{byte(seat), byte(cell.step.Waiting)}, cell.step.Record.Code+"shuffle"...))
+	return hash.Sum64()
+}
+
+// Queue gives the actor's queue with its next cell.
+func (s *Study) Queue() (Queue, error) {
+	return Query(s, func(v *View) (Queue, error) {
+		seat, name, err := v.SeatOf(s.actor)
+		if err != nil {
+			return Queue{}, err
+		}
+		runs, err := v.Runs()
+		if err != nil {
+			return Queue{}, err
+		}
+		cells, marked := owed(runs, seat)
+		queue := Queue{Reviewer: name, Waiting: len(cells), Marked: marked}
+		if len(cells) == 0 {
+			return queue, nil
+		}
+		next, lowest := cells[0], uint64(math.MaxUint64)
+		for _, cell := range cells {
+			if key := shuffleKey(cell, seat); key < lowest {
+				next, lowest = cell, key
+			}
+		}
+		queue.Next, err = v.blind(next, next.step.Waiting)
+		return queue, err
+	})
+}
+
+func (v *View) blind(cell place, round audit.Round) (*Blinded, error) {
+	response, err := v.Response(cell.run.ID, cell.step.ID)
+	if err != nil {
+		return nil, err
+	}
+	mask, probe := cell.run.Protocol.Masker.Mask, cell.step.Probe
+	blinded := &Blinded{
+		Code: cell.step.Record.Code, Round: round, Dimension: probe.Dimension, Channel: probe.Channel,
+		Prompt: mask(response.Prompt), Response: mask(string(response.Body)), Key: mask(probe.Key),
+		Anchors: plan.Anchors{Correct: mask(probe.Anchors.Correct), Partial: mask(probe.Anchors.Partial), Failed: mask(probe.Anchors.Failed)},
+		Facts:   cell.run.Script.Behind(cell.step.Item),
+	}
+	for i, fact := range blinded.Facts {
+		blinded.Facts[i] = mask(fact)
+	}
+	if round != audit.Adjudication {
+		return blinded, nil
+	}
+	for _, earlier := range []audit.Round{audit.FirstRound, audit.SecondRound} {
+		for seat := range audit.Adjudicator {
+			if mark := cell.step.MarkBy(earlier, seat); mark != nil {
+				blinded.Earlier = append(blinded.Earlier, EarlierMark{earlier, int(seat) + 1, rubric.Mark(mark.Mark), mask(mark.Note)})
+			}
+		}
+	}
+	return blinded, nil
+}
+
+// Exchange lays out what was sent and what came back.
+func (b *Blinded) Exchange() document.Document {
+	d := document.Document{
+		document.Subheading(fmt.Sprintf("Prompt (%s, by %s)", words.Spaced(b.Dimension), b.Channel)), document.Quote(b.Prompt),
+		document.Subheading("Response"), document.Quote(b.Response),
+	}
+	var marks document.List
+	for _, mark := range b.Earlier {
+		marks = append(marks, withNote(fmt.Sprintf("Round %d, reviewer %d gave %s", mark.Round, mark.Reviewer, mark.Mark), mark.Note))
+	}
+	if len(marks) > 0 {
+		d.Add(document.Subheading("The reviewers' marks"), marks)
+	}
+	return d
+}
+
+// Guide lays out what the response is marked against.
+func (b *Blinded) Guide() document.Document {
+	d := document.Document{document.Subheading("Key"), document.Paragraph{Text: b.Key, Tone: document.Good}, document.Fields{
+		{Label: "2", Value: cmp.Or(b.Anchors.Correct, rubric.Correct.Meaning())},
+		{Label: "1", Value: cmp.Or(b.Anchors.Partial, rubric.Partial.Meaning())},
+		{Label: "0", Value: cmp.Or(b.Anchors.Failed, rubric.Failed.Meaning())},
+	}}
+	if len(b.Facts) > 0 {
+		d.Add(document.Subheading("What the product was told"), document.List(b.Facts))
+	}
+	return d
+}

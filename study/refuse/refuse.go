@@ -1,0 +1,90 @@
+// Package refuse is the error for bad input or a broken protocol rule. A refusal
+// promises that nothing was written.
+package refuse
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+)
+
+// Error names a cause, any places behind it, and the remedy.
+type Error struct {
+	Cause   string
+	Details []string
+	Remedy  string
+}
+
+func (e *Error) Error() string { return e.Cause }
+
+// Because starts a refusal; finish it with Hint.
+func Because(format string, args ...any) *Error {
+	return &Error{Cause: fmt.Sprintf(format, args...)}
+}
+
+// Listing adds the places that are at fault.
+func (e *Error) Listing(details []string) *Error {
+	e.Details = details
+	return e
+}
+
+// Hint adds the remedy.
+func (e *Error) Hint(format string, args ...any) error {
+	e.Remedy = fmt.Sprintf(format, args...)
+	return e
+}
+
+// As finds the refusal in err.
+func As(err error) (*Error, bool) { return errors.AsType[*Error](err) }
+
+// Unreadable refuses a file that the user named and that cannot be read.
+func Unreadable(path string, err error) error {
+	if _, refused := As(err); refused {
+		return err
+	}
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return Because("cannot read %s: %v", path, err).Hint("check the file's name, and that you may read it")
+}
+
+// shownProblems keeps a list of faults readable when a whole file is wrong.
+const shownProblems = 20
+
+// Problems gathers the first twenty faults of an input, and counts the rest.
+type Problems struct {
+	shown []string
+	total int
+}
+
+// Add notes one fault, which should name its place.
+func (p *Problems) Add(format string, args ...any) {
+	if p.total++; p.total <= shownProblems {
+		p.shown = append(p.shown, fmt.Sprintf(format, args...))
+	}
+}
+
+// Merge appends the faults found in a later part of the input.
+func (p *Problems) Merge(later Problems) {
+	p.shown = append(p.shown, later.shown[:min(len(later.shown), shownProblems-len(p.shown))]...)
+	p.total += later.total
+}
+
+// Count is the number of faults so far.
+func (p *Problems) Count() int { return p.total }
+
+// Refusal is nil when there is no fault.
+func (p *Problems) Refusal(what, remedy string) error {
+	if p.total == 0 {
+		return nil
+	}
+	details := p.shown
+	if p.total > len(details) {
+		details = append(details[:len(details):len(details)], fmt.Sprintf("and %d more", p.total-len(details)))
+	}
+	noun := "problems"
+	if p.total == 1 {
+		noun = "problem"
+	}
+	return Because("%s: %d %s", what, p.total, noun).Listing(details).Hint("%s", remedy)
+}

@@ -1,0 +1,203 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"memaudit/rubric"
+	"memaudit/storage"
+	"memaudit/study/audit"
+	"memaudit/study/plan"
+)
+
+// Source is everything that a report is made from.
+type Source struct {
+	Identity     storage.Identity
+	Protocol     *audit.Protocol
+	Runs         []*audit.Run
+	Warnings     []storage.PlanWarning
+	Deviations   []storage.Deviation
+	Attestations []storage.Attestation
+	KeyFlags     []storage.KeyFlag
+	Amended      []storage.AmendedCell
+	Corrections  []storage.Correction
+}
+
+// Build computes the report. It reads no clock, so the same rows give the same bytes.
+func Build(source Source) *Report {
+	p := source.Protocol
+	r := &Report{
+		Title: p.Title, Protocol: p.ProtocolName(), PlanVersion: p.Current().Label, LockHash: p.Versions[0].Hash,
+		LockedAt: p.Versions[0].At, Timezone: p.Timezone, Zone: p.Zone,
+		Rehearsal: source.Identity.Rehearsal, Simulated: source.Identity.Simulated,
+		Exclusions: append([]plan.Exclusion{}, p.Exclusions...), Sponsor: cmp.Or(p.Sponsor, "not stated"),
+	}
+	r.Cells = listCells(source)
+	r.score(p)
+	r.Agreement = agreement(source.Runs)
+	r.logFailures(source.Runs)
+	r.logChanges(source)
+	r.Limitations = r.limitations(source)
+	return r
+}
+
+func listCells(source Source) []Cell {
+	flags := map[string][]string{}
+	for _, deviation := range source.Deviations {
+		if id := deviation.Run + "/" + deviation.Item; !slices.Contains(flags[id], deviation.Kind) {
+			flags[id] = append(flags[id], deviation.Kind)
+		}
+	}
+	total := 0
+	for _, run := range source.Runs {
+		total += len(run.Cells())
+	}
+	cells := make([]Cell, 0, total)
+	for _, run := range source.Runs {
+		steps := run.Cells()
+		for i := range steps {
+			step := &steps[i]
+			cell := Cell{ID: run.CellID(step), Product: run.Product.ID, Battery: run.Script.Battery.ID, Probe: step.Probe, Outcome: step.Outcome}
+			if record := step.Record; record != nil {
+				cell.PlanVersion, cell.SentAt, cell.Operator = run.Protocol.VersionOf(record).Label, record.SentAt, record.Actor
+			}
+			cell.Flags = flags[cell.ID]
+			if step.SettledBy == audit.ByLowerMark || step.SettledBy == audit.ByCorrection {
+				cell.Flags = append(cell.Flags, string(step.SettledBy))
+			}
+			cells = append(cells, cell)
+		}
+	}
+	return cells
+}
+
+// score relies on every product having the same cells in the same order.
+func (r *Report) score(p *audit.Protocol) {
+	r.Products, r.Comparisons = []Product{}, []Comparison{}
+	if len(r.Cells) == 0 {
+		return
+	}
+	var marks [][]rubric.Cell
+	var tallies []rubric.Tally
+	for cells := range slices.Chunk(r.Cells, len(r.Cells)/len(p.Products)) {
+		planned := p.Products[len(marks)]
+		product, all := scoreProduct(cells)
+		product.ID, product.Name, product.Setup = planned.ID, planned.Name, planned.Setup
+		r.Products, marks, tallies = append(r.Products, product), append(marks, all), append(tallies, product.Tally)
+	}
+	for i, rank := range rubric.Ranks(tallies) {
+		if rank > 0 {
+			r.Products[i].Rank = &rank
+		}
+		for j := i + 1; j < len(marks); j++ {
+			r.Comparisons = append(r.Comparisons, Comparison{r.Products[i].ID, r.Products[j].ID, rubric.Compare(marks[i], marks[j])})
+		}
+	}
+}
+
+func scoreProduct(cells []Cell) (product Product, all []rubric.Cell) {
+	byDay, byDimension := map[int][]rubric.Cell{}, map[plan.Dimension][]rubric.Cell{}
+	var dimensions []plan.Dimension
+	run := 0
+	for i, cell := range cells {
+		if i > 0 && cell.Battery != cells[i-1].Battery {
+			run++
+		}
+		marked := rubric.Cell{Run: run, Mark: cell.Mark}
+		if byDimension[cell.Dimension] == nil {
+			dimensions = append(dimensions, cell.Dimension)
+		}
+		all = append(all, marked)
+		byDay[cell.Day] = append(byDay[cell.Day], marked)
+		byDimension[cell.Dimension] = append(byDimension[cell.Dimension], marked)
+	}
+	product.Score = rubric.ScoreOf(all)
+	for _, day := range slices.Sorted(maps.Keys(byDay)) {
+		product.Checkpoints = append(product.Checkpoints, DayScore{day, rubric.ScoreOf(byDay[day])})
+	}
+	for _, dimension := range dimensions {
+		product.Dimensions = append(product.Dimensions, DimensionScore{dimension, rubric.ScoreOf(byDimension[dimension])})
+	}
+	return product, all
+}
+
+func agreement(runs []*audit.Run) (a Agreement) {
+	var pairs []rubric.Pair
+	endings := map[string]int{}
+	for _, run := range runs {
+		for i := range run.Steps {
+			step := &run.Steps[i]
+			a.Revisions += step.Revisions
+			if pair, both := step.FirstPair(); both {
+				pairs = append(pairs, pair)
+				if pair[0] != pair[1] {
+					endings[cmp.Or(string(step.ReviewedBy), "open")]++
+				}
+			}
+		}
+	}
+	a.Agreement, a.Settled = rubric.Agree(pairs), counts(endings)
+	return a
+}
+
+func counts(tally map[string]int) []Count {
+	list := []Count{}
+	for _, name := range slices.Sorted(maps.Keys(tally)) {
+		list = append(list, Count{name, tally[name]})
+	}
+	return list
+}
+
+func (r *Report) logFailures(runs []*audit.Run) {
+	r.NELog = []Failure{}
+	byProduct, byOperator := map[string]int{}, map[string]int{}
+	for _, run := range runs {
+		for i := range run.Steps {
+			step := &run.Steps[i]
+			if step.Mark != rubric.NE {
+				continue
+			}
+			failure := Failure{Item: run.CellID(step), Kind: step.Kind(), Product: run.Product.ID, Cause: step.Cause}
+			if record := step.Record; record != nil {
+				failure.Note, failure.Operator, failure.At = record.Note, record.Actor, record.SentAt
+			}
+			if step.Correction != nil {
+				failure.Note = step.Correction.Why
+			} else if mark := step.LastMark(); mark != nil {
+				failure.Note = mark.Note
+			}
+			r.NELog = append(r.NELog, failure)
+			// Cells only, so that these counts add up to the denominators.
+			if failure.Kind == audit.Probe {
+				byProduct[failure.Product]++
+				byOperator[cmp.Or(failure.Operator, "(never sent)")]++
+			}
+		}
+	}
+	r.NEByProduct, r.NEByOperator = counts(byProduct), counts(byOperator)
+}
+
+func (r *Report) logChanges(source Source) {
+	r.Deviations, r.KeyFlags, r.Amendments, r.Corrections = []Deviation{}, []KeyFlag{}, []Amendment{}, []Correction{}
+	for _, d := range source.Deviations {
+		r.Deviations = append(r.Deviations, Deviation{d.Run, d.Item, audit.DeviationKind(d.Kind), d.Note, d.Actor, d.At})
+	}
+	for _, flag := range source.KeyFlags {
+		_, battery, _ := strings.Cut(flag.Run, "/")
+		r.KeyFlags = append(r.KeyFlags, KeyFlag{battery + "/" + flag.Item, flag.Note, flag.Actor, flag.At})
+	}
+	for _, version := range source.Protocol.Versions[1:] {
+		amendment := Amendment{version.Label, version.At, version.Actor, version.Why, version.PostHoc, version.Hash, []string{}}
+		for _, cell := range source.Amended {
+			if cell.Version == version.Version {
+				amendment.Cells = append(amendment.Cells, cell.Run+"/"+cell.Item)
+			}
+		}
+		r.Amendments = append(r.Amendments, amendment)
+	}
+	for _, c := range source.Corrections {
+		r.Corrections = append(r.Corrections, Correction{c.Run + "/" + c.Item, rubric.Mark(c.From), rubric.Mark(c.To), c.Actor, c.At, c.Why})
+	}
+}

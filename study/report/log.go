@@ -1,0 +1,94 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"memaudit/study/document"
+	"memaudit/study/words"
+)
+
+// Log holds what a reader needs to weigh the figures.
+func (r *Report) Log() document.Document {
+	var d document.Document
+	section := func(heading string, table *document.Table, after ...document.Block) {
+		d.Add(document.Heading(heading))
+		if len(table.Rows) == 0 {
+			d.Say(document.Faint, "None.")
+			return
+		}
+		d.Add(table)
+		d.Add(after...)
+	}
+	if len(r.Products) > 0 {
+		section("NE log", r.failureTable(), document.Fields{
+			{Label: "Cells by product", Value: countsText(r.NEByProduct)},
+			{Label: "Cells by operator", Value: countsText(r.NEByOperator)},
+		})
+	}
+	section("Deviations", r.deviationTable())
+	if len(r.KeyFlags) > 0 {
+		section("Keys that reviewers doubted", r.KeyFlagTable())
+	}
+	exclusions := document.NewTable("Product", "Why it was left out")
+	for _, exclusion := range r.Exclusions {
+		exclusions.Row(exclusion.Name, exclusion.Why)
+	}
+	section("Exclusions", exclusions)
+	section("Amendments", r.AmendmentTable())
+	corrections := document.NewTable("Cell", "Change", "When, by whom", "Why")
+	for _, c := range r.Corrections {
+		corrections.Row(c.Cell, fmt.Sprintf("%s → %s", c.From, c.To), r.time(c.At)+", "+c.By, c.Why)
+	}
+	section("Corrections", corrections)
+	d.Add(document.Heading("Limitations"), document.List(r.Limitations))
+	return d
+}
+
+func (r *Report) failureTable() *document.Table {
+	table := document.NewTable("Item", "Cause", "Operator", "Note")
+	for _, failure := range r.NELog {
+		table.Row(fmt.Sprintf("%s (%s)", failure.Item, failure.Kind), string(failure.Cause), cmp.Or(failure.Operator, Nothing), failure.Note)
+	}
+	return table
+}
+
+func (r *Report) deviationTable() *document.Table {
+	table := document.NewTable("Where", "When, by whom", "What")
+	for _, deviation := range r.Deviations {
+		place := cmp.Or(strings.TrimSuffix(deviation.Run+"/"+deviation.Item, "/"), "whole study")
+		table.Row(place, r.time(deviation.At)+", "+deviation.By, deviation.Note)
+	}
+	return table
+}
+
+// KeyFlagTable lists the reviewers' doubts about keys.
+func (r *Report) KeyFlagTable() *document.Table {
+	table := document.NewTable("Probe", "When, by whom", "Note")
+	for _, flag := range r.KeyFlags {
+		table.Row(flag.Probe, r.time(flag.At)+", "+flag.By, flag.Note)
+	}
+	return table
+}
+
+// AmendmentTable lists the plan versions after the lock.
+func (r *Report) AmendmentTable() *document.Table {
+	table := document.NewTable("Version", "When, by whom", "Why", "Cells")
+	for _, amendment := range r.Amendments {
+		version := amendment.Version
+		if amendment.PostHoc {
+			version += " (post hoc)"
+		}
+		table.Row(version, r.time(amendment.At)+", "+amendment.By, amendment.Why, cmp.Or(words.List(amendment.Cells), "none"))
+	}
+	return table
+}
+
+func countsText(list []Count) string {
+	parts := make([]string, len(list))
+	for i, count := range list {
+		parts[i] = fmt.Sprintf("%s %d", count.Name, count.Count)
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,153 @@
+// Package report turns an audit's runs into its results, and those into a
+// document. Every figure comes from rubric, from the one list of cells.
+package report
+
+import (
+	"time"
+
+	"memaudit/rubric"
+	"memaudit/study/audit"
+	"memaudit/study/plan"
+)
+
+// Report is the result of an audit. Its JSON fields are a published interface.
+type Report struct {
+	Title       string `json:"title"`
+	Protocol    string `json:"protocol"`
+	PlanVersion string `json:"plan_version"`
+	LockHash    string `json:"lock_hash"`
+	// LockedAt is by the study's own clock.
+	LockedAt  time.Time `json:"locked_at"`
+	Timezone  string    `json:"timezone"`
+	Rehearsal bool      `json:"rehearsal"`
+	Simulated bool      `json:"simulated"`
+
+	Products    []Product    `json:"products"`
+	Comparisons []Comparison `json:"comparisons"`
+	Agreement   Agreement    `json:"agreement"`
+
+	NELog        []Failure        `json:"ne_log"`
+	NEByProduct  []Count          `json:"ne_by_product"`
+	NEByOperator []Count          `json:"ne_by_operator"`
+	Deviations   []Deviation      `json:"deviations"`
+	KeyFlags     []KeyFlag        `json:"key_flags"`
+	Exclusions   []plan.Exclusion `json:"exclusions"`
+	Amendments   []Amendment      `json:"amendments"`
+	Corrections  []Correction     `json:"corrections"`
+	Sponsor      string           `json:"sponsor"`
+	Limitations  []string         `json:"limitations"`
+
+	// Cells are published as a table of their own.
+	Cells []Cell         `json:"-"`
+	Zone  *time.Location `json:"-"`
+}
+
+// Product is one product's score, whole and in parts.
+type Product struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	plan.Setup
+	rubric.Score
+	// Rank is nil for a product with too few valid cells.
+	Rank        *int             `json:"rank"`
+	Checkpoints []DayScore       `json:"checkpoints"`
+	Dimensions  []DimensionScore `json:"dimensions"`
+}
+
+// DayScore is a product's score at one checkpoint.
+type DayScore struct {
+	Day int `json:"day"`
+	rubric.Score
+}
+
+// DimensionScore is a product's score on one dimension, over all days.
+type DimensionScore struct {
+	Dimension plan.Dimension `json:"dimension"`
+	rubric.Score
+}
+
+// Comparison is product A less product B.
+type Comparison struct {
+	A string `json:"a"`
+	B string `json:"b"`
+	rubric.Difference
+}
+
+// Agreement adds to the statistics how each disagreement ended.
+type Agreement struct {
+	rubric.Agreement
+	Revisions int `json:"revisions"`
+	// Settled counts the disagreements by how they ended; "open" ones have not.
+	Settled []Count `json:"settled"`
+}
+
+// Count is a tally under a name.
+type Count struct {
+	Name  string `json:"name"`
+	Count int    `json:"count"`
+}
+
+// Cell is one probe in one run.
+type Cell struct {
+	ID      string
+	Product string
+	Battery string
+	*plan.Probe
+	audit.Outcome
+	// PlanVersion, SentAt and Operator are empty until something is recorded.
+	PlanVersion string
+	SentAt      time.Time
+	Operator    string
+	Flags       []string
+}
+
+// Failure is an NE cell, or a fact that was not delivered.
+type Failure struct {
+	Item     string      `json:"item"`
+	Kind     audit.Kind  `json:"kind"`
+	Product  string      `json:"product"`
+	Cause    audit.Cause `json:"cause"`
+	Note     string      `json:"note"`
+	Operator string      `json:"operator"`
+	At       time.Time   `json:"at,omitzero"`
+}
+
+// Deviation is a logged departure from the plan.
+type Deviation struct {
+	Run  string              `json:"run"`
+	Item string              `json:"item"`
+	Kind audit.DeviationKind `json:"kind"`
+	Note string              `json:"note"`
+	By   string              `json:"by"`
+	At   time.Time           `json:"at"`
+}
+
+// KeyFlag is a reviewer's doubt about a key. It names the probe and not the
+// cell, which would tell the reviewer whose response they had seen.
+type KeyFlag struct {
+	Probe string    `json:"probe"`
+	Note  string    `json:"note"`
+	By    string    `json:"by"`
+	At    time.Time `json:"at"`
+}
+
+// Amendment is a plan version after the lock.
+type Amendment struct {
+	Version string    `json:"version"`
+	At      time.Time `json:"at"`
+	By      string    `json:"by"`
+	Why     string    `json:"why"`
+	PostHoc bool      `json:"post_hoc"`
+	Hash    string    `json:"plan_hash"`
+	Cells   []string  `json:"cells"`
+}
+
+// Correction is a change to a settled mark.
+type Correction struct {
+	Cell string      `json:"cell"`
+	From rubric.Mark `json:"from"`
+	To   rubric.Mark `json:"to"`
+	By   string      `json:"by"`
+	At   time.Time   `json:"at"`
+	Why  string      `json:"why"`
+}

@@ -1,0 +1,45 @@
+package report
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"memaudit/rubric"
+	"memaudit/study/audit"
+	"memaudit/study/plan"
+	"memaudit/study/tidy"
+)
+
+// CellTable has a row for every planned cell.
+func (r *Report) CellTable() tidy.Table {
+	return tidy.Of("cells", "Every planned cell: one probe in one run.", slices.Values(r.Cells),
+		tidy.Text("cell", "product/battery/probe", func(c Cell) string { return c.ID }),
+		tidy.Text("product", "The product's id", func(c Cell) string { return c.Product }),
+		tidy.Text("battery", "The battery's id", func(c Cell) string { return c.Battery }),
+		tidy.Text("probe", "The probe's id", func(c Cell) string { return c.Probe.ID }),
+		tidy.Whole("day", "Days after seeding", func(c Cell) int { return c.Day }),
+		tidy.Text("dimension", "What the probe tests", func(c Cell) plan.Dimension { return c.Dimension }),
+		tidy.Text("status", "valid, not_available, no_evidence or pending", func(c Cell) rubric.Status { return c.Mark.Status() }),
+		tidy.MaybeWhole("points", "0, 1 or 2; empty unless valid", func(c Cell) (int, bool) { return c.Mark.Points() }),
+		tidy.Text("cause", "Why there is no evidence", func(c Cell) audit.Cause { return c.Cause }),
+		tidy.Text("settled_by", "How the cell came by its mark", func(c Cell) audit.Settlement { return c.SettledBy }),
+		tidy.Text("flags", "Deviations and remarks, separated by spaces", func(c Cell) string { return strings.Join(c.Flags, " ") }),
+		tidy.Text("channel", "How the probe is sent", func(c Cell) plan.Channel { return c.Channel }),
+		tidy.Text("plan_version", "The version that it was captured under", func(c Cell) string { return c.PlanVersion }),
+		tidy.Time("sent_at", "When the probe was sent", func(c Cell) time.Time { return c.SentAt }),
+		tidy.Text("operator", "Who recorded it", func(c Cell) string { return c.Operator }),
+		tidy.Text("study", "live or rehearsal", func(Cell) string { return r.Kind() }),
+	)
+}
+
+// Kind is the word that every export carries, so that a rehearsal cannot pass for a study.
+func (r *Report) Kind() string {
+	switch {
+	case r.Simulated:
+		return "simulated rehearsal"
+	case r.Rehearsal:
+		return "rehearsal"
+	}
+	return "live"
+}

@@ -1,0 +1,40 @@
+package study
+
+import (
+	"cmp"
+
+	"memaudit/storage"
+	"memaudit/study/report"
+)
+
+// Report computes the audit's results as they stand.
+func (s *Study) Report() (*report.Report, error) { return Query(s, (*View).Report) }
+
+// Report is Study.Report within a view.
+func (v *View) Report() (*report.Report, error) {
+	source, err := v.ReportSource()
+	if err != nil {
+		return nil, err
+	}
+	return report.Build(source), nil
+}
+
+// ReportSource gathers the rows that a report is made from.
+func (v *View) ReportSource() (source report.Source, err error) {
+	source.Identity = v.study.identity
+	if source.Protocol, err = v.Protocol(); err != nil {
+		return source, err
+	}
+	if source.Runs, err = v.Runs(); err != nil {
+		return source, err
+	}
+	return source, cmp.Or(
+		loadAll(v, &source.Warnings), loadAll(v, &source.Deviations), loadAll(v, &source.Attestations),
+		loadAll(v, &source.KeyFlags), loadAll(v, &source.Amended), loadAll(v, &source.Corrections),
+	)
+}
+
+func loadAll[T any, P storage.RowPointer[T]](v *View, into *[]T, filters ...storage.Filter) (err error) {
+	*into, err = storage.All[T, P](v.Reader, filters...)
+	return err
+}

@@ -1,0 +1,146 @@
+package study
+
+import (
+	"time"
+
+	"memaudit/storage"
+	"memaudit/study/audit"
+	"memaudit/study/plan"
+)
+
+// Status is where a study stands. It holds counts, and never a mark.
+type Status struct {
+	Title       string      `json:"title"`
+	Locked      bool        `json:"locked"`
+	LockHash    *string     `json:"lock_hash"`
+	PlanVersion string      `json:"plan_version,omitempty"`
+	Rehearsal   bool        `json:"rehearsal"`
+	Simulated   bool        `json:"simulated"`
+	Now         time.Time   `json:"now"`
+	Entries     int64       `json:"ledger_entries"`
+	Runs        []RunStatus `json:"runs"`
+	Next        Next        `json:"next"`
+	Review      ReviewLoad  `json:"review"`
+	Steps       []Stage     `json:"steps"`
+	Todo        []Todo      `json:"todo"`
+
+	// Plan is nil in a study without a draft.
+	Plan *plan.Plan     `json:"-"`
+	Zone *time.Location `json:"-"`
+}
+
+// RunStatus is one run's timeline.
+type RunStatus struct {
+	Run         string             `json:"run"`
+	Product     string             `json:"product"`
+	Persona     string             `json:"persona"`
+	SeededAt    time.Time          `json:"seeded_at,omitzero"`
+	Attested    bool               `json:"attested"`
+	Checkpoints []audit.Checkpoint `json:"checkpoints"`
+	Next        Next               `json:"next"`
+}
+
+// ReviewLoad is the review work that is left.
+type ReviewLoad struct {
+	// Captured counts the responses to review, Settled those that are done.
+	Captured int          `json:"captured"`
+	Settled  int          `json:"settled"`
+	Queues   []QueueCount `json:"queues"`
+	// Deadlocked cells need an adjudicator, and the plan names none.
+	Deadlocked int `json:"deadlocked"`
+	KeyFlags   int `json:"key_flags"`
+}
+
+// QueueCount is how many cells wait for one person now.
+type QueueCount struct {
+	Name        string `json:"name"`
+	Adjudicator bool   `json:"adjudicator"`
+	Waiting     int    `json:"waiting"`
+}
+
+// Status works before the lock too.
+func (s *Study) Status() (Status, error) { return Query(s, (*View).Status) }
+
+// Status is Study.Status within a view.
+func (v *View) Status() (status Status, err error) {
+	status = Status{
+		Rehearsal: v.study.Rehearsal(), Simulated: v.study.Simulated(), Now: v.Now, Entries: v.Head.Seq,
+		Zone: time.UTC, Runs: []RunStatus{}, Review: ReviewLoad{Queues: []QueueCount{}},
+	}
+	if status.Plan, err = v.Plan(); err != nil {
+		return status, err
+	}
+	if status.Plan != nil {
+		status.Title, status.Zone = status.Plan.Title, status.Plan.Zone()
+	}
+	if status.Locked, err = v.Locked(); err != nil {
+		return status, err
+	}
+	if status.Locked {
+		if err := v.fillAudit(&status); err != nil {
+			return status, err
+		}
+	}
+	status.Steps = status.stages()
+	status.Todo = status.todo()
+	return status, nil
+}
+
+func (v *View) fillAudit(status *Status) error {
+	protocol, err := v.Protocol()
+	if err != nil {
+		return err
+	}
+	status.LockHash, status.PlanVersion = &protocol.Versions[0].Hash, protocol.Current().Label
+	runs, err := v.Runs()
+	if err != nil {
+		return err
+	}
+	attested := map[string]bool{}
+	err = storage.Each(v.Reader, func(row *storage.Attestation) error {
+		attested[row.Run] = true
+		return nil
+	}, storage.Is("kind", audit.CleanSeeding))
+	if err != nil {
+		return err
+	}
+	nexts := make([]Next, len(runs))
+	for i, run := range runs {
+		nexts[i] = nextOf(run, v.Now)
+		status.Runs = append(status.Runs, RunStatus{
+			Run: run.ID, Product: run.Product.Name, Persona: run.Script.Battery.Persona.Name, SeededAt: run.SeededAt(),
+			Attested: attested[run.ID], Checkpoints: run.Checkpoints(v.Now), Next: nexts[i],
+		})
+	}
+	status.Next = mostUrgent(nexts)
+	status.Review.count(protocol, runs)
+	// An amendment is the coordinator's answer to the flags before it.
+	status.Review.KeyFlags, err = storage.Count[storage.KeyFlag](v.Reader, storage.After(protocol.Current().Op))
+	return err
+}
+
+func (load *ReviewLoad) count(protocol *audit.Protocol, runs []*audit.Run) {
+	for seat, name := range protocol.People() {
+		cells, _ := owed(runs, audit.Seat(seat))
+		load.Queues = append(load.Queues, QueueCount{name, audit.Seat(seat) == audit.Adjudicator, len(cells)})
+	}
+	for _, run := range runs {
+		for i := range run.Steps {
+			step := &run.Steps[i]
+			if step.Record == nil || step.Record.Code == "" {
+				continue
+			}
+			load.Captured++
+			if step.Settled() {
+				load.Settled++
+			} else if step.Waiting == audit.Adjudication && protocol.Adjudicator == "" {
+				load.Deadlocked++
+			}
+		}
+	}
+}
+
+// Entries is the ledger's length: a cheap way to notice anyone's writes.
+func (s *Study) Entries() (int64, error) {
+	return Query(s, func(v *View) (int64, error) { return v.Head.Seq, nil })
+}

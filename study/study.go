@@ -1,0 +1,199 @@
+// Package study is what people do with a study and what the protocol allows.
+// The console and the commands are two faces of the operations here.
+package study
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/user"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"memaudit/storage"
+	"memaudit/study/plan"
+	"memaudit/study/refuse"
+	"memaudit/study/words"
+)
+
+// Extension ends the name of a study file.
+const Extension = ".study"
+
+// Study is an open study, as one person acts on it. It is safe for concurrent use.
+type Study struct {
+	*file
+	actor string
+	// clockReason, if set, overrules the refusal to write under a clock set back.
+	clockReason string
+}
+
+// file is what all handles on one study share.
+type file struct {
+	db       *storage.DB
+	identity storage.Identity
+	clock    func() time.Time
+	cache    cache
+}
+
+// Options describe a new study.
+type Options struct {
+	// Plan is the first draft; it may be nil.
+	Plan      *plan.Plan
+	Actor     string
+	Rehearsal bool
+	// Simulated labels made-up data, and makes the study a rehearsal.
+	Simulated bool
+}
+
+// Create makes a study file. It never overwrites.
+func Create(path string, options Options) error {
+	identity := storage.Identity{ID: strings.ToLower(rand.Text()), Rehearsal: options.Rehearsal || options.Simulated, Simulated: options.Simulated}
+	err := storage.Create(path, func(tx *storage.Tx) error {
+		kind := "live study"
+		if identity.Rehearsal {
+			kind = "rehearsal"
+		}
+		tx.Log(time.Now().Truncate(time.Second), actorOrLogin(options.Actor), "create", kind)
+		if err := tx.Add(&identity); err != nil || options.Plan == nil {
+			return err
+		}
+		return addDraft(tx, options.Plan)
+	})
+	return explainNewFile(path, err)
+}
+
+// CheckUnused refuses a name that is taken, before long work is spent on it.
+func CheckUnused(path string) error {
+	if _, err := os.Lstat(path); err == nil {
+		return explainNewFile(path, fs.ErrExist)
+	}
+	return nil
+}
+
+func explainNewFile(path string, err error) error {
+	switch {
+	case errors.Is(err, fs.ErrExist):
+		return refuse.Because("%s already exists, and is never overwritten", path).Hint("choose another name")
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrPermission):
+		return refuse.Because("%v", err).Hint("choose a folder that exists and that you may write in")
+	}
+	return explain(path, err)
+}
+
+// Open opens a study, acting as the login name until As names someone else.
+func Open(path string) (*Study, error) {
+	db, err := storage.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, refuse.Because("there is no study at %s", path).Hint("check the name, or create it with `memaudit new %s`", path)
+	} else if errors.Is(err, fs.ErrPermission) {
+		return nil, refuse.Unreadable(path, err)
+	} else if err != nil {
+		return nil, explain(path, err)
+	}
+	s := &Study{file: &file{db: db, clock: time.Now}, actor: actorOrLogin("")}
+	err = db.Read(func(r *storage.Reader) error {
+		// A missing row is for Verify to report.
+		identity, err := storage.Last[storage.Identity](r)
+		if identity != nil {
+			s.identity = *identity
+		}
+		return err
+	})
+	if err != nil {
+		return nil, errors.Join(explain(path, err), db.Close())
+	}
+	return s, nil
+}
+
+// Damage is the refusal to use a file that SQLite cannot read.
+type Damage struct{ error }
+
+func (d Damage) Unwrap() error { return d.error }
+
+// explain adds the remedy to what can go wrong with the file.
+func explain(path string, err error) error {
+	switch {
+	case errors.Is(err, storage.ErrNotStudy):
+		return refuse.Because("%s is not a memaudit study", path).Hint("name a file that `memaudit new` made; this one was left untouched")
+	case errors.Is(err, storage.ErrNewer):
+		return refuse.Because("%s was written by a newer memaudit", path).Hint("upgrade memaudit; the file was left untouched")
+	case errors.Is(err, storage.ErrDamaged):
+		return Damage{refuse.Because("%s: %v", path, err).Hint("%s", restoreRemedy(path))}
+	case errors.Is(err, storage.ErrReadOnly):
+		return fmt.Errorf("%s: %w; nothing was saved. Make both writable, or copy the study to a folder of your own", path, err)
+	case errors.Is(err, storage.ErrFull):
+		return fmt.Errorf("%s: %w; nothing was saved. Free some space, then try again", path, err)
+	case errors.Is(err, storage.ErrBusy):
+		return fmt.Errorf("%s: %w; nothing was saved. Close any database tool that has it open, then try again", path, err)
+	}
+	return err
+}
+
+// Close leaves the study as one file.
+func (s *Study) Close() error { return s.db.Close() }
+
+// Path is the study's file.
+func (s *Study) Path() string { return s.db.Path() }
+
+// ID is random, and the same in every copy of the study.
+func (s *Study) ID() string { return s.identity.ID }
+
+// Rehearsal reports whether the study is one.
+func (s *Study) Rehearsal() bool { return s.identity.Rehearsal }
+
+// Simulated reports whether the study's data is made up.
+func (s *Study) Simulated() bool { return s.identity.Simulated }
+
+// Actor is who the ledger will name.
+func (s *Study) Actor() string { return s.actor }
+
+// As gives a handle on the same study that acts under another name.
+func (s *Study) As(name string) *Study {
+	return &Study{file: s.file, actor: actorOrLogin(name), clockReason: s.clockReason}
+}
+
+// OverrulingClock gives a handle that writes even though the system clock is
+// behind the ledger, and logs the reason as a deviation.
+func (s *Study) OverrulingClock(reason string) *Study {
+	return &Study{file: s.file, actor: s.actor, clockReason: strings.TrimSpace(reason)}
+}
+
+func actorOrLogin(name string) string {
+	if name = strings.TrimSpace(strings.ToValidUTF8(name, "\uFFFD")); name != "" {
+		return name
+	}
+	if login, err := user.Current(); err == nil && login.Username != "" {
+		return login.Username
+	}
+	return "unknown"
+}
+
+// Backup writes a safe copy, even while others work. It never overwrites.
+func (s *Study) Backup(path string) error { return explainNewFile(path, s.db.Backup(path)) }
+
+// InFolder lists the study files in a folder.
+func InFolder(folder string) []string {
+	entries, _ := os.ReadDir(folder) // An unreadable folder offers no study.
+	var paths []string
+	for _, entry := range entries {
+		if name := entry.Name(); !entry.IsDir() && strings.HasSuffix(name, Extension) && !strings.HasPrefix(name, ".") {
+			paths = append(paths, filepath.Join(folder, name))
+		}
+	}
+	return paths
+}
+
+// Only gives the one study in a folder.
+func Only(folder string) (string, error) {
+	switch paths := InFolder(folder); len(paths) {
+	case 0:
+		return "", refuse.Because("there is no study in this folder").Hint("name one with -s FILE, or create one with `memaudit new FILE`")
+	case 1:
+		return paths[0], nil
+	default:
+		return "", refuse.Because("this folder holds several studies: %s", words.List(paths)).Hint("choose one with -s FILE")
+	}
+}
