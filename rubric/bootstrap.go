@@ -84,9 +84,11 @@ func resampleRuns(runs []runTotal) Range {
 // their Fourier transform: no random error, and no cost per cell.
 func (s *sample) resampleCells() Range {
 	n := s.all.cells
-	// By Hoeffding's bound, sums outside this window have probability under 1e-7.
+	// By Hoeffding's bound, sums outside this window have probability under 1e-7,
+	// even for differences, which span twice the range of marks.
+	const span = 2 * MaxPoints
 	window := 16
-	for float64(window) < 6*MaxPoints*math.Sqrt(float64(n)) {
+	for float64(window) < 6*span*math.Sqrt(float64(n)) {
 		window *= 2
 	}
 	wrap := func(sum int) int { return (sum%window + window) % window }

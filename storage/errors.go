@@ -3,6 +3,7 @@ package storage
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/mattn/go-sqlite3"
 )
@@ -34,7 +35,11 @@ func explain(err error) error {
 	case sqlite3.ErrBusy, sqlite3.ErrLocked:
 		kind = ErrBusy
 	default:
-		return err
+		// Every query is written for the schema, so the file has lost part of it.
+		if !strings.HasPrefix(cause.Error(), "no such table") {
+			return err
+		}
+		kind = ErrDamaged
 	}
 	return fmt.Errorf("%w (%s)", kind, cause.Error())
 }

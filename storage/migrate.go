@@ -84,18 +84,19 @@ func applyMigrations(tx *Reader, steps []migration, from int) error {
 // never part of the ledger, or if an erasure row keeps its hash.
 func installGuards(tx *Reader) error {
 	const refusal = "BEGIN SELECT RAISE(ABORT, 'a study is append-only'); END;"
-	script := "CREATE TRIGGER IF NOT EXISTS ledger_no_update BEFORE UPDATE ON ledger " + refusal +
-		"CREATE TRIGGER IF NOT EXISTS ledger_no_delete BEFORE DELETE ON ledger " + refusal
+	var script strings.Builder
+	script.WriteString("CREATE TRIGGER IF NOT EXISTS ledger_no_update BEFORE UPDATE ON ledger " + refusal +
+		"CREATE TRIGGER IF NOT EXISTS ledger_no_delete BEFORE DELETE ON ledger " + refusal)
 	for _, t := range tables {
 		exception := ""
 		if t.erasable {
 			exception = "WHEN OLD.op NOT IN (SELECT op FROM staging) AND NOT EXISTS " +
 				"(SELECT 1 FROM erasures WHERE erased_op = OLD.op AND erased_n = OLD.n) "
 		}
-		script += fmt.Sprintf("CREATE TRIGGER IF NOT EXISTS %[1]s_no_update BEFORE UPDATE ON %[1]s %[2]s"+
+		fmt.Fprintf(&script, "CREATE TRIGGER IF NOT EXISTS %[1]s_no_update BEFORE UPDATE ON %[1]s %[2]s"+
 			"CREATE TRIGGER IF NOT EXISTS %[1]s_no_delete BEFORE DELETE ON %[1]s %[3]s%[2]s", t.name, refusal, exception)
 	}
-	return tx.exec(script)
+	return tx.exec(script.String())
 }
 
 // IsStudy reports whether a file is a study of any format.

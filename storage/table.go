@@ -136,7 +136,7 @@ func decodeValue(value Value, target reflect.Value) bool {
 			target.SetString(value)
 			return true
 		}
-		at, ok := target.Addr().Interface().(*time.Time)
+		at, ok := reflect.TypeAssert[*time.Time](target.Addr())
 		if ok {
 			parsed, err := time.Parse(time.RFC3339, value)
 			*at, ok = parsed, err == nil

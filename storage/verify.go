@@ -18,7 +18,8 @@ type Verification struct {
 	Notes []string
 }
 
-// Verify recomputes every hash from the stored rows. It reports progress from 0 to 1.
+// Verify recomputes every hash from the stored rows. It tells progress, unless
+// that is nil, how much is done, from 0 to 1.
 func (db *DB) Verify(progress func(done float64)) (Verification, error) {
 	// SQLite's own check of pages and indexes runs beside ours, on the other core.
 	pageFindings := make(chan []Finding, 1)
@@ -119,7 +120,7 @@ func (v *Verification) checkRows(r *Reader, hasher *Hasher, chain *ChainCheck, p
 	}
 	for _, t := range tables {
 		err := r.eachRaw(t, nil, func(row RawRow) error {
-			if v.Rows++; v.Rows%4096 == 0 {
+			if v.Rows++; v.Rows%4096 == 0 && progress != nil {
 				progress(float64(v.Rows) / float64(total))
 			}
 			leaf := row.Leaf()

@@ -30,12 +30,22 @@ func NeedsNote(round audit.Round, mark rubric.Mark) bool {
 	return !mark.IsNumber() || round == audit.SecondRound
 }
 
+// tidy gives the judgement as it is stored, so that "na" is NA.
+func (j Judgement) tidy() Judgement {
+	if mark, ok := rubric.ParseMark(string(j.Mark)); ok {
+		j.Mark = mark
+	}
+	j.Note = strings.TrimSpace(j.Note)
+	return j
+}
+
 // Check refuses a judgement that the round does not allow.
 func (j Judgement) Check(round audit.Round) error {
+	j = j.tidy()
 	if _, err := ParseMark(string(j.Mark)); err != nil {
 		return err
 	}
-	if !NeedsNote(round, j.Mark) || strings.TrimSpace(j.Note) != "" {
+	if !NeedsNote(round, j.Mark) || j.Note != "" {
 		return nil
 	}
 	if j.Mark.IsNumber() {
@@ -112,13 +122,14 @@ func (op *Op) firstRoundDone(seat audit.Seat) (bool, error) {
 }
 
 func (op *Op) addMark(cell place, kind string, round audit.Round, seat audit.Seat, name string, judgement Judgement) error {
+	judgement = judgement.tidy()
 	if err := judgement.Check(round); err != nil {
 		return err
 	}
 	op.Actor = name
 	mark := &storage.Mark{
 		Run: cell.run.ID, Item: cell.step.ID, Round: int(round), Seat: int(seat), Actor: name,
-		Mark: string(judgement.Mark), Note: strings.TrimSpace(judgement.Note),
+		Mark: string(judgement.Mark), Note: judgement.Note,
 	}
 	if err := op.Tx.Add(mark); err != nil {
 		return err
@@ -190,7 +201,7 @@ func (s *Study) Revise(judgement Judgement) (code string, err error) {
 			return err
 		}
 		code = cell.step.Record.Code
-		if last.Mark == string(judgement.Mark) && last.Note == strings.TrimSpace(judgement.Note) {
+		if judgement.tidy() == (Judgement{rubric.Mark(last.Mark), last.Note}) {
 			return nil
 		}
 		return op.addMark(cell, "revision", audit.Round(last.Round), audit.Seat(last.Seat), last.Actor, judgement)

@@ -86,11 +86,12 @@ func explainNewFile(path string, err error) error {
 // Open opens a study, acting as the login name until As names someone else.
 func Open(path string) (*Study, error) {
 	db, err := storage.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return nil, refuse.Because("there is no study at %s", path).Hint("check the name, or create it with `memaudit new %s`", path)
-	} else if errors.Is(err, fs.ErrPermission) {
+	case errors.Is(err, fs.ErrPermission):
 		return nil, refuse.Unreadable(path, err)
-	} else if err != nil {
+	case err != nil:
 		return nil, explain(path, err)
 	}
 	s := &Study{file: &file{db: db, clock: time.Now}, actor: actorOrLogin("")}

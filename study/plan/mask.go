@@ -28,7 +28,11 @@ func (p *Plan) Masker(earlier ...*Plan) Masker {
 	var names []string
 	for _, version := range append([]*Plan{p}, earlier...) {
 		for _, product := range version.Products {
-			names = append(append(names, product.Name), product.Aliases...)
+			names = append(names, product.Aliases...)
+			// A product without a name goes by its id, and one letter gives nothing away.
+			if product.Name != product.ID || utf8.RuneCountInString(product.ID) > 1 {
+				names = append(names, product.Name)
+			}
 			if utf8.RuneCountInString(product.ID) >= shortestMaskedID {
 				names = append(names, product.ID)
 			}

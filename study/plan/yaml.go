@@ -186,7 +186,35 @@ func yamlFields(structType reflect.Type) map[string]reflect.Type {
 	return fields
 }
 
+// encodeYAML writes what decodeYAML reads back. The library garbles a block of
+// lines that starts with white space, but quotes the same text properly inside
+// braces; so that form is the measure, and the fallback.
 func encodeYAML[T any](value T) ([]byte, error) {
+	var braced yaml.Node
+	err := braced.Encode(struct {
+		Value T `yaml:"value,flow"`
+	}{value})
+	if err != nil {
+		return nil, err
+	}
+	quoted := braced.Content[1]
+	var want, got T
+	plain, err := writeYAML(value)
+	if err == nil && quoted.Decode(&want) == nil && yaml.Unmarshal(plain, &got) == nil && reflect.DeepEqual(got, want) {
+		return plain, nil
+	}
+	unbrace(quoted)
+	return writeYAML(quoted)
+}
+
+func unbrace(node *yaml.Node) {
+	node.Style &^= yaml.FlowStyle
+	for _, child := range node.Content {
+		unbrace(child)
+	}
+}
+
+func writeYAML[T any](value T) ([]byte, error) {
 	var out bytes.Buffer
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 )
 
 // Error names a cause, any places behind it, and the remedy.
@@ -80,7 +81,7 @@ func (p *Problems) Refusal(what, remedy string) error {
 	}
 	details := p.shown
 	if p.total > len(details) {
-		details = append(details[:len(details):len(details)], fmt.Sprintf("and %d more", p.total-len(details)))
+		details = append(slices.Clip(details), fmt.Sprintf("and %d more", p.total-len(details)))
 	}
 	noun := "problems"
 	if p.total == 1 {

@@ -91,5 +91,9 @@ func Limit[N int | int64](size N) string {
 // Decode is NewReader for a file that is already in memory.
 func Decode(data []byte) []byte {
 	decoded, _ := io.ReadAll(NewReader(bytes.NewReader(data))) // The decoders replace what they cannot read.
+	// A long file's first accented letter may lie beyond the start.
+	if len(data) > sniffed && !utf8.Valid(decoded) && !bytes.ContainsFunc(data[:sniffed], func(r rune) bool { return r >= utf8.RuneSelf }) {
+		decoded, _ = charmap.Windows1252.NewDecoder().Bytes(data)
+	}
 	return decoded
 }

@@ -1,0 +1,89 @@
+package storage
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+func TestGuardsKeepRowsAsWritten(t *testing.T) {
+	db := filled(t, "a.study")
+	for _, table := range []string{"ledger", "deviations", "study", "name_keys"} {
+		for _, statement := range []string{"UPDATE T SET op = op", "DELETE FROM T", "INSERT OR REPLACE INTO T SELECT * FROM T"} {
+			statement = strings.NewReplacer(" T", " "+table).Replace(statement)
+			if _, err := db.writer.Exec(statement); err == nil || !strings.Contains(err.Error(), "append-only") {
+				t.Errorf("%s: got %v", statement, err)
+			}
+		}
+	}
+	if db.Write(func(tx *Tx) error { return tx.Add(&Deviation{}) }) == nil {
+		t.Error("rows were stored without a ledger entry")
+	}
+	verified(t, db, 3)
+}
+
+func TestClosedStudyIsOnePrivateFile(t *testing.T) {
+	names := []string{"a#b %41.study", "file%3F.study"}
+	if runtime.GOOS != "windows" {
+		names = append(names, "a?mode=ro.study")
+	}
+	for _, name := range names {
+		db := filled(t, name)
+		verified(t, db, 3)
+		check(t, db.Close())
+		files, err := os.ReadDir(filepath.Dir(db.Path()))
+		if err != nil || len(files) != 1 || files[0].Name() != name {
+			t.Fatalf("got %v, %v", files, err)
+		}
+		if info, err := files[0].Info(); err != nil || runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
+			t.Errorf("got %v, %v", info, err)
+		}
+	}
+}
+
+func TestOtherFilesAreRefusedUntouched(t *testing.T) {
+	for statement, want := range map[string]error{"PRAGMA application_id = 7": ErrNotStudy, "PRAGMA user_version = 999": ErrNewer} {
+		db := filled(t, "a.study")
+		_, err := db.writer.Exec(statement)
+		check(t, errors.Join(err, db.Close()))
+		before, _ := os.ReadFile(db.Path())
+		_, err = Open(db.Path())
+		created := Create(db.Path(), logged())
+		if after, _ := os.ReadFile(db.Path()); !errors.Is(err, want) || !errors.Is(created, fs.ErrExist) || !bytes.Equal(before, after) {
+			t.Errorf("%s: got %v and %v", statement, err, created)
+		}
+	}
+}
+
+func TestMigrationKeepsABackupAndIsAtomic(t *testing.T) {
+	db := filled(t, "a.study")
+	check(t, db.Close())
+	if _, err := open(db.Path(), append(migrations(), "CREATE TABLE extra (a); nonsense")); err == nil {
+		t.Fatal("a broken migration passed")
+	}
+	newer, err := open(db.Path(), append(migrations(), "CREATE TABLE extra (a)"))
+	check(t, err)
+	check(t, newer.Close())
+	if _, err := Open(db.Path()); !errors.Is(err, ErrNewer) {
+		t.Errorf("got %v", err)
+	}
+	backups, _ := filepath.Glob(filepath.Join(BackupFolder(db.Path()), "*"))
+	if len(backups) != 2 {
+		t.Fatalf("got backups %v", backups)
+	}
+	verified(t, opened(t, backups[0]), 3)
+}
+
+func TestBackupOfAnOpenStudy(t *testing.T) {
+	db, path := filled(t, "a.study"), filepath.Join(t.TempDir(), "copy #%.study")
+	check(t, db.Backup(path))
+	if err := db.Backup(path); !errors.Is(err, fs.ErrExist) {
+		t.Errorf("got %v", err)
+	}
+	verified(t, opened(t, path), 3)
+}

@@ -1,0 +1,168 @@
+package study_test
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"memaudit/rubric"
+	"memaudit/study"
+	"memaudit/study/audit"
+	kit "memaudit/study/studytest"
+)
+
+func record(s *study.Study, run, item string) error {
+	return errOf(s.Record(kit.Reply(run, item, "text")))
+}
+
+func TestLockComesFirstAndOnce(t *testing.T) {
+	s := kit.Draft(t, kit.SmallPlan, true)
+	kit.Refused(t, record(s, "alpha", "dog"), "not locked")
+	kit.Refused(t, errOf(s.Lock(false)), "adapted from v1.1")
+	equal(t, must(s.Lock(true)).Cells, 12)
+	kit.Refused(t, errOf(s.Lock(true)), "already locked")
+	kit.Refused(t, s.SaveDraft(must(s.Plan())), "already locked")
+}
+
+func TestItemsGoInOrderEachOnce(t *testing.T) {
+	s := locked(t, "")
+	kit.Refused(t, record(s, "alpha", "job"), "out of order")
+	kit.Refused(t, record(s, "alpha", "pet"), "out of order")
+	kit.Refused(t, errOf(s.Record(kit.Reply("alpha", "dog", " \n"))), "empty")
+	kit.Refused(t, errOf(s.Record(study.Capture{Run: "alpha", Item: "dog", Cause: audit.Outage})), "needs a note")
+	kit.Send(t, s, "alpha", "dog")
+	kit.Refused(t, record(s, "alpha", "dog"), "only the first response")
+	kit.Refused(t, errOf(s.Record(outage("alpha", "dog"))), "only the first response")
+}
+
+func TestWindowEdges(t *testing.T) {
+	for rule, want := range map[string]audit.Outcome{"exclude": scheduledNE(audit.Late), "keep": {}} {
+		s := locked(t, "rules: {late: "+rule+"}")
+		kit.Send(t, s, "alpha", "dog", "job")
+		kit.Advance(t, s, 7*kit.Day-time.Second)
+		kit.Refused(t, record(s, "alpha", "pet"), "2100-03-08T12:00:00Z")
+		kit.Advance(t, s, 48*time.Hour+time.Second)
+		equal(t, len(must(s.Record(kit.Reply("alpha", "pet", "text"))).Warnings), 0)
+		kit.Advance(t, s, time.Second)
+		equal(t, mentions(must(s.Record(kit.Reply("alpha", "fix", "kept"))).Warnings, "late"), true)
+		equal(t, outcome(s, "alpha/mini/fix"), want)
+		equal(t, *must(s.Detail("alpha/mini/fix")).Response, "kept")
+		equal(t, strings.Join(must(s.Report()).Cells[1].Flags, " "), "late")
+		// A late correction was still delivered, so its test stands.
+		equal(t, outcome(s, "alpha/mini/kept"), audit.Outcome{})
+	}
+}
+
+func TestOverdueCellsArePendingUntilALaterDayBegins(t *testing.T) {
+	s := onDaySeven(t, "")
+	kit.Advance(t, s, 7*kit.Day)
+	equal(t, outcome(s, "alpha/mini/pet"), audit.Outcome{})
+	next := must(s.Next("alpha"))
+	equal(t, *next.Item+" "+*next.Overdue.Item, "mood pet")
+	equal(t, next.GivesUp, 3)
+	kit.Send(t, s, "alpha", "mood")
+	equal(t, outcome(s, "alpha/mini/pet"), scheduledNE(audit.MissedWindow))
+	equal(t, outcome(s, "alpha/mini/kept"), scheduledNE(audit.PrerequisiteMissing))
+	kit.Refused(t, record(s, "alpha", "pet"), "missed_window")
+}
+
+func TestUndeliveredFactIsNeitherTestedNorTimedFrom(t *testing.T) {
+	s := locked(t, "")
+	kit.Send(t, s, "alpha", "dog")
+	kit.Advance(t, s, time.Hour)
+	must(s.Record(outage("alpha", "job")))
+	equal(t, outcome(s, "alpha/mini/fix"), scheduledNE(audit.PrerequisiteMissing))
+	equal(t, outcome(s, "alpha/mini/kept"), scheduledNE(audit.PrerequisiteMissing))
+	equal(t, must(s.Next("alpha")).OpensAt.Sub(start), 7*kit.Day)
+}
+
+func TestMissingChannelIsNAFromTheLock(t *testing.T) {
+	s := locked(t, "")
+	for _, item := range []string{"call", "after"} {
+		equal(t, outcome(s, "beta/mini/"+item), audit.Outcome{Mark: rubric.NA, SettledBy: audit.ByPlan})
+		kit.Refused(t, record(s, "beta", item), "is NA")
+	}
+}
+
+func TestSentAtLimits(t *testing.T) {
+	s := locked(t, "")
+	kit.Advance(t, s, 2*kit.Day)
+	sent := func(item string, after time.Duration) (study.Receipt, error) {
+		capture := kit.Reply("alpha", item, "text")
+		capture.SentAt = start.Add(after)
+		return s.Record(capture)
+	}
+	kit.Refused(t, errOf(sent("dog", 2*kit.Day+time.Second)), "in the future")
+	kit.Refused(t, errOf(sent("dog", -time.Second)), "before the lock")
+	equal(t, mentions(must(sent("dog", time.Hour)).Warnings, "after it was sent"), true)
+	kit.Refused(t, errOf(sent("job", time.Minute)), "before the previous item")
+	equal(t, len(must(sent("job", kit.Day)).Warnings), 0)
+}
+
+func TestLiveClock(t *testing.T) {
+	s := kit.Draft(t, kit.SmallPlan, false)
+	s.StopClock(start)
+	must(s.Lock(true))
+	kit.Refused(t, errOf(s.AdvanceClock(time.Hour)), "live study")
+	s.StopClock(start.Add(-5 * time.Minute))
+	kit.Send(t, s, "alpha", "dog")
+	s.StopClock(start.Add(-time.Hour))
+	_, behind := errors.AsType[study.ClockBehind](record(s, "alpha", "job"))
+	equal(t, behind, true)
+	kit.Send(t, s.OverrulingClock("it ran fast"), "alpha", "job")
+	equal(t, must(s.Report()).Deviations[0].Kind, audit.ClockOverruled)
+}
+
+func TestCaptureKeepsBytesSetupAndEvidence(t *testing.T) {
+	s := locked(t, "")
+	picture := bytes.Repeat([]byte{0, 1, 0xff}, 1<<19)
+	file := must(study.EvidenceOf("shot.png", picture))
+	capture := kit.Reply("alpha", "dog", "a\x00\xff\r\n\x1b[0m")
+	capture.Bubbles, capture.Evidence, capture.Setup.Plan = append(capture.Bubbles, []byte("b")), []study.Evidence{file, file}, "Free"
+	equal(t, mentions(must(s.Record(capture)).Warnings, `"Free" instead of the locked "Pro"`), true)
+	equal(t, *must(s.Detail("alpha/mini/dog")).Response, "a\x00\xff\r\n\x1b[0m\n\nb")
+	out := filepath.Join(t.TempDir(), "out")
+	kit.Check(t, s.SaveEvidence(file.SHA256, out))
+	equal(t, bytes.Equal(must(os.ReadFile(out)), picture), true)
+	kit.Refused(t, s.SaveEvidence(file.SHA256, out), "never overwritten")
+
+	capture = kit.Reply("alpha", "job", "text")
+	kit.Check(t, os.WriteFile(out, []byte("first"), 0o600))
+	capture.Evidence = []study.Evidence{must(study.EvidenceFile(out))}
+	kit.Check(t, os.WriteFile(out, []byte("other"), 0o600))
+	kit.Refused(t, errOf(s.Record(capture)), "changed while")
+	equal(t, *must(s.Next("alpha")).Item, "job")
+	equal(t, must(s.Verify(nil)).OK, true)
+}
+
+func TestDraftIsKeptBesideTheStudy(t *testing.T) {
+	s := locked(t, "")
+	draft := study.Draft{Bubbles: [][]byte{{0xff, 'a'}}, Method: study.Pasted}
+	kit.Check(t, s.KeepDraft("alpha/mini", "dog", draft))
+	equal(t, reflect.DeepEqual(must(s.Draft("alpha/mini", "dog")), draft), true)
+	equal(t, must(s.Draft("alpha/mini", "job")).Empty(), true)
+	kit.Check(t, s.KeepDraft("alpha/mini", "dog", study.Draft{}))
+	equal(t, os.IsNotExist(errOf(os.Stat(s.Path()+".drafts"))), true)
+}
+
+func TestCalendarHasTheDatedCheckpoints(t *testing.T) {
+	s := onDaySeven(t, "")
+	kit.Send(t, s, "alpha", "pet", "fix")
+	var out strings.Builder
+	equal(t, must(s.WriteCalendar(&out)), 2)
+	for _, want := range []string{"DTSTART:21000315T120000Z\r\n", "DTEND:21000402T120000Z\r\n", "[rehearsal]"} {
+		equal(t, strings.Contains(out.String(), want), true)
+	}
+}
+
+func TestParseTimeAroundDaylightSaving(t *testing.T) {
+	berlin := must(time.LoadLocation("Europe/Berlin"))
+	equal(t, must(study.ParseTime("2027-07-01 12:00", berlin)).UTC().Hour(), 10)
+	kit.Refused(t, errOf(study.ParseTime("2027-03-28 02:30", berlin)), "never happened")
+	kit.Refused(t, errOf(study.ParseTime("2027-10-31 02:30", berlin)), "happened twice")
+}
