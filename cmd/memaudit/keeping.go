@@ -15,6 +15,9 @@ type ledgerCmd struct {
 }
 
 func (c ledgerCmd) Run(g *globals) error {
+	if c.Last < 1 {
+		return usageError("--last must be at least 1")
+	}
 	return g.with(func(s *study.Study) error {
 		entries, err := s.Ledger(c.Last, 0, c.Match)
 		if err != nil {
@@ -30,7 +33,11 @@ func (c ledgerCmd) Run(g *globals) error {
 			for _, entry := range entries {
 				table.Row(strconv.FormatInt(entry.Seq, 10), entry.At.Format(time.RFC3339), entry.Actor, entry.Kind, entry.Subject)
 			}
-			return document.Document{table}
+			title := "Ledger"
+			if result.Rehearsal {
+				title += " (rehearsal)"
+			}
+			return document.Document{document.Heading(title), table}
 		})
 	})
 }
