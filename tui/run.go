@@ -1,13 +1,37 @@
+// Package tui is the console. It shows what study returns and calls its
+// operations; it holds no rule and computes no figure.
+//
+// There is one Bubble Tea model. Screens and dialogs are panes: plain structs
+// that list their keys and draw themselves. They ask for I/O by returning effects.
 package tui
 
 import (
 	"errors"
 
-	"memaudit/study/document"
+	tea "charm.land/bubbletea/v2"
 )
 
-type Options struct{ Path, As string }
+// Options say what the console opens.
+type Options struct {
+	// Path is empty to start at the welcome screen.
+	Path string
+	// As is the name given with --as. A reviewer's name opens only their queue.
+	As string
+}
 
-func Run(Options) error { return errors.New("not built") }
-
-func CommandPainter(_ document.Tone, s string) string { return s }
+// Run shows the console until the user leaves it.
+func Run(options Options) error {
+	m := newModel(options.As)
+	if options.Path != "" {
+		session, err := openSession(options.Path, options.As)
+		if err != nil {
+			return err
+		}
+		m.enter(session)
+	}
+	_, err := tea.NewProgram(m).Run()
+	if errors.Is(err, tea.ErrInterrupted) {
+		err = nil
+	}
+	return errors.Join(err, m.close())
+}

@@ -40,16 +40,29 @@ func (p *Plan) auditDocument() document.Document {
 	for _, battery := range p.Batteries {
 		personas.Row(battery.ID, battery.Persona.Name, strconv.Itoa(len(battery.Facts)), strconv.Itoa(len(battery.Probes)))
 	}
-	return document.Document{
-		document.Heading("Products"), products, document.Heading("Personas"), personas,
-		document.Heading("Review and rules"), document.Fields{
-			{Label: "Reviewers", Value: words.List(p.Reviewers)},
-			{Label: "Adjudicator", Value: cmp.Or(p.Adjudicator, "none: a dispute between numbers settles on the lower")},
-			{Label: "Window", Value: fmt.Sprintf("each checkpoint stays open for %s", words.Count(*p.Rules.WindowHours, "hour"))},
-			{Label: "Late", Value: p.Rules.Late.Meaning()},
-			{Label: "Disputes", Value: p.Rules.Material.Meaning()},
-		},
-	}
+	return append(document.Document{
+		document.Heading("Products"), products, document.Heading("Personas"), personas, document.Heading("Review and rules"),
+	}, p.RulesDocument()...)
+}
+
+// RulesDocument lays out who reviews, and the tolerances.
+func (p *Plan) RulesDocument() document.Document {
+	return document.Document{document.Fields{
+		{Label: "Reviewers", Value: cmp.Or(words.List(p.Reviewers), "none yet")},
+		{Label: "Adjudicator", Value: cmp.Or(p.Adjudicator, "none: a dispute between numbers settles on the lower")},
+		{Label: "Window", Value: fmt.Sprintf("each checkpoint stays open for %s", words.Count(*p.Rules.WindowHours, "hour"))},
+		{Label: "Late", Value: p.Rules.Late.Meaning()},
+		{Label: "Disputes", Value: p.Rules.Material.Meaning()},
+	}}
+}
+
+// Document lays the product out for reading.
+func (p *Product) Document() document.Document {
+	return document.Document{document.Fields{
+		{Label: "Name", Value: p.Name, Tone: document.Strong}, {Label: "Id", Value: p.ID},
+		{Label: "Subscription", Value: p.Plan}, {Label: "Model", Value: p.Model}, {Label: "Memory", Value: p.Memory},
+		{Label: "Channels", Value: words.List(p.Channels)}, {Label: "Also masked", Value: words.List(p.Aliases)},
+	}}
 }
 
 // Meaning says what the rule does.

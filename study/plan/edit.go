@@ -1,0 +1,36 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// Edited gives a changed and completed copy. Battery files that the change adds
+// are found from the current folder.
+func (p *Plan) Edited(change func(*Plan)) (*Plan, error) {
+	canonical, err := p.Canonical()
+	if err != nil {
+		return nil, err
+	}
+	edited, err := FromJSON(string(canonical))
+	if err != nil {
+		return nil, err
+	}
+	change(edited)
+	// The change may have brought in parts of p, which Complete must not write to.
+	for i := range edited.Batteries {
+		edited.Batteries[i].Probes = slices.Clone(edited.Batteries[i].Probes)
+	}
+	return edited, edited.Complete("", p)
+}
+
+// AddProduct appends a product under an unused id made from its name.
+func (p *Plan) AddProduct(product Product) {
+	stem := cmp.Or(IDFrom(product.Name), "product")
+	product.ID = stem
+	for n := 2; slices.ContainsFunc(p.Products, func(other Product) bool { return other.ID == product.ID }); n++ {
+		product.ID = fmt.Sprintf("%s-%d", stem, n)
+	}
+	p.Products = append(p.Products, product)
+}

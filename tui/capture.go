@@ -1,0 +1,292 @@
+package tui
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	tea "charm.land/bubbletea/v2"
+
+	"memaudit/study"
+	"memaudit/study/audit"
+	"memaudit/study/document"
+	"memaudit/study/words"
+)
+
+// capture is where responses are pasted. A terminal without bracketed paste
+// delivers a paste as key presses, so every letter, Enter and Tab here is text.
+type capture struct {
+	// wanted is the run that the operator has asked for; empty for the most urgent.
+	wanted string
+	// catchUp prefers an overdue item to the open checkpoint that would give it up.
+	catchUp bool
+	next    study.Next
+	draft   study.Draft
+	// typed is set while keys go on the end of the last bubble.
+	typed, afterReturn bool
+	unsaved            bool
+	preview            pager
+}
+
+func (c *capture) explain() string {
+	return "Copy the message with Ctrl-Y and send it to the product, word for word. Paste its reply here, then press Ctrl-S.\n" +
+		"If the reply came as several bubbles, paste each in turn. Keep the first reply, even a refusal: never regenerate or swipe. " +
+		"If no reply came, Ctrl-E logs the item as NE (no evidence), which is never scored as zero.\n" +
+		"Letters, Enter and Tab are text on this screen. What you paste is kept even if the program is closed."
+}
+
+func (c *capture) sending() bool { return c.next.Item != nil }
+
+func (c *capture) choose(e env) study.Next {
+	for _, run := range e.status.Runs {
+		if run.Run != c.wanted {
+			continue
+		}
+		if c.catchUp && run.Next.Overdue != nil {
+			return *run.Next.Overdue
+		}
+		if run.Next.Item != nil {
+			return run.Next
+		}
+	}
+	return e.status.Next
+}
+
+func (c *capture) refresh(e env) effect {
+	next := c.choose(e)
+	sameRun := c.sending() && next.Run != nil && *next.Run == *c.next.Run
+	switch {
+	case sameRun && next.Item != nil && *next.Item == *c.next.Item:
+		c.next = next
+		return nil
+	case c.sending() && !c.draft.Empty() && c.wanted == *c.next.Run:
+		// Someone else's write must not move a pasted response to another item.
+		return nil
+	}
+	leave := c.keepDraft(e)
+	c.next, c.draft, c.typed = next, study.Draft{}, false
+	c.redraw()
+	if !c.sending() {
+		return leave
+	}
+	c.wanted = *next.Run
+	return all(leave, load(func() (study.Draft, error) { return e.study.Draft(*next.Run, *next.Item) }, func(draft study.Draft) effect {
+		if c.next.Item == nil || *c.next.Run != *next.Run || *c.next.Item != *next.Item || draft.Empty() {
+			return nil
+		}
+		c.draft = draft
+		c.redraw()
+		return notify(document.Warning, "This response was pasted earlier and not recorded. Ctrl-S records it.")
+	}))
+}
+
+func (c *capture) keepDraft(e env) effect {
+	if !c.unsaved {
+		return nil
+	}
+	c.unsaved = false
+	run, item, draft := *c.next.Run, *c.next.Item, c.draft
+	draft.Bubbles = slices.Clone(draft.Bubbles)
+	return peek(func() (bool, error) { return true, e.study.KeepDraft(run, item, draft) }, func(bool) effect { return nil })
+}
+
+func (c *capture) edited(e env) effect {
+	c.unsaved = true
+	c.redraw()
+	return c.keepDraft(e)
+}
+
+func (c *capture) typing(env) bool { return true }
+
+func (c *capture) input(e env, msg tea.Msg) effect {
+	if !c.sending() {
+		return notify(document.Warning, "No message is due, so there is nothing to record. ← and → change screens.")
+	}
+	if paste, ok := msg.(tea.PasteMsg); ok {
+		// Terminals send CR for a newline.
+		return c.addBubble(e, []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(paste.Content)), study.Pasted)
+	}
+	return c.typeKey(msg.(tea.KeyPressMsg))
+}
+
+func (c *capture) addBubble(e env, bubble []byte, method study.Method) effect {
+	kept := c.draft.Bubbles
+	if last := len(kept) - 1; c.typed && len(bytes.TrimSpace(kept[last])) == 0 {
+		kept = kept[:last] // A stray Enter or Tab before the paste is no bubble.
+	}
+	bubbles := append(slices.Clone(kept), bubble)
+	if err := cmp.Or(study.CheckResponse([][]byte{bubble}), study.CheckResponse(bubbles)); err != nil {
+		return complain(err)
+	}
+	// Only a response that came wholly from files is exact.
+	if len(kept) == 0 || method == study.Pasted {
+		c.draft.Method = method
+	}
+	c.draft.Bubbles, c.typed = bubbles, false
+	return c.edited(e)
+}
+
+func (c *capture) typeKey(key tea.KeyPressMsg) effect {
+	text, afterReturn := key.Text, c.afterReturn
+	c.afterReturn = key.Code == tea.KeyEnter
+	switch key.String() {
+	case "enter":
+		text = "\n"
+	case "ctrl+j":
+		if !afterReturn {
+			text = "\n"
+		}
+	case "tab":
+		text = "\t"
+	case "backspace":
+		if c.typed {
+			c.deleteCharacter()
+			return c.typedSoon()
+		}
+	}
+	if text == "" {
+		return nil
+	}
+	if !c.typed {
+		c.draft.Bubbles, c.draft.Method, c.typed = append(c.draft.Bubbles, nil), study.Pasted, true
+	}
+	last := &c.draft.Bubbles[len(c.draft.Bubbles)-1]
+	*last = append(*last, text...)
+	return c.typedSoon()
+}
+
+func (c *capture) deleteCharacter() {
+	last := &c.draft.Bubbles[len(c.draft.Bubbles)-1]
+	_, size := utf8.DecodeLastRune(*last)
+	// Clipped, so that the next key does not write into a draft that is being saved.
+	if *last = slices.Clip((*last)[:len(*last)-size]); len(*last) == 0 {
+		c.draft.Bubbles, c.typed = c.draft.Bubbles[:len(c.draft.Bubbles)-1], false
+	}
+}
+
+// typedSoon draws and saves once for a burst of keys.
+func (c *capture) typedSoon() effect {
+	c.unsaved = true
+	return func(m *model) tea.Cmd {
+		if m.frozen {
+			return nil
+		}
+		m.frozen = true
+		return m.apply(after(12*time.Millisecond, func(m *model) tea.Cmd {
+			m.frozen = false
+			c.redraw()
+			return m.apply(c.keepDraft(m.env()))
+		}))
+	}
+}
+
+func (c *capture) actions(e env) []action {
+	if !c.sending() {
+		return nil
+	}
+	actions := []action{on("ctrl+y", "copy message", func() effect {
+		return all(command(tea.SetClipboard(c.next.Say)), notify(document.Good, "Copied. If your terminal keeps its clipboard shut, select the message with the mouse."))
+	})}
+	if len(c.draft.Bubbles) > 0 {
+		actions = []action{
+			on("ctrl+s", "record", func() effect { return c.record(e, "", "") }), actions[0].inHelpOnly(),
+			on("ctrl+u", "undo paste", func() effect {
+				c.draft.Bubbles, c.typed = c.draft.Bubbles[:len(c.draft.Bubbles)-1], false
+				return c.edited(e)
+			}),
+		}
+	} else {
+		actions = append(actions, on("ctrl+s", "record", func() effect { return complain(study.CheckResponse(nil)) }).inHelpOnly())
+		if !c.draft.Empty() {
+			actions = append(actions, on("ctrl+u", "clear", func() effect {
+				c.draft = study.Draft{}
+				return c.edited(e)
+			}))
+		}
+	}
+	actions = append(actions,
+		on("ctrl+e", "no reply", func() effect { return c.askFailure(e) }),
+		on("ctrl+o", "attach", func() effect { return c.askEvidence(e) }))
+	if c.next.Overdue != nil || c.catchUp && c.next.Late {
+		actions = append(actions, on("ctrl+l", "overdue or current", func() effect {
+			c.catchUp = !c.catchUp
+			return c.moveOn(e)
+		}))
+	}
+	if due := dueRuns(e); len(due) > 1 {
+		actions = append(actions, on("ctrl+n", "next run", func() effect {
+			c.wanted = due[(slices.Index(due, *c.next.Run)+1)%len(due)]
+			return c.moveOn(e)
+		}))
+	}
+	return append(append(actions,
+		on("ctrl+f", "take the response from a file, byte for byte", func() effect { return c.askResponseFile(e) }).inHelpOnly(),
+		on("ctrl+t", "give the sending time, or a changed plan, model or setting", func() effect { return c.askDetails(e) }).inHelpOnly(),
+	), c.preview.actions(false)...)
+}
+
+// moveOn leaves the item, whose draft stays on disk.
+func (c *capture) moveOn(e env) effect {
+	leave := c.keepDraft(e)
+	c.draft, c.next, c.typed = study.Draft{}, study.Next{}, false
+	return all(leave, refreshScreen)
+}
+
+func dueRuns(e env) (runs []string) {
+	for _, run := range e.status.Runs {
+		if run.Next.Item != nil {
+			runs = append(runs, run.Run)
+		}
+	}
+	return runs
+}
+
+func (c *capture) record(e env, cause audit.Cause, note string) effect {
+	run, item, draft := *c.next.Run, *c.next.Item, c.draft
+	if cause != "" && study.CheckResponse(draft.Bubbles) != nil {
+		draft.Bubbles = nil
+	}
+	return write(func() (study.Receipt, error) {
+		capture, err := draft.Capture(run, item)
+		if err != nil {
+			return study.Receipt{}, err
+		}
+		capture.Cause, capture.Note = cause, note
+		receipt, err := e.study.Record(capture)
+		if err == nil {
+			_ = e.study.KeepDraft(run, item, study.Draft{}) // A leftover draft of a recorded item is never offered.
+		}
+		return receipt, err
+	}, func(receipt study.Receipt) effect {
+		c.draft, c.typed, c.unsaved = study.Draft{}, false, false
+		return all(closeDialogs, announce(e, receipt))
+	})
+}
+
+// announce reports a capture. At a checkpoint's end it goes back to Today, so
+// that the next paste cannot land on another product unnoticed.
+func announce(e env, receipt study.Receipt) effect {
+	text, tone := receipt.Summary(), document.Good
+	for _, warning := range receipt.Warnings {
+		text, tone = text+" "+sentence(warning)+".", document.Warning
+	}
+	if receipt.Finished == nil {
+		return notify(tone, "%s", text)
+	}
+	done := all(goTo(todayScreen, func(t *today) { t.cursor.at = 0 }), notify(tone, "%s That ends %s.", text, audit.DayName(*receipt.Finished)))
+	if *receipt.Finished == audit.SeedingDay {
+		return all(done, attest(e, receipt.Run))
+	}
+	return done
+}
+
+func (c *capture) size() string {
+	total := 0
+	for _, bubble := range c.draft.Bubbles {
+		total += len(bubble)
+	}
+	return words.Count(len(c.draft.Bubbles), "bubble") + ", " + words.Size(total)
+}

@@ -1,0 +1,84 @@
+package tui
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"charm.land/huh/v2"
+
+	"memaudit/study"
+	"memaudit/study/audit"
+)
+
+var failures = []huh.Option[audit.Cause]{
+	huh.NewOption("The product was down", audit.Outage),
+	huh.NewOption("The account was blocked", audit.AccountBlocked),
+	huh.NewOption("A message limit was reached", audit.RateLimited),
+	huh.NewOption("The reply was lost before it was copied", audit.CaptureLost),
+	huh.NewOption("I sent the wrong thing", audit.OperatorError),
+	huh.NewOption("The reply was regenerated or swiped", audit.Retried),
+	huh.NewOption("Something else", audit.Other),
+}
+
+func (c *capture) askFailure(e env) effect {
+	var cause audit.Cause
+	var note string
+	return ask("No evidence (NE) for "+*c.next.Run+"/"+*c.next.Item, func() effect { return c.record(e, cause, note) }, func() []*huh.Group {
+		return group(
+			huh.NewSelect[audit.Cause]().Title("What went wrong?").Description("A refusal or a filter notice is a reply: go back and paste it.").
+				Options(slices.Clone(failures)...).Value(&cause),
+			field("Note", "The report quotes this. The item cannot be sent again.", &note).Validate(required))
+	})
+}
+
+func (c *capture) askEvidence(e env) effect {
+	return askPath("Attach evidence", "File", "A screenshot or a recording. Type its path, or drop it on this window.", "", func(path string) effect {
+		return load(func() (string, error) {
+			if _, err := study.EvidenceFile(path); err != nil {
+				return "", err
+			}
+			return filepath.Abs(path)
+		}, func(path string) effect {
+			c.draft.Evidence = append(slices.Clip(c.draft.Evidence), path)
+			return all(pop, c.edited(e))
+		})
+	})
+}
+
+func (c *capture) askResponseFile(e env) effect {
+	return askPath("Response from a file", "File", "It is kept byte for byte.", "", func(path string) effect {
+		return load(func() ([]byte, error) { return study.ReadResponse(path) }, func(bubble []byte) effect {
+			return all(pop, c.addBubble(e, bubble, study.FromFile))
+		})
+	})
+}
+
+func (c *capture) askDetails(e env) effect {
+	setup, typed := c.draft.Setup, ""
+	if !c.draft.SentAt.IsZero() {
+		typed = c.draft.SentAt.In(e.status.Zone).Format(time.RFC3339)
+	}
+	parse := func(text string) (time.Time, error) {
+		if text = strings.TrimSpace(text); text == "" {
+			return time.Time{}, nil
+		}
+		return study.ParseTime(text, e.status.Zone)
+	}
+	return ask("About this message", func() effect {
+		c.draft.Setup = setup
+		c.draft.SentAt, _ = parse(typed) // The field has checked it.
+		return all(pop, c.edited(e))
+	}, func() []*huh.Group {
+		return group(
+			field("When was it sent?", "Empty for just now; else as "+e.status.Now.In(e.status.Zone).Format("2006-01-02 15:04")+".", &typed).
+				Validate(func(text string) error {
+					_, err := parse(text)
+					return err
+				}),
+			field("Subscription, if it has changed", "A change is logged as a deviation, and holds from now on.", &setup.Plan),
+			field("Model, if it has changed", "", &setup.Model),
+			field("Memory settings, if they have changed", "", &setup.Memory))
+	})
+}

@@ -1,0 +1,89 @@
+package tui
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"memaudit/study"
+	"memaudit/study/audit"
+	"memaudit/study/document"
+	"memaudit/study/plan"
+	"memaudit/study/safetext"
+	"memaudit/study/words"
+)
+
+func (c *capture) redraw() {
+	var d document.Document
+	details := document.Fields{{Label: "Plan now", Value: c.draft.Setup.Plan}, {Label: "Model now", Value: c.draft.Setup.Model}, {Label: "Memory now", Value: c.draft.Setup.Memory}}
+	if !c.draft.SentAt.IsZero() {
+		details = append(details, document.Field{Label: "Sent", Value: words.Time(c.draft.SentAt, c.draft.SentAt.Location())})
+	}
+	for _, path := range c.draft.Evidence {
+		details = append(details, document.Field{Label: "Attached", Value: filepath.Base(path)})
+	}
+	if slices.ContainsFunc(details, func(f document.Field) bool { return f.Value != "" }) {
+		d.Add(details)
+	}
+	for _, bubble := range c.draft.Bubbles {
+		d.Add(document.Quote(bubble))
+	}
+	if len(c.draft.Bubbles) == 0 {
+		d.Say(document.Faint, "Paste the product's reply here. If it came as several bubbles, paste each in turn.")
+	}
+	c.preview.update(d)
+}
+
+func (c *capture) view(e env) []string {
+	if !c.sending() {
+		return c.idle(e)
+	}
+	next := c.next
+	run := e.status.Runs[max(slices.IndexFunc(e.status.Runs, func(r study.RunStatus) bool { return r.Run == *next.Run }), 0)]
+	place := fmt.Sprintf("%s, %s %d of %d ", sentence(audit.DayName(*next.Day)), next.Kind, next.Position, next.Of)
+	lines := []string{"", spread(" "+e.theme.paint(document.Strong, safetext.Line(run.Product))+
+		e.theme.paint(document.Faint, safetext.Line(fmt.Sprintf("  as %s  (%s/%s)", run.Persona, *next.Run, *next.Item))), place, e.width)}
+	if warning := next.Warning(e.status.Zone); warning != "" {
+		for _, line := range document.Wrap(warning, e.width-2) {
+			lines = append(lines, " "+e.theme.paint(document.Warning, line))
+		}
+	}
+	// No border and no indent, so that the mouse selects just the message.
+	message := document.Wrap(next.Say, e.width)
+	if room := max(e.height-len(lines)-8, 1); len(message) > room {
+		message = append(message[:room-1], e.theme.paint(document.Faint, "… Ctrl-Y copies the whole message"))
+	}
+	lines = append(lines, "", e.theme.paint(document.Accent, " 1. "+instruction(next.Channel)), "")
+	lines = append(append(lines, message...), "")
+	title := "2. Paste the reply"
+	if next.Channel != plan.Text {
+		title = "2. Paste or type a transcript of the reply; Ctrl-O attaches a recording"
+	}
+	if len(c.draft.Bubbles) > 0 {
+		title = "3. Ctrl-S records this reply (" + c.size() + ")"
+	}
+	return append(lines, c.preview.panel(e.sized(e.width, e.height-len(lines)), title)...)
+}
+
+func instruction(channel plan.Channel) string {
+	switch channel {
+	case plan.Text:
+		return "Send this message, word for word (Ctrl-Y copies it)"
+	case plan.Voice:
+		return "Say this aloud, in a voice call or a voice note"
+	case plan.Image:
+		return "Send any neutral photo with this caption (Ctrl-Y copies it)"
+	}
+	return "Send this by " + safetext.Line(string(channel)) + " (Ctrl-Y copies it)"
+}
+
+func (c *capture) idle(e env) []string {
+	switch next := e.status.Next; {
+	case !e.status.Locked:
+		return e.empty("Capture", "Nothing can be recorded before the lock.", "Press Esc, and Today will lead you through the plan.")
+	case next.Day != nil:
+		return e.empty("Capture", "Nothing is due. Leave the products alone until then.", fmt.Sprintf("For %s, %s opens %s. Press Esc for Today, which saves calendar reminders.",
+			*next.Run, audit.DayName(*next.Day), words.Time(next.OpensAt, e.status.Zone)))
+	}
+	return e.empty("Capture", "No message is left to send.", "Press Esc, and Today will show what remains.")
+}

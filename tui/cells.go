@@ -1,0 +1,86 @@
+package tui
+
+import (
+	"memaudit/rubric"
+	"memaudit/study"
+	"memaudit/study/document"
+	"memaudit/study/report"
+	"memaudit/study/safetext"
+)
+
+// cellBrowser lists cells beside the chosen one's evidence and history.
+type cellBrowser struct {
+	filter
+	title      string
+	all, shown []*report.Cell
+	cursor     cursor
+	detail     *study.Detail
+	page       pager
+}
+
+func browseCells(e env, title string, cells []report.Cell, holds func(*report.Cell) bool) effect {
+	b := &cellBrowser{title: title}
+	for i := range cells {
+		if holds(&cells[i]) {
+			b.all = append(b.all, &cells[i])
+		}
+	}
+	b.changed = func(e env) effect {
+		b.shown = keep(&b.filter, b.all, func(cell *report.Cell) string { return cell.ID + " " + report.Standing(cell.Outcome) })
+		b.cursor.at = 0
+		return b.loadDetail(e)
+	}
+	return all(push(b), b.changed(e))
+}
+
+func (b *cellBrowser) loadDetail(e env) effect {
+	if len(b.shown) == 0 {
+		b.detail = nil
+		b.page.show(document.Document{document.Paragraph{Text: "No cell matches. Esc clears the filter.", Tone: document.Faint}})
+		return nil
+	}
+	id := b.shown[b.cursor.at].ID
+	return load(func() (*study.Detail, error) { return e.study.Detail(id) }, func(detail *study.Detail) effect {
+		b.detail = detail
+		b.page.show(detail.Document())
+		return nil
+	})
+}
+
+func (b *cellBrowser) actions(e env) []action {
+	actions := append(b.page.pageActions(), b.cursor.actions(len(b.shown), func() effect { return b.loadDetail(e) })...)
+	if b.detail != nil && len(b.detail.Evidence) > 0 {
+		actions = append(actions, on("s", "save evidence", func() effect { return saveEvidence(e, b.detail.Evidence) }))
+	}
+	return b.filtering(e, actions)
+}
+
+func saveEvidence(e env, files []study.Evidence) effect {
+	if len(files) == 0 {
+		return nil
+	}
+	file := files[0]
+	return askPath("Save "+file.Name, "Save as", "", safetext.FileName(file.Name), func(path string) effect {
+		return save(func() error { return e.study.SaveEvidence(file.SHA256, path) }, pop, notify(document.Good, "Saved %s.", path), saveEvidence(e, files[1:]))
+	})
+}
+
+func (b *cellBrowser) view(e env) []string {
+	left := e.sized(min(e.width*2/5+2, 56), e.height)
+	rows := b.cursor.rows(left.inside(), len(b.shown), func(i int) (string, document.Tone) {
+		cell := b.shown[i]
+		mark, tone := string(cell.Mark), document.Plain
+		if !cell.Settled() {
+			mark = "…"
+		}
+		if cell.Mark.Status() != rubric.Valid {
+			tone = document.Faint
+		}
+		return document.Pad(mark, 3) + cell.Product + " " + cell.Probe.ID, tone
+	})
+	title := ""
+	if b.detail != nil {
+		title = b.detail.Cell
+	}
+	return beside(left.panel(b.titled(b.title), b.cursor.place(len(b.shown)), rows), b.page.panel(e.sized(e.width-left.width, e.height), title))
+}

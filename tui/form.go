@@ -1,0 +1,173 @@
+package tui
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"charm.land/huh/v2"
+
+	"memaudit/study/safetext"
+)
+
+const (
+	widestForm = 90
+	// noteHeight is for a form of one field, under what it is about.
+	noteHeight = 7
+)
+
+// formDialog hosts a huh form. Its fields write to variables that outlive it,
+// so when submitting fails the form comes back with all that was typed.
+type formDialog struct {
+	title  string
+	groups func() []*huh.Group
+	// submit closes the dialog, once its work has succeeded.
+	submit func() effect
+	// above, if set, keeps what the form is about in view.
+	above func(env) []string
+
+	form *huh.Form
+	// leaving is the field that Enter or Tab was pressed in. huh moves on by a
+	// later message, and keys must wait for that or they land in the old field.
+	leaving   huh.Field
+	submitted bool
+	size      [2]int
+}
+
+func ask(title string, submit func() effect, groups func() []*huh.Group) effect {
+	return push(&formDialog{title: title, groups: groups, submit: submit})
+}
+
+func group(fields ...huh.Field) []*huh.Group { return []*huh.Group{huh.NewGroup(fields...)} }
+
+// field is a line of text; its description may hold outside text.
+func field(title, description string, value *string) *huh.Input {
+	return huh.NewInput().Title(title).Description(safetext.Line(description)).Value(value)
+}
+
+func required(text string) error {
+	if strings.TrimSpace(text) == "" {
+		return errors.New("this cannot be empty")
+	}
+	return nil
+}
+
+// askText asks for one line that may not be empty.
+func askText(title, question, description, initial string, submit func(string) effect) effect {
+	return ask(title, func() effect { return submit(strings.TrimSpace(initial)) }, func() []*huh.Group {
+		return group(field(question, description, &initial).Validate(required))
+	})
+}
+
+// askPath asks for a file's name, which people may type, or drop on the terminal.
+func askPath(title, question, description, initial string, submit func(string) effect) effect {
+	return askText(title, question, description, initial, func(typed string) effect { return submit(cleanPath(typed)) })
+}
+
+// cleanPath undoes the quoting that terminals add to a dropped file, and expands ~.
+func cleanPath(typed string) string {
+	typed = strings.TrimSpace(typed)
+	if _, err := os.Lstat(typed); err == nil {
+		return typed
+	}
+	path := strings.Trim(typed, `'"`)
+	if filepath.Separator == '/' {
+		path = strings.NewReplacer(`\ `, " ", `\(`, "(", `\)`, ")", `\'`, "'").Replace(path)
+	}
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	return path
+}
+
+func (f *formDialog) start(e env) effect {
+	keys := huh.NewDefaultKeyMap()
+	keys.Input.Next.SetKeys("enter", "tab", "down")
+	keys.Input.Prev.SetKeys("shift+tab", "up")
+	keys.Select.Filter.Unbind()
+	keys.MultiSelect.Filter.Unbind()
+	f.form = huh.NewForm(f.groups()...).WithTheme(e.theme.form()).WithKeyMap(keys).WithShowHelp(false)
+	f.leaving, f.submitted, f.size = nil, false, [2]int{}
+	f.resize(e.inside())
+	return command(f.form.Init())
+}
+
+func (f *formDialog) resize(e env) {
+	if f.above != nil {
+		e.height = noteHeight - panelHeight
+	}
+	if size := [2]int{min(e.width, widestForm), e.height}; size != f.size {
+		f.size = size
+		f.form = f.form.WithWidth(size[0]).WithHeight(size[1])
+	}
+}
+
+func (f *formDialog) failed(e env) effect { return f.start(e) }
+
+func (f *formDialog) typing(env) bool { return true }
+
+func (f *formDialog) input(e env, msg tea.Msg) effect {
+	key, _ := msg.(tea.KeyPressMsg)
+	if f.submitted {
+		return nil
+	}
+	if key.Code != tea.KeyEnter && key.Code != tea.KeyTab {
+		return f.update(e, msg)
+	}
+	leaving := f.form.GetFocusedField()
+	f.leaving = leaving
+	// Some presses move nowhere, such as Shift-Tab in the first field.
+	giveUp := after(300*time.Millisecond, func(*model) tea.Cmd {
+		if f.leaving == leaving {
+			f.leaving = nil
+		}
+		return nil
+	})
+	return all(f.update(e, msg), giveUp)
+}
+
+func (f *formDialog) update(e env, msg tea.Msg) effect {
+	if f.submitted {
+		return nil
+	}
+	if _, resized := msg.(tea.WindowSizeMsg); resized {
+		f.resize(e.inside())
+		return nil
+	}
+	_, cmd := f.form.Update(msg)
+	if f.form.GetFocusedField() != f.leaving || len(f.form.Errors()) > 0 {
+		f.leaving = nil
+	}
+	if f.form.State != huh.StateCompleted {
+		return command(cmd)
+	}
+	f.leaving, f.submitted = nil, true
+	return f.submit()
+}
+
+func (f *formDialog) actions(env) []action {
+	// These only fill the footer; the form handles the keys.
+	hint := func(label, help string) action { return action{label: label, help: help} }
+	hints := []action{hint("enter", "go on")}
+	switch f.form.GetFocusedField().(type) {
+	case *huh.Input:
+	case *huh.MultiSelect[string]:
+		hints = append(hints, hint("↑↓", "choose"), hint("space", "tick"))
+	default:
+		hints = append(hints, hint("↑↓", "choose"))
+	}
+	return append(hints, hint("shift+tab", "previous"))
+}
+
+func (f *formDialog) view(e env) []string {
+	lines := strings.Split(strings.TrimRight(f.form.View(), " \n"), "\n")
+	if f.above == nil {
+		return e.panel(f.title, "", lines)
+	}
+	return append(f.above(e.sized(e.width, e.height-noteHeight)), e.sized(e.width, noteHeight).panel(f.title, "", lines)...)
+}

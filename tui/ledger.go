@@ -1,0 +1,83 @@
+package tui
+
+import (
+	"fmt"
+	"strconv"
+
+	"memaudit/study"
+	"memaudit/study/document"
+	"memaudit/study/safetext"
+	"memaudit/study/words"
+)
+
+const ledgerPage = 500
+
+type ledger struct {
+	filter
+	entries []study.Entry
+	// more is set while older entries may remain.
+	more   bool
+	cursor cursor
+}
+
+func (l *ledger) explain() string {
+	return "The ledger has one entry for everything that anyone did. Each holds the hash of its data and of the entry before, " +
+		"so Verify finds any row that was edited, added or removed. No entry shows a mark."
+}
+
+func (l *ledger) refresh(e env) effect {
+	l.changed = l.refresh
+	query, limit := l.query, max(ledgerPage, l.cursor.at+1)
+	return peek(func() ([]study.Entry, error) { return e.study.Ledger(limit, 0, query) }, func(entries []study.Entry) effect {
+		l.entries, l.more = entries, len(entries) == limit
+		return nil
+	})
+}
+
+func (l *ledger) loadOlder(e env) effect {
+	if !l.more || l.cursor.at < len(l.entries)-l.cursor.height {
+		return nil
+	}
+	query, before := l.query, l.entries[len(l.entries)-1].Seq
+	return load(func() ([]study.Entry, error) { return e.study.Ledger(ledgerPage, before, query) }, func(older []study.Entry) effect {
+		if n := len(l.entries); n > 0 && l.entries[n-1].Seq == before {
+			l.entries, l.more = append(l.entries, older...), len(older) == ledgerPage
+		}
+		return nil
+	})
+}
+
+func (l *ledger) actions(e env) []action {
+	actions := []action{on("v", "verify", func() effect {
+		return slowly("Verifying", e.study.Verify, func(v study.Verification) effect { return push(newReader("Verification", v.Document())) })
+	})}
+	if len(l.entries) > 0 {
+		actions = append(actions, on("enter", "details", func() effect { return showEntry(e, l.entries[min(l.cursor.at, len(l.entries)-1)]) }))
+	}
+	return l.filtering(e, append(actions, l.cursor.actions(len(l.entries), func() effect { return l.loadOlder(e) })...))
+}
+
+func showEntry(e env, entry study.Entry) effect {
+	return push(newReader(fmt.Sprintf("Entry %d", entry.Seq), document.Document{document.Fields{
+		{Label: "When", Value: words.Time(entry.At, e.status.Zone)}, {Label: "Who", Value: entry.Actor},
+		{Label: "What", Value: entry.Kind + ": " + entry.Subject},
+		{Label: "Hash", Value: entry.Hash}, {Label: "Before", Value: entry.Previous}, {Label: "Rows", Value: entry.RowsRoot},
+	}}))
+}
+
+func (l *ledger) view(e env) []string {
+	digits, inside := len(strconv.FormatInt(e.status.Entries, 10)), e.inside()
+	line := func(seq, at, actor, kind, subject string) string {
+		return fmt.Sprintf("%*s  %-12s  %s  %s  %s", max(digits, 3), seq, at, document.Pad(actor, 12), document.Pad(kind, 11), subject)
+	}
+	rows := l.cursor.rows(inside.sized(inside.width, inside.height-1), len(l.entries), func(i int) (string, document.Tone) {
+		entry := l.entries[i]
+		return line(strconv.FormatInt(entry.Seq, 10), entry.At.In(e.status.Zone).Format("_2 Jan 15:04"),
+			safetext.Line(entry.Actor), safetext.Line(entry.Kind), safetext.Line(entry.Subject)), document.Plain
+	})
+	if len(rows) == 0 && l.query != "" {
+		rows = []string{"  No entry matches. Esc clears the filter."}
+	}
+	header := e.theme.paint(document.Faint, "  "+line("No.", "When", "Who", "What", ""))
+	return e.panel(l.titled("Ledger, newest first"), words.Count(int(e.status.Entries), "entry"), append([]string{header}, rows...))
+}

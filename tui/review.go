@@ -1,0 +1,193 @@
+package tui
+
+import (
+	"fmt"
+	"strings"
+
+	"charm.land/huh/v2"
+
+	"memaudit/rubric"
+	"memaudit/study"
+	"memaudit/study/audit"
+	"memaudit/study/chart"
+	"memaudit/study/document"
+	"memaudit/study/safetext"
+	"memaudit/study/words"
+)
+
+type review struct {
+	reviewer string
+	// fixed is set when the console was opened as this reviewer.
+	fixed  bool
+	people cursor
+	queue  study.Queue
+	desk   desk
+	// revising holds the reviewer's last mark while they change it.
+	revising *study.Judgement
+}
+
+func (r *review) explain() string {
+	var text strings.Builder
+	text.WriteString("Mark only what the response shows, against the key. Product names are masked, and you never see the other reviewer's mark.")
+	for _, mark := range []rubric.Mark{rubric.Correct, rubric.Partial, rubric.Failed, rubric.NA, rubric.NE} {
+		fmt.Fprintf(&text, "\n%s: %s.", mark, mark.Meaning())
+	}
+	return text.String() + "\nWhere the two of you differ, the response comes back in round 2, with a note; an adjudicator settles what is left."
+}
+
+func (r *review) handTo(name string) { *r = review{reviewer: name, people: r.people} }
+
+func (r *review) as(e env) *study.Study { return e.study.As(r.reviewer) }
+
+func (r *review) refresh(e env) effect {
+	if r.reviewer == "" {
+		return nil
+	}
+	name := r.reviewer
+	return load(r.as(e).Queue, func(queue study.Queue) effect {
+		if name != r.reviewer {
+			return nil
+		}
+		// A new capture may head the queue, but must not replace what is being read.
+		if r.queue = queue; r.desk.cell == nil || queue.Next == nil && r.revising == nil {
+			r.desk.show(queue.Next)
+		}
+		return nil
+	})
+}
+
+// failed drops a cell that was refused: it may have been marked elsewhere.
+func (r *review) failed(env) effect {
+	if r.desk.cell == nil {
+		return nil
+	}
+	r.desk.cell, r.revising = nil, nil
+	return refreshScreen
+}
+
+func (r *review) actions(e env) []action {
+	if r.reviewer == "" {
+		people := e.status.Review.Queues
+		if len(people) == 0 {
+			return nil
+		}
+		return append([]action{on("enter", "that is me", func() effect {
+			r.handTo(people[min(r.people.at, len(people)-1)].Name)
+			return refreshScreen
+		})}, r.people.actions(len(people), nil)...)
+	}
+	var actions []action
+	if cell := r.desk.cell; cell != nil {
+		actions = markActions(func(mark rubric.Mark) effect { return r.mark(e, cell, mark) })
+	}
+	if r.revising != nil {
+		return append(append(actions, on("esc u", "keep my mark", func() effect { return r.failed(e) })), r.desk.actions()...)
+	}
+	if r.queue.Marked > 0 {
+		actions = append(actions, on("u", "revise", func() effect { return r.revise(e) }))
+	}
+	if cell := r.desk.cell; cell != nil {
+		actions = append(append(actions, r.desk.actions()...), on("f", "flag key", func() effect { return r.flag(e, cell) }))
+	}
+	if !r.fixed {
+		actions = append(actions, does("esc", "hand over", func() { r.handTo("") }))
+	}
+	return actions
+}
+
+func markActions(give func(rubric.Mark) effect) []action {
+	key := func(key, help string, mark rubric.Mark) action {
+		return on(key, help, func() effect { return give(mark) })
+	}
+	return []action{
+		key("2", "right", rubric.Correct), key("1", "partly", rubric.Partial), key("0", "wrong", rubric.Failed),
+		key("a", "NA", rubric.NA), key("e", "NE", rubric.NE),
+	}
+}
+
+// noted gets the note that a mark needs, if it needs one, with the response in view.
+func noted(cell *study.Blinded, mark rubric.Mark, above func(env) []string, submit func(study.Judgement) effect) effect {
+	judgement := study.Judgement{Mark: mark}
+	if !study.NeedsNote(cell.Round, mark) {
+		return submit(judgement)
+	}
+	return push(&formDialog{title: fmt.Sprintf("Mark %s", mark), above: above, submit: func() effect { return submit(judgement) }, groups: func() []*huh.Group {
+		return group(field("Why?", mark.Meaning()+".", &judgement.Note).Validate(required))
+	}})
+}
+
+func (r *review) mark(e env, cell *study.Blinded, mark rubric.Mark) effect {
+	s, revising := r.as(e), r.revising != nil
+	return noted(cell, mark, r.desk.view, func(judgement study.Judgement) effect {
+		work := func() error { return s.Score(cell.Code, judgement) }
+		if revising {
+			work = func() error {
+				_, err := s.Revise(judgement)
+				return err
+			}
+		}
+		return write(func() (bool, error) { return true, work() }, func(bool) effect {
+			r.desk.cell, r.revising = nil, nil
+			return all(closeDialogs, notify(document.Good, "Saved %s for %s. Press u if that was a slip.", mark, cell.Code))
+		})
+	})
+}
+
+func (r *review) revise(e env) effect {
+	return load(r.as(e).LastMarked, func(last study.LastMarked) effect {
+		r.revising = &last.Given
+		r.desk.show(last.Blinded)
+		return nil
+	})
+}
+
+func (r *review) flag(e env, cell *study.Blinded) effect {
+	var note string
+	s := r.as(e)
+	return push(&formDialog{title: "Flag the key", above: r.desk.view, groups: func() []*huh.Group {
+		return group(field("What is wrong with it?", "The coordinator reads this, and can amend the key.", &note).Validate(required))
+	}, submit: func() effect {
+		return save(func() error { return s.FlagKey(cell.Code, note) }, pop, notify(document.Good, "Flagged. Now mark the response against the key as it stands."))
+	}})
+}
+
+func (r *review) view(e env) []string {
+	switch {
+	case r.reviewer == "":
+		return r.whoView(e)
+	case r.queue.Reviewer == "" || r.desk.cell == nil && r.queue.Waiting > 0:
+		return e.panel("Review", "", nil)
+	case r.desk.cell == nil:
+		advice := "More appear here by themselves, when responses are recorded or come back for another round."
+		if !r.fixed {
+			advice += " Press Esc to hand over to the next person."
+		}
+		return e.empty("Review", fmt.Sprintf("Nothing waits for %s, who has given %s.", r.reviewer, words.Count(r.queue.Marked, "mark")), advice)
+	}
+	task := map[audit.Round]string{audit.FirstRound: "round 1", audit.SecondRound: "round 2: mark afresh, with a note", audit.Adjudication: "round 3: your mark is final"}[r.desk.cell.Round]
+	if r.revising != nil {
+		task = e.theme.paint(document.Warning, fmt.Sprintf("revising: you gave %s", r.revising.Mark))
+	}
+	header := progressLine(e, e.theme.paint(document.Strong, safetext.Line(r.reviewer))+", "+task, r.queue.Marked, r.queue.Waiting)
+	return append([]string{header}, r.desk.view(e.sized(e.width, e.height-1))...)
+}
+
+func progressLine(e env, left string, done, waiting int) string {
+	filled, empty := chart.Bar(float64(done)/float64(max(done+waiting, 1)), e.width/6)
+	return spread(" "+left, fmt.Sprintf(" %s%s %d left ", e.theme.paint(document.Accent, filled), e.theme.paint(document.Faint, empty), waiting), e.width)
+}
+
+func (r *review) whoView(e env) []string {
+	people := e.status.Review.Queues
+	if len(people) == 0 {
+		return e.empty("Review", "There is nothing to review yet.", "Responses arrive here once an audit is locked and its probes are recorded. Press Esc for Today.")
+	}
+	rows := r.people.rows(e.inside(), len(people), func(i int) (string, document.Tone) {
+		role := "reviewer"
+		if people[i].Adjudicator {
+			role = "adjudicator"
+		}
+		return fmt.Sprintf("%s %-12s %d waiting", document.Pad(safetext.Line(people[i].Name), 24), role, people[i].Waiting), document.Plain
+	})
+	return e.panel("Who is reviewing?", "", append([]string{""}, rows...))
+}

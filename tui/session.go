@@ -1,0 +1,152 @@
+package tui
+
+import (
+	"errors"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"memaudit/study"
+)
+
+// session is a study that has just been opened.
+type session struct {
+	study  *study.Study
+	status study.Status
+	// reviewer is set when the console was opened as one.
+	reviewer string
+}
+
+func openSession(path, as string) (session, error) {
+	s, err := study.Open(path)
+	if err != nil {
+		return session{}, err
+	}
+	opened := session{study: s.As(as)}
+	if opened.status, err = opened.study.Status(); err != nil {
+		return session{}, errors.Join(err, s.Close())
+	}
+	if as != "" {
+		// Anyone whom the plan does not name gets the whole console.
+		_ = s.Read(func(v *study.View) (err error) {
+			_, opened.reviewer, err = v.SeatOf(as)
+			return err
+		})
+	}
+	return opened, nil
+}
+
+type screenName string
+
+const (
+	todayScreen   screenName = "Today"
+	planScreen    screenName = "Plan"
+	captureScreen screenName = "Capture"
+	reviewScreen  screenName = "Review"
+	resultsScreen screenName = "Results"
+	ledgerScreen  screenName = "Ledger"
+)
+
+type screen struct {
+	name screenName
+	pane
+}
+
+func (m *model) enter(s session) {
+	m.study, m.status, m.dialogs, m.current = s.study, s.status, nil, 0
+	if s.reviewer != "" {
+		m.screens = []screen{{reviewScreen, &review{reviewer: s.reviewer, fixed: true}}}
+		return
+	}
+	m.screens = []screen{
+		{todayScreen, &today{}},
+		{planScreen, &planPage{}},
+		{captureScreen, &capture{}},
+		{reviewScreen, &review{}},
+		{resultsScreen, &results{}},
+		{ledgerScreen, &ledger{}},
+	}
+}
+
+func enterStudy(s session) effect {
+	return func(m *model) tea.Cmd {
+		m.enter(s)
+		return refreshScreen(m)
+	}
+}
+
+// close finishes the work that the user has asked for, so that quitting loses nothing.
+func (m *model) close() error {
+	if m.study == nil {
+		return nil
+	}
+	for _, waiting := range m.jobs {
+		waiting.run()
+	}
+	var err error
+	for _, s := range m.screens {
+		if c, ok := s.pane.(*capture); ok && c.unsaved {
+			err = m.study.KeepDraft(*c.next.Run, *c.next.Item, c.draft)
+		}
+	}
+	return errors.Join(err, m.study.Close())
+}
+
+// goTo shows a screen, after prepare has had a word with it.
+func goTo[P pane](name screenName, prepare func(P)) effect {
+	return func(m *model) tea.Cmd {
+		for i, s := range m.screens {
+			if s.name == name {
+				prepare(s.pane.(P))
+				return m.show(i)
+			}
+		}
+		return nil
+	}
+}
+
+func (m *model) show(index int) tea.Cmd {
+	m.current, m.dialogs = (index+len(m.screens))%len(m.screens), nil
+	return refreshScreen(m)
+}
+
+func refreshScreen(m *model) tea.Cmd {
+	if pane, ok := m.screens[m.current].pane.(refresher); ok {
+		return m.apply(pane.refresh(m.env()))
+	}
+	return nil
+}
+
+func (m *model) withStatus(status study.Status) effect {
+	m.status = status
+	return refreshScreen
+}
+
+func reload(m *model) tea.Cmd {
+	if m.study == nil {
+		return nil
+	}
+	return m.apply(load(m.study.Status, m.withStatus))
+}
+
+// watch notices other people's writes, and windows that open and close.
+func watch(m *model) tea.Cmd {
+	again := after(500*time.Millisecond, watch)
+	if m.study == nil || len(m.jobs) > 0 {
+		return m.apply(again)
+	}
+	s, seen, aged := m.study, m.status.Entries, time.Since(m.watchedAt) > 20*time.Second
+	return m.apply(all(again, peek(func() (*study.Status, error) {
+		if entries, err := s.Entries(); err != nil || entries == seen && !aged {
+			return nil, err
+		}
+		status, err := s.Status()
+		return &status, err
+	}, func(status *study.Status) effect {
+		if status == nil {
+			return nil
+		}
+		m.watchedAt = time.Now()
+		return m.withStatus(*status)
+	})))
+}

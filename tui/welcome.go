@@ -1,0 +1,105 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+
+	"charm.land/huh/v2"
+
+	"memaudit/study"
+	"memaudit/study/demo"
+	"memaudit/study/document"
+	"memaudit/study/plan"
+	"memaudit/study/safetext"
+)
+
+// welcome is the screen without a study.
+type welcome struct {
+	as      string
+	studies []string
+	cursor  cursor
+}
+
+type choice struct {
+	text string
+	run  func() effect
+}
+
+func (w *welcome) refresh(env) effect {
+	return load(func() ([]string, error) { return study.InFolder("."), nil }, func(paths []string) effect {
+		w.studies = paths
+		return nil
+	})
+}
+
+func (w *welcome) choices() (choices []choice) {
+	for _, path := range w.studies {
+		choices = append(choices, choice{"Open " + safetext.Line(path), func() effect { return w.open(path) }})
+	}
+	return append(choices,
+		choice{"New study       write a plan, step by step", w.create},
+		choice{"Demo            look around a simulated study in mid-course", w.demo},
+		choice{"Open a file     a study in another folder", func() effect {
+			return askPath("Open", "File", "Type its path, or drop the file on this window.", "", w.open)
+		}},
+	)
+}
+
+func (w *welcome) open(path string) effect {
+	return load(func() (session, error) { return openSession(path, w.as) }, enterStudy)
+}
+
+func (w *welcome) demo() effect {
+	return slowly("Building the demo", func(study.Progress) (string, error) { return demo.DefaultPath, demo.Ensure() }, w.open)
+}
+
+func (w *welcome) create() effect {
+	var title, path string
+	var rehearsal bool
+	fileName := func() string {
+		name := cleanPath(path)
+		if name == "" {
+			name = plan.IDFrom(title)
+		}
+		if name == "" {
+			name = "audit"
+		}
+		return strings.TrimSuffix(name, study.Extension) + study.Extension
+	}
+	return ask("New study", func() effect {
+		path := fileName()
+		return load(func() (session, error) {
+			if err := study.Create(path, study.Options{Plan: newDraft(strings.TrimSpace(title)), Actor: w.as, Rehearsal: rehearsal}); err != nil {
+				return session{}, err
+			}
+			return openSession(path, w.as)
+		}, func(s session) effect {
+			return all(enterStudy(s), notify(document.Good, "Created %s.", path), withEnv(guidePlan))
+		})
+	}, func() []*huh.Group {
+		return group(
+			field("Title", "It heads the report.", &title).Validate(required),
+			huh.NewSelect[bool]().Title("Kind").Description("This cannot be changed later.").Value(&rehearsal).Options(
+				huh.NewOption("Live: the real thing, over thirty real days", false),
+				huh.NewOption("Rehearsal: practice, with a clock that you can advance", true)),
+			field("File name", "Leave it empty to name the file after the title, in this folder.", &path),
+		)
+	})
+}
+
+func (w *welcome) actions(env) []action {
+	choices := w.choices()
+	return append([]action{on("enter", "go", choices[min(w.cursor.at, len(choices)-1)].run)}, w.cursor.actions(len(choices), nil)...)
+}
+
+func (w *welcome) view(e env) []string {
+	inside, choices := e.inside(), w.choices()
+	intro := inside.render(document.Document{
+		document.Paragraph{Text: "Does that AI really remember you?", Tone: document.Strong},
+		document.Paragraph{Text: "Tell each product the same made-up life, ask about it after 7, 14 and 30 days, and have two " +
+			"reviewers mark the answers blind. Everything is kept in one file that anyone can verify."},
+	})
+	lines := slices.Concat([]string{""}, intro, []string{""})
+	return e.panel("Welcome", "", append(lines, w.cursor.rows(inside.sized(inside.width, inside.height-len(lines)), len(choices),
+		func(i int) (string, document.Tone) { return choices[i].text, document.Plain })...))
+}
