@@ -136,6 +136,9 @@ func (c Capture) check() error {
 	if c.Cause != "" && !slices.Contains(audit.Causes, c.Cause) {
 		return refuse.Because("%q is not a cause of NE", c.Cause).Hint("choose from %s", words.List(audit.Causes))
 	}
+	if c.Cause == audit.PrerequisiteMissing {
+		return refuse.Because("%s is not for an operator to give", c.Cause).Hint("log the item that failed; the cells that need it follow by themselves")
+	}
 	if c.Cause != "" && strings.TrimSpace(c.Note) == "" {
 		return refuse.Because("an NE needs a note").Hint("say what happened, with --note TEXT")
 	}

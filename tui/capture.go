@@ -126,6 +126,9 @@ func (c *capture) addBubble(e env, bubble []byte, method study.Method) effect {
 		c.draft.Method = method
 	}
 	c.draft.Bubbles, c.typed = bubbles, false
+	if strings.TrimSpace(string(bubble)) == strings.TrimSpace(c.next.Say) {
+		return all(c.edited(e), notify(document.Warning, "That is the message itself, not the reply. Ctrl-U takes it back."))
+	}
 	return c.edited(e)
 }
 

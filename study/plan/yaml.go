@@ -6,6 +6,7 @@ import (
 	"io"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,10 +22,17 @@ const (
 	maxDepth    = 64
 )
 
+var strayMark = regexp.MustCompile("(?m)^```|^[ -]*(?:\\w+:)?\u00a0")
+
 // decodeYAML reads one document strictly. It checks the shape itself first,
 // since the library's messages speak of Go types and not of the file.
 func decodeYAML[T any](name string, data []byte, into *T) error {
-	decoder := yaml.NewDecoder(bytes.NewReader(textenc.Decode(data)))
+	data = textenc.Decode(data)
+	if at := strayMark.FindSubmatchIndex(data); at != nil {
+		return refuse.Because("%s, line %d: a code fence or a no-break space is no part of YAML", name, 1+bytes.Count(data[:at[1]], []byte("\n"))).
+			Hint("it probably came with a copy from a web page; remove the fence, or type an ordinary space")
+	}
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	var root, second yaml.Node
 	if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
 		return refuse.Because("%s is empty", name).Hint("start from `memaudit plan template`")
