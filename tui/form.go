@@ -30,7 +30,7 @@ type formDialog struct {
 	above func(env) []string
 
 	form *huh.Form
-	// leaving is the field that Enter or Tab was pressed in. huh moves on by a
+	// leaving is the field that a key has just asked to leave. huh moves on by a
 	// later message, and keys must wait for that or they land in the old field.
 	leaving   huh.Field
 	submitted bool
@@ -116,10 +116,12 @@ func (f *formDialog) input(e env, msg tea.Msg) effect {
 	if f.submitted {
 		return nil
 	}
-	if key.Code != tea.KeyEnter && key.Code != tea.KeyTab {
+	leaving := f.form.GetFocusedField()
+	_, text := leaving.(*huh.Input)
+	arrowsOut := text && (key.Code == tea.KeyDown || key.Code == tea.KeyUp)
+	if key.Code != tea.KeyEnter && key.Code != tea.KeyTab && !arrowsOut {
 		return f.update(e, msg)
 	}
-	leaving := f.form.GetFocusedField()
 	f.leaving = leaving
 	// Some presses move nowhere, such as Shift-Tab in the first field.
 	giveUp := after(300*time.Millisecond, func(*model) tea.Cmd {

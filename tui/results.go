@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -169,19 +170,21 @@ func (r *results) gridView(e env) []string {
 	right := func(text string) string {
 		return spread("", document.Pad(text, min(ansi.StringWidth(text), c.each-1)), c.each)
 	}
-	header := document.Pad("", 2+c.labels)
+	var header strings.Builder
+	header.WriteString(document.Pad("", 2+c.labels))
 	for _, product := range products[first : first+c.count] {
-		header += right(safetext.Line(product.Name))
+		header.WriteString(right(safetext.Line(product.Name)))
 	}
 	// The chosen row's denominators stand below, as far as there is room.
 	details := e.sized(e.width, min(c.count, max(e.height/4, e.height-len(r.rows)-1-2*panelHeight))+panelHeight)
 	table := e.sized(e.width, e.height-details.height)
 	rows := r.grid.rows(table.sized(table.inside().width, table.inside().height-1), len(r.rows), func(i int) (string, document.Tone) {
-		line := document.Pad(r.rows[i].label, c.labels)
+		var line strings.Builder
+		line.WriteString(document.Pad(r.rows[i].label, c.labels))
 		for _, tally := range r.rows[i].tallies[first : first+c.count] {
-			line += right(report.Fraction(tally))
+			line.WriteString(right(report.Fraction(tally)))
 		}
-		return line, r.rows[i].tone
+		return line.String(), r.rows[i].tone
 	})
 	chosen := r.rows[r.grid.at]
 	var denominators []string
@@ -192,6 +195,6 @@ func (r *results) gridView(e env) []string {
 	if c.count < len(products) {
 		title += fmt.Sprintf(", products %d to %d of %d", first+1, first+c.count, len(products))
 	}
-	return slices.Concat(table.panel(title, r.grid.place(len(r.rows)), append([]string{e.theme.paint(document.Faint, header)}, rows...)),
+	return slices.Concat(table.panel(title, r.grid.place(len(r.rows)), append([]string{e.theme.paint(document.Faint, header.String())}, rows...)),
 		details.panel("Cells: "+chosen.label, "", denominators))
 }

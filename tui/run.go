@@ -20,7 +20,9 @@ type Options struct {
 }
 
 // Run shows the console until the user leaves it.
-func Run(options Options) error {
+func Run(options Options) error { return runOn(options) }
+
+func runOn(options Options, terminal ...tea.ProgramOption) error {
 	m := newModel(options.As)
 	if options.Path != "" {
 		session, err := openSession(options.Path, options.As)
@@ -29,7 +31,7 @@ func Run(options Options) error {
 		}
 		m.enter(session)
 	}
-	_, err := tea.NewProgram(m).Run()
+	_, err := tea.NewProgram(m, terminal...).Run()
 	if errors.Is(err, tea.ErrInterrupted) {
 		err = nil
 	}

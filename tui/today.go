@@ -132,27 +132,29 @@ func timelineLines(e env, runs []study.RunStatus) []string {
 	slices.Sort(days)
 	days, names = slices.Compact(days), min(names, e.width/3)+2
 	column := min((e.width-names)/max(len(days), 1), 32)
-	header := document.Pad("", names)
+	var header strings.Builder
+	header.WriteString(document.Pad("", names))
 	for _, day := range days {
-		header += document.Pad(sentence(audit.DayName(day)), column)
+		header.WriteString(document.Pad(sentence(audit.DayName(day)), column))
 	}
-	lines := []string{e.theme.paint(document.Faint, header)}
+	lines := []string{e.theme.paint(document.Faint, header.String())}
 	for _, run := range runs {
-		line := document.Pad(run.Run, names-2) + "  "
+		var line strings.Builder
+		line.WriteString(document.Pad(run.Run, names-2) + "  ")
 		for i, day := range days {
 			text, tone := "", document.Faint
 			if at := slices.IndexFunc(run.Checkpoints, func(c audit.Checkpoint) bool { return c.Day == day }); at >= 0 {
 				text, tone = checkpointText(e, run.Checkpoints[at], column)
 			}
 			text = ansi.Truncate(text, column-1, "…")
-			line += e.theme.paint(tone, text)
+			line.WriteString(e.theme.paint(tone, text))
 			if rule := column - ansi.StringWidth(text) - 2; i < len(days)-1 && rule > 0 {
-				line += " " + e.theme.border.Render(strings.Repeat("─", rule)) + " "
+				line.WriteString(" " + e.theme.border.Render(strings.Repeat("─", rule)) + " ")
 			} else if i < len(days)-1 {
-				line += document.Pad("", rule+2)
+				line.WriteString(document.Pad("", rule+2))
 			}
 		}
-		lines = append(lines, line)
+		lines = append(lines, line.String())
 	}
 	return lines
 }

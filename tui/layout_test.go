@@ -1,0 +1,121 @@
+package tui_test
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/x/vt"
+
+	"memaudit/study/demo"
+	"memaudit/study/studytest"
+	"memaudit/tui"
+)
+
+// fits wants the title on the first row, the keys on the last, and closed panels up to the right edge.
+func fits(e *vt.Emulator) error {
+	rows := strings.Split(e.String(), "\n")
+	if len(rows) != e.Height() || !strings.Contains(rows[0], "memaudit") {
+		return errors.New("the title is not on the first row")
+	}
+	if footer := rows[len(rows)-1]; !strings.Contains(footer, "help") && !strings.Contains(footer, "back") {
+		return errors.New("the keys are not on the last row")
+	}
+	widest := 0
+	for y := range e.Height() {
+		for x := range e.Width() {
+			if glyph(e, x, y) != "╭" {
+				continue
+			}
+			edge, closed := tracePanel(e, x, y)
+			if !closed {
+				return fmt.Errorf("the panel at column %d, row %d is crooked or cut off", x, y)
+			}
+			widest = max(widest, edge)
+		}
+	}
+	if widest != e.Width()-1 {
+		return errors.New("no panel reaches the right edge")
+	}
+	return nil
+}
+
+func tracePanel(e *vt.Emulator, left, top int) (edge int, closed bool) {
+	for edge = left; edge < e.Width() && glyph(e, edge, top) != "╮"; {
+		edge++
+	}
+	y := top + 1
+	for glyph(e, left, y) == "│" && glyph(e, edge, y) == "│" {
+		y++
+	}
+	return edge, glyph(e, left, y) == "╰" && glyph(e, edge, y) == "╯"
+}
+
+func glyph(e *vt.Emulator, x, y int) string {
+	if cell := e.CellAt(x, y); cell != nil {
+		return cell.Content
+	}
+	return ""
+}
+
+// deeper visits what a screen shows only after a key or a wait.
+var deeper = map[string]func(*terminal){
+	"Review": func(c *terminal) {
+		c.press(enter)
+		c.see("Mark it against")
+	},
+	"Ledger": func(c *terminal) { c.see("› ") },
+	"Results": func(c *terminal) {
+		c.see("Points out of")
+		c.until(fits)
+		c.press(enter)
+		c.gone("Points out of")
+		c.until(fits)
+		c.press(esc)
+		for _, view := range []string{"Scores", "Retention", "Agreement", "Log and limitations"} {
+			c.press(tab)
+			c.see("[" + view + "]")
+			c.until(fits)
+		}
+	},
+}
+
+func tour(t *testing.T, path string) {
+	t.Helper()
+	for _, size := range [][2]int{{80, 24}, {200, 50}} {
+		t.Run(fmt.Sprintf("%dx%d", size[0], size[1]), func(t *testing.T) {
+			t.Parallel()
+			c := openSized(t, tui.Options{Path: path}, size[0], size[1])
+			for _, name := range c.screens() {
+				c.goTo(name)
+				c.until(fits)
+				if visit, ok := deeper[name]; ok {
+					visit(c)
+					c.until(fits)
+				}
+				c.press(f1)
+				c.see("─ Help ─")
+				c.until(fits)
+				c.press(esc)
+				c.gone("─ Help ─")
+			}
+		})
+	}
+}
+
+func TestEveryScreenOfTheDemoFits(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "demo.memaudit")
+	studytest.Check(t, demo.Build(path))
+	tour(t, path)
+}
+
+func TestWideCharactersKeepBordersStraight(t *testing.T) {
+	t.Parallel()
+	widen := strings.NewReplacer("Small audit", "记忆审计 🧠", "Alpha Pal", "星野の友だちアプリ、長い名前 🌸", "Mia", "美亜", "ann,", "安娜,", "Biscuit", "饼干 🐕")
+	s, run := seeded(t, widen.Replace(studytest.SmallPlan))
+	recordPet(t, s, run, strings.Repeat("你的狗叫饼干🐕, 맞죠? ", 30))
+	tour(t, s.Path())
+}
