@@ -1,0 +1,135 @@
+package forecast
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Scored is a Result with the means to look inside it. It refers to its
+// Dataset and Baselines, which must not change afterwards.
+type Scored struct {
+	Result Result
+	frame  *frame
+}
+
+// Score scores every system that is not a baseline. progress may be nil; it is
+// given the share done, by one goroutine at a time.
+func Score(d *Dataset, b *Baselines, s Settings, progress func(done float64)) *Scored {
+	f, systems := newFrame(d, b, s), contestants(d, b)
+	var mu sync.Mutex
+	done := 0
+	step := func() {
+		if progress != nil {
+			mu.Lock()
+			defer mu.Unlock()
+			done++
+			progress(float64(done) / float64(1+stepsPerSystem*len(systems)))
+		}
+	}
+	step()
+	results, standings := make([]SystemResult, len(systems)), make([]standing, len(systems))
+	inParallel(len(systems), func(i int) { results[i], standings[i] = f.scoreSystem(systems[i], step) })
+	rank(results, standings)
+	return &Scored{Result{Systems: results, Baselines: b.Source, Settings: s}, f}
+}
+
+// scores says whether a system's forecast of a slot enters its figures.
+func (f *frame) scores(system view, i int32) bool {
+	return system.has(i) && f.slots[i].outcome >= 0 && !f.slots[i].canary
+}
+
+// Rows visits every scored forecast, by system id and then task id. Canaries are left out.
+func (s *Scored) Rows() iter.Seq[Row] {
+	return func(yield func(Row) bool) {
+		f := s.frame
+		byID := sortedIndices(f.d.Tasks, func(x, y *Task) int { return strings.Compare(x.ID, y.ID) })
+		var row Row
+		for _, system := range contestants(f.d, f.b) {
+			v, forecastOf := f.viewOf(system), make([]int32, len(f.d.Tasks))
+			for i, forecast := range system.Forecasts {
+				forecastOf[forecast.Task] = int32(i)
+			}
+			for _, task := range byID {
+				i := f.place[task]
+				if !f.scores(v, i) {
+					continue
+				}
+				sl := &f.slots[i]
+				k, m := f.answers(sl), f.mark(v, i, &row.P)
+				row = Row{
+					System: system, Forecast: system.Forecasts[forecastOf[task]], Task: &f.d.Tasks[task], P: row.P,
+					R1: floored(row.R1[:0], f.r1.row(i, k), f.s.Floor), R2: floored(row.R2[:0], f.r2.row(i, k), f.s.Floor),
+					Admitted: sl.admitted, LogScore: m.log, Brier: m.brier, SkillR1: m.log - sl.r1, SkillR2: m.log - sl.r2,
+				}
+				if !yield(row) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (s *Scored) view(id string) (view, bool) {
+	system := findSystem(s.frame.d, id)
+	if system == nil || slices.Contains(s.frame.b.Systems, id) {
+		return view{}, false
+	}
+	return s.frame.viewOf(system), true
+}
+
+// Targets gives a system's scores on each of its targets, by id and without intervals.
+func (s *Scored) Targets(system string) []Slice {
+	v, ok := s.view(system)
+	if !ok {
+		return nil
+	}
+	f := s.frame
+	parts := make([]part, len(f.d.Targets))
+	var p []float64
+	for i := range int32(len(f.slots)) {
+		if sl := &f.slots[i]; f.scores(v, i) {
+			parts[sl.target].add(sl.target, sl, f.mark(v, i, &p))
+		}
+	}
+	var out []Slice
+	for _, target := range f.targets {
+		if parts[target].r1.n > 0 {
+			out = append(out, Slice{f.d.Targets[target].ID, parts[target].scores(f.s)})
+		}
+	}
+	return out
+}
+
+// Target gives a system's scores on one target. Tasks of a day share their
+// luck, so the intervals resample whole days of resolution, in the target's zone.
+func (s *Scored) Target(system, target string) (Slice, bool) {
+	v, ok := s.view(system)
+	if !ok {
+		return Slice{}, false
+	}
+	f := s.frame
+	type dated struct{ date, slot int32 }
+	var rows []dated
+	for i := range int32(len(f.slots)) {
+		sl := &f.slots[i]
+		if who := &f.d.Targets[sl.target]; who.ID == target && f.scores(v, i) {
+			local := inZone(f.d.Tasks[sl.item].R, who.Zone)
+			rows = append(rows, dated{int32(local.Year()*366 + local.YearDay()), i})
+		}
+	}
+	if len(rows) == 0 {
+		return Slice{}, false
+	}
+	slices.SortStableFunc(rows, func(x, y dated) int { return cmp.Compare(x.date, y.date) })
+	var days part
+	var p []float64
+	for _, row := range rows {
+		days.add(row.date, &f.slots[row.slot], f.mark(v, row.slot, &p))
+	}
+	out := Slice{target, days.scores(f.s)}
+	out.NTargets = 1
+	return out, true
+}

@@ -1,0 +1,110 @@
+package forecast
+
+import "fmt"
+
+// directionalBelow is the number of targets under which a verdict only points the way.
+const directionalBelow = 20
+
+// The checks, in order.
+const (
+	checkLeak = iota
+	checkCrowd
+	checkRoutine
+	checkCalibration
+	checkWrongPerson
+	checkGeneric
+	checkDropped
+)
+
+// ruling is a verdict with the check that decided it.
+type ruling struct {
+	verdict        Verdict
+	check          int
+	reason, remedy string
+}
+
+func decide(r *SystemResult, live bool, s Settings) {
+	r.Checks = checks(r, live, s)
+	found := rule(r, s)
+	r.Verdict, r.Reason, r.Remedy = found.verdict, found.reason, found.remedy
+	r.Directional = r.NTargets < directionalBelow
+	if found.verdict != TargetSpecific {
+		r.Checks[found.check].Decided = true
+	}
+}
+
+// rule applies the first line of the verdict table that holds.
+func rule(r *SystemResult, s Settings) ruling {
+	is := func(check int, status Status) bool { return r.Checks[check].Status == status }
+	const more = "More people, or more tasks for each, would narrow the interval."
+	switch {
+	case is(checkLeak, Fail):
+		return ruling{LeakSuspected, checkLeak,
+			"It predicts canary tasks, whose outcomes are random, so outcomes may be reaching it early.",
+			"Find how outcomes reach the system, close that path, and forecast new tasks."}
+	case r.NForecasts == 0:
+		return ruling{CannotAssess, checkCrowd,
+			"None of its forecasts has an outcome to be scored against.",
+			"Add outcomes for the tasks of at least two people."}
+	case is(checkCrowd, NotAssessable):
+		return ruling{CannotAssess, checkCrowd,
+			"It has scored forecasts for only one person, and skill cannot be told from luck with fewer than two.",
+			"Forecast for at least two people; twenty give a firm verdict."}
+	case is(checkCrowd, Fail):
+		return ruling{NoSkill, checkCrowd,
+			"It does no better than guessing from what other people do: " + phrase(r.SkillVsR1) + ".",
+			"The system needs better evidence or a better model; more tasks of this kind are unlikely to help."}
+	case is(checkRoutine, NotAssessable):
+		return ruling{CannotAssess, checkRoutine,
+			"Fewer than two people have an established routine to compare it with.",
+			fmt.Sprintf("Collect %s over %s for at least two people, on a task type where their routine predicts better than the crowd.",
+				count(s.AdmissionOutcomes, "outcome"), count(s.AdmissionDays, "day"))}
+	case is(checkRoutine, Fail):
+		return ruling{RoutineReplay, checkRoutine,
+			"It adds nothing to each person's own routine: " + phrase(r.SkillVsR2) + ".",
+			"Give the system evidence of when people will depart from their routine, and forecast new tasks."}
+	case is(checkCalibration, Fail):
+		return ruling{Miscalibrated, checkCalibration,
+			"Its probabilities do not match how often things happen.",
+			"Recalibrate on past outcomes, starting with the strata that fail, and forecast new tasks."}
+	case is(checkCrowd, Undecided):
+		return ruling{Inconclusive, checkCrowd, "Whether it beats the crowd is still open: " + phrase(r.SkillVsR1) + ".", more}
+	case is(checkRoutine, Undecided):
+		return ruling{Inconclusive, checkRoutine, "Whether it beats each person's routine is still open: " + phrase(r.SkillVsR2) + ".", more}
+	case is(checkWrongPerson, Fail):
+		return ruling{NotTargetSpecific, checkWrongPerson,
+			"Its forecasts keep most of their skill when scored against the wrong person.",
+			"Give the system evidence that tells one person from another, and forecast new tasks."}
+	case is(checkGeneric, Fail):
+		return ruling{NotTargetSpecific, checkGeneric,
+			"Most of its gain is knowledge that applies to everyone that day, such as a public holiday.",
+			"Give the system evidence about each person's own circumstances, and forecast new tasks."}
+	case is(checkCalibration, NotAssessable):
+		return ruling{CannotAssess, checkCalibration,
+			"It beats the crowd and routine, but there are too few outcomes to check its probabilities.",
+			fmt.Sprintf("Collect outcomes until an answer has happened %d times, and failed to happen as often.", minEvents)}
+	case is(checkWrongPerson, NotAssessable) || is(checkGeneric, NotAssessable):
+		return ruling{CannotAssess, checkWrongPerson,
+			"It beats the crowd and routine, but no two people have comparable tasks to swap.",
+			fmt.Sprintf("Issue tasks of one type and horizon that resolve in the same %s for several people.", s.Match)}
+	case is(checkWrongPerson, Undecided):
+		return ruling{Inconclusive, checkWrongPerson,
+			"It beats the crowd and routine, but it is not yet clear that it loses that skill on the wrong person.", more}
+	case is(checkGeneric, Undecided):
+		return ruling{Inconclusive, checkGeneric,
+			"It beats the crowd and routine, but its gain may be knowledge that applies to everyone.", more}
+	case is(checkDropped, Fail):
+		return ruling{Incomplete, checkDropped,
+			fmt.Sprintf("It lacks forecasts for %s, and its skill could come from leaving out bad ones.", count(r.NMissing, "task")),
+			"Supply the missing forecasts, or run a live study, where forecasts are sealed before their outcomes."}
+	}
+	remedy := "Nothing more is needed. This shows predictive skill only, not understanding or cause."
+	switch {
+	case r.NTargets < directionalBelow:
+		remedy = fmt.Sprintf("Repeat it with at least %d people to make the verdict firm.", directionalBelow)
+	case r.Sealing == Retrospective:
+		remedy = "A live study would show that the forecasts came before their outcomes."
+	}
+	return ruling{verdict: TargetSpecific, remedy: remedy,
+		reason: "It beats the crowd and each person's routine, does not fail calibration, and loses its skill on anyone else."}
+}
