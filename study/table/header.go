@@ -1,0 +1,159 @@
+package table
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"memaudit/study/refuse"
+)
+
+// headerSearch is how many rows that are not empty may lie above a header.
+const headerSearch = 100
+
+// names matches headers to field names, whatever their case and punctuation.
+type names struct {
+	needed  []string
+	aliases map[string]string
+	cache   map[string]string
+}
+
+func newNames(spec Spec) *names {
+	n := &names{needed: spec.Needed, aliases: map[string]string{}, cache: map[string]string{}}
+	for spelling, name := range spec.Aliases {
+		n.aliases[squash(spelling)] = squash(name)
+	}
+	return n
+}
+
+func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+func squash(label string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(label), isSeparator), "")
+}
+
+func (n *names) key(label string) string {
+	key, cached := n.cache[label]
+	if !cached {
+		key = squash(label)
+		if name, ok := n.aliases[key]; ok {
+			key = name
+		}
+		if len(n.cache) < 4096 {
+			n.cache[strings.Clone(label)] = key
+		}
+	}
+	return key
+}
+
+// missing lists the needed names that are not among labels.
+func (n *names) missing(labels []string) []string {
+	return slices.DeleteFunc(slices.Clone(n.needed), func(name string) bool {
+		key := n.key(name)
+		return slices.ContainsFunc(labels, func(label string) bool { return n.key(label) == key })
+	})
+}
+
+func trim(text string) string {
+	if n := len(text); n == 0 || text[0] > ' ' && text[0] < utf8.RuneSelf && text[n-1] > ' ' && text[n-1] < utf8.RuneSelf {
+		return text
+	}
+	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' })
+}
+
+func filled(cell string) bool { return trim(cell) != "" }
+
+// search looks for the header among the first rows of a grid.
+type search struct {
+	rows    int
+	found   bool
+	line    int // of the header, or of the row most like one
+	width   int
+	missing []string
+}
+
+// see reports whether to go on.
+func (s *search) see(n *names, line int, cells []string) bool {
+	if !slices.ContainsFunc(cells, filled) {
+		return true
+	}
+	s.rows++
+	width := len(slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return !filled(cell) }))
+	here := search{rows: s.rows, line: line, width: width, missing: n.missing(cells)}
+	here.found = len(here.missing) == 0
+	if here.beats(*s) {
+		*s = here
+	}
+	// With no names to go by, a lone cell may be a title.
+	settled := s.found && (len(n.needed) > 0 || s.width > 1)
+	return !settled && s.rows <= headerSearch
+}
+
+func (s *search) beats(other search) bool {
+	if s.line == 0 || other.line == 0 {
+		return s.line != 0
+	}
+	if len(s.missing) != len(other.missing) {
+		return len(s.missing) < len(other.missing)
+	}
+	return s.width > other.width
+}
+
+// noHeader is nil for an empty file.
+func (r *reader) noHeader(best search) error {
+	if best.line == 0 {
+		return nil
+	}
+	return refuse.Because("%s: the header has no column %s", r.place(best.line), strings.Join(best.missing, ", ")).
+		Hint("the table needs a header row with %s", strings.Join(r.names.needed, ", "))
+}
+
+// grid turns rows of cells into records.
+type grid struct {
+	*reader
+	headerLine int
+}
+
+func (g grid) take(line int, cells []string) {
+	if line < g.headerLine || !slices.ContainsFunc(cells, filled) || len(cells) == 1 && cells[0] == "```" {
+		return
+	}
+	for _, cell := range cells {
+		if !utf8.ValidString(cell) {
+			g.reject(line, errNotUTF8)
+			return
+		}
+	}
+	if line == g.headerLine || g.repeatsHeader(cells) {
+		g.row.fields, g.row.columns = g.row.fields[:0], map[string][]int{}
+		for _, cell := range cells {
+			g.row.fields = append(g.row.fields, field{label: trim(cell), key: g.names.key(cell)})
+		}
+		return
+	}
+	fields := g.row.fields
+	// In a sheet a note beside the table is harmless. In text it means that cells have shifted.
+	if g.sheet == "" && len(cells) > len(fields) && slices.ContainsFunc(cells[len(fields):], filled) {
+		g.problems.Add("%s: %d cells under a header of %d; quote any cell that holds the separator", g.place(line), len(cells), len(fields))
+		return
+	}
+	for i := range fields {
+		if fields[i].text = ""; i < len(cells) {
+			fields[i].text = cells[i]
+		}
+	}
+	g.emit(line)
+}
+
+// repeatsHeader allows for joined files, whose columns may differ.
+func (g grid) repeatsHeader(cells []string) bool {
+	if needed := g.names.needed; len(needed) > 1 {
+		at := g.row.indexes(needed[0])
+		// The cheap test comes first, since every row pays for it.
+		return len(at) > 0 && slices.ContainsFunc(cells, func(cell string) bool {
+			return strings.EqualFold(trim(cell), g.row.fields[at[0]].label)
+		}) && len(g.names.missing(cells)) == 0
+	}
+	return slices.EqualFunc(cells, g.row.fields, func(cell string, f field) bool { return strings.EqualFold(trim(cell), f.label) })
+}

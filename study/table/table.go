@@ -1,0 +1,130 @@
+// Package table reads records from JSON Lines, JSON, CSV, TSV and xlsx files as
+// people save them. It gives the clean file's result or names the ambiguity.
+package table
+
+import (
+	"fmt"
+	"time"
+
+	"memaudit/study/refuse"
+)
+
+// The limits on what a file may hold.
+const (
+	MaxRecord   = 1 << 20
+	MaxDepth    = 64
+	MaxUnpacked = 2 << 30
+)
+
+// Options settles what a file leaves open.
+type Options struct {
+	DateOrder DateOrder
+	Zone      *time.Location     // for times without one; nil means UTC, with one warning
+	Progress  func(done float64) // from 0 to 1
+}
+
+// Spec describes the table that is expected.
+type Spec struct {
+	Needed  []string          // snake_case names that identify the header row
+	Aliases map[string]string // other header spellings, and the name each stands for
+}
+
+// Summary is what a reading found besides the rows.
+type Summary struct {
+	Rows     int
+	Warnings []string
+}
+
+// reader is one pass over a source.
+type reader struct {
+	src      *source
+	names    *names
+	options  Options
+	visit    func(*Row)
+	row      Row
+	summary  Summary
+	problems refuse.Problems
+
+	sheet        string
+	epoch1904    bool
+	decimalComma bool
+	dates        *Dates // nil until a date needs the whole file
+	warnedOfZone bool
+}
+
+// Read visits each record of a file, or of standard input for "-". A file
+// without records is no error. Faults come back as one refusal.
+func Read(path string, spec Spec, o Options, visit func(*Row)) (Summary, error) {
+	src, err := open(path)
+	if err != nil {
+		return Summary{}, err
+	}
+	defer src.close()
+	r := &reader{src: src, names: newNames(spec), options: o, visit: visit}
+	if err := r.run(); err != nil {
+		return r.summary, refuse.Unreadable(src.name, err)
+	}
+	if o.Progress != nil {
+		o.Progress(1)
+	}
+	return r.summary, r.problems.Refusal(src.name, "correct the file and try again")
+}
+
+func (r *reader) run() error {
+	r.row.reader = r
+	format, err := r.src.format()
+	switch {
+	case err != nil:
+		return err
+	case format == Workbook:
+		return r.readWorkbook()
+	case format == Delimited:
+		return r.readDelimited()
+	}
+	return r.readJSON()
+}
+
+// emit hands the row, whose fields are set, to the visitor.
+func (r *reader) emit(line int) {
+	r.row.line, r.row.faulted = line, r.row.faulted[:0]
+	r.summary.Rows++
+	r.visit(&r.row)
+}
+
+func (r *reader) place(line int) string {
+	if r.sheet != "" {
+		return fmt.Sprintf("%s, sheet %s, line %d", r.src.name, r.sheet, line)
+	}
+	return fmt.Sprintf("%s, line %d", r.src.name, line)
+}
+
+// reject notes a record that cannot be visited at all.
+func (r *reader) reject(line int, why any) { r.problems.Add("%s: %v", r.place(line), why) }
+
+func (r *reader) warn(format string, args ...any) {
+	r.summary.Warnings = append(r.summary.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (r *reader) tooLong(line int) error {
+	return refuse.Because("%s: the record is too long: the limit for a line is 1 MiB", r.place(line)).
+		Hint("check that this is the right file, and that every quotation mark and bracket is closed")
+}
+
+func (r *reader) tooDeep(line int) error {
+	return refuse.Because("%s: %v", r.place(line), errTooDeep).Hint("check that this is the right file")
+}
+
+// fileDates makes a pass of its own, since the date that decides may come last.
+// Files with ISO dates never pay for it.
+func (r *reader) fileDates() *Dates {
+	if r.dates == nil {
+		r.dates = new(Dates)
+		pass := &reader{src: r.src, names: r.names, visit: func(row *Row) {
+			for _, f := range row.fields {
+				r.dates.See(f.text)
+			}
+		}}
+		_ = pass.run() // The main pass meets the same error.
+	}
+	return r.dates
+}
