@@ -169,7 +169,7 @@ func (d *Detail) Standing() string {
 func (d *Detail) Document() document.Document {
 	doc := document.Document{document.Fields{
 		{Label: "Standing", Value: d.Standing(), Tone: document.Strong},
-		{Label: "Day", Value: audit.DayName(d.Day)},
+		{Label: "Checkpoint", Value: audit.DayName(d.Day)},
 		{Label: "Dimension", Value: words.Spaced(d.Dimension)},
 		{Label: "Key", Value: d.Key},
 		{Label: "Plan", Value: d.Setup.Plan}, {Label: "Model", Value: d.Setup.Model}, {Label: "Memory", Value: d.Setup.Memory},

@@ -166,6 +166,11 @@ func actorOrLogin(name string) string {
 	if name = strings.TrimSpace(strings.ToValidUTF8(name, "\uFFFD")); name != "" {
 		return name
 	}
+	return LoginName()
+}
+
+// LoginName is who acts when nobody is named.
+func LoginName() string {
 	if login, err := user.Current(); err == nil && login.Username != "" {
 		return login.Username
 	}

@@ -40,6 +40,10 @@ func (c *capture) explain() string {
 
 func (c *capture) sending() bool { return c.next.Item != nil }
 
+func (c *capture) hasReply() bool {
+	return slices.ContainsFunc(c.draft.Bubbles, func(bubble []byte) bool { return len(bytes.TrimSpace(bubble)) > 0 })
+}
+
 func (c *capture) choose(e env) study.Next {
 	for _, run := range e.status.Runs {
 		if run.Run != c.wanted {
@@ -193,7 +197,7 @@ func (c *capture) actions(e env) []action {
 	actions := []action{on("ctrl+y", "copy message", func() effect {
 		return all(command(tea.SetClipboard(c.next.Say)), notify(document.Good, "Copied. If your terminal keeps its clipboard shut, select the message with the mouse."))
 	})}
-	if len(c.draft.Bubbles) > 0 {
+	if c.hasReply() {
 		actions = []action{
 			on("ctrl+s", "record", func() effect { return c.record(e, "", "") }), actions[0].inHelpOnly(),
 			on("ctrl+u", "undo paste", func() effect {

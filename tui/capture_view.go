@@ -25,10 +25,11 @@ func (c *capture) redraw() {
 	if slices.ContainsFunc(details, func(f document.Field) bool { return f.Value != "" }) {
 		d.Add(details)
 	}
-	for _, bubble := range c.draft.Bubbles {
-		d.Add(document.Quote(bubble))
-	}
-	if len(c.draft.Bubbles) == 0 {
+	if c.hasReply() {
+		for _, bubble := range c.draft.Bubbles {
+			d.Add(document.Quote(bubble))
+		}
+	} else {
 		d.Say(document.Faint, "Paste the product's reply here. If it came as several bubbles, paste each in turn.")
 	}
 	c.preview.update(d)
@@ -59,7 +60,7 @@ func (c *capture) view(e env) []string {
 	if next.Channel != plan.Text {
 		title = "2. Paste or type a transcript of the reply; Ctrl-O attaches a recording"
 	}
-	if len(c.draft.Bubbles) > 0 {
+	if c.hasReply() {
 		title = "3. Ctrl-S records this reply (" + c.size() + ")"
 	}
 	return append(lines, c.preview.panel(e.sized(e.width, e.height-len(lines)), title)...)

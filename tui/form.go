@@ -10,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"charm.land/huh/v2"
 
+	"memaudit/study/document"
 	"memaudit/study/safetext"
 )
 
@@ -91,7 +92,7 @@ func (f *formDialog) start(e env) effect {
 	keys.Input.Prev.SetKeys("shift+tab", "up")
 	keys.Select.Filter.Unbind()
 	keys.MultiSelect.Filter.Unbind()
-	f.form = huh.NewForm(f.groups()...).WithTheme(e.theme.form()).WithKeyMap(keys).WithShowHelp(false)
+	f.form = huh.NewForm(f.groups()...).WithTheme(e.theme.form()).WithKeyMap(keys).WithShowHelp(false).WithShowErrors(false)
 	f.leaving, f.submitted, f.size = nil, false, [2]int{}
 	f.resize(e.inside())
 	return command(f.form.Init())
@@ -144,6 +145,9 @@ func (f *formDialog) update(e env, msg tea.Msg) effect {
 	_, cmd := f.form.Update(msg)
 	if f.form.GetFocusedField() != f.leaving || len(f.form.Errors()) > 0 {
 		f.leaving = nil
+	}
+	if problems := f.form.Errors(); len(problems) > 0 {
+		return all(command(cmd), notify(document.Bad, "%s.", sentence(problems[0].Error())))
 	}
 	if f.form.State != huh.StateCompleted {
 		return command(cmd)

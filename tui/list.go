@@ -147,7 +147,7 @@ func (b *book) actions(chapters []chapter, own ...action) []action {
 }
 
 func (b *book) view(e env, title string, chapters []chapter) []string {
-	left := e.sized(min(max(e.width/4, 21), 34), e.height)
+	left := e.sized(min(max(e.width/4, 23), 36), e.height)
 	rows := b.rows(left.inside(), len(chapters), func(i int) (string, document.Tone) { return safetext.Line(chapters[i].title), chapters[i].tone })
 	chosen := chapters[b.at]
 	if key := fmt.Sprint(b.at, chosen.title); key != b.shown {

@@ -148,6 +148,14 @@ func (r *results) view(e env) []string {
 	return append([]string{tabs}, r.gridView(body)...)
 }
 
+// gridScore stars a score that rests on too few of its cells.
+func gridScore(tally rubric.Tally) string {
+	if tally.Valid > 0 && !tally.Rankable() {
+		return "*" + report.Fraction(tally)
+	}
+	return report.Fraction(tally)
+}
+
 type gridColumns struct{ labels, each, count int }
 
 func (r *results) columns(e env) gridColumns {
@@ -155,7 +163,7 @@ func (r *results) columns(e env) gridColumns {
 	for _, row := range r.rows {
 		c.labels = max(c.labels, min(len(row.label), 24))
 		for _, tally := range row.tallies {
-			c.each = max(c.each, len(report.Fraction(tally))+1)
+			c.each = max(c.each, ansi.StringWidth(gridScore(tally))+1)
 		}
 	}
 	room := e.inside().width - 2 - c.labels
@@ -182,7 +190,7 @@ func (r *results) gridView(e env) []string {
 		var line strings.Builder
 		line.WriteString(document.Pad(r.rows[i].label, c.labels))
 		for _, tally := range r.rows[i].tallies[first : first+c.count] {
-			line.WriteString(right(report.Fraction(tally)))
+			line.WriteString(right(gridScore(tally)))
 		}
 		return line.String(), r.rows[i].tone
 	})
@@ -191,9 +199,9 @@ func (r *results) gridView(e env) []string {
 	for i, product := range products[first : first+c.count] {
 		denominators = append(denominators, document.Pad(safetext.Line(product.Name), 16)+" "+report.Denominator(chosen.tallies[i]))
 	}
-	title := "Points out of the most possible"
+	title := "Points out of the most possible (* many cells NE or pending)"
 	if c.count < len(products) {
-		title += fmt.Sprintf(", products %d to %d of %d", first+1, first+c.count, len(products))
+		title += fmt.Sprintf(", %d to %d of %d", first+1, first+c.count, len(products))
 	}
 	return slices.Concat(table.panel(title, r.grid.place(len(r.rows)), append([]string{e.theme.paint(document.Faint, header.String())}, rows...)),
 		details.panel("Cells: "+chosen.label, "", denominators))

@@ -22,13 +22,14 @@ type review struct {
 	people cursor
 	queue  study.Queue
 	desk   desk
+	round  audit.Round
 	// revising holds the reviewer's last mark while they change it.
 	revising *study.Judgement
 }
 
 func (r *review) explain() string {
 	var text strings.Builder
-	text.WriteString("Mark only what the response shows, against the key. Product names are masked, and you never see the other reviewer's mark.")
+	text.WriteString("Mark only what the response shows, against the key. Product names are masked, and the two reviewers never see each other's marks.")
 	for _, mark := range []rubric.Mark{rubric.Correct, rubric.Partial, rubric.Failed, rubric.NA, rubric.NE} {
 		fmt.Fprintf(&text, "\n%s: %s.", mark, mark.Meaning())
 	}
@@ -51,6 +52,11 @@ func (r *review) refresh(e env) effect {
 		// A new capture may head the queue, but must not replace what is being read.
 		if r.queue = queue; r.desk.cell == nil || queue.Next == nil && r.revising == nil {
 			r.desk.show(queue.Next)
+			if next := queue.Next; next != nil && next.Round != r.round {
+				if r.round = next.Round; next.Round == audit.SecondRound {
+					return notify(document.Warning, "Round 2: the two of you differed on these. Mark each afresh, and say why.")
+				}
+			}
 		}
 		return nil
 	})
@@ -108,11 +114,16 @@ func markActions(give func(rubric.Mark) effect) []action {
 // noted gets the note that a mark needs, if it needs one, with the response in view.
 func noted(cell *study.Blinded, mark rubric.Mark, above func(env) []string, submit func(study.Judgement) effect) effect {
 	judgement := study.Judgement{Mark: mark}
+	question, check := "Why?", required
 	if !study.NeedsNote(cell.Round, mark) {
-		return submit(judgement)
+		if cell.Round == audit.FirstRound {
+			return submit(judgement)
+		}
+		// An adjudicator expects to give a reason, and its letters must not act as keys.
+		question, check = "Why? (optional)", func(string) error { return nil }
 	}
 	return push(&formDialog{title: fmt.Sprintf("Mark %s", mark), above: above, submit: func() effect { return submit(judgement) }, groups: func() []*huh.Group {
-		return group(field("Why?", mark.Meaning()+".", &judgement.Note).Validate(required))
+		return group(field(question, mark.Meaning()+".", &judgement.Note).Validate(check))
 	}})
 }
 

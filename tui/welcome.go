@@ -83,6 +83,7 @@ func (w *welcome) create() effect {
 				huh.NewOption("Live: the real thing, over thirty real days", false),
 				huh.NewOption("Rehearsal: practice, with a clock that you can advance", true)),
 			field("File name", "Leave it empty to name the file after the title, in this folder.", &path),
+			field("Your name", "The ledger and the report say who recorded what.", &w.as).Placeholder(study.LoginName()),
 		)
 	})
 }

@@ -56,18 +56,15 @@ func (r *Report) time(t time.Time) string {
 // Scores gives each product's total with its denominators.
 func (r *Report) Scores() document.Document {
 	totals := document.NewTable(append([]string{"Product"}, tallyTitles...)...)
-	spread := document.NewTable("Product", ">Rank", ">Points", ">95% interval", "Resampled", ">Bounds")
+	spread := document.NewTable("Product", ">Rank", ">Points", ">95% interval", ">Bounds")
 	bars := document.Bars{Scale: percentScale}
 	for _, p := range r.Products {
-		rank, unit := "not ranked", Nothing
+		rank := "too few valid cells"
 		if p.Rank != nil {
 			rank = strconv.Itoa(*p.Rank)
 		}
-		if p.Interval != nil {
-			unit = string(p.Interval.Over)
-		}
 		totals.Row(append([]string{p.Name}, tallyCells(p.Tally)...)...)
-		spread.Row(p.Name, rank, Fraction(p.Tally), IntervalText(p.Interval), unit, RangeText(p.Bounds))
+		spread.Row(p.Name, rank, Fraction(p.Tally), IntervalText(p.Interval), RangeText(p.Bounds))
 		bars.Rows = append(bars.Rows, scoreBar(p.Name, p.Score))
 	}
 	d := document.Document{document.Heading("Recall scores"), bars, totals, spread}
@@ -170,7 +167,7 @@ func (r *Report) Reviewers() document.Document {
 	}
 	d.Add(table)
 	d.Say(document.Faint, "First-round marks, the first reviewer's by row. Kappa and Krippendorff's alpha use the cells where both "+
-		"gave a number: 1 is perfect agreement, and 0 is what chance would give.")
+		"gave a number: 1 is perfect agreement, and 0 is what chance would give. They can be low despite few disagreements when nearly all marks are the same.")
 	return d
 }
 
