@@ -1,0 +1,96 @@
+package simulate
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"memaudit/fixtures/cohort"
+	"memaudit/storage/wholefile"
+	"memaudit/study/refuse"
+)
+
+// WriteFiles writes one cohort into a new folder, whole or not at all.
+func WriteFiles(dir string, config Config) error {
+	if err := config.check(); err != nil {
+		return err
+	}
+	dir = filepath.Clean(dir)
+	if _, err := os.Lstat(dir); err == nil {
+		return refuse.Because("%s already exists, and is never overwritten", dir).Hint("choose another name")
+	}
+	temp, err := os.MkdirTemp(filepath.Dir(dir), ".memaudit-*.partial")
+	if err != nil {
+		return refuse.Because("cannot write beside %s: %v", dir, err).Hint("choose a folder that exists and that you may write in")
+	}
+	defer func() { _ = os.RemoveAll(temp) }()
+	c := config.generate(0)
+	for name, write := range map[string]func(io.Writer) error{
+		"README.txt":      func(w io.Writer) error { return writeReadme(w, config) },
+		"forecasts.jsonl": func(w io.Writer) error { return writeForecasts(w, c) },
+		"outcomes.jsonl":  lines(c.Tasks, outcomeOf),
+		"targets.jsonl":   lines(c.People, targetOf),
+		"tasks.jsonl":     lines(c.Tasks, taskOf),
+		"events.jsonl":    lines(c.Events, eventOf),
+		"evidence.jsonl":  lines(c.Evidence, evidenceOf),
+	} {
+		if err := wholefile.Fill(filepath.Join(temp, name), write); err != nil {
+			return err
+		}
+	}
+	return os.Rename(temp, dir)
+}
+
+func lines[Item, Record any](items []Item, record func(Item) Record) func(io.Writer) error {
+	return func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		for _, item := range items {
+			if err := encoder.Encode(record(item)); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+func writeForecasts(w io.Writer, c *cohort.Cohort) error {
+	encoder := json.NewEncoder(w)
+	for _, forecaster := range cohort.Forecasters() {
+		for i, p := range c.Forecast(forecaster.ID) {
+			if p == nil {
+				continue
+			}
+			if err := encoder.Encode(forecastOf(forecaster, c.Tasks[i], p)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+const readme = `SIMULATED DATA. No real person or product is described here.
+
+Made by: memaudit forecast simulate DIR --seed %d --targets %d --days %d --signal %g --start %s
+
+To score:         memaudit forecast score --forecasts forecasts.jsonl --outcomes outcomes.jsonl
+For a live study: targets.jsonl, tasks.jsonl, events.jsonl, evidence.jsonl
+
+Evidence such as "mood state=keen answer=complete times=1.4" multiplies that
+answer's probability; then rescale. Only the latest item of a memory counts, and
+an item with a date holds on that date alone.
+
+The forecasters:
+%s`
+
+func writeReadme(w io.Writer, config Config) error {
+	var list strings.Builder
+	for _, forecaster := range cohort.Forecasters() {
+		fmt.Fprintf(&list, "  %-22s %s\n", forecaster.ID, forecaster.Description)
+	}
+	_, err := fmt.Fprintf(w, readme, config.Seed, config.Targets, config.Days, config.Signal, config.Start.UTC().Format(time.DateOnly), list.String())
+	return err
+}

@@ -1,0 +1,101 @@
+package simulate
+
+import (
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"memaudit/fixtures/cohort"
+	"memaudit/rubric/forecast"
+	"memaudit/study/refuse"
+)
+
+// Table is how the forecasters fared over many cohorts.
+type Table struct {
+	Config
+	Cohorts     int   `json:"cohorts"`
+	Forecasters []Row `json:"forecasters"`
+}
+
+// Row is one forecaster's part of a Table.
+type Row struct {
+	SystemID      string             `json:"system_id"`
+	Description   string             `json:"description"`
+	RightVerdicts []forecast.Verdict `json:"right_verdicts"`
+	// MeanSkillVsR2 is over the cohorts that admitted a task, and nil if none did.
+	MeanSkillVsR2 *float64                 `json:"mean_skill_vs_r2"`
+	Verdicts      map[forecast.Verdict]int `json:"verdicts"`
+	// Credited is the share of cohorts in which the verdict was target_specific.
+	Credited float64 `json:"credited"`
+}
+
+// finding is the little that a Table needs of one forecaster in one cohort.
+type finding struct {
+	verdict forecast.Verdict
+	skill   *forecast.Estimate
+}
+
+// Trial scores cohorts with consecutive seeds, on every core. Progress may be
+// nil, and is called from the caller's goroutine.
+func Trial(config Config, cohorts int, progress func(done float64)) (*Table, error) {
+	if err := config.check(); err != nil {
+		return nil, err
+	}
+	if cohorts < 1 || cohorts > maxCohorts {
+		return nil, refuse.Because("cannot score %d cohorts", cohorts).Hint("give --cohorts from 1 to %d", maxCohorts)
+	}
+	findings := make([][]finding, cohorts)
+	finished := make(chan struct{})
+	var taken atomic.Int64
+	var workers sync.WaitGroup
+	for range min(cohorts, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for n := int(taken.Add(1)) - 1; n < cohorts; n = int(taken.Add(1)) - 1 {
+				findings[n] = score(config.generate(n))
+				finished <- struct{}{}
+			}
+		})
+	}
+	for n := range cohorts {
+		<-finished
+		if progress != nil {
+			progress(float64(n+1) / float64(cohorts))
+		}
+	}
+	workers.Wait()
+	return tally(config, findings), nil
+}
+
+// score gives a finding for each of cohort.Forecasters, in their order.
+func score(c *cohort.Cohort) []finding {
+	d, settings := c.Dataset(), forecast.Defaults()
+	systems := forecast.Score(d, forecast.Fit(d, settings), settings, nil).Result.Systems
+	var findings []finding
+	for _, forecaster := range cohort.Forecasters() {
+		i := slices.IndexFunc(systems, func(s forecast.SystemResult) bool { return s.SystemID == forecaster.ID })
+		findings = append(findings, finding{systems[i].Verdict, systems[i].SkillVsR2})
+	}
+	return findings
+}
+
+// tally sums in the order of the seeds, so that the number of cores changes nothing.
+func tally(config Config, findings [][]finding) *Table {
+	table := &Table{Config: config, Cohorts: len(findings)}
+	for i, forecaster := range cohort.Forecasters() {
+		row := Row{SystemID: forecaster.ID, Description: forecaster.Description, RightVerdicts: forecaster.Right, Verdicts: map[forecast.Verdict]int{}}
+		sum, n := 0.0, 0.0
+		for _, found := range findings {
+			row.Verdicts[found[i].verdict]++
+			if skill := found[i].skill; skill != nil {
+				sum, n = sum+skill.Bits, n+1
+			}
+		}
+		if n > 0 {
+			row.MeanSkillVsR2 = new(sum / n)
+		}
+		row.Credited = float64(row.Verdicts[forecast.TargetSpecific]) / float64(len(findings))
+		table.Forecasters = append(table.Forecasters, row)
+	}
+	return table
+}
