@@ -1,0 +1,182 @@
+package forecast
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"maps"
+	"math"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"memaudit/study/studytest/outside"
+)
+
+// record is a forecast or an outcome of the outside data, each set of which has one stratum.
+type record struct {
+	System string             `json:"system_id"`
+	Target string             `json:"participant_id"`
+	Task   string             `json:"task_id"`
+	T      time.Time          `json:"forecast_time"`
+	R      time.Time          `json:"resolution_time"`
+	Answer string             `json:"observed_answer"`
+	P      map[string]float64 `json:"probabilities"`
+}
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func readCSV(t *testing.T, name string) [][]string {
+	return must(csv.NewReader(bytes.NewReader(must(os.ReadFile(outside.Path(t, name))))).ReadAll())
+}
+
+func readRecords(t *testing.T, name string) (records []record) {
+	if strings.HasSuffix(name, ".jsonl") {
+		for line := range bytes.Lines(must(os.ReadFile(outside.Path(t, name)))) {
+			var r record
+			if err := json.Unmarshal(line, &r); err != nil {
+				t.Fatal(err)
+			}
+			records = append(records, r)
+		}
+		return records
+	}
+	rows := readCSV(t, name)
+	for _, row := range rows[1:] {
+		r := record{P: map[string]float64{}}
+		texts := map[string]*string{"system_id": &r.System, "participant_id": &r.Target, "task_id": &r.Task, "observed_answer": &r.Answer}
+		times := map[string]*time.Time{"forecast_time": &r.T, "resolution_time": &r.R}
+		for i, column := range rows[0] {
+			if answer, ok := strings.CutPrefix(column, "p_"); ok {
+				r.P[answer] = must(strconv.ParseFloat(row[i], 64))
+			} else if texts[column] != nil {
+				*texts[column] = row[i]
+			} else if times[column] != nil {
+				*times[column] = must(time.Parse(time.RFC3339, row[i]))
+			}
+		}
+		records = append(records, r)
+	}
+	return records
+}
+
+func load(t *testing.T, folder, extension string) *Dataset {
+	forecasts := readRecords(t, folder+"/forecasts"+extension)
+	answers := slices.Sorted(maps.Keys(forecasts[0].P))
+	d := &Dataset{Strata: []Stratum{{Type: "only", Answers: answers, Span: forecasts[0].R.Sub(forecasts[0].T)}}}
+	target := func(id string) int32 {
+		if !slices.Contains(d.Targets, Target{ID: id}) {
+			d.Targets = append(d.Targets, Target{ID: id})
+		}
+		return int32(slices.Index(d.Targets, Target{ID: id}))
+	}
+	tasks := map[string]int32{}
+	for _, r := range forecasts {
+		if _, ok := tasks[r.Task]; !ok {
+			tasks[r.Task] = int32(len(d.Tasks))
+			d.Tasks = append(d.Tasks, Task{ID: r.Task, Target: target(r.Target), Outcome: Unresolved, T: At(r.T), R: At(r.R)})
+		}
+		if findSystem(d, r.System) == nil {
+			d.Systems = append(d.Systems, System{ID: r.System})
+		}
+		var p []float64
+		for _, answer := range answers {
+			p = append(p, r.P[answer])
+		}
+		findSystem(d, r.System).say(tasks[r.Task], p...)
+	}
+	for _, r := range readRecords(t, folder+"/outcomes"+extension) {
+		if i, ok := tasks[r.Task]; ok {
+			d.Tasks[i].Outcome = int16(slices.Index(answers, r.Answer))
+		} else {
+			d.History = append(d.History, Past{TaskID: r.Task, Type: "only", Answer: r.Answer, Target: target(r.Target), R: At(r.R)})
+		}
+	}
+	return d
+}
+
+func TestOutsideBaselines(t *testing.T) {
+	d := load(t, "cracker", ".csv")
+	b, want := Fit(d, Defaults()), map[string][]string{}
+	for _, row := range readCSV(t, "cracker/baselines.csv") {
+		want[row[0]] = row[1:]
+	}
+	for i, task := range d.Tasks {
+		for j, p := range slices.Concat(b.R1[b.Offset[i]:][:4], b.R2[b.Offset[i]:][:4]) {
+			near(t, task.ID, p, must(strconv.ParseFloat(want[task.ID][j], 64)), 1e-8)
+		}
+		if strconv.FormatBool(b.Admitted[i]) != want[task.ID][8] {
+			t.Fatalf("%s: admitted = %v", task.ID, b.Admitted[i])
+		}
+	}
+}
+
+func TestOutsideResults(t *testing.T) {
+	for _, c := range []struct{ folder, extension, r1, r2 string }{
+		{"cracker", ".csv", "", ""}, {"world-cup", ".csv", "", ""}, {"paper-row", ".jsonl", "R1", "R2"},
+	} {
+		t.Run(c.folder, func(t *testing.T) {
+			d, s := load(t, c.folder, c.extension), Defaults()
+			got := Score(d, must(Supply(d, Fit(d, s), c.r1, c.r2, s)), s, nil).Result
+			var want Result
+			if err := json.Unmarshal(must(os.ReadFile(outside.Path(t, c.folder+"/expected.json"))), &want); err != nil {
+				t.Fatal(err)
+			}
+			if len(got.Systems) != len(want.Systems) {
+				t.Fatalf("%d systems, want %d", len(got.Systems), len(want.Systems))
+			}
+			for i := range want.Systems {
+				compareSystems(t, &got.Systems[i], &want.Systems[i])
+			}
+		})
+	}
+}
+
+func compareSystems(t *testing.T, got, want *SystemResult) {
+	type exact struct {
+		id                                   string
+		forecasts, targets, admitted, missed int
+		calibration, permutation, transplant Status
+		verdict                              Verdict
+	}
+	words := func(r *SystemResult) exact {
+		return exact{r.SystemID, r.NForecasts, r.NTargets, r.NR2Admitted, r.NMissing, r.Calibration.Status, r.Permutation.Status, r.Transplant.Status, r.Verdict}
+	}
+	if words(got) != words(want) {
+		t.Fatalf("got %+v, want %+v", words(got), words(want))
+	}
+	points := func(r *SystemResult) []*float64 {
+		p := []*float64{r.LogScoreBits, r.Brier, r.Calibration.ECE, r.Permutation.TrueBits, r.Permutation.PermutedBits, r.Transplant.PermutedBits}
+		for _, answer := range slices.Sorted(maps.Keys(want.Calibration.Answers)) {
+			p = append(p, r.Calibration.Answers[answer].Intercept, r.Calibration.Answers[answer].Slope)
+		}
+		return p
+	}
+	for i, w := range points(want) {
+		if w != nil {
+			near(t, got.SystemID+" figure "+strconv.Itoa(i), *points(got)[i], *w, 1e-6)
+		}
+	}
+	estimates := func(r *SystemResult) []*Estimate {
+		return []*Estimate{r.SkillVsR1, r.SkillVsR2, r.Permutation.Loss, r.Transplant.Loss}
+	}
+	for i, w := range estimates(want) {
+		g := estimates(got)[i]
+		if (g == nil) != (w == nil) {
+			t.Fatalf("estimate %d = %v, want %v", i, g, w)
+		}
+		if w != nil {
+			near(t, "bits", g.Bits, w.Bits, 1e-6)
+			near(t, "lo", *g.Lo, *w.Lo, math.Abs(*w.Hi-w.Bits)/10)
+			near(t, "hi", *g.Hi, *w.Hi, math.Abs(*w.Hi-w.Bits)/10)
+		}
+	}
+}
