@@ -109,3 +109,6 @@ func (r *Reader) entries(filters []Filter, order string, visit func(Entry) error
 	query := fmt.Sprintf("SELECT %s FROM ledger %s ORDER BY %s", quoted(ledgerLayout.Columns), condition, order)
 	return r.scan(query, args, func(values []Value) error { return visit(entryOf(values)) })
 }
+
+// EntriesAfter matches the ledger's entries after the one numbered seq.
+func EntriesAfter(seq int64) Filter { return Filter{"seq > ?", []any{seq}} }

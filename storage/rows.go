@@ -35,6 +35,18 @@ var tables = []*table{
 	define[AmendedCell]("amended_cells"),
 	define[Correction]("corrections"),
 	define[Result]("results"),
+
+	personal(define[Target]("targets")),
+	personal(define[PastOutcome]("history")),
+	personal(define[Task]("tasks")),
+	personal(define[TaskDetail]("task_details")),
+	personal(define[Forecast]("forecasts")),
+	personal(define[ForecastNote]("forecast_notes")),
+	personal(define[Event]("events")),
+	personal(define[Gap]("gaps")),
+	personal(define[Outcome]("outcomes")),
+	personal(define[Baseline]("baselines")),
+	define[Withdrawal]("withdrawals"),
 }
 
 // Identity is what a study is from its creation on.

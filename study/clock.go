@@ -7,6 +7,7 @@ import (
 	"memaudit/storage"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
+	"memaudit/study/table"
 	"memaudit/study/words"
 )
 
@@ -65,30 +66,12 @@ func ParseTime(text string, zone *time.Location) (time.Time, error) {
 	}
 	for _, layout := range []string{"2006-01-02T15:04:05", time.DateTime, "2006-01-02T15:04", "2006-01-02 15:04"} {
 		if wall, err := time.Parse(layout, text); err == nil {
-			return InZone(wall, zone)
+			at, err := table.InZone(wall, zone)
+			if err != nil {
+				return at, refuse.Because("%v", err).Hint("write the time with its offset from UTC, as in 2027-03-14T18:30:00+01:00")
+			}
+			return at, nil
 		}
 	}
 	return time.Time{}, refuse.Because("%q is not a time", text).Hint("write it as 2027-03-14 18:30, in the study's zone, or as 2027-03-14T18:30:00+01:00")
-}
-
-// InZone reads a wall-clock time, given as if in UTC, in a zone. It refuses one
-// that a change of daylight saving skips or repeats.
-func InZone(wall time.Time, zone *time.Location) (time.Time, error) {
-	var readings []time.Time
-	for _, near := range []time.Time{wall.Add(-24 * time.Hour), wall.Add(24 * time.Hour)} {
-		_, offset := near.In(zone).Zone()
-		at := wall.Add(-time.Duration(offset) * time.Second).In(zone)
-		if _, actual := at.Zone(); actual == offset && (len(readings) == 0 || !readings[0].Equal(at)) {
-			readings = append(readings, at)
-		}
-	}
-	switch len(readings) {
-	case 1:
-		return readings[0], nil
-	case 0:
-		return time.Time{}, refuse.Because("%s never happened in %s: the clocks went forward", wall.Format(time.DateTime), zone).
-			Hint("check the time, or give it with its offset from UTC")
-	}
-	return time.Time{}, refuse.Because("%s happened twice in %s: the clocks went back", wall.Format(time.DateTime), zone).
-		Hint("write %s or %s", readings[0].Format(time.RFC3339), readings[1].Format(time.RFC3339))
 }

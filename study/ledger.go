@@ -23,8 +23,8 @@ func (s *Study) Ledger(limit int, before int64, match string) ([]Entry, error) {
 	})
 }
 
-// Progress hears how much of a long job is done, from 0 to 1.
-type Progress func(done float64)
+// AmendmentEntry is the kind of an amendment's ledger entry.
+const AmendmentEntry = "amendment"
 
 // Verification is the result of checking a study or a bundle.
 type Verification struct {

@@ -2,6 +2,7 @@ package study
 
 import (
 	"errors"
+	"iter"
 	"maps"
 	"slices"
 	"time"
@@ -85,6 +86,15 @@ func (op *Op) Log(kind, subject string) {
 func (s *Study) Do(work func(*Op) error) error {
 	return explain(s.Path(), s.db.Write(s.operation(work)))
 }
+
+// DoBulk is Do for very many rows about participants, which it stages without
+// blocking anyone. They count only once finish has logged the operation.
+func (s *Study) DoBulk(rows iter.Seq2[storage.Row, error], finish func(*Op) error) error {
+	return explain(s.Path(), s.db.Bulk(rows, s.operation(finish)))
+}
+
+// Scrub removes what is left of erased rows from the file and its automatic backups.
+func (s *Study) Scrub() error { return s.db.Scrub() }
 
 // Try runs an operation and then takes it back: a preview by the very rules
 // that the real thing will meet.

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"time"
 
 	"memaudit/storage"
@@ -10,19 +11,20 @@ import (
 
 // Status is where a study stands. It holds counts, and never a mark.
 type Status struct {
-	Title       string      `json:"title"`
-	Locked      bool        `json:"locked"`
-	LockHash    *string     `json:"lock_hash"`
-	PlanVersion string      `json:"plan_version,omitempty"`
-	Rehearsal   bool        `json:"rehearsal"`
-	Simulated   bool        `json:"simulated"`
-	Now         time.Time   `json:"now"`
-	Entries     int64       `json:"ledger_entries"`
-	Runs        []RunStatus `json:"runs"`
-	Next        Next        `json:"next"`
-	Review      ReviewLoad  `json:"review"`
-	Steps       []Stage     `json:"steps"`
-	Todo        []Todo      `json:"todo"`
+	Title       string        `json:"title"`
+	Locked      bool          `json:"locked"`
+	LockHash    *string       `json:"lock_hash"`
+	PlanVersion string        `json:"plan_version,omitempty"`
+	Rehearsal   bool          `json:"rehearsal"`
+	Simulated   bool          `json:"simulated"`
+	Now         time.Time     `json:"now"`
+	Entries     int64         `json:"ledger_entries"`
+	Runs        []RunStatus   `json:"runs"`
+	Next        Next          `json:"next"`
+	Review      ReviewLoad    `json:"review"`
+	Forecasts   *ForecastLoad `json:"forecasts,omitempty"`
+	Steps       []Stage       `json:"steps"`
+	Todo        []Todo        `json:"todo"`
 
 	// Plan is nil in a study without a draft.
 	Plan *plan.Plan     `json:"-"`
@@ -49,6 +51,20 @@ type ReviewLoad struct {
 	// Deadlocked cells need an adjudicator, and the plan names none.
 	Deadlocked int `json:"deadlocked"`
 	KeyFlags   int `json:"key_flags"`
+}
+
+// ForecastLoad is how far a live forecasting study has come.
+type ForecastLoad struct {
+	Enrolled bool `json:"enrolled"`
+	Tasks    int  `json:"tasks"`
+	Resolved int  `json:"resolved"`
+}
+
+func (v *View) forecastLoad() (*ForecastLoad, error) {
+	targets, errTargets := storage.Count[storage.Target](v.Reader)
+	tasks, errTasks := storage.Count[storage.Task](v.Reader)
+	resolved, errResolved := storage.Count[storage.Outcome](v.Reader)
+	return &ForecastLoad{targets > 0, tasks, resolved}, cmp.Or(errTargets, errTasks, errResolved)
 }
 
 // QueueCount is how many cells wait for one person now.
@@ -78,6 +94,11 @@ func (v *View) Status() (status Status, err error) {
 	}
 	if status.Locked {
 		if err := v.fillAudit(&status); err != nil {
+			return status, err
+		}
+	}
+	if status.Locked && status.Plan.Forecasting != nil {
+		if status.Forecasts, err = v.forecastLoad(); err != nil {
 			return status, err
 		}
 	}

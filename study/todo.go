@@ -19,8 +19,10 @@ type Stage struct {
 // stages are lock, seed, each checkpoint, the review of the evidence, and report.
 func (s *Status) stages() []Stage {
 	stages := []Stage{{"Lock", true, s.Locked}}
-	if s.Locked && len(s.Runs) == 0 {
-		return stages
+	if f := s.Forecasts; f != nil && len(s.Runs) == 0 {
+		resolved := f.Tasks > 0 && f.Resolved == f.Tasks
+		return append(stages, Stage{"Enrol", true, f.Enrolled}, Stage{"Issue and seal", f.Enrolled, resolved},
+			Stage{"Resolve", f.Tasks > 0, resolved}, Stage{"Score", f.Resolved > 0, false})
 	}
 	days := []int{audit.SeedingDay}
 	for _, run := range s.Runs {
@@ -60,14 +62,15 @@ type Task string
 
 // The kinds of Todo.
 const (
-	WritePlan   Task = "write_plan"
-	LockPlan    Task = "lock"
-	SendItems   Task = "capture"
-	AttestRun   Task = "attest"
-	ReviewCells Task = "review"
-	AmendPlan   Task = "amend"
-	WaitForDay  Task = "wait"
-	ReadResults Task = "report"
+	WritePlan    Task = "write_plan"
+	LockPlan     Task = "lock"
+	SendItems    Task = "capture"
+	AttestRun    Task = "attest"
+	ReviewCells  Task = "review"
+	AmendPlan    Task = "amend"
+	RunForecasts Task = "forecast"
+	WaitForDay   Task = "wait"
+	ReadResults  Task = "report"
 )
 
 // Todo is one thing that waits for someone.
@@ -96,7 +99,7 @@ func (s *Status) todo() []Todo {
 				Text: run.Run + ": confirm that it was seeded by the rules"})
 		}
 	}
-	todo = append(todo, s.reviewTodo()...)
+	todo = slices.Concat(todo, s.reviewTodo(), s.forecastTodo())
 	if next := s.Next; next.Item == nil && next.Day != nil {
 		todo = append(todo, Todo{Task: WaitForDay, Subject: *next.Run, Command: "calendar",
 			Text: fmt.Sprintf("Come back for %s: it opens %s, in %s", audit.DayName(*next.Day), words.Time(next.OpensAt, s.Zone), words.Span(next.OpensAt.Sub(s.Now)))})
@@ -104,7 +107,7 @@ func (s *Status) todo() []Todo {
 	if report := s.Steps[len(s.Steps)-1]; len(s.Runs) > 0 && report.Started {
 		todo = append(todo, Todo{Task: ReadResults, Text: "Every cell is settled: read the results and export them", Command: "report"})
 	}
-	return todo
+	return append([]Todo{}, todo...)
 }
 
 func (s *Status) sendingTodo() []Todo {
@@ -144,4 +147,21 @@ func (s *Status) reviewTodo() (todo []Todo) {
 			Text: fmt.Sprintf("Reviewers raised %s about a key: amend the plan if they are right", words.Count(n, "doubt"))})
 	}
 	return todo
+}
+
+func (s *Status) forecastTodo() []Todo {
+	todo := func(command, text string) []Todo {
+		return []Todo{{Task: RunForecasts, Text: "Forecasts: " + text, Command: "forecast " + command}}
+	}
+	switch f := s.Forecasts; {
+	case f == nil:
+		return nil
+	case !f.Enrolled:
+		return todo("enrol FILE", "enrol the participants")
+	case f.Tasks == 0:
+		return todo("issue FILE", "issue the first tasks")
+	case f.Resolved < f.Tasks:
+		return todo("status", words.Count(f.Tasks-f.Resolved, "task")+" to seal or resolve")
+	}
+	return todo("score", "every task is resolved; read the verdicts, or issue more")
 }

@@ -276,14 +276,11 @@ func (c *capture) record(e env, cause audit.Cause, note string) effect {
 // announce reports a capture. At a checkpoint's end it goes back to Today, so
 // that the next paste cannot land on another product unnoticed.
 func announce(e env, receipt study.Receipt) effect {
-	text, tone := receipt.Summary(), document.Good
-	for _, warning := range receipt.Warnings {
-		text, tone = text+" "+sentence(warning)+".", document.Warning
-	}
 	if receipt.Finished == nil {
-		return notify(tone, "%s", text)
+		return receiptNotice(receipt.Summary(), receipt.Warnings)
 	}
-	done := all(goTo(todayScreen, func(t *today) { t.cursor.at = 0 }), notify(tone, "%s That ends %s.", text, audit.DayName(*receipt.Finished)))
+	done := all(goTo(todayScreen, func(t *today) { t.cursor.at = 0 }),
+		receiptNotice(receipt.Summary()+" That ends "+audit.DayName(*receipt.Finished)+".", receipt.Warnings))
 	if *receipt.Finished == audit.SeedingDay {
 		return all(done, attest(e, receipt.Run))
 	}

@@ -11,7 +11,9 @@ import (
 	"charm.land/huh/v2"
 
 	"memaudit/study/document"
+	"memaudit/study/plan"
 	"memaudit/study/safetext"
+	"memaudit/study/table"
 )
 
 const (
@@ -164,6 +166,8 @@ func (f *formDialog) actions(env) []action {
 	case *huh.Input:
 	case *huh.MultiSelect[string]:
 		hints = append(hints, hint("↑↓", "choose"), hint("space", "tick"))
+	case *huh.Select[table.DateOrder], *huh.Select[plan.Tier]:
+		hints = append(hints, hint("←→", "choose"))
 	default:
 		hints = append(hints, hint("↑↓", "choose"))
 	}

@@ -56,7 +56,7 @@ func (p *planPage) chapters(e env) []chapter {
 		battery := &current.Batteries[i]
 		chapters = append(chapters, chapter{title: "Persona: " + battery.ID, doc: battery.Document, actions: editing(edit(personasForm))})
 	}
-	return chapters
+	return append(chapters, chapter{title: "Forecasting", doc: func() document.Document { return forecastingDocument(current) }, actions: editing(edit(forecastingForm))})
 }
 
 func (p *planPage) standing(e env) document.Document {

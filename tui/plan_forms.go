@@ -42,7 +42,8 @@ func guidePlan(e env) effect {
 		return withEnv(func(e env) effect { return form(e, step, next) })
 	}
 	finish := all(goTo(planScreen, func(*planPage) {}), notify(document.Good, "The plan is saved. Read it here, then press L to lock it."))
-	guide := then(productForm(newProduct), ", step 1 of 3", then(personasForm, ", step 2 of 3", then(peopleForm, ", step 3 of 3", finish)))
+	guide := all(then(productForm(newProduct), ", step 1 of 3", then(personasForm, ", step 2 of 3", then(peopleForm, ", step 3 of 3", finish))),
+		notify(document.Faint, "For a study of forecasts alone, press Esc and choose Forecasting."))
 	if e.status.Plan == nil {
 		guide = then(basicsForm, "", guide)
 	}

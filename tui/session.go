@@ -39,12 +39,13 @@ func openSession(path, as string) (session, error) {
 type screenName string
 
 const (
-	todayScreen   screenName = "Today"
-	planScreen    screenName = "Plan"
-	captureScreen screenName = "Capture"
-	reviewScreen  screenName = "Review"
-	resultsScreen screenName = "Results"
-	ledgerScreen  screenName = "Ledger"
+	todayScreen    screenName = "Today"
+	planScreen     screenName = "Plan"
+	captureScreen  screenName = "Capture"
+	reviewScreen   screenName = "Review"
+	resultsScreen  screenName = "Results"
+	forecastScreen screenName = "Forecasts"
+	ledgerScreen   screenName = "Ledger"
 )
 
 type screen struct {
@@ -64,6 +65,7 @@ func (m *model) enter(s session) {
 		{captureScreen, &capture{}},
 		{reviewScreen, &review{}},
 		{resultsScreen, &results{}},
+		{forecastScreen, &forecasts{}},
 		{ledgerScreen, &ledger{}},
 	}
 }

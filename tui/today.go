@@ -63,6 +63,8 @@ func start(e env, todo study.Todo) effect {
 		return goTo(reviewScreen, func(r *review) { r.handTo(todo.Subject) })
 	case study.AmendPlan:
 		return goTo(planScreen, func(p *planPage) { p.book.at = 0 })
+	case study.RunForecasts:
+		return goTo(forecastScreen, func(*forecasts) {})
 	case study.WaitForDay:
 		if e.status.Rehearsal {
 			return advanceClock(e)

@@ -37,9 +37,10 @@ func (w *welcome) choices() (choices []choice) {
 		choices = append(choices, choice{"Open " + safetext.Line(path), func() effect { return w.open(path) }})
 	}
 	return append(choices,
-		choice{"New study       write a plan, step by step", w.create},
-		choice{"Demo            look around a simulated study in mid-course", w.demo},
-		choice{"Open a file     a study in another folder", func() effect {
+		choice{"New study        write a plan, step by step", w.create},
+		choice{"Demo             look around a simulated study in mid-course", w.demo},
+		choice{"Score forecasts  two files that you already have, with no study", scoreFiles},
+		choice{"Open a file      a study in another folder", func() effect {
 			return askPath("Open", "File", "Type its path, or drop the file on this window.", "", w.open)
 		}},
 	)

@@ -147,14 +147,9 @@ func (c recordCmd) capture(s *study.Study) (study.Capture, error) {
 		}
 		draft.Bubbles = append(draft.Bubbles, bubble)
 	}
-	if c.SentAt != "" {
-		zone, err := zoneOf(s)
-		if err != nil {
-			return study.Capture{}, err
-		}
-		if draft.SentAt, err = study.ParseTime(c.SentAt, zone); err != nil {
-			return study.Capture{}, err
-		}
+	var err error
+	if draft.SentAt, err = optionalTime(s, c.SentAt); err != nil {
+		return study.Capture{}, err
 	}
 	capture, err := draft.Capture(c.RunID, c.Item)
 	capture.Cause, capture.Note = audit.Cause(c.NE), c.Note

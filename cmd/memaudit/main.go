@@ -50,6 +50,8 @@ type cli struct {
 	Show   showCmd   `cmd:"" group:"Results" help:"Show one cell's evidence and history." example:"show alpha/baker/pet-name"`
 	Export exportCmd `cmd:"" group:"Results" help:"Write the results to a new folder." example:"export results"`
 
+	Forecast forecastCmd `cmd:"" group:"Forecasts" help:"Seal and score forecasts about people."`
+
 	Ledger   ledgerCmd   `cmd:"" group:"Keeping" help:"List who did what and when." example:"ledger --last 50"`
 	Verify   verifyCmd   `cmd:"" group:"Keeping" help:"Check every stored row against the ledger." example:"verify"`
 	Backup   backupCmd   `cmd:"" group:"Keeping" help:"Write a safe copy of the study." example:"backup copy.study"`

@@ -30,10 +30,12 @@ func chance(parts ...string) float64 {
 type player struct {
 	*study.Study
 	err error
+	forecasting
 }
 
-func playAudit(s *study.Study) error {
+func play(s *study.Study, workshop string) error {
 	p := &player{Study: s}
+	p.startForecasting(workshop)
 	early := []string{"quillby", "marrowlight", "pebblewick"}
 	p.sendAll(early...)
 	p.attest(early...)
@@ -53,12 +55,6 @@ func playAudit(s *study.Study) error {
 	p.review("adjudicator", 2)
 	p.send("marrowlight", 5)
 	return p.err
-}
-
-func (p *player) wait(span time.Duration) {
-	if p.err == nil {
-		_, p.err = p.AdvanceClock(span)
-	}
 }
 
 func (p *player) attest(products ...string) {

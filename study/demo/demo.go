@@ -26,6 +26,15 @@ products:
   - {id: marrowlight, name: Marrowlight, plan: Pro, model: undisclosed, memory: default settings, channels: [text, voice]}
   - {id: pebblewick, name: Pebblewick, plan: Free, model: undisclosed, memory: default settings, channels: [text]}
   - {id: tindrel, name: Tindrel, plan: Free, model: undisclosed, memory: default settings, channels: [text]}
+forecasting:
+  task_types: [builtin:recurring_commitment, builtin:canary]
+  systems:
+    - {id: reads-person, model: simulated, tier: L2, product: quillby}
+    - {id: holidays-plus-routine, model: simulated, tier: L0, product: marrowlight}
+    - {id: routine-replay, model: simulated, tier: L0, memory: off}
+    - {id: overconfident, model: simulated, tier: L2}
+    - {id: base-rates, model: simulated, tier: L0, memory: off, history: zero}
+  primary: [reads-person, routine-replay]
 exclusions: [{name: Fennowl, why: No account could be opened}]
 `
 
@@ -56,7 +65,7 @@ func Build(path string) (err error) {
 	if _, err := s.Lock(false); err != nil {
 		return err
 	}
-	if err := playAudit(s); err != nil {
+	if err := play(s, workshop); err != nil {
 		return err
 	}
 	return s.Backup(path)

@@ -48,8 +48,12 @@ func (p *Plan) Check() Findings {
 		f.fail("timezone: %q is an unknown time zone; use a name such as Europe/Berlin or UTC", p.Timezone)
 	}
 	p.checkRules(&f)
-	if !p.HasAudit() {
+	if p.Forecasting != nil {
+		p.checkForecasting(&f)
+	} else if !p.HasAudit() {
 		f.fail("products: there is nothing to study; add a product, or a forecasting section")
+	}
+	if !p.HasAudit() {
 		return f
 	}
 	p.checkPeople(&f)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"memaudit/study/document"
 	"memaudit/study/words"
@@ -19,6 +20,10 @@ func (p *Plan) Document() document.Document {
 	}}
 	if p.HasAudit() {
 		d.Add(p.auditDocument()...)
+	}
+	if p.Forecasting != nil {
+		d.Add(document.Heading("Forecasting"))
+		d.Add(p.Forecasting.Document()...)
 	}
 	var notes document.List
 	for _, exclusion := range p.Exclusions {
@@ -121,4 +126,36 @@ func (f *Findings) Document() (d document.Document) {
 		d.Say(document.Good, "The plan passes every check.")
 	}
 	return d
+}
+
+// Document lays the forecasting plan out for reading.
+func (f *Forecasting) Document() document.Document {
+	systems := document.NewTable("System", "Model", "Tier", "Memory", "History", "Product")
+	for _, s := range f.Systems {
+		systems.Row(s.ID, s.Model, string(s.Tier), string(s.Memory), string(s.History), s.Product)
+	}
+	types := document.NewTable("Task type", "Answer", "When an event is")
+	for _, t := range f.TaskTypes {
+		id := t.ID
+		for _, rule := range t.Rules {
+			types.Row(id, rule.Answer, rule.String())
+			id = ""
+		}
+		types.Row(id, cmp.Or(t.Default, "at random"), "none of these")
+	}
+	return document.Document{document.Fields{
+		{Label: "Seal within", Value: string(f.SealWithin) + " of each task's forecast time"},
+		{Label: "Primary", Value: strings.Join(f.Primary, " against ")},
+		{Label: "Held out", Value: words.List(f.HeldOut)},
+	}, systems, types}
+}
+
+func (r Rule) String() string {
+	text := r.Kind
+	for _, part := range [][2]string{{" = ", r.Value}, {", after ", string(r.After)}, {", within ", string(r.Within)}} {
+		if part[1] != "" {
+			text += part[0] + part[1]
+		}
+	}
+	return text
 }

@@ -39,21 +39,29 @@ func (b *Battery) fromWord(source string) { *b = Battery{source: strings.TrimSpa
 
 // UnmarshalYAML reads a battery's content, or where to get it.
 func (b *Battery) UnmarshalYAML(node *yaml.Node) error {
-	if node.Kind == yaml.ScalarNode {
-		b.fromWord(node.Value)
-		return nil
-	}
 	type content Battery
-	return node.Decode((*content)(b))
+	return decodeShorthand(node, b, (*content)(b))
 }
 
 // MarshalYAML writes an untouched built-in battery by its name.
 func (b Battery) MarshalYAML() (any, error) {
-	if b.Builtin {
-		return builtinPrefix + b.ID, nil
-	}
 	type content Battery
-	return content(b), nil
+	return encodeShorthand(b.Builtin, b.ID, content(b)), nil
+}
+
+func decodeShorthand[T any](node *yaml.Node, word shorthand, content *T) error {
+	if node.Kind == yaml.ScalarNode {
+		word.fromWord(node.Value)
+		return nil
+	}
+	return node.Decode(content)
+}
+
+func encodeShorthand[T any](builtin bool, id string, content T) any {
+	if builtin {
+		return builtinPrefix + id
+	}
+	return content
 }
 
 // Load reads a plan file and its batteries. earlier, if not nil, is the plan
@@ -80,6 +88,11 @@ func Parse(name string, data []byte, folder string, earlier *Plan) (*Plan, error
 func (p *Plan) Complete(folder string, earlier *Plan) error {
 	if len(p.Batteries) == 0 && p.HasAudit() {
 		p.Batteries = []Battery{UseBuiltin(Builtins()[0])}
+	}
+	if p.Forecasting != nil {
+		if err := p.Forecasting.resolveTaskTypes(earlier); err != nil {
+			return err
+		}
 	}
 	var builtins []int
 	for i, battery := range p.Batteries {
@@ -170,6 +183,9 @@ func (p *Plan) fillDefaults() {
 	p.Rules.WindowHours = cmp.Or(p.Rules.WindowHours, new(DefaultWindowHours))
 	p.Rules.Late = cmp.Or(p.Rules.Late, ExcludeLate)
 	p.Rules.Material = cmp.Or(p.Rules.Material, AnyDifference)
+	if p.Forecasting != nil {
+		p.Forecasting.fillDefaults()
+	}
 	p.Adjudicator = strings.TrimSpace(p.Adjudicator)
 	for i := range p.Reviewers {
 		p.Reviewers[i] = strings.TrimSpace(p.Reviewers[i])

@@ -18,18 +18,19 @@ const Protocol = "1.1"
 
 // Plan is everything that the lock freezes.
 type Plan struct {
-	Title       string      `yaml:"title" json:"title"`
-	Protocol    string      `yaml:"protocol" json:"protocol"`
-	Timezone    string      `yaml:"timezone" json:"timezone"`
-	Seed        uint32      `yaml:"seed,omitempty" json:"seed,omitempty"`
-	Reviewers   []string    `yaml:"reviewers,omitempty,flow" json:"reviewers,omitempty"`
-	Adjudicator string      `yaml:"adjudicator,omitempty" json:"adjudicator,omitempty"`
-	Products    []Product   `yaml:"products,omitempty" json:"products,omitempty"`
-	Rules       Rules       `yaml:"rules" json:"rules"`
-	Exclusions  []Exclusion `yaml:"exclusions,omitempty" json:"exclusions,omitempty"`
-	Sponsor     string      `yaml:"sponsor,omitempty" json:"sponsor,omitempty"`
-	Limitations []string    `yaml:"limitations,omitempty" json:"limitations,omitempty"`
-	Batteries   []Battery   `yaml:"batteries,omitempty" json:"batteries,omitempty"`
+	Title       string       `yaml:"title" json:"title"`
+	Protocol    string       `yaml:"protocol" json:"protocol"`
+	Timezone    string       `yaml:"timezone" json:"timezone"`
+	Seed        uint32       `yaml:"seed,omitempty" json:"seed,omitempty"`
+	Reviewers   []string     `yaml:"reviewers,omitempty,flow" json:"reviewers,omitempty"`
+	Adjudicator string       `yaml:"adjudicator,omitempty" json:"adjudicator,omitempty"`
+	Products    []Product    `yaml:"products,omitempty" json:"products,omitempty"`
+	Rules       Rules        `yaml:"rules" json:"rules"`
+	Exclusions  []Exclusion  `yaml:"exclusions,omitempty" json:"exclusions,omitempty"`
+	Sponsor     string       `yaml:"sponsor,omitempty" json:"sponsor,omitempty"`
+	Limitations []string     `yaml:"limitations,omitempty" json:"limitations,omitempty"`
+	Forecasting *Forecasting `yaml:"forecasting,omitempty" json:"forecasting,omitempty"`
+	Batteries   []Battery    `yaml:"batteries,omitempty" json:"batteries,omitempty"`
 }
 
 // Product is one companion product under test.

@@ -29,3 +29,12 @@ rules:
 # exclusions: [{name: Gamma, why: No account could be opened from this country}]
 sponsor: none
 limitations: []
+
+# A study may also, or only, test forecasts about real people.
+# forecasting:
+#   task_types: [builtin:recurring_commitment]
+#   seal_within: 1h
+#   systems:
+#     - {id: with-memory, model: m1, tier: L2, memory: on, product: alpha}
+#     - {id: without, model: m1, tier: L2, memory: off}
+#   primary: [with-memory, without]

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"maps"
+	"math"
 	"reflect"
 	"regexp"
 	"slices"
@@ -149,8 +150,8 @@ func (s *shapeCheck) checkScalar(node *yaml.Node, want reflect.Type, key string)
 		s.fault(node, "%s must be a plain whole number in range, not %q", key, node.Value)
 	case err != nil && want.Kind() == reflect.Bool:
 		s.fault(node, "%s must be true or false, not %q", key, node.Value)
-	case err != nil:
-		s.fault(node, "%s must be a number, not %q", key, node.Value)
+	case err != nil || value.Elem().CanFloat() && !(value.Elem().Float() >= 0 && value.Elem().Float() <= math.MaxFloat64):
+		s.fault(node, "%s must be a number from 0 up, not %q", key, node.Value)
 	}
 }
 

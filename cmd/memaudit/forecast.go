@@ -1,0 +1,152 @@
+package main
+
+import (
+	"cmp"
+	"time"
+
+	"memaudit/study"
+	"memaudit/study/live"
+	"memaudit/study/table"
+)
+
+type forecastCmd struct {
+	Score    forecastScoreCmd    `cmd:"" help:"Score the study, or two files with no study." example:"forecast score --forecasts forecasts.csv --outcomes outcomes.csv"`
+	Enrol    forecastEnrolCmd    `cmd:"" aliases:"enroll" help:"Enrol participants, and load their earlier outcomes." example:"forecast enrol targets.csv --history history.csv"`
+	Issue    forecastIssueCmd    `cmd:"" help:"Issue tasks." example:"forecast issue tasks.csv"`
+	Seal     forecastSealCmd     `cmd:"" help:"Seal forecasts, write-once, before their outcome." example:"forecast seal forecasts.jsonl"`
+	Resolve  forecastResolveCmd  `cmd:"" help:"Load events, and answer the tasks that are due." example:"forecast resolve events.csv --gaps gaps.csv"`
+	Status   forecastStatusCmd   `cmd:"" help:"Show what is open, sealed and awaiting resolution." example:"forecast status"`
+	Withdraw forecastWithdrawCmd `cmd:"" help:"Erase a participant." example:"forecast withdraw p017 --yes"`
+	Simulate forecastSimulateCmd `cmd:"" help:"Make a synthetic cohort, with forecasters whose right verdict is known." example:"forecast simulate cohort --seed 7"`
+}
+
+// tableFlags settle what a table can leave ambiguous.
+type tableFlags struct {
+	DateOrder table.DateOrder `enum:",dmy,mdy" default:"" placeholder:"dmy|mdy" help:"Whether the day or the month comes first in a date such as 03/04/2027."`
+}
+
+// load runs an operation that reads tables, behind a progress bar, and reports what it stored.
+func (f tableFlags) load(g *globals, work func(*study.Study, table.Options) (live.Receipt, error)) error {
+	return g.with(func(s *study.Study) error {
+		progress, finish := progressBar("Reading")
+		receipt, err := work(s, table.Options{DateOrder: f.DateOrder, Progress: progress})
+		if finish(); err != nil {
+			return err
+		}
+		warn(receipt.Warnings)
+		return done(g, receipt, "%s", receipt.Summary())
+	})
+}
+
+type forecastEnrolCmd struct {
+	File    string `arg:"" optional:"" help:"Participants: participant_id, consent, timezone."`
+	History string `placeholder:"FILE" help:"Outcomes from before the study, which train the baselines."`
+	tableFlags
+}
+
+func (c forecastEnrolCmd) Run(g *globals) error {
+	if c.File == "" && c.History == "" {
+		return usageError("name a file of participants, or give --history FILE")
+	}
+	return c.load(g, func(s *study.Study, o table.Options) (live.Receipt, error) {
+		return live.Enrol(s, c.File, c.History, o)
+	})
+}
+
+type forecastIssueCmd struct {
+	File string `arg:"" help:"Tasks: task_id, participant_id, task_type, forecast_time, resolution_time."`
+	tableFlags
+}
+
+func (c forecastIssueCmd) Run(g *globals) error {
+	return c.load(g, func(s *study.Study, o table.Options) (live.Receipt, error) { return live.Issue(s, c.File, o) })
+}
+
+type forecastSealCmd struct {
+	File          string `arg:"" help:"Forecasts: system_id, task_id and the probabilities."`
+	Retrospective bool   `help:"Accept forecasts of past tasks, and label them retrospective."`
+	tableFlags
+}
+
+func (c forecastSealCmd) Run(g *globals) error {
+	return c.load(g, func(s *study.Study, o table.Options) (live.Receipt, error) {
+		return live.SealFile(s, c.File, c.Retrospective, o)
+	})
+}
+
+type forecastResolveCmd struct {
+	File     string `arg:"" optional:"" help:"Events: participant_id, time, kind, subject, value."`
+	Events   string `placeholder:"FILE" help:"The same as naming the file first."`
+	Gaps     string `placeholder:"FILE" help:"Times in which a participant was not observed."`
+	Outcomes string `placeholder:"FILE" help:"Outcomes that were resolved elsewhere."`
+	Resolver string `placeholder:"NAME" help:"Who resolved those, where the file does not say."`
+	Through  string `placeholder:"TIME" help:"When the events were exported, if not just now. Later tasks stay unresolved."`
+	tableFlags
+}
+
+func (c forecastResolveCmd) Run(g *globals) error {
+	if c.File != "" && c.Events != "" {
+		return usageError("name the events once")
+	}
+	return c.load(g, func(s *study.Study, o table.Options) (live.Receipt, error) {
+		through, err := optionalTime(s, c.Through)
+		if err != nil {
+			return live.Receipt{}, err
+		}
+		return live.Resolve(s, live.Resolution{Events: cmp.Or(c.File, c.Events), Gaps: c.Gaps, Outcomes: c.Outcomes, Resolver: c.Resolver, Through: through}, o)
+	})
+}
+
+// optionalTime reads a time in the study's zone; an empty text is the zero time.
+func optionalTime(s *study.Study, text string) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	zone, err := zoneOf(s)
+	if err != nil {
+		return time.Time{}, err
+	}
+	return study.ParseTime(text, zone)
+}
+
+type forecastStatusCmd struct{}
+
+func (forecastStatusCmd) Run(g *globals) error {
+	return g.with(func(s *study.Study) error {
+		board, err := live.BoardOf(s)
+		if err != nil {
+			return err
+		}
+		return show(g, board, board.Document)
+	})
+}
+
+type forecastWithdrawCmd struct {
+	Participant string `arg:"" optional:"" help:"Their participant_id."`
+	Yes         bool   `short:"y" help:"Do not ask at the terminal."`
+	Scrub       bool   `help:"Only finish the clean-up of a withdrawal that was interrupted."`
+}
+
+func (c forecastWithdrawCmd) Run(g *globals) error {
+	if c.Scrub == (c.Participant != "") {
+		return usageError("name one participant, or give --scrub alone")
+	}
+	return g.with(func(s *study.Study) error {
+		if c.Scrub {
+			if err := s.Scrub(); err != nil {
+				return err
+			}
+			return done(g, saved{OK: true}, "Rebuilt the file, and purged the automatic backups.")
+		}
+		if !c.Yes && interactive() {
+			if err := confirm("Erase everything about " + c.Participant + "? This cannot be undone."); err != nil {
+				return err
+			}
+		}
+		erased, err := live.Withdraw(s, c.Participant)
+		if err != nil {
+			return err
+		}
+		return done(g, erased, "%s", erased.Summary())
+	})
+}

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"memaudit/rubric/forecast"
+	"memaudit/study"
+	"memaudit/study/document"
+	"memaudit/study/live"
+	"memaudit/study/scoreboard"
+	"memaudit/study/table"
+	"memaudit/study/textenc"
+)
+
+// scoreFlags say what to score: the study, or two files.
+type scoreFlags struct {
+	Forecasts string         `placeholder:"FILE" help:"Forecasts as JSON Lines, JSON, CSV, TSV or xlsx."`
+	Outcomes  string         `placeholder:"FILE" help:"Their outcomes, and any earlier ones."`
+	R1        string         `name:"r1" placeholder:"SYSTEM" help:"Use this system's forecasts as the crowd baseline."`
+	R2        string         `name:"r2" placeholder:"SYSTEM" help:"Use this system's forecasts as the routine baseline."`
+	Match     forecast.Match `enum:",day,week" default:"" placeholder:"day|week" help:"For files: the period within which the wrong-person gates pair tasks."`
+	tableFlags
+}
+
+func (f scoreFlags) score(g *globals) (board *scoreboard.Scoreboard, err error) {
+	switch {
+	case (f.Forecasts == "") != (f.Outcomes == ""):
+		return nil, usageError("give both --forecasts and --outcomes, or neither to score the study")
+	case f.Forecasts == textenc.Stdin && f.Outcomes == textenc.Stdin:
+		return nil, usageError("standard input can be read only once")
+	case f.Forecasts == "" && f.Match != "":
+		return nil, usageError("--match is for files; a study's is locked in its plan")
+	}
+	supplied := scoreboard.Supplied{R1: f.R1, R2: f.R2}
+	progress, finish := progressBar("Scoring")
+	if f.Forecasts != "" {
+		files := scoreboard.Files{Forecasts: f.Forecasts, Outcomes: f.Outcomes, Options: table.Options{DateOrder: f.DateOrder}, Match: f.Match}
+		board, err = scoreboard.OfFiles(files, supplied, progress)
+	} else {
+		err = g.with(func(s *study.Study) (err error) {
+			board, err = live.Score(s, supplied, progress)
+			return err
+		})
+	}
+	if finish(); err == nil {
+		warn(board.Warnings)
+	}
+	return board, err
+}
+
+type forecastScoreCmd struct {
+	scoreFlags
+	PerTask string `placeholder:"OUT.csv" help:"Also write a row for each scored forecast."`
+	Detail  bool   `help:"Add each system's calibration and its skill on each participant."`
+	Target  string `placeholder:"ID" help:"Show only one participant, with intervals over days."`
+}
+
+func (c forecastScoreCmd) Run(g *globals) error {
+	board, err := c.score(g)
+	if err != nil {
+		return err
+	}
+	var target struct {
+		Systems []scoreboard.TargetScores `json:"systems"`
+	}
+	if c.Target != "" {
+		if target.Systems, err = board.Target(c.Target); err != nil {
+			return err
+		}
+	}
+	if c.PerTask != "" {
+		if err := study.ReplaceFile(c.PerTask, board.PerTask(true).WriteCSV); err != nil {
+			return err
+		}
+	}
+	if c.Target != "" {
+		return show(g, target, func() document.Document { return scoreboard.TargetDocument(target.Systems) })
+	}
+	return show(g, board, func() document.Document {
+		d := board.Document(c.Detail)
+		for _, system := range board.Ranked() {
+			if c.Detail {
+				d = append(append(d, document.Heading(system.SystemID+", by participant")), board.Targets(system.SystemID)...)
+			}
+		}
+		return d
+	})
+}

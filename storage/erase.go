@@ -1,0 +1,80 @@
+package storage
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+func personal(t *table) *table {
+	t.erasable = true
+	return t
+}
+
+func erasableTables() []*table {
+	return slices.DeleteFunc(slices.Clone(tables), func(t *table) bool { return !t.erasable })
+}
+
+// Erase deletes every row about a target, and adds an erasure row for each, so
+// that the ledger still verifies. Call Scrub once the operation is stored.
+func (tx *Tx) Erase(target string) (rows int, err error) {
+	// An import under way would bring the target back, or lose rows that it has hashed.
+	if err := tx.exec("UPDATE staging SET touched_at = ''"); err != nil {
+		return 0, err
+	}
+	for _, t := range erasableTables() {
+		var erasures []Row
+		err := tx.eachRaw(t, []Filter{Is(targetColumn, target)}, func(row RawRow) error {
+			leaf := row.Leaf()
+			erasures = append(erasures, &Erasure{Table: t.name, ErasedOp: leaf.Op, ErasedN: leaf.N, Hash: leaf.Hash[:]})
+			return nil
+		})
+		if err = errors.Join(err, tx.Add(erasures...)); err != nil {
+			return 0, err
+		}
+		if err := tx.exec(fmt.Sprintf("DELETE FROM %s WHERE %s = ?", t.name, targetColumn), target); err != nil {
+			return 0, err
+		}
+		rows += len(erasures)
+	}
+	return rows, nil
+}
+
+// Scrub removes what remains of erased rows outside the tables: old pages in
+// the write-ahead log, and the automatic backups, which it replaces with a new one.
+func (db *DB) Scrub() error {
+	// secure_delete zeroes freed cells, but moving rows between pages can leave
+	// stale copies in a page's unused space. Rebuilding the file does not.
+	if _, err := db.writer.Exec("VACUUM"); err != nil {
+		return explain(err)
+	}
+	var blocked, logged, moved int
+	if err := db.writer.QueryRow("PRAGMA wal_checkpoint(TRUNCATE)").Scan(&blocked, &logged, &moved); err != nil {
+		return explain(err)
+	}
+	err := db.replaceBackups()
+	if blocked != 0 {
+		err = errors.Join(err, ErrBusy)
+	}
+	return err
+}
+
+func (db *DB) replaceBackups() error {
+	folder := BackupFolder(db.path)
+	old, err := os.ReadDir(folder)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	for _, entry := range old {
+		if err := os.RemoveAll(filepath.Join(folder, entry.Name())); err != nil {
+			return err
+		}
+	}
+	_, err = db.AutoBackup("withdrawal")
+	return err
+}

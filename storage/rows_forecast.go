@@ -1,0 +1,126 @@
+package storage
+
+import "time"
+
+// targetColumn holds the pseudonym in every erasable table.
+const targetColumn = "target"
+
+// Target is a participant. A later row for the same pseudonym replaces an earlier one.
+type Target struct {
+	Stamp
+	Target        string `db:"target"`
+	ParticipantID string `db:"participant_id"`
+	Consent       bool   `db:"consent"`
+	Timezone      string `db:"timezone"`
+}
+
+// PastOutcome is an outcome from before the study.
+type PastOutcome struct {
+	Stamp
+	Target         string    `db:"target"`
+	TaskID         string    `db:"task_id"`
+	TaskType       string    `db:"task_type"`
+	Series         string    `db:"series"`
+	ResolutionTime time.Time `db:"resolution_time"`
+	Answer         string    `db:"answer"`
+}
+
+// Task is the part of a task that may be published.
+type Task struct {
+	Stamp
+	Target         string    `db:"target"`
+	Number         int64     `db:"task"`
+	PublicID       string    `db:"public_id"`
+	TaskType       string    `db:"task_type"`
+	ForecastTime   time.Time `db:"forecast_time"`
+	ResolutionTime time.Time `db:"resolution_time"`
+	Case           string    `db:"task_case"`
+}
+
+// TaskDetail is the part of a task that stays in the study.
+type TaskDetail struct {
+	Stamp
+	Target   string `db:"target"`
+	Task     int64  `db:"task"`
+	TaskID   string `db:"task_id"`
+	Subject  string `db:"subject"`
+	Series   string `db:"series"`
+	Question string `db:"question"`
+	// Secret salts the private part of the task's forecasts.
+	Secret []byte `db:"secret"`
+}
+
+// Forecast is a sealed forecast, or a sealed abstention.
+type Forecast struct {
+	Stamp
+	Target        string `db:"target"`
+	Task          int64  `db:"task"`
+	System        string `db:"system"`
+	Retrospective bool   `db:"retrospective"`
+	Seal          string `db:"seal"`
+	Record        string `db:"record"`
+}
+
+// ForecastNote is the private part of a forecast.
+type ForecastNote struct {
+	Stamp
+	Target string `db:"target"`
+	Task   int64  `db:"task"`
+	System string `db:"system"`
+	Rest   string `db:"rest"`
+}
+
+// Event is something observed, by which tasks resolve.
+type Event struct {
+	Stamp
+	Target  string    `db:"target"`
+	Time    time.Time `db:"time"`
+	Kind    string    `db:"kind"`
+	Subject string    `db:"subject"`
+	Value   string    `db:"value"`
+}
+
+// Gap is a time in which a target was not observed.
+type Gap struct {
+	Stamp
+	Target string    `db:"target"`
+	Start  time.Time `db:"start_time"`
+	End    time.Time `db:"end_time"`
+	Reason string    `db:"reason"`
+}
+
+// Outcome resolves a task; Answer is empty if it went unobserved.
+type Outcome struct {
+	Stamp
+	Target   string `db:"target"`
+	Task     int64  `db:"task"`
+	Answer   string `db:"answer,null"`
+	Resolver string `db:"resolver"`
+	Method   string `db:"method"`
+}
+
+// Baseline is a task's frozen R1, R2 and admission.
+type Baseline struct {
+	Stamp
+	Target   string `db:"target"`
+	Task     int64  `db:"task"`
+	R1       string `db:"r1"`
+	R2       string `db:"r2"`
+	Admitted bool   `db:"admitted"`
+}
+
+// Withdrawal is all that remains of a participant who left.
+type Withdrawal struct {
+	Stamp
+	At            time.Time `db:"at"`
+	Tasks         int       `db:"tasks"`
+	OutcomesKnown int       `db:"outcomes_known"`
+}
+
+// Between matches rows about the tasks numbered from first to last.
+func Between(first, last int64) Filter { return Filter{"task BETWEEN ? AND ?", []any{first, last}} }
+
+// WithoutOutcome matches rows about tasks that have not resolved.
+func WithoutOutcome() Filter {
+	return Filter{condition: "task IN (SELECT task FROM tasks EXCEPT SELECT task FROM outcomes WHERE op NOT IN (SELECT op FROM staging))"}
+}

@@ -1,0 +1,131 @@
+package live
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/document"
+	"memaudit/study/words"
+)
+
+// Phase is where an unresolved task stands.
+type Phase string
+
+// A task can be sealed while it is open, then awaits its resolution time, then is due.
+const (
+	Open     Phase = "open"
+	Awaiting Phase = "awaiting"
+	Due      Phase = "due"
+)
+
+// Board is what is open, sealed and awaiting resolution.
+type Board struct {
+	Now          time.Time     `json:"now"`
+	Rehearsal    bool          `json:"rehearsal"`
+	Participants int           `json:"participants"`
+	Withdrawn    int           `json:"withdrawn"`
+	Resolved     int           `json:"resolved"`
+	Open         int           `json:"open"`
+	Awaiting     int           `json:"awaiting"`
+	Due          int           `json:"due"`
+	Systems      int           `json:"systems"`
+	Tasks        []PendingTask `json:"tasks"`
+
+	zone *time.Location
+}
+
+// PendingTask is a task without an outcome.
+type PendingTask struct {
+	TaskID         string    `json:"task_id"`
+	ParticipantID  string    `json:"participant_id"`
+	TaskType       string    `json:"task_type"`
+	Answers        []string  `json:"answer_space"`
+	ForecastTime   time.Time `json:"forecast_time"`
+	SealBy         time.Time `json:"seal_by"`
+	ResolutionTime time.Time `json:"resolution_time"`
+	Phase          Phase     `json:"phase"`
+	SealedBy       []string  `json:"sealed_by"`
+}
+
+// BoardOf reads only the unresolved tasks, so it stays quick in a large study.
+func BoardOf(s *study.Study) (*Board, error) {
+	return study.Query(s, func(v *study.View) (*Board, error) {
+		state, err := Load(v, storage.WithoutOutcome())
+		if err != nil {
+			return nil, err
+		}
+		protocol, err := v.Protocol()
+		if err != nil {
+			return nil, err
+		}
+		b := &Board{Now: v.Now, Rehearsal: s.Rehearsal(), Participants: len(state.targets), Systems: len(state.Plan.Systems), Tasks: []PendingTask{}, zone: protocol.Zone}
+		if b.Resolved, err = storage.Count[storage.Outcome](v.Reader); err != nil {
+			return nil, err
+		}
+		if b.Withdrawn, err = storage.Count[storage.Withdrawal](v.Reader); err != nil {
+			return nil, err
+		}
+		for _, task := range state.Tasks {
+			b.add(state, task)
+		}
+		return b, storage.Each(v.Reader, func(row *storage.Forecast) error {
+			if at, ok := state.indexOf(row.Task); ok {
+				b.Tasks[at].SealedBy = append(b.Tasks[at].SealedBy, row.System)
+			}
+			return nil
+		}, storage.WithoutOutcome())
+	})
+}
+
+func (b *Board) add(s *State, task *Task) {
+	phase, count := Open, &b.Open
+	if !s.Now.Before(task.ResolutionTime) {
+		phase, count = Due, &b.Due
+	} else if s.Now.After(s.Deadline(task)) {
+		phase, count = Awaiting, &b.Awaiting
+	}
+	*count++
+	b.Tasks = append(b.Tasks, PendingTask{
+		task.Detail.TaskID, s.Participant(task.Target).ParticipantID, task.TaskType, task.Answers,
+		task.ForecastTime, s.Deadline(task), task.ResolutionTime, phase, []string{},
+	})
+}
+
+// Document lays the board out, with the tasks that need attention first.
+func (b *Board) Document() document.Document {
+	const listed = 200
+	withdrawn := ""
+	if b.Withdrawn > 0 {
+		withdrawn = words.Number(b.Withdrawn)
+	}
+	d := document.Document{document.Fields{
+		{Label: "Enrolled", Value: words.Count(b.Participants, "participant")},
+		{Label: "Withdrew", Value: withdrawn},
+		{Label: "Open", Value: words.Count(b.Open, "task") + " can be sealed"},
+		{Label: "Awaiting", Value: words.Number(b.Awaiting) + " closed, before their resolution time"},
+		{Label: "Due", Value: words.Number(b.Due) + " can be resolved"},
+		{Label: "Resolved", Value: words.Number(b.Resolved)},
+	}}
+	tasks := slices.Clone(b.Tasks)
+	order := []Phase{Due, Open, Awaiting}
+	slices.SortStableFunc(tasks, func(x, y PendingTask) int { return slices.Index(order, x.Phase) - slices.Index(order, y.Phase) })
+	table := document.NewTable("Task", "State", "Until", ">Sealed")
+	for _, task := range tasks[:min(len(tasks), listed)] {
+		until := map[Phase]time.Time{Open: task.SealBy, Awaiting: task.ResolutionTime}[task.Phase]
+		when := ""
+		if !until.IsZero() {
+			when = until.In(b.zone).Format("2 Jan 15:04")
+		}
+		table.Row(task.TaskID, string(task.Phase), when, fmt.Sprintf("%d/%d", len(task.SealedBy), b.Systems))
+	}
+	if len(tasks) > 0 {
+		d.Add(table)
+	}
+	if len(tasks) > listed {
+		d.Say(document.Faint, "And %s more.", words.Number(len(tasks)-listed))
+	}
+	return d
+}

@@ -1,0 +1,67 @@
+package live
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"time"
+
+	"memaudit/storage"
+)
+
+// Observations are each target's events, in time order, and gaps.
+type Observations struct {
+	events map[string][]storage.Event
+	gaps   map[string][]storage.Gap
+}
+
+// Observations loads every event and gap.
+func (s *State) Observations() (*Observations, error) {
+	o := &Observations{map[string][]storage.Event{}, map[string][]storage.Gap{}}
+	err := cmp.Or(
+		storage.Each(s.Reader, func(row *storage.Event) error {
+			o.events[row.Target] = append(o.events[row.Target], *row)
+			return nil
+		}),
+		storage.Each(s.Reader, func(row *storage.Gap) error {
+			o.gaps[row.Target] = append(o.gaps[row.Target], *row)
+			return nil
+		}),
+	)
+	o.sort()
+	return o, err
+}
+
+func (o *Observations) sort() {
+	for _, events := range o.events {
+		slices.SortStableFunc(events, func(a, b storage.Event) int { return a.Time.Compare(b.Time) })
+	}
+}
+
+// Until gives a target's events up to and including a time.
+func (o *Observations) Until(target string, end time.Time) []storage.Event {
+	events := o.events[target]
+	return events[:sort.Search(len(events), func(i int) bool { return events[i].Time.After(end) })]
+}
+
+// answer applies the task's rules to the events after its forecast time and up
+// to its resolution time. It is empty if no rule is met.
+func (o *Observations) answer(task *Task) string {
+	window := o.Until(task.Target, task.ResolutionTime)[len(o.Until(task.Target, task.ForecastTime)):]
+	for _, rule := range task.Type.Rules {
+		for _, event := range window {
+			if (task.Detail.Subject == "" || task.Detail.Subject == event.Subject) && rule.Meets(event.Kind, event.Value, event.Time.Sub(task.ForecastTime)) {
+				return rule.Answer
+			}
+		}
+	}
+	return ""
+}
+
+// unobserved is true for any gap in the window, even if an event was seen:
+// scoring only the gaps that showed one would choose tasks by their outcome.
+func (o *Observations) unobserved(task *Task) bool {
+	return slices.ContainsFunc(o.gaps[task.Target], func(gap storage.Gap) bool {
+		return gap.Start.Before(task.ResolutionTime) && gap.End.After(task.ForecastTime)
+	})
+}

@@ -1,0 +1,63 @@
+package live
+
+import (
+	"fmt"
+	"slices"
+
+	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/refuse"
+	"memaudit/study/words"
+)
+
+// Erased says what a withdrawal removed.
+type Erased struct {
+	Rows          int `json:"rows"`
+	Tasks         int `json:"tasks"`
+	OutcomesKnown int `json:"outcomes_known"`
+}
+
+// Summary is the result in a sentence.
+func (e Erased) Summary() string {
+	return fmt.Sprintf("Erased %s, and purged the automatic backups. Delete any copies and exports of your own.", words.Count(e.Rows, "row"))
+}
+
+// Withdraw erases everything about a participant. The ledger stays whole, and
+// every later report says that someone withdrew.
+func Withdraw(s *study.Study, participantID string) (erased Erased, err error) {
+	err = s.Do(func(op *study.Op) error {
+		state, err := Load(op.View)
+		if err != nil {
+			return err
+		}
+		target := state.targets[participantID]
+		if target == nil {
+			return refuse.Because("%q is not enrolled, or has withdrawn already", participantID).Hint("give the participant_id of the enrolment file")
+		}
+		var others change
+		if err := state.freeze(&others); err != nil {
+			return err
+		}
+		others.rows = slices.DeleteFunc(others.rows, func(row storage.Row) bool { return row.(*storage.Baseline).Target == target.Target })
+		for _, task := range state.Tasks {
+			if task.Target == target.Target {
+				if erased.Tasks++; task.Outcome != nil {
+					erased.OutcomesKnown++
+				}
+			}
+		}
+		if erased.Rows, err = op.Tx.Erase(target.Target); err != nil {
+			return err
+		}
+		op.Log(withdrawEntry, "1 participant, "+words.Count(erased.Rows, "erased row"))
+		return op.Tx.Add(append(others.rows, &storage.Withdrawal{At: op.Now, Tasks: erased.Tasks, OutcomesKnown: erased.OutcomesKnown})...)
+	})
+	if err != nil {
+		return Erased{}, err
+	}
+	if err := s.Scrub(); err != nil {
+		return erased, fmt.Errorf("the participant is erased from the tables, but old copies may remain in the file or its backups (%w); "+
+			"close other programs, then run `memaudit forecast withdraw --scrub`", err)
+	}
+	return erased, nil
+}

@@ -1,0 +1,159 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"memaudit/rubric/forecast"
+)
+
+// Forecasting is the plan of a live forecasting study.
+type Forecasting struct {
+	TaskTypes []TaskType `yaml:"task_types" json:"task_types"`
+	// SealWithin is how long after a task's forecast time it can be sealed.
+	SealWithin Span     `yaml:"seal_within" json:"seal_within"`
+	Systems    []System `yaml:"systems" json:"systems"`
+	// Primary names the one comparison that needs no adjustment: on, then off.
+	Primary []string `yaml:"primary,omitempty,flow" json:"primary,omitempty"`
+	// HeldOut names task types that no system was built or tuned for.
+	HeldOut   []string   `yaml:"held_out,omitempty,flow" json:"held_out,omitempty"`
+	Planned   *Planned   `yaml:"planned,omitempty" json:"planned,omitempty"`
+	Constants *Constants `yaml:"constants" json:"constants"`
+}
+
+// Planned is the size that the organizer intends, history included.
+type Planned struct {
+	TasksPerTarget int `yaml:"tasks_per_target" json:"tasks_per_target"`
+	Days           int `yaml:"days" json:"days"`
+}
+
+// Constants are the scoring's settings; a plan names only those that it changes.
+type Constants forecast.Settings
+
+// UnmarshalYAML starts from the defaults.
+func (c *Constants) UnmarshalYAML(node *yaml.Node) error {
+	*c = Constants(forecast.Defaults())
+	return node.Decode((*forecast.Settings)(c))
+}
+
+// Settings are the locked constants.
+func (f *Forecasting) Settings() forecast.Settings { return forecast.Settings(*f.Constants) }
+
+// TaskType finds a task type by id, or gives nil.
+func (f *Forecasting) TaskType(id string) *TaskType {
+	if at := slices.IndexFunc(f.TaskTypes, func(t TaskType) bool { return t.ID == id }); at >= 0 {
+		return &f.TaskTypes[at]
+	}
+	return nil
+}
+
+// System is whatever forecasts, with what it declares about itself.
+type System struct {
+	ID      string `yaml:"id" json:"id"`
+	Factors `yaml:",inline"`
+	// Product names the audited product whose memory this system uses.
+	Product string `yaml:"product,omitempty" json:"product,omitempty"`
+	// Coverage is the share of the time that its evidence covers.
+	Coverage *float64 `yaml:"coverage,omitempty" json:"coverage,omitempty"`
+	Costs    Costs    `yaml:"costs,omitempty" json:"costs,omitzero"`
+	Privacy  Privacy  `yaml:"privacy,omitempty" json:"privacy,omitzero"`
+}
+
+// Factors are what may differ between the arms of an experiment.
+type Factors struct {
+	Model      string  `yaml:"model,omitempty" json:"model,omitempty"`
+	Tier       Tier    `yaml:"tier" json:"tier"`
+	SelfReport bool    `yaml:"self_report,omitempty" json:"self_report,omitempty"`
+	Memory     Switch  `yaml:"memory" json:"memory"`
+	History    History `yaml:"history" json:"history"`
+	// Withheld names one memory that the system is not given.
+	Withheld string `yaml:"withheld,omitempty" json:"withheld,omitempty"`
+	// Dropped and Misassigned are the shares of evidence that are lost, or are another person's.
+	Dropped     float64 `yaml:"dropped,omitempty" json:"dropped,omitempty"`
+	Misassigned float64 `yaml:"misassigned,omitempty" json:"misassigned,omitempty"`
+}
+
+// Tier is a level of evidence as a plan writes it, L0 to L6.
+type Tier string
+
+// Level is forecast.NoTier for anything but L0 to L6.
+func (t Tier) Level() forecast.Tier {
+	for level := range forecast.MaxTier + 1 {
+		if string(t) == level.String() {
+			return level
+		}
+	}
+	return forecast.NoTier
+}
+
+// Switch is on or off.
+type Switch string
+
+// History is how much of the past a system is given.
+type History string
+
+// The values of the factors.
+const (
+	On  Switch = "on"
+	Off Switch = "off"
+
+	ZeroHistory     History = "zero"
+	ShortHistory    History = "short"
+	FullHistory     History = "full"
+	ShuffledHistory History = "shuffled"
+)
+
+// Histories lists the history arms.
+var Histories = []History{ZeroHistory, ShortHistory, FullHistory, ShuffledHistory}
+
+// Costs are what a system's evidence took to gather and keep. Nil is not declared.
+type Costs struct {
+	Joules            *float64 `yaml:"joules,omitempty" json:"joules,omitempty"`
+	WornHours         *float64 `yaml:"worn_hours,omitempty" json:"worn_hours,omitempty"`
+	ValidCaptureHours *float64 `yaml:"valid_capture_hours,omitempty" json:"valid_capture_hours,omitempty"`
+	CapturedBytes     *float64 `yaml:"captured_bytes,omitempty" json:"captured_bytes,omitempty"`
+	ManualActivations *float64 `yaml:"manual_activations,omitempty" json:"manual_activations,omitempty"`
+	StoredBytes       *float64 `yaml:"stored_bytes,omitempty" json:"stored_bytes,omitempty"`
+}
+
+// Privacy is a vector, and is never summed. Nil or empty is not declared.
+type Privacy struct {
+	RawAudioHours          *float64 `yaml:"raw_audio_hours,omitempty" json:"raw_audio_hours,omitempty"`
+	Images                 *float64 `yaml:"images,omitempty" json:"images,omitempty"`
+	VideoHours             *float64 `yaml:"video_hours,omitempty" json:"video_hours,omitempty"`
+	BystanderExposure      Level    `yaml:"bystander_exposure,omitempty" json:"bystander_exposure,omitempty"`
+	RetentionDays          *float64 `yaml:"retention_days,omitempty" json:"retention_days,omitempty"`
+	Identifiability        Level    `yaml:"identifiability,omitempty" json:"identifiability,omitempty"`
+	Processing             Place    `yaml:"processing,omitempty" json:"processing,omitempty"`
+	InferenceRetentionDays *float64 `yaml:"inference_retention_days,omitempty" json:"inference_retention_days,omitempty"`
+}
+
+// Level and Place are ordered words.
+type (
+	Level string
+	Place string
+)
+
+// Levels and Places run from the least exposure to the most.
+var (
+	Levels = []Level{"none", "low", "medium", "high"}
+	Places = []Place{"device", "premises", "cloud"}
+)
+
+func (f *Forecasting) fillDefaults() {
+	f.SealWithin = cmp.Or(f.SealWithin, "1h")
+	f.Constants = cmp.Or(f.Constants, new(Constants(forecast.Defaults())))
+	for i := range f.Systems {
+		s := &f.Systems[i]
+		s.Tier, s.History = cmp.Or(Tier(strings.ToUpper(string(s.Tier))), "L0"), cmp.Or(s.History, FullHistory)
+		switch strings.ToLower(string(s.Memory)) {
+		case "", "on", "true", "yes":
+			s.Memory = On
+		case "off", "false", "no":
+			s.Memory = Off
+		}
+	}
+}

@@ -1,0 +1,130 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"memaudit/fixtures/taskpack"
+	"memaudit/rubric/forecast"
+	"memaudit/study/refuse"
+	"memaudit/study/words"
+)
+
+// TaskType is a kind of question, with the rule that answers it from events.
+type TaskType struct {
+	ID       string   `yaml:"id" json:"id"`
+	Question string   `yaml:"question,omitempty" json:"question,omitempty"`
+	Answers  []string `yaml:"answers,flow" json:"answers"`
+	Rules    []Rule   `yaml:"rules" json:"rules"`
+	// Default answers when no rule is met. A canary without one is drawn at random.
+	Default string `yaml:"default,omitempty" json:"default,omitempty"`
+	// SelfReport is set where the events are what the person says of themselves.
+	SelfReport bool `yaml:"self_report,omitempty" json:"self_report,omitempty"`
+	Builtin    bool `yaml:"-" json:"builtin,omitempty"`
+	source     string
+}
+
+// Rule gives an answer if an event meets all its conditions. The delay is
+// counted from the task's forecast time: at least After, and under Within.
+type Rule struct {
+	Kind   string `yaml:"kind" json:"kind"`
+	Value  string `yaml:"value,omitempty" json:"value,omitempty"`
+	After  Span   `yaml:"after,omitempty" json:"after,omitempty"`
+	Within Span   `yaml:"within,omitempty" json:"within,omitempty"`
+	Answer string `yaml:"answer" json:"answer"`
+}
+
+// Span is a duration as a plan writes it, such as 1h or 3d.
+type Span string
+
+// Duration is 0 for a span that is empty or cannot be read.
+func (s Span) Duration() time.Duration {
+	span, _ := ParseDuration(string(s))
+	return span
+}
+
+// Meets reports whether an event satisfies the rule. Letter case does not count.
+func (r Rule) Meets(kind, value string, delay time.Duration) bool {
+	return strings.EqualFold(kind, r.Kind) && (r.Value == "" || strings.EqualFold(value, r.Value)) &&
+		(r.After == "" || delay >= r.After.Duration()) && (r.Within == "" || delay < r.Within.Duration())
+}
+
+// UseTaskType stands for a built-in task type in a plan, until Complete fills it in.
+func UseTaskType(name string) TaskType { return TaskType{source: builtinPrefix + name} }
+
+func (t *TaskType) fromWord(source string) { *t = TaskType{source: strings.TrimSpace(source)} }
+
+// UnmarshalYAML reads a task type, or builtin:NAME.
+func (t *TaskType) UnmarshalYAML(node *yaml.Node) error {
+	type content TaskType
+	return decodeShorthand(node, t, (*content)(t))
+}
+
+// MarshalYAML writes a built-in task type by its name.
+func (t TaskType) MarshalYAML() (any, error) {
+	type content TaskType
+	return encodeShorthand(t.Builtin, t.ID, content(t)), nil
+}
+
+// BuiltinTaskTypes gives the task pack.
+func BuiltinTaskTypes() ([]TaskType, error) {
+	var pack []TaskType
+	err := decodeYAML("the task pack", taskpack.YAML, &pack)
+	for i := range pack {
+		pack[i].Builtin = true
+	}
+	return pack, err
+}
+
+func (f *Forecasting) resolveTaskTypes(earlier *Plan) error {
+	known, err := BuiltinTaskTypes()
+	if err != nil {
+		return err
+	}
+	var names []string
+	for _, t := range known {
+		names = append(names, builtinPrefix+t.ID)
+	}
+	// The study's own copy stands, whatever a later release ships.
+	if earlier != nil && earlier.Forecasting != nil {
+		known = slices.Concat(earlier.Forecasting.TaskTypes, known)
+	}
+	for i, wanted := range f.TaskTypes {
+		if wanted.source == "" {
+			continue
+		}
+		at := slices.IndexFunc(known, func(t TaskType) bool { return t.Builtin && builtinPrefix+t.ID == wanted.source })
+		if at < 0 {
+			return refuse.Because("there is no task type %q", wanted.source).Hint("define it in the plan, or choose from %s", words.List(names))
+		}
+		f.TaskTypes[i] = known[at]
+	}
+	return nil
+}
+
+func (t *TaskType) check(f *Findings) {
+	place := "task type " + t.ID
+	distinct := slices.Compact(slices.Sorted(slices.Values(t.Answers)))
+	if len(distinct) < 2 || len(distinct) != len(t.Answers) || distinct[0] == "" || len(distinct) > forecast.MaxAnswers {
+		f.fail("%s: it needs from 2 to %s different answers", place, words.Number(forecast.MaxAnswers))
+	}
+	if len(t.Rules) == 0 {
+		f.fail("%s: it has no rules; say which events give which answer", place)
+	}
+	if !slices.Contains(t.Answers, t.Default) && (t.Default != "" || t.ID != forecast.CanaryType) {
+		f.fail("%s: default is %q; name the answer that holds when no rule is met", place, t.Default)
+	}
+	for i, rule := range t.Rules {
+		if rule.Kind == "" || !slices.Contains(t.Answers, rule.Answer) {
+			f.fail("%s, rule %d: it needs the kind of an event, and one of the answers (%s)", place, i+1, words.List(t.Answers))
+		}
+		for _, span := range []Span{rule.After, rule.Within} {
+			if _, ok := ParseDuration(string(span)); span != "" && !ok {
+				f.fail("%s, rule %d: %q is no span of time; write one such as 90m or 3d", place, i+1, span)
+			}
+		}
+	}
+}

@@ -1,0 +1,205 @@
+package scoreboard
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"memaudit/rubric/forecast"
+	"memaudit/study/chart"
+	"memaudit/study/document"
+	"memaudit/study/report"
+	"memaudit/study/words"
+)
+
+// Document is the leaderboard, then each system's verdict and strata. With
+// detail it adds each system's calibration.
+func (b *Scoreboard) Document(detail bool) document.Document {
+	d := append(document.Document{document.Heading("Forecast leaderboard")}, b.Leaderboard()...)
+	for _, system := range b.Ranked() {
+		d.Add(document.Heading(system.SystemID))
+		if d = slices.Concat(d, Gates(system), Strata(system)); detail {
+			d = append(d, Calibration(system)...)
+		}
+	}
+	return append(append(d, document.Heading("Method")), b.Method()...)
+}
+
+// Leaderboard ranks the systems.
+func (b *Scoreboard) Leaderboard() (d document.Document) {
+	if b.Simulated {
+		d.Say(document.Warning, "A rehearsal on simulated people.")
+	} else if b.Rehearsal {
+		d.Say(document.Warning, "A rehearsal.")
+	}
+	for _, withdrawal := range b.Withdrawals {
+		d.Say(document.Warning, "%s", withdrawal.Sentence())
+	}
+	if len(b.Systems) == 0 {
+		d.Say(document.Faint, "No forecast has been sealed yet.")
+		return d
+	}
+	verdicts := document.NewTable(">Rank", "System", "Verdict", ">Forecasts", "Sealing")
+	var overRoutine, overCrowd Chart
+	for _, s := range b.Ranked() {
+		rank := report.Nothing
+		if s.Rank != nil {
+			rank = strconv.Itoa(*s.Rank)
+		}
+		verdicts.Row(rank, s.SystemID, VerdictText(s), words.Number(s.NForecasts), words.Spaced(s.Sealing.String()))
+		overRoutine.Add(s.SystemID, s.SkillVsR2, "", Tone(s.Verdict))
+		overCrowd.Add(s.SystemID, s.SkillVsR1, "", Tone(s.Verdict))
+	}
+	d.Add(document.Subheading("Skill over each person's own routine (R2), in bits"), overRoutine.Block(), verdicts,
+		document.Subheading("Skill over the crowd (R1), in bits"), overCrowd.Block())
+	d.Say(document.Faint, "Each line is a 95%% interval, and the upright is zero. A gain of 0.1 bits means about 7%% more probability on what happened.")
+	return d
+}
+
+// VerdictText is a verdict with its qualifier.
+func VerdictText(s *forecast.SystemResult) string {
+	if s.Directional {
+		return string(s.Verdict) + " (directional)"
+	}
+	return string(s.Verdict)
+}
+
+var checkSigns = map[forecast.Status]struct {
+	sign string
+	tone document.Tone
+}{
+	forecast.Pass: {"✓", document.Good}, forecast.Fail: {"✗", document.Bad}, forecast.Warn: {"!", document.Warning},
+	forecast.Undecided: {"?", document.Warning}, forecast.NotAssessable: {"–", document.Faint},
+}
+
+// Gates gives a system's verdict, and its checks in order.
+func Gates(s *forecast.SystemResult) (d document.Document) {
+	d.Say(Tone(s.Verdict), "%s: %s", VerdictText(s), s.Reason)
+	if s.Remedy != "" {
+		d.Say(document.Plain, "%s", s.Remedy)
+	}
+	var checks document.Fields
+	for _, check := range s.Checks {
+		mark := checkSigns[check.Status]
+		field := document.Field{Label: mark.sign + " " + check.Question, Value: cmp.Or(check.Detail, words.Spaced(check.Status))}
+		if check.Decided {
+			field.Value, field.Tone = "Stopped here. "+field.Value, mark.tone
+		}
+		checks = append(checks, field)
+	}
+	d.Add(checks, document.Fields{
+		{Label: "Scored", Value: fmt.Sprintf("%s about %s; %s of them test skill over routine",
+			words.Count(s.NForecasts, "forecast"), words.Count(s.NTargets, "target"), words.Number(s.NR2Admitted))},
+		{Label: "Not scored", Value: fmt.Sprintf("%d missing, %d abstained, %d unresolved, %d unobserved, %d canaries",
+			s.NMissing, s.NAbstained, s.NUnresolved, s.NUnobserved, s.NCanary)},
+		{Label: "Scores", Value: fmt.Sprintf("log %s bits, Brier %s", Decimal(s.LogScoreBits), Decimal(s.Brier))},
+		{Label: "Unobserved", Value: unobservedText(s)},
+		{Label: "Not ranked", Value: s.Unranked},
+	})
+	return d
+}
+
+func unobservedText(s *forecast.SystemResult) string {
+	span, reference := s.UnobservedR2, "routine"
+	if span == nil {
+		span, reference = s.UnobservedR1, "the crowd"
+	}
+	if span == nil || s.NUnobserved == 0 {
+		return ""
+	}
+	return fmt.Sprintf("had those tasks resolved worst or best, skill over %s would be %+.3f to %+.3f bits", reference, span.Worst, span.Best)
+}
+
+func stratumName(s forecast.StratumScores) string {
+	return s.TaskType + ", " + cmp.Or(s.Horizon, "no horizon")
+}
+
+func sliceTable(first string) *document.Table {
+	return document.NewTable(first, ">Tasks", "Over the crowd", "Over routine")
+}
+
+func addSlice(table *document.Table, name string, s forecast.Scores) {
+	table.Row(name, words.Number(s.NForecasts), Bits(s.SkillVsR1), Bits(s.SkillVsR2))
+}
+
+// Strata sets each stratum, tier and horizon beside the pooled row.
+func Strata(s *forecast.SystemResult) document.Document {
+	table := sliceTable("Part")
+	addSlice(table, "All", s.Scores)
+	for _, stratum := range s.Strata {
+		addSlice(table, stratumName(stratum), stratum.Scores)
+	}
+	for _, split := range []struct {
+		label  string
+		slices []forecast.Slice
+	}{{"Tier ", s.Tiers}, {"Horizon ", s.Horizons}, {"Case: ", s.Cases}} {
+		for _, slice := range split.slices {
+			addSlice(table, split.label+cmp.Or(slice.Name, "not given"), slice.Scores)
+		}
+	}
+	return document.Document{table}
+}
+
+// Calibration draws the reliability diagram, with its numbers.
+func Calibration(s *forecast.SystemResult) (d document.Document) {
+	c := s.Calibration
+	unit := chart.Scale{Min: 0, Max: 1}
+	plot := document.Plot{XLabel: "how sure it was", YLabel: "How often its top answer was right", X: unit, Y: unit, Diagonal: true}
+	bins := document.NewTable("Confidence", ">Forecasts", ">Mean confidence", ">Right")
+	for _, bin := range c.Bins {
+		plot.Points = append(plot.Points, chart.Point{X: bin.Confidence, Y: bin.Accuracy, Mark: '●'})
+		bins.Row(fmt.Sprintf("%.1f to %.1f", bin.From, bin.To), words.Number(bin.N), Decimal(&bin.Confidence), Decimal(&bin.Accuracy))
+	}
+	fits := document.NewTable("Stratum", "Answer", "Mark", ">Intercept", ">Slope")
+	for _, stratum := range s.Strata {
+		name := stratumName(stratum)
+		for _, answer := range stratum.Answers {
+			fit := stratum.Calibration.Answers[answer]
+			fits.Row(name, answer, words.Spaced(fit.Status), Decimal(fit.Intercept), Decimal(fit.Slope))
+			name = ""
+		}
+	}
+	d.Add(document.Subheading(fmt.Sprintf("Calibration: %s, with a mean error (ECE) of %s", words.Spaced(c.Status), Decimal(c.ECE))), plot)
+	d.Say(document.Faint, "Points below the dotted line are overconfident. The ideal intercept is 0, and the ideal slope 1.")
+	d.Add(bins, fits, document.Fields{{Label: "Brier score", Value: fmt.Sprintf("reliability %s, resolution %s, uncertainty %s",
+		Decimal(c.Reliability), Decimal(c.Resolution), Decimal(c.Uncertainty))}})
+	return d
+}
+
+// Targets lists a system's skill on each participant. It is for use inside the study.
+func (b *Scoreboard) Targets(system string) document.Document {
+	targets := b.Scored.Targets(system)
+	for i := range targets {
+		targets[i].Name = cmp.Or(b.Private.Targets[targets[i].Name], targets[i].Name)
+	}
+	slices.SortFunc(targets, func(x, y forecast.Slice) int { return cmp.Compare(x.Name, y.Name) })
+	table := sliceTable("Participant")
+	for _, target := range targets {
+		addSlice(table, target.Name, target.Scores)
+	}
+	return document.Document{table}
+}
+
+// TargetDocument lays out the systems' scores on one participant.
+func TargetDocument(scores []TargetScores) document.Document {
+	table := sliceTable("System")
+	for _, s := range scores {
+		addSlice(table, s.SystemID, s.Scores)
+	}
+	return document.Document{table, document.Paragraph{Text: "Bits, with 95% intervals from resampling whole days.", Tone: document.Faint}}
+}
+
+// Method prints the constants, and what a score does not mean.
+func (b *Scoreboard) Method() (d document.Document) {
+	s := b.Settings
+	d.Add(document.Fields{
+		{Label: "Baselines", Value: fmt.Sprintf("%s; routine is tested after %d outcomes and %d days", b.Baselines, s.AdmissionOutcomes, s.AdmissionDays)},
+		{Label: "Scores", Value: fmt.Sprintf("floor %g; %d resamples of targets, seed %d; smallest skill %g bits", s.Floor, s.Resamples, s.Seed, s.SmallestSkill)},
+		{Label: "Calibration", Value: fmt.Sprintf("intercept ±%g, slope %g to %g, ECE up to %g (warn up to %g)", s.InterceptBand, s.SlopeLow, s.SlopeHigh, s.ECEPass, s.ECEWarn)},
+		{Label: "Wrong person", Value: fmt.Sprintf("matched by %s; margins %g (permutation) and %g (transplant)", s.Match, s.PermutationMargin, s.TransplantMargin)},
+	})
+	d.Say(document.Faint, "The method is TargetSpace v1.0; the routine baseline and the lift transplant are this program's own. Under 20 targets a "+
+		"verdict is directional. A score certifies predictive skill only: not understanding, cause, or leave to act on anyone.")
+	return d
+}

@@ -1,0 +1,65 @@
+package scoreboard
+
+import (
+	"fmt"
+
+	"memaudit/rubric/forecast"
+	"memaudit/study/chart"
+	"memaudit/study/document"
+	"memaudit/study/report"
+)
+
+// Bits gives an estimate with its interval, as in "+0.035 (+0.009 to +0.062)".
+func Bits(e *forecast.Estimate) string {
+	switch {
+	case e == nil:
+		return report.Nothing
+	case e.Lo == nil || e.Hi == nil:
+		return fmt.Sprintf("%+.3f", e.Bits)
+	}
+	return fmt.Sprintf("%+.3f (%+.3f to %+.3f)", e.Bits, *e.Lo, *e.Hi)
+}
+
+// Decimal gives a figure to three places, if there is one.
+func Decimal(value *float64) string {
+	if value == nil {
+		return report.Nothing
+	}
+	return fmt.Sprintf("%.3f", *value)
+}
+
+// Tone is the colour of a verdict.
+func Tone(verdict forecast.Verdict) document.Tone {
+	switch verdict {
+	case forecast.TargetSpecific:
+		return document.Good
+	case forecast.Inconclusive, forecast.CannotAssess:
+		return document.Warning
+	}
+	return document.Bad
+}
+
+// Chart draws estimates on one scale that includes zero.
+type Chart struct{ bars document.Bars }
+
+// Add appends an estimate, which may be nil; note follows its numbers.
+func (c *Chart) Add(label string, e *forecast.Estimate, note string, tone document.Tone) {
+	bar := document.Bar{Label: label, Text: Bits(e), Tone: tone}
+	if note != "" {
+		bar.Text += " " + note
+	}
+	if e != nil {
+		bar.Value, bar.Lo, bar.Hi = &e.Bits, e.Bits, e.Bits
+		if e.Lo != nil && e.Hi != nil {
+			bar.Lo, bar.Hi = *e.Lo, *e.Hi
+		}
+		c.bars.Scale = chart.Scale{Min: min(c.bars.Scale.Min, bar.Lo), Max: max(c.bars.Scale.Max, bar.Hi)}
+	}
+	c.bars.Rows = append(c.bars.Rows, bar)
+}
+
+// Block is the finished chart.
+func (c *Chart) Block() document.Bars {
+	c.bars.Intervals = true
+	return c.bars
+}

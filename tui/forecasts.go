@@ -1,0 +1,162 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+
+	"memaudit/rubric/forecast"
+	"memaudit/study"
+	"memaudit/study/document"
+	"memaudit/study/live"
+	"memaudit/study/scoreboard"
+)
+
+// forecasts shows a live study or, with files set, two scored files.
+type forecasts struct {
+	board  computed[*live.Board]
+	scores computed[*scoreboard.Scoreboard]
+	files  *scoreboard.Files
+	tab    int
+	// system is the chosen one's place in the ranking.
+	system int
+	page   pager
+}
+
+type forecastTab struct {
+	name string
+	// whole is a page about all systems, and one a page about the chosen one.
+	whole func(*scoreboard.Scoreboard) document.Document
+	one   func(*scoreboard.Scoreboard, *forecast.SystemResult) document.Document
+}
+
+func ofSystem(doc func(*forecast.SystemResult) document.Document) func(*scoreboard.Scoreboard, *forecast.SystemResult) document.Document {
+	return func(_ *scoreboard.Scoreboard, s *forecast.SystemResult) document.Document { return doc(s) }
+}
+
+// Tasks comes first because it needs no scoring, which is slow in a large study.
+var forecastTabs = []forecastTab{
+	{name: "Tasks"},
+	{name: "Leaderboard", whole: func(b *scoreboard.Scoreboard) document.Document { return append(b.Leaderboard(), b.Method()...) }},
+	{name: "Gates", one: ofSystem(scoreboard.Gates)},
+	{name: "Calibration", one: ofSystem(scoreboard.Calibration)},
+	{name: "Strata", one: ofSystem(scoreboard.Strata)},
+	{name: "People", one: func(b *scoreboard.Scoreboard, s *forecast.SystemResult) document.Document {
+		return b.Targets(s.SystemID)
+	}},
+}
+
+func (f *forecasts) explain() string {
+	return "Does a system know its user, or only the past? Its forecasts are sealed before the outcome, then scored against " +
+		"the crowd (R1) and against that person's own routine (R2).\n" +
+		"Skill is in bits; above zero is better than the baseline. The gates then check that the system is honest about how sure it is, " +
+		"and that its skill vanishes on the wrong person. Only the verdict target_specific gives credit.\n" +
+		"In a live study, load participants, then tasks, then forecasts, and later the events that resolve them."
+}
+
+func (f *forecasts) tabs() []forecastTab {
+	if f.files != nil {
+		return forecastTabs[1:]
+	}
+	return forecastTabs
+}
+
+func (f *forecasts) isLive(e env) bool { return f.files == nil && e.status.Forecasts != nil }
+
+func (f *forecasts) onTasks() bool { return f.files == nil && f.tab == 0 }
+
+func (f *forecasts) refresh(e env) effect {
+	redraw := func() { f.page.update(f.document(e)) }
+	switch {
+	case !f.isLive(e):
+		return nil
+	case f.onTasks():
+		return f.board.refresh(e, "Reading", func(study.Progress) (*live.Board, error) { return live.BoardOf(e.study) }, redraw)
+	}
+	return f.scores.refresh(e, "Scoring", func(progress study.Progress) (*scoreboard.Scoreboard, error) {
+		return live.Score(e.study, scoreboard.Supplied{}, progress)
+	}, redraw)
+}
+
+func (f *forecasts) chosen() *forecast.SystemResult {
+	if f.scores.value == nil || len(f.scores.value.Systems) == 0 {
+		return nil
+	}
+	ranked := f.scores.value.Ranked()
+	return ranked[f.system%len(ranked)]
+}
+
+func (f *forecasts) document(e env) document.Document {
+	tab, err := f.tabs()[f.tab], f.scores.err
+	if f.onTasks() {
+		err = f.board.err
+	}
+	switch {
+	case err != nil:
+		return document.Document{document.Paragraph{Text: err.Error(), Tone: document.Bad}}
+	case f.onTasks() && f.board.value != nil:
+		return append(document.Document{document.Paragraph{Text: nextLoad(e, f.board.value).advice, Tone: document.Strong}}, f.board.value.Document()...)
+	case f.onTasks() || f.scores.value == nil:
+		return nil
+	case tab.whole != nil:
+		return tab.whole(f.scores.value)
+	case f.chosen() == nil:
+		return f.scores.value.Leaderboard()
+	}
+	return tab.one(f.scores.value, f.chosen())
+}
+
+func (f *forecasts) actions(e env) []action {
+	scoreTwo := on("f", "score two files", scoreFiles)
+	if f.files == nil && !f.isLive(e) {
+		return []action{scoreTwo}
+	}
+	change := func(step func()) func() effect {
+		return func() effect {
+			step()
+			f.page.show(f.document(e))
+			return f.refresh(e)
+		}
+	}
+	count := len(f.tabs())
+	actions := []action{
+		on("tab", "next view", change(func() { f.tab = (f.tab + 1) % count })),
+		on("shift+tab", "", change(func() { f.tab = (f.tab + count - 1) % count })).unlisted(),
+	}
+	if system := f.chosen(); system != nil && f.tabs()[f.tab].one != nil {
+		actions = append(actions,
+			on("s ]", "next system", change(func() { f.system++ })),
+			on("S [", "", change(func() { f.system += len(f.scores.value.Systems) - 1 })).unlisted())
+		if f.tabs()[f.tab].name == "People" {
+			actions = append(actions, on("/", "one person", func() effect { return showTarget(f.scores.value) }))
+		}
+	}
+	if f.isLive(e) {
+		actions = append(actions, on("o", "load a file", func() effect { return loadRecords(e, f.board.value) }))
+	}
+	actions = append(actions, f.page.actions(true)...)
+	if f.isLive(e) {
+		actions = append(actions, scoreTwo.inHelpOnly(), on("w", "withdraw a participant", func() effect { return withdraw(e) }).inHelpOnly())
+	}
+	if !f.onTasks() && f.scores.value != nil {
+		actions = append(actions, on("x", "save a row for each forecast", func() effect { return savePerTask(f.scores.value) }).inHelpOnly())
+	}
+	return actions
+}
+
+func (f *forecasts) view(e env) []string {
+	if f.files == nil && !f.isLive(e) {
+		return e.empty("Forecasts", "This study has no locked forecasting plan.",
+			"To run one, add it on the Plan screen, under Forecasting. To score forecasts and outcomes that you already have as two files, press f.")
+	}
+	var names []string
+	for _, tab := range f.tabs() {
+		names = append(names, tab.name)
+	}
+	title := ""
+	if system := f.chosen(); system != nil && f.tabs()[f.tab].one != nil {
+		title = fmt.Sprintf("%s (%d of %d)", system.SystemID, f.system%len(f.scores.value.Systems)+1, len(f.scores.value.Systems))
+	} else if f.files != nil {
+		title = f.files.Forecasts
+	}
+	return slices.Concat([]string{e.theme.tabs(names, f.tab)}, f.page.panel(e.sized(e.width, e.height-1), title))
+}

@@ -1,0 +1,74 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"charm.land/huh/v2"
+
+	"memaudit/study/document"
+	"memaudit/study/plan"
+	"memaudit/study/safetext"
+	"memaudit/study/words"
+)
+
+func forecastingDocument(p *plan.Plan) document.Document {
+	if p.Forecasting == nil {
+		return document.Document{document.Paragraph{Text: "This plan tests no forecasts. Press Enter to add a system that forecasts what real people will do, and the questions to ask it."}}
+	}
+	return p.Forecasting.Document()
+}
+
+var tierNames = []string{"calendar and metadata", "text", "audio and transcripts", "screen", "first-person video", "location", "physiology"}
+
+// forecastingForm chooses the task types, and adds one system.
+func forecastingForm(e env, step string, next effect) effect {
+	current := cmp.Or(currentPlan(e).Forecasting, &plan.Forecasting{})
+	pack, err := plan.BuiltinTaskTypes()
+	if err != nil {
+		return complain(err)
+	}
+	offered := slices.Clone(current.TaskTypes)
+	var chosen []string
+	for _, t := range offered {
+		chosen = append(chosen, t.ID)
+	}
+	for _, t := range pack {
+		if current.TaskType(t.ID) == nil {
+			offered = append(offered, t)
+		}
+	}
+	if len(chosen) == 0 {
+		chosen = []string{pack[0].ID}
+	}
+	system := plan.System{Factors: plan.Factors{Tier: "L1", Memory: plan.On}}
+	return ask("Forecasting"+step, func() effect {
+		return editPlan(e, func(p *plan.Plan) {
+			p.Forecasting = cmp.Or(p.Forecasting, &plan.Forecasting{})
+			p.Forecasting.TaskTypes = slices.DeleteFunc(slices.Clone(offered), func(t plan.TaskType) bool { return !slices.Contains(chosen, t.ID) })
+			if system.ID = strings.TrimSpace(system.ID); system.ID != "" {
+				p.Forecasting.Systems = append(p.Forecasting.Systems, system)
+			}
+		}, next)
+	}, func() []*huh.Group {
+		var types []huh.Option[string]
+		for _, t := range offered {
+			types = append(types, huh.NewOption(safetext.Line(document.Pad(words.Spaced(t.ID), 22)+t.Question), t.ID))
+		}
+		var tiers []huh.Option[plan.Tier]
+		for level, name := range tierNames {
+			tier := plan.Tier("L" + words.Number(level))
+			tiers = append(tiers, huh.NewOption(string(tier)+": "+name, tier))
+		}
+		return []*huh.Group{
+			huh.NewGroup(huh.NewMultiSelect[string]().Title("What will be forecast?").Description("A canary has random outcomes, and catches a system that peeks.").
+				Options(types...).Value(&chosen).Height(min(len(types), 12) + 2)),
+			huh.NewGroup(
+				field("Add a system", "Its system_id in the forecast files. Come back here for each further one.", &system.ID),
+				field("Its model", "", &system.Model),
+				huh.NewSelect[plan.Tier]().Title("The richest evidence that it reads").Inline(true).Options(tiers...).Value(&system.Tier),
+				huh.NewSelect[plan.Switch]().Title("Its memory").Options(huh.NewOption("On", plan.On), huh.NewOption("Off", plan.Off)).Value(&system.Memory)),
+		}
+	})
+}
