@@ -23,7 +23,9 @@ func TestTheReferenceNamesEveryCommandAndFlag(t *testing.T) {
 	t.Parallel()
 	reference := readFile(t, "..", "..", "docs", "commands.md")
 	for _, command := range newParser(new(cli)).Model.Leaves(true) {
-		if !strings.Contains(reference, "`"+command.Path()) {
+		// A path ends with any aliases, in parentheses.
+		name, _, _ := strings.Cut(command.Path(), " (")
+		if !strings.Contains(reference, "`"+name) {
 			t.Errorf("docs/commands.md lacks the command %s", command.Path())
 		}
 		for _, flags := range command.AllFlags(true) {

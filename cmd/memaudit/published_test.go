@@ -67,3 +67,56 @@ type pairCountsJSON struct {
 	NumericPairs  int `json:"numeric_pairs"`
 	Disagreements int `json:"disagreements"`
 }
+
+type scoreboardJSON struct {
+	Systems   []systemJSON `json:"systems"`
+	Baselines string       `json:"baselines"`
+}
+
+type systemJSON struct {
+	systemCountsJSON
+	LogScore    float64    `json:"log_score_bits"`
+	Brier       float64    `json:"brier"`
+	SkillR1     *skillJSON `json:"skill_vs_r1"`
+	SkillR2     *skillJSON `json:"skill_vs_r2"`
+	Calibration struct {
+		Status  string  `json:"status"`
+		ECE     float64 `json:"ece"`
+		Answers map[string]struct {
+			Intercept float64 `json:"intercept"`
+			Slope     float64 `json:"slope"`
+		} `json:"answers"`
+	} `json:"calibration"`
+	Permutation gateJSON `json:"permutation"`
+	Transplant  gateJSON `json:"transplant"`
+}
+
+type systemCountsJSON struct {
+	ID        string `json:"system_id"`
+	Forecasts int    `json:"n_forecasts"`
+	Targets   int    `json:"n_targets"`
+	Admitted  int    `json:"n_r2_admitted"`
+	Verdict   string `json:"verdict"`
+}
+
+type skillJSON struct {
+	Bits float64 `json:"bits"`
+	Lo   float64 `json:"lo"`
+	Hi   float64 `json:"hi"`
+}
+
+type gateJSON struct {
+	Status   string     `json:"status"`
+	True     float64    `json:"true_bits"`
+	Permuted float64    `json:"permuted_bits"`
+	Loss     *skillJSON `json:"loss"`
+}
+
+type boardJSON struct {
+	Participants int `json:"participants"`
+	Withdrawn    int `json:"withdrawn"`
+	Open         int `json:"open"`
+	Awaiting     int `json:"awaiting"`
+	Due          int `json:"due"`
+	Resolved     int `json:"resolved"`
+}
