@@ -38,7 +38,7 @@ func (db *DB) Bulk(rows iter.Seq2[Row, error], finish func(*Tx) error) (err erro
 			return finish(tx)
 		})
 	}
-	if err := db.clearStaging(time.Now().Add(-abandonedAfter)); err != nil {
+	if err := db.clearStaging("touched_at < ?", FormatTime(time.Now().Add(-abandonedAfter))); err != nil {
 		return err
 	}
 	staged, err := db.beginStaging()
@@ -46,10 +46,7 @@ func (db *DB) Bulk(rows iter.Seq2[Row, error], finish func(*Tx) error) (err erro
 		return err
 	}
 	if err = db.stage(staged, first, next); err == nil {
-		err = db.transact(func(r *Reader) error {
-			if err := r.touchStaging(staged); err != nil {
-				return err
-			}
+		err = db.whileStaging(staged, func(r *Reader) error {
 			if err := runOperation(r, staged.operation, finish); err != nil {
 				return err
 			}
@@ -58,7 +55,7 @@ func (db *DB) Bulk(rows iter.Seq2[Row, error], finish func(*Tx) error) (err erro
 	}
 	if err != nil && !errors.Is(err, ErrInterrupted) {
 		// If this fails too, the rows still count for nothing, and the next import clears them.
-		_ = db.dropStaged(staged.op)
+		_ = db.clearStaging("op = ? AND touched_at = ?", staged.op, staged.touchedAt)
 	}
 	return err
 }
@@ -93,13 +90,22 @@ func (db *DB) beginStaging() (s *staging, err error) {
 	return s, err
 }
 
-func (r *Reader) touchStaging(s *staging) error {
+// whileStaging runs a transaction, unless the import has been cleared away.
+func (db *DB) whileStaging(s *staging, work func(*Reader) error) error {
 	now := FormatTime(time.Now())
-	touched, err := r.number("UPDATE staging SET touched_at = ? WHERE op = ? AND touched_at = ? RETURNING 1", now, s.op, s.touchedAt)
-	if err == nil && touched == 0 {
-		return ErrInterrupted
+	err := db.transact(func(r *Reader) error {
+		touched, err := r.number("UPDATE staging SET touched_at = ? WHERE op = ? AND touched_at = ? RETURNING 1", now, s.op, s.touchedAt)
+		if err != nil {
+			return err
+		}
+		if touched == 0 {
+			return ErrInterrupted
+		}
+		return work(r)
+	})
+	if err == nil {
+		s.touchedAt = now
 	}
-	s.touchedAt = now
 	return err
 }
 
@@ -126,10 +132,7 @@ func (db *DB) stage(s *staging, chunk []Row, next func() (Row, error, bool)) (er
 }
 
 func (db *DB) writeChunk(s *staging, rows []hashedRow) error {
-	return db.transact(func(r *Reader) error {
-		if err := r.touchStaging(s); err != nil {
-			return err
-		}
+	return db.whileStaging(s, func(r *Reader) error {
 		inserts := newInserter(r)
 		defer inserts.close()
 		for _, row := range rows {
@@ -144,12 +147,12 @@ func (db *DB) writeChunk(s *staging, rows []hashedRow) error {
 	})
 }
 
-// clearStaging drops the imports that were last touched before a time.
-func (db *DB) clearStaging(before time.Time) error {
+// clearStaging drops the imports that meet a condition.
+func (db *DB) clearStaging(condition string, args ...any) error {
 	var abandoned []int64
 	err := db.transact(func(r *Reader) error {
 		// Blanking the time tells an import that is only slow that it is over.
-		return r.scan("UPDATE staging SET touched_at = '' WHERE touched_at < ? RETURNING op", []any{FormatTime(before)}, func(values []Value) error {
+		return r.scan("UPDATE staging SET touched_at = '' WHERE "+condition+" RETURNING op", args, func(values []Value) error {
 			abandoned = append(abandoned, values[0].(int64))
 			return nil
 		})
@@ -164,8 +167,13 @@ func (db *DB) clearStaging(before time.Time) error {
 func (db *DB) dropStaged(op int64) error {
 	for gone := false; !gone; time.Sleep(chunkPause) {
 		err := db.transact(func(r *Reader) error {
+			// Another may have finished the job, and a new import taken the number.
+			if over, err := r.number("SELECT count(*) FROM staging WHERE op = ? AND touched_at = ''", op); err != nil || over == 0 {
+				gone = true
+				return err
+			}
 			for _, t := range erasableTables() {
-				err := r.exec(fmt.Sprintf("DELETE FROM %[1]s WHERE rowid IN (SELECT rowid FROM %[1]s WHERE op = ? AND op IN (SELECT op FROM staging) LIMIT %d)", t.name, chunkRows), op)
+				err := r.exec(fmt.Sprintf("DELETE FROM %[1]s WHERE rowid IN (SELECT rowid FROM %[1]s WHERE op = ? LIMIT %d)", t.name, chunkRows), op)
 				if err != nil {
 					return err
 				}

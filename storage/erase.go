@@ -22,7 +22,7 @@ func erasableTables() []*table {
 // that the ledger still verifies. Call Scrub once the operation is stored.
 func (tx *Tx) Erase(target string) (rows int, err error) {
 	// An import under way would bring the target back, or lose rows that it has hashed.
-	if err := tx.exec("UPDATE staging SET touched_at = ''"); err != nil {
+	if err := tx.dropAllStaged(); err != nil {
 		return 0, err
 	}
 	for _, t := range erasableTables() {
@@ -41,6 +41,17 @@ func (tx *Tx) Erase(target string) (rows int, err error) {
 		rows += len(erasures)
 	}
 	return rows, nil
+}
+
+// dropAllStaged leaves nothing for later, since staged rows may name a person
+// under a pseudonym that was never committed.
+func (tx *Tx) dropAllStaged() error {
+	for _, t := range erasableTables() {
+		if err := tx.exec(fmt.Sprintf("DELETE FROM %s WHERE op IN (SELECT op FROM staging)", t.name)); err != nil {
+			return err
+		}
+	}
+	return tx.exec("DELETE FROM staging")
 }
 
 // Scrub removes what remains of erased rows outside the tables: old pages in

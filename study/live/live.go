@@ -127,10 +127,12 @@ func apply(s *study.Study, kind string, warnings []string, prepare func(*State, 
 		if c.Repeats > 0 {
 			c.warn("%s counted once", words.Count(c.Repeats, "exact repeat"))
 		}
-		if err != nil || len(c.Stored) == 0 {
-			return c.Receipt, err
+		if err == nil && len(c.Stored) > 0 {
+			err = s.DoBulk(c.allRows, func(op *study.Op) error { return c.commit(op, kind, checkedAt) })
 		}
-		err = s.DoBulk(c.allRows, func(op *study.Op) error { return c.commit(op, kind, checkedAt) })
+		if err != nil {
+			c.Stored = []Stored{}
+		}
 		if !errors.Is(err, errOvertaken) && !errors.Is(err, storage.ErrInterrupted) {
 			return c.Receipt, err
 		}

@@ -151,11 +151,11 @@ func (f *Forecasting) Document() document.Document {
 }
 
 func (r Rule) String() string {
-	text := r.Kind
+	parts := []string{r.Kind}
 	for _, part := range [][2]string{{" = ", r.Value}, {", after ", string(r.After)}, {", within ", string(r.Within)}} {
 		if part[1] != "" {
-			text += part[0] + part[1]
+			parts = append(parts, part[0], part[1])
 		}
 	}
-	return text
+	return strings.Join(parts, "")
 }

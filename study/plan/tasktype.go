@@ -121,6 +121,9 @@ func (t *TaskType) check(f *Findings) {
 		if rule.Kind == "" || !slices.Contains(t.Answers, rule.Answer) {
 			f.fail("%s, rule %d: it needs the kind of an event, and one of the answers (%s)", place, i+1, words.List(t.Answers))
 		}
+		if within := rule.Within.Duration(); within > 0 && rule.After.Duration() >= within {
+			f.fail("%s, rule %d: it can never be met; make after shorter than within", place, i+1)
+		}
 		for _, span := range []Span{rule.After, rule.Within} {
 			if _, ok := ParseDuration(string(span)); span != "" && !ok {
 				f.fail("%s, rule %d: %q is no span of time; write one such as 90m or 3d", place, i+1, span)
