@@ -89,6 +89,14 @@ type Lock struct {
 	Accepted []string `json:"warnings"`
 }
 
+// Summary says in a sentence what was locked.
+func (l Lock) Summary() string {
+	if l.Runs == 0 {
+		return "Locked."
+	}
+	return fmt.Sprintf("Locked: %s, %s.", words.Count(l.Runs, "run"), words.Count(l.Cells, "cell"))
+}
+
 // Lock freezes the draft. Warnings stop it unless they are accepted.
 func (s *Study) Lock(acceptWarnings bool) (lock Lock, err error) {
 	err = s.Do(func(op *Op) error {

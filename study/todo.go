@@ -161,7 +161,7 @@ func (s *Status) forecastTodo() []Todo {
 	case f.Tasks == 0:
 		return todo("issue FILE", "issue the first tasks")
 	case f.Resolved < f.Tasks:
-		return todo("status", words.Count(f.Tasks-f.Resolved, "task")+" to seal or resolve")
+		return todo("status", words.Count(f.Tasks-f.Resolved, "task")+" not resolved yet")
 	}
 	return todo("score", "every task is resolved; read the verdicts, or issue more")
 }

@@ -23,8 +23,8 @@ var recordKinds = []recordKind{
 	{"Participants", "participant_id, consent, timezone", func(s *study.Study, path string, o table.Options) (live.Receipt, error) {
 		return live.Enrol(s, path, "", o)
 	}},
-	{"Tasks", "task_id, participant_id, task_type, the two times", live.Issue},
-	{"Forecasts", "system_id, task_id, p_ANSWER…", func(s *study.Study, path string, o table.Options) (live.Receipt, error) {
+	{"Tasks", "task_id, participant_id, task_type, forecast_time, resolution_time", live.Issue},
+	{"Forecasts", "system_id, task_id, and p_ANSWER for each answer", func(s *study.Study, path string, o table.Options) (live.Receipt, error) {
 		return live.SealFile(s, path, false, o)
 	}},
 	{"Events", "participant_id, time, kind; resolves what is due", func(s *study.Study, path string, o table.Options) (live.Receipt, error) {
@@ -36,7 +36,7 @@ var recordKinds = []recordKind{
 	{"Outcomes", "task_id, observed_answer, resolver", func(s *study.Study, path string, o table.Options) (live.Receipt, error) {
 		return live.Resolve(s, live.Resolution{Outcomes: path}, o)
 	}},
-	{"History", "outcomes from before the study", func(s *study.Study, path string, o table.Options) (live.Receipt, error) {
+	{"History", "earlier tasks, each with its observed_answer", func(s *study.Study, path string, o table.Options) (live.Receipt, error) {
 		return live.Enrol(s, "", path, o)
 	}},
 }
@@ -89,10 +89,10 @@ func loadRecords(e env, board *live.Board) effect {
 	}, func() []*huh.Group {
 		var options []huh.Option[int]
 		for i, kind := range recordKinds {
-			options = append(options, huh.NewOption(document.Pad(kind.name, 14)+kind.fields, i))
+			options = append(options, huh.NewOption(kind.name+": "+strings.ReplaceAll(kind.fields, ", ", ","), i))
 		}
 		return group(huh.NewSelect[int]().Title("What does it hold?").Options(options...).Value(&chosen),
-			field("File: CSV, xlsx or JSON Lines", "", &path).Validate(required), dateOrderField(&order))
+			field("File: CSV, xlsx or JSON Lines", "The Plan screen lists the systems, answers and kinds of event.", &path).Validate(required), dateOrderField(&order))
 	})
 }
 

@@ -135,7 +135,7 @@ func (f *forecasts) actions(e env) []action {
 	}
 	actions = append(actions, f.page.actions(true)...)
 	if f.isLive(e) {
-		actions = append(actions, scoreTwo.inHelpOnly(), on("w", "withdraw a participant", func() effect { return withdraw(e) }).inHelpOnly())
+		actions = append(actions, scoreTwo, on("w", "withdraw", func() effect { return withdraw(e) }))
 	}
 	if !f.onTasks() && f.scores.value != nil {
 		actions = append(actions, on("x", "save a row for each forecast", func() effect { return savePerTask(f.scores.value) }).inHelpOnly())

@@ -9,7 +9,6 @@ import (
 	"memaudit/study"
 	"memaudit/study/document"
 	"memaudit/study/plan"
-	"memaudit/study/words"
 )
 
 type planPage struct {
@@ -145,7 +144,7 @@ func lockPlan(e env) effect {
 		return confirm("Lock the plan", append(d, draft.Document()...), "lock it", func() effect {
 			return write(func() (study.Lock, error) { return e.study.Lock(true) }, func(lock study.Lock) effect {
 				return all(goTo(todayScreen, func(*today) {}),
-					notify(document.Good, "Locked: %s, %s. The hash is on the Plan screen.", words.Count(lock.Runs, "run"), words.Count(lock.Cells, "cell")))
+					notify(document.Good, "%s The hash is on the Plan screen.", lock.Summary()))
 			})
 		})
 	})

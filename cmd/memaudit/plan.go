@@ -8,7 +8,6 @@ import (
 	"memaudit/study"
 	"memaudit/study/plan"
 	"memaudit/study/safetext"
-	"memaudit/study/words"
 )
 
 type planCmd struct {
@@ -144,7 +143,7 @@ func (c lockCmd) Run(g *globals) error {
 		if !asked {
 			warn(lock.Accepted)
 		}
-		say("Locked: %s, %s. Publish this hash before you start.", words.Count(lock.Runs, "run"), words.Count(lock.Cells, "cell"))
+		say("%s Publish this hash before you start.", lock.Summary())
 		if g.JSON {
 			return safetext.WriteJSON(os.Stdout, lock)
 		}

@@ -50,6 +50,10 @@ func isHeading(block Block) bool {
 	return false
 }
 
+// minusStandIn keeps a minus sign with its number while a line is wrapped. It is
+// a noncharacter, which text does not hold.
+const minusStandIn = "\uFDD0"
+
 // Wrap makes outside text harmless and breaks it into lines of a width.
 func Wrap(text string, width int) []string {
 	var lines []string
@@ -59,7 +63,8 @@ func Wrap(text string, width int) []string {
 			continue
 		}
 		// Wrap can leave a line too long when it breaks at a hyphen.
-		lines = append(lines, strings.Split(ansi.Hardwrap(ansi.Wrap(line, width, ""), width, true), "\n")...)
+		wrapped := ansi.Hardwrap(ansi.Wrap(strings.ReplaceAll(line, " -", " "+minusStandIn), width, ""), width, true)
+		lines = append(lines, strings.Split(strings.ReplaceAll(wrapped, minusStandIn, "-"), "\n")...)
 	}
 	return lines
 }
@@ -119,7 +124,7 @@ func (t *terminal) fields(fields Fields) {
 			labels = max(labels, ansi.StringWidth(safetext.Line(field.Label)))
 		}
 	}
-	labels = min(labels, t.width/3)
+	labels = min(labels, t.width*2/5)
 	for _, field := range fields {
 		if field.Value != "" {
 			t.prose(t.paint(Faint, Pad(safetext.Line(field.Label), labels))+gap, Pad("", labels)+gap, field.Value, field.Tone)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"time"
 
 	"memaudit/storage"
@@ -59,6 +60,7 @@ func Resolve(s *study.Study, r Resolution, o table.Options) (Receipt, error) {
 		if err != nil {
 			return err
 		}
+		state.checkKinds(c, events)
 		state.addObservations(c, observed, events, gaps)
 		state.importOutcomes(c, outcomes)
 		if r.appliesRules() {
@@ -90,6 +92,31 @@ func (r Resolution) parseOutcome(at source, row *table.Row) outcomeRecord {
 		row.Fault("resolver", "an imported outcome must name who resolved it; add the field, or give --resolver NAME")
 	}
 	return outcomeRecord{at, row.Need("task_id"), row.Text("participant_id"), row.Text("task_type"), row.MaybeTime("resolution_time"), outcome}
+}
+
+// checkKinds catches an answer written where its event belongs, such as complete
+// for completed: the task would get its default answer, for good.
+func (s *State) checkKinds(c *change, events []about[storage.Event]) {
+	var kinds, answers, unused []string
+	for _, taskType := range s.Plan.TaskTypes {
+		answers = append(answers, taskType.Answers...)
+		for _, rule := range taskType.Rules {
+			kinds = append(kinds, strings.ToLower(rule.Kind))
+		}
+	}
+	kinds = slices.Compact(slices.Sorted(slices.Values(kinds)))
+	for _, event := range events {
+		switch kind := strings.ToLower(event.row.Kind); {
+		case slices.Contains(kinds, kind) || slices.Contains(unused, kind):
+		case slices.Contains(answers, kind):
+			c.fault(event.source, "kind", "%q is an answer, and no kind of event; the rules read %s", kind, words.List(kinds))
+		default:
+			unused = append(unused, kind)
+		}
+	}
+	if len(unused) > 0 {
+		c.warn("no rule reads events of kind %s; the rules read %s", words.List(unused), words.List(kinds))
+	}
 }
 
 func (s *State) addObservations(c *change, observed *Observations, events []about[storage.Event], gaps []about[storage.Gap]) {

@@ -2,6 +2,7 @@ package live
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -187,7 +188,7 @@ func (s *State) match(c *change, at source, f *forecastfile.Forecast, systems ma
 	before := c.problems.Count()
 	system, declared := systems[f.SystemID]
 	if !declared {
-		c.fault(at, "system_id", "%q is not a system of the locked plan", f.SystemID)
+		c.fault(at, "system_id", "%q is not a system of the locked plan, which has %s", f.SystemID, words.List(slices.Sorted(maps.Keys(systems))))
 	}
 	task := s.byID[f.TaskID]
 	if task == nil {

@@ -48,6 +48,12 @@ func (b *Scoreboard) Leaderboard() (d document.Document) {
 			rank = strconv.Itoa(*s.Rank)
 		}
 		verdicts.Row(rank, s.SystemID, VerdictText(s), words.Number(s.NForecasts), words.Spaced(s.Sealing.String()))
+		if s.Verdict == forecast.LeakSuspected {
+			// Its skill means nothing, and would dwarf the others.
+			overRoutine.Add(s.SystemID, nil, "leak suspected", document.Bad)
+			overCrowd.Add(s.SystemID, nil, "leak suspected", document.Bad)
+			continue
+		}
 		overRoutine.Add(s.SystemID, s.SkillVsR2, "", Tone(s.Verdict))
 		overCrowd.Add(s.SystemID, s.SkillVsR1, "", Tone(s.Verdict))
 	}

@@ -48,7 +48,7 @@ type Withdrawal struct {
 func (w Withdrawal) Sentence() string {
 	known := "before any of their outcomes was known"
 	if w.OutcomesKnown > 0 {
-		known = fmt.Sprintf("when the outcomes of %d of their %s were already known", w.OutcomesKnown, words.Count(w.Tasks, "task"))
+		known = fmt.Sprintf("with outcomes already known (%d of %s)", w.OutcomesKnown, words.Count(w.Tasks, "task"))
 	}
 	return fmt.Sprintf("One participant withdrew on %s, %s; their data is erased.", w.At.Format(time.DateOnly), known)
 }
