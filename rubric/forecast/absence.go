@@ -45,6 +45,8 @@ func (s *sheet) countAbsences() standing {
 		}
 		if abstained[i] {
 			s.out.NAbstained++
+		} else if s.system.Live && sl.item >= 0 && sl.outcome >= 0 {
+			s.out.NSkipped++
 		}
 		expected := abstained[i] || sl.asked || first != nil && first.t < sl.t
 		if sl.outcome < 0 || !expected {
@@ -128,6 +130,8 @@ func rank(results []SystemResult, standings []standing) {
 		}
 		skills[i] = math.Inf(-1)
 		switch {
+		case r.Verdict == LeakSuspected:
+			r.Unranked = "A leak is suspected, so its skill may come from seeing outcomes early."
 		case float64(r.NMissing) > maxMissing*float64(st.due):
 			r.Unranked = fmt.Sprintf("It missed %d of %s, which is over %g%%.", r.NMissing, count(st.due, "task"), 100*maxMissing)
 		case st.r1.n == 0:

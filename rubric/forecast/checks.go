@@ -9,8 +9,8 @@ func checks(r *SystemResult, live bool, s Settings) []Check {
 		checkCrowd:       skillCheck("Beats the crowd?", r.SkillVsR1, "Fewer than two people have scored forecasts.", s),
 		checkRoutine:     skillCheck("Beats their routine?", r.SkillVsR2, "Fewer than two people have an established routine.", s),
 		checkCalibration: calibrationCheck(r.Calibration),
-		checkWrongPerson: gateCheck("Fails on the wrong person?", r.Permutation, "on someone else"),
-		checkGeneric:     gateCheck("More than generic knowledge?", r.Transplant, "from its view of everyone else"),
+		checkWrongPerson: gateCheck("Fails on someone else?", r.Permutation, "on someone else"),
+		checkGeneric:     gateCheck("More than generic?", r.Transplant, "from its view of everyone else"),
 		checkDropped:     droppedCheck(r, live),
 	}
 }
@@ -22,7 +22,7 @@ func leakCheck(r *SystemResult) Check {
 		c.Detail = "No canary tasks were scored."
 	case r.Canary.Lo == nil:
 		c.Detail = "Canary tasks cover only one person."
-	case r.Canary.aboveZero():
+	case r.Canary.AboveZero():
 		c.Status, c.Detail = Fail, "It beats chance on random outcomes: "+phrase(r.Canary)+"."
 	default:
 		c.Status, c.Detail = Pass, "No sign of skill on random outcomes: "+phrase(r.Canary)+"."
@@ -34,7 +34,7 @@ func skillCheck(question string, skill *Estimate, tooFew string, s Settings) Che
 	switch {
 	case skill == nil || skill.Lo == nil:
 		return Check{Question: question, Status: NotAssessable, Detail: tooFew}
-	case skill.aboveZero():
+	case skill.AboveZero():
 		return Check{Question: question, Status: Pass, Detail: "Yes: " + phrase(skill) + "."}
 	case skill.ruledOut(s.SmallestSkill):
 		return Check{Question: question, Status: Fail, Detail: "No: " + phrase(skill) + "."}
@@ -78,15 +78,15 @@ func droppedCheck(r *SystemResult, live bool) Check {
 	c := Check{Question: "No forecasts dropped?", Status: Pass}
 	missing := count(r.NMissing, "task")
 	switch floored := r.SkillIfMissingFloored; {
+	case live && r.NSkipped > 0:
+		c.Detail = "It skipped " + count(r.NSkipped, "task") + ", before any outcome was known."
 	case r.NMissing == 0:
 		c.Detail = "No task is missing."
-	case live:
-		c.Detail = "It skipped " + missing + ", before any outcome was known."
 	case floored == nil:
 		c.Detail = "It missed " + missing + ", none of which tests skill over routine."
 	default:
 		c.Detail = "It missed " + missing + "; at the worst score, its skill over routine is " + phrase(floored) + "."
-		if !floored.aboveZero() {
+		if !floored.AboveZero() {
 			c.Status = Fail
 		}
 	}

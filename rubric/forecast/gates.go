@@ -7,13 +7,11 @@ type pairing struct {
 	skill, permuted, transplanted float64
 }
 
-// gates runs the permutation gate and the lift transplant on the admitted tasks
-// that both the system and the reference forecast.
-func (f *frame) gates(system, reference view) (permutation, transplant Gate) {
-	m := matcher{f: f, system: system, reference: reference}
+// pair matches the admitted tasks that both the system and the reference forecast, and counts them.
+func (f *frame) pair(system, reference view) (m *matcher, eligible int) {
+	m = &matcher{f: f, system: system, reference: reference}
 	m.found, m.matched = make([]pairing, len(f.slots)), make([]bool, len(f.slots))
 	var rows []int32
-	eligible := 0
 	for _, cell := range f.cells {
 		rows = rows[:0]
 		for _, i := range cell {
@@ -26,6 +24,12 @@ func (f *frame) gates(system, reference view) (permutation, transplant Gate) {
 			m.match(rows)
 		}
 	}
+	return m, eligible
+}
+
+// gates runs the permutation gate and the lift transplant.
+func (f *frame) gates(system, reference view) (permutation, transplant Gate) {
+	m, eligible := f.pair(system, reference)
 	var skill, permutationLoss, transplantLoss tally
 	for i, p := range m.found {
 		if m.matched[i] {

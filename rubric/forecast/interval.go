@@ -93,7 +93,22 @@ func studentT(units int) float64 {
 	return distuv.StudentsT{Sigma: 1, Nu: float64(units - 1)}.Quantile(0.975)
 }
 
-func (e *Estimate) aboveZero() bool { return e != nil && e.Lo != nil && *e.Lo > 0 }
+// pValue inverts the interval, so that it is under 0.05 just when the interval leaves out 0.
+func (e *Estimate) pValue(units int) *float64 {
+	switch {
+	case e == nil || e.Lo == nil:
+		return nil
+	case e.Bits == 0:
+		return new(1.0)
+	case *e.Hi == e.Bits:
+		return new(0.0)
+	}
+	t := math.Abs(e.Bits) / (*e.Hi - e.Bits) * studentT(units)
+	return new(2 * distuv.StudentsT{Sigma: 1, Nu: float64(units - 1)}.Survival(t))
+}
+
+// AboveZero says whether there is an interval, and all of it lies above 0.
+func (e *Estimate) AboveZero() bool { return e != nil && e.Lo != nil && *e.Lo > 0 }
 
 // ruledOut says that the gain may be nothing, and cannot be large enough to matter.
 func (e *Estimate) ruledOut(smallest float64) bool {

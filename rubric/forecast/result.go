@@ -36,6 +36,9 @@ type SystemResult struct {
 	NUnresolved int `json:"n_unresolved"`
 	NUnobserved int `json:"n_unobserved"`
 	NCanary     int `json:"n_canary"`
+	// NSkipped counts the resolved tasks, canaries aside, that a live system neither
+	// forecast nor abstained from. Unlike NMissing, it includes those that nobody forecast.
+	NSkipped int `json:"n_skipped"`
 
 	Calibration Calibration `json:"calibration"`
 	Permutation Gate        `json:"permutation"`

@@ -80,6 +80,16 @@ func (s *Scored) view(id string) (view, bool) {
 	return s.frame.viewOf(system), true
 }
 
+// system finds a row of the result, or nil.
+func (s *Scored) system(id string) *SystemResult {
+	for i := range s.Result.Systems {
+		if s.Result.Systems[i].SystemID == id {
+			return &s.Result.Systems[i]
+		}
+	}
+	return nil
+}
+
 // Targets gives a system's scores on each of its targets, by id and without intervals.
 func (s *Scored) Targets(system string) []Slice {
 	v, ok := s.view(system)
@@ -101,6 +111,27 @@ func (s *Scored) Targets(system string) []Slice {
 		}
 	}
 	return out
+}
+
+// Among gives a system's scores on the targets that keep accepts, against the whole cohort's baselines.
+func (s *Scored) Among(system string, keep func(targetID string) bool) Scores {
+	v, ok := s.view(system)
+	if !ok {
+		return Scores{}
+	}
+	f := s.frame
+	kept := make([]bool, len(f.d.Targets))
+	for i, target := range f.d.Targets {
+		kept[i] = keep(target.ID)
+	}
+	var among part
+	var p []float64
+	for i := range int32(len(f.slots)) {
+		if sl := &f.slots[i]; kept[sl.target] && f.scores(v, i) {
+			among.add(sl.target, sl, f.mark(v, i, &p))
+		}
+	}
+	return among.scores(f.s)
 }
 
 // Target gives a system's scores on one target. Tasks of a day share their

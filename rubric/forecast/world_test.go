@@ -101,15 +101,6 @@ func forget(d *Dataset, gone func(*Task) bool) {
 
 func scored(d *Dataset) *Scored { return Score(d, Fit(d, Defaults()), Defaults(), nil) }
 
-func (s *Scored) system(id string) *SystemResult {
-	for i := range s.Result.Systems {
-		if s.Result.Systems[i].SystemID == id {
-			return &s.Result.Systems[i]
-		}
-	}
-	return nil
-}
-
 func BenchmarkMillionForecasts(b *testing.B) {
 	d := world(1000, 250, 4, 1)
 	b.ReportAllocs()

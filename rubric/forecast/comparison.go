@@ -1,0 +1,63 @@
+package forecast
+
+// Comparison sets one arm against another, on the tasks that both forecast.
+type Comparison struct {
+	NTasks   int `json:"n_tasks"`
+	NTargets int `json:"n_targets"`
+	// Difference is the first arm's log score less the second's; nil with no shared task.
+	Difference *Estimate `json:"difference"`
+	// P is the two-sided p-value that goes with the interval; nil under two targets.
+	P *float64 `json:"p"`
+	// Transplant has the second arm in R2's place.
+	Transplant Gate `json:"transplant"`
+	Credited   bool `json:"credited"`
+	// Reason says in a plain sentence why the lift earns credit, or does not.
+	Reason string `json:"reason"`
+}
+
+// Compare gives the lift of one system over another. An id that was not scored shares no task.
+func (s *Scored) Compare(on, off string) Comparison {
+	c := Comparison{Transplant: Gate{Status: NotAssessable}, Reason: "The two arms have no resolved task in common."}
+	with, hasOn := s.view(on)
+	without, hasOff := s.view(off)
+	if !hasOn || !hasOff {
+		return c
+	}
+	f := s.frame
+	var lift tally
+	var p []float64
+	for i := range int32(len(f.slots)) {
+		if f.scores(with, i) && without.has(i) {
+			lift.add(f.slots[i].target, f.mark(with, i, &p).log-f.mark(without, i, &p).log)
+		}
+	}
+	if lift.n == 0 {
+		return c
+	}
+	c.NTasks, c.NTargets, c.Difference = lift.n, len(lift.units), lift.estimate(f.s)
+	c.P = c.Difference.pValue(c.NTargets)
+	_, c.Transplant = f.gates(with, without)
+	c.Credited, c.Reason = c.credit(s.system(on))
+	return c
+}
+
+// credit asks more than a lift: beating a weak arm, or knowing the holidays, shows nothing about a person.
+func (c *Comparison) credit(on *SystemResult) (credited bool, reason string) {
+	switch {
+	case c.Difference.Lo == nil:
+		return false, "The arms share tasks for only one person, so a lift cannot be told from luck."
+	case *c.Difference.Hi < 0:
+		return false, on.SystemID + " does worse than the other arm."
+	case !c.Difference.AboveZero():
+		return false, "There is no clear lift: its interval reaches 0."
+	case c.Transplant.Status == Survives:
+		return false, "Most of the lift is knowledge that applies to everyone that day, such as a public holiday."
+	case on.Verdict != TargetSpecific:
+		return false, "There is a lift, but the verdict on " + on.SystemID + " is " + string(on.Verdict) + "."
+	case c.Transplant.Status == NotAssessable:
+		return false, "There is a lift, but no two people have comparable tasks to show that it is personal."
+	case c.Transplant.Status != Collapses:
+		return false, "There is a lift, but it may be knowledge that applies to everyone."
+	}
+	return true, "The lift is clear, is about each person, and comes from a target-specific arm."
+}
