@@ -46,6 +46,7 @@ var tables = []*table{
 	personal(define[Gap]("gaps")),
 	personal(define[Outcome]("outcomes")),
 	personal(define[Baseline]("baselines")),
+	personal(define[Manifest]("manifests")),
 	define[Withdrawal]("withdrawals"),
 }
 

@@ -14,6 +14,7 @@ import (
 type scoreFlags struct {
 	Forecasts string         `placeholder:"FILE" help:"Forecasts as JSON Lines, JSON, CSV, TSV or xlsx."`
 	Outcomes  string         `placeholder:"FILE" help:"Their outcomes, and any earlier ones."`
+	Manifests string         `placeholder:"FILE" help:"For files: evidence manifests to check the forecasts against."`
 	R1        string         `name:"r1" placeholder:"SYSTEM" help:"Use this system's forecasts as the crowd baseline."`
 	R2        string         `name:"r2" placeholder:"SYSTEM" help:"Use this system's forecasts as the routine baseline."`
 	Match     forecast.Match `enum:",day,week" default:"" placeholder:"day|week" help:"For files: the period within which the wrong-person gates pair tasks."`
@@ -24,15 +25,17 @@ func (f scoreFlags) score(g *globals) (board *scoreboard.Scoreboard, err error) 
 	switch {
 	case (f.Forecasts == "") != (f.Outcomes == ""):
 		return nil, usageError("give both --forecasts and --outcomes, or neither to score the study")
-	case f.Forecasts == textenc.Stdin && f.Outcomes == textenc.Stdin:
+	case f.Outcomes == textenc.Stdin && (f.Forecasts == textenc.Stdin || f.Manifests == textenc.Stdin):
 		return nil, usageError("standard input can be read only once")
+	case f.Forecasts == "" && f.Manifests != "":
+		return nil, usageError("--manifests is for files; load a study's with `memaudit forecast manifest FILE`")
 	case f.Forecasts == "" && f.Match != "":
 		return nil, usageError("--match is for files; a study's is locked in its plan")
 	}
 	supplied := scoreboard.Supplied{R1: f.R1, R2: f.R2}
 	progress, finish := progressBar("Scoring")
 	if f.Forecasts != "" {
-		files := scoreboard.Files{Forecasts: f.Forecasts, Outcomes: f.Outcomes, Options: table.Options{DateOrder: f.DateOrder}, Match: f.Match}
+		files := scoreboard.Files{Forecasts: f.Forecasts, Outcomes: f.Outcomes, Manifests: f.Manifests, Options: table.Options{DateOrder: f.DateOrder}, Match: f.Match}
 		board, err = scoreboard.OfFiles(files, supplied, progress)
 	} else {
 		err = g.with(func(s *study.Study) (err error) {

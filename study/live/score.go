@@ -26,6 +26,11 @@ func ScoreView(v *study.View, supplied scoreboard.Supplied, progress study.Progr
 	if err != nil {
 		return nil, err
 	}
+	manifests, err := state.Manifests()
+	if err != nil {
+		return nil, err
+	}
+	board.SplitByCoverage(manifests)
 	board.Rehearsal, board.Simulated, board.Plan = v.Study().Rehearsal(), v.Study().Simulated(), state.Plan
 	board.Private = scoreboard.Names{Targets: map[string]string{}, Tasks: make(map[string]string, len(state.Tasks))}
 	for _, task := range state.Tasks {

@@ -10,6 +10,7 @@ import (
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/forecastfile"
+	"memaudit/study/manifest"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
 	"memaudit/study/table"
@@ -23,7 +24,9 @@ type Submission struct {
 	Forecasts []*forecastfile.Forecast
 	// Retrospective admits past tasks, and labels every forecast so.
 	Retrospective bool
-	Warnings      []string
+	// Harnessed says that the harness itself held back evidence after each cutoff.
+	Harnessed bool
+	Warnings  []string
 }
 
 // checked is a forecast that may be sealed.
@@ -118,6 +121,10 @@ func (s *State) checkSubmission(c *change, submission Submission) ([]checked, er
 	if err != nil {
 		return nil, err
 	}
+	manifests, err := s.Manifests()
+	if err != nil {
+		return nil, err
+	}
 	systems := map[string]plan.System{}
 	for _, system := range s.Plan.Systems {
 		systems[system.ID] = system
@@ -140,6 +147,7 @@ func (s *State) checkSubmission(c *change, submission Submission) ([]checked, er
 		if first, repeated := inFile[key]; repeated {
 			earlier = sealOf(&fresh[first])
 		}
+		field, why := manifests.Check(manifest.Use{Participant: f.task.Target, System: f.SystemID, Tier: f.tier, Cutoff: f.cutoff, HeldBack: submission.Harnessed})
 		switch {
 		case earlier != "" && earlier == sealOf(&f):
 			c.Repeats++
@@ -147,6 +155,8 @@ func (s *State) checkSubmission(c *change, submission Submission) ([]checked, er
 			c.fault(at, "probabilities", "%s has a different forecast for task %s already, and a seal is write-once", f.SystemID, f.TaskID)
 		case !submission.Retrospective && s.TooLate(f.task, observed) != "":
 			c.fault(at, "task_id", "too late to seal %s: %s", f.TaskID, s.TooLate(f.task, observed))
+		case field != "" && !f.Abstain: // A system that may not look must still be able to decline.
+			c.fault(at, field, "%s", why)
 		default:
 			inFile[key] = int32(len(fresh))
 			fresh = append(fresh, f)

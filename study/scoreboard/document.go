@@ -19,7 +19,7 @@ func (b *Scoreboard) Document(detail bool) document.Document {
 	d := append(document.Document{document.Heading("Forecast leaderboard")}, b.Leaderboard()...)
 	for _, system := range b.Ranked() {
 		d.Add(document.Heading(system.SystemID))
-		if d = slices.Concat(d, Gates(system), Strata(system)); detail {
+		if d = slices.Concat(d, Gates(system), b.Strata(system)); detail {
 			d = append(d, Calibration(system)...)
 		}
 	}
@@ -204,6 +204,7 @@ func (b *Scoreboard) Method() (d document.Document) {
 		{Label: "Scores", Value: fmt.Sprintf("floor %g; %d resamples of targets, seed %d; smallest skill %g bits", s.Floor, s.Resamples, s.Seed, s.SmallestSkill)},
 		{Label: "Calibration", Value: fmt.Sprintf("intercept ±%g, slope %g to %g, ECE up to %g (warn up to %g)", s.InterceptBand, s.SlopeLow, s.SlopeHigh, s.ECEPass, s.ECEWarn)},
 		{Label: "Wrong person", Value: fmt.Sprintf("matched by %s; margins %g (permutation) and %g (transplant)", s.Match, s.PermutationMargin, s.TransplantMargin)},
+		{Label: "Coverage", Value: b.Coverage.method()},
 	})
 	d.Say(document.Faint, "The method is TargetSpace v1.0; the routine baseline and the lift transplant are this program's own. Under 20 targets a "+
 		"verdict is directional. A score certifies predictive skill only: not understanding, cause, or leave to act on anyone.")

@@ -23,6 +23,8 @@ type Scoreboard struct {
 	Rehearsal   bool         `json:"rehearsal"`
 	Simulated   bool         `json:"simulated"`
 	Withdrawals []Withdrawal `json:"withdrawals"`
+	// Coverage is nil without manifests.
+	Coverage *Coverage `json:"coverage,omitempty"`
 
 	// Warnings name lines of the input, so they are no part of the result.
 	Warnings []string          `json:"-"`
@@ -61,6 +63,8 @@ type Files struct {
 	Forecasts, Outcomes string
 	Options             table.Options
 	Match               forecast.Match
+	// Manifests may be empty.
+	Manifests string
 }
 
 // OfFiles scores two files.
@@ -71,13 +75,18 @@ func OfFiles(files Files, supplied Supplied, progress study.Progress) (*Scoreboa
 	if err != nil {
 		return nil, err
 	}
+	manifests, manifestWarnings, err := files.checkManifests()
+	if err != nil {
+		return nil, err
+	}
 	settings := forecast.Defaults()
 	settings.Match = cmp.Or(files.Match, settings.Match)
 	board, err := Of(dataset, forecast.Fit(dataset, settings), settings, supplied, progress.Part(reading, 1))
 	if err != nil {
 		return nil, err
 	}
-	board.Warnings = warnings
+	board.SplitByCoverage(manifests)
+	board.Warnings = slices.Concat(warnings, manifestWarnings)
 	return board, nil
 }
 
