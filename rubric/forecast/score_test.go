@@ -141,3 +141,35 @@ func TestAbstainingRanksAsNoGain(t *testing.T) {
 		t.Errorf("missing %d, abstained %d, rank %v", r.NMissing, r.NAbstained, r.Rank)
 	}
 }
+
+func TestATaskThatEveryoneSkippedIsCounted(t *testing.T) {
+	d := world(4, 30, 2, 1)
+	for i := range d.Systems {
+		d.Systems[i].Live, d.Systems[i].Forecasts = true, d.Systems[i].Forecasts[3:]
+	}
+	d.Tasks[0].Outcome, d.Systems[0].Abstained = Unresolved, []int32{1}
+	s := scored(d)
+	if got := s.system("habit").NSkipped; got != 2 {
+		t.Errorf("habit skipped %d, want 2", got)
+	}
+	oracle := s.system("oracle")
+	if detail := oracle.Checks[checkDropped].Detail; oracle.NSkipped != 1 || detail != "It skipped 1 task, before any outcome was known." {
+		t.Errorf("oracle skipped %d: %s", oracle.NSkipped, detail)
+	}
+	for _, check := range oracle.Checks {
+		if len(check.Question) > 24 {
+			t.Errorf("%q is too long for its column", check.Question)
+		}
+	}
+}
+
+func TestAmong(t *testing.T) {
+	s := scored(world(4, 60, 2, 1))
+	all := s.Among("oracle", func(string) bool { return true })
+	near(t, "everyone", *all.SkillVsR1.Lo, *s.system("oracle").SkillVsR1.Lo, 0)
+	one := s.Among("oracle", func(id string) bool { return id == "p2" })
+	near(t, "one", one.SkillVsR1.Bits, s.Targets("oracle")[2].SkillVsR1.Bits, 0)
+	if none := s.Among("oracle", func(string) bool { return false }); none != (Scores{}) {
+		t.Errorf("nobody has the scores %+v", none)
+	}
+}

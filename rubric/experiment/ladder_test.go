@@ -1,0 +1,53 @@
+package experiment
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"memaudit/rubric/forecast"
+)
+
+func TestHolm(t *testing.T) {
+	for _, c := range [][2][]float64{
+		{{0.01, 0.04, 0.03, 0.005}, {0.03, 0.06, 0.06, 0.02}},
+		{{0.6, 0.7}, {1, 1}},
+		{nil, nil},
+	} {
+		if got := Holm(c[0]); !slices.EqualFunc(got, c[1], func(a, b float64) bool { return math.Abs(a-b) < 1e-12 }) {
+			t.Errorf("Holm(%v) = %v, want %v", c[0], got, c[1])
+		}
+	}
+}
+
+func TestClimb(t *testing.T) {
+	type result = forecast.SystemResult
+	above, open := &forecast.Estimate{Lo: new(0.01)}, &forecast.Estimate{Lo: new(0.0)}
+	for _, c := range []struct {
+		change func(*result)
+		order  Order
+		rung   Rung
+		why    string
+	}{
+		{func(r *result) { r.Verdict = forecast.LeakSuspected }, OrderMatters, NoClaim, "leak"},
+		{func(r *result) { r.SkillVsR1 = open }, OrderMatters, NoClaim, "crowd"},
+		{func(r *result) { r.Calibration.Status = forecast.Fail }, OrderMatters, NoClaim, "calibration"},
+		{func(r *result) { r.Verdict = forecast.RoutineReplay }, OrderMatters, TaskSkill, "routine"},
+		{func(*result) {}, OrderUntested, TargetSpecific, "no shuffled-history arm"},
+		{func(*result) {}, OrderIrrelevant, TargetSpecific, "does not beat"},
+		{func(r *result) { r.Cases[0].NR2Admitted-- }, OrderMatters, TargetSpecific, "19 admitted"},
+		{func(r *result) { r.Cases[0].Name = "routine" }, OrderMatters, TargetSpecific, "0 admitted"},
+		{func(r *result) { r.Cases[0].SkillVsR2 = open }, OrderMatters, TargetSpecific, "clearly beat routine"},
+		{func(*result) {}, OrderMatters, Dynamic, ""},
+	} {
+		r := result{
+			Verdict: forecast.TargetSpecific, Scores: forecast.Scores{SkillVsR1: above},
+			Cases: []forecast.Slice{{Name: "transition", Scores: forecast.Scores{NR2Admitted: FewestTransitions, SkillVsR2: above}}},
+		}
+		c.change(&r)
+		if rung, why := Climb(&r, c.order); rung != c.rung || !strings.Contains(why, c.why) {
+			t.Errorf("got rung %d, %q; want %d, %q", rung, why, c.rung, c.why)
+		}
+	}
+}

@@ -1,0 +1,116 @@
+package forecast
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+const (
+	// PowerDraws is how many studies are simulated, which leaves a standard error of at most half a point.
+	PowerDraws = 10_000
+	// falseAlarm is how often an honest system's canary interval lies above 0.
+	falseAlarm = 0.025
+)
+
+// Design is a study to be run, of at least two targets and some admitted tasks for each.
+type Design struct {
+	Targets int
+	Tasks   float64
+	// Effect is the true skill over R2, in bits.
+	Effect float64
+}
+
+// Power is the chance of the verdict target_specific, and of each of its parts.
+type Power struct {
+	Credited float64 `json:"power"`
+	// Routine is the plain chance that the interval of skill over R2 lies above 0.
+	Routine     float64 `json:"beats_routine"`
+	Crowd       float64 `json:"beats_crowd"`
+	Permutation float64 `json:"permutation_collapses"`
+	Transplant  float64 `json:"transplant_collapses"`
+	Calibration float64 `json:"calibration_holds"`
+	Canary      float64 `json:"no_false_leak"`
+}
+
+// Power simulates studies of a design, from the seed of the pilot's settings.
+func (p *Pilot) Power(d Design) Power {
+	random := rand.New(rand.NewPCG(uint64(p.s.Seed), 0))
+	targets, critical := float64(d.Targets), studentT(d.Targets)
+	expected, spread := p.expect(d)
+	directions := spread.root()
+	scale := math.Sqrt(float64(p.Admitted) / (targets * d.Tasks))
+	margins := figures{lossPermuted: p.s.PermutationMargin, lossTransplanted: p.s.TransplantMargin}
+	var passed figures
+	var credited, calibrated, clean float64
+	for range PowerDraws {
+		luck, variance := drawTargets(random, &directions, d.Targets)
+		all := 1.0
+		for a := range passed {
+			mean := expected[a] + luck[a]
+			assessable := a < lossPermuted || p.Transplant != nil
+			pass := indicator(assessable && mean-critical*math.Sqrt(variance[a]/targets) > margins[a])
+			passed[a], all = passed[a]+pass, all*pass
+		}
+		holds := indicator(p.calibration.holds(random, scale, critical, p.s))
+		quiet := indicator(random.Float64() >= falseAlarm || !p.canaries)
+		credited, calibrated, clean = credited+all*holds*quiet, calibrated+holds, clean+quiet
+	}
+	return Power{
+		Credited: credited / PowerDraws, Routine: passed[overRoutine] / PowerDraws, Crowd: passed[overCrowd] / PowerDraws,
+		Permutation: passed[lossPermuted] / PowerDraws, Transplant: passed[lossTransplanted] / PowerDraws,
+		Calibration: calibrated / PowerDraws, Canary: clean / PowerDraws,
+	}
+}
+
+// expect gives the mean and the covariance of one target's figures.
+func (p *Pilot) expect(d Design) (mean figures, c covariance) {
+	// Bolder forecasts are noisier: a small calibrated gain of g nats has a variance of about 2g.
+	bolder := 2 * math.Log2E * max(0, d.Effect-max(0, p.mean[overRoutine]))
+	for a := range c {
+		// Skill beyond the pilot's is taken to be personal, so it moves every figure alike.
+		mean[a] = p.mean[a] + d.Effect - p.mean[overRoutine]
+		for b := range c {
+			c[a][b] = p.imbalance*p.between[a][b] + (p.within[a][b]+bolder)/d.Tasks
+		}
+	}
+	if p.Transplant == nil {
+		return mean, c
+	}
+	others, pilotOthers := float64(d.Targets-1), float64(p.Targets-1)
+	// R1 is learnt from the others, and misses a person by 1 + 1/others times their distance from the true crowd.
+	mean[overCrowd] += max(0, p.mean[overCrowd]-p.mean[overRoutine]) * ((1+1/others)/(1+1/pilotOthers) - 1)
+	// The transplanted lift is a mean over partners. With fewer it is noisier, and noise costs half its variance in nats.
+	noise := p.within[overRoutine][overRoutine] * (1/max(1, p.partners*others/pilotOthers) - 1/p.partners)
+	mean[lossTransplanted] += noise / (2 * math.Log2E)
+	c[lossTransplanted][lossTransplanted] += max(0, noise) / d.Tasks
+	return mean, c
+}
+
+// drawTargets gives the mean and the sample variances of normal targets centred
+// on 0. Bartlett's decomposition draws them exactly, at one cost for any number.
+func drawTargets(random *rand.Rand, directions *[figureCount]figures, targets int) (mean, variance figures) {
+	freedom := targets - 1
+	for j, direction := range directions {
+		mean.move(direction, random.NormFloat64()/math.Sqrt(float64(targets)))
+		if j >= freedom {
+			continue
+		}
+		var column figures
+		column.move(direction, math.Sqrt(distuv.ChiSquared{K: float64(freedom - j), Src: random}.Rand()))
+		for _, later := range directions[j+1:] {
+			column.move(later, random.NormFloat64())
+		}
+		for a, v := range column {
+			variance[a] += v * v / float64(freedom)
+		}
+	}
+	return mean, variance
+}
+
+func (x *figures) move(direction figures, by float64) {
+	for a := range x {
+		x[a] += by * direction[a]
+	}
+}
