@@ -44,6 +44,8 @@ var tables = []*table{
 	personal(define[ForecastNote]("forecast_notes")),
 	personal(define[Event]("events")),
 	personal(define[Gap]("gaps")),
+	personal(define[EvidenceItem]("evidence_items")),
+	personal(define[Miss]("misses")),
 	personal(define[Outcome]("outcomes")),
 	personal(define[Baseline]("baselines")),
 	personal(define[Manifest]("manifests")),

@@ -89,6 +89,28 @@ type Gap struct {
 	Reason string    `db:"reason"`
 }
 
+// EvidenceItem is something that forecasters may read from its time on.
+type EvidenceItem struct {
+	Stamp
+	Target     string    `db:"target"`
+	EvidenceID string    `db:"evidence_id"`
+	Time       time.Time `db:"time"`
+	Tier       int       `db:"tier"`
+	Text       string    `db:"text"`
+	Memory     string    `db:"memory"`
+	SelfReport bool      `db:"self_report"`
+}
+
+// Miss is a forecast that was asked for and not sealed.
+type Miss struct {
+	Stamp
+	Target string `db:"target"`
+	Task   int64  `db:"task"`
+	System string `db:"system"`
+	Cause  string `db:"cause"`
+	Detail string `db:"detail"`
+}
+
 // Outcome resolves a task; Answer is empty if it went unobserved.
 type Outcome struct {
 	Stamp

@@ -91,6 +91,30 @@ CREATE TABLE gaps (
   PRIMARY KEY (op, n)
 ) STRICT;
 
+-- What forecasters read. memory is empty for an item that belongs to none.
+CREATE TABLE evidence_items (
+  op INTEGER NOT NULL, n INTEGER NOT NULL, salt BLOB NOT NULL, hash BLOB NOT NULL,
+  target TEXT NOT NULL,
+  evidence_id TEXT NOT NULL,
+  time TEXT NOT NULL,
+  tier INTEGER NOT NULL,
+  text TEXT NOT NULL,
+  memory TEXT NOT NULL,
+  self_report INTEGER NOT NULL,
+  PRIMARY KEY (op, n)
+) STRICT;
+
+-- Each time that the harness asked for a forecast and could not seal one.
+CREATE TABLE misses (
+  op INTEGER NOT NULL, n INTEGER NOT NULL, salt BLOB NOT NULL, hash BLOB NOT NULL,
+  target TEXT NOT NULL,
+  task INTEGER NOT NULL,
+  system TEXT NOT NULL,
+  cause TEXT NOT NULL,
+  detail TEXT NOT NULL,
+  PRIMARY KEY (op, n)
+) STRICT;
+
 -- answer is NULL for a task that went unobserved.
 CREATE TABLE outcomes (
   op INTEGER NOT NULL, n INTEGER NOT NULL, salt BLOB NOT NULL, hash BLOB NOT NULL,

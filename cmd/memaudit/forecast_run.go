@@ -1,0 +1,76 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"memaudit/study"
+	"memaudit/study/harness"
+	"memaudit/study/live"
+	"memaudit/study/refuse"
+	"memaudit/study/table"
+)
+
+type forecastRunCmd struct {
+	System  []string      `placeholder:"ID" help:"Run only this system with its arms, or this one arm. May be repeated."`
+	Replay  bool          `help:"Ask the tasks that are past their deadline, and label the forecasts retrospective."`
+	Timeout time.Duration `default:"30s" help:"How long the forecaster has for each task."`
+	Command []string      `arg:"" help:"After --, the forecaster's command. It reads and writes JSON Lines."`
+}
+
+func (c forecastRunCmd) Run(g *globals) error {
+	if c.Timeout <= 0 {
+		return usageError("--timeout must be above zero, such as 30s")
+	}
+	return g.with(func(s *study.Study) error {
+		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		progress, finish := progressBar("Forecasting")
+		outcome, err := harness.Run(ctx, s, harness.Options{
+			Systems: c.System, Replay: c.Replay, Timeout: c.Timeout, Start: harness.Command(c.Command), Progress: progress,
+		})
+		finish()
+		warn(outcome.Warnings)
+		if err == nil {
+			return done(g, outcome, "%s", outcome.Summary())
+		}
+		if outcome.Total().Asked > 0 {
+			say("%s", outcome.Summary())
+		}
+		if errors.Is(err, context.Canceled) {
+			return refuse.Because("the run was interrupted").Hint("run it again to ask what is not sealed")
+		}
+		return err
+	})
+}
+
+type forecastEvidenceCmd struct {
+	File string `arg:"" help:"Evidence: evidence_id, participant_id, time, tier, text, memory, self_report."`
+	tableFlags
+}
+
+func (c forecastEvidenceCmd) Run(g *globals) error {
+	return c.load(g, func(s *study.Study, o table.Options) (live.Receipt, error) { return live.AddEvidence(s, c.File, o) })
+}
+
+type forecastExampleCmd struct {
+	Print bool `help:"Print a short Python forecaster to build on."`
+}
+
+func (c forecastExampleCmd) Run(g *globals) error {
+	switch {
+	case c.Print && g.JSON:
+		return done(g, struct {
+			Python string `json:"python"`
+		}{harness.PythonExample()}, "Save the field python as forecaster.py.")
+	case c.Print:
+		return printText(harness.PythonExample())
+	case interactive():
+		return usageError("this forecaster answers the harness: run `memaudit forecast run -- memaudit forecast example`, or give --print")
+	}
+	return harness.ServeExample(os.Stdin, os.Stdout)
+}

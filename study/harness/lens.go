@@ -1,0 +1,118 @@
+package harness
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+	"sort"
+	"time"
+
+	"memaudit/rubric/forecast"
+	"memaudit/study/plan"
+)
+
+// shortSpan is how far back a short history reaches.
+const shortSpan = 7 * 24 * time.Hour
+
+// lens decides what one arm sees of the library. Each list that it gives is valid until the next.
+type lens struct {
+	plan.Factors
+	library *library
+	level   forecast.Tier
+	// donors has everyone's admitted items of each tier, oldest first.
+	donors map[forecast.Tier][]*item
+	list   []entry
+}
+
+func newLens(shelf *library, factors plan.Factors) *lens {
+	l := &lens{Factors: factors, library: shelf, level: factors.Tier.Level(), donors: map[forecast.Tier][]*item{}}
+	if l.Misassigned == 0 {
+		return l
+	}
+	for _, p := range shelf.people {
+		for _, it := range p.evidence {
+			if l.admits(it) {
+				l.donors[it.tier] = append(l.donors[it.tier], it)
+			}
+		}
+	}
+	for _, items := range l.donors {
+		slices.SortFunc(items, compareItems)
+	}
+	return l
+}
+
+func (l *lens) admits(it *item) bool {
+	return it.tier <= l.level && (l.SelfReport || !it.selfReport) &&
+		(it.memory == "" || l.Memory == plan.On && it.memory != l.Withheld)
+}
+
+// reaches reports whether something stamped at a time is visible at t.
+func (l *lens) reaches(at, t time.Time) bool {
+	return !at.After(t) && l.History != plan.ZeroHistory && (l.History != plan.ShortHistory || t.Sub(at) <= shortSpan)
+}
+
+func (l *lens) evidence(p *person, t time.Time) []entry {
+	l.list = l.list[:0]
+	for _, it := range until(p.evidence, t) {
+		if !l.reaches(it.at, t) || !l.admits(it) || it.dropLot < l.Dropped {
+			continue
+		}
+		shown := it.entry
+		if it.swapLot < l.Misassigned {
+			// A donor from before the item stays the same from task to task.
+			donor := l.donor(it, it.at)
+			if donor == nil {
+				donor = l.donor(it, t)
+			}
+			if donor == nil {
+				continue
+			}
+			shown.content = donor.content
+		}
+		l.list = append(l.list, shown)
+	}
+	return l.ordered("evidence", p, t)
+}
+
+func (l *lens) history(p *person, t time.Time) []entry {
+	l.list = l.list[:0]
+	for _, past := range p.history {
+		if l.reaches(past.at, t) {
+			l.list = append(l.list, past)
+		}
+	}
+	return l.ordered("history", p, t)
+}
+
+func until(items []*item, t time.Time) []*item {
+	return items[:sort.Search(len(items), func(i int) bool { return items[i].at.After(t) })]
+}
+
+// donor picks another person's item of the same tier, stamped by a time, or gives nil.
+func (l *lens) donor(it *item, by time.Time) *item {
+	pool := until(l.donors[it.tier], by)
+	if len(pool) == 0 {
+		return nil
+	}
+	first := func(items []*item) *item {
+		if at := slices.IndexFunc(items, func(other *item) bool { return other.owner != it.owner }); at >= 0 {
+			return items[at]
+		}
+		return nil
+	}
+	start := it.donorLot % uint64(len(pool))
+	return cmp.Or(first(pool[start:]), first(pool[:start]))
+}
+
+// ordered shuffles the list if the arm asks. Only what is visible takes part, or the future would leak in.
+func (l *lens) ordered(what string, p *person, t time.Time) []entry {
+	if l.History == plan.ShuffledHistory {
+		random := rand.New(rand.NewChaCha8(digest(what, p.id, t.UTC().Format(time.RFC3339Nano))))
+		random.Shuffle(len(l.list), func(i, j int) {
+			a, b := &l.list[i], &l.list[j]
+			a.opening, a.content, b.opening, b.content = b.opening, b.content, a.opening, a.content
+		})
+	}
+	return l.list
+}
