@@ -132,8 +132,7 @@ func (w *walk) ask(ctx context.Context, q question, tick <-chan time.Time) (*for
 		case <-tick:
 			if err := w.store(); err != nil {
 				cancel()
-				<-asked
-				return nil, nil, err
+				return nil, nil, cmp.Or(err, <-asked)
 			}
 		case err := <-asked:
 			switch {
