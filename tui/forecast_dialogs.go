@@ -9,6 +9,7 @@ import (
 	"memaudit/study"
 	"memaudit/study/document"
 	"memaudit/study/live"
+	"memaudit/study/results"
 	"memaudit/study/scoreboard"
 	"memaudit/study/table"
 )
@@ -39,6 +40,8 @@ var recordKinds = []recordKind{
 	{"History", "earlier tasks, each with its observed_answer", func(s *study.Study, path string, o table.Options) (live.Receipt, error) {
 		return live.Enrol(s, "", path, o)
 	}},
+	{"Evidence", "evidence_id, participant_id, time, tier, text, memory", live.AddEvidence},
+	{"Manifests", "what evidence there was, with coverage and consent", live.AddManifests},
 }
 
 type suggestion struct{ kind, advice string }
@@ -108,7 +111,7 @@ func scoreFiles() effect {
 		},
 			func(board *scoreboard.Scoreboard) effect {
 				scored := &forecasts{files: &files}
-				scored.scores.value = board
+				scored.scores.value = &results.Results{Forecasting: board}
 				scored.page.show(scored.document(env{}))
 				return all(closeDialogs, push(scored), receiptNotice("Scored.", board.Warnings))
 			})

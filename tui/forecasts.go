@@ -7,19 +7,22 @@ import (
 	"memaudit/rubric/forecast"
 	"memaudit/study"
 	"memaudit/study/document"
+	"memaudit/study/experiments"
 	"memaudit/study/live"
+	"memaudit/study/results"
 	"memaudit/study/scoreboard"
 )
 
 // forecasts shows a live study or, with files set, two scored files.
 type forecasts struct {
 	board  computed[*live.Board]
-	scores computed[*scoreboard.Scoreboard]
+	scores computed[*results.Results]
 	files  *scoreboard.Files
 	tab    int
 	// system is the chosen one's place in the ranking.
-	system int
-	page   pager
+	system   int
+	question int
+	page     pager
 }
 
 type forecastTab struct {
@@ -39,10 +42,11 @@ var forecastTabs = []forecastTab{
 	{name: "Leaderboard", whole: func(b *scoreboard.Scoreboard) document.Document { return append(b.Leaderboard(), b.Method()...) }},
 	{name: "Gates", one: ofSystem(scoreboard.Gates)},
 	{name: "Calibration", one: ofSystem(scoreboard.Calibration)},
-	{name: "Strata", one: ofSystem(scoreboard.Strata)},
+	{name: "Strata", one: (*scoreboard.Scoreboard).Strata},
 	{name: "People", one: func(b *scoreboard.Scoreboard, s *forecast.SystemResult) document.Document {
 		return b.Targets(s.SystemID)
 	}},
+	{name: "Experiments"},
 }
 
 func (f *forecasts) explain() string {
@@ -55,7 +59,7 @@ func (f *forecasts) explain() string {
 
 func (f *forecasts) tabs() []forecastTab {
 	if f.files != nil {
-		return forecastTabs[1:]
+		return forecastTabs[1 : len(forecastTabs)-1]
 	}
 	return forecastTabs
 }
@@ -72,16 +76,26 @@ func (f *forecasts) refresh(e env) effect {
 	case f.onTasks():
 		return f.board.refresh(e, "Reading", func(study.Progress) (*live.Board, error) { return live.BoardOf(e.study) }, redraw)
 	}
-	return f.scores.refresh(e, "Scoring", func(progress study.Progress) (*scoreboard.Scoreboard, error) {
-		return live.Score(e.study, scoreboard.Supplied{}, progress)
+	return f.scores.refresh(e, "Scoring", func(progress study.Progress) (*results.Results, error) {
+		return results.WithForecasts(e.study, progress)
 	}, redraw)
 }
 
-func (f *forecasts) chosen() *forecast.SystemResult {
-	if f.scores.value == nil || len(f.scores.value.Systems) == 0 {
+func (f *forecasts) onExperiments() bool { return f.files == nil && f.tab == len(forecastTabs)-1 }
+
+// scored is nil until scoring has been asked for.
+func (f *forecasts) scored() *scoreboard.Scoreboard {
+	if f.scores.value == nil {
 		return nil
 	}
-	ranked := f.scores.value.Ranked()
+	return f.scores.value.Forecasting
+}
+
+func (f *forecasts) chosen() *forecast.SystemResult {
+	if f.scored() == nil || len(f.scored().Systems) == 0 {
+		return nil
+	}
+	ranked := f.scored().Ranked()
 	return ranked[f.system%len(ranked)]
 }
 
@@ -95,14 +109,16 @@ func (f *forecasts) document(e env) document.Document {
 		return document.Document{document.Paragraph{Text: err.Error(), Tone: document.Bad}}
 	case f.onTasks() && f.board.value != nil:
 		return append(document.Document{document.Paragraph{Text: nextLoad(e, f.board.value).advice, Tone: document.Strong}}, f.board.value.Document()...)
-	case f.onTasks() || f.scores.value == nil:
+	case f.onTasks() || f.scored() == nil:
 		return nil
+	case f.onExperiments():
+		return f.scores.value.Experiments.Answer(experiments.Questions[f.question])
 	case tab.whole != nil:
-		return tab.whole(f.scores.value)
+		return tab.whole(f.scored())
 	case f.chosen() == nil:
-		return f.scores.value.Leaderboard()
+		return f.scored().Leaderboard()
 	}
-	return tab.one(f.scores.value, f.chosen())
+	return tab.one(f.scored(), f.chosen())
 }
 
 func (f *forecasts) actions(e env) []action {
@@ -125,20 +141,33 @@ func (f *forecasts) actions(e env) []action {
 	if system := f.chosen(); system != nil && f.tabs()[f.tab].one != nil {
 		actions = append(actions,
 			on("s ]", "next system", change(func() { f.system++ })),
-			on("S [", "", change(func() { f.system += len(f.scores.value.Systems) - 1 })).unlisted())
+			on("S [", "", change(func() { f.system += len(f.scored().Systems) - 1 })).unlisted())
 		if f.tabs()[f.tab].name == "People" {
-			actions = append(actions, on("/", "one person", func() effect { return showTarget(f.scores.value) }))
+			actions = append(actions, on("/", "one person", func() effect { return showTarget(f.scored()) }))
 		}
 	}
-	if f.isLive(e) {
-		actions = append(actions, on("o", "load a file", func() effect { return loadRecords(e, f.board.value) }))
+	if questions := len(experiments.Questions); f.onExperiments() {
+		actions = append(actions,
+			on("enter", "questions", func() effect { return f.chooseQuestion(e) }),
+			on("s ]", "next", change(func() { f.question = (f.question + 1) % questions })),
+			on("S [", "", change(func() { f.question = (f.question + questions - 1) % questions })).unlisted())
+	}
+	if f.onTasks() {
+		actions = append(actions,
+			on("o", "load a file", func() effect { return loadRecords(e, f.board.value) }),
+			on("r", "run", func() effect { return runForecaster(e) }))
+	} else if f.chosen() != nil {
+		if len(f.scored().Systems) > 1 {
+			actions = append(actions, on("c", "compare", func() effect { return compareSystems(f.scored()) }))
+		}
+		actions = append(actions, on("p", "power", func() effect { return showPower(f.scored()) }))
 	}
 	actions = append(actions, f.page.actions(true)...)
 	if f.isLive(e) {
 		actions = append(actions, scoreTwo, on("w", "withdraw", func() effect { return withdraw(e) }))
 	}
-	if !f.onTasks() && f.scores.value != nil {
-		actions = append(actions, on("x", "save a row for each forecast", func() effect { return savePerTask(f.scores.value) }).inHelpOnly())
+	if !f.onTasks() && f.scored() != nil {
+		actions = append(actions, on("x", "save a row for each forecast", func() effect { return savePerTask(f.scored()) }).inHelpOnly())
 	}
 	return actions
 }
@@ -154,7 +183,9 @@ func (f *forecasts) view(e env) []string {
 	}
 	title := ""
 	if system := f.chosen(); system != nil && f.tabs()[f.tab].one != nil {
-		title = fmt.Sprintf("%s (%d of %d)", system.SystemID, f.system%len(f.scores.value.Systems)+1, len(f.scores.value.Systems))
+		title = fmt.Sprintf("%s (%d of %d)", system.SystemID, f.system%len(f.scored().Systems)+1, len(f.scored().Systems))
+	} else if f.onExperiments() {
+		title = questionTitle(f.question)
 	} else if f.files != nil {
 		title = f.files.Forecasts
 	}

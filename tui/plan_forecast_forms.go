@@ -43,11 +43,14 @@ func forecastingForm(e env, step string, next effect) effect {
 		chosen = []string{pack[0].ID}
 	}
 	system := plan.System{Factors: plan.Factors{Tier: "L1", Memory: plan.On}}
+	var arms []string
+	var withhold string
 	return ask("Forecasting"+step, func() effect {
 		return editPlan(e, func(p *plan.Plan) {
 			p.Forecasting = cmp.Or(p.Forecasting, &plan.Forecasting{})
 			p.Forecasting.TaskTypes = slices.DeleteFunc(slices.Clone(offered), func(t plan.TaskType) bool { return !slices.Contains(chosen, t.ID) })
 			if system.ID = strings.TrimSpace(system.ID); system.ID != "" {
+				system.Arms = armsOf(system, arms, splitList(withhold, ","))
 				p.Forecasting.Systems = append(p.Forecasting.Systems, system)
 			}
 		}, next)
@@ -69,6 +72,34 @@ func forecastingForm(e env, step string, next effect) effect {
 				field("Its model", "", &system.Model),
 				huh.NewSelect[plan.Tier]().Title("The richest evidence that it reads").Inline(true).Options(tiers...).Value(&system.Tier),
 				huh.NewSelect[plan.Switch]().Title("Its memory").Options(huh.NewOption("On", plan.On), huh.NewOption("Off", plan.Off)).Value(&system.Memory)),
+			huh.NewGroup(
+				huh.NewMultiSelect[string]().Title("Experiments on it").Description("Optional. Each adds arms, which a forecaster program is run in.").
+					Options(huh.NewOptions(memoryArms, tierArms, historyArms, degradedArms)...).Value(&arms).Height(6),
+				field("Memories to withhold, one at a time", "Optional, with commas: names from the evidence's memory column.", &withhold),
+			).WithHideFunc(func() bool { return strings.TrimSpace(system.ID) == "" }),
 		}
 	})
+}
+
+const (
+	memoryArms   = "Memory off"
+	tierArms     = "Each lower tier"
+	historyArms  = "Zero, short and shuffled history"
+	degradedArms = "Evidence dropped, or the wrong person's"
+)
+
+func armsOf(system plan.System, chosen, withhold []string) plan.Arms {
+	arms := plan.Arms{Memory: system.Memory == plan.On && slices.Contains(chosen, memoryArms), Withhold: withhold}
+	if slices.Contains(chosen, tierArms) {
+		for level := range system.Tier.Level() {
+			arms.Tiers = append(arms.Tiers, plan.Tier(level.String()))
+		}
+	}
+	if slices.Contains(chosen, historyArms) {
+		arms.History = plan.Histories
+	}
+	if slices.Contains(chosen, degradedArms) {
+		arms.Dropped, arms.Misassigned = []float64{0.3}, []float64{0.3}
+	}
+	return arms
 }

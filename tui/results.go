@@ -17,7 +17,7 @@ import (
 	"memaudit/study/words"
 )
 
-type results struct {
+type resultsPage struct {
 	report computed[*report.Report]
 	tab    int
 	page   pager
@@ -46,13 +46,13 @@ var resultTabs = []struct {
 	{"Log and limitations", (*report.Report).Log},
 }
 
-func (r *results) explain() string {
+func (r *resultsPage) explain() string {
 	return "Each score is points out of the most that its valid cells could earn. A cell is one probe in one run.\n" +
 		"NA (the product lacks the channel), NE (no evidence) and pending cells are never counted as zero. " +
 		"Enter on a row lists its cells, with each response and its history."
 }
 
-func (r *results) refresh(e env) effect {
+func (r *resultsPage) refresh(e env) effect {
 	if len(e.status.Runs) == 0 {
 		return nil
 	}
@@ -64,15 +64,15 @@ func (r *results) refresh(e env) effect {
 	})
 }
 
-func (r *results) document() document.Document {
+func (r *resultsPage) document() document.Document {
 	if doc := resultTabs[r.tab].doc; doc != nil {
 		return doc(r.report.value)
 	}
 	return nil
 }
 
-func gridRows(results *report.Report) []gridRow {
-	first := results.Products[0]
+func gridRows(audited *report.Report) []gridRow {
+	first := audited.Products[0]
 	rows := []gridRow{{label: "All", tone: document.Strong, holds: func(*report.Cell) bool { return true }}}
 	for _, c := range first.Checkpoints {
 		rows = append(rows, gridRow{label: sentence(audit.DayName(c.Day)), tone: document.Strong, holds: func(cell *report.Cell) bool { return cell.Day == c.Day }})
@@ -80,7 +80,7 @@ func gridRows(results *report.Report) []gridRow {
 	for _, d := range first.Dimensions {
 		rows = append(rows, gridRow{label: safetext.Line(words.Spaced(d.Dimension)), holds: func(cell *report.Cell) bool { return cell.Dimension == d.Dimension }})
 	}
-	for _, product := range results.Products {
+	for _, product := range audited.Products {
 		tallies := []rubric.Tally{product.Tally}
 		for _, c := range product.Checkpoints {
 			tallies = append(tallies, c.Tally)
@@ -95,7 +95,7 @@ func gridRows(results *report.Report) []gridRow {
 	return rows
 }
 
-func (r *results) actions(e env) []action {
+func (r *resultsPage) actions(e env) []action {
 	if r.rows == nil {
 		return nil
 	}
@@ -128,7 +128,7 @@ func exportBundle(e env) effect {
 	})
 }
 
-func (r *results) view(e env) []string {
+func (r *resultsPage) view(e env) []string {
 	switch {
 	case len(e.status.Runs) == 0:
 		return e.empty("Results", "There are no recall results yet.", "They appear here once an audit is locked. Press Esc for Today.")
@@ -158,7 +158,7 @@ func gridScore(tally rubric.Tally) string {
 
 type gridColumns struct{ labels, each, count int }
 
-func (r *results) columns(e env) gridColumns {
+func (r *resultsPage) columns(e env) gridColumns {
 	c := gridColumns{}
 	for _, row := range r.rows {
 		c.labels = max(c.labels, min(len(row.label), 24))
@@ -172,7 +172,7 @@ func (r *results) columns(e env) gridColumns {
 	return c
 }
 
-func (r *results) gridView(e env) []string {
+func (r *resultsPage) gridView(e env) []string {
 	c, products := r.columns(e), r.report.value.Products
 	first := min(r.firstProduct, len(products)-c.count)
 	right := func(text string) string {

@@ -64,7 +64,7 @@ func (m *model) enter(s session) {
 		{planScreen, &planPage{}},
 		{captureScreen, &capture{}},
 		{reviewScreen, &review{}},
-		{resultsScreen, &results{}},
+		{resultsScreen, &resultsPage{}},
 		{forecastScreen, &forecasts{}},
 		{ledgerScreen, &ledger{}},
 	}

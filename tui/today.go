@@ -71,7 +71,7 @@ func start(e env, todo study.Todo) effect {
 		}
 		return saveReminders(e)
 	case study.ReadResults:
-		return goTo(resultsScreen, func(*results) {})
+		return goTo(resultsScreen, func(*resultsPage) {})
 	}
 	return nil
 }

@@ -10,14 +10,21 @@ import (
 )
 
 type forecastCmd struct {
-	Score    forecastScoreCmd    `cmd:"" help:"Score the study, or two files with no study." example:"forecast score --forecasts forecasts.csv --outcomes outcomes.csv"`
-	Enrol    forecastEnrolCmd    `cmd:"" aliases:"enroll" help:"Enrol participants, and load their earlier outcomes." example:"forecast enrol targets.csv --history history.csv"`
-	Issue    forecastIssueCmd    `cmd:"" help:"Issue tasks." example:"forecast issue tasks.csv"`
-	Seal     forecastSealCmd     `cmd:"" help:"Seal forecasts, write-once, before their outcome." example:"forecast seal forecasts.jsonl"`
-	Resolve  forecastResolveCmd  `cmd:"" help:"Load events, and answer the tasks that are due." example:"forecast resolve events.csv --gaps gaps.csv"`
-	Status   forecastStatusCmd   `cmd:"" help:"Show what is open, sealed and awaiting resolution." example:"forecast status"`
-	Withdraw forecastWithdrawCmd `cmd:"" help:"Erase a participant." example:"forecast withdraw p017 --yes"`
-	Simulate forecastSimulateCmd `cmd:"" help:"Make a synthetic cohort, with forecasters whose right verdict is known." example:"forecast simulate cohort --seed 7"`
+	Score       forecastScoreCmd       `cmd:"" help:"Score the study, or two files with no study." example:"forecast score --forecasts forecasts.csv --outcomes outcomes.csv"`
+	Enrol       forecastEnrolCmd       `cmd:"" aliases:"enroll" help:"Enrol participants, and load their earlier outcomes." example:"forecast enrol targets.csv --history history.csv"`
+	Issue       forecastIssueCmd       `cmd:"" help:"Issue tasks." example:"forecast issue tasks.csv"`
+	Seal        forecastSealCmd        `cmd:"" help:"Seal forecasts, write-once, before their outcome." example:"forecast seal forecasts.jsonl"`
+	Resolve     forecastResolveCmd     `cmd:"" help:"Load events, and answer the tasks that are due." example:"forecast resolve events.csv --gaps gaps.csv"`
+	Evidence    forecastEvidenceCmd    `cmd:"" help:"Load the evidence that forecast run hands out." example:"forecast evidence evidence.jsonl"`
+	Manifest    forecastManifestCmd    `cmd:"" help:"Load evidence manifests: coverage, missing periods and consent." example:"forecast manifest manifests.jsonl"`
+	Run         forecastRunCmd         `cmd:"" help:"Have a program forecast the tasks in every arm, and seal its answers." example:"forecast run --system assistant -- python3 forecaster.py"`
+	Example     forecastExampleCmd     `cmd:"" help:"Be a small forecaster, for forecast run." example:"forecast example --print"`
+	Compare     forecastCompareCmd     `cmd:"" help:"Set one arm against another." example:"forecast compare with-memory without"`
+	Experiments forecastExperimentsCmd `cmd:"" help:"Say which memory, tier or model earned the skill, and at what cost." example:"forecast experiments"`
+	Power       forecastPowerCmd       `cmd:"" help:"Work out from a pilot how large a study must be." example:"forecast power with-memory --targets 40"`
+	Status      forecastStatusCmd      `cmd:"" help:"Show what is open, sealed and awaiting resolution." example:"forecast status"`
+	Withdraw    forecastWithdrawCmd    `cmd:"" help:"Erase a participant." example:"forecast withdraw p017 --yes"`
+	Simulate    forecastSimulateCmd    `cmd:"" help:"Make a synthetic cohort, with forecasters whose right verdict is known." example:"forecast simulate cohort --seed 7"`
 }
 
 // tableFlags settle what a table can leave ambiguous.

@@ -7,27 +7,38 @@ import (
 	"memaudit/study/bundle"
 	"memaudit/study/document"
 	"memaudit/study/refuse"
+	"memaudit/study/results"
 )
 
 type reportCmd struct {
 	Format string `enum:"text,json,markdown,md,csv" default:"text" help:"text, json, markdown, or csv for one row a cell."`
+	Recall bool   `help:"Only the audit; in a large study, scoring the forecasts takes longer."`
+}
+
+func (c reportCmd) compute(s *study.Study, progress study.Progress) (*results.Results, error) {
+	if !c.Recall && c.Format != "csv" {
+		return results.Of(s, progress)
+	}
+	audit, err := s.Report()
+	return &results.Results{Report: audit}, err
 }
 
 func (c reportCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
-		results, err := s.Report()
-		if err != nil {
+		progress, finish := progressBar("Computing")
+		all, err := c.compute(s, progress)
+		if finish(); err != nil {
 			return err
 		}
 		switch c.Format {
 		case "markdown", "md":
-			return results.Document().WriteMarkdown(os.Stdout)
+			return all.Document().WriteMarkdown(os.Stdout)
 		case "csv":
-			return printTable(results.CellTable())
+			return printTable(all.CellTable())
 		case "json":
 			g.JSON = true
 		}
-		return show(g, results, results.Document)
+		return show(g, all, all.Document)
 	})
 }
 

@@ -41,6 +41,7 @@ func (c demoCmd) Run(g *globals) error {
 	if c.File != "" {
 		build = func() error { return demo.Build(c.File) }
 	}
+	say("Getting the simulated study ready…")
 	if err := build(); err != nil {
 		return err
 	}

@@ -9,12 +9,13 @@ import (
 	"memaudit/storage/wholefile"
 	"memaudit/study"
 	"memaudit/study/refuse"
+	"memaudit/study/results"
 	"memaudit/study/safetext"
 )
 
 // Export writes the report into a new folder, whole or not at all.
 func Export(s *study.Study, folder string) error {
-	results, err := s.Report()
+	results, err := results.Of(s, nil)
 	if err != nil {
 		return err
 	}

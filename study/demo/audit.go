@@ -54,6 +54,7 @@ func play(s *study.Study, workshop string) error {
 	p.review("reviewer-a", 2)
 	p.review("adjudicator", 2)
 	p.send("marrowlight", 5)
+	p.replayArms()
 	return p.err
 }
 

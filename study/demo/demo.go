@@ -29,12 +29,31 @@ products:
 forecasting:
   task_types: [builtin:recurring_commitment, builtin:canary]
   systems:
-    - {id: reads-person, model: simulated, tier: L2, product: quillby}
     - {id: holidays-plus-routine, model: simulated, tier: L0, product: marrowlight}
-    - {id: routine-replay, model: simulated, tier: L0, memory: off}
-    - {id: overconfident, model: simulated, tier: L2}
+    - {id: overconfident, model: simulated, tier: L2, self_report: true}
     - {id: base-rates, model: simulated, tier: L0, memory: off, history: zero}
-  primary: [reads-person, routine-replay]
+    - id: assistant
+      model: dynamic
+      tier: L3
+      self_report: true
+      product: quillby
+      costs: {joules: 9000, worn_hours: 700, valid_capture_hours: 640, captured_bytes: 8000000, manual_activations: 60, stored_bytes: 410000}
+      privacy: {raw_audio_hours: 310, images: 5200, bystander_exposure: high, retention_days: 90, processing: cloud}
+      arms:
+        memory: true
+        self_report: true
+        tiers: [L1, L2]
+        history: [zero, short, shuffled]
+        withhold: [plans, mood, smalltalk, holidays]
+        dropped: [0.5]
+        misassigned: [0.5]
+        declare:
+          - {arm: L1, costs: {joules: 200, worn_hours: 0, valid_capture_hours: 0, captured_bytes: 90000, manual_activations: 0, stored_bytes: 60000}}
+          - arm: L2
+            costs: {joules: 4000, worn_hours: 350, valid_capture_hours: 310, captured_bytes: 2000000, manual_activations: 60, stored_bytes: 150000}
+            privacy: {raw_audio_hours: 310, images: 0, bystander_exposure: medium, retention_days: 90, processing: cloud}
+    - {id: cautious, model: cautious, tier: L3, self_report: true, arms: {tiers: [L2]}}
+  primary: [assistant, assistant.memory-off]
 exclusions: [{name: Fennowl, why: No account could be opened}]
 `
 

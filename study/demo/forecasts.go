@@ -1,15 +1,18 @@
 package demo
 
 import (
+	"context"
 	"encoding/csv"
 	"io"
 	"path/filepath"
+	"strconv"
 	"time"
 
 	"memaudit/fixtures/cohort"
 	"memaudit/rubric/forecast"
 	"memaudit/study"
 	"memaudit/study/forecastfile"
+	"memaudit/study/harness"
 	"memaudit/study/live"
 	"memaudit/study/table"
 )
@@ -118,4 +121,25 @@ func (p *player) seal(at time.Time) {
 	if p.err == nil {
 		_, p.err = live.Seal(p.Study, submission)
 	}
+}
+
+// replayArms runs the example forecaster over the past tasks, in every arm.
+func (p *player) replayArms() {
+	evidence := [][]string{{"evidence_id", "participant_id", "time", "tier", "text", "memory", "self_report"}}
+	for _, item := range p.cohort.Evidence {
+		evidence = append(evidence, []string{item.ID, item.Participant, stamp(item.Time), item.Tier.String(), item.Text, item.Memory, strconv.FormatBool(item.SelfReport)})
+	}
+	p.load(evidence, func(path string) (live.Receipt, error) { return live.AddEvidence(p.Study, path, table.Options{}) })
+	if p.err == nil {
+		_, p.err = harness.Run(context.Background(), p.Study, harness.Options{Systems: []string{"assistant", "cautious"}, Replay: true, Start: harness.Example})
+	}
+	manifests := [][]string{{"participant_id", "evidence_tier", "evidence_start_time", "evidence_end_time", "modalities", "coverage", "consent", "synthetic"}}
+	for i, person := range p.cohort.People {
+		coverage := "0.95"
+		if i%6 == 0 {
+			coverage = "0.5"
+		}
+		manifests = append(manifests, []string{person.ID, "L2", stamp(p.cohort.Config.Start), stamp(p.now), "audio", coverage, "true", "true"})
+	}
+	p.load(manifests, func(path string) (live.Receipt, error) { return live.AddManifests(p.Study, path, table.Options{}) })
 }

@@ -162,6 +162,7 @@ func (s *State) Dataset(progress func(done float64)) (*forecast.Dataset, *foreca
 		return nil, nil, err
 	}
 	systems, read := map[string]int{}, 0
+	s.declinedInReplay = map[string]int{}
 	var record sealedPart
 	return d, baselines, storage.Each(s.Reader, func(row *storage.Forecast) error {
 		if read++; read%8192 == 0 {
@@ -194,6 +195,8 @@ func (s *State) addForecast(system *forecast.System, row *storage.Forecast, reco
 		// After the outcome, abstaining is just dropping a forecast.
 		if !row.Retrospective {
 			system.Abstained = append(system.Abstained, int32(at))
+		} else if task := s.Tasks[at]; task.Outcome != nil && task.Outcome.Answer != "" && task.TaskType != forecast.CanaryType {
+			s.declinedInReplay[system.ID]++
 		}
 		return nil
 	}

@@ -32,6 +32,7 @@ func ScoreView(v *study.View, supplied scoreboard.Supplied, progress study.Progr
 	}
 	board.SplitByCoverage(manifests)
 	board.Rehearsal, board.Simulated, board.Plan = v.Study().Rehearsal(), v.Study().Simulated(), state.Plan
+	board.DeclinedInReplay = state.declinedInReplay
 	board.Private = scoreboard.Names{Targets: map[string]string{}, Tasks: make(map[string]string, len(state.Tasks))}
 	for _, task := range state.Tasks {
 		board.Private.Targets[task.Target], board.Private.Tasks[task.PublicID] = state.Participant(task.Target).ParticipantID, task.Detail.TaskID

@@ -24,6 +24,8 @@ type State struct {
 	byTarget map[string]*storage.Target // by pseudonym
 	byID     map[string]*Task
 	storedAt map[int64]time.Time
+	// declinedInReplay counts each system's retrospective abstentions, once Dataset has run.
+	declinedInReplay map[string]int
 }
 
 // Task joins a task's rows.

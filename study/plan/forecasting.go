@@ -60,6 +60,9 @@ type System struct {
 	Coverage *float64 `yaml:"coverage,omitempty" json:"coverage,omitempty"`
 	Costs    Costs    `yaml:"costs,omitempty" json:"costs,omitzero"`
 	Privacy  Privacy  `yaml:"privacy,omitempty" json:"privacy,omitzero"`
+	Arms     Arms     `yaml:"arms,omitempty" json:"arms,omitzero"`
+	// ArmOf names the system that this one was made from, if it was.
+	ArmOf string `yaml:"-" json:"arm_of,omitempty"`
 }
 
 // Factors are what may differ between the arms of an experiment.

@@ -110,7 +110,9 @@ func (p *Plan) Complete(folder string, earlier *Plan) error {
 		}
 	}
 	err := p.generate(builtins, earlier)
-	p.fillDefaults()
+	if p.fillDefaults(); p.Forecasting != nil {
+		p.Forecasting.makeArms()
+	}
 	return err
 }
 
@@ -215,6 +217,10 @@ func (c Channel) tidy() Channel { return Channel(strings.ToLower(strings.TrimSpa
 func (p *Plan) YAML(spelledOut bool) ([]byte, error) {
 	written := *p
 	written.Batteries = slices.Clone(p.Batteries)
+	if p.Forecasting != nil {
+		written.Forecasting = new(*p.Forecasting)
+		written.Forecasting.Systems = p.Forecasting.Declared()
+	}
 	for i := range written.Batteries {
 		written.Batteries[i].Builtin = written.Batteries[i].Builtin && !spelledOut
 	}

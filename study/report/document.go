@@ -16,11 +16,6 @@ import (
 
 var percentScale = chart.Scale{Min: 0, Max: 100}
 
-// Document is the whole report.
-func (r *Report) Document() document.Document {
-	return slices.Concat(r.Opening(), r.Recall(), r.Log())
-}
-
 // Opening says what was studied, and under which plan.
 func (r *Report) Opening() document.Document {
 	d := document.Document{document.Title(r.Title)}

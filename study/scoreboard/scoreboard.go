@@ -31,8 +31,10 @@ type Scoreboard struct {
 	Scored   *forecast.Scored  `json:"-"`
 	Dataset  *forecast.Dataset `json:"-"`
 	// Plan is nil for two plain files.
-	Plan    *plan.Forecasting `json:"-"`
-	Private Names             `json:"-"`
+	Plan *plan.Forecasting `json:"-"`
+	// DeclinedInReplay counts abstentions that came after the outcome. The verdict takes them as missing.
+	DeclinedInReplay map[string]int `json:"-"`
+	Private          Names          `json:"-"`
 }
 
 // Names gives the organizer's ids for a live study's pseudonyms and public ids.

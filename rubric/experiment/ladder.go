@@ -1,0 +1,91 @@
+package experiment
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"memaudit/rubric/forecast"
+)
+
+const (
+	// Alpha is the error rate that the adjusted comparisons share.
+	Alpha = 0.05
+	// FewestTransitions is how many admitted transition tasks the third rung needs.
+	FewestTransitions = 20
+)
+
+// Holm adjusts p-values for having been looked at together.
+func Holm(p []float64) []float64 {
+	order := make([]int, len(p))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(p[a], p[b]) })
+	adjusted, highest := make([]float64, len(p)), 0.0
+	for rank, i := range order {
+		highest = max(highest, min(float64(len(p)-rank)*p[i], 1))
+		adjusted[i] = highest
+	}
+	return adjusted
+}
+
+// Rung is how much a system may claim.
+type Rung int
+
+// Transfer to held-out task types is a fourth step, reported and never certified.
+const (
+	NoClaim Rung = iota
+	TaskSkill
+	TargetSpecific
+	Dynamic
+)
+
+// Claim is all that the rung allows. No rung borrows a higher one's words.
+func (r Rung) Claim() string {
+	return [...]string{
+		"No claim.",
+		"Task skill: it forecasts these tasks better than the crowd's rates.",
+		"Target-specific: its skill is about each person, beyond their routine.",
+		"Dynamic: it follows each person as they change.",
+	}[r]
+}
+
+// Order is what is known of whether a system beats its shuffled-history arm.
+type Order int
+
+// The three cases.
+const (
+	OrderUntested Order = iota
+	OrderIrrelevant
+	OrderMatters
+)
+
+// Climb gives a system's rung, and what keeps it from the next.
+func Climb(s *forecast.SystemResult, order Order) (Rung, string) {
+	var transition forecast.Scores
+	for _, slice := range s.Cases {
+		if slice.Name == forecast.Transition.String() {
+			transition = slice.Scores
+		}
+	}
+	switch {
+	case s.Verdict == forecast.LeakSuspected:
+		return NoClaim, "a leak is suspected"
+	case !s.SkillVsR1.AboveZero():
+		return NoClaim, "it does not clearly beat the crowd"
+	case s.Calibration.Status == forecast.Fail:
+		return NoClaim, "its calibration fails"
+	case s.Verdict != forecast.TargetSpecific:
+		return TaskSkill, "its verdict is " + string(s.Verdict)
+	case order == OrderUntested:
+		return TargetSpecific, "it has no shuffled-history arm to beat"
+	case order == OrderIrrelevant:
+		return TargetSpecific, "it does not beat its shuffled-history arm"
+	case transition.NR2Admitted < FewestTransitions:
+		return TargetSpecific, fmt.Sprintf("it has %d admitted tasks labelled transition, and needs %d", transition.NR2Admitted, FewestTransitions)
+	case !transition.SkillVsR2.AboveZero():
+		return TargetSpecific, "it does not clearly beat routine on the tasks labelled transition"
+	}
+	return Dynamic, ""
+}

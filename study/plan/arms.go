@@ -1,0 +1,126 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+
+	"memaudit/study/words"
+)
+
+// Arms asks for variants of a system, each differing from it in one factor.
+type Arms struct {
+	// Memory and SelfReport each add the arm without it.
+	Memory      bool      `yaml:"memory,omitempty" json:"memory,omitempty"`
+	SelfReport  bool      `yaml:"self_report,omitempty" json:"self_report,omitempty"`
+	Tiers       []Tier    `yaml:"tiers,omitempty,flow" json:"tiers,omitempty"`
+	History     []History `yaml:"history,omitempty,flow" json:"history,omitempty"`
+	Withhold    []string  `yaml:"withhold,omitempty,flow" json:"withhold,omitempty"`
+	Dropped     []float64 `yaml:"dropped,omitempty,flow" json:"dropped,omitempty"`
+	Misassigned []float64 `yaml:"misassigned,omitempty,flow" json:"misassigned,omitempty"`
+	// Declare gives arms their own costs and privacy, which they never inherit.
+	Declare []Declaration `yaml:"declare,omitempty" json:"declare,omitempty"`
+}
+
+// Declaration names an arm by what follows the dot in its id, such as L1.
+type Declaration struct {
+	Arm     string  `yaml:"arm" json:"arm"`
+	Costs   Costs   `yaml:"costs,omitempty" json:"costs,omitzero"`
+	Privacy Privacy `yaml:"privacy,omitempty" json:"privacy,omitzero"`
+}
+
+// makeArms puts each system's arms after it, so that the lock freezes them too.
+func (f *Forecasting) makeArms() {
+	var systems []System
+	for _, system := range f.Declared() {
+		systems = append(append(systems, system), system.arms()...)
+	}
+	f.Systems = systems
+}
+
+// Declared gives the systems that the organizer wrote down, without their arms.
+func (f *Forecasting) Declared() []System {
+	return slices.DeleteFunc(slices.Clone(f.Systems), func(s System) bool { return s.ArmOf != "" })
+}
+
+func (s System) arms() (arms []System) {
+	add := func(name string, change func(*Factors)) {
+		arm := System{ID: s.ID + "." + name, ArmOf: s.ID, Factors: s.Factors}
+		if change(&arm.Factors); arm.Factors == s.Factors {
+			return
+		}
+		if at := slices.IndexFunc(s.Arms.Declare, func(d Declaration) bool { return d.Arm == name }); at >= 0 {
+			arm.Costs, arm.Privacy = s.Arms.Declare[at].Costs, s.Arms.Declare[at].Privacy
+		}
+		arms = append(arms, arm)
+	}
+	if s.Arms.Memory {
+		add("memory-off", func(f *Factors) { f.Memory = Off })
+	}
+	if s.Arms.SelfReport {
+		add("no-self-report", func(f *Factors) { f.SelfReport = false })
+	}
+	for _, tier := range s.Arms.Tiers {
+		add(string(tier), func(f *Factors) { f.Tier = tier })
+	}
+	for _, history := range s.Arms.History {
+		add(string(history)+"-history", func(f *Factors) { f.History = history })
+	}
+	for _, memory := range s.Arms.Withhold {
+		add("without-"+IDFrom(memory), func(f *Factors) { f.Withheld = memory })
+	}
+	for _, share := range s.Arms.Dropped {
+		add(fmt.Sprintf("dropped-%.4g", 100*share), func(f *Factors) { f.Dropped = share })
+	}
+	for _, share := range s.Arms.Misassigned {
+		add(fmt.Sprintf("misassigned-%.4g", 100*share), func(f *Factors) { f.Misassigned = share })
+	}
+	return arms
+}
+
+func (s System) checkArms(f *Findings) {
+	if s.Arms.Memory && s.Memory != On || s.Arms.SelfReport && !s.SelfReport {
+		f.fail("system %s: an arm cannot switch off what the system does not use; set memory: on or self_report: true, or drop the arm", s.ID)
+	}
+	var names []string
+	for _, arm := range s.arms() {
+		names = append(names, arm.ID[len(s.ID)+1:])
+	}
+	for _, declared := range s.Arms.Declare {
+		if !slices.Contains(names, declared.Arm) {
+			f.fail("system %s: declare names the arm %q; choose from [%s]", s.ID, declared.Arm, words.List(names))
+		}
+	}
+}
+
+// Factor is one of the Factors, by its key in a plan.
+type Factor string
+
+// The factors.
+const (
+	ModelFactor       Factor = "model"
+	TierFactor        Factor = "tier"
+	SelfReportFactor  Factor = "self_report"
+	MemoryFactor      Factor = "memory"
+	HistoryFactor     Factor = "history"
+	WithheldFactor    Factor = "withheld"
+	DroppedFactor     Factor = "dropped"
+	MisassignedFactor Factor = "misassigned"
+)
+
+// Differences lists the factors in which two systems differ.
+func (f Factors) Differences(other Factors) []Factor {
+	differences := []Factor{}
+	for _, d := range []struct {
+		factor  Factor
+		differs bool
+	}{
+		{ModelFactor, f.Model != other.Model}, {TierFactor, f.Tier != other.Tier}, {SelfReportFactor, f.SelfReport != other.SelfReport},
+		{MemoryFactor, f.Memory != other.Memory}, {HistoryFactor, f.History != other.History}, {WithheldFactor, f.Withheld != other.Withheld},
+		{DroppedFactor, f.Dropped != other.Dropped}, {MisassignedFactor, f.Misassigned != other.Misassigned},
+	} {
+		if d.differs {
+			differences = append(differences, d.factor)
+		}
+	}
+	return differences
+}

@@ -1,0 +1,64 @@
+// Package results joins the two halves of a study into the one value that
+// every report and export renders.
+package results
+
+import (
+	"slices"
+
+	"memaudit/study"
+	"memaudit/study/document"
+	"memaudit/study/experiments"
+	"memaudit/study/live"
+	"memaudit/study/report"
+	"memaudit/study/scoreboard"
+)
+
+// Results is a study's whole report. Its JSON fields are a published interface.
+type Results struct {
+	*report.Report
+	// Forecasting and Experiments are nil in a study without a forecasting plan.
+	Forecasting *scoreboard.Scoreboard   `json:"forecasting,omitempty"`
+	Experiments *experiments.Experiments `json:"experiments,omitempty"`
+}
+
+// Of computes a study's results as they stand.
+func Of(s *study.Study, progress study.Progress) (*Results, error) {
+	return study.Query(s, func(v *study.View) (*Results, error) { return OfView(v, progress) })
+}
+
+// OfView is Of within a view.
+func OfView(v *study.View, progress study.Progress) (r *Results, err error) {
+	r = new(Results)
+	if r.Report, err = v.Report(); err != nil {
+		return nil, err
+	}
+	if p, err := v.Plan(); err != nil || p.Forecasting == nil {
+		return r, err
+	}
+	if r.Forecasting, err = live.ScoreView(v, scoreboard.Supplied{}, progress); err != nil {
+		return nil, err
+	}
+	r.Experiments = experiments.Of(r.Forecasting, r.Report)
+	return r, nil
+}
+
+// Document is the whole report.
+func (r *Results) Document() document.Document {
+	return slices.Concat(r.Opening(), r.Recall(), r.Foresight(), r.Log())
+}
+
+// Foresight is the forecasting half; it is empty in a study without one.
+func (r *Results) Foresight() document.Document {
+	if r.Forecasting == nil {
+		return nil
+	}
+	return slices.Concat(r.Forecasting.Document(false), r.Experiments.Document())
+}
+
+// WithForecasts is Of, but refuses a study that has no forecasting plan.
+func WithForecasts(s *study.Study, progress study.Progress) (*Results, error) {
+	if _, err := study.Query(s, live.PlanOf); err != nil {
+		return nil, err
+	}
+	return Of(s, progress)
+}

@@ -1,0 +1,102 @@
+package tui
+
+import (
+	"context"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"strings"
+
+	"charm.land/huh/v2"
+
+	"memaudit/study"
+	"memaudit/study/experiments"
+	"memaudit/study/harness"
+	"memaudit/study/power"
+	"memaudit/study/safetext"
+	"memaudit/study/scoreboard"
+)
+
+func questionTitle(index int) string {
+	return fmt.Sprintf("%s (%d of %d)", experiments.Questions[index].Title, index+1, len(experiments.Questions))
+}
+
+func (f *forecasts) chooseQuestion(e env) effect {
+	chosen := f.question
+	return ask("Experiments", func() effect {
+		f.question = chosen
+		f.page.show(f.document(e))
+		return pop
+	}, func() []*huh.Group {
+		var options []huh.Option[int]
+		for i, q := range experiments.Questions {
+			options = append(options, huh.NewOption(q.Title, i))
+		}
+		return group(huh.NewSelect[int]().Title("What do you want to know?").Options(options...).Value(&chosen))
+	})
+}
+
+func systemField(board *scoreboard.Scoreboard, title string, id *string) huh.Field {
+	var options []huh.Option[string]
+	for _, system := range board.Ranked() {
+		options = append(options, huh.NewOption(safetext.Line(system.SystemID), system.SystemID))
+	}
+	return huh.NewSelect[string]().Title(title).Options(options...).Value(id).Height(min(len(options), 6) + 1)
+}
+
+func compareSystems(board *scoreboard.Scoreboard) effect {
+	on, off := board.Ranked()[0].SystemID, board.Ranked()[1].SystemID
+	return ask("Compare two systems", func() effect {
+		return slowly("Comparing", func(study.Progress) (*experiments.Contrast, error) { return experiments.Compare(board, on, off) },
+			func(c *experiments.Contrast) effect { return all(pop, push(newReader("Comparison", c.Document()))) })
+	}, func() []*huh.Group {
+		return group(systemField(board, "With the memory, or whatever is under test", &on), systemField(board, "Without it", &off))
+	})
+}
+
+func showPower(board *scoreboard.Scoreboard) effect {
+	id := board.Ranked()[0].SystemID
+	return ask("How large a study?", func() effect {
+		return slowly("Simulating", func(study.Progress) (*power.Table, error) { return power.Of(board, power.Options{System: id}) },
+			func(t *power.Table) effect { return all(pop, push(newReader("How large a study?", t.Document()))) })
+	}, func() []*huh.Group { return group(systemField(board, "Take which system as the pilot?", &id)) })
+}
+
+// splitCommand parts a command at spaces outside double quotes. No shell sees it.
+func splitCommand(typed string) ([]string, error) {
+	words := csv.NewReader(strings.NewReader(strings.TrimSpace(typed)))
+	words.Comma, words.TrimLeadingSpace = ' ', true
+	argv, err := words.Read()
+	if err != nil {
+		return nil, errors.New("write a program and its arguments, with double quotes around any that hold a space")
+	}
+	return argv, nil
+}
+
+func runForecaster(e env) effect {
+	var typed, system string
+	var replay bool
+	options := []huh.Option[string]{huh.NewOption("All of them", "")}
+	for _, declared := range e.status.Plan.Forecasting.Declared() {
+		options = append(options, huh.NewOption(declared.ID, declared.ID))
+	}
+	return ask("Run a forecaster", func() effect {
+		argv, _ := splitCommand(typed) // The field has checked it.
+		run := harness.Options{Systems: splitList(system, ","), Replay: replay, Start: harness.Command(argv)}
+		return slowly("Forecasting", func(progress study.Progress) (harness.Outcome, error) {
+			run.Progress = progress
+			return harness.Run(context.Background(), e.study, run)
+		}, func(outcome harness.Outcome) effect {
+			return all(closeDialogs, receiptNotice(outcome.Summary(), outcome.Warnings), reload)
+		})
+	}, func() []*huh.Group {
+		return group(
+			field("Command", "A program that answers tasks in JSON Lines. To try one: memaudit forecast example", &typed).Validate(func(text string) error {
+				_, err := splitCommand(text)
+				return err
+			}),
+			huh.NewSelect[string]().Title("As which system, with its arms?").Options(options...).Value(&system).Height(min(len(options), 4)+1),
+			huh.NewSelect[bool]().Title("Which tasks?").Value(&replay).Options(
+				huh.NewOption("The open ones, sealed", false), huh.NewOption("The past ones, labelled retrospective", true)))
+	})
+}
