@@ -1,10 +1,12 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"charm.land/huh/v2"
@@ -55,11 +57,24 @@ func compareSystems(board *scoreboard.Scoreboard) effect {
 }
 
 func showPower(board *scoreboard.Scoreboard) effect {
-	id := board.Ranked()[0].SystemID
+	options := power.Options{System: board.Ranked()[0].SystemID}
+	var gain string
 	return ask("How large a study?", func() effect {
-		return slowly("Simulating", func(study.Progress) (*power.Table, error) { return power.Of(board, power.Options{System: id}) },
+		options := options
+		if bits, err := strconv.ParseFloat(strings.TrimSpace(gain), 64); err == nil {
+			options.Effect = &bits
+		}
+		return slowly("Simulating", func(study.Progress) (*power.Table, error) { return power.Of(board, options) },
 			func(t *power.Table) effect { return all(pop, push(newReader("How large a study?", t.Document()))) })
-	}, func() []*huh.Group { return group(systemField(board, "Take which system as the pilot?", &id)) })
+	}, func() []*huh.Group {
+		return group(systemField(board, "Take which system as the pilot?", &options.System),
+			field("The smallest gain that matters (--effect)", "In bits, such as 0.03. Empty takes the pilot's own.", &gain).Validate(func(text string) error {
+				if _, err := strconv.ParseFloat(cmp.Or(strings.TrimSpace(text), "0"), 64); err != nil {
+					return errors.New("write a number such as 0.03")
+				}
+				return nil
+			}))
+	})
 }
 
 // splitCommand parts a command at spaces outside double quotes. No shell sees it.

@@ -7,6 +7,7 @@ import (
 
 	"charm.land/huh/v2"
 
+	"memaudit/rubric/forecast"
 	"memaudit/study/document"
 	"memaudit/study/plan"
 	"memaudit/study/safetext"
@@ -40,7 +41,7 @@ func forecastingForm(e env, step string, next effect) effect {
 		}
 	}
 	if len(chosen) == 0 {
-		chosen = []string{pack[0].ID}
+		chosen = []string{pack[0].ID, forecast.CanaryType}
 	}
 	system := plan.System{Factors: plan.Factors{Tier: "L1", Memory: plan.On}}
 	var arms []string

@@ -36,7 +36,7 @@ func skillCheck(question string, skill *Estimate, tooFew string, s Settings) Che
 		return Check{Question: question, Status: NotAssessable, Detail: tooFew}
 	case skill.AboveZero():
 		return Check{Question: question, Status: Pass, Detail: "Yes: " + phrase(skill) + "."}
-	case skill.ruledOut(s.SmallestSkill):
+	case skill.RuledOut(s.SmallestSkill):
 		return Check{Question: question, Status: Fail, Detail: "No: " + phrase(skill) + "."}
 	}
 	return Check{Question: question, Status: Undecided, Detail: "Too close to call: " + phrase(skill) + "."}

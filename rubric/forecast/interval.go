@@ -110,7 +110,7 @@ func (e *Estimate) pValue(units int) *float64 {
 // AboveZero says whether there is an interval, and all of it lies above 0.
 func (e *Estimate) AboveZero() bool { return e != nil && e.Lo != nil && *e.Lo > 0 }
 
-// ruledOut says that the gain may be nothing, and cannot be large enough to matter.
-func (e *Estimate) ruledOut(smallest float64) bool {
+// RuledOut says that the gain may be nothing, and cannot be large enough to matter.
+func (e *Estimate) RuledOut(smallest float64) bool {
 	return e != nil && e.Lo != nil && *e.Lo <= 0 && *e.Hi < smallest
 }

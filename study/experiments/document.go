@@ -92,7 +92,7 @@ func (c *Contrast) Document() (d document.Document) {
 	}
 	d.Add(document.Subheading(c.On+" against "+c.Off), lift.Block())
 	d.Say(tone, "%s", c.Reason)
-	d.Say(document.Faint, "On the %s that both forecast%s. Each one's skill over routine:", words.Count(c.NTasks, "task"), role)
+	d.Say(document.Faint, "On all %s that both forecast%s. Skill over routine, below, uses only those with enough history:", words.Count(c.NTasks, "task"), role)
 	d.Add(skills.Block())
 	return d
 }
@@ -122,7 +122,7 @@ func (x *Experiments) tierAnswer() (d document.Document) {
 			}
 		}
 		if ladder.Sufficient == nil {
-			d.Say(document.Warning, "Minimum sufficient tier of %s: none passes.", ladder.SystemID)
+			d.Say(document.Warning, "Minimum sufficient tier of %s: none passes. The verdict at its top tier is %s.", ladder.SystemID, ladder.Steps[len(ladder.Steps)-1].Verdict)
 		} else {
 			d.Say(document.Good, "Minimum sufficient tier of %s: %s, the lowest within %g bits of the best gated skill.", ladder.SystemID, *ladder.Sufficient, experiment.NearBest)
 		}
@@ -266,7 +266,7 @@ func (x *Experiments) frontierAnswer() (d document.Document) {
 		d.Say(document.Warning, "It takes two models and two tiers to say which limits skill.")
 	} else {
 		limit := map[experiment.Axis]string{experiment.Evidence: "The evidence limits", experiment.Model: "The model limits", experiment.Neither: "Neither axis limits"}[f.Limit]
-		d.Say(document.Strong, "%s skill: it moves by %.3f bits across tiers, and by %.3f across models.", limit, *f.TierSpread, *f.ModelSpread)
+		d.Say(document.Strong, "%s skill: a row of the grid spans %.3f bits on average, and a column %.3f.", limit, *f.TierSpread, *f.ModelSpread)
 	}
 	d.Add(document.Subheading("Skill over routine (* gated, else descriptive)"), grid, document.Subheading("The best at each tier"), envelope.Block())
 	return d

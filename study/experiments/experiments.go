@@ -55,7 +55,7 @@ func (a arm) skill() Skill {
 type Memory struct {
 	Memory string `json:"memory"`
 	Rank   int    `json:"rank"`
-	// Inert is set where withholding it costs nothing that can be told from zero.
+	// Inert is set where any gain that matters is ruled out, and not merely unproven.
 	Inert bool `json:"inert"`
 	*Contrast
 }
@@ -107,7 +107,7 @@ func (x *Experiments) memories() []Memory {
 	memories := []Memory{}
 	for _, c := range x.along(plan.WithheldFactor) {
 		if c.Difference != nil {
-			memories = append(memories, Memory{Memory: c.off.Withheld, Inert: !c.Difference.AboveZero(), Contrast: c})
+			memories = append(memories, Memory{Memory: c.off.Withheld, Inert: c.Difference.RuledOut(x.board.Settings.SmallestSkill), Contrast: c})
 		}
 	}
 	slices.SortStableFunc(memories, func(a, b Memory) int {

@@ -77,14 +77,18 @@ func (s System) arms() (arms []System) {
 	return arms
 }
 
+func (s System) armNames() (names []string) {
+	for _, arm := range s.arms() {
+		names = append(names, arm.ID[len(s.ID)+1:])
+	}
+	return names
+}
+
 func (s System) checkArms(f *Findings) {
 	if s.Arms.Memory && s.Memory != On || s.Arms.SelfReport && !s.SelfReport {
 		f.fail("system %s: an arm cannot switch off what the system does not use; set memory: on or self_report: true, or drop the arm", s.ID)
 	}
-	var names []string
-	for _, arm := range s.arms() {
-		names = append(names, arm.ID[len(s.ID)+1:])
-	}
+	names := s.armNames()
 	for _, declared := range s.Arms.Declare {
 		if !slices.Contains(names, declared.Arm) {
 			f.fail("system %s: declare names the arm %q; choose from [%s]", s.ID, declared.Arm, words.List(names))

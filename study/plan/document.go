@@ -130,9 +130,16 @@ func (f *Findings) Document() (d document.Document) {
 
 // Document lays the forecasting plan out for reading.
 func (f *Forecasting) Document() document.Document {
-	systems := document.NewTable("System", "Model", "Tier", "Memory", "History", "Product")
-	for _, s := range f.Systems {
-		systems.Row(s.ID, s.Model, string(s.Tier), string(s.Memory), string(s.History), s.Product)
+	systems := document.NewTable("System", "Set-up")
+	for _, s := range f.Declared() {
+		setup := []string{cmp.Or(s.Model, "model not stated"), string(s.Tier), "memory " + string(s.Memory), string(s.History) + " history"}
+		if s.Product != "" {
+			setup = append(setup, "product "+s.Product)
+		}
+		systems.Row(s.ID, strings.Join(setup, ", "))
+		if arms := s.armNames(); len(arms) > 0 {
+			systems.Row("  its arms", strings.Join(arms, ", "))
+		}
 	}
 	types := document.NewTable("Task type", "Answer", "When an event is")
 	for _, t := range f.TaskTypes {
