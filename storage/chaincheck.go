@@ -90,6 +90,8 @@ func (c *ChainCheck) AddEntry(entry Entry) {
 		c.reportCounts(place(), entry.RowCounts, counts)
 	} else if MerkleRoot(hashes) != entry.RowsRoot {
 		c.Report(place(), "its rows (%s) do not give its hash: one was edited or replaced", entry.RowCounts)
+	} else if last := len(leaves) - 1; last >= 0 && (leaves[0].n != 0 || leaves[last].n != int64(last)) {
+		c.Report(place(), "its rows (%s) are misnumbered: one was edited", entry.RowCounts)
 	}
 }
 

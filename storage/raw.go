@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -47,12 +48,30 @@ func (r *Reader) eachRaw(t *table, filters []Filter, visit func(RawRow) error) e
 	return r.scan(query, args, func(values []Value) error { return visit(RawRow{t.layout, values}) })
 }
 
-// EachErasedLeaf visits the hashes that stand in for erased rows.
-func (r *Reader) EachErasedLeaf(visit func(Leaf)) error {
-	return Each(r, func(erasure *Erasure) error {
-		leaf := Leaf{Stamp: Stamp{erasure.ErasedOp, erasure.ErasedN}, Table: erasure.Table}
-		copy(leaf.Hash[:], erasure.Hash)
-		visit(leaf)
+// Leaf is the hash that stands in for the erased row.
+func (e *Erasure) Leaf() Leaf {
+	leaf := Leaf{Stamp: Stamp{e.ErasedOp, e.ErasedN}, Table: e.Table}
+	copy(leaf.Hash[:], e.Hash)
+	return leaf
+}
+
+// Leaves gives the hashes of an operation's rows in order, those of erased rows included.
+func (r *Reader) Leaves(op int64) ([]Hash, error) {
+	var leaves []Leaf
+	err := Each(r, func(erasure *Erasure) error {
+		leaves = append(leaves, erasure.Leaf())
 		return nil
-	})
+	}, Is("erased_op", op))
+	for _, t := range tables {
+		err = cmp.Or(err, r.eachRaw(t, []Filter{Is("op", op)}, func(row RawRow) error {
+			leaves = append(leaves, row.Leaf())
+			return nil
+		}))
+	}
+	slices.SortFunc(leaves, func(a, b Leaf) int { return cmp.Compare(a.N, b.N) })
+	hashes := make([]Hash, len(leaves))
+	for i, leaf := range leaves {
+		hashes[i] = leaf.Hash
+	}
+	return hashes, err
 }

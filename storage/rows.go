@@ -24,6 +24,9 @@ var tables = []*table{
 	define[PlanWarning]("plan_warnings"),
 	define[Deviation]("deviations"),
 	define[evidencePart]("evidence_parts"),
+	define[Edition]("editions"),
+	define[TimestampRequest]("timestamp_requests"),
+	define[Timestamp]("timestamps"),
 
 	define[Cell]("cells"),
 	define[Record]("records"),

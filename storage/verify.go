@@ -1,7 +1,6 @@
 package storage
 
 import (
-	"bytes"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -124,8 +123,8 @@ func (v *Verification) checkRows(r *Reader, hasher *Hasher, chain *ChainCheck, p
 				progress(float64(v.Rows) / float64(total))
 			}
 			leaf := row.Leaf()
-			if recomputed := hasher.Leaf(t.layout, row.Values); !bytes.Equal(recomputed[:], row.storedHash()) {
-				chain.Report(RowPlace(t.name, leaf.Stamp)+row.about(), "the row was edited or added: it does not match its hash")
+			if !row.Matches(hasher) {
+				chain.Report(row.Place(), "the row was edited or added: it does not match its hash")
 			}
 			chain.AddLeaf(leaf)
 			return nil
@@ -136,7 +135,11 @@ func (v *Verification) checkRows(r *Reader, hasher *Hasher, chain *ChainCheck, p
 			chain.Report("table "+t.name, "it cannot be read: %v", err)
 		}
 	}
-	if err := r.EachErasedLeaf(chain.AddLeaf); err != nil {
+	err := Each(r, func(erasure *Erasure) error {
+		chain.AddLeaf(erasure.Leaf())
+		return nil
+	})
+	if err != nil {
 		return err
 	}
 	if err := v.checkStaging(r, chain); err != nil {

@@ -23,9 +23,6 @@ func (s *Study) Ledger(limit int, before int64, match string) ([]Entry, error) {
 	})
 }
 
-// AmendmentEntry is the kind of an amendment's ledger entry.
-const AmendmentEntry = "amendment"
-
 // Verification is the result of checking a study or a bundle.
 type Verification struct {
 	OK       bool      `json:"ok"`
@@ -36,6 +33,8 @@ type Verification struct {
 	Rows    int      `json:"rows"`
 	Head    string   `json:"head"`
 	Remedy  string   `json:"remedy,omitempty"`
+	// Shows says what a sound proof of one forecast establishes.
+	Shows string `json:"shows,omitempty"`
 }
 
 // Summary is the result in a sentence.
@@ -54,7 +53,7 @@ func (v Verification) Document() (d document.Document) {
 	}
 	if v.OK {
 		d.Say(document.Good, "%s", v.Summary())
-		d.Add(document.Fields{{Label: "Head", Value: v.Head}})
+		d.Add(document.Fields{{Label: "Head", Value: v.Head}, {Label: "Shows", Value: v.Shows}})
 	} else {
 		d.Say(document.Bad, "%s", v.Summary())
 		d.Add(findings)
@@ -67,17 +66,31 @@ func (v Verification) Document() (d document.Document) {
 }
 
 // Verify recomputes every hash from the stored rows, and gathers all findings.
-func (s *Study) Verify(progress Progress) (Verification, error) {
+func (s *Study) Verify(progress Progress) (Verification, error) { return s.verify(nil, progress) }
+
+func (s *Study) verify(roots []byte, progress Progress) (Verification, error) {
 	checked, err := s.db.Verify(progress)
 	if err != nil {
 		return Verification{}, explain(s.Path(), err)
 	}
 	v := Verification{Findings: checked.Findings, Notes: checked.Notes, Entries: checked.Head.Seq, Rows: checked.Rows, Head: checked.Head.Hash}
+	err = s.Read(func(view *View) error {
+		findings, notes, err := view.CheckTimestamps(roots)
+		v.Findings, v.Notes = append(v.Findings, findings...), append(v.Notes, notes...)
+		return err
+	})
+	// The damage that was found may be why the timestamps cannot be read.
+	if err != nil && len(v.Findings) == 0 {
+		return Verification{}, err
+	} else if err != nil {
+		v.Notes = append(v.Notes, "the timestamps could not be checked")
+	}
 	return v.Conclude(restoreRemedy(s.Path())), nil
 }
 
-// VerifyFile is Verify for a file that may be too damaged to open.
-func VerifyFile(path string, progress Progress) (_ Verification, err error) {
+// VerifyFile is Verify for a file that may be too damaged to open. roots, in
+// PEM, are the timestamp authorities to trust; with none, the stored ones are used.
+func VerifyFile(path string, roots []byte, progress Progress) (_ Verification, err error) {
 	s, err := Open(path)
 	if damage, ok := errors.AsType[Damage](err); ok {
 		return Verification{Findings: []Finding{{Place: "file", Problem: damage.Error()}}}.Conclude(restoreRemedy(path)), nil
@@ -85,7 +98,7 @@ func VerifyFile(path string, progress Progress) (_ Verification, err error) {
 		return Verification{}, err
 	}
 	defer func() { err = errors.Join(err, s.Close()) }()
-	return s.Verify(progress)
+	return s.verify(roots, progress)
 }
 
 // Conclude sets OK from the findings, and gives a failure its remedy.

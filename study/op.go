@@ -174,24 +174,27 @@ func (op *Op) storeResults() error {
 		for i := range cells {
 			cell := &cells[i]
 			var was audit.Outcome
-			if change.before != nil {
-				if step := change.before.Step(cell.ID); step != nil {
-					was = step.Outcome
-				}
+			if step := change.before.Step(cell.ID); step != nil {
+				was = step.Outcome
 			}
 			if cell.Outcome == was {
 				continue
 			}
-			result := storage.Result{Run: id, Item: cell.ID, Status: string(cell.Mark.Status()), Cause: string(cell.Cause), SettledBy: string(cell.SettledBy)}
-			if points, ok := cell.Mark.Points(); ok {
-				result.Points = new(int64(points))
-			}
-			if err := op.Tx.Add(&result); err != nil {
+			if err := op.Tx.Add(ResultRow(id, cell.ID, cell.Outcome)); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// ResultRow is how a cell's outcome is stored.
+func ResultRow(run, item string, outcome audit.Outcome) *storage.Result {
+	result := &storage.Result{Run: run, Item: item, Status: string(outcome.Mark.Status()), Cause: string(outcome.Cause), SettledBy: string(outcome.SettledBy)}
+	if points, ok := outcome.Mark.Points(); ok {
+		result.Points = new(int64(points))
+	}
+	return result
 }
 
 // Deviate logs a departure from the plan. item, or both run and item, may be empty.

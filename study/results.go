@@ -28,6 +28,9 @@ func (v *View) ReportSource() (source report.Source, err error) {
 	if source.Runs, err = v.Runs(); err != nil {
 		return source, err
 	}
+	if source.Witnessing, err = v.Witnessing(); err != nil {
+		return source, err
+	}
 	return source, cmp.Or(
 		loadAll(v, &source.Warnings), loadAll(v, &source.Deviations), loadAll(v, &source.Attestations),
 		loadAll(v, &source.KeyFlags), loadAll(v, &source.Amended), loadAll(v, &source.Corrections),
@@ -37,4 +40,16 @@ func (v *View) ReportSource() (source report.Source, err error) {
 func loadAll[T any, P storage.RowPointer[T]](v *View, into *[]T, filters ...storage.Filter) (err error) {
 	*into, err = storage.All[T, P](v.Reader, filters...)
 	return err
+}
+
+// PlanHistory gives only a report's amendments and doubts about keys, which is quick.
+func (s *Study) PlanHistory() (*report.Report, error) {
+	return Query(s, func(v *View) (_ *report.Report, err error) {
+		var source report.Source
+		if source.Protocol, err = v.Protocol(); err != nil {
+			return nil, err
+		}
+		err = cmp.Or(loadAll(v, &source.KeyFlags, storage.After(source.Protocol.Current().Op)), loadAll(v, &source.Amended))
+		return report.History(source), err
+	})
 }

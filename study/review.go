@@ -177,6 +177,13 @@ func (v *View) revisable(name string) (place, *storage.Mark, error) {
 	case step.Correction != nil:
 		return final("the cell has been corrected")
 	}
+	published, err := storage.Last[storage.Edition](v.Reader)
+	if err != nil {
+		return place{}, nil, err
+	}
+	if published != nil && step.Settled() && step.LastMark().Op <= published.ThroughOp {
+		return final("the cell has been published")
+	}
 	return place{run, step}, last, nil
 }
 

@@ -29,6 +29,9 @@ type Status struct {
 	// Plan is nil in a study without a draft.
 	Plan *plan.Plan     `json:"-"`
 	Zone *time.Location `json:"-"`
+
+	// unwitnessed names what a timestamp could still witness.
+	unwitnessed string
 }
 
 // RunStatus is one run's timeline.
@@ -101,6 +104,9 @@ func (v *View) Status() (status Status, err error) {
 		if status.Forecasts, err = v.forecastLoad(); err != nil {
 			return status, err
 		}
+	}
+	if status.unwitnessed, err = v.worthWitnessing(&status); err != nil {
+		return status, err
 	}
 	status.Steps = status.stages()
 	status.Todo = status.todo()

@@ -148,6 +148,9 @@ func (s *Study) Rehearsal() bool { return s.identity.Rehearsal }
 // Simulated reports whether the study's data is made up.
 func (s *Study) Simulated() bool { return s.identity.Simulated }
 
+// Names gives the tokens that stand for people in hashes and bundles.
+func (s *Study) Names() storage.Names { return s.db.Names() }
+
 // Actor is who the ledger will name.
 func (s *Study) Actor() string { return s.actor }
 

@@ -69,6 +69,7 @@ const (
 	ReviewCells  Task = "review"
 	AmendPlan    Task = "amend"
 	RunForecasts Task = "forecast"
+	GetTimestamp Task = "witness"
 	WaitForDay   Task = "wait"
 	ReadResults  Task = "report"
 )
@@ -106,6 +107,9 @@ func (s *Status) todo() []Todo {
 	}
 	if report := s.Steps[len(s.Steps)-1]; len(s.Runs) > 0 && report.Started {
 		todo = append(todo, Todo{Task: ReadResults, Text: "Every cell is settled: read the results and export them", Command: "report"})
+	}
+	if s.unwitnessed != "" {
+		todo = append(todo, Todo{Task: GetTimestamp, Text: "Get an outside timestamp for " + s.unwitnessed + " (optional)", Command: "witness send URL --roots PEM"})
 	}
 	return append([]Todo{}, todo...)
 }

@@ -78,8 +78,8 @@ func TestAWholeAuditByKeysAlone(t *testing.T) {
 	c.see("Alpha Pal", "3/6")
 	c.press("x")
 	c.see("New folder")
-	c.press(enter)
-	c.see("Exported to")
+	c.press(enter, enter)
+	c.see("Exported edition 1")
 	checkExport(t, "pilot-results")
 }
 

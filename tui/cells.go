@@ -42,6 +42,7 @@ func (b *cellBrowser) loadDetail(e env) effect {
 	id := b.shown[b.cursor.at].ID
 	return load(func() (*study.Detail, error) { return e.study.Detail(id) }, func(detail *study.Detail) effect {
 		b.detail = detail
+		b.shown[b.cursor.at].Mark, b.shown[b.cursor.at].Cause = detail.Mark, detail.Cause // It may have been corrected.
 		b.page.show(detail.Document())
 		return nil
 	})
@@ -49,6 +50,9 @@ func (b *cellBrowser) loadDetail(e env) effect {
 
 func (b *cellBrowser) actions(e env) []action {
 	actions := append(b.page.pageActions(), b.cursor.actions(len(b.shown), func() effect { return b.loadDetail(e) })...)
+	if detail := b.detail; detail != nil && detail.Mark != "" {
+		actions = append(actions, on("c", "correct", func() effect { return correctCell(e, detail, b.loadDetail(e)) }))
+	}
 	if b.detail != nil && len(b.detail.Evidence) > 0 {
 		actions = append(actions, on("s", "save evidence", func() effect { return saveEvidence(e, b.detail.Evidence) }))
 	}

@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"math"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -183,4 +184,13 @@ func (c *computed[T]) refresh(e env, label string, work func(study.Progress) (T,
 		then()
 		return refreshScreen
 	})
+}
+
+// closeForms leaves the forms that led to some finished work.
+func closeForms(m *model) tea.Cmd {
+	m.dialogs = slices.DeleteFunc(m.dialogs, func(dialog pane) bool {
+		_, isForm := dialog.(*formDialog)
+		return isForm
+	})
+	return nil
 }

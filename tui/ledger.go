@@ -51,6 +51,9 @@ func (l *ledger) actions(e env) []action {
 	actions := []action{on("v", "verify", func() effect {
 		return slowly("Verifying", e.study.Verify, func(v study.Verification) effect { return push(newReader("Verification", v.Document())) })
 	})}
+	if e.status.Locked {
+		actions = append(actions, on("t", "timestamps", func() effect { return showTimestamps(e) }))
+	}
 	if len(l.entries) > 0 {
 		actions = append(actions, on("enter", "details", func() effect { return showEntry(e, l.entries[min(l.cursor.at, len(l.entries)-1)]) }))
 	}

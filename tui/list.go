@@ -141,8 +141,7 @@ type book struct {
 }
 
 func (b *book) actions(chapters []chapter, own ...action) []action {
-	b.move(0, len(chapters))
-	actions := append(append([]action{}, chapters[b.at].actions...), own...)
+	actions := append(append([]action{}, chapters[min(b.at, len(chapters)-1)].actions...), own...)
 	return append(append(actions, b.page.pageActions()...), b.cursor.actions(len(chapters), nil)...)
 }
 

@@ -3,18 +3,22 @@ package tui
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
 	"memaudit/study"
 	"memaudit/study/document"
 	"memaudit/study/plan"
+	"memaudit/study/report"
 )
 
 type planPage struct {
 	book     book
 	findings plan.Findings
 	checked  *plan.Plan
+	// history holds the amendments and the reviewers' doubts, once the plan is locked.
+	history *report.Report
 }
 
 func (p *planPage) explain() string {
@@ -23,6 +27,12 @@ func (p *planPage) explain() string {
 }
 
 func (p *planPage) refresh(e env) effect {
+	if e.status.Locked {
+		return load(e.study.PlanHistory, func(history *report.Report) effect {
+			p.history, p.book.stale = history, true
+			return nil
+		})
+	}
 	draft := e.status.Plan
 	if draft == nil || draft == p.checked {
 		return nil
@@ -35,27 +45,43 @@ func (p *planPage) refresh(e env) effect {
 
 func (p *planPage) chapters(e env) []chapter {
 	current := e.status.Plan
-	editing := func(actions ...action) []action {
-		if e.status.Locked {
-			return nil
-		}
-		return actions
+	verb := "edit"
+	if e.status.Locked {
+		verb = "amend"
 	}
-	edit := func(form planForm) action { return on("enter e", "edit", func() effect { return form(e, "", nil) }) }
+	edit := func(form planForm) action { return on("enter e", verb, func() effect { return form(e, "", nil) }) }
 	chapters := []chapter{
-		{title: "Overview", doc: func() document.Document { return append(p.standing(e), current.Document()...) }, actions: editing(edit(basicsForm))},
-		{title: "People and rules", doc: current.RulesDocument, actions: editing(edit(rulesForm))},
+		{title: "Overview", doc: func() document.Document { return append(p.standing(e), current.Document()...) }, actions: []action{edit(basicsForm)}},
+		{title: "People and rules", doc: current.RulesDocument, actions: []action{edit(rulesForm)}},
 	}
 	for i := range current.Products {
 		product := &current.Products[i]
 		chapters = append(chapters, chapter{title: "Product: " + product.Name, doc: product.Document,
-			actions: editing(edit(productForm(i)), on("d", "remove", func() effect { return removeProduct(e, i) }))})
+			actions: []action{edit(productForm(i)), on("d", "remove", func() effect { return removeProduct(e, i) })}})
 	}
 	for i := range current.Batteries {
 		battery := &current.Batteries[i]
-		chapters = append(chapters, chapter{title: "Persona: " + battery.ID, doc: battery.Document, actions: editing(edit(personasForm))})
+		chapters = append(chapters, chapter{title: "Persona: " + battery.ID, doc: battery.Document, actions: []action{
+			edit(personasForm), on("y", "change a key", func() effect { return chooseProbe(e, battery) }),
+		}})
 	}
-	return append(chapters, chapter{title: "Forecasting", doc: func() document.Document { return forecastingDocument(current) }, actions: editing(edit(forecastingForm))})
+	chapters = append(chapters, chapter{title: "Forecasting", doc: func() document.Document { return forecastingDocument(current) }, actions: []action{edit(forecastingForm)}})
+	if p.history == nil {
+		return chapters
+	}
+	for _, flag := range p.history.KeyFlags {
+		battery, probe, _ := strings.Cut(flag.Probe, "/")
+		chapters = append(chapters, chapter{title: "Doubt: " + probe, tone: document.Warning, doc: func() document.Document {
+			return document.Document{document.Paragraph{Text: flag.By + " doubts the key of " + flag.Probe + ":"}, document.Quote(flag.Note),
+				document.Paragraph{Text: "Enter shows the key. Amending it sends its cells back to review."}}
+		}, actions: []action{on("enter e", "amend the key", func() effect { return keyForm(e, battery, probe) })}})
+	}
+	return append(chapters, chapter{title: "Amendments", doc: func() document.Document {
+		if len(p.history.Amendments) == 0 {
+			return document.Document{document.Paragraph{Text: "None. To make one, choose a part on the left and press Enter. You see what it changes before you confirm."}}
+		}
+		return document.Document{p.history.AmendmentTable()}
+	}})
 }
 
 func (p *planPage) standing(e env) document.Document {
@@ -74,13 +100,13 @@ func (p *planPage) actions(e env) []action {
 	if e.status.Plan == nil {
 		return []action{on("enter", "write the plan", func() effect { return guidePlan(e) }), load}
 	}
+	first := on("L", "lock", func() effect { return lockPlan(e) })
 	if e.status.Locked {
-		return p.book.actions(p.chapters(e), on("c", "copy the hash", func() effect {
+		first = on("c", "copy the hash", func() effect {
 			return all(command(tea.SetClipboard(*e.status.LockHash)), notify(document.Good, "Copied the lock's hash."))
-		}))
+		})
 	}
-	return p.book.actions(p.chapters(e),
-		on("L", "lock", func() effect { return lockPlan(e) }),
+	return p.book.actions(p.chapters(e), first,
 		on("a", "add product", func() effect { return productForm(newProduct)(e, "", nil) }),
 		load.inHelpOnly(),
 		on("E", "edit the whole plan as YAML, in your editor", func() effect { return editPlanText(e) }).inHelpOnly())
@@ -93,8 +119,11 @@ func (p *planPage) view(e env) []string {
 	return p.book.view(e, "Plan", p.chapters(e))
 }
 
-// changePlan saves an edited plan as the draft.
+// changePlan saves an edited plan as the draft or, after the lock, proposes it as an amendment.
 func changePlan(e env, edited func() (*plan.Plan, error), then effect) effect {
+	if e.status.Locked {
+		return load(edited, func(amended *plan.Plan) effect { return amendPlan(e, amended) })
+	}
 	return write(func() (*plan.Plan, error) {
 		draft, err := edited()
 		if err != nil {
@@ -112,7 +141,7 @@ func changePlan(e env, edited func() (*plan.Plan, error), then effect) effect {
 func removeProduct(e env, index int) effect {
 	d := document.Document{document.Paragraph{Text: "Remove " + e.status.Plan.Products[index].Name + " from the plan?"}}
 	return confirm("Remove a product", d, "remove", func() effect {
-		return editPlan(e, func(p *plan.Plan) { p.Products = slices.Delete(p.Products, index, index+1) }, nil)
+		return all(pop, editPlan(e, func(p *plan.Plan) { p.Products = slices.Delete(p.Products, index, index+1) }, nil))
 	})
 }
 
@@ -148,4 +177,13 @@ func lockPlan(e env) effect {
 			})
 		})
 	})
+}
+
+// chapterFor is where a task that needs an amendment leads: to the people, or to the first doubt.
+func chapterFor(e env, todo study.Todo) int {
+	const people, fixedChapters = 1, 3
+	if todo.Urgent {
+		return people
+	}
+	return fixedChapters + len(e.status.Plan.Products) + len(e.status.Plan.Batteries)
 }

@@ -10,7 +10,6 @@ import (
 	"memaudit/rubric"
 	"memaudit/study"
 	"memaudit/study/audit"
-	"memaudit/study/bundle"
 	"memaudit/study/document"
 	"memaudit/study/report"
 	"memaudit/study/safetext"
@@ -119,13 +118,6 @@ func (r *resultsPage) actions(e env) []action {
 			does("[", "", func() { r.firstProduct = max(r.firstProduct-fitting, 0) }).unlisted())
 	}
 	return append(actions, r.grid.actions(len(r.rows), nil)...)
-}
-
-func exportBundle(e env) effect {
-	return askPath("Export", "New folder", "It will hold the report and its tables.", besideStudy(e, "-results"), func(path string) effect {
-		return all(pop, slowly("Exporting", func(study.Progress) (string, error) { return path, bundle.Export(e.study, path) },
-			func(string) effect { return notify(document.Good, "Exported to %s.", path) }))
-	})
 }
 
 func (r *resultsPage) view(e env) []string {

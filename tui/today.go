@@ -62,9 +62,16 @@ func start(e env, todo study.Todo) effect {
 	case study.ReviewCells:
 		return goTo(reviewScreen, func(r *review) { r.handTo(todo.Subject) })
 	case study.AmendPlan:
-		return goTo(planScreen, func(p *planPage) { p.book.at = 0 })
+		var page *planPage
+		// The doubts have loaded by the time that the second job has run.
+		return all(goTo(planScreen, func(p *planPage) { page = p }), load(func() (int, error) { return chapterFor(e, todo), nil }, func(chapter int) effect {
+			page.book.at = chapter
+			return nil
+		}))
 	case study.RunForecasts:
 		return goTo(forecastScreen, func(*forecasts) {})
+	case study.GetTimestamp:
+		return showTimestamps(e)
 	case study.WaitForDay:
 		if e.status.Rehearsal {
 			return advanceClock(e)

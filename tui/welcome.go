@@ -40,6 +40,7 @@ func (w *welcome) choices() (choices []choice) {
 		choice{"New study        write a plan, step by step", w.create},
 		choice{"Demo             look around a simulated study in mid-course", w.demo},
 		choice{"Score forecasts  two files that you already have, with no study", scoreFiles},
+		choice{"Check a bundle   results that someone has published", verifyBundle},
 		choice{"Open a file      a study in another folder", func() effect {
 			return askPath("Open", "File", "Type its path, or drop the file on this window.", "", w.open)
 		}},

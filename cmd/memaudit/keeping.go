@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"memaudit/study"
+	"memaudit/study/bundle"
 	"memaudit/study/document"
 )
 
@@ -42,15 +43,20 @@ func (c ledgerCmd) Run(g *globals) error {
 	})
 }
 
-type verifyCmd struct{}
+type verifyCmd struct {
+	Dir   string `arg:"" optional:"" help:"A bundle's folder, or a proof; else the study."`
+	Roots string `placeholder:"PEM" help:"The timestamp authorities to trust; else those stored with the timestamps."`
+}
 
-func (c verifyCmd) Run(g *globals) error {
-	path, err := g.studyPath()
-	if err != nil {
-		return err
+func (c verifyCmd) Run(g *globals) (err error) {
+	path := c.Dir
+	if path == "" {
+		if path, err = g.studyPath(); err != nil {
+			return err
+		}
 	}
 	progress, finish := progressBar("Verifying")
-	verification, err := study.VerifyFile(path, progress)
+	verification, err := bundle.VerifyAny(path, c.Roots, progress)
 	finish()
 	if err != nil {
 		return err

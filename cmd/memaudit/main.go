@@ -46,14 +46,17 @@ type cli struct {
 
 	Review reviewCmd `cmd:"" group:"Review" help:"Mark responses blind, as --as."`
 
-	Report reportCmd `cmd:"" group:"Results" help:"Print the results with their denominators." example:"report --format markdown"`
-	Show   showCmd   `cmd:"" group:"Results" help:"Show one cell's evidence and history." example:"show alpha/baker/pet-name"`
-	Export exportCmd `cmd:"" group:"Results" help:"Write the results to a new folder." example:"export results"`
+	Report  reportCmd  `cmd:"" group:"Results" help:"Print the results with their denominators." example:"report --format markdown"`
+	Show    showCmd    `cmd:"" group:"Results" help:"Show one cell's evidence and history." example:"show alpha/baker/pet-name"`
+	Amend   amendCmd   `cmd:"" group:"Results" help:"Change the locked plan, as a new version." example:"amend --plan amended.yaml --why 'The key named the wrong day'"`
+	Correct correctCmd `cmd:"" group:"Results" help:"Change a settled mark." example:"correct alpha/baker/dog-name 1 --why 'Both reviewers misread the name'"`
+	Export  exportCmd  `cmd:"" group:"Results" help:"Write the next edition: a folder that a stranger can check." example:"export results --pseudonyms --licence CC-BY-4.0"`
 
 	Forecast forecastCmd `cmd:"" group:"Forecasts" help:"Seal and score forecasts about people."`
 
 	Ledger   ledgerCmd   `cmd:"" group:"Keeping" help:"List who did what and when." example:"ledger --last 50"`
-	Verify   verifyCmd   `cmd:"" group:"Keeping" help:"Check every stored row against the ledger." example:"verify"`
+	Verify   verifyCmd   `cmd:"" group:"Keeping" help:"Check the study against its ledger, or a bundle with no study." example:"verify results"`
+	Witness  witnessCmd  `cmd:"" group:"Keeping" help:"Get outside timestamps (RFC 3161), and prove single seals."`
 	Backup   backupCmd   `cmd:"" group:"Keeping" help:"Write a safe copy of the study." example:"backup copy.study"`
 	Evidence evidenceCmd `cmd:"" group:"Keeping" help:"Copy an evidence file out of the study." example:"evidence SHA256 screen.png"`
 }

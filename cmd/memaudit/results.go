@@ -65,14 +65,27 @@ func (c showCmd) Run(g *globals) error {
 }
 
 type exportCmd struct {
-	Dir string `arg:"" help:"A folder that does not exist yet."`
+	Dir        string   `arg:"" help:"A folder that does not exist yet."`
+	Pseudonyms bool     `help:"Name reviewers and operators by role and number."`
+	Withhold   []string `sep:"none" placeholder:"WHAT" help:"Evidence to leave out: all, a run, a cell, a file's name or its hash. May be repeated."`
+	Why        string   `placeholder:"TEXT" help:"Why it is withheld."`
+	Creator    string   `placeholder:"NAME" help:"Who publishes the results."`
+	Licence    string   `aliases:"license" placeholder:"NAME" help:"Their licence, by name or address."`
+	URL        string   `name:"url" placeholder:"ADDRESS" help:"Where the folder will stand on the web."`
 }
 
 func (c exportCmd) Run(g *globals) error {
+	options := bundle.Options{
+		Publication: results.Publication{Creator: c.Creator, Licence: c.Licence, URL: c.URL},
+		Pseudonyms:  c.Pseudonyms, Withhold: c.Withhold, Why: c.Why,
+	}
 	return g.with(func(s *study.Study) error {
-		if err := bundle.Export(s, c.Dir); err != nil {
+		progress, finish := progressBar("Exporting")
+		exported, err := bundle.Export(s, c.Dir, options, progress)
+		if finish(); err != nil {
 			return err
 		}
-		return done(g, saved{true, c.Dir}, "Exported to %s.", c.Dir)
+		warn(exported.Warnings)
+		return done(g, exported, "%s", exported.Summary())
 	})
 }

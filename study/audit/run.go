@@ -97,8 +97,11 @@ func (r *Run) With(more Rows) *Run {
 	})
 }
 
-// Step finds an item by id, or gives nil.
+// Step finds an item by id, or gives nil. A nil run has no items.
 func (r *Run) Step(item string) *Step {
+	if r == nil {
+		return nil
+	}
 	if at, ok := r.Script.position[item]; ok {
 		return &r.Steps[at]
 	}

@@ -1,40 +1,158 @@
-// Package bundle writes a study's results to a folder.
 package bundle
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"io"
+	"net/url"
 	"os"
 	"path/filepath"
 
-	"memaudit/storage/wholefile"
+	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/refuse"
 	"memaudit/study/results"
 	"memaudit/study/safetext"
 )
 
-// Export writes the report into a new folder, whole or not at all.
-func Export(s *study.Study, folder string) error {
-	results, err := results.Of(s, nil)
-	if err != nil {
-		return err
+// Options are the publisher's choices.
+type Options struct {
+	results.Publication
+	Pseudonyms bool
+	// Withhold names evidence to leave out: "all", a cell, a file's name or its hash.
+	Withhold []string
+	Why      string
+}
+
+// Exported says what an export wrote.
+type Exported struct {
+	Path     string   `json:"path"`
+	Edition  int      `json:"edition"`
+	Changes  []string `json:"changes"`
+	Warnings []string `json:"warnings"`
+}
+
+// Summary is the result in a sentence.
+func (e Exported) Summary() string {
+	return fmt.Sprintf("Exported edition %d to %s. Open report.html there.", e.Edition, e.Path)
+}
+
+// Export writes the next edition into a new folder, whole or not at all.
+func Export(s *study.Study, path string, options Options, progress study.Progress) (Exported, error) {
+	path = filepath.Clean(path)
+	if err := cmp.Or(checkPlace(path), options.check()); err != nil {
+		return Exported{}, err
 	}
-	if _, err := os.Lstat(folder); err == nil {
-		return refuse.Because("%s already exists, and is never overwritten", folder).Hint("choose another name")
-	}
-	temp, err := os.MkdirTemp(filepath.Dir(filepath.Clean(folder)), ".memaudit-*.partial")
+	temp, err := os.MkdirTemp(filepath.Dir(path), ".memaudit-*.partial")
 	if err != nil {
-		return refuse.Because("cannot write beside %s: %v", folder, err).Hint("choose a folder that exists and that you may write in")
+		return Exported{}, refuse.Because("cannot write beside %s: %v", path, errors.Unwrap(err)).Hint("choose a folder that exists and that you may write in")
 	}
 	defer func() { _ = os.RemoveAll(temp) }()
-	for name, write := range map[string]func(io.Writer) error{
-		"report.json": func(w io.Writer) error { return safetext.WriteJSON(w, results) },
-		"report.md":   results.Document().WriteMarkdown,
-		"cells.csv":   results.CellTable().WriteCSV,
-	} {
-		if err := wholefile.Fill(filepath.Join(temp, name), write); err != nil {
+	w := &writer{folder: folder{temp, checksums{}}, options: options}
+	if err := s.Read(func(v *study.View) error { return w.writeRows(v, progress.Part(0, 0.3)) }); err != nil {
+		return Exported{}, err
+	}
+	figures, err := w.render(progress.Part(0.3, 1))
+	if err != nil {
+		return Exported{}, err
+	}
+	if err := w.logEdition(s, figures); err != nil {
+		return Exported{}, err
+	}
+	if err := s.Read(w.writeTail); err != nil {
+		return Exported{}, err
+	}
+	err = w.write(checksumFile, func(out io.Writer) error {
+		_, err := io.WriteString(out, w.sums.String())
+		return err
+	})
+	_ = os.Remove(path) // It can only be an empty folder.
+	if err == nil {
+		err = errors.Join(os.Chmod(temp, 0o755), os.Rename(temp, path))
+	}
+	return Exported{path, w.about.Number, w.about.Changes, w.warnings()}, err
+}
+
+func checkPlace(path string) error {
+	if entries, err := os.ReadDir(path); err == nil && len(entries) == 0 && path != "." {
+		return nil
+	}
+	return study.CheckUnused(path)
+}
+
+func (o Options) check() error {
+	if len(o.Withhold) > 0 && o.Why == "" {
+		return refuse.Because("withheld evidence needs a reason").Hint("give it with --why TEXT; the report quotes it")
+	}
+	if address, err := url.Parse(o.URL); o.URL != "" && (err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http") {
+		return refuse.Because("%q is no web address", o.URL).Hint("give the address at which the folder will stand, such as https://example.org/audit")
+	}
+	return nil
+}
+
+func (w *writer) warnings() []string {
+	warnings := []string{}
+	if w.inReview > 0 {
+		warnings = append(warnings, "the review is not finished: keep this bundle from the reviewers, since it names each response's product")
+	}
+	if w.options.URL == "" || w.options.Licence == "" {
+		warnings = append(warnings, "no licence or no public address was given, so the page's dataset markup leaves them out")
+	}
+	return warnings
+}
+
+// render reads the rows back, checking them on the way, and writes the reports.
+func (w *writer) render(progress study.Progress) (figures string, err error) {
+	root, err := os.OpenRoot(w.path)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = root.Close() }()
+	r := newReader(root)
+	r.about, r.people = w.about, w.people
+	err = r.withReplica(progress.Part(0, 0.6), func(v *study.View) error {
+		if err := r.refusal(); err != nil {
 			return err
 		}
+		all, err := r.results(v, progress.Part(0.6, 0.8))
+		if err != nil {
+			return err
+		}
+		if figures, all.Edition.Changes, err = changesSince(v, all); err != nil {
+			return err
+		}
+		w.about.Edition = *all.Edition
+		files, err := renderedFiles(v, all)
+		for _, file := range files {
+			if err == nil {
+				err = w.write(file.Name, file.Write)
+			}
+			w.rendered = append(w.rendered, file.Name)
+		}
+		return err
+	})
+	return figures, cmp.Or(r.refusal(), err,
+		w.write(editionFile, func(out io.Writer) error { return safetext.WriteJSON(out, w.about) }),
+		w.write(peopleFile, func(out io.Writer) error { return safetext.WriteJSON(out, w.people) }))
+}
+
+func (w *writer) logEdition(s *study.Study, figures string) error {
+	files := checksums{}
+	for _, name := range append(w.rendered, editionFile, peopleFile) {
+		files[name] = w.sums[name]
 	}
-	return os.Rename(temp, folder)
+	return s.Do(func(op *study.Op) error {
+		editions, errEditions := storage.Count[storage.Edition](op.Reader)
+		withdrawals, errWithdrawals := storage.Count[storage.Withdrawal](op.Reader, storage.After(w.lastOp))
+		if err := cmp.Or(errEditions, errWithdrawals); err != nil {
+			return err
+		}
+		if editions >= w.about.Number || withdrawals > 0 {
+			return refuse.Because("another export or a withdrawal came between").Hint("export again")
+		}
+		op.Log("export", fmt.Sprintf("edition %d", w.about.Number))
+		w.editionOp = op.Tx.Op()
+		return op.Tx.Add(&storage.Edition{Number: w.about.Number, ThroughSeq: w.about.Entries, ThroughOp: w.lastOp, Figures: figures, Files: files.String()})
+	})
 }

@@ -9,6 +9,7 @@ import (
 
 	"memaudit/rubric/forecast"
 	"memaudit/storage"
+	"memaudit/study"
 	"memaudit/study/plan"
 )
 
@@ -161,6 +162,10 @@ func (s *State) Dataset(progress func(done float64)) (*forecast.Dataset, *foreca
 	if err != nil {
 		return nil, nil, err
 	}
+	witnessed, err := s.Witnessed()
+	if err != nil {
+		return nil, nil, err
+	}
 	systems, read := map[string]int{}, 0
 	s.declinedInReplay = map[string]int{}
 	var record sealedPart
@@ -172,7 +177,7 @@ func (s *State) Dataset(progress func(done float64)) (*forecast.Dataset, *foreca
 			systems[row.System] = len(d.Systems)
 			d.Systems = append(d.Systems, forecast.System{ID: row.System, Live: true})
 		}
-		return s.addForecast(&d.Systems[systems[row.System]], row, &record)
+		return s.addForecast(&d.Systems[systems[row.System]], row, &record, witnessed)
 	})
 }
 
@@ -183,7 +188,7 @@ type sealedPart struct {
 	Probabilities map[string]float64 `json:"probabilities"`
 }
 
-func (s *State) addForecast(system *forecast.System, row *storage.Forecast, record *sealedPart) error {
+func (s *State) addForecast(system *forecast.System, row *storage.Forecast, record *sealedPart, witnessed study.Witnessed) error {
 	clear(record.Probabilities)
 	record.Abstain = false
 	at, ok := s.indexOf(row.Task)
@@ -201,7 +206,7 @@ func (s *State) addForecast(system *forecast.System, row *storage.Forecast, reco
 		return nil
 	}
 	system.Forecasts = append(system.Forecasts, forecast.Forecast{
-		Task: int32(at), Offset: uint32(len(system.P)), Tier: record.EvidenceTier.Level(), Sealing: s.Sealing(row, s.Tasks[at]),
+		Task: int32(at), Offset: uint32(len(system.P)), Tier: record.EvidenceTier.Level(), Sealing: s.Sealing(row, s.Tasks[at], witnessed),
 	})
 	for _, answer := range s.Tasks[at].Answers {
 		system.P = append(system.P, record.Probabilities[answer])
@@ -210,9 +215,12 @@ func (s *State) addForecast(system *forecast.System, row *storage.Forecast, reco
 }
 
 // Sealing labels a stored forecast.
-func (s *State) Sealing(row *storage.Forecast, _ *Task) forecast.Sealing {
+func (s *State) Sealing(row *storage.Forecast, task *Task, witnessed study.Witnessed) forecast.Sealing {
 	if row.Retrospective {
 		return forecast.Retrospective
+	}
+	if witnessed.By(row.Op, s.Deadline(task)) {
+		return forecast.Witnessed
 	}
 	return forecast.SelfAttested
 }

@@ -6,7 +6,7 @@ import (
 	"io"
 
 	"memaudit/study"
-	"memaudit/study/publish/page"
+	"memaudit/study/publish/webpage"
 	"memaudit/study/results"
 )
 
@@ -41,7 +41,7 @@ func Files(v *study.View, all *results.Results) ([]File, error) {
 	for _, file := range files {
 		downloads = append(downloads, file.Name)
 	}
-	return append(files, File{"report.html", func(w io.Writer) error { return page.Write(w, v, all, downloads) }}), nil
+	return append(files, File{"report.html", func(w io.Writer) error { return webpage.Write(w, v, all, downloads) }}), nil
 }
 
 // standing keeps a rehearsal from passing for a study.

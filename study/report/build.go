@@ -23,6 +23,10 @@ type Source struct {
 	KeyFlags     []storage.KeyFlag
 	Amended      []storage.AmendedCell
 	Corrections  []storage.Correction
+	Witnessing   Witnessing
+	// In a bundle, these stand in for the withheld marks of cells still in review.
+	OpenPairs     []rubric.Pair
+	OpenRevisions int
 }
 
 // Build computes the report. It reads no clock, so the same rows give the same bytes.
@@ -31,15 +35,22 @@ func Build(source Source) *Report {
 	r := &Report{
 		Title: p.Title, Protocol: p.ProtocolName(), PlanVersion: p.Current().Label, LockHash: p.Versions[0].Hash,
 		LockedAt: p.Versions[0].At, Timezone: p.Timezone, Zone: p.Zone,
-		Rehearsal: source.Identity.Rehearsal, Simulated: source.Identity.Simulated,
+		Rehearsal: source.Identity.Rehearsal, Simulated: source.Identity.Simulated, Witnessing: source.Witnessing,
 		Exclusions: append([]plan.Exclusion{}, p.Exclusions...), Sponsor: cmp.Or(p.Sponsor, "not stated"),
 	}
 	r.Cells = listCells(source)
 	r.score(p)
-	r.Agreement = agreement(source.Runs)
+	r.Agreement = agreement(source)
 	r.logFailures(source.Runs)
 	r.logChanges(source)
 	r.Limitations = r.limitations(source)
+	return r
+}
+
+// History is as much of a report as needs no run.
+func History(source Source) *Report {
+	r := &Report{Zone: source.Protocol.Zone}
+	r.logChanges(source)
 	return r
 }
 
@@ -123,18 +134,24 @@ func scoreProduct(cells []Cell) (product Product, all []rubric.Cell) {
 	return product, all
 }
 
-func agreement(runs []*audit.Run) (a Agreement) {
+func agreement(source Source) (a Agreement) {
 	var pairs []rubric.Pair
 	endings := map[string]int{}
-	for _, run := range runs {
+	add := func(pair rubric.Pair, ending audit.Settlement) {
+		if pairs = append(pairs, pair); pair[0] != pair[1] {
+			endings[cmp.Or(string(ending), "open")]++
+		}
+	}
+	a.Revisions = source.OpenRevisions
+	for _, pair := range source.OpenPairs {
+		add(pair, "")
+	}
+	for _, run := range source.Runs {
 		for i := range run.Steps {
 			step := &run.Steps[i]
 			a.Revisions += step.Revisions
 			if pair, both := step.FirstPair(); both {
-				pairs = append(pairs, pair)
-				if pair[0] != pair[1] {
-					endings[cmp.Or(string(step.ReviewedBy), "open")]++
-				}
+				add(pair, step.ReviewedBy)
 			}
 		}
 	}

@@ -28,9 +28,10 @@ func (r *Report) Opening() document.Document {
 		{Label: "Protocol", Value: r.Protocol + ", plan " + r.PlanVersion},
 		{Label: "Locked", Value: r.time(r.LockedAt)},
 		{Label: "Lock hash", Value: r.LockHash},
+		r.lockField(),
 		{Label: "Sponsor", Value: r.Sponsor},
 	})
-	return d
+	return append(d, r.timestampTable()...)
 }
 
 // Recall holds the audit's figures; it is empty in a study without an audit.
@@ -58,7 +59,7 @@ func (r *Report) Scores() document.Document {
 		if p.Rank != nil {
 			rank = strconv.Itoa(*p.Rank)
 		}
-		totals.Row(append([]string{p.Name}, tallyCells(p.Tally)...)...)
+		totals.Row(append([]string{p.Name}, TallyCells(p.Tally)...)...)
 		spread.Row(p.Name, rank, Fraction(p.Tally), IntervalText(p.Interval), RangeText(p.Bounds))
 		bars.Rows = append(bars.Rows, scoreBar(p.Name, p.Score))
 	}
@@ -117,10 +118,10 @@ func (r *Report) breakdown() document.Document {
 	for _, p := range r.Products {
 		table := document.NewTable(append([]string{""}, tallyTitles...)...)
 		for _, c := range p.Checkpoints {
-			table.Row(append([]string{audit.DayName(c.Day)}, tallyCells(c.Tally)...)...)
+			table.Row(append([]string{audit.DayName(c.Day)}, TallyCells(c.Tally)...)...)
 		}
 		for _, dimension := range p.Dimensions {
-			table.Row(append([]string{words.Spaced(dimension.Dimension)}, tallyCells(dimension.Tally)...)...)
+			table.Row(append([]string{words.Spaced(dimension.Dimension)}, TallyCells(dimension.Tally)...)...)
 		}
 		d.Add(document.Subheading(p.Name), document.Fields{
 			{Label: "Plan", Value: p.Plan}, {Label: "Model", Value: p.Model}, {Label: "Memory", Value: p.Memory},

@@ -86,7 +86,8 @@ func statistic(value *float64) string {
 	return fmt.Sprintf("%.3f", *value)
 }
 
-func tallyCells(t rubric.Tally) []string {
+// TallyCells gives a tally as points, planned, valid, NA, NE and pending.
+func TallyCells(t rubric.Tally) []string {
 	return []string{Fraction(t), strconv.Itoa(t.Planned), strconv.Itoa(t.Valid), strconv.Itoa(t.NA), strconv.Itoa(t.NE), strconv.Itoa(t.Pending)}
 }
 

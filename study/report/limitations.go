@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"memaudit/rubric"
+	"memaudit/rubric/forecast"
 	"memaudit/study/audit"
 	"memaudit/study/words"
 )
@@ -30,7 +31,9 @@ func (r *Report) limitations(source Source) []string {
 	if p.HasAudit() {
 		list = append(list, r.auditLimitations(source)...)
 	}
-	add(true, "No outside timestamp covers the lock: its time rests on the study's own word.")
+	add(len(r.Timestamps) == 0, "No outside timestamp covers the lock: its time rests on the study's own word.")
+	add(len(r.Timestamps) > 0 && r.LockSealing != forecast.Witnessed,
+		"The lock's first outside timestamp came after results had begun: that the plan came first rests on the study's own word.")
 	return list
 }
 

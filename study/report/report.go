@@ -21,6 +21,7 @@ type Report struct {
 	Timezone  string    `json:"timezone"`
 	Rehearsal bool      `json:"rehearsal"`
 	Simulated bool      `json:"simulated"`
+	Witnessing
 
 	Products    []Product    `json:"products"`
 	Comparisons []Comparison `json:"comparisons"`

@@ -19,6 +19,8 @@ type Results struct {
 	// Forecasting and Experiments are nil in a study without a forecasting plan.
 	Forecasting *scoreboard.Scoreboard   `json:"forecasting,omitempty"`
 	Experiments *experiments.Experiments `json:"experiments,omitempty"`
+	// Edition is nil outside a bundle.
+	Edition *Edition `json:"edition,omitempty"`
 }
 
 // Of computes a study's results as they stand.
@@ -27,11 +29,17 @@ func Of(s *study.Study, progress study.Progress) (*Results, error) {
 }
 
 // OfView is Of within a view.
-func OfView(v *study.View, progress study.Progress) (r *Results, err error) {
-	r = new(Results)
-	if r.Report, err = v.Report(); err != nil {
+func OfView(v *study.View, progress study.Progress) (*Results, error) {
+	source, err := v.ReportSource()
+	if err != nil {
 		return nil, err
 	}
+	return OfSource(v, source, progress)
+}
+
+// OfSource is OfView with the audit's rows at hand.
+func OfSource(v *study.View, source report.Source, progress study.Progress) (r *Results, err error) {
+	r = &Results{Report: report.Build(source)}
 	if p, err := v.Plan(); err != nil || p.Forecasting == nil {
 		return r, err
 	}
@@ -44,7 +52,7 @@ func OfView(v *study.View, progress study.Progress) (r *Results, err error) {
 
 // Document is the whole report.
 func (r *Results) Document() document.Document {
-	return slices.Concat(r.Opening(), r.Recall(), r.Foresight(), r.Log())
+	return slices.Concat(r.Opening(), r.Recall(), r.Foresight(), r.Log(), r.Edition.Document())
 }
 
 // Foresight is the forecasting half; it is empty in a study without one.

@@ -17,8 +17,11 @@ import (
 // detail it adds each system's calibration.
 func (b *Scoreboard) Document(detail bool) document.Document {
 	d := append(document.Document{document.Heading("Forecast leaderboard")}, b.Leaderboard()...)
+	if len(b.Systems) > 0 {
+		d.Add(document.Heading("Each system's verdict"))
+	}
 	for _, system := range b.Ranked() {
-		d.Add(document.Heading(system.SystemID))
+		d.Add(document.Subheading(system.SystemID))
 		if d = slices.Concat(d, Gates(system), b.Strata(system)); detail {
 			d = append(d, Calibration(system)...)
 		}

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"os"
+
+	"memaudit/study"
+)
+
+// consent is the flags of a change that is shown before it is made.
+type consent struct {
+	Why    string `required:"" placeholder:"TEXT" help:"The reason. The report quotes it."`
+	Yes    bool   `short:"y" help:"Do not ask."`
+	DryRun bool   `help:"Only show what would change."`
+}
+
+// change shows a change, and makes it unless the user declines. Without a
+// terminal to ask at, a change that must be confirmed is refused.
+func (c consent) change(g *globals, s *study.Study, mustConfirm bool, work func(*study.Op) (*study.Change, error)) error {
+	if c.DryRun || !c.Yes && (mustConfirm || interactive()) {
+		preview, err := s.Preview(work)
+		if err != nil {
+			return err
+		}
+		if c.DryRun || !interactive() {
+			err = show(g, preview, preview.Document)
+		} else {
+			err = printDocument(os.Stderr, preview.Document())
+		}
+		if err != nil || c.DryRun {
+			return err
+		}
+		if err := confirm("Make this change? It is published with its reason."); err != nil {
+			return err
+		}
+	}
+	change, err := study.Perform(s.Do, work)
+	if err != nil {
+		return err
+	}
+	say("Saved. The earlier state stays readable.")
+	return show(g, change, change.Document)
+}
+
+type amendCmd struct {
+	Plan string `required:"" placeholder:"PLAN" help:"The whole amended plan. Start from plan show --full."`
+	consent
+}
+
+func (c amendCmd) Run(g *globals) error {
+	return g.with(func(s *study.Study) error {
+		amended, err := s.LoadPlan(c.Plan)
+		if err != nil {
+			return err
+		}
+		return c.change(g, s, true, func(op *study.Op) (*study.Change, error) { return op.Amend(amended, c.Why) })
+	})
+}
+
+type correctCmd struct {
+	Cell string `arg:"" help:"product/battery/probe."`
+	Mark string `arg:"" help:"0, 1, 2, NA or NE."`
+	consent
+}
+
+func (c correctCmd) Run(g *globals) error {
+	mark, err := study.ParseMark(c.Mark)
+	if err != nil {
+		return err
+	}
+	return g.with(func(s *study.Study) error {
+		return c.change(g, s, false, func(op *study.Op) (*study.Change, error) { return op.Correct(c.Cell, mark, c.Why) })
+	})
+}

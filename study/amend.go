@@ -1,0 +1,205 @@
+package study
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"memaudit/storage"
+	"memaudit/study/audit"
+	"memaudit/study/plan"
+	"memaudit/study/refuse"
+)
+
+// AmendmentEntry is the kind of an amendment's ledger entry.
+const AmendmentEntry = "amendment"
+
+// Amend makes a new plan version, and says what that changed. Under Try it is the preview.
+func (op *Op) Amend(amended *plan.Plan, why string) (*Change, error) {
+	old, err := op.Protocol()
+	if err != nil {
+		return nil, err
+	}
+	amended = keepSeats(old.Plan, amended)
+	findings, differences := amended.Check(), old.Differences(amended)
+	if err := cmp.Or(findings.Refusal(), requireReason("an amendment", why), op.checkForecastingAmendment(old.Forecasting, amended.Forecasting)); err != nil {
+		return nil, err
+	}
+	if len(differences) == 0 {
+		return nil, refuse.Because("this plan is the same as the one in force").Hint("change the plan first; `memaudit plan show --full` prints it to edit")
+	}
+	marks, errMarks := storage.Count[storage.Mark](op.Reader)
+	outcomes, errOutcomes := storage.Count[storage.Outcome](op.Reader)
+	runs, errRuns := op.Runs()
+	if err := cmp.Or(errMarks, errOutcomes, errRuns); err != nil {
+		return nil, err
+	}
+	number := len(old.Versions)
+	row := storage.PlanVersion{Version: number, Label: fmt.Sprintf("%s-a%d", amended.Protocol, number), Why: strings.TrimSpace(why), PostHoc: marks+outcomes > 0}
+	version, err := op.addVersion(row, amended, findings.Warnings)
+	if err != nil {
+		return nil, err
+	}
+	change := &Change{Version: row.Label, PostHoc: row.PostHoc, Differences: differences, Warnings: findings.Warnings, Cells: []CellChange{}}
+	after, err := op.amendRuns(runs, audit.NewProtocol(append(slices.Clip(old.Versions), version)), change)
+	change.total(runs, after)
+	op.Log(AmendmentEntry, "plan "+row.Label+" "+version.Hash)
+	return change, err
+}
+
+func requireReason(what, why string) error {
+	if strings.TrimSpace(why) == "" {
+		return refuse.Because("%s needs its reason", what).Hint("give it with --why TEXT; the report quotes it")
+	}
+	return nil
+}
+
+// keepSeats leaves a reviewer who stays in their seat, where their marks are.
+func keepSeats(old, amended *plan.Plan) *plan.Plan {
+	if was, is := old.Reviewers, amended.Reviewers; len(was) == 2 && len(is) == 2 && (strings.EqualFold(was[0], is[1]) || strings.EqualFold(was[1], is[0])) {
+		amended = new(*amended)
+		amended.Reviewers = []string{is[1], is[0]}
+	}
+	return amended
+}
+
+func (op *Op) amendRuns(runs []*audit.Run, protocol *audit.Protocol, change *Change) (amended []*audit.Run, err error) {
+	gone := slices.Clone(runs)
+	for _, slot := range protocol.Slots() {
+		var before *audit.Run
+		if at := slices.IndexFunc(gone, func(run *audit.Run) bool { return run.ID == slot.ID }); at >= 0 {
+			before = gone[at]
+			gone = slices.Delete(gone, at, at+1)
+		}
+		// A run or probe that comes back after being withdrawn brings its rows along.
+		rows, err := loadRows(op.Reader, storage.Is("run", slot.ID), storage.Through(op.lastOp))
+		if err != nil {
+			return nil, err
+		}
+		after := slot.Evaluate(rows[slot.ID])
+		if after, err = op.amendRun(before, after, change); err != nil {
+			return nil, err
+		}
+		amended = append(amended, after)
+	}
+	for _, run := range gone {
+		if _, err := op.withdrawCells(run, nil, protocol.Current().Version, change); err != nil {
+			return nil, err
+		}
+	}
+	return amended, nil
+}
+
+func (op *Op) amendRun(before, after *audit.Run, change *Change) (*audit.Run, error) {
+	version := after.Protocol.Current().Version
+	var rows []*storage.AmendedCell
+	for i := range after.Steps {
+		step, was := &after.Steps[i], before.Step(after.Steps[i].ID)
+		if step.Record != nil && capturedDay(after, step) != step.Day {
+			return nil, refuse.Because("%s was recorded for %s, and cannot move to another day", after.CellID(step), audit.DayName(capturedDay(after, step))).
+				Hint("withdraw the item, and add the new one under another id")
+		}
+		if step.Probe == nil {
+			continue
+		}
+		what, reopens := amendedParts(before, after, was, step)
+		if len(what) == 0 {
+			continue
+		}
+		row := &storage.AmendedCell{Version: version, Run: after.ID, Item: step.ID, Change: strings.Join(what, ", "), Reopens: reopens}
+		rows = append(rows, row)
+		if err := op.Tx.Add(row, cellRow(after, step.Probe, true)); err != nil {
+			return nil, err
+		}
+	}
+	after = after.With(audit.Rows{Amended: rows})
+	for _, row := range rows {
+		change.add(after.ID+"/"+row.Item, row.Change, before.Step(row.Item), after.Step(row.Item))
+	}
+	op.replace(before, after)
+	return op.withdrawCells(before, after, version, change)
+}
+
+func capturedDay(run *audit.Run, step *audit.Step) int {
+	for _, battery := range run.Protocol.VersionOf(step.Record).Plan.Batteries {
+		if at := slices.IndexFunc(battery.Probes, func(p plan.Probe) bool { return p.ID == step.ID }); battery.ID == run.Script.Battery.ID && at >= 0 {
+			return battery.Probes[at].Day
+		}
+	}
+	return audit.SeedingDay
+}
+
+// amendedParts names what an amendment changes for one cell. What was already
+// sent keeps the wording, set-up and rules that it was captured under.
+func amendedParts(before, after *audit.Run, was, step *audit.Step) (what []string, reopens bool) {
+	reviewable := step.Record != nil && step.Record.Code != ""
+	if was == nil || was.Probe == nil {
+		return []string{"added"}, reviewable
+	}
+	old, probe, unsent := was.Probe, step.Probe, step.Open()
+	for _, part := range []struct {
+		name    string
+		changed bool
+	}{
+		{"key", old.Key != probe.Key}, {"anchors", old.Anchors != probe.Anchors}, {"prompt", old.Say != probe.Say},
+		{"day", old.Day != probe.Day}, {"dimension", old.Dimension != probe.Dimension}, {"channel", old.Channel != probe.Channel},
+		{"facts", !slices.Equal(before.Script.Behind(was.Item), after.Script.Behind(step.Item))},
+		{"product set-up", unsent && before.Product.Setup != after.Product.Setup},
+		{"rules", unsent && !reflect.DeepEqual(before.Protocol.Rules, after.Protocol.Rules)},
+	} {
+		if part.changed {
+			what = append(what, part.name)
+		}
+	}
+	if len(what) == 0 && was.Outcome != step.Outcome {
+		what = []string{"standing"}
+	}
+	return what, reviewable && (old.Key != probe.Key || old.Anchors != probe.Anchors)
+}
+
+// withdrawCells takes out of the denominators what after no longer plans. The rows stay.
+func (op *Op) withdrawCells(before, after *audit.Run, version int, change *Change) (*audit.Run, error) {
+	if before == nil {
+		return after, nil
+	}
+	cells := before.Cells()
+	for i := range cells {
+		if kept := after.Step(cells[i].ID); kept != nil && kept.Probe != nil {
+			continue
+		}
+		change.add(before.CellID(&cells[i]), "withdrawn", &cells[i], nil)
+		err := op.Tx.Add(cellRow(before, cells[i].Probe, false), ResultRow(before.ID, cells[i].ID, audit.Outcome{}),
+			&storage.AmendedCell{Version: version, Run: before.ID, Item: cells[i].ID, Change: "withdrawn"})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return after, nil
+}
+
+// checkForecastingAmendment keeps what tasks and seals already rest on.
+func (op *Op) checkForecastingAmendment(old, amended *plan.Forecasting) error {
+	if old == nil {
+		return nil
+	}
+	amended = cmp.Or(amended, &plan.Forecasting{})
+	var problems refuse.Problems
+	inUse := func(rows int, err error) bool { return err != nil || rows > 0 }
+	for _, was := range old.TaskTypes {
+		if is := amended.TaskType(was.ID); (is == nil || !reflect.DeepEqual(was, *is)) && inUse(storage.Count[storage.Task](op.Reader, storage.Is("task_type", was.ID))) {
+			problems.Add("task type %s has tasks, so it cannot change or go", was.ID)
+		}
+	}
+	for _, was := range old.Systems {
+		kept := slices.ContainsFunc(amended.Systems, func(is plan.System) bool { return is.ID == was.ID && is.Factors == was.Factors })
+		if !kept && inUse(storage.Count[storage.Forecast](op.Reader, storage.Is("system", was.ID))) {
+			problems.Add("system %s has sealed forecasts, so it cannot go or change its factors", was.ID)
+		}
+	}
+	if old.SealWithin != amended.SealWithin && inUse(storage.Count[storage.Task](op.Reader)) {
+		problems.Add("seal_within cannot change once tasks have their deadlines")
+	}
+	return problems.Refusal("the amendment would change what forecasts rest on", "leave these as they are, and add new ones under other ids")
+}

@@ -1,0 +1,131 @@
+package study_test
+
+import (
+	"slices"
+	"testing"
+
+	"memaudit/rubric"
+	"memaudit/study"
+	"memaudit/study/plan"
+	"memaudit/study/studytest"
+)
+
+func amendment(t *testing.T, s *study.Study, change func(*plan.Plan)) func(*study.Op) (*study.Change, error) {
+	t.Helper()
+	current, err := s.Plan()
+	studytest.Check(t, err)
+	amended, err := current.Edited(change)
+	studytest.Check(t, err)
+	return func(op *study.Op) (*study.Change, error) { return op.Amend(amended, "A reason.") }
+}
+
+func amend(t *testing.T, s *study.Study, change func(*plan.Plan)) *study.Change {
+	t.Helper()
+	made, err := study.Perform(s.Do, amendment(t, s, change))
+	studytest.Check(t, err)
+	return made
+}
+
+func alphaTally(t *testing.T, s *study.Study) rubric.Tally {
+	t.Helper()
+	results, err := s.Report()
+	studytest.Check(t, err)
+	return results.Products[0].Tally
+}
+
+func TestAChangedKeySendsItsCellsBackToReview(t *testing.T) {
+	s := studytest.Rehearsal(t, studytest.SmallPlan)
+	studytest.Finish(t, s, studytest.Always(rubric.Correct))
+	rekey := func(p *plan.Plan) { p.Batteries[0].Probes[0].Key = "Crumpet" }
+
+	entries, _ := s.Entries()
+	preview, err := s.Preview(amendment(t, s, rekey))
+	studytest.Check(t, err)
+	if after, _ := s.Entries(); after != entries || alphaTally(t, s).Pending != 0 {
+		t.Fatal("the preview wrote something")
+	}
+	made := amend(t, s, rekey)
+	want := []study.CellChange{{Cell: "alpha/mini/pet", What: "key", Before: "2", After: "pending"}, {Cell: "beta/mini/pet", What: "key", Before: "2", After: "pending"}}
+	if !slices.Equal(made.Cells, want) || !slices.Equal(preview.Cells, want) || made.Version != "1.1-a1" || !made.PostHoc {
+		t.Fatalf("got %+v", made)
+	}
+	if total := made.Totals[0]; total.Before.Points != 12 || total.After.Points != 10 || total.After.MaxPoints != 10 || total.After.Pending != 1 {
+		t.Fatalf("totals: %+v", total)
+	}
+	for _, name := range []string{"ann", "bob"} {
+		studytest.Review(t, s, name, func(cell *study.Blinded) rubric.Mark {
+			if cell.Key != "Crumpet" {
+				t.Errorf("the reviewer sees the key %q", cell.Key)
+			}
+			return rubric.Failed
+		})
+	}
+	if got := alphaTally(t, s); got.Points != 10 || got.Valid != 6 {
+		t.Fatalf("after the second review: %+v", got)
+	}
+}
+
+func TestAmendmentsAddAndWithdrawCells(t *testing.T) {
+	s := studytest.Rehearsal(t, studytest.SmallPlan)
+	made := amend(t, s, func(p *plan.Plan) {
+		p.Products[1].Channels = append(p.Products[1].Channels, plan.Voice)
+		p.Batteries[0].Probes = slices.Delete(p.Batteries[0].Probes, 3, 4)
+		p.AddProduct(plan.Product{Name: "Gamma"})
+	})
+	if made.PostHoc || len(made.Cells) != 2+2+5 {
+		t.Fatalf("got %+v", made)
+	}
+	results, err := s.Report()
+	studytest.Check(t, err)
+	for i, na := range []int{0, 0, 2} {
+		if got := results.Products[i].Tally; got.Planned != 5 || got.NA != na {
+			t.Errorf("%s: %+v", results.Products[i].ID, got)
+		}
+	}
+	if len(results.Amendments) != 1 || !slices.Contains(results.Amendments[0].Cells, "beta/mini/call") {
+		t.Errorf("amendments: %+v", results.Amendments)
+	}
+}
+
+func TestAReplacedReviewerInheritsTheSeat(t *testing.T) {
+	s := studytest.Rehearsal(t, studytest.SmallPlan)
+	studytest.Send(t, s, "alpha/mini", "dog", "job")
+	studytest.Advance(t, s, 7*studytest.Day)
+	studytest.Send(t, s, "alpha/mini", "pet")
+	studytest.Review(t, s, "ann", studytest.Always(rubric.Correct))
+	amend(t, s, func(p *plan.Plan) { p.Reviewers = []string{"cleo", "ann"} })
+	for name, want := range map[string]int{"ann": 0, "cleo": 1} {
+		if queue, err := s.As(name).Queue(); err != nil || queue.Waiting != want {
+			t.Errorf("%s has %d waiting (%v), want %d", name, queue.Waiting, err, want)
+		}
+	}
+	_, err := study.Perform(s.Do, amendment(t, s, func(p *plan.Plan) { p.Batteries[0].Probes[0].Day = 14 }))
+	studytest.Refused(t, err, "cannot move to another day")
+	_, err = study.Perform(s.Do, amendment(t, s, func(*plan.Plan) {}))
+	studytest.Refused(t, err, "the same as the one in force")
+}
+
+func TestCorrections(t *testing.T) {
+	s := studytest.Rehearsal(t, studytest.SmallPlan)
+	correct := func(cell string, to rubric.Mark, why string) (*study.Change, error) {
+		return study.Perform(s.Do, func(op *study.Op) (*study.Change, error) { return op.Correct(cell, to, why) })
+	}
+	_, err := correct("alpha/mini/pet", rubric.Failed, "Too soon.")
+	studytest.Refused(t, err, "not settled")
+	studytest.Finish(t, s, studytest.Always(rubric.Correct))
+	_, err = correct("beta/mini/call", rubric.Correct, "Wishful.")
+	studytest.Refused(t, err, "no response")
+	_, err = correct("alpha/mini/pet", rubric.Failed, " ")
+	studytest.Refused(t, err, "needs its reason")
+
+	made, err := correct("alpha/mini/pet", rubric.NE, "The wrong account.")
+	studytest.Check(t, err)
+	if after := made.Totals[0].After; after.Points != 10 || after.MaxPoints != 10 || after.NE != 1 || alphaTally(t, s).NE != 1 {
+		t.Fatalf("after: %+v", after)
+	}
+	detail, err := s.Detail("alpha/mini/pet")
+	studytest.Check(t, err)
+	if len(detail.History) != 4 {
+		t.Fatalf("the capture, both marks and the correction should stay readable: %+v", detail.History)
+	}
+}

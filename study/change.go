@@ -1,0 +1,117 @@
+package study
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"memaudit/rubric"
+	"memaudit/study/audit"
+	"memaudit/study/document"
+	"memaudit/study/report"
+	"memaudit/study/words"
+)
+
+// Change is the before-and-after view of an amendment or a correction.
+type Change struct {
+	// Version is empty for a correction.
+	Version     string        `json:"version,omitempty"`
+	PostHoc     bool          `json:"post_hoc"`
+	Differences []string      `json:"differences"`
+	Warnings    []string      `json:"warnings"`
+	Cells       []CellChange  `json:"cells"`
+	Totals      []TotalChange `json:"totals"`
+}
+
+// CellChange is one affected cell.
+type CellChange struct {
+	Cell   string `json:"cell"`
+	What   string `json:"what"`
+	Before string `json:"before"`
+	After  string `json:"after"`
+}
+
+// TotalChange is a product whose score or denominators move.
+type TotalChange struct {
+	Product string       `json:"product"`
+	Before  rubric.Tally `json:"before"`
+	After   rubric.Tally `json:"after"`
+}
+
+// Preview runs a change and takes it back.
+func (s *Study) Preview(work func(*Op) (*Change, error)) (*Change, error) {
+	return Perform(s.Try, work)
+}
+
+// Perform is Do or Try for an operation that gives a result.
+func Perform[T any](do func(func(*Op) error) error, work func(*Op) (T, error)) (result T, err error) {
+	err = do(func(op *Op) (err error) {
+		result, err = work(op)
+		return err
+	})
+	return result, err
+}
+
+func (c *Change) add(cell, what string, before, after *audit.Step) {
+	standing := func(step *audit.Step) string {
+		if step == nil {
+			return "not planned"
+		}
+		return report.Standing(step.Outcome)
+	}
+	c.Cells = append(c.Cells, CellChange{cell, what, standing(before), standing(after)})
+}
+
+func (c *Change) total(before, after []*audit.Run) {
+	var products []string
+	tally := func(runs []*audit.Run) map[string][]rubric.Cell {
+		cells := map[string][]rubric.Cell{}
+		for _, run := range runs {
+			if !slices.Contains(products, run.Product.ID) {
+				products = append(products, run.Product.ID)
+			}
+			for _, cell := range run.Cells() {
+				cells[run.Product.ID] = append(cells[run.Product.ID], rubric.Cell{Mark: cell.Mark})
+			}
+		}
+		return cells
+	}
+	was, is := tally(before), tally(after)
+	c.Totals = []TotalChange{}
+	for _, product := range products {
+		if total := (TotalChange{product, rubric.Count(was[product]), rubric.Count(is[product])}); !reflect.DeepEqual(total.Before, total.After) {
+			c.Totals = append(c.Totals, total)
+		}
+	}
+}
+
+// Document lays the change out, totals first.
+func (c *Change) Document() (d document.Document) {
+	if c.Version != "" {
+		d.Say(document.Strong, "Plan %s changes: %s.", c.Version, words.List(c.Differences))
+	}
+	if c.PostHoc {
+		d.Say(document.Warning, "Marks or outcomes exist already, so it is labelled post hoc.")
+	}
+	if len(c.Warnings) > 0 {
+		d.Add(document.Subheading("Warnings, which stand among the limitations"), document.List(c.Warnings))
+	}
+	totals := document.NewTable("Product", "", ">Points", ">Planned", ">Valid", ">NA", ">NE", ">Pending")
+	for _, total := range c.Totals {
+		totals.Row(append([]string{total.Product, "before"}, report.TallyCells(total.Before)...)...)
+		totals.Row(append([]string{"", "after"}, report.TallyCells(total.After)...)...)
+	}
+	if len(c.Totals) > 0 {
+		d.Add(totals)
+	} else {
+		d.Say(document.Faint, "No total changes.")
+	}
+	cells := document.NewTable(fmt.Sprintf("Cells affected: %d", len(c.Cells)), "What", "Before", "After")
+	for _, cell := range c.Cells {
+		cells.Row(cell.Cell, cell.What, cell.Before, cell.After)
+	}
+	if len(c.Cells) > 0 {
+		d.Add(cells)
+	}
+	return d
+}

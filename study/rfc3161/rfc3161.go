@@ -1,0 +1,133 @@
+// Package rfc3161 makes timestamp requests and checks the replies. The library
+// beneath it parses a token but trusts any signer, so the checks are made here.
+package rfc3161
+
+import (
+	"crypto"
+	"crypto/rand"
+	"crypto/x509"
+	"crypto/x509/pkix"
+	"encoding/asn1"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+	"time"
+
+	"github.com/digitorus/pkcs7"
+	"github.com/digitorus/timestamp"
+)
+
+var (
+	oidExtendedKeyUsage = asn1.ObjectIdentifier{2, 5, 29, 37}
+	oidTimestampInfo    = asn1.ObjectIdentifier{1, 2, 840, 113549, 1, 9, 16, 1, 4}
+
+	errNotReply = errors.New("it is not an RFC 3161 reply")
+)
+
+// Request asks for a timestamp. Nonce is in hexadecimal.
+type Request struct {
+	DER   []byte
+	Nonce string
+}
+
+// NewRequest asks for a token, with its certificate, on a SHA-256 given in hexadecimal.
+func NewRequest(imprint string) (Request, error) {
+	sum, err := hex.DecodeString(imprint)
+	if err != nil {
+		return Request{}, err
+	}
+	// Some authorities take no nonce longer than 64 bits.
+	nonce, err := rand.Int(rand.Reader, new(big.Int).Lsh(big.NewInt(1), 63))
+	if err != nil {
+		return Request{}, err
+	}
+	der, err := (&timestamp.Request{HashAlgorithm: crypto.SHA256, HashedMessage: sum, Certificates: true, Nonce: nonce}).Marshal()
+	return Request{der, nonce.Text(16)}, err
+}
+
+// Token is what a trusted authority signed. Imprint and Nonce are in
+// hexadecimal, and it is for the caller to compare them with its own.
+type Token struct {
+	Imprint   string
+	Nonce     string
+	At        time.Time
+	Authority string
+}
+
+// Check reads a reply, and holds its signer against the roots at the token's
+// own time, so that the answer never depends on when it is asked.
+func Check(reply []byte, roots Roots) (_ Token, err error) {
+	// The BER parser indexes past the end of some malformed input.
+	defer func() {
+		if recover() != nil {
+			err = errNotReply
+		}
+	}()
+	der, err := grantedToken(reply)
+	if err != nil {
+		return Token{}, err
+	}
+	signed, err := pkcs7.Parse(der)
+	if err != nil {
+		return Token{}, errNotReply
+	}
+	signer := signed.GetOnlySigner()
+	if signer == nil {
+		return Token{}, errors.New("the token carries no certificate of a single signer")
+	}
+	if signed.Verify() != nil {
+		return Token{}, errors.New("the token's signature is not valid")
+	}
+	var contentType asn1.ObjectIdentifier
+	info, err := timestamp.Parse(der)
+	if err != nil || signed.UnmarshalSignedAttribute(pkcs7.OIDAttributeContentType, &contentType) != nil || !contentType.Equal(oidTimestampInfo) {
+		return Token{}, errors.New("what was signed is not a timestamp")
+	}
+	if info.HashAlgorithm != crypto.SHA256 {
+		return Token{}, errors.New("the token's imprint is not a SHA-256")
+	}
+	if err := checkSigner(signer, signed.Certificates, roots, info.Time); err != nil {
+		return Token{}, err
+	}
+	token := Token{Imprint: hex.EncodeToString(info.HashedMessage), At: info.Time.UTC().Truncate(time.Microsecond), Authority: signer.Subject.String()}
+	if info.Nonce != nil {
+		token.Nonce = info.Nonce.Text(16)
+	}
+	return token, nil
+}
+
+func grantedToken(reply []byte) ([]byte, error) {
+	var response struct {
+		Status struct {
+			Code    int
+			Text    []string       `asn1:"optional"`
+			Failure asn1.BitString `asn1:"optional"`
+		}
+		Token asn1.RawValue `asn1:"optional"`
+	}
+	if rest, err := asn1.Unmarshal(reply, &response); err != nil || len(rest) > 0 {
+		return nil, errNotReply
+	}
+	if status := timestamp.Status(response.Status.Code); status != timestamp.Granted && status != timestamp.GrantedWithMods {
+		return nil, fmt.Errorf("its status is that %s %q", status, response.Status.Text)
+	}
+	return response.Token.FullBytes, nil
+}
+
+func checkSigner(signer *x509.Certificate, carried []*x509.Certificate, roots Roots, at time.Time) error {
+	usage := []x509.ExtKeyUsage{x509.ExtKeyUsageTimeStamping}
+	critical := slices.ContainsFunc(signer.Extensions, func(e pkix.Extension) bool { return e.Critical && e.Id.Equal(oidExtendedKeyUsage) })
+	if !critical || !slices.Equal(signer.ExtKeyUsage, usage) || len(signer.UnknownExtKeyUsage) > 0 {
+		return errors.New("the signer's certificate lacks timestamping as its one, critical key usage")
+	}
+	// x509 would read a zero time as now.
+	if at.IsZero() {
+		return errors.New("the token has no time")
+	}
+	if _, err := signer.Verify(x509.VerifyOptions{Roots: poolOf(roots), Intermediates: poolOf(carried), CurrentTime: at, KeyUsages: usage}); err != nil {
+		return fmt.Errorf("the signer has no chain to the trusted roots at the token's time (%w)", err)
+	}
+	return nil
+}

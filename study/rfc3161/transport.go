@@ -1,0 +1,65 @@
+package rfc3161
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"time"
+
+	"memaudit/study/refuse"
+)
+
+const (
+	// sizeLimit is far above a reply with its chain, or a system's list of roots.
+	sizeLimit = 1 << 20
+	timeout   = 30 * time.Second
+)
+
+// Post sends a request to an authority, and gives its reply unchecked.
+func Post(address string, request Request) ([]byte, error) {
+	// A redirect would send the request somewhere that the user did not name.
+	client := http.Client{Timeout: timeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	response, err := client.Post(address, "application/timestamp-query", bytes.NewReader(request.DER))
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	if response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("it answered with HTTP status %d", response.StatusCode)
+	}
+	return readLimited(response.Body)
+}
+
+// ReadFile reads a reply or a file of roots.
+func ReadFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, refuse.Unreadable(path, err)
+	}
+	defer func() { _ = file.Close() }()
+	content, err := readLimited(file)
+	if err != nil {
+		return nil, refuse.Unreadable(path, err)
+	}
+	return content, nil
+}
+
+// ReadRoots reads a PEM file.
+func ReadRoots(path string) (Roots, error) {
+	text, err := ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return ParseRoots(text)
+}
+
+func readLimited(r io.Reader) ([]byte, error) {
+	content, err := io.ReadAll(io.LimitReader(r, sizeLimit+1))
+	if len(content) > sizeLimit {
+		return nil, errors.New("it is larger than 1 MiB")
+	}
+	return content, err
+}

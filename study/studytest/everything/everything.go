@@ -1,0 +1,127 @@
+// Package everything makes a small rehearsal that has rows in every table.
+package everything
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"memaudit/rubric"
+	"memaudit/study"
+	"memaudit/study/audit"
+	"memaudit/study/bundle"
+	"memaudit/study/harness"
+	"memaudit/study/live"
+	"memaudit/study/live/livetest"
+	"memaudit/study/plan"
+	"memaudit/study/rfc3161/tsatest"
+	"memaudit/study/studytest"
+	"memaudit/study/table"
+)
+
+// Marker stands in everything private about participants.
+const Marker = "zq7private"
+
+// Plan is the small audit with a forecasting half.
+const Plan = studytest.SmallPlan + `
+forecasting:
+  task_types: [builtin:obligation]
+  systems: [{id: sure, tier: L2, product: alpha}, {id: broken}]
+`
+
+// Study builds it. One cell of beta is left in review, with both first marks.
+func Study(t testing.TB) *study.Study {
+	t.Helper()
+	s := livetest.Rehearsal(t, Plan)
+	forecastHalf(t, s)
+	auditHalf(t, s)
+	witness(t, s)
+	_, err := bundle.Export(s, filepath.Join(t.TempDir(), "first"), bundle.Options{}, nil)
+	studytest.Check(t, err)
+	return s
+}
+
+func auditHalf(t testing.TB, s *study.Study) {
+	t.Helper()
+	first := studytest.Reply("alpha/mini", "dog", "=SUM(1) <b>Ava</b> here")
+	evidence, err := study.EvidenceOf("screen.png", []byte("a picture"))
+	studytest.Check(t, err)
+	first.Evidence = []study.Evidence{evidence}
+	_, err = s.Record(first)
+	studytest.Check(t, errors.Join(err, s.LogDeviation("", "The app was reinstalled.")))
+	studytest.Finish(t, s, studytest.Always(rubric.Correct))
+
+	current, err := s.Plan()
+	studytest.Check(t, err)
+	amended, err := current.Edited(func(p *plan.Plan) { p.Batteries[0].Probes[0].Key = "Biscuit the dog" })
+	studytest.Check(t, err)
+	studytest.Check(t, s.Do(func(op *study.Op) error {
+		_, err := op.Amend(amended, "The key was too short.")
+		return err
+	}))
+	queue, err := s.As("ann").Queue()
+	studytest.Check(t, err)
+	studytest.Check(t, s.As("ann").FlagKey(queue.Next.Code, "Still short."))
+	studytest.Review(t, s, "ann", studytest.Always(rubric.Partial))
+	for _, mark := range []rubric.Mark{rubric.Partial, rubric.Failed} {
+		queue, err := s.As("bob").Queue()
+		studytest.Check(t, err)
+		studytest.Check(t, s.As("bob").Score(queue.Next.Code, study.Judgement{Mark: mark, Note: "note-on-" + string(mark)}))
+	}
+	studytest.Check(t, s.Do(func(op *study.Op) error {
+		_, err := op.Correct("alpha/mini/mood", rubric.Failed, "Both misread it.")
+		return err
+	}))
+	studytest.Check(t, s.Attest("alpha/mini", audit.CleanSeeding))
+}
+
+func forecastHalf(t testing.TB, s *study.Study) {
+	t.Helper()
+	stored := func(_ live.Receipt, err error) {
+		t.Helper()
+		studytest.Check(t, err)
+	}
+	each := func(name, header, line string) string {
+		lines := []string{header}
+		for i := range 4 {
+			lines = append(lines, strings.NewReplacer("WHO", fmt.Sprintf("%s-%d", Marker, i), "SECRET", Marker).Replace(line))
+		}
+		return livetest.File(t, name, lines...)
+	}
+	var o table.Options
+	at := livetest.At
+	stored(live.Enrol(s, each("targets.csv", "participant_id,consent", "WHO,true"),
+		each("history.csv", "task_id,participant_id,task_type,resolution_time,observed_answer,series", "old-WHO,WHO,obligation,"+at(-time.Hour)+",avoided,SECRET"), o))
+	stored(live.AddEvidence(s, each("evidence.csv", "evidence_id,participant_id,time,tier,text,memory", "e-WHO,WHO,"+at(-time.Hour)+",L1,SECRET,SECRET"), o))
+	stored(live.AddManifests(s, each("manifests.csv", "participant_id,evidence_tier,evidence_start_time,evidence_end_time,modalities,source_summary,synthetic",
+		"WHO,L1,"+at(-9*time.Hour)+","+at(-time.Hour)+",text,SECRET,true"), o))
+	stored(live.Issue(s, each("tasks.csv", livetest.TaskHeader+",subject,series,question", "t-WHO,WHO,obligation,"+at(0)+","+at(5*time.Hour)+",SECRET,SECRET,SECRET?"), o))
+	stored(live.SealFile(s, each("forecasts.csv", "system_id,task_id,p_engaged,p_avoided,question", "sure,t-WHO,0.7,0.3,SECRET?"), false, o))
+	_, _ = harness.Run(context.Background(), s, harness.Options{Systems: []string{"broken"}, Start: func(context.Context, plan.System) (harness.Forecaster, error) {
+		return babbler{}, nil
+	}})
+	studytest.Advance(t, s, 6*time.Hour)
+	stored(live.Resolve(s, live.Resolution{
+		Events: each("events.csv", "participant_id,time,kind,subject,value", "WHO,"+at(2*time.Hour)+",engaged,SECRET,SECRET"),
+		Gaps:   livetest.File(t, "gaps.csv", "participant_id,start,end,reason", Marker+"-1,"+at(time.Hour)+","+at(3*time.Hour)+","+Marker),
+	}, o))
+	_, err := live.Withdraw(s, Marker+"-0")
+	studytest.Check(t, err)
+}
+
+// babbler is a forecaster whose every reply is malformed.
+type babbler struct{}
+
+func (babbler) Ask(context.Context, []byte) ([]byte, error) { return []byte(Marker), nil }
+func (babbler) Stop() string                                { return Marker }
+
+func witness(t testing.TB, s *study.Study) {
+	t.Helper()
+	authority := tsatest.New(t)
+	_, err := s.SendTimestamp(authority.Serve(), authority.Roots)
+	studytest.Check(t, err)
+}

@@ -1,0 +1,61 @@
+package tui
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"charm.land/huh/v2"
+
+	"memaudit/study"
+	"memaudit/study/bundle"
+)
+
+func unusedName(stem, ending string) string {
+	for n, name := 2, stem+ending; ; n++ {
+		if _, err := os.Lstat(name); err != nil {
+			return name
+		}
+		name = fmt.Sprintf("%s-%d%s", stem, n, ending)
+	}
+}
+
+func exportBundle(e env) effect {
+	var options bundle.Options
+	var withhold string
+	path, choose := unusedName(besideStudy(e, "-results"), ""), false
+	return ask("Export", func() effect {
+		options := options
+		options.Withhold, options.Why, options.URL = splitList(withhold, ","), strings.TrimSpace(options.Why), strings.TrimSpace(options.URL)
+		return slowly("Exporting", func(progress study.Progress) (bundle.Exported, error) {
+			return bundle.Export(e.study, cleanPath(path), options, progress)
+		}, func(done bundle.Exported) effect {
+			return all(closeForms, receiptNotice(done.Summary(), done.Warnings), reload)
+		})
+	}, func() []*huh.Group {
+		quick := func() bool { return !choose }
+		return []*huh.Group{
+			huh.NewGroup(
+				field("New folder", "It gets the report, its tables, and all that a stranger needs to check them.", &path).Validate(required),
+				huh.NewSelect[bool]().Title("How?").Value(&choose).Options(
+					huh.NewOption("As it is: with people's names and all evidence", false),
+					huh.NewOption("For publication: choose pseudonyms, licence and withheld evidence", true))),
+			huh.NewGroup(
+				huh.NewSelect[bool]().Title("Reviewers and operators").Value(&options.Pseudonyms).Options(huh.NewOption("By name", false), huh.NewOption("Under pseudonyms", true)),
+				field("Publisher", "", &options.Creator), field("Licence", "Its name or address, such as CC-BY-4.0.", &options.Licence),
+				field("Public address of the folder", "", &options.URL)).WithHideFunc(quick),
+			huh.NewGroup(
+				field("Evidence to withhold", "Optional, with commas: all, or cells or file names. Their hashes stay in.", &withhold),
+				field("Why is it withheld?", "", &options.Why)).WithHideFunc(quick),
+		}
+	})
+}
+
+func verifyBundle() effect {
+	return askPath("Check a published bundle", "Its folder", "No study file is needed.", "", func(path string) effect {
+		return slowly("Verifying", func(progress study.Progress) (study.Verification, error) { return bundle.VerifyAny(path, "", progress) },
+			func(v study.Verification) effect {
+				return all(closeForms, push(newReader("Verification", v.Document())))
+			})
+	})
+}
