@@ -163,6 +163,6 @@ func TestCalendarHasTheDatedCheckpoints(t *testing.T) {
 func TestParseTimeAroundDaylightSaving(t *testing.T) {
 	berlin := must(time.LoadLocation("Europe/Berlin"))
 	equal(t, must(study.ParseTime("2027-07-01 12:00", berlin)).UTC().Hour(), 10)
-	kit.Refused(t, errOf(study.ParseTime("2027-03-28 02:30", berlin)), "never happened")
-	kit.Refused(t, errOf(study.ParseTime("2027-10-31 02:30", berlin)), "happened twice")
+	kit.Refused(t, errOf(study.ParseTime("2027-03-28 02:30", berlin)), "does not exist")
+	kit.Refused(t, errOf(study.ParseTime("2027-10-31 02:30", berlin)), "comes twice")
 }

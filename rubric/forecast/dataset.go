@@ -3,7 +3,10 @@
 // results depend neither on the order of its rows nor on the number of cores.
 package forecast
 
-import "time"
+import (
+	"errors"
+	"time"
+)
 
 // Instant is a time in microseconds since 1970.
 type Instant int64
@@ -119,6 +122,16 @@ func (s Sealing) String() string {
 
 // MarshalText writes the label.
 func (s Sealing) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads the label.
+func (s *Sealing) UnmarshalText(label []byte) error {
+	for *s = Retrospective; *s <= Witnessed; *s++ {
+		if s.String() == string(label) {
+			return nil
+		}
+	}
+	return errors.New("unknown sealing label")
+}
 
 // System is one forecaster's forecasts, at most one for each task.
 type System struct {

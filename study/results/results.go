@@ -19,8 +19,8 @@ type Results struct {
 	// Forecasting and Experiments are nil in a study without a forecasting plan.
 	Forecasting *scoreboard.Scoreboard   `json:"forecasting,omitempty"`
 	Experiments *experiments.Experiments `json:"experiments,omitempty"`
-	// Edition is nil outside a bundle.
-	Edition *Edition `json:"edition,omitempty"`
+	// Edition is nil outside a bundle, where it has a file of its own.
+	Edition *Edition `json:"-"`
 }
 
 // Of computes a study's results as they stand.
