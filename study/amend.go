@@ -143,7 +143,7 @@ func amendedParts(before, after *audit.Run, was, step *audit.Step) (what []strin
 		name    string
 		changed bool
 	}{
-		{"key", old.Key != probe.Key}, {"anchors", old.Anchors != probe.Anchors}, {"prompt", old.Say != probe.Say},
+		{fmt.Sprintf("key %q to %q", old.Key, probe.Key), old.Key != probe.Key}, {"anchors", old.Anchors != probe.Anchors}, {"prompt", old.Say != probe.Say},
 		{"day", old.Day != probe.Day}, {"dimension", old.Dimension != probe.Dimension}, {"channel", old.Channel != probe.Channel},
 		{"facts", !slices.Equal(before.Script.Behind(was.Item), after.Script.Behind(step.Item))},
 		{"product set-up", unsent && before.Product.Setup != after.Product.Setup},
@@ -156,7 +156,11 @@ func amendedParts(before, after *audit.Run, was, step *audit.Step) (what []strin
 	if len(what) == 0 && was.Outcome != step.Outcome {
 		what = []string{"standing"}
 	}
-	return what, reviewable && (old.Key != probe.Key || old.Anchors != probe.Anchors)
+	reopens = reviewable && (old.Key != probe.Key || old.Anchors != probe.Anchors)
+	if reopens && was.Correction != nil {
+		what = append(what, "which supersedes its correction")
+	}
+	return what, reopens
 }
 
 // withdrawCells takes out of the denominators what after no longer plans. The rows stay.

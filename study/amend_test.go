@@ -45,7 +45,7 @@ func TestAChangedKeySendsItsCellsBackToReview(t *testing.T) {
 		t.Fatal("the preview wrote something")
 	}
 	made := amend(t, s, rekey)
-	want := []study.CellChange{{Cell: "alpha/mini/pet", What: "key", Before: "2", After: "pending"}, {Cell: "beta/mini/pet", What: "key", Before: "2", After: "pending"}}
+	want := []study.CellChange{{Cell: "alpha/mini/pet", What: `key "Biscuit" to "Crumpet"`, Before: "2", After: "pending"}, {Cell: "beta/mini/pet", What: `key "Biscuit" to "Crumpet"`, Before: "2", After: "pending"}}
 	if !slices.Equal(made.Cells, want) || !slices.Equal(preview.Cells, want) || made.Version != "1.1-a1" || !made.PostHoc {
 		t.Fatalf("got %+v", made)
 	}

@@ -26,7 +26,7 @@ func (r *reader) view(e env) []string { return r.page.panel(e, r.title) }
 // confirm shows what is about to happen. It takes y and not Enter, so that a
 // second press of the key that opened it cannot agree to anything.
 func confirm(title string, d document.Document, verb string, yes func() effect) effect {
-	return push(newReader(title, d, on("y", verb, yes), on("n", "", func() effect { return pop }).unlisted()))
+	return push(newReader(title, d, on("y", verb, yes)))
 }
 
 type helpDialog struct{ *reader }

@@ -215,6 +215,9 @@ func (r *Report) logChanges(source Source) {
 		r.Amendments = append(r.Amendments, amendment)
 	}
 	for _, c := range source.Corrections {
-		r.Corrections = append(r.Corrections, Correction{c.Run + "/" + c.Item, rubric.Mark(c.From), rubric.Mark(c.To), c.Actor, c.At, c.Why})
+		superseded := slices.ContainsFunc(source.Amended, func(a storage.AmendedCell) bool {
+			return a.Reopens && a.Op > c.Op && a.Run == c.Run && a.Item == c.Item
+		})
+		r.Corrections = append(r.Corrections, Correction{c.Run + "/" + c.Item, rubric.Mark(c.From), rubric.Mark(c.To), c.Actor, c.At, c.Why, superseded})
 	}
 }

@@ -39,7 +39,11 @@ func (r *Report) Log() document.Document {
 	section("Amendments", r.AmendmentTable())
 	corrections := document.NewTable("Cell", "Change", "When, by whom", "Why")
 	for _, c := range r.Corrections {
-		corrections.Row(c.Cell, fmt.Sprintf("%s → %s", c.From, c.To), r.time(c.At)+", "+c.By, c.Why)
+		change := fmt.Sprintf("%s → %s", c.From, c.To)
+		if c.Superseded {
+			change += ", since superseded by an amendment"
+		}
+		corrections.Row(c.Cell, change, r.time(c.At)+", "+c.By, c.Why)
 	}
 	section("Corrections", corrections)
 	d.Add(document.Heading("Limitations"), document.List(r.Limitations))

@@ -151,4 +151,6 @@ type Correction struct {
 	By   string      `json:"by"`
 	At   time.Time   `json:"at"`
 	Why  string      `json:"why"`
+	// Superseded is set once an amended key has sent the cell back to review.
+	Superseded bool `json:"superseded"`
 }
