@@ -1,0 +1,104 @@
+package chatlog
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// tavernLine is the header, which has no Mes, or a message.
+type tavernLine struct {
+	CharacterName string `json:"character_name"`
+
+	Name      string
+	IsUser    bool `json:"is_user"`
+	IsSystem  bool `json:"is_system"`
+	Mes       *string
+	Swipes    []string
+	SwipeInfo []tavernAttempt `json:"swipe_info"`
+	tavernAttempt
+}
+
+type tavernAttempt struct {
+	SendDate stamp `json:"send_date"`
+	Extra    struct{ Model string }
+}
+
+func (r *reading) sillyTavern(s *records) error {
+	c := &Conversation{Format: SillyTavern}
+	err := each(s, func(line *tavernLine) error {
+		if line.Mes == nil && line.CharacterName != "unused" {
+			c.Title = cmp.Or(c.Title, line.CharacterName)
+		}
+		if line.Mes == nil || line.IsSystem {
+			return nil
+		}
+		m, sent := line.message()
+		if err := r.setTime(&m, s.name, sent); err != nil {
+			return s.fault(err)
+		}
+		if m.Role == Companion {
+			c.Title = cmp.Or(c.Title, m.Speaker)
+		}
+		c.Messages = append(c.Messages, m)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	c.Timeless = stampedAtExport(c.Messages)
+	return r.emit(c)
+}
+
+func (l *tavernLine) message() (Message, stamp) {
+	if l.IsUser {
+		return Message{Role: User, Speaker: l.Name, Text: *l.Mes}, l.SendDate
+	}
+	// Regenerate leaves no trace, so a single swipe proves nothing.
+	m := Message{Role: Companion, Speaker: l.Name, Text: *l.Mes, Model: l.Extra.Model, Retry: RetryNotShown}
+	if len(l.Swipes) < 2 {
+		return m, l.SendDate
+	}
+	m.Text, m.Retry = l.Swipes[0], RetrySeen
+	if len(l.SwipeInfo) == 0 {
+		return m, l.SendDate
+	}
+	first := l.SwipeInfo[0]
+	m.Model = cmp.Or(first.Extra.Model, m.Model)
+	return m, cmp.Or(first.SendDate, l.SendDate)
+}
+
+// stampedAtExport recognises CAI Tools, whose only mark is that the whole chat
+// falls within a second. One real exchange can share a stamp in minutes.
+func stampedAtExport(messages []Message) bool {
+	prompts := 0
+	for _, m := range messages {
+		if m.At.IsZero() || m.At.Sub(messages[0].At).Abs() >= time.Second {
+			return false
+		}
+		if m.Role == User {
+			prompts++
+		}
+	}
+	return prompts > 1 || len(messages) > 1 && messages[0].Precision < time.Minute
+}
+
+var tavernStamp = regexp.MustCompile(`^(\d{4}-\d\d?-\d\d?) ?@(\d\d?)h ?(\d\d?)m ?(\d\d?)s(?: ?(\d{1,3})ms)?$`)
+
+// tavernTime reads SillyTavern's own ways of writing the local time.
+func tavernTime(text string) (wall time.Time, precision time.Duration, ok bool) {
+	p := tavernStamp.FindStringSubmatch(text)
+	if p == nil {
+		wall, err := time.Parse("January 2, 2006 3:04pm", strings.ToLower(text))
+		return wall, time.Minute, err == nil
+	}
+	wall, err := time.Parse("2006-1-2 15:4:5", fmt.Sprintf("%s %s:%s:%s", p[1], p[2], p[3], p[4]))
+	if p[5] == "" {
+		return wall, time.Second, err == nil
+	}
+	millis, _ := strconv.Atoi(p[5])
+	return wall.Add(time.Duration(millis) * time.Millisecond), time.Millisecond, err == nil
+}

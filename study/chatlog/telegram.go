@@ -1,0 +1,102 @@
+package chatlog
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+)
+
+// telegramExport is one chat, or a whole account's.
+type telegramExport struct {
+	telegramChat
+	Chats struct{ List []telegramChat }
+}
+
+type telegramChat struct {
+	Name     string
+	Messages []telegramMessage
+}
+
+type telegramMessage struct {
+	Type, From, Edited string
+
+	FromID     stamp `json:"from_id"`
+	Date       stamp
+	Unix       stamp   `json:"date_unixtime"`
+	EditedUnix present `json:"edited_unixtime"`
+	Text       telegramText
+	Reactions  []struct {
+		Count  int
+		Recent []struct{ Date string }
+	}
+}
+
+// telegramText is a string, or a list of strings and formatted spans.
+type telegramText string
+
+func (t *telegramText) UnmarshalJSON(data []byte) error {
+	switch data[0] {
+	case '[':
+		var spans []telegramText
+		err := json.Unmarshal(data, &spans)
+		var text strings.Builder
+		for _, span := range spans {
+			text.WriteString(string(span))
+		}
+		*t = telegramText(text.String())
+		return err
+	case '{':
+		return json.Unmarshal(data, &struct{ Text *string }{(*string)(t)})
+	}
+	return json.Unmarshal(data, (*string)(t))
+}
+
+func (r *reading) telegram(s *records) error {
+	return each(s, func(export *telegramExport) error {
+		for _, chat := range append(export.Chats.List, export.telegramChat) {
+			c := &Conversation{Format: Telegram, Title: chat.Name}
+			for i, from := range chat.Messages {
+				if from.Type == "service" || from.Text == "" {
+					continue
+				}
+				// A deleted account has no name.
+				m := Message{Speaker: cmp.Or(from.From, string(from.FromID)), Text: string(from.Text), Edited: from.edited(), Retry: RetryNotShown}
+				if err := r.setTime(&m, s.name, cmp.Or(from.Unix, from.Date)); err != nil {
+					return s.fault(fmt.Errorf("message %d of %.60q: %w", i+1, chat.Name, err))
+				}
+				c.Messages = append(c.Messages, m)
+			}
+			if err := r.emit(c); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// reactionLag is how far a reaction's time and the edit that it sets may differ.
+const reactionLag = 5 * time.Second
+
+// edited discounts the mark that a reaction leaves. Only an edit later than
+// every reaction is known to be one.
+func (m *telegramMessage) edited() bool {
+	// Old exports write the epoch for a message that was never edited.
+	if m.Edited == "" && !bool(m.EditedUnix) || strings.HasPrefix(m.Edited, "1970-") || strings.HasPrefix(m.Edited, "1969-") {
+		return false
+	}
+	const layout = "2006-01-02T15:04:05"
+	edit, _ := time.Parse(layout, m.Edited)
+	for _, reaction := range m.Reactions {
+		if len(reaction.Recent) < max(1, reaction.Count) {
+			return false
+		}
+		for _, recent := range reaction.Recent {
+			if at, err := time.Parse(layout, recent.Date); err != nil || edit.Sub(at) <= reactionLag {
+				return false
+			}
+		}
+	}
+	return true
+}
