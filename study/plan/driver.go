@@ -1,0 +1,142 @@
+package plan
+
+import (
+	"cmp"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Driver says how to reach a product that has an API. The plan is published, so
+// it names the variable that holds a key, and never the key.
+type Driver struct {
+	Kind DriverKind `yaml:"kind" json:"kind"`
+	// URL is the service's address without the path. There is no default.
+	URL     string `yaml:"url,omitempty" json:"url,omitempty"`
+	Account `yaml:",inline"`
+	// Accounts gives each battery its own, since every run needs a fresh one.
+	Accounts []BatteryAccount `yaml:"accounts,omitempty" json:"accounts,omitempty"`
+	// History is what an OpenAI-compatible server is shown: all of the run so far, or none.
+	History string   `yaml:"history,omitempty" json:"history,omitempty"`
+	Command []string `yaml:"command,omitempty,flow" json:"command,omitempty"`
+	Timeout Span     `yaml:"timeout,omitempty" json:"timeout,omitempty"`
+}
+
+// Account is the companion to talk to, and the environment variable with its key.
+type Account struct {
+	ID     string `yaml:"id,omitempty" json:"id,omitempty"`
+	KeyEnv string `yaml:"key_env,omitempty" json:"key_env,omitempty"`
+}
+
+// BatteryAccount is the account of one run.
+type BatteryAccount struct {
+	Battery string `yaml:"battery" json:"battery"`
+	Account `yaml:",inline"`
+}
+
+// DriverKind is a form of API.
+type DriverKind string
+
+// The drivers, and the two histories of the OpenAI-compatible one.
+const (
+	Nomi     DriverKind = "nomi"
+	Kindroid DriverKind = "kindroid"
+	Letta    DriverKind = "letta"
+	OpenAI   DriverKind = "openai"
+	Command  DriverKind = "command"
+
+	AllHistory = "all"
+	NoHistory  = "none"
+)
+
+// DriverKinds lists them.
+var DriverKinds = []DriverKind{Nomi, Kindroid, Letta, OpenAI, Command}
+
+// AccountFor gives a run's account.
+func (d *Driver) AccountFor(battery string) Account {
+	if at := slices.IndexFunc(d.Accounts, func(a BatteryAccount) bool { return a.Battery == battery }); at >= 0 {
+		return Account{cmp.Or(d.Accounts[at].ID, d.ID), cmp.Or(d.Accounts[at].KeyEnv, d.KeyEnv)}
+	}
+	return d.Account
+}
+
+// Patience is how long to wait for a reply.
+func (d *Driver) Patience() time.Duration { return cmp.Or(d.Timeout.Duration(), 2*time.Minute) }
+
+var variableName = regexp.MustCompile(`^[A-Z_][A-Z0-9_]{0,63}$`)
+
+func (p *Plan) checkDriver(f *Findings, product Product) {
+	d, place := product.Driver, "product "+product.ID+", driver"
+	oneOf(f, place, "kind", cmp.Or(d.Kind, "missing"), DriverKinds)
+	if d.Timeout != "" && d.Timeout.Duration() <= 0 {
+		f.fail("%s: timeout is %q; write a span such as 90s", place, d.Timeout)
+	}
+	p.checkAccounts(f, place, product)
+	if d.Kind == Command {
+		if len(d.Command) == 0 || d.Command[0] == "" {
+			f.fail("%s: command is empty; list the program and its arguments", place)
+		}
+		return
+	}
+	// The messages do not quote these values: a key pasted here must not spread further.
+	if address, err := url.Parse(d.URL); err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http" || address.User != nil || strings.ContainsAny(d.URL, "?#") {
+		f.fail("%s: url must be an http or https address, with no password or query in it", place)
+	}
+	if d.Kind == OpenAI {
+		oneOf(f, place, "history", cmp.Or(d.History, "missing"), []string{AllHistory, NoHistory})
+	}
+}
+
+func (p *Plan) checkAccounts(f *Findings, place string, product Product) {
+	d := product.Driver
+	malformed := func(a Account) bool { return a.KeyEnv != "" && !variableName.MatchString(a.KeyEnv) }
+	badKey := malformed(d.Account)
+	listed := map[string]bool{}
+	for _, account := range d.Accounts {
+		if listed[account.Battery] || !slices.ContainsFunc(p.Batteries, func(b Battery) bool { return b.ID == account.Battery }) {
+			f.fail("%s: accounts lists %q twice, or the plan has no such battery", place, account.Battery)
+		}
+		listed[account.Battery], badKey = true, badKey || malformed(account.Account)
+	}
+	taken := p.companionsBefore(product)
+	for _, battery := range p.Batteries {
+		account := d.AccountFor(battery.ID)
+		badKey = badKey || account.KeyEnv == "" && (d.Kind == Nomi || d.Kind == Kindroid)
+		if d.Kind != OpenAI && d.Kind != Command && (account.ID == "" || taken[account.ID]) {
+			f.fail("%s: battery %s needs the id of a fresh companion of its own; give id, or list them under accounts", place, battery.ID)
+		}
+		taken[account.ID] = true
+	}
+	if badKey {
+		f.fail("%s: key_env must name an environment variable in capitals, such as ALPHA_KEY, and never be the key itself", place)
+	}
+}
+
+// companionsBefore gives the ids that earlier products use at the same service.
+func (p *Plan) companionsBefore(product Product) map[string]bool {
+	taken := map[string]bool{}
+	for _, other := range p.Products {
+		if other.ID == product.ID {
+			break
+		}
+		if d := other.Driver; d != nil && d.Kind == product.Driver.Kind && d.URL == product.Driver.URL {
+			for _, battery := range p.Batteries {
+				taken[d.AccountFor(battery.ID).ID] = true
+			}
+		}
+	}
+	return taken
+}
+
+// String says where the driver sends; a nil Driver sends nowhere.
+func (d *Driver) String() string {
+	switch {
+	case d == nil:
+		return ""
+	case d.Kind == Command:
+		return "the command " + strings.Join(d.Command, " ")
+	}
+	return string(d.Kind) + " at " + d.URL
+}
