@@ -92,7 +92,9 @@ func TestDriveKilledInMidRequestSendsNothingTwice(t *testing.T) {
 	a := newDrivenAudit(t)
 	command, ended := a.startDrive()
 	must(t, command.Process.Kill())
-	<-ended
+	if <-ended == nil {
+		t.Fatal("drive finished before it was killed")
+	}
 	if got := a.run("", "drive"); got.code == 0 || !strings.Contains(got.stderr, "dog is NE") || !strings.Contains(got.stdout+got.stderr, "Recorded 1 response") {
 		t.Fatalf("got %+v", got)
 	}
