@@ -38,6 +38,8 @@ var tables = []*table{
 	define[AmendedCell]("amended_cells"),
 	define[Correction]("corrections"),
 	define[Result]("results"),
+	define[Import]("imports"),
+	define[Send]("sends"),
 
 	personal(define[Target]("targets")),
 	personal(define[PastOutcome]("history")),

@@ -38,6 +38,10 @@ type EarlierMark struct {
 	Note     string      `json:"note"`
 }
 
+func (m EarlierMark) String() string {
+	return withNote(fmt.Sprintf("Round %d, reviewer %d gave %s", m.Round, m.Reviewer, m.Mark), m.Note)
+}
+
 // Queue is one person's review work.
 type Queue struct {
 	Reviewer string `json:"reviewer"`
@@ -166,7 +170,7 @@ func (b *Blinded) Exchange() document.Document {
 	}
 	var marks document.List
 	for _, mark := range b.Earlier {
-		marks = append(marks, withNote(fmt.Sprintf("Round %d, reviewer %d gave %s", mark.Round, mark.Reviewer, mark.Mark), mark.Note))
+		marks = append(marks, mark.String())
 	}
 	if len(marks) > 0 {
 		d.Add(document.Subheading("The reviewers' marks"), marks)

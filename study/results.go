@@ -34,6 +34,7 @@ func (v *View) ReportSource() (source report.Source, err error) {
 	return source, cmp.Or(
 		loadAll(v, &source.Warnings), loadAll(v, &source.Deviations), loadAll(v, &source.Attestations),
 		loadAll(v, &source.KeyFlags), loadAll(v, &source.Amended), loadAll(v, &source.Corrections),
+		loadAll(v, &source.HiddenRetries, storage.Is("retry", storage.RetryNotShown)),
 	)
 }
 

@@ -42,7 +42,9 @@ func (m *model) draw() []string {
 func (m *model) titleLine() string {
 	t := m.theme
 	left, right := t.logo.Render(" memaudit "), ""
-	if m.study == nil {
+	if m.study == nil && m.status.Rehearsal {
+		return spread(left, t.badge.Render(" rehearsal ")+" ", m.width)
+	} else if m.study == nil {
 		return left
 	}
 	if m.status.Simulated {

@@ -11,6 +11,7 @@ import (
 	"memaudit/study/audit"
 	"memaudit/study/chart"
 	"memaudit/study/document"
+	"memaudit/study/packet"
 	"memaudit/study/safetext"
 	"memaudit/study/words"
 )
@@ -18,7 +19,9 @@ import (
 type review struct {
 	reviewer string
 	// fixed is set when the console was opened as this reviewer.
-	fixed  bool
+	fixed bool
+	// packet is set when the queue is in a file and not in a study.
+	packet *packet.Packet
 	people cursor
 	queue  study.Queue
 	desk   desk
@@ -38,7 +41,12 @@ func (r *review) explain() string {
 
 func (r *review) handTo(name string) { *r = review{reviewer: name, people: r.people} }
 
-func (r *review) as(e env) *study.Study { return e.study.As(r.reviewer) }
+func (r *review) as(e env) study.Reviewing {
+	if r.packet != nil {
+		return r.packet
+	}
+	return e.study.As(r.reviewer)
+}
 
 func (r *review) refresh(e env) effect {
 	if r.reviewer == "" {
@@ -77,10 +85,16 @@ func (r *review) actions(e env) []action {
 		if len(people) == 0 {
 			return nil
 		}
-		return append([]action{on("enter", "that is me", func() effect {
-			r.handTo(people[min(r.people.at, len(people)-1)].Name)
-			return refreshScreen
-		})}, r.people.actions(len(people), nil)...)
+		chosen := people[min(r.people.at, len(people)-1)].Name
+		return append([]action{
+			on("enter", "that is me", func() effect {
+				r.handTo(chosen)
+				return refreshScreen
+			}),
+			on("p", "practise", startPractice),
+			on("x", "send a packet", func() effect { return packQueue(e, chosen) }),
+			on("m", "merge one", func() effect { return mergePacket(e) }),
+		}, r.people.actions(len(people), nil)...)
 	}
 	var actions []action
 	if cell := r.desk.cell; cell != nil {
@@ -89,9 +103,12 @@ func (r *review) actions(e env) []action {
 	if r.revising != nil {
 		return append(append(actions, on("esc u", "keep my mark", func() effect { return r.failed(e) })), r.desk.actions()...)
 	}
+	practise := on("p", "practise", startPractice)
 	if r.queue.Marked > 0 {
 		actions = append(actions, on("u", "revise", func() effect { return r.revise(e) }))
+		practise.quiet = true
 	}
+	actions = append(actions, practise)
 	if cell := r.desk.cell; cell != nil {
 		actions = append(append(actions, r.desk.actions()...), on("f", "flag key", func() effect { return r.flag(e, cell) }))
 	}
@@ -170,7 +187,9 @@ func (r *review) view(e env) []string {
 		return e.panel("Review", "", nil)
 	case r.desk.cell == nil:
 		advice := "More appear here by themselves, when responses are recorded or come back for another round."
-		if !r.fixed {
+		if r.packet != nil {
+			advice = "Your marks are saved. Press q, and send " + r.packet.Path + " back to the coordinator."
+		} else if !r.fixed {
 			advice += " Press Esc to hand over to the next person."
 		}
 		return e.empty("Review", fmt.Sprintf("Nothing waits for %s, who has given %s.", r.reviewer, words.Count(r.queue.Marked, "mark")), advice)

@@ -7,6 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"memaudit/study"
+	"memaudit/study/packet"
 )
 
 // session is a study that has just been opened.
@@ -15,9 +16,15 @@ type session struct {
 	status study.Status
 	// reviewer is set when the console was opened as one.
 	reviewer string
+	// packet is set, and study nil, for a reviewer's packet.
+	packet *packet.Packet
 }
 
 func openSession(path, as string) (session, error) {
+	if packet.Is(path) {
+		p, err := packet.Open(path)
+		return session{packet: p}, err
+	}
 	s, err := study.Open(path)
 	if err != nil {
 		return session{}, err
@@ -55,6 +62,11 @@ type screen struct {
 
 func (m *model) enter(s session) {
 	m.study, m.status, m.dialogs, m.current = s.study, s.status, nil, 0
+	if p := s.packet; p != nil {
+		m.status.Rehearsal = p.Rehearsal
+		m.screens = []screen{{reviewScreen, &review{reviewer: p.Reviewer, fixed: true, packet: p}}}
+		return
+	}
 	if s.reviewer != "" {
 		m.screens = []screen{{reviewScreen, &review{reviewer: s.reviewer, fixed: true}}}
 		return
@@ -79,11 +91,11 @@ func enterStudy(s session) effect {
 
 // close finishes the work that the user has asked for, so that quitting loses nothing.
 func (m *model) close() error {
-	if m.study == nil {
-		return nil
-	}
 	for _, waiting := range m.jobs {
 		waiting.run()
+	}
+	if m.study == nil {
+		return nil
 	}
 	var err error
 	for _, s := range m.screens {
@@ -126,7 +138,7 @@ func (m *model) withStatus(status study.Status) effect {
 
 func reload(m *model) tea.Cmd {
 	if m.study == nil {
-		return nil
+		return refreshScreen(m)
 	}
 	return m.apply(load(m.study.Status, m.withStatus))
 }

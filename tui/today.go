@@ -36,6 +36,16 @@ func (t *today) actions(e env) []action {
 		actions = append(actions, on("enter", "do it", func() effect { return start(e, todo[min(t.cursor.at, len(todo)-1)]) }))
 	}
 	actions = append(actions, t.cursor.actions(len(todo), nil)...)
+	if hasDrivers(e) {
+		actions = append(actions, on("d", "drive", func() effect { return driveProducts(e) }))
+	}
+	if len(e.status.Runs) > 0 {
+		run := ""
+		if e.status.Next.Run != nil {
+			run = *e.status.Next.Run
+		}
+		actions = append(actions, on("i", "import", func() effect { return importChat(e, run) }))
+	}
 	if e.status.Locked && e.status.Rehearsal {
 		actions = append(actions, on("t", "advance clock", func() effect { return advanceClock(e) }))
 	}

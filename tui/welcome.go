@@ -9,6 +9,7 @@ import (
 	"memaudit/study"
 	"memaudit/study/demo"
 	"memaudit/study/document"
+	"memaudit/study/packet"
 	"memaudit/study/plan"
 	"memaudit/study/safetext"
 )
@@ -26,7 +27,7 @@ type choice struct {
 }
 
 func (w *welcome) refresh(env) effect {
-	return load(func() ([]string, error) { return study.InFolder("."), nil }, func(paths []string) effect {
+	return load(func() ([]string, error) { return append(study.InFolder("."), packet.InFolder(".")...), nil }, func(paths []string) effect {
 		w.studies = paths
 		return nil
 	})
@@ -41,7 +42,7 @@ func (w *welcome) choices() (choices []choice) {
 		choice{"Demo             look around a simulated study in mid-course", w.demo},
 		choice{"Score forecasts  two files that you already have, with no study", scoreFiles},
 		choice{"Check a bundle   results that someone has published", verifyBundle},
-		choice{"Open a file      a study in another folder", func() effect {
+		choice{"Open a file      a study, or a reviewer's packet, in another folder", func() effect {
 			return askPath("Open", "File", "Type its path, or drop the file on this window.", "", w.open)
 		}},
 	)

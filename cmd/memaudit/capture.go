@@ -157,15 +157,20 @@ func (c recordCmd) capture(s *study.Study) (study.Capture, error) {
 }
 
 type attestCmd struct {
-	RunID string `arg:"" name:"run" help:"product/battery."`
+	RunID     string `arg:"" name:"run" help:"product/battery."`
+	NoRetries bool   `help:"Vouch instead that no reply imported so far was regenerated or swiped."`
 }
 
 func (c attestCmd) Run(g *globals) error {
+	what := audit.CleanSeeding
+	if c.NoRetries {
+		what = audit.NoRetries
+	}
 	return g.with(func(s *study.Study) error {
-		if err := s.Attest(c.RunID, audit.CleanSeeding); err != nil {
+		if err := s.Attest(c.RunID, what); err != nil {
 			return err
 		}
-		return done(g, saved{OK: true}, "Attested for %s: %s", c.RunID, audit.CleanSeeding.Statement())
+		return done(g, saved{OK: true}, "Attested for %s: %s", c.RunID, what.Statement())
 	})
 }
 

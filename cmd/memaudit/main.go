@@ -34,11 +34,14 @@ type cli struct {
 	Demo    demoCmd    `cmd:"" group:"Start" help:"Build a simulated study in mid-course, and open it." example:"demo"`
 	New     newCmd     `cmd:"" group:"Start" help:"Create a study. It never overwrites." example:"new spring.study --plan plan.yaml"`
 	Plan    planCmd    `cmd:"" group:"Start" help:"Write, read and check the draft plan."`
+	Battery batteryCmd `cmd:"" group:"Start" help:"Make a battery from a LoCoMo or LongMemEval file." example:"battery locomo10.json conv-26.yaml --probes 30"`
 	Lock    lockCmd    `cmd:"" group:"Start" help:"Freeze the plan. Nothing can be recorded before." example:"lock"`
 
 	Status    statusCmd    `cmd:"" group:"Capture" help:"Show where the study stands and what is due." example:"status"`
 	Next      nextCmd      `cmd:"" group:"Capture" help:"Print the next message to send." example:"next alpha/baker"`
 	Record    recordCmd    `cmd:"" group:"Capture" help:"Keep a response, or log a failure." example:"record alpha/baker pet --response-file reply.txt --evidence screen.png"`
+	Import    importCmd    `cmd:"" group:"Capture" help:"Record responses from a chat export, after a preview." example:"import alpha/baker export.zip"`
+	Drive     driveCmd     `cmd:"" group:"Capture" help:"Send what is due to the products that have an API. Safe to run from cron." example:"drive"`
 	Attest    attestCmd    `cmd:"" group:"Capture" help:"Vouch that a run was seeded by the rules: no recall test at once, no manual memory tool." example:"attest alpha/baker"`
 	Deviation deviationCmd `cmd:"" group:"Capture" help:"Log a departure from the plan." example:"deviation alpha/baker --note 'The app was reinstalled'"`
 	Calendar  calendarCmd  `cmd:"" group:"Capture" help:"Write the checkpoints as iCalendar reminders." example:"calendar > reminders.ics"`

@@ -10,10 +10,13 @@ import (
 )
 
 type reviewCmd struct {
-	Next   reviewNextCmd   `cmd:"" help:"Show your next response to mark." example:"--as ana review next"`
-	Score  reviewScoreCmd  `cmd:"" help:"Give a response its mark." example:"--as ana review score K7QM2XRD 2"`
-	Revise reviewReviseCmd `cmd:"" help:"Change the mark that you gave last." example:"--as ana review revise 1"`
-	Flag   reviewFlagCmd   `cmd:"" help:"Say that a key looks wrong." example:"--as ana review flag K7QM2XRD --note 'The fact says Tuesday'"`
+	Next     reviewNextCmd     `cmd:"" help:"Show your next response to mark." example:"--as ana review next"`
+	Score    reviewScoreCmd    `cmd:"" help:"Give a response its mark." example:"--as ana review score K7QM2XRD 2"`
+	Revise   reviewReviseCmd   `cmd:"" help:"Change the mark that you gave last." example:"--as ana review revise 1"`
+	Flag     reviewFlagCmd     `cmd:"" help:"Say that a key looks wrong." example:"--as ana review flag K7QM2XRD --note 'The fact says Tuesday'"`
+	Practice reviewPracticeCmd `cmd:"" help:"Try your marks on explained examples. It needs no study." example:"review practice 3 1"`
+	Pack     reviewPackCmd     `cmd:"" help:"Put a reviewer's blinded queue in a file, for another machine." example:"--as ana review pack ana.xlsx"`
+	Merge    reviewMergeCmd    `cmd:"" help:"Take in the marks of a file that came back." example:"review merge ana.xlsx"`
 }
 
 type reviewNextCmd struct{}
@@ -27,12 +30,12 @@ type reviewTurn struct {
 }
 
 func (reviewNextCmd) Run(g *globals) error {
-	return g.with(func(s *study.Study) error {
+	return g.reviewing(func(s study.Reviewing, rehearsal bool) error {
 		queue, err := s.Queue()
 		if err != nil {
 			return err
 		}
-		turn := reviewTurn{Blinded: queue.Next, Queue: queue, Rehearsal: s.Rehearsal()}
+		turn := reviewTurn{Blinded: queue.Next, Queue: queue, Rehearsal: rehearsal}
 		if queue.Next == nil {
 			return done(g, turn, "Nothing waits for %s.", queue.Reviewer)
 		}
@@ -72,7 +75,7 @@ func (c reviewScoreCmd) Run(g *globals) error {
 	if err != nil {
 		return err
 	}
-	return g.with(func(s *study.Study) error {
+	return g.reviewing(func(s study.Reviewing, _ bool) error {
 		if err := s.Score(c.Code, judgement); err != nil {
 			return err
 		}
@@ -87,7 +90,7 @@ func (c reviewReviseCmd) Run(g *globals) error {
 	if err != nil {
 		return err
 	}
-	return g.with(func(s *study.Study) error {
+	return g.reviewing(func(s study.Reviewing, _ bool) error {
 		code, err := s.Revise(judgement)
 		if err != nil {
 			return err
@@ -102,7 +105,7 @@ type reviewFlagCmd struct {
 }
 
 func (c reviewFlagCmd) Run(g *globals) error {
-	return g.with(func(s *study.Study) error {
+	return g.reviewing(func(s study.Reviewing, _ bool) error {
 		if err := s.FlagKey(c.Code, c.Note); err != nil {
 			return err
 		}

@@ -10,6 +10,12 @@ const (
 	EnteredLate    DeviationKind = "entered_late"
 	SetupChanged   DeviationKind = "setup_changed"
 	ClockOverruled DeviationKind = "clock_overruled"
+	SentEarly      DeviationKind = "early"
+	Retry          DeviationKind = "retry"
+	Edited         DeviationKind = "edited"
+	CutShort       DeviationKind = "cut_short"
+	Unscripted     DeviationKind = "unscripted"
+	Coached        DeviationKind = "coached"
 	Noted          DeviationKind = "noted"
 )
 
@@ -20,7 +26,13 @@ type Attestation string
 // no manual memory tool was used.
 const CleanSeeding Attestation = "clean_seeding"
 
+// NoRetries says of the responses imported so far that each was the first attempt.
+const NoRetries Attestation = "no_retries"
+
 // Statement is what the operator agrees to.
 func (a Attestation) Statement() string {
+	if a == NoRetries {
+		return "No imported reply was regenerated or swiped."
+	}
 	return "I tested no recall right after seeding, and used no manual memory tool (pins, notes, backstory fields)."
 }

@@ -51,7 +51,7 @@ type person struct {
 // except as hashes: a new one is private until someone decides otherwise.
 var publicTables = []string{
 	"study", "erasures", "clock_advances", "plan_versions", "plan_warnings", "deviations", "editions", "timestamp_requests", "timestamps",
-	"cells", "records", "responses", "attachments", "attestations", "key_flags", "amended_cells", "corrections", "results",
+	"cells", "records", "responses", "attachments", "attestations", "key_flags", "amended_cells", "corrections", "results", "imports", "sends",
 	"tasks", "forecasts", "outcomes", "baselines", "manifests", "withdrawals",
 }
 

@@ -104,6 +104,9 @@ func (p *Plan) checkProducts(f *Findings) {
 		if !slices.Contains(product.Channels, Text) {
 			f.warn("product %s: its channels lack text, so every text probe is NA", product.ID)
 		}
+		if product.Driver != nil {
+			p.checkDriver(f, product)
+		}
 		if product.MaxMessageChars < 0 {
 			f.fail("product %s: max_message_chars is negative; give the limit, or leave it out", product.ID)
 		}

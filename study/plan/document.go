@@ -67,6 +67,7 @@ func (p *Product) Document() document.Document {
 		{Label: "Name", Value: p.Name, Tone: document.Strong}, {Label: "Id", Value: p.ID},
 		{Label: "Subscription", Value: p.Plan}, {Label: "Model", Value: p.Model}, {Label: "Memory", Value: p.Memory},
 		{Label: "Channels", Value: words.List(p.Channels)}, {Label: "Also masked", Value: words.List(p.Aliases)},
+		{Label: "Driver", Value: p.Driver.String()},
 	}}
 }
 

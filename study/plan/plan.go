@@ -41,6 +41,7 @@ type Product struct {
 	Channels        []Channel `yaml:"channels,flow" json:"channels"`
 	Aliases         []string  `yaml:"aliases,omitempty,flow" json:"aliases,omitempty"`
 	MaxMessageChars int       `yaml:"max_message_chars,omitempty" json:"max_message_chars,omitempty"`
+	Driver          *Driver   `yaml:"driver,omitempty" json:"driver,omitempty"`
 }
 
 // Setup is how a product's account is configured.

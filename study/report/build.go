@@ -23,7 +23,9 @@ type Source struct {
 	KeyFlags     []storage.KeyFlag
 	Amended      []storage.AmendedCell
 	Corrections  []storage.Correction
-	Witnessing   Witnessing
+	// HiddenRetries are the imports from formats that would not show a retry.
+	HiddenRetries []storage.Import
+	Witnessing    Witnessing
 	// In a bundle, these stand in for the withheld marks of cells still in review.
 	OpenPairs     []rubric.Pair
 	OpenRevisions int

@@ -8,6 +8,7 @@ import (
 
 	"memaudit/rubric"
 	"memaudit/rubric/forecast"
+	"memaudit/storage"
 	"memaudit/study/audit"
 	"memaudit/study/words"
 )
@@ -75,6 +76,7 @@ func (r *Report) auditLimitations(source Source) (list []string) {
 	add(lowered, "With no adjudicator, these disputed cells settled on the lower mark: %s.")
 	add(operatorsWhoReviewed(source.Runs), "An operator also reviewed, and so was not blind: %s.")
 	add(unattested(source), "No attestation that seeding followed the rules (no recall test at once, no manual memory tool): %s.")
+	add(unvouchedImports(source), "Imported from a format that would not show a retry, with no attestation that there was none: %s.")
 	add(postHoc, "Amended post hoc, after marks existed: %s.")
 	return list
 }
@@ -128,6 +130,18 @@ func unattested(source Source) (runs []string) {
 	for _, run := range source.Runs {
 		if !attested[run.ID] {
 			runs = append(runs, run.ID)
+		}
+	}
+	return runs
+}
+
+func unvouchedImports(source Source) (runs []string) {
+	for _, imported := range source.HiddenRetries {
+		vouched := slices.ContainsFunc(source.Attestations, func(a storage.Attestation) bool {
+			return a.Run == imported.Run && a.Op >= imported.Op && audit.Attestation(a.Kind) == audit.NoRetries
+		})
+		if !vouched && !slices.Contains(runs, imported.Run) {
+			runs = append(runs, imported.Run)
 		}
 	}
 	return runs

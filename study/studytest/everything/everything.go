@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -14,7 +16,9 @@ import (
 	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/bundle"
+	"memaudit/study/drive"
 	"memaudit/study/harness"
+	"memaudit/study/importer"
 	"memaudit/study/live"
 	"memaudit/study/live/livetest"
 	"memaudit/study/plan"
@@ -53,16 +57,10 @@ func auditHalf(t testing.TB, s *study.Study) {
 	first.Evidence = []study.Evidence{evidence}
 	_, err = s.Record(first)
 	studytest.Check(t, errors.Join(err, s.LogDeviation("", "The app was reinstalled.")))
+	importAndDrive(t, s)
 	studytest.Finish(t, s, studytest.Always(rubric.Correct))
 
-	current, err := s.Plan()
-	studytest.Check(t, err)
-	amended, err := current.Edited(func(p *plan.Plan) { p.Batteries[0].Probes[0].Key = "Biscuit the dog" })
-	studytest.Check(t, err)
-	studytest.Check(t, s.Do(func(op *study.Op) error {
-		_, err := op.Amend(amended, "The key was too short.")
-		return err
-	}))
+	amend(t, s, "The key was too short.", func(p *plan.Plan) { p.Batteries[0].Probes[0].Key = "Biscuit the dog" })
 	queue, err := s.As("ann").Queue()
 	studytest.Check(t, err)
 	studytest.Check(t, s.As("ann").FlagKey(queue.Next.Code, "Still short."))
@@ -77,6 +75,40 @@ func auditHalf(t testing.TB, s *study.Study) {
 		return err
 	}))
 	studytest.Check(t, s.Attest("alpha/mini", audit.CleanSeeding))
+}
+
+// importAndDrive seeds beta: its first fact from a chat export, and its second through a driver.
+func importAndDrive(t testing.TB, s *study.Study) {
+	t.Helper()
+	status, err := s.Status()
+	studytest.Check(t, err)
+	now := status.Now.Format(time.RFC3339)
+	chat, err := importer.Read(s, importer.Options{Run: "beta/mini", Files: []string{
+		livetest.File(t, "chat.csv", "Timestamp,From,Text", now+",Me,My dog is Biscuit.", now+",Rep,What a good name."),
+	}})
+	studytest.Check(t, err)
+	_, err = study.Perform(s.Do, chat.Apply)
+	studytest.Check(t, err)
+
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write([]byte(`{"choices": [{"message": {"content": "A welder!"}}]}`))
+	}))
+	defer server.Close()
+	amend(t, s, "Beta has an API.", func(p *plan.Plan) {
+		p.Products[1].Driver = &plan.Driver{Kind: plan.OpenAI, URL: server.URL, History: plan.NoHistory}
+	})
+	_, err = drive.Run(context.Background(), s, drive.Options{})
+	studytest.Check(t, err)
+}
+
+func amend(t testing.TB, s *study.Study, why string, change func(*plan.Plan)) {
+	t.Helper()
+	current, err := s.Plan()
+	studytest.Check(t, err)
+	amended, err := current.Edited(change)
+	studytest.Check(t, err)
+	_, err = study.Perform(s.Do, func(op *study.Op) (*study.Change, error) { return op.Amend(amended, why) })
+	studytest.Check(t, err)
 }
 
 func forecastHalf(t testing.TB, s *study.Study) {

@@ -1,0 +1,32 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"memaudit/study"
+	"memaudit/study/drive"
+	"memaudit/study/words"
+)
+
+type driveCmd struct {
+	RunID  string        `arg:"" name:"run" optional:"" help:"product/battery; else every run that has a driver."`
+	Wait   time.Duration `default:"30s" placeholder:"SPAN" help:"The longest rate limit to sit out; a longer one is left to the next drive."`
+	Resume bool          `help:"Go on with a run that was held after two failures in a row."`
+}
+
+func (c driveCmd) Run(g *globals) error {
+	return g.with(func(s *study.Study) error {
+		progress, finish := progressBar("Sending")
+		outcome, err := drive.Run(context.Background(), s, drive.Options{Run: c.RunID, Resume: c.Resume, LongestWait: c.Wait, Progress: progress})
+		finish()
+		if warn(append(outcome.Notes, outcome.Problems...)); err != nil {
+			return err
+		}
+		if err := done(g, outcome, "%s", outcome.Summary()); err != nil || len(outcome.Problems) == 0 {
+			return err
+		}
+		return fmt.Errorf("%s for someone to look at", words.Count(len(outcome.Problems), "problem"))
+	})
+}

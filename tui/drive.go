@@ -1,0 +1,33 @@
+package tui
+
+import (
+	"context"
+	"slices"
+
+	"memaudit/study"
+	"memaudit/study/document"
+	"memaudit/study/drive"
+	"memaudit/study/plan"
+)
+
+func hasDrivers(e env) bool {
+	return e.status.Locked && slices.ContainsFunc(e.status.Plan.Products, func(p plan.Product) bool { return p.Driver != nil })
+}
+
+func driveProducts(e env) effect {
+	var targets document.List
+	for _, product := range e.status.Plan.Products {
+		if product.Driver != nil {
+			targets = append(targets, product.Name+": "+product.Driver.String())
+		}
+	}
+	d := document.Document{document.Paragraph{Text: "Send every message that is due to these products, and record their replies?"}, targets}
+	return confirm("Drive", d, "send", func() effect {
+		return all(pop, slowly("Sending", func(progress study.Progress) (drive.Outcome, error) {
+			// Someone is watching, and has just said yes, so a held run goes on.
+			return drive.Run(context.Background(), e.study, drive.Options{Resume: true, Progress: progress})
+		}, func(outcome drive.Outcome) effect {
+			return all(receiptNotice(outcome.Summary(), append(outcome.Problems, outcome.Notes...)), reload)
+		}))
+	})
+}
