@@ -183,6 +183,12 @@ func Last[T any, P RowPointer[T]](r *Reader, filters ...Filter) (last *T, err er
 func Count[T any, P RowPointer[T]](r *Reader, filters ...Filter) (int, error) {
 	t := tableOf(reflect.TypeFor[T]())
 	condition, args := t.visible(filters)
+	// With no condition at all, SQLite counts pages instead of rows.
+	if t.erasable && len(filters) == 0 {
+		if staged, err := r.number("SELECT count(*) FROM staging"); err == nil && staged == 0 {
+			condition = ""
+		}
+	}
 	n, err := r.number(fmt.Sprintf("SELECT count(*) FROM %s %s", t.name, condition), args...)
 	return int(n), err
 }

@@ -96,12 +96,19 @@ func (r *Reader) nextOp() (int64, error) {
 // Write runs one operation. If it returns an error, nothing is stored. If it
 // neither adds a row nor calls Log, the study stays as it was.
 func (db *DB) Write(write func(*Tx) error) error {
+	return db.WriteMany(func(one func(func(*Tx) error) error) error { return one(write) })
+}
+
+// WriteMany runs several operations, each with its own ledger entry, in one transaction.
+func (db *DB) WriteMany(all func(write func(func(*Tx) error) error) error) error {
 	return db.transact(func(r *Reader) error {
-		op, err := r.nextOp()
-		if err != nil {
-			return err
-		}
-		return runOperation(r, db.newOperation(op), write)
+		return all(func(write func(*Tx) error) error {
+			op, err := r.nextOp()
+			if err != nil {
+				return err
+			}
+			return runOperation(r, db.newOperation(op), write)
+		})
 	})
 }
 

@@ -79,10 +79,13 @@ func (v *View) Runs() ([]*audit.Run, error) {
 	c.runsLock.Lock()
 	defer c.runsLock.Unlock()
 	known, since := c.runs, c.lastOp
+	var added map[string]audit.Rows
 	if len(known) == 0 || known[0].Protocol != protocol || since > v.lastOp {
-		known, since = nil, 0
+		known = nil
+		added, err = v.loadAllRows()
+	} else {
+		added, err = loadRows(v.Reader, storage.After(since), storage.Through(v.lastOp))
 	}
-	added, err := loadRows(v.Reader, storage.After(since), storage.Through(v.lastOp))
 	if err != nil {
 		return nil, err
 	}
@@ -138,47 +141,4 @@ func (v *View) runAt(position int, slot audit.Slot) (*audit.Run, error) {
 	}
 	rows, err := loadRows(v.Reader, storage.Is("run", slot.ID), storage.Through(v.lastOp))
 	return slot.Evaluate(rows[slot.ID]), err
-}
-
-func loadRows(r *storage.Reader, filters ...storage.Filter) (map[string]audit.Rows, error) {
-	byRun := map[string]audit.Rows{}
-	// A large study repeats a few names many thousand times.
-	known := map[string]string{}
-	share := func(texts ...*string) {
-		for _, text := range texts {
-			if shared, ok := known[*text]; ok {
-				*text = shared
-			} else {
-				known[*text] = *text
-			}
-		}
-	}
-	return byRun, cmp.Or(
-		loadTable(r, filters, byRun, func(row *storage.Record) string {
-			share(&row.Run, &row.Item, &row.Actor)
-			return row.Run
-		}, func(rows *audit.Rows) *[]*storage.Record { return &rows.Records }),
-		loadTable(r, filters, byRun, func(row *storage.Mark) string {
-			share(&row.Run, &row.Item, &row.Actor)
-			return row.Run
-		}, func(rows *audit.Rows) *[]*storage.Mark { return &rows.Marks }),
-		loadTable(r, filters, byRun, func(row *storage.AmendedCell) string { return row.Run },
-			func(rows *audit.Rows) *[]*storage.AmendedCell { return &rows.Amended }),
-		loadTable(r, filters, byRun, func(row *storage.Correction) string { return row.Run },
-			func(rows *audit.Rows) *[]*storage.Correction { return &rows.Corrections }),
-	)
-}
-
-func loadTable[T any, P storage.RowPointer[T]](r *storage.Reader, filters []storage.Filter, byRun map[string]audit.Rows,
-	runOf func(*T) string, list func(*audit.Rows) *[]*T,
-) error {
-	var rows audit.Rows
-	return storage.Each[T, P](r, func(reused *T) error {
-		row := new(*reused)
-		run := runOf(row)
-		rows = byRun[run]
-		*list(&rows) = append(*list(&rows), row)
-		byRun[run] = rows
-		return nil
-	}, filters...)
 }

@@ -23,6 +23,8 @@ type Draft struct {
 	Evidence []string   `json:"evidence"`
 	SentAt   time.Time  `json:"sent_at,omitzero"`
 	Setup    plan.Setup `json:"setup"`
+	// PastedAt dates a response that is confirmed only after a crash or a long break.
+	PastedAt time.Time `json:"pasted_at,omitzero"`
 }
 
 // Empty reports whether there is nothing worth keeping.

@@ -121,6 +121,7 @@ func (s *Study) Lock(acceptWarnings bool) (lock Lock, err error) {
 		}
 		lock = Lock{Hash: version.Hash, Accepted: findings.Warnings}
 		op.Log("lock", "plan "+version.Hash)
+		op.milestone = "lock"
 		for _, slot := range audit.NewProtocol([]audit.Version{version}).Slots() {
 			run := slot.Evaluate(audit.Rows{})
 			op.replace(nil, run)

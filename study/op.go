@@ -71,6 +71,8 @@ type Op struct {
 	// changed holds each run that the operation touched, as it was and as it is.
 	changed map[string]runChange
 	logged  bool
+	// milestone, if set, names the automatic backup to take once the operation is stored.
+	milestone string
 }
 
 type runChange struct{ before, after *audit.Run }
@@ -84,7 +86,15 @@ func (op *Op) Log(kind, subject string) {
 
 // Do runs one operation. If work fails, nothing is stored.
 func (s *Study) Do(work func(*Op) error) error {
-	return explain(s.Path(), s.db.Write(s.operation(work)))
+	var done *Op
+	err := s.db.Write(s.operation(func(op *Op) error {
+		done = op
+		return work(op)
+	}))
+	if err == nil {
+		s.backUp(done.milestone)
+	}
+	return explain(s.Path(), err)
 }
 
 // DoBulk is Do for very many rows about participants, which it stages without
@@ -94,7 +104,10 @@ func (s *Study) DoBulk(rows iter.Seq2[storage.Row, error], finish func(*Op) erro
 }
 
 // Scrub removes what is left of erased rows from the file and its automatic backups.
-func (s *Study) Scrub() error { return s.db.Scrub() }
+func (s *Study) Scrub() error {
+	s.backups.running.Wait()
+	return s.db.Scrub()
+}
 
 // Try runs an operation and then takes it back: a preview by the very rules
 // that the real thing will meet.

@@ -15,6 +15,7 @@ import (
 	"memaudit/study/audit"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
+	"memaudit/study/safetext"
 	"memaudit/study/textenc"
 	"memaudit/study/words"
 )
@@ -124,6 +125,9 @@ func (op *Op) Record(c Capture) (Receipt, error) {
 		return Receipt{}, err
 	}
 	receipt.describe(run, op.advance(run, audit.Rows{Records: []*storage.Record{record}}), turn)
+	if receipt.Finished != nil {
+		op.milestone = safetext.FileName(run.ID + "-" + audit.DayName(*receipt.Finished))
+	}
 	if c.Cause != "" {
 		op.Log("failure", fmt.Sprintf("%s (%s)", run.CellID(turn.Step), c.Cause))
 	} else {

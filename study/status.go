@@ -24,7 +24,9 @@ type Status struct {
 	Review      ReviewLoad    `json:"review"`
 	Forecasts   *ForecastLoad `json:"forecasts,omitempty"`
 	Steps       []Stage       `json:"steps"`
-	Todo        []Todo        `json:"todo"`
+	// Warnings are about the safety of the file.
+	Warnings []string `json:"warnings"`
+	Todo     []Todo   `json:"todo"`
 
 	// Plan is nil in a study without a draft.
 	Plan *plan.Plan     `json:"-"`
@@ -32,6 +34,8 @@ type Status struct {
 
 	// unwitnessed names what a timestamp could still witness.
 	unwitnessed string
+	// outline is set while the review has not been read.
+	outline bool
 }
 
 // RunStatus is one run's timeline.
@@ -81,9 +85,12 @@ type QueueCount struct {
 func (s *Study) Status() (Status, error) { return Query(s, (*View).Status) }
 
 // Status is Study.Status within a view.
-func (v *View) Status() (status Status, err error) {
+func (v *View) Status() (Status, error) { return v.status(false) }
+
+func (v *View) status(outline bool) (status Status, err error) {
 	status = Status{
-		Rehearsal: v.study.Rehearsal(), Simulated: v.study.Simulated(), Now: v.Now, Entries: v.Head.Seq,
+		outline:   outline,
+		Rehearsal: v.study.Rehearsal(), Simulated: v.study.Simulated(), Now: v.Now, Entries: v.Head.Seq, Warnings: v.study.Warnings(),
 		Zone: time.UTC, Runs: []RunStatus{}, Review: ReviewLoad{Queues: []QueueCount{}},
 	}
 	if status.Plan, err = v.Plan(); err != nil {
@@ -119,7 +126,11 @@ func (v *View) fillAudit(status *Status) error {
 		return err
 	}
 	status.LockHash, status.PlanVersion = &protocol.Versions[0].Hash, protocol.Current().Label
-	runs, err := v.Runs()
+	read := v.Runs
+	if status.outline {
+		read = func() ([]*audit.Run, error) { return v.outlineRuns(protocol) }
+	}
+	runs, err := read()
 	if err != nil {
 		return err
 	}

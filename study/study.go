@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"memaudit/storage"
+	"memaudit/study/location"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
 	"memaudit/study/words"
@@ -32,10 +33,12 @@ type Study struct {
 
 // file is what all handles on one study share.
 type file struct {
-	db       *storage.DB
-	identity storage.Identity
-	clock    func() time.Time
-	cache    cache
+	db            *storage.DB
+	identity      storage.Identity
+	clock         func() time.Time
+	cache         cache
+	backups       backups
+	placeWarnings []string
 }
 
 // Options describe a new study.
@@ -94,7 +97,7 @@ func Open(path string) (*Study, error) {
 	case err != nil:
 		return nil, explain(path, err)
 	}
-	s := &Study{file: &file{db: db, clock: time.Now}, actor: actorOrLogin("")}
+	s := &Study{file: &file{db: db, clock: time.Now, placeWarnings: location.Warnings(path)}, actor: actorOrLogin("")}
 	err = db.Read(func(r *storage.Reader) error {
 		// A missing row is for Verify to report.
 		identity, err := storage.Last[storage.Identity](r)
@@ -133,8 +136,11 @@ func explain(path string, err error) error {
 	return err
 }
 
-// Close leaves the study as one file.
-func (s *Study) Close() error { return s.db.Close() }
+// Close waits for the automatic backups, and leaves the study as one file.
+func (s *Study) Close() error {
+	s.backups.running.Wait()
+	return s.db.Close()
+}
 
 // Path is the study's file.
 func (s *Study) Path() string { return s.db.Path() }

@@ -53,7 +53,7 @@ func (s *Status) stages() []Stage {
 		captured = captured && stage.Done
 		stages = append(stages, stage)
 	}
-	reviewed := captured && s.Review.Settled == s.Review.Captured
+	reviewed := captured && !s.outline && s.Review.Settled == s.Review.Captured
 	return append(stages, Stage{"Review", s.Review.Captured > 0, reviewed}, Stage{"Report", reviewed, false})
 }
 

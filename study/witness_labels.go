@@ -162,7 +162,7 @@ func (v *View) Witnessing() (w report.Witnessing, err error) {
 
 // worthWitnessing names what a timestamp would witness if it were got now, or is empty.
 func (v *View) worthWitnessing(status *Status) (string, error) {
-	if !status.Locked || status.Simulated {
+	if !status.Locked || status.Simulated || status.outline {
 		return "", nil
 	}
 	stamps, errStamps := v.Timestamps()

@@ -81,7 +81,9 @@ func (c *capture) refresh(e env) effect {
 		if c.next.Item == nil || *c.next.Run != *next.Run || *c.next.Item != *next.Item || draft.Empty() {
 			return nil
 		}
-		c.draft = draft
+		if c.draft = draft; draft.SentAt.IsZero() && !draft.PastedAt.IsZero() {
+			c.draft.SentAt = draft.PastedAt.In(e.status.Zone)
+		}
 		c.redraw()
 		return notify(document.Warning, "This response was pasted earlier and not recorded. Ctrl-S records it.")
 	}))
@@ -92,6 +94,9 @@ func (c *capture) keepDraft(e env) effect {
 		return nil
 	}
 	c.unsaved = false
+	if c.draft.PastedAt.IsZero() || !c.hasReply() {
+		c.draft.PastedAt = e.status.Now
+	}
 	run, item, draft := *c.next.Run, *c.next.Item, c.draft
 	draft.Bubbles = slices.Clone(draft.Bubbles)
 	return peek(func() (bool, error) { return true, e.study.KeepDraft(run, item, draft) }, func(bool) effect { return nil })

@@ -141,8 +141,20 @@ func tickTasks() tea.Cmd {
 	return tea.Tick(100*time.Millisecond, func(time.Time) tea.Msg { return taskTick{} })
 }
 
-// slowly does work in the background behind a progress bar; keys go on working.
+// slowly does heavy work in the background behind a progress bar; keys go on working.
 func slowly[T any](label string, work func(study.Progress) (T, error), then func(T) effect) effect {
+	return inBackground(label, withRoom(work), then)
+}
+
+func withRoom[T any](work func(study.Progress) (T, error)) func(study.Progress) (T, error) {
+	return func(progress study.Progress) (T, error) {
+		wantRoom(1)
+		defer wantRoom(-1)
+		return work(progress)
+	}
+}
+
+func inBackground[T any](label string, work func(study.Progress) (T, error), then func(T) effect) effect {
 	return func(m *model) tea.Cmd {
 		t := &task{label: label}
 		m.tasks = append(m.tasks, t)
@@ -176,7 +188,7 @@ func (c *computed[T]) refresh(e env, label string, work func(study.Progress) (T,
 		return nil
 	}
 	c.running = true
-	return slowly(label, func(progress study.Progress) (result computed[T], _ error) {
+	return inBackground(label, func(progress study.Progress) (result computed[T], _ error) {
 		result.value, result.err = work(progress)
 		return result, nil
 	}, func(result computed[T]) effect {

@@ -76,9 +76,9 @@ func (f *forecasts) refresh(e env) effect {
 	case f.onTasks():
 		return f.board.refresh(e, "Reading", func(study.Progress) (*live.Board, error) { return live.BoardOf(e.study) }, redraw)
 	}
-	return f.scores.refresh(e, "Scoring", func(progress study.Progress) (*results.Results, error) {
+	return f.scores.refresh(e, "Scoring", withRoom(func(progress study.Progress) (*results.Results, error) {
 		return results.WithForecasts(e.study, progress)
-	}, redraw)
+	}), redraw)
 }
 
 func (f *forecasts) onExperiments() bool { return f.files == nil && f.tab == len(forecastTabs)-1 }

@@ -54,7 +54,7 @@ func (m *model) top() pane {
 }
 
 func (m *model) Init() tea.Cmd {
-	return tea.Batch(tea.RequestBackgroundColor, refreshScreen(m), watch(m), m.startJob())
+	return tea.Batch(tea.RequestBackgroundColor, refreshScreen(m), fillIn(m), watch(m), m.startJob())
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {

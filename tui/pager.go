@@ -9,8 +9,10 @@ import (
 // pager scrolls a document. It lays it out again only when the width or the
 // theme changes, since a response may be a megabyte long.
 type pager struct {
-	doc    document.Document
+	doc document.Document
+	// lines hold the first blocks of the document.
 	lines  []string
+	blocks int
 	width  int
 	theme  *theme
 	offset int
@@ -23,13 +25,26 @@ func (p *pager) show(d document.Document) { *p = pager{doc: d, height: p.height}
 // update replaces the document and keeps the place.
 func (p *pager) update(d document.Document) { p.doc, p.theme = d, nil }
 
+// layOut does as many blocks as the window needs, since a battery may have thousands.
 func (p *pager) layOut(e env) {
+	const firstBlocks = 64
 	if p.theme != e.theme || p.width != e.width {
-		p.lines, p.width, p.theme = e.render(p.doc), e.width, e.theme
+		p.width, p.theme, p.blocks, p.lines = e.width, e.theme, 0, nil
+	}
+	for p.partial() && len(p.lines) <= p.offset+2*e.height {
+		p.blocks = min(max(4*p.blocks, firstBlocks), len(p.doc))
+		p.lines = e.render(p.doc[:p.blocks])
 	}
 }
 
-func (p *pager) scroll(by int) { p.offset = max(min(p.offset+by, len(p.lines)-p.height), 0) }
+func (p *pager) partial() bool { return p.blocks < len(p.doc) }
+
+func (p *pager) scroll(by int) {
+	if p.offset += by; !p.partial() {
+		p.offset = min(p.offset, len(p.lines)-p.height)
+	}
+	p.offset = max(p.offset, 0)
+}
 
 func (p *pager) overflows() bool { return len(p.lines) > p.height }
 
@@ -39,7 +54,9 @@ func (p *pager) panel(e env, title string) []string {
 	p.height = max(inside.height, 1)
 	p.scroll(0)
 	end, note := min(p.offset+p.height, len(p.lines)), ""
-	if end < len(p.lines) {
+	if p.partial() {
+		note = "↓ more"
+	} else if end < len(p.lines) {
 		note = fmt.Sprintf("↓ %d more lines", len(p.lines)-end)
 	} else if p.offset > 0 {
 		note = "end"

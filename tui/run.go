@@ -6,7 +6,10 @@
 package tui
 
 import (
+	"context"
 	"errors"
+	"os/signal"
+	"syscall"
 
 	tea "charm.land/bubbletea/v2"
 )
@@ -20,7 +23,13 @@ type Options struct {
 }
 
 // Run shows the console until the user leaves it.
-func Run(options Options) error { return runOn(options) }
+func Run(options Options) error {
+	manageHeap()
+	// A closed terminal is a way of quitting, and must save drafts like any other.
+	hungUp, stop := signal.NotifyContext(context.Background(), syscall.SIGHUP)
+	defer stop()
+	return runOn(options, tea.WithContext(hungUp))
+}
 
 func runOn(options Options, terminal ...tea.ProgramOption) error {
 	m := newModel(options.As)
@@ -32,7 +41,7 @@ func runOn(options Options, terminal ...tea.ProgramOption) error {
 		m.enter(session)
 	}
 	_, err := tea.NewProgram(m, terminal...).Run()
-	if errors.Is(err, tea.ErrInterrupted) {
+	if errors.Is(err, tea.ErrInterrupted) || errors.Is(err, context.Canceled) {
 		err = nil
 	}
 	return errors.Join(err, m.close())

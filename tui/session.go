@@ -30,7 +30,7 @@ func openSession(path, as string) (session, error) {
 		return session{}, err
 	}
 	opened := session{study: s.As(as)}
-	if opened.status, err = opened.study.Status(); err != nil {
+	if opened.status, err = opened.study.Outline(); err != nil {
 		return session{}, errors.Join(err, s.Close())
 	}
 	if as != "" {
@@ -85,7 +85,7 @@ func (m *model) enter(s session) {
 func enterStudy(s session) effect {
 	return func(m *model) tea.Cmd {
 		m.enter(s)
-		return refreshScreen(m)
+		return tea.Batch(refreshScreen(m), fillIn(m))
 	}
 }
 
@@ -141,6 +141,14 @@ func reload(m *model) tea.Cmd {
 		return refreshScreen(m)
 	}
 	return m.apply(load(m.study.Status, m.withStatus))
+}
+
+// fillIn replaces the outline that a session opens with.
+func fillIn(m *model) tea.Cmd {
+	if m.study == nil {
+		return nil
+	}
+	return m.apply(peek(m.study.Status, m.withStatus))
 }
 
 // watch notices other people's writes, and windows that open and close.

@@ -97,7 +97,11 @@ func (t *today) view(e env) []string {
 	todo := t.todo(e)
 	runs := keep(&t.filter, e.status.Runs, func(run study.RunStatus) string { return run.Run })
 	steps := e.sized(e.width, 3)
-	room := e.height - steps.height
+	var warnings []string
+	for _, warning := range e.status.Warnings {
+		warnings = append(warnings, e.render(document.Document{document.Paragraph{Text: sentence(warning) + ".", Tone: document.Warning}})...)
+	}
+	room := e.height - steps.height - len(warnings)
 	timelines := e.sized(e.width, 0)
 	if len(runs) > 0 {
 		timelines.height = min(len(runs)+1+panelHeight, max(room/2, room-len(todo)-panelHeight))
@@ -112,7 +116,7 @@ func (t *today) view(e env) []string {
 	if len(todo) == 0 {
 		rows = []string{e.theme.paint(document.Faint, "Nothing waits for you here.")}
 	}
-	lines := append(steps.panel("Steps", "", []string{stepLine(steps.inside())}), list.panel(t.titled("To do"), t.cursor.place(len(todo)), rows)...)
+	lines := slices.Concat(warnings, steps.panel("Steps", "", []string{stepLine(steps.inside())}), list.panel(t.titled("To do"), t.cursor.place(len(todo)), rows))
 	if len(runs) == 0 {
 		return lines
 	}

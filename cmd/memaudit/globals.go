@@ -7,7 +7,7 @@ import (
 )
 
 type globals struct {
-	Study         string `short:"s" env:"MEMAUDIT_STUDY" placeholder:"FILE" help:"The study; else the only *.study in this folder."`
+	Study         string `short:"s" env:"MEMAUDIT_STUDY" predictor:"file" placeholder:"FILE" help:"The study; else the only *.study in this folder."`
 	As            string `placeholder:"NAME" help:"Who acts; else the login name."`
 	JSON          bool   `name:"json" help:"Print the result as JSON."`
 	OverruleClock string `placeholder:"REASON" help:"Write although the system clock is behind the ledger; logs a deviation."`
@@ -30,5 +30,7 @@ func (g *globals) with(work func(*study.Study) error) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(work(s.As(g.As).OverrulingClock(g.OverruleClock)), s.Close())
+	err = errors.Join(work(s.As(g.As).OverrulingClock(g.OverruleClock)), s.Close())
+	warn(s.Warnings())
+	return err
 }

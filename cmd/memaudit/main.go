@@ -2,10 +2,13 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"os"
 
 	"github.com/alecthomas/kong"
+	completion "github.com/jotaen/kong-completion"
+	"github.com/posener/complete"
 
 	"memaudit/study/refuse"
 )
@@ -29,6 +32,7 @@ func (e usageError) Error() string { return string(e) }
 
 type cli struct {
 	globals
+	Version kong.VersionFlag `help:"Print the version."`
 
 	Console consoleCmd `cmd:"" default:"1" hidden:"" help:"Open the console."`
 	Demo    demoCmd    `cmd:"" group:"Start" help:"Build a simulated study in mid-course, and open it." example:"demo"`
@@ -57,12 +61,18 @@ type cli struct {
 
 	Forecast forecastCmd `cmd:"" group:"Forecasts" help:"Seal and score forecasts about people."`
 
-	Ledger   ledgerCmd   `cmd:"" group:"Keeping" help:"List who did what and when." example:"ledger --last 50"`
-	Verify   verifyCmd   `cmd:"" group:"Keeping" help:"Check the study against its ledger, or a bundle with no study." example:"verify results"`
-	Witness  witnessCmd  `cmd:"" group:"Keeping" help:"Get outside timestamps (RFC 3161), and prove single seals."`
-	Backup   backupCmd   `cmd:"" group:"Keeping" help:"Write a safe copy of the study." example:"backup copy.study"`
-	Evidence evidenceCmd `cmd:"" group:"Keeping" help:"Copy an evidence file out of the study." example:"evidence SHA256 screen.png"`
+	Ledger     ledgerCmd             `cmd:"" group:"Keeping" help:"List who did what and when." example:"ledger --last 50"`
+	Verify     verifyCmd             `cmd:"" group:"Keeping" help:"Check the study against its ledger, or a bundle with no study." example:"verify results"`
+	Witness    witnessCmd            `cmd:"" group:"Keeping" help:"Get outside timestamps (RFC 3161), and prove single seals."`
+	Backup     backupCmd             `cmd:"" group:"Keeping" help:"Write a safe copy of the study." example:"backup copy.study"`
+	Evidence   evidenceCmd           `cmd:"" group:"Keeping" help:"Copy an evidence file out of the study." example:"evidence SHA256 screen.png"`
+	Completion completion.Completion `cmd:"" group:"Keeping" help:"Print the set-up of tab completion for bash, zsh or fish." example:"completion bash"`
 }
+
+// version is set by the Makefile, from git.
+var version string
+
+func release() string { return cmp.Or(version, "(built without make)") }
 
 func main() { os.Exit(run(os.Args[1:])) }
 
@@ -72,6 +82,7 @@ func newParser(root *cli) *kong.Kong {
 		kong.Description("Tests the claim that an AI remembers you. With no command, it opens the console."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
 		kong.PostBuild(addExamples),
+		kong.Vars{"version": "memaudit " + release()},
 	)
 }
 
@@ -87,7 +98,9 @@ func addExamples(parser *kong.Kong) error {
 
 func run(args []string) int {
 	var root cli
-	ctx, err := newParser(&root).Parse(args)
+	parser := newParser(&root)
+	completion.Register(parser, completion.WithPredictor("file", complete.PredictFiles("*")))
+	ctx, err := parser.Parse(args)
 	if err != nil {
 		return exitCode(usageError(err.Error()))
 	}

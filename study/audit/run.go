@@ -116,17 +116,31 @@ func (r *Run) CellID(step *Step) string { return r.ID + "/" + step.ID }
 
 // Evaluate works out where every item stands. Rows about items that an
 // amendment withdrew are passed over.
-func (s Slot) Evaluate(rows Rows) *Run {
+func (s Slot) Evaluate(rows Rows) *Run { return s.evaluate(rows, nil) }
+
+// Outline is Evaluate for the schedule alone, which needs to know of most
+// items only that they were delivered. exact are the records of the others.
+func (s Slot) Outline(recorded []string, exact []*storage.Record) *Run {
+	return s.evaluate(Rows{Records: exact}, recorded)
+}
+
+func (s Slot) evaluate(rows Rows, delivered []string) *Run {
 	r := &Run{Slot: s, Rows: rows, Steps: make([]Step, len(s.Script.Items))}
 	for i := range r.Steps {
 		r.Steps[i].Item = &s.Script.Items[i]
 	}
-	dayReached := SeedingDay
-	for _, record := range rows.Records {
-		if step := r.Step(record.Item); step != nil {
+	dayReached, sketch := SeedingDay, &storage.Record{Delivered: true}
+	note := func(item string, record *storage.Record) {
+		if step := r.Step(item); step != nil {
 			step.Record = record
 			dayReached = max(dayReached, step.Day)
 		}
+	}
+	for _, item := range delivered {
+		note(item, sketch)
+	}
+	for _, record := range rows.Records {
+		note(record.Item, record)
 	}
 	reopenedAt := map[string]int64{}
 	for _, amended := range rows.Amended {

@@ -136,13 +136,13 @@ func (p *Plan) checkLengths(f *Findings, battery *Battery) {
 }
 
 // Ids end up in cell names, commands and file names.
-var validID = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]{0,79}$`)
+var validID = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]*$`)
 
 type idSet map[string]bool
 
 func (seen idSet) add(f *Findings, place, id string) {
 	switch {
-	case !validID.MatchString(id):
+	case !validID.MatchString(id) || utf8.RuneCountInString(id) > 80:
 		f.fail("%s: %q is no id; use up to 80 letters, digits, dots, hyphens and underscores", place, id)
 	case seen[id]:
 		f.fail("%s: duplicate id %q; give each its own", place, id)

@@ -1,0 +1,83 @@
+package study
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"memaudit/storage"
+	"memaudit/study/audit"
+)
+
+// loadRows reads the rows that decide runs, by run.
+func loadRows(r *storage.Reader, filters ...storage.Filter) (map[string]audit.Rows, error) {
+	marks, err := loadMarks(r, filters)
+	return loadBesideMarks(r, filters, func() (map[string][]*storage.Mark, error) { return marks, err })
+}
+
+// loadAllRows reads the marks on a second connection, and so on a second core.
+// Rows up to lastOp never change, so the two readings agree.
+func (v *View) loadAllRows() (map[string]audit.Rows, error) {
+	filters := []storage.Filter{storage.Through(v.lastOp)}
+	var marks map[string][]*storage.Mark
+	done := make(chan error, 1)
+	go func() {
+		done <- v.study.db.Read(func(r *storage.Reader) (err error) {
+			marks, err = loadMarks(r, filters)
+			return err
+		})
+	}()
+	return loadBesideMarks(v.Reader, filters, func() (map[string][]*storage.Mark, error) {
+		err := <-done
+		return marks, err
+	})
+}
+
+func loadMarks(r *storage.Reader, filters []storage.Filter) (map[string][]*storage.Mark, error) {
+	names := sharedNames{}
+	return loadByRun(r, filters, func(row *storage.Mark) string {
+		names.share(&row.Run, &row.Item, &row.Actor)
+		return row.Run
+	})
+}
+
+func loadBesideMarks(r *storage.Reader, filters []storage.Filter, awaitMarks func() (map[string][]*storage.Mark, error)) (map[string]audit.Rows, error) {
+	names := sharedNames{}
+	records, errRecords := loadByRun(r, filters, func(row *storage.Record) string {
+		names.share(&row.Run, &row.Item, &row.Actor)
+		return row.Run
+	})
+	amended, errAmended := loadByRun(r, filters, func(row *storage.AmendedCell) string { return row.Run })
+	corrections, errCorrections := loadByRun(r, filters, func(row *storage.Correction) string { return row.Run })
+	marks, errMarks := awaitMarks()
+	byRun := map[string]audit.Rows{}
+	for _, run := range slices.Concat(keysOf(records), keysOf(marks), keysOf(amended), keysOf(corrections)) {
+		byRun[run] = audit.Rows{Records: records[run], Marks: marks[run], Amended: amended[run], Corrections: corrections[run]}
+	}
+	return byRun, cmp.Or(errRecords, errAmended, errCorrections, errMarks)
+}
+
+func keysOf[V any](m map[string]V) []string { return slices.Collect(maps.Keys(m)) }
+
+func loadByRun[T any, P storage.RowPointer[T]](r *storage.Reader, filters []storage.Filter, runOf func(*T) string) (map[string][]*T, error) {
+	byRun := map[string][]*T{}
+	return byRun, storage.Each[T, P](r, func(reused *T) error {
+		row := new(*reused)
+		run := runOf(row)
+		byRun[run] = append(byRun[run], row)
+		return nil
+	}, filters...)
+}
+
+// sharedNames keeps one copy of the few names that a large study repeats many thousand times.
+type sharedNames map[string]string
+
+func (known sharedNames) share(texts ...*string) {
+	for _, text := range texts {
+		if shared, ok := known[*text]; ok {
+			*text = shared
+		} else {
+			known[*text] = *text
+		}
+	}
+}
