@@ -1,0 +1,103 @@
+package study_test
+
+import (
+	"archive/zip"
+	"database/sql"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"reflect"
+	"testing"
+
+	"memaudit/rubric"
+	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/bundle"
+	"memaudit/study/results"
+	"memaudit/study/studytest"
+)
+
+// The files in testdata/format-1 were written by the first release, and are
+// never made again: every later one must open and verify them as they are.
+const format1 = "testdata/format-1"
+
+func thaw(t *testing.T) (studyPath, bundlePath string) {
+	t.Helper()
+	studyPath, bundlePath = filepath.Join(t.TempDir(), "frozen.study"), filepath.Join(t.TempDir(), "bundle")
+	frozen, err := os.ReadFile(filepath.Join(format1, "frozen.study"))
+	studytest.Check(t, err)
+	studytest.Check(t, os.WriteFile(studyPath, frozen, 0o600))
+	archive, err := zip.OpenReader(filepath.Join(format1, "bundle.zip"))
+	studytest.Check(t, err)
+	studytest.Check(t, os.CopyFS(bundlePath, archive))
+	studytest.Check(t, archive.Close())
+	return studyPath, bundlePath
+}
+
+// figures are the part of a report that must come out the same in every release.
+type figures struct {
+	LockHash string `json:"lock_hash"`
+	Products []struct {
+		ID string
+		rubric.Tally
+	}
+	Agreement   struct{ Pairs, Disagreements int }
+	Amendments  []struct{ Version, Why string }
+	Corrections []struct{ Cell, From, To string }
+	Forecasting struct {
+		Systems []struct {
+			ID        string  `json:"system_id"`
+			Forecasts int     `json:"n_forecasts"`
+			Brier     float32 `json:"brier"`
+			Verdict   string
+		}
+	}
+}
+
+func TestAStudyAndABundleOfFormat1OpenWholeAndVerify(t *testing.T) {
+	studyPath, bundlePath := thaw(t)
+	for _, path := range []string{studyPath, bundlePath} {
+		if v, err := bundle.VerifyAny(path, "", nil); err != nil || !v.OK {
+			t.Fatalf("%s: %+v, %v", filepath.Base(path), v.Findings, err)
+		}
+	}
+	s, err := study.Open(studyPath)
+	studytest.Check(t, err)
+	defer func() { studytest.Check(t, s.Close()) }()
+	all, err := results.Of(s, nil)
+	studytest.Check(t, err)
+	var then, now figures
+	studytest.Check(t, json.Unmarshal(must(os.ReadFile(filepath.Join(bundlePath, "report.json"))), &then))
+	studytest.Check(t, json.Unmarshal(must(json.Marshal(all)), &now))
+	if len(then.Products) != 2 || len(then.Forecasting.Systems) != 1 || !reflect.DeepEqual(then, now) {
+		t.Errorf("it was frozen with\n%+v\nand now gives\n%+v", then, now)
+	}
+
+	for _, reviewer := range []string{"ann", "bob"} {
+		studytest.Review(t, s, reviewer, studytest.Always(rubric.Partial))
+	}
+	next, err := bundle.Export(s, filepath.Join(t.TempDir(), "next"), bundle.Options{}, nil)
+	studytest.Check(t, err)
+	if v, err := bundle.Verify(next.Path, nil, nil); err != nil || !v.OK || next.Edition != 3 {
+		t.Errorf("work cannot go on in it: edition %d, %+v, %v", next.Edition, v.Findings, err)
+	}
+}
+
+func TestTheFrozenStudyUsesEveryTableAndView(t *testing.T) {
+	path, _ := thaw(t)
+	db := must(sql.Open("sqlite3", path))
+	defer func() { studytest.Check(t, db.Close()) }()
+	var names string
+	studytest.Check(t, db.QueryRow("SELECT json_group_array(name) FROM sqlite_schema WHERE type IN ('table', 'view') AND name <> 'staging'").Scan(&names))
+	var relations []string
+	studytest.Check(t, json.Unmarshal([]byte(names), &relations))
+	for _, name := range relations {
+		var rows int
+		if studytest.Check(t, db.QueryRow("SELECT count(*) FROM "+name).Scan(&rows)); rows == 0 {
+			t.Errorf("%s is empty", name)
+		}
+	}
+	if !storage.IsStudy(path) || len(relations) < 40 {
+		t.Errorf("it has only %d tables and views", len(relations))
+	}
+}
