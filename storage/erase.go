@@ -7,6 +7,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
+
+	"memaudit/storage/wholefile"
 )
 
 func personal(t *table) *table {
@@ -55,7 +59,8 @@ func (tx *Tx) dropAllStaged() error {
 }
 
 // Scrub removes what remains of erased rows outside the tables: old pages in
-// the write-ahead log, and the automatic backups, which it replaces with a new one.
+// the write-ahead log, half-written copies beside the study, and the automatic
+// backups, which it replaces with a new one.
 func (db *DB) Scrub() error {
 	// secure_delete zeroes freed cells, but moving rows between pages can leave
 	// stale copies in a page's unused space. Rebuilding the file does not.
@@ -66,13 +71,15 @@ func (db *DB) Scrub() error {
 	if err := db.writer.QueryRow("PRAGMA wal_checkpoint(TRUNCATE)").Scan(&blocked, &logged, &moved); err != nil {
 		return explain(err)
 	}
-	err := db.replaceBackups()
+	err := errors.Join(wholefile.RemoveLeftovers(filepath.Dir(db.path)), db.replaceBackups())
 	if blocked != 0 {
 		err = errors.Join(err, ErrBusy)
 	}
 	return err
 }
 
+// replaceBackups makes the new copy first, so that a crash never leaves the study
+// without one. The old ones go even if that fails, since they hold the erased rows.
 func (db *DB) replaceBackups() error {
 	folder := BackupFolder(db.path)
 	old, err := os.ReadDir(folder)
@@ -81,11 +88,21 @@ func (db *DB) replaceBackups() error {
 	} else if err != nil {
 		return err
 	}
-	for _, entry := range old {
-		if err := os.RemoveAll(filepath.Join(folder, entry.Name())); err != nil {
-			return err
-		}
-	}
 	_, err = db.AutoBackup("withdrawal")
+	// In order of name, leftovers go first: the last to go is one that BackupBefore finds.
+	for _, entry := range old {
+		err = errors.Join(err, os.RemoveAll(filepath.Join(folder, entry.Name())))
+	}
 	return err
+}
+
+// BackupBefore reports whether an automatic backup from before an operation is still there.
+func (db *DB) BackupBefore(r *Reader, op int64) (bool, error) {
+	seq, err := r.number("SELECT seq FROM ledger WHERE op = ?", op)
+	backups, _ := os.ReadDir(BackupFolder(db.path)) // No folder, no backups.
+	return slices.ContainsFunc(backups, func(backup fs.DirEntry) bool {
+		number, _, _ := strings.Cut(backup.Name(), "-")
+		entries, err := strconv.ParseInt(number, 10, 64)
+		return err == nil && entries < seq
+	}), err
 }

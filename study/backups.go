@@ -3,6 +3,8 @@ package study
 import (
 	"fmt"
 	"sync"
+
+	"memaudit/storage"
 )
 
 // backups makes the automatic copies in the background, one at a time, so that
@@ -12,6 +14,8 @@ type backups struct {
 	one      sync.Mutex
 	lock     sync.Mutex
 	failures []string
+	// unscrubbed is set while copies from before a withdrawal may remain.
+	unscrubbed bool
 }
 
 func (s *Study) backUp(occasion string) {
@@ -34,5 +38,20 @@ func (s *Study) backUp(occasion string) {
 func (s *Study) Warnings() []string {
 	s.backups.lock.Lock()
 	defer s.backups.lock.Unlock()
-	return append(append([]string{}, s.placeWarnings...), s.backups.failures...)
+	warnings := append(append([]string{}, s.placeWarnings...), s.backups.failures...)
+	if s.backups.unscrubbed {
+		warnings = append(warnings, "a withdrawal's clean-up did not finish, so old copies may still hold the participant; run `memaudit forecast withdraw --scrub`")
+	}
+	return warnings
+}
+
+// unscrubbed finds a withdrawal that was cut short: purging the backups is its
+// last step. What cannot be read is for Verify to report.
+func (s *Study) unscrubbed(r *storage.Reader) bool {
+	withdrawal, err := storage.Last[storage.Withdrawal](r)
+	if err != nil || withdrawal == nil {
+		return false
+	}
+	found, err := s.db.BackupBefore(r, withdrawal.Op)
+	return err == nil && found
 }

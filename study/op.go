@@ -106,7 +106,11 @@ func (s *Study) DoBulk(rows iter.Seq2[storage.Row, error], finish func(*Op) erro
 // Scrub removes what is left of erased rows from the file and its automatic backups.
 func (s *Study) Scrub() error {
 	s.backups.running.Wait()
-	return s.db.Scrub()
+	err := s.db.Scrub()
+	s.backups.lock.Lock()
+	defer s.backups.lock.Unlock()
+	s.backups.unscrubbed = err != nil
+	return err
 }
 
 // Try runs an operation and then takes it back: a preview by the very rules

@@ -104,6 +104,7 @@ func Open(path string) (*Study, error) {
 		if identity != nil {
 			s.identity = *identity
 		}
+		s.backups.unscrubbed = s.unscrubbed(r)
 		return err
 	})
 	if err != nil {

@@ -11,6 +11,9 @@ import (
 	"path/filepath"
 )
 
+// partial is the pattern of names that files and folders have until they are whole.
+const partial = ".memaudit-*.partial"
+
 // Create has build fill an empty private file, then gives it the name path. It
 // fails with fs.ErrExist rather than replace anything.
 func Create(path string, build func(temp string) error) error {
@@ -51,7 +54,7 @@ func Fill(path string, write func(io.Writer) error) error {
 
 func place(path string, build func(temp string) error, name func(temp, path string) error) error {
 	folder := filepath.Dir(path)
-	file, err := os.CreateTemp(folder, ".memaudit-*.partial")
+	file, err := os.CreateTemp(folder, partial)
 	if err != nil {
 		if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathError.Err
@@ -74,6 +77,18 @@ func place(path string, build func(temp string) error, name func(temp, path stri
 	// Windows cannot flush a folder; the file itself is safe by now.
 	_ = flush(folder, os.O_RDONLY)
 	return nil
+}
+
+// RemoveLeftovers deletes what killed processes left half-written in a folder,
+// with SQLite's side files. A write still under way there fails.
+func RemoveLeftovers(folder string) error {
+	entries, err := os.ReadDir(folder)
+	for _, entry := range entries {
+		if left, _ := filepath.Match(partial+"*", entry.Name()); left {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(folder, entry.Name())))
+		}
+	}
+	return err
 }
 
 func flush(path string, flag int) error {
