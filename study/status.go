@@ -79,6 +79,8 @@ type QueueCount struct {
 	Name        string `json:"name"`
 	Adjudicator bool   `json:"adjudicator"`
 	Waiting     int    `json:"waiting"`
+	// Round is the one that the waiting cells are in.
+	Round audit.Round `json:"round,omitempty"`
 }
 
 // Status works before the lock too.
@@ -160,7 +162,11 @@ func (v *View) fillAudit(status *Status) error {
 func (load *ReviewLoad) count(protocol *audit.Protocol, runs []*audit.Run) {
 	for seat, name := range protocol.People() {
 		cells, _ := owed(runs, audit.Seat(seat))
-		load.Queues = append(load.Queues, QueueCount{name, audit.Seat(seat) == audit.Adjudicator, len(cells)})
+		queue := QueueCount{Name: name, Adjudicator: audit.Seat(seat) == audit.Adjudicator, Waiting: len(cells)}
+		if len(cells) > 0 {
+			queue.Round = cells[0].step.Waiting
+		}
+		load.Queues = append(load.Queues, queue)
 	}
 	for _, run := range runs {
 		for i := range run.Steps {

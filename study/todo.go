@@ -135,6 +135,9 @@ func (s *Status) sendingTodo() []Todo {
 func (s *Status) reviewTodo() (todo []Todo) {
 	for _, queue := range s.Review.Queues {
 		text := fmt.Sprintf("%s has %s to mark", queue.Name, words.Count(queue.Waiting, "response"))
+		if queue.Round == audit.SecondRound {
+			text += " again, in round 2"
+		}
 		if queue.Adjudicator {
 			text = fmt.Sprintf("%s has %s to settle", queue.Name, words.Count(queue.Waiting, "disagreement"))
 		}

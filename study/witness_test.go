@@ -40,6 +40,7 @@ func TestATimestampIsCheckedBeforeItIsKept(t *testing.T) {
 		"certificate": asking("-digest " + head.Hash),
 		"root":        stranger.Reply(request),
 		"signature":   forged,
+		"usage":       authority.Resign(good),
 	} {
 		_, err := s.AttachTimestamp(authority.Write("bad.tsr", reply), authority.Roots)
 		studytest.Refused(t, err, cause)

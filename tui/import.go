@@ -41,15 +41,15 @@ func importChat(e env, run string) effect {
 		return []*huh.Group{
 			huh.NewGroup(
 				field("File", "An export or ZIP from ChatGPT, Claude, SillyTavern, Character.AI, WhatsApp or Telegram, or a table.", &path).Validate(required),
-				huh.NewSelect[string]().Title("Of which run?").Options(runs...).Value(&options.Run).Height(min(len(runs), 9)+1)),
-			huh.NewGroup(
-				field("Time zone of the phone (--timezone)", "Needed only where the export gives local times, as WhatsApp does.", &zone).
+				huh.NewSelect[string]().Title("Of which run?").Options(runs...).Value(&options.Run).Height(min(len(runs), 4)+1),
+				field("Time zone of the phone (--timezone)", "Only for local times, as in WhatsApp. The study's is "+e.status.Plan.Timezone+".", &zone).
 					Validate(func(name string) error {
 						if strings.TrimSpace(name) == "" {
 							return nil
 						}
 						return validZone(name)
-					}),
+					})),
+			huh.NewGroup(
 				dateOrderField(&options.DateOrder),
 				huh.NewMultiSelect[string]().Title("Optional").Options(huh.NewOptions(attested, missing, keep)...).Value(&extras).Height(4)),
 		}

@@ -24,6 +24,11 @@ func packQueue(e env, reviewer string) effect {
 func mergePacket(e env) effect {
 	return askPath("Merge a reviewer's marks", "The file that they sent back", "A packet, a workbook or a CSV file.", "", func(path string) effect {
 		return write(func() (packet.Merged, error) { return packet.Merge(e.study, path) },
-			func(merged packet.Merged) effect { return all(pop, receiptNotice(merged.Summary(), merged.Warnings)) })
+			func(merged packet.Merged) effect {
+				if merged.Marks+merged.Already == 0 {
+					merged.Warnings = append(merged.Warnings, "it may be the copy that you sent, and not the one that came back")
+				}
+				return all(pop, receiptNotice(merged.Summary(), merged.Warnings))
+			})
 	})
 }

@@ -54,11 +54,12 @@ func (p *pager) panel(e env, title string) []string {
 	p.height = max(inside.height, 1)
 	p.scroll(0)
 	end, note := min(p.offset+p.height, len(p.lines)), ""
-	if p.partial() {
+	switch {
+	case p.partial():
 		note = "↓ more"
-	} else if end < len(p.lines) {
+	case end < len(p.lines):
 		note = fmt.Sprintf("↓ %d more lines", len(p.lines)-end)
-	} else if p.offset > 0 {
+	case p.offset > 0:
 		note = "end"
 	}
 	return e.panel(title, note, p.lines[p.offset:end])

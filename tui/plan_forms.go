@@ -207,37 +207,3 @@ func productForm(index int) planForm {
 		})
 	}
 }
-
-func personasForm(e env, step string, next effect) effect {
-	p := currentPlan(e)
-	var chosen []string
-	var options []huh.Option[string]
-	offered := map[string]plan.Battery{}
-	for _, battery := range p.Batteries {
-		chosen, offered[battery.ID] = append(chosen, battery.ID), battery
-		options = append(options, huh.NewOption(safetext.Line(battery.ID), battery.ID))
-	}
-	for _, name := range plan.Builtins() {
-		if _, ok := offered[name]; !ok {
-			offered[name], options = plan.UseBuiltin(name), append(options, huh.NewOption(name, name))
-		}
-	}
-	var file string
-	return ask("Personas"+step, func() effect {
-		return editPlan(e, func(p *plan.Plan) {
-			p.Batteries = nil
-			for _, id := range chosen {
-				p.Batteries = append(p.Batteries, offered[id])
-			}
-			if path := cleanPath(file); path != "" {
-				p.Batteries = append(p.Batteries, plan.UseFile(path))
-			}
-		}, next)
-	}, func() []*huh.Group {
-		return group(
-			huh.NewMultiSelect[string]().Title("Whom will you play?").
-				Description("Each is a made-up life of about 50 messages, and needs its own fresh account in every product. One is enough to start.").
-				Options(options...).Value(&chosen).Height(min(len(options), 8)+3),
-			field("A battery of your own", "Optional: the path of a YAML file.", &file))
-	})
-}

@@ -95,7 +95,10 @@ func gridRows(audited *report.Report) []gridRow {
 }
 
 func (r *resultsPage) actions(e env) []action {
-	if r.rows == nil {
+	export := on("x", "export", func() effect { return exportBundle(e) })
+	if r.rows == nil && e.status.Locked {
+		return []action{export}
+	} else if r.rows == nil {
 		return nil
 	}
 	turn := func(by int) func() {
@@ -104,7 +107,7 @@ func (r *resultsPage) actions(e env) []action {
 			r.page.show(r.document())
 		}
 	}
-	common := []action{does("tab", "next view", turn(1)), does("shift+tab", "", turn(-1)).unlisted(), on("x", "export", func() effect { return exportBundle(e) })}
+	common := []action{does("tab", "next view", turn(1)), does("shift+tab", "", turn(-1)).unlisted(), export}
 	if r.tab > 0 {
 		return append(common, r.page.actions(true)...)
 	}
@@ -122,6 +125,8 @@ func (r *resultsPage) actions(e env) []action {
 
 func (r *resultsPage) view(e env) []string {
 	switch {
+	case len(e.status.Runs) == 0 && e.status.Locked:
+		return e.empty("Results", "This study has no recall audit.", "Its results are on the Forecasts screen. Press x to export them.")
 	case len(e.status.Runs) == 0:
 		return e.empty("Results", "There are no recall results yet.", "They appear here once an audit is locked. Press Esc for Today.")
 	case r.report.err != nil:

@@ -198,6 +198,9 @@ func (r *review) view(e env) []string {
 	if r.revising != nil {
 		task = e.theme.paint(document.Warning, fmt.Sprintf("revising: you gave %s", r.revising.Mark))
 	}
+	if r.packet != nil {
+		task += ", from a packet"
+	}
 	header := progressLine(e, e.theme.paint(document.Strong, safetext.Line(r.reviewer))+", "+task, r.queue.Marked, r.queue.Waiting)
 	return append([]string{header}, r.desk.view(e.sized(e.width, e.height-1))...)
 }
@@ -217,7 +220,11 @@ func (r *review) whoView(e env) []string {
 		if people[i].Adjudicator {
 			role = "adjudicator"
 		}
-		return fmt.Sprintf("%s %-12s %d waiting", document.Pad(safetext.Line(people[i].Name), 24), role, people[i].Waiting), document.Plain
+		line := fmt.Sprintf("%s %-12s %d waiting", document.Pad(safetext.Line(people[i].Name), 24), role, people[i].Waiting)
+		if people[i].Round == audit.SecondRound {
+			line += ", in round 2"
+		}
+		return line, document.Plain
 	})
 	return e.panel("Who is reviewing?", "", append([]string{""}, rows...))
 }

@@ -111,15 +111,6 @@ func Time[T any](name, description string, get func(T) time.Time) Column[T] {
 	}}
 }
 
-// Through lets columns of a part of an observation serve for the whole.
-func Through[T, Part any](part func(T) Part, columns ...Column[Part]) []Column[T] {
-	whole := make([]Column[T], len(columns))
-	for i, column := range columns {
-		whole[i] = Column[T]{column.Field, func(row T) string { return column.value(part(row)) }}
-	}
-	return whole
-}
-
 // WriteCSV writes the table so that no text in it runs as a formula.
 func (t Table) WriteCSV(w io.Writer) error {
 	out := csv.NewWriter(w)

@@ -22,6 +22,9 @@ keyUsage = keyCertSign
 [signer]
 basicConstraints = CA:false
 extendedKeyUsage = critical,timeStamping
+[mailer]
+basicConstraints = CA:false
+extendedKeyUsage = emailProtection
 [tsa]
 default_tsa = throwaway
 [throwaway]
@@ -33,6 +36,8 @@ default_policy = 1.2.3.4.1
 digests = sha256
 ess_cert_id_alg = sha256
 `
+
+const newCertificate = "req -x509 -config openssl.cnf -newkey rsa:2048 -nodes -days 2 "
 
 // Authority is a root and a signer in a temporary folder.
 type Authority struct {
@@ -52,7 +57,6 @@ func New(t testing.TB) *Authority {
 	a.Roots = a.Write("root.pem", nil)
 	a.Write("openssl.cnf", []byte(config))
 	a.Write("serial", []byte("01"))
-	const newCertificate = "req -x509 -config openssl.cnf -newkey rsa:2048 -nodes -days 2 "
 	a.OpenSSL(newCertificate + "-extensions root -subj /CN=Throwaway-root -keyout root.key -out root.pem")
 	a.OpenSSL(newCertificate + "-extensions signer -subj /CN=Throwaway-authority -CA root.pem -CAkey root.key -keyout signer.key -out signer.pem")
 	return a
@@ -84,6 +88,18 @@ func (a *Authority) OpenSSL(command string, paths ...string) []byte {
 func (a *Authority) Reply(requestPath string) []byte {
 	a.t.Helper()
 	return a.OpenSSL("ts -reply -config openssl.cnf -queryfile", requestPath)
+}
+
+// Resign has a reply signed again under the same root, by a certificate that is
+// not for timestamping. openssl ts refuses to do that itself.
+func (a *Authority) Resign(reply []byte) []byte {
+	a.t.Helper()
+	a.Write("sound.tsr", reply)
+	a.OpenSSL(newCertificate + "-extensions mailer -subj /CN=Throwaway-mailer -CA root.pem -CAkey root.key -keyout mailer.key -out mailer.pem")
+	a.OpenSSL("ts -reply -config openssl.cnf -in sound.tsr -token_out -out token.der")
+	a.OpenSSL("cms -verify -noverify -binary -inform DER -in token.der -out info.der")
+	a.OpenSSL("cms -sign -binary -nodetach -md sha256 -econtent_type 1.2.840.113549.1.9.16.1.4 -in info.der -signer mailer.pem -inkey mailer.key -outform DER -out token.der")
+	return a.OpenSSL("ts -reply -config openssl.cnf -token_in -in token.der")
 }
 
 // Serve answers requests on loopback until the test ends, and gives the address.

@@ -75,7 +75,9 @@ func Build(t testing.TB, size Size) Study {
 }
 
 func planOf(t testing.TB, size Size) *plan.Plan {
-	p := &plan.Plan{Title: "Large", Reviewers: []string{"ann", "bob"}, Forecasting: &plan.Forecasting{TaskTypes: []plan.TaskType{plan.UseTaskType("recurring_commitment")}}}
+	pack, err := plan.BuiltinTaskTypes()
+	studytest.Check(t, err)
+	p := &plan.Plan{Title: "Large", Reviewers: []string{"ann", "bob"}, Forecasting: &plan.Forecasting{TaskTypes: pack[:1]}}
 	for i := range size.Products {
 		p.AddProduct(plan.Product{Name: fmt.Sprint("Product ", i)})
 	}
