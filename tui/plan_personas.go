@@ -1,0 +1,72 @@
+package tui
+
+import (
+	"path/filepath"
+
+	"charm.land/huh/v2"
+
+	"memaudit/study/benchmark"
+	"memaudit/study/document"
+	"memaudit/study/plan"
+	"memaudit/study/safetext"
+)
+
+// ownBattery holds no battery, or the one that the user's file gives.
+type ownBattery struct {
+	batteries []plan.Battery
+	warnings  []string
+}
+
+func readOwnBattery(path string) (own ownBattery, _ error) {
+	// About as many as a built-in battery has; the command can choose others.
+	const benchmarkProbes = 33
+	switch {
+	case path == "":
+		return own, nil
+	case filepath.Ext(path) != ".json":
+		return ownBattery{batteries: []plan.Battery{plan.UseFile(path)}}, nil
+	}
+	battery, warnings, err := benchmark.Convert(path, benchmark.Options{Probes: benchmarkProbes})
+	if err != nil {
+		return own, err
+	}
+	return ownBattery{[]plan.Battery{*battery}, warnings}, nil
+}
+
+func personasForm(e env, step string, next effect) effect {
+	p := currentPlan(e)
+	var chosen []string
+	var options []huh.Option[string]
+	offered := map[string]plan.Battery{}
+	for _, battery := range p.Batteries {
+		chosen, offered[battery.ID] = append(chosen, battery.ID), battery
+		options = append(options, huh.NewOption(safetext.Line(battery.ID), battery.ID))
+	}
+	for _, name := range plan.Builtins() {
+		if _, ok := offered[name]; !ok {
+			offered[name], options = plan.UseBuiltin(name), append(options, huh.NewOption(name, name))
+		}
+	}
+	var file string
+	return ask("Personas"+step, func() effect {
+		return load(func() (ownBattery, error) { return readOwnBattery(cleanPath(file)) }, func(own ownBattery) effect {
+			then := next
+			if len(own.warnings) > 0 {
+				then = all(next, push(newReader("What does not fit", document.Document{document.List(own.warnings)})))
+			}
+			return editPlan(e, func(p *plan.Plan) {
+				p.Batteries = nil
+				for _, id := range chosen {
+					p.Batteries = append(p.Batteries, offered[id])
+				}
+				p.Batteries = append(p.Batteries, own.batteries...)
+			}, then)
+		})
+	}, func() []*huh.Group {
+		return group(
+			huh.NewMultiSelect[string]().Title("Whom will you play?").
+				Description("Each is a made-up life of about 50 messages, and needs its own fresh account in every product. One is enough to start.").
+				Options(options...).Value(&chosen).Height(min(len(options), 8)+3),
+			field("A battery of your own", "Optional: the path of a YAML battery, or of a LoCoMo or LongMemEval file.", &file))
+	})
+}
