@@ -2,6 +2,7 @@ package chatlog
 
 import (
 	"archive/zip"
+	"cmp"
 	"errors"
 	"path"
 	"slices"
@@ -20,6 +21,8 @@ func (r *reading) archive(name, onDisk string) error {
 	}
 	defer func() { _ = z.Close() }()
 	if slices.ContainsFunc(z.File, func(f *zip.File) bool { return f.Name == "xl/workbook.xml" }) {
+		// A workbook can only be a table, so what is wrong with it is worth telling.
+		r.Format = cmp.Or(r.Format, Table)
 		return r.table(onDisk)
 	}
 

@@ -3,6 +3,7 @@ package chatlog
 import (
 	"bufio"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -12,6 +13,7 @@ import (
 
 	"memaudit/study/refuse"
 	"memaudit/study/table"
+	"memaudit/study/textenc"
 )
 
 const (
@@ -26,6 +28,8 @@ var (
 	waHeader = regexp.MustCompile(`^` + waGap + `(\[?)` + waGap + `(` + waStamp + `)` + waGap + `(\]|[-–])` + waGap)
 	waEdited = regexp.MustCompile(waGap + `<(?:This message was edited|Diese Nachricht wurde bearbeitet|Se editó este mensaje|` +
 		`Ce message a été modifié|Mensagem editada|Questo messaggio è stato modificato|Dit bericht is bewerkt)\.?>$`) //nolint:misspell // Italian
+	// A copy through mail or a web page may turn the space into a no-break one.
+	waColon     = regexp.MustCompile(`:[ \x{a0}\x{202f}]`)
 	waAfternoon = []string{"nachm.", "下午", "午後", "오후"}
 )
 
@@ -102,7 +106,9 @@ func splitWhatsApp(name string, r io.Reader) (entries []waEntry, err error) {
 			entries[n-1].lines = append(entries[n-1].lines, lines.Text())
 		}
 	}
-	if err := lines.Err(); err != nil {
+	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
+		return nil, refuse.Because("%s: a line is over the limit of %s", name, textenc.Limit(table.MaxRecord)).Hint(exportAgain)
+	} else if err != nil {
 		return nil, refuse.Unreadable(name, err)
 	}
 	if entries == nil {
@@ -115,12 +121,13 @@ func splitWhatsApp(name string, r io.Reader) (entries []waEntry, err error) {
 // message is false for a line that WhatsApp wrote itself. Android gives those
 // no speaker; iOS gives them one, and starts the text with a direction mark.
 func (e waEntry) message() (Message, bool) {
-	speaker, first, named := strings.Cut(e.lines[0]+" ", ": ")
-	if !named || e.bracketed && strings.HasPrefix(first, "\u200e") {
+	parts := waColon.Split(e.lines[0]+" ", 2)
+	if len(parts) < 2 || e.bracketed && strings.HasPrefix(parts[1], "\u200e") {
 		return Message{}, false
 	}
+	speaker, first := parts[0], parts[1]
 	text := strings.TrimRight(strings.Join(append([]string{strings.TrimSuffix(first, " ")}, e.lines[1:]...), "\n"), "\n")
-	message := Message{Speaker: strings.Trim(speaker, waInvisible+" "), Text: text, RawTime: e.raw, Precision: time.Minute, Retry: RetryNotShown}
+	message := Message{Speaker: strings.Trim(speaker, waInvisible+" \u00a0\u202f"), Text: text, RawTime: e.raw, Precision: time.Minute, Retry: RetryNotShown}
 	if e.withSeconds {
 		message.Precision = time.Second
 	}

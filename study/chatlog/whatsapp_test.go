@@ -55,6 +55,13 @@ func TestWhatsAppLines(t *testing.T) {
 	}
 }
 
+func TestWhatsAppNoBreakSpaceAfterTheSpeaker(t *testing.T) {
+	got := whatsAppMessages(t, "14/10/2021, 15:34 - Ana:\u00a0hi\n14/10/2021, 15:35 - Bo\u00a0: so: yes", Options{Zone: time.UTC})
+	if len(got) != 2 || got[0].Speaker != "Ana" || got[0].Text != "hi" || got[1].Speaker != "Bo" || got[1].Text != "so: yes" {
+		t.Errorf("%+v", got)
+	}
+}
+
 func TestWhatsAppRepeatedHour(t *testing.T) {
 	var got []string
 	for _, m := range whatsAppMessages(t, "25.10.26, 02:40 - A: a\n25.10.26, 02:40 - B: b\n25.10.26, 02:10 - A: c\n25.10.26, 02:50 - B: d", Options{Zone: zoneOfBerlin(t)}) {

@@ -2,8 +2,11 @@ package forecastfile
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/text/unicode/norm"
 
 	"memaudit/rubric/forecast"
 	"memaudit/study/refuse"
@@ -39,6 +42,9 @@ func load(forecasts, outcomes string, o table.Options, read readFunc) (*forecast
 	later, err := read(outcomes, &outcomesToScore, o, b.addOutcome)
 	if err != nil {
 		return nil, nil, err
+	}
+	if !slices.ContainsFunc(b.d.Tasks, func(task forecast.Task) bool { return task.Outcome != forecast.Unresolved }) {
+		later = append(later, outcomes+" has the outcome of no task that was forecast, so nothing is scored")
 	}
 	return b.d, b.repeatedOutcomes.warn(append(warnings, later...), outcomes, "an exact repeat counts once"), nil
 }
@@ -108,6 +114,11 @@ func (n numbering) add(name string) (index int32, kept string) {
 func (b *builder) target(id string) int32 {
 	index, known := b.targets[id]
 	if !known {
+		// Programs differ in how they encode an accent, and one person must not become two.
+		id = norm.NFC.String(id)
+		index, known = b.targets[id]
+	}
+	if !known {
 		index, id = b.targets.add(id)
 		b.d.Targets = append(b.d.Targets, forecast.Target{ID: id})
 	}
@@ -169,7 +180,7 @@ func (b *builder) agrees(index int32, r *record, isForecast bool, fault faultFun
 		return fmt.Sprintf("task %q on line %d of %s", task.ID, b.taskLines[index].forecast, b.forecastPath)
 	}
 	compare := func(f field, want string) {
-		if r.given.has(f) && r.text[f] != want {
+		if r.given.has(f) && r.text[f] != want && (f != participantID || norm.NFC.String(r.text[f]) != want) {
 			fault(names[f], "%q differs from %q, given for %s", r.text[f], want, where())
 		}
 	}
