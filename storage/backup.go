@@ -7,8 +7,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-
-	"memaudit/storage/wholefile"
 )
 
 // BackupFolder is where a study's automatic backups go.
@@ -17,7 +15,7 @@ func BackupFolder(study string) string { return study + ".backups" }
 // Backup writes a consistent copy while others go on working. An existing file
 // fails with fs.ErrExist.
 func (db *DB) Backup(path string) error {
-	return wholefile.Create(path, func(temp string) error {
+	return createStudyFile(path, func(temp string) error {
 		// The readers' query_only setting would forbid writing the copy.
 		options := url.Values{"mode": {"rw"}, "_busy_timeout": {"5000"}}
 		if db.writer == nil {
@@ -31,7 +29,7 @@ func (db *DB) Backup(path string) error {
 		if temp, err = filepath.Abs(temp); err == nil {
 			_, err = source.Exec("VACUUM INTO ?", temp)
 		}
-		return errors.Join(explain(err), source.Close())
+		return errors.Join(err, source.Close())
 	})
 }
 
@@ -49,7 +47,7 @@ func (db *DB) AutoBackup(occasion string) (string, error) {
 	// After a restore the ledger reaches the same length again; keep both copies.
 	for copyNumber, suffix := 2, ""; ; copyNumber++ {
 		path := filepath.Join(folder, fmt.Sprintf("%06d-%s%s.study", entries, occasion, suffix))
-		if err := db.Backup(path); !errors.Is(err, fs.ErrExist) {
+		if err := db.Backup(path); !errors.Is(err, fs.ErrExist) && !errors.Is(err, ErrStaleLog) {
 			return path, err
 		}
 		suffix = fmt.Sprintf("-%d", copyNumber)

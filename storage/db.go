@@ -10,8 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"memaudit/storage/wholefile"
 )
 
 // DB is an open study file. It is safe for concurrent use.
@@ -26,7 +24,7 @@ type DB struct {
 // Create makes a study file holding the one operation first. The file appears
 // whole or not at all, and an existing one fails with fs.ErrExist.
 func Create(path string, first func(*Tx) error) error {
-	return wholefile.Create(path, func(temp string) (err error) {
+	return createStudyFile(path, func(temp string) (err error) {
 		db := &DB{path: temp, names: newNames()}
 		defer func() { err = errors.Join(err, db.Close()) }()
 		if err := db.connect(); err != nil {
@@ -50,6 +48,10 @@ func Open(path string) (*DB, error) { return open(path, migrations()) }
 
 func open(path string, steps []migration) (*DB, error) {
 	if err := checkHeader(path, len(steps)); err != nil {
+		// Only a study has backups, so this one has lost its header.
+		if _, noBackups := os.Stat(BackupFolder(path)); noBackups == nil && errors.Is(err, ErrNotStudy) {
+			err = fmt.Errorf("%w (its header is gone)", ErrDamaged)
+		}
 		return nil, err
 	}
 	db := &DB{path: path}

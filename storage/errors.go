@@ -13,6 +13,7 @@ var (
 	ErrNotStudy = errors.New("not a memaudit study")
 	ErrNewer    = errors.New("written by a newer memaudit")
 	ErrDamaged  = errors.New("the study file is damaged")
+	ErrStaleLog = errors.New("a write-ahead log of an earlier file has this name")
 	ErrReadOnly = errors.New("the study or its folder is read-only")
 	ErrFull     = errors.New("the disk is full or failing")
 	ErrBusy     = errors.New("another program holds the study's write lock")

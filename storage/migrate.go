@@ -10,6 +10,8 @@ import (
 	"math"
 	"os"
 	"strings"
+
+	"memaudit/storage/wholefile"
 )
 
 // applicationID is "MEMA" in SQLite's header.
@@ -39,6 +41,8 @@ func migrations() []migration {
 }
 
 func checkHeader(path string, newestFormat int) error {
+	// Asked first, since a study's own log fills only once its header is in WAL mode.
+	logged := hasLog(path)
 	file, err := os.Open(path)
 	if err != nil {
 		return err
@@ -54,7 +58,26 @@ func checkHeader(path string, newestFormat int) error {
 	if int(binary.BigEndian.Uint32(header[60:])) > newestFormat {
 		return ErrNewer
 	}
+	// A fresh backup is not in WAL mode, yet SQLite would apply the log to it.
+	if logged && header[18] != walMode {
+		return ErrStaleLog
+	}
 	return nil
+}
+
+const walMode = 2
+
+func hasLog(path string) bool {
+	log, err := os.Stat(path + "-wal")
+	return err == nil && log.Size() > 0
+}
+
+// createStudyFile refuses a name whose log was left behind, which would corrupt the new file.
+func createStudyFile(path string, build func(temp string) error) error {
+	if _, err := os.Lstat(path); err != nil && hasLog(path) {
+		return ErrStaleLog
+	}
+	return explain(wholefile.Create(path, build))
 }
 
 func (db *DB) migrate(steps []migration) error {

@@ -125,6 +125,9 @@ func explain(path string, err error) error {
 		return refuse.Because("%s is not a memaudit study", path).Hint("name a file that `memaudit new` made; this one was left untouched")
 	case errors.Is(err, storage.ErrNewer):
 		return refuse.Because("%s was written by a newer memaudit", path).Hint("upgrade memaudit; the file was left untouched")
+	case errors.Is(err, storage.ErrStaleLog):
+		return refuse.Because("%s-wal is left from an earlier file of that name, and would corrupt this one", path).
+			Hint("move it and %s-shm to where the earlier file is now, or use another name", path)
 	case errors.Is(err, storage.ErrDamaged):
 		return Damage{refuse.Because("%s: %v", path, err).Hint("%s", restoreRemedy(path))}
 	case errors.Is(err, storage.ErrReadOnly):

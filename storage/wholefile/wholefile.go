@@ -61,7 +61,12 @@ func place(path string, build func(temp string) error, name func(temp, path stri
 		}
 		return fmt.Errorf("cannot write in the folder %s: %w", folder, err)
 	}
-	defer func() { _ = os.Remove(file.Name()) }()
+	defer func() {
+		// SQLite leaves its side files when the disk is full.
+		for _, suffix := range []string{"", "-journal", "-wal", "-shm"} {
+			_ = os.Remove(file.Name() + suffix)
+		}
+	}()
 	if err := file.Close(); err != nil {
 		return err
 	}
