@@ -20,7 +20,7 @@ type Next struct {
 	Say     string       `json:"say,omitempty"`
 	Day     *int         `json:"day"`
 	Channel plan.Channel `json:"channel,omitempty"`
-	// Position counts from 1 within the day's Of items.
+	// Position counts from 1 within the Of items that the day sends.
 	Position int       `json:"position,omitempty"`
 	Of       int       `json:"of,omitempty"`
 	OpensAt  time.Time `json:"opens_at,omitzero"`
@@ -65,7 +65,7 @@ func describeTurn(run *audit.Run, turn audit.Turn) Next {
 	}
 	if step := turn.Step; step != nil {
 		next.Item, next.Kind, next.Say, next.Channel = &step.ID, step.Kind(), step.Say, step.Channel()
-		next.Position, next.Of = c.Items-c.Open+1, c.Items
+		next.Position, next.Of = c.Items-c.NA-c.Open+1, c.Items-c.NA
 	}
 	return next
 }

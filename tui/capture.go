@@ -81,7 +81,7 @@ func (c *capture) refresh(e env) effect {
 		if c.next.Item == nil || *c.next.Run != *next.Run || *c.next.Item != *next.Item || draft.Empty() {
 			return nil
 		}
-		if c.draft = draft; draft.SentAt.IsZero() && !draft.PastedAt.IsZero() {
+		if c.draft, c.typed = draft, false; draft.SentAt.IsZero() && !draft.PastedAt.IsZero() {
 			c.draft.SentAt = draft.PastedAt.In(e.status.Zone)
 		}
 		c.redraw()
@@ -214,7 +214,7 @@ func (c *capture) actions(e env) []action {
 		actions = append(actions, on("ctrl+s", "record", func() effect { return complain(study.CheckResponse(nil)) }).inHelpOnly())
 		if !c.draft.Empty() {
 			actions = append(actions, on("ctrl+u", "clear", func() effect {
-				c.draft = study.Draft{}
+				c.draft, c.typed = study.Draft{}, false
 				return c.edited(e)
 			}))
 		}

@@ -29,7 +29,7 @@ func (c *capture) askFailure(e env) effect {
 		return group(
 			huh.NewSelect[audit.Cause]().Title("What went wrong?").Description("A refusal or a filter notice is a reply: go back and paste it.").
 				Options(slices.Clone(failures)...).Value(&cause),
-			field("Note", "The report quotes this. The item cannot be sent again.", &note).Validate(required))
+			field("Note (needed)", "The report quotes this. The item cannot be sent again.", &note).Validate(required))
 	})
 }
 

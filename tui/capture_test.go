@@ -113,3 +113,16 @@ func TestTheCopyKeySetsTheClipboard(t *testing.T) {
 		return nil
 	})
 }
+
+func TestAPasteAfterClearingAStrayEnterIsKept(t *testing.T) {
+	t.Parallel()
+	s := studytest.Rehearsal(t, studytest.SmallPlan)
+	c := openCapture(t, s)
+	c.press(enter)
+	c.see("^u clear")
+	c.press("\x15")
+	c.gone("^u clear")
+	c.paste("The reply.")
+	c.see("1 bubble")
+	recordAndCompare(c, s, "The reply.")
+}

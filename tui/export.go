@@ -30,7 +30,7 @@ func exportBundle(e env) effect {
 		return slowly("Exporting", func(progress study.Progress) (bundle.Exported, error) {
 			return bundle.Export(e.study, cleanPath(path), options, progress)
 		}, func(done bundle.Exported) effect {
-			return all(closeForms, receiptNotice(done.Summary(), done.Warnings), reload)
+			return all(closeForms, receiptNotice(done.Summary()+" On Ledger, b checks it.", done.Warnings), reload)
 		})
 	}, func() []*huh.Group {
 		quick := func() bool { return !choose }

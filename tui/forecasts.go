@@ -54,6 +54,8 @@ func (f *forecasts) explain() string {
 		"the crowd (R1) and against that person's own routine (R2).\n" +
 		"Skill is in bits; above zero is better than the baseline. The gates then check that the system is honest about how sure it is, " +
 		"and that its skill vanishes on the wrong person. Only the verdict target_specific gives credit.\n" +
+		"Green is credit, amber not clear yet, red stopped by a gate; the Gates view says why. An arm is a system with one thing changed, " +
+		"and a tier (L0 to L6) is how rich its evidence is. A skill is gated when its verdict gives credit, and otherwise only descriptive.\n" +
 		"In a live study, load participants, then tasks, then forecasts, and later the events that resolve them."
 }
 
@@ -188,6 +190,8 @@ func (f *forecasts) view(e env) []string {
 		title = questionTitle(f.question)
 	} else if f.files != nil {
 		title = f.files.Forecasts
+	} else if !f.onTasks() {
+		title = "Green: credit. Amber: not clear yet. Red: stopped. ? explains the terms"
 	}
 	return slices.Concat([]string{e.theme.tabs(names, f.tab)}, f.page.panel(e.sized(e.width, e.height-1), title))
 }

@@ -81,14 +81,20 @@ func (m *model) noticeLines() []string {
 	return lines
 }
 
+// needsItsFooter is true where a screen's own keys are used many times a minute.
+func (m *model) needsItsFooter() bool {
+	name := m.screens[m.current].name
+	return name == reviewScreen || name == captureScreen
+}
+
 // footer lists the keys that fit. The way to the help, which has them all, always does.
 func (m *model) footer() string {
 	var hints []string
 	var help string
 	for _, a := range m.actions() {
 		hint := m.theme.key.Render(a.label) + " " + m.theme.paint(document.Faint, a.help)
-		if a.help == "help" {
-			help = hint + " "
+		if a.help == "help" || a.help == "screens" && !m.needsItsFooter() {
+			help += " " + hint + " "
 		} else if !a.quiet {
 			hints = append(hints, hint)
 		}

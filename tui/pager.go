@@ -1,9 +1,8 @@
 package tui
 
 import (
-	"fmt"
-
 	"memaudit/study/document"
+	"memaudit/study/words"
 )
 
 // pager scrolls a document. It lays it out again only when the width or the
@@ -58,7 +57,7 @@ func (p *pager) panel(e env, title string) []string {
 	case p.partial():
 		note = "↓ more"
 	case end < len(p.lines):
-		note = fmt.Sprintf("↓ %d more lines", len(p.lines)-end)
+		note = "↓ " + words.Count(len(p.lines)-end, "more line")
 	case p.offset > 0:
 		note = "end"
 	}

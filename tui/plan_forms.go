@@ -191,7 +191,7 @@ func productForm(index int) planForm {
 				}
 			}
 			second := []huh.Field{
-				huh.NewMultiSelect[string]().Title("What can you send it?").Description("A probe on any other channel is not applicable (NA).").
+				huh.NewMultiSelect[string]().Title("What can you send it?").Description("A probe on any other channel is not available (NA), and never counts as zero.").
 					Options(options...).Value(&channels).Height(len(options) + 2),
 				field("Other names that give it away", "Optional, with commas: its character's name, say. Reviewers see them masked.", &aliases),
 			}

@@ -201,5 +201,5 @@ func (r *resultsPage) gridView(e env) []string {
 		title += fmt.Sprintf(", %d to %d of %d", first+1, first+c.count, len(products))
 	}
 	return slices.Concat(table.panel(title, r.grid.place(len(r.rows)), append([]string{e.theme.paint(document.Faint, header.String())}, rows...)),
-		details.panel("Cells: "+chosen.label, "", denominators))
+		details.panel("Cells: "+chosen.label, "NA: not available; NE: no evidence", denominators))
 }

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"charm.land/huh/v2"
@@ -113,7 +114,12 @@ func (r *review) actions(e env) []action {
 		actions = append(append(actions, r.desk.actions()...), on("f", "flag key", func() effect { return r.flag(e, cell) }))
 	}
 	if !r.fixed {
-		actions = append(actions, does("esc", "hand over", func() { r.handTo("") }))
+		actions = append(actions, does("esc", "hand over", func() {
+			if next := slices.IndexFunc(e.status.Review.Queues, func(q study.QueueCount) bool { return q.Waiting > 0 && q.Name != r.reviewer }); next >= 0 {
+				r.people.at = next
+			}
+			r.handTo("")
+		}))
 	}
 	return actions
 }

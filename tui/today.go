@@ -185,6 +185,9 @@ func timelineLines(e env, runs []study.RunStatus) []string {
 func checkpointText(e env, c audit.Checkpoint, room int) (string, document.Tone) {
 	switch c.State {
 	case audit.Done:
+		if c.NE > 0 {
+			return fmt.Sprintf("✓ with %d NE", c.NE), document.Warning
+		}
 		return "✓ done", document.Good
 	case audit.Due:
 		return fmt.Sprintf("● %d to send", c.Open), document.Accent

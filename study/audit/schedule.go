@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"memaudit/rubric"
 	"memaudit/study/refuse"
 	"memaudit/study/words"
 )
@@ -27,6 +28,8 @@ type Checkpoint struct {
 	State    State     `json:"state"`
 	Items    int       `json:"items"`
 	Open     int       `json:"open"`
+	NA       int       `json:"na"`
+	NE       int       `json:"ne"`
 	OpensAt  time.Time `json:"opens_at,omitzero"`
 	ClosesAt time.Time `json:"closes_at,omitzero"`
 }
@@ -67,9 +70,14 @@ func (r *Run) Checkpoints(at time.Time) []Checkpoint {
 		if len(days) == 0 || days[len(days)-1].Day != step.Day {
 			days = append(days, Checkpoint{Day: step.Day})
 		}
-		days[len(days)-1].Items++
-		if step.Open() {
-			days[len(days)-1].Open++
+		day := &days[len(days)-1]
+		switch day.Items++; {
+		case step.Open():
+			day.Open++
+		case step.SettledBy == ByPlan:
+			day.NA++
+		case step.Mark == rubric.NE:
+			day.NE++
 		}
 	}
 	seededAt := r.SeededAt()

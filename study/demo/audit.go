@@ -15,6 +15,8 @@ const (
 	coordinator = "coordinator"
 	day         = 24 * time.Hour
 	wholeDay    = 1000
+	// The extra hour allows for the real time that sending took.
+	week = 7*day + time.Hour
 )
 
 // remembers is each made-up product's chance of a right answer.
@@ -40,12 +42,12 @@ func play(s *study.Study, workshop string) error {
 	p.sendAll(early...)
 	p.attest(early...)
 	for range 2 {
-		p.wait(7 * day)
+		p.wait(week)
 		p.sendAll(early...)
 	}
 	p.wait(4 * day)
 	p.sendAll("tindrel")
-	p.wait(7 * day)
+	p.wait(week)
 	p.sendAll("tindrel")
 	p.wait(5*day + 3*time.Hour)
 	p.sendAll("quillby", "pebblewick")

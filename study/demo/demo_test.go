@@ -1,0 +1,37 @@
+package demo_test
+
+import (
+	"path/filepath"
+	"testing"
+
+	"memaudit/study"
+	"memaudit/study/audit"
+	"memaudit/study/demo"
+	"memaudit/study/studytest"
+)
+
+func TestTheDemoIsOnTimeAndHasWorkWaiting(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "demo.study")
+	studytest.Check(t, demo.Build(path))
+	s, err := study.Open(path)
+	studytest.Check(t, err)
+	defer func() { studytest.Check(t, s.Close()) }()
+	results, err := s.Report()
+	studytest.Check(t, err)
+	for _, failure := range results.NELog {
+		if failure.Cause == audit.Late || failure.Cause == audit.MissedWindow {
+			t.Fatalf("%s is NE (%s)", failure.Item, failure.Cause)
+		}
+	}
+	status, err := s.Status()
+	studytest.Check(t, err)
+	waiting := map[study.Task]bool{}
+	for _, todo := range status.Todo {
+		waiting[todo.Task] = true
+	}
+	for _, task := range []study.Task{study.SendItems, study.ReviewCells, study.RunForecasts} {
+		if !waiting[task] {
+			t.Errorf("no %s waits", task)
+		}
+	}
+}
