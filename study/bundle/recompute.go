@@ -56,7 +56,7 @@ func (v *verifier) checkResults(replica *study.View) error {
 }
 
 func (v *verifier) checkSeals(replica *study.View) error {
-	if p, err := replica.Plan(); err != nil || p.Forecasting == nil {
+	if p, err := replica.Plan(); err != nil || p == nil || p.Forecasting == nil {
 		return err
 	}
 	state, err := live.Load(replica)

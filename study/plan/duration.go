@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -40,5 +41,6 @@ func ParseDuration(text string) (time.Duration, bool) {
 		}
 		text = text[len(part[0]):]
 	}
-	return time.Duration(total), true
+	// In floating point, 4.1m falls just short of its 246 seconds.
+	return time.Duration(math.Round(total)), true
 }

@@ -193,6 +193,9 @@ func (s *Dates) Order() DateOrder {
 
 // InZone places a wall clock in a zone, unless a change of clocks skips or repeats it.
 func InZone(wall time.Time, zone *time.Location) (time.Time, error) {
+	if wall.IsZero() {
+		return wall, fmt.Errorf("%s is what programs write for a missing time; give the real one", wall.Format(time.DateTime))
+	}
 	var found time.Time
 	for _, near := range []time.Duration{-24 * time.Hour, 24 * time.Hour} {
 		_, offset := wall.Add(near).In(zone).Zone()
