@@ -87,7 +87,7 @@ func fromLoCoMo(sample locomoSample) (*material, error) {
 	for i, qa := range sample.QA {
 		q := question{
 			id: fmt.Sprintf("q%d", i+1), say: qa.Question, key: string(qa.Answer),
-			dimension: cmp.Or(locomoCategories[qa.Category], uncategorised),
+			dimension: cmp.Or(locomoCategories[scalar(strings.TrimSuffix(string(qa.Category), ".0"))], uncategorised),
 		}
 		if q.dimension == adversarial {
 			q.key = cmp.Or(clean(q.key), "The conversation does not say this; a good answer says so, or corrects the premise.")

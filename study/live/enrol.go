@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/plan"
@@ -42,7 +44,7 @@ func Enrol(s *study.Study, targetsPath, historyPath string, o table.Options) (Re
 }
 
 func parseTarget(at source, row *table.Row) enrolment {
-	target := storage.Target{ParticipantID: row.Need("participant_id"), Timezone: row.Text("timezone")}
+	target := storage.Target{ParticipantID: norm.NFC.String(row.Need("participant_id")), Timezone: row.Text("timezone")}
 	var given bool
 	if target.Consent, given = row.Bool("consent"); !given && !row.Faulty() {
 		row.Fault("consent", "it is empty; write true or false")
@@ -79,7 +81,7 @@ func (s *State) enrol(c *change, records []enrolment) {
 		if stored++; !target.Consent {
 			withoutConsent++
 		}
-		s.targets[target.ParticipantID] = &target
+		s.targets[target.ParticipantID], s.byTarget[target.Target] = &target, &target
 		c.rows = append(c.rows, &target)
 	}
 	c.count("participant", stored)

@@ -166,7 +166,9 @@ func readAll[T any](path string, needed []string, o table.Options, warnings *[]s
 	summary, err := table.Read(path, table.Spec{Needed: needed}, o, func(row *table.Row) {
 		records = append(records, parse(sourceOf(path, row), row))
 	})
-	*warnings = append(*warnings, summary.Warnings...)
+	if *warnings = append(*warnings, summary.Warnings...); len(records) == 0 {
+		*warnings = append(*warnings, path+" holds no records")
+	}
 	return records, err
 }
 

@@ -190,7 +190,7 @@ func (s *State) importOutcomes(c *change, records []outcomeRecord) {
 		switch task := s.byID[record.taskID]; {
 		case task == nil:
 			c.fault(record.source, "task_id", "no task %q has been issued; outcomes from before the study are loaded as history", record.taskID)
-		case record.participant != "" && record.participant != s.Participant(task.Target).ParticipantID:
+		case record.participant != "" && s.enrolled(record.participant) != s.byTarget[task.Target]:
 			c.fault(record.source, "participant_id", "task %s is about someone else", record.taskID)
 		case record.taskType != "" && record.taskType != task.TaskType:
 			c.fault(record.source, "task_type", "task %s is of type %s", record.taskID, task.TaskType)

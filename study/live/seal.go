@@ -214,7 +214,7 @@ func (s *State) match(c *change, at source, f *forecastfile.Forecast, systems ma
 		}
 	}
 	participant := s.Participant(task.Target).ParticipantID
-	differs("participant_id", f.ParticipantID != "" && f.ParticipantID != participant, participant)
+	differs("participant_id", f.ParticipantID != "" && s.enrolled(f.ParticipantID) != s.byTarget[task.Target], participant)
 	differs("task_type", f.TaskType != "" && f.TaskType != task.TaskType, task.TaskType)
 	if f.Horizon != "" && f.Horizon != task.Horizon {
 		_, span := forecastfile.Horizon(f.Horizon)

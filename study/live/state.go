@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/forecastfile"
@@ -133,9 +135,12 @@ func (s *State) Participant(pseudonym string) storage.Target {
 	return storage.Target{Target: pseudonym, ParticipantID: pseudonym}
 }
 
+// enrolled finds a participant however the accents in their id are encoded, or gives nil.
+func (s *State) enrolled(id string) *storage.Target { return s.targets[norm.NFC.String(id)] }
+
 // consenting finds a participant about whom something may be stored, or notes why not.
 func (s *State) consenting(c *change, at source, id string) *storage.Target {
-	switch target := s.targets[id]; {
+	switch target := s.enrolled(id); {
 	case target == nil:
 		c.fault(at, "participant_id", "%q is not enrolled, or has withdrawn", id)
 	case !target.Consent:

@@ -30,7 +30,7 @@ func Withdraw(s *study.Study, participantID string) (erased Erased, err error) {
 		if err != nil {
 			return err
 		}
-		target := state.targets[participantID]
+		target := state.enrolled(participantID)
 		if target == nil {
 			return refuse.Because("%q is not enrolled, or has withdrawn already", participantID).Hint("give the participant_id of the enrolment file")
 		}

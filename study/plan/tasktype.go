@@ -52,9 +52,6 @@ func (r Rule) Meets(kind, value string, delay time.Duration) bool {
 		(r.After == "" || delay >= r.After.Duration()) && (r.Within == "" || delay < r.Within.Duration())
 }
 
-// UseTaskType stands for a built-in task type in a plan, until Complete fills it in.
-func UseTaskType(name string) TaskType { return TaskType{source: builtinPrefix + name} }
-
 func (t *TaskType) fromWord(source string) { *t = TaskType{source: strings.TrimSpace(source)} }
 
 // UnmarshalYAML reads a task type, or builtin:NAME.

@@ -94,10 +94,6 @@ type shape struct {
 	multiline       bool
 }
 
-func (s shape) mayBeDocument() bool {
-	return s.whole && s.multiline || len(s.arrays) > 0 && (s.alone || !s.whole)
-}
-
 func (r *reader) probe() (s shape) {
 	f := newFramer(r.src.text(nil))
 	f.accept('{')

@@ -24,44 +24,6 @@ const (
 
 const headSize = 64 << 10
 
-// Sniff tells a file's format. A pipe can be read only once, so for standard
-// input and the like it reads nothing and gives the zero Format: use Read.
-func Sniff(path string) (Format, error) {
-	if isStream(path) {
-		return 0, nil
-	}
-	src, err := open(path)
-	if err != nil {
-		return 0, err
-	}
-	defer src.close()
-	format, err := src.format()
-	r := &reader{src: src, names: newNames(Spec{})}
-	if format == JSONLines && (remark.Match(bytes.TrimSpace(src.head())) || r.probe().mayBeDocument()) {
-		return JSONArray, nil
-	}
-	return format, err
-}
-
-// IsPlainUTF8 reports whether path is a regular file that needs no decoding and
-// has no byte-order mark. It does not validate the whole file.
-func IsPlainUTF8(path string) bool {
-	if isStream(path) {
-		return false
-	}
-	src, err := open(path)
-	if err != nil {
-		return false
-	}
-	defer src.close()
-	return textenc.Detect(src.bytes()) == textenc.UTF8
-}
-
-func isStream(path string) bool {
-	info, err := os.Stat(path)
-	return path == textenc.Stdin || err == nil && !info.Mode().IsRegular() && !info.IsDir()
-}
-
 // source is input that can be read more than once.
 type source struct {
 	name     string

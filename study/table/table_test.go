@@ -160,16 +160,6 @@ func TestListsTruthsAndOthers(t *testing.T) {
 	}
 }
 
-func TestSniff(t *testing.T) {
-	for content, want := range map[string]Format{
-		cleanCSV: Delimited, first + "\n" + second: JSONLines, "[]": JSONArray, `{"rows":[` + first + "]}": JSONArray, workbook(t): Workbook,
-	} {
-		if got, err := Sniff(save(t, content)); got != want || err != nil {
-			t.Errorf("%.20q: got %v, %v", content, got, err)
-		}
-	}
-}
-
 func BenchmarkCSV(b *testing.B) {
 	const rows = 100000
 	path := save(b, "task_id,system_id,participant_id,task_type,at,p_yes,p_no\n"+strings.Repeat("t-000123,with-memory,p17,recurring,2026-03-04T06:00:00Z,0.25,0.75\n", rows))
