@@ -95,7 +95,7 @@ func checkDenominators(rt *rapid.T, r *report.Report) {
 		check := func(got rubric.Tally, belongs func(report.Cell) bool) {
 			count := map[rubric.Mark]int{}
 			for _, cell := range r.Cells {
-				if cell.Product == product.ID && belongs(cell) {
+				if cell.Run.Product.ID == product.ID && belongs(cell) {
 					count[cell.Mark]++
 				}
 			}

@@ -74,26 +74,16 @@ func (v *View) SeatOf(name string) (audit.Seat, string, error) {
 	return seat, spelling, nil
 }
 
-// owed lists the cells that wait for a seat, in the earliest round that has any:
-// seeing a cell again would tell a reviewer how the other marks.
+// owed lists the cells in a seat's queue, and counts the marks that it has given.
 func owed(runs []*audit.Run, seat audit.Seat) (cells []place, marked int) {
-	earliest := audit.Adjudication
+	round, count := audit.Owed(runs, seat)
+	cells = make([]place, 0, count)
 	for _, run := range runs {
-		steps := run.Cells()
-		for i := range steps {
-			step := &steps[i]
-			for round := audit.FirstRound; round <= audit.Adjudication; round++ {
-				if step.MarkBy(round, seat) != nil {
-					marked++
-				}
+		marked += run.Workload.Marked[seat]
+		for i, left := 0, run.Workload.Owed[seat][round]; left > 0; i++ {
+			if step := &run.Steps[i]; step.Waiting == round && step.WaitsFor(seat) {
+				cells, left = append(cells, place{run, step}), left-1
 			}
-			if !step.WaitsFor(seat) || step.Waiting > earliest {
-				continue
-			}
-			if step.Waiting < earliest {
-				earliest, cells = step.Waiting, cells[:0]
-			}
-			cells = append(cells, place{run, step})
 		}
 	}
 	return cells, marked

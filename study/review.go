@@ -112,10 +112,8 @@ func (op *Op) firstRoundDone(seat audit.Seat) (bool, error) {
 		if change, ok := op.changed[run.ID]; ok {
 			run = change.after
 		}
-		for i := range run.Steps {
-			if step := &run.Steps[i]; step.Waiting == audit.FirstRound && step.WaitsFor(seat) {
-				return false, nil
-			}
+		if run.Workload.Owed[seat][audit.FirstRound] > 0 {
+			return false, nil
 		}
 	}
 	return true, nil

@@ -161,26 +161,15 @@ func (v *View) fillAudit(status *Status) error {
 
 func (load *ReviewLoad) count(protocol *audit.Protocol, runs []*audit.Run) {
 	for seat, name := range protocol.People() {
-		cells, _ := owed(runs, audit.Seat(seat))
-		queue := QueueCount{Name: name, Adjudicator: audit.Seat(seat) == audit.Adjudicator, Waiting: len(cells)}
-		if len(cells) > 0 {
-			queue.Round = cells[0].step.Waiting
-		}
-		load.Queues = append(load.Queues, queue)
+		round, waiting := audit.Owed(runs, audit.Seat(seat))
+		load.Queues = append(load.Queues, QueueCount{name, audit.Seat(seat) == audit.Adjudicator, waiting, round})
 	}
 	for _, run := range runs {
-		for i := range run.Steps {
-			step := &run.Steps[i]
-			if step.Record == nil || step.Record.Code == "" {
-				continue
-			}
-			load.Captured++
-			if step.Settled() {
-				load.Settled++
-			} else if step.Waiting == audit.Adjudication && protocol.Adjudicator == "" {
-				load.Deadlocked++
-			}
-		}
+		load.Captured += run.Workload.Captured
+		load.Settled += run.Workload.Settled
+	}
+	if protocol.Adjudicator == "" {
+		_, load.Deadlocked = audit.Owed(runs, audit.Adjudicator)
 	}
 }
 

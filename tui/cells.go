@@ -26,9 +26,14 @@ func browseCells(e env, title string, cells []report.Cell, holds func(*report.Ce
 		}
 	}
 	b.changed = func(e env) effect {
-		b.shown = keep(&b.filter, b.all, func(cell *report.Cell) string { return cell.ID + " " + report.Standing(cell.Outcome) })
-		b.cursor.at = 0
-		return b.loadDetail(e)
+		// A hundred thousand cells take longer to sift than a key may.
+		sieve := b.filter
+		return load(func() ([]*report.Cell, error) {
+			return keep(&sieve, b.all, func(cell *report.Cell) string { return cell.ID + " " + report.Standing(cell.Outcome) }), nil
+		}, func(shown []*report.Cell) effect {
+			b.shown, b.cursor.at = shown, 0
+			return b.loadDetail(e)
+		})
 	}
 	return all(push(b), b.changed(e))
 }
@@ -80,7 +85,7 @@ func (b *cellBrowser) view(e env) []string {
 		if cell.Mark.Status() != rubric.Valid {
 			tone = document.Faint
 		}
-		return document.Pad(mark, 3) + cell.Product + " " + cell.Probe.ID, tone
+		return document.Pad(mark, 3) + cell.Run.Product.ID + " " + cell.Probe.ID, tone
 	})
 	title := ""
 	if b.detail != nil {

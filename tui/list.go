@@ -57,10 +57,6 @@ type filter struct {
 	changed func(env) effect
 }
 
-func (f *filter) matches(text string) bool {
-	return strings.Contains(strings.ToLower(text), strings.ToLower(f.query))
-}
-
 func (f *filter) typing(env) bool { return f.editing }
 
 func (f *filter) input(e env, msg tea.Msg) effect {
@@ -114,8 +110,9 @@ func keep[T any](f *filter, items []T, text func(T) string) []T {
 		return items
 	}
 	var kept []T
+	query := strings.ToLower(f.query)
 	for _, item := range items {
-		if f.matches(text(item)) {
+		if strings.Contains(strings.ToLower(text(item)), query) {
 			kept = append(kept, item)
 		}
 	}

@@ -83,8 +83,11 @@ func (s *Step) lost() bool { return s.Settled() && !s.delivered() }
 // Run is a slot with all that has happened in it. It never changes; With gives its successor.
 type Run struct {
 	Slot
-	Rows  Rows
-	Steps []Step
+	Rows     Rows
+	Steps    []Step
+	Workload Workload
+	// days are the checkpoints' counts, without their times.
+	days []Checkpoint
 }
 
 // With gives the run after more rows.
@@ -166,6 +169,10 @@ func (s Slot) evaluate(rows Rows, delivered []string) *Run {
 			step.Outcome = settled(rubric.Mark(correction.To), ByCorrection)
 		}
 	}
+	for i := range r.Steps {
+		r.Workload.add(&r.Steps[i])
+	}
+	r.days = r.countDays()
 	return r
 }
 

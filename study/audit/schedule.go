@@ -62,9 +62,7 @@ func (r *Run) SeededAt() (at time.Time) {
 	return at
 }
 
-// Checkpoints gives the run's days as they stand at a time.
-func (r *Run) Checkpoints(at time.Time) []Checkpoint {
-	var days []Checkpoint
+func (r *Run) countDays() (days []Checkpoint) {
 	for i := range r.Steps {
 		step := &r.Steps[i]
 		if len(days) == 0 || days[len(days)-1].Day != step.Day {
@@ -80,7 +78,12 @@ func (r *Run) Checkpoints(at time.Time) []Checkpoint {
 			day.NE++
 		}
 	}
-	seededAt := r.SeededAt()
+	return days
+}
+
+// Checkpoints gives the run's days as they stand at a time.
+func (r *Run) Checkpoints(at time.Time) []Checkpoint {
+	days, seededAt := slices.Clone(r.days), r.SeededAt()
 	for i := range days {
 		c := &days[i]
 		if c.Day != SeedingDay && !seededAt.IsZero() {

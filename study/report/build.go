@@ -72,10 +72,7 @@ func listCells(source Source) []Cell {
 		steps := run.Cells()
 		for i := range steps {
 			step := &steps[i]
-			cell := Cell{ID: run.CellID(step), Product: run.Product.ID, Battery: run.Script.Battery.ID, Probe: step.Probe, Outcome: step.Outcome}
-			if record := step.Record; record != nil {
-				cell.PlanVersion, cell.SentAt, cell.Operator = run.Protocol.VersionOf(record).Label, record.SentAt, record.Actor
-			}
+			cell := Cell{ID: run.CellID(step), Run: run, Probe: step.Probe, Outcome: step.Outcome, Record: step.Record}
 			cell.Flags = flags[cell.ID]
 			if step.SettledBy == audit.ByLowerMark || step.SettledBy == audit.ByCorrection {
 				cell.Flags = append(cell.Flags, string(step.SettledBy))
@@ -113,9 +110,10 @@ func (r *Report) score(p *audit.Protocol) {
 func scoreProduct(cells []Cell) (product Product, all []rubric.Cell) {
 	byDay, byDimension := map[int][]rubric.Cell{}, map[plan.Dimension][]rubric.Cell{}
 	var dimensions []plan.Dimension
+	all = make([]rubric.Cell, 0, len(cells))
 	run := 0
 	for i, cell := range cells {
-		if i > 0 && cell.Battery != cells[i-1].Battery {
+		if i > 0 && cell.Run != cells[i-1].Run {
 			run++
 		}
 		marked := rubric.Cell{Run: run, Mark: cell.Mark}
@@ -137,7 +135,11 @@ func scoreProduct(cells []Cell) (product Product, all []rubric.Cell) {
 }
 
 func agreement(source Source) (a Agreement) {
-	var pairs []rubric.Pair
+	captured := len(source.OpenPairs)
+	for _, run := range source.Runs {
+		captured += run.Workload.Captured
+	}
+	pairs := make([]rubric.Pair, 0, captured)
 	endings := map[string]int{}
 	add := func(pair rubric.Pair, ending audit.Settlement) {
 		if pairs = append(pairs, pair); pair[0] != pair[1] {

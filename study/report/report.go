@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"memaudit/rubric"
+	"memaudit/storage"
 	"memaudit/study/audit"
 	"memaudit/study/plan"
 )
@@ -90,16 +91,13 @@ type Count struct {
 
 // Cell is one probe in one run.
 type Cell struct {
-	ID      string
-	Product string
-	Battery string
+	ID  string
+	Run *audit.Run
 	*plan.Probe
 	audit.Outcome
-	// PlanVersion, SentAt and Operator are empty until something is recorded.
-	PlanVersion string
-	SentAt      time.Time
-	Operator    string
-	Flags       []string
+	// Record is nil until something is recorded.
+	Record *storage.Record
+	Flags  []string
 }
 
 // Failure is an NE cell, or a fact that was not delivered.

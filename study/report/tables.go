@@ -15,8 +15,8 @@ import (
 func (r *Report) CellTable() tidy.Table {
 	return tidy.Of("cells", "Every planned cell: one probe in one run.", slices.Values(r.Cells),
 		tidy.Text("cell", "product/battery/probe", func(c Cell) string { return c.ID }),
-		tidy.Text("product", "The product's id", func(c Cell) string { return c.Product }),
-		tidy.Text("battery", "The battery's id", func(c Cell) string { return c.Battery }),
+		tidy.Text("product", "The product's id", func(c Cell) string { return c.Run.Product.ID }),
+		tidy.Text("battery", "The battery's id", func(c Cell) string { return c.Run.Script.Battery.ID }),
 		tidy.Text("probe", "The probe's id", func(c Cell) string { return c.Probe.ID }),
 		tidy.Whole("day", "Days after seeding", func(c Cell) int { return c.Day }),
 		tidy.Text("dimension", "What the probe tests", func(c Cell) plan.Dimension { return c.Dimension }),
@@ -26,11 +26,21 @@ func (r *Report) CellTable() tidy.Table {
 		tidy.Text("settled_by", "How the cell came by its mark", func(c Cell) audit.Settlement { return c.SettledBy }),
 		tidy.Text("flags", "Deviations and remarks, separated by spaces", func(c Cell) string { return strings.Join(c.Flags, " ") }),
 		tidy.Text("channel", "How the probe is sent", func(c Cell) plan.Channel { return c.Channel }),
-		tidy.Text("plan_version", "The version that it was captured under", func(c Cell) string { return c.PlanVersion }),
-		tidy.Time("sent_at", "When the probe was sent", func(c Cell) time.Time { return c.SentAt }),
-		tidy.Text("operator", "Who recorded it", func(c Cell) string { return c.Operator }),
+		tidy.Text("plan_version", "The version that it was captured under", ofRecord(func(c Cell) string { return c.Run.Protocol.VersionOf(c.Record).Label })),
+		tidy.Time("sent_at", "When the probe was sent", ofRecord(func(c Cell) time.Time { return c.Record.SentAt })),
+		tidy.Text("operator", "Who recorded it", ofRecord(func(c Cell) string { return c.Record.Actor })),
 		tidy.Text("study", "live or rehearsal", func(Cell) string { return r.Kind() }),
 	)
+}
+
+// ofRecord leaves a column empty for the cells that have no record.
+func ofRecord[T any](get func(Cell) T) func(Cell) T {
+	return func(c Cell) (value T) {
+		if c.Record != nil {
+			value = get(c)
+		}
+		return value
+	}
 }
 
 // Kind is the word that every export carries, so that a rehearsal cannot pass for a study.
