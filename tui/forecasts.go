@@ -183,15 +183,19 @@ func (f *forecasts) view(e env) []string {
 	for _, tab := range f.tabs() {
 		names = append(names, tab.name)
 	}
-	title := ""
-	if system := f.chosen(); system != nil && f.tabs()[f.tab].one != nil {
-		title = fmt.Sprintf("%s (%d of %d)", system.SystemID, f.system%len(f.scored().Systems)+1, len(f.scored().Systems))
-	} else if f.onExperiments() {
-		title = questionTitle(f.question)
-	} else if f.files != nil {
-		title = f.files.Forecasts
-	} else if !f.onTasks() {
-		title = "Green: credit. Amber: not clear yet. Red: stopped. ? explains the terms"
+	return slices.Concat([]string{e.theme.tabs(names, f.tab)}, f.page.panel(e.sized(e.width, e.height-1), f.title()))
+}
+
+func (f *forecasts) title() string {
+	switch system := f.chosen(); {
+	case system != nil && f.tabs()[f.tab].one != nil:
+		return fmt.Sprintf("%s (%d of %d)", system.SystemID, f.system%len(f.scored().Systems)+1, len(f.scored().Systems))
+	case f.onExperiments():
+		return questionTitle(f.question)
+	case f.files != nil:
+		return f.files.Forecasts
+	case f.onTasks():
+		return ""
 	}
-	return slices.Concat([]string{e.theme.tabs(names, f.tab)}, f.page.panel(e.sized(e.width, e.height-1), title))
+	return "Green: credit. Amber: not clear yet. Red: stopped. ? explains the terms"
 }

@@ -89,19 +89,19 @@ func (m *model) needsItsFooter() bool {
 
 // footer lists the keys that fit. The way to the help, which has them all, always does.
 func (m *model) footer() string {
-	var hints []string
-	var help string
+	var hints, pinned []string
 	for _, a := range m.actions() {
 		hint := m.theme.key.Render(a.label) + " " + m.theme.paint(document.Faint, a.help)
 		if a.help == "help" || a.help == "screens" && !m.needsItsFooter() {
-			help += " " + hint + " "
+			pinned = append(pinned, hint)
 		} else if !a.quiet {
 			hints = append(hints, hint)
 		}
 	}
+	help := " " + strings.Join(pinned, "  ") + " "
 	for {
 		line := " " + strings.Join(hints, "  ")
-		if len(hints) <= 1 || ansi.StringWidth(line+" "+help) <= m.width {
+		if len(hints) <= 1 || ansi.StringWidth(line+help) <= m.width {
 			return spread(line, help, m.width)
 		}
 		hints = hints[:len(hints)-1]
