@@ -34,6 +34,9 @@ func (s *Study) backUp(occasion string) {
 	})
 }
 
+// AwaitBackups returns once the automatic backups under way are written.
+func (s *Study) AwaitBackups() { s.backups.running.Wait() }
+
 // Warnings are about the study's safety: where it lies, and backups that failed.
 func (s *Study) Warnings() []string {
 	s.backups.lock.Lock()

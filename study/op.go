@@ -105,7 +105,7 @@ func (s *Study) DoBulk(rows iter.Seq2[storage.Row, error], finish func(*Op) erro
 
 // Scrub removes what is left of erased rows from the file and its automatic backups.
 func (s *Study) Scrub() error {
-	s.backups.running.Wait()
+	s.AwaitBackups()
 	err := s.db.Scrub()
 	s.backups.lock.Lock()
 	defer s.backups.lock.Unlock()

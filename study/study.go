@@ -142,7 +142,7 @@ func explain(path string, err error) error {
 
 // Close waits for the automatic backups, and leaves the study as one file.
 func (s *Study) Close() error {
-	s.backups.running.Wait()
+	s.AwaitBackups()
 	return s.db.Close()
 }
 

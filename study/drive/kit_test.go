@@ -119,6 +119,7 @@ func kept(t *testing.T, s *study.Study, item string) string {
 // holds searches the bytes of the study and of all files beside it.
 func holds(t *testing.T, s *study.Study, text string) (found bool) {
 	t.Helper()
+	s.AwaitBackups()
 	studytest.Check(t, filepath.WalkDir(filepath.Dir(s.Path()), func(path string, entry os.DirEntry, err error) error {
 		// Windows refuses to read the locked bytes of the index, which holds no rows.
 		if err != nil || entry.IsDir() || strings.HasSuffix(path, "-shm") {

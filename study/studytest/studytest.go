@@ -89,6 +89,7 @@ func Rehearsal(t testing.TB, planYAML string) *study.Study {
 	s := Draft(t, planYAML, true)
 	_, err := s.Lock(true)
 	Check(t, err)
+	s.AwaitBackups()
 	return s
 }
 
