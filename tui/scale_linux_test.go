@@ -44,7 +44,10 @@ type scale struct {
 }
 
 func (s scale) measure() {
-	s.ReportMetric(s.run("report", "--recall", "--json").Seconds(), "report-s")
+	// The first reading after a gigabyte of writes may have to go to the disk.
+	for _, metric := range []string{"first-report-s", "report-s"} {
+		s.ReportMetric(s.run("report", "--recall", "--json").Seconds(), metric)
+	}
 	s.console()
 	s.keys()
 	s.ReportMetric(s.run("verify").Seconds(), "verify-s")
