@@ -27,7 +27,8 @@ bench:
 soak:
 	MEMAUDIT_KILLS=1000 go test -count 1 -timeout 60m -run Killed -v ./cmd/memaudit
 
-FUZZTIME ?= 20s
+# A count, because with a time limit Go sometimes reports its own deadline as a failure.
+FUZZTIME ?= 100000x
 fuzz:
 	for file in $$(git grep -l '^func Fuzz' -- '*_test.go'); do \
 	  for target in $$(sed -n 's/^func \(Fuzz[A-Za-z0-9]*\).*/\1/p' $$file); do \
