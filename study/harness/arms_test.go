@@ -200,3 +200,26 @@ func TestBadEvidenceIsRefused(t *testing.T) {
 		studytest.Refused(t, err, want)
 	}
 }
+
+func TestEvidenceWithoutConsentReachesNoArm(t *testing.T) {
+	for _, denied := range []string{"ann", "bob"} {
+		s := pastStudy(t)
+		_, err := live.AddManifests(s, livetest.File(t, "manifests.csv",
+			"participant_id,evidence_tier,evidence_start_time,evidence_end_time,modalities,synthetic,consent",
+			fmt.Sprintf("%s,L1,%s,%s,text,true,false", denied, livetest.At(-20*day), livetest.At(0))), table.Options{})
+		studytest.Check(t, err)
+		o, sent := child(t, "sound", "s.misassigned-50")
+		o.Replay = true
+		outcome, err := harness.Run(t.Context(), s, o)
+		studytest.Check(t, err)
+		// The tasks are ann's; bob is only where misassigned evidence comes from.
+		if total := outcome.Total(); total.Sealed+total.Abstained != 2 || (total.Abstained == 2) != (denied == "ann") {
+			t.Errorf("without the consent of %s: %+v", denied, outcome)
+		}
+		for _, r := range slices.Concat(sent()...) {
+			if strings.Contains(r.raw, denied+" ") {
+				t.Errorf("%s gave no consent, and a request has %q", denied, r.texts())
+			}
+		}
+	}
+}

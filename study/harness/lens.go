@@ -24,12 +24,15 @@ type lens struct {
 	list   []entry
 }
 
-func newLens(shelf *library, factors plan.Factors) *lens {
-	l := &lens{Factors: factors, library: shelf, level: factors.Tier.Level(), donors: map[forecast.Tier][]*item{}}
+func newLens(shelf *library, system plan.System) *lens {
+	l := &lens{Factors: system.Factors, library: shelf, level: system.Tier.Level(), donors: map[forecast.Tier][]*item{}}
 	if l.Misassigned == 0 {
 		return l
 	}
-	for _, p := range shelf.people {
+	for pseudonym, p := range shelf.people {
+		if !shelf.permits(pseudonym, system) {
+			continue
+		}
 		for _, it := range p.evidence {
 			if l.admits(it) {
 				l.donors[it.tier] = append(l.donors[it.tier], it)

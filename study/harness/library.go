@@ -13,14 +13,23 @@ import (
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/live"
+	"memaudit/study/manifest"
+	"memaudit/study/plan"
 )
 
 // library holds all that any arm may be shown, each piece encoded once.
 type library struct {
 	people map[string]*person // by pseudonym
 	// memories has the memory of every item, the empty name included.
-	memories    map[string]bool
-	withdrawals int
+	memories  map[string]bool
+	manifests manifest.Set
+	consent   consentState
+}
+
+// consentState changes whenever someone withdraws or a manifest is stored.
+type consentState struct {
+	withdrawals    int
+	latestManifest int64
 }
 
 // person has their evidence and outcomes oldest first.
@@ -55,17 +64,28 @@ func digest(parts ...string) [sha256.Size]byte {
 	return sha256.Sum256([]byte(strings.Join(parts, "\x00")))
 }
 
-// update loads the library at first, and again after a withdrawal.
+// permits reports whether a participant's manifests let a system read them.
+func (l *library) permits(pseudonym string, system plan.System) bool {
+	field, _ := l.manifests.Check(manifest.Use{Participant: pseudonym, System: system.ID, Tier: system.Tier.Level(), HeldBack: true})
+	return field == ""
+}
+
+// update loads the library at first, and again when anyone's consent may have changed.
 func (l *library) update(v *study.View) (changed bool, err error) {
-	withdrawals, err := storage.Count[storage.Withdrawal](v.Reader)
-	if err != nil || l.people != nil && withdrawals == l.withdrawals {
+	withdrawals, errWithdrawals := storage.Count[storage.Withdrawal](v.Reader)
+	latest, errLatest := storage.Last[storage.Manifest](v.Reader)
+	consent := consentState{withdrawals, cmp.Or(latest, &storage.Manifest{}).Op}
+	if err := cmp.Or(errWithdrawals, errLatest); err != nil || l.people != nil && consent == l.consent {
 		return false, err
 	}
 	state, err := live.Load(v)
 	if err != nil {
 		return false, err
 	}
-	*l = library{people: map[string]*person{}, memories: map[string]bool{}, withdrawals: withdrawals}
+	*l = library{people: map[string]*person{}, memories: map[string]bool{}, consent: consent}
+	if l.manifests, err = state.Manifests(); err != nil {
+		return false, err
+	}
 	for _, task := range state.Tasks {
 		if p := l.person(state, task.Target); task.Outcome != nil {
 			p.addOutcome(task.Detail.TaskID, task.ResolutionTime, pastOutcome{task.TaskType, task.Detail.Subject, task.Detail.Series, task.Outcome.Answer})

@@ -46,7 +46,7 @@ func (o Outcome) Total() (total Arm) {
 // Summary is the outcome in a sentence.
 func (o Outcome) Summary() string {
 	total, noun := o.Total(), "forecast"
-	if total.Asked+total.Missing == 0 {
+	if total.Asked+total.Abstained+total.Missing == 0 {
 		return "No task was waiting for a forecast."
 	}
 	if o.Replay {
@@ -73,6 +73,9 @@ func (o *Outcome) add(w *walk) {
 	o.Arms = append(o.Arms, w.arm)
 	if w.arm.Missing > 0 && !w.arm.GaveUp {
 		o.warn("%s has %s; the last: %s", w.arm.System, words.Count(w.arm.Missing, "missing forecast"), w.arm.Failure)
+	}
+	if w.barred > 0 {
+		o.warn("%s was not shown %s, and abstains: a manifest denies it the evidence", w.arm.System, words.Count(w.barred, "task"))
 	}
 	if name := w.system.Withheld; name != "" && w.arm.Asked > 0 && !w.library.memories[name] {
 		o.warn("%s withholds the memory %q, but no evidence has that name", w.arm.System, name)

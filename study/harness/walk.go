@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"memaudit/rubric/forecast"
 	"memaudit/study"
 	"memaudit/study/forecastfile"
 	"memaudit/study/live"
@@ -30,6 +31,7 @@ type walk struct {
 
 	arm        Arm
 	otherMode  int
+	barred     int
 	now        time.Time
 	lens       *lens
 	forecaster Forecaster
@@ -76,7 +78,7 @@ func (w *walk) refresh() error {
 		w.now = v.Now
 		changed, err := w.library.update(v)
 		if changed || w.lens == nil {
-			w.lens = newLens(w.library, w.system.Factors)
+			w.lens = newLens(w.library, w.system)
 		}
 		return err
 	})
@@ -88,6 +90,11 @@ func (w *walk) step(ctx context.Context, q question, tick <-chan time.Time) (err
 	}
 	if !w.options.Replay && w.now.After(q.deadline) {
 		w.miss(q.Detail.TaskID, failure{live.Late, "its deadline passed before it could be asked"}, "")
+		return nil
+	}
+	if !w.library.permits(q.Target, w.system) {
+		w.barred++
+		w.replies = append(w.replies, &forecastfile.Forecast{SystemID: w.system.ID, TaskID: q.Detail.TaskID, Tier: forecast.NoTier, Abstain: true})
 		return nil
 	}
 	if w.forecaster == nil {

@@ -62,8 +62,8 @@ func manifestRow(m *manifest.Manifest) (*storage.Manifest, error) {
 	}, cmp.Or(errModalities, errCoverage, errMissing)
 }
 
-// Manifests gives the latest manifests that the filters let through, by pseudonym.
-func (s *State) Manifests(only ...storage.Filter) (manifest.Set, error) {
+// Manifests gives the latest manifests, by pseudonym.
+func (s *State) Manifests() (manifest.Set, error) {
 	set := manifest.Set{}
 	return set, storage.Each(s.Reader, func(row *storage.Manifest) error {
 		m := &manifest.Manifest{
@@ -76,12 +76,5 @@ func (s *State) Manifests(only ...storage.Filter) (manifest.Set, error) {
 		}
 		set[m.Key] = m
 		return nil
-	}, only...)
-}
-
-// MayUse says whether a system may use a target's evidence of one tier. Each
-// call reads the study; to ask often, use the MayUse of Manifests.
-func (s *State) MayUse(target, system string, tier forecast.Tier) (bool, error) {
-	set, err := s.Manifests(storage.Is("target", target))
-	return err == nil && s.Participant(target).Consent && set.MayUse(target, system, tier), err
+	})
 }

@@ -60,16 +60,6 @@ func TestSealHoldsForecastsAgainstTheLatestManifests(t *testing.T) {
 
 	addManifests(t, s, with(manifestOf("ann", "L1", 0), `"consent":false`))
 	refused(t, s, "run, line 1, evidence_tier", func() (live.Receipt, error) { return harnessed("b") })
-	kit.Check(t, s.Read(func(v *study.View) error {
-		state, err := live.Load(v)
-		kit.Check(t, err)
-		may, err := state.MayUse(state.Tasks[0].Target, "on", 0)
-		kit.Check(t, err)
-		equal(t, may, true)
-		may, err = state.MayUse(state.Tasks[0].Target, "on", 1)
-		equal(t, may, false)
-		return err
-	}))
 	_, err = seal(t, s, forecastOf("off", "a", 0.5), forecastOf("on", "a", 0.5), `{"system_id":"on","task_id":"b","abstain":true}`)
 	kit.Check(t, err)
 }

@@ -57,9 +57,9 @@ func (s Set) For(participant, system string, tier forecast.Tier) *Manifest {
 	return s[Key{participant, "", tier}]
 }
 
-// MayUse is false where a manifest denies consent. A system's own manifest
+// mayUse is false where a manifest denies consent. A system's own manifest
 // cannot overrule a denial that holds for every system.
-func (s Set) MayUse(participant, system string, tier forecast.Tier) bool {
+func (s Set) mayUse(participant, system string, tier forecast.Tier) bool {
 	general, own := s[Key{participant, "", tier}], s[Key{participant, system, tier}]
 	return (general == nil || general.Consent) && (own == nil || own.Consent)
 }
@@ -98,7 +98,7 @@ func (s Set) Check(u Use) (field, why string) {
 		return "", ""
 	}
 	for tier := range highest(u.Tier) + 1 {
-		if !s.MayUse(u.Participant, u.System, tier) {
+		if !s.mayUse(u.Participant, u.System, tier) {
 			return "evidence_tier", fmt.Sprintf("%s reads %s, and this participant's manifest gives no consent to that", u.System, tier)
 		}
 		if m := s.For(u.Participant, u.System, tier); m != nil && !u.HeldBack && m.End.After(u.Cutoff) {
