@@ -15,6 +15,9 @@ const timeLayout = "2006-01-02T15:04:05.000000Z"
 // FormatTime writes a time as the study stores it.
 func FormatTime(t time.Time) string { return t.UTC().Format(timeLayout) }
 
+// Storable drops what the study cannot store of a time, so that a repeat compares equal.
+func Storable(t time.Time) time.Time { return t.UTC().Truncate(time.Microsecond) }
+
 // table maps a Row type to its columns.
 type table struct {
 	name    string

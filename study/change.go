@@ -43,15 +43,6 @@ func (s *Study) Preview(work func(*Op) (*Change, error)) (*Change, error) {
 	return Perform(s.Try, work)
 }
 
-// Perform is Do or Try for an operation that gives a result.
-func Perform[T any](do func(func(*Op) error) error, work func(*Op) (T, error)) (result T, err error) {
-	err = do(func(op *Op) (err error) {
-		result, err = work(op)
-		return err
-	})
-	return result, err
-}
-
 func (c *Change) add(cell, what string, before, after *audit.Step) {
 	standing := func(step *audit.Step) string {
 		if step == nil {
@@ -96,7 +87,7 @@ func (c *Change) Document() (d document.Document) {
 	if len(c.Warnings) > 0 {
 		d.Add(document.Subheading("Warnings, which stand among the limitations"), document.List(c.Warnings))
 	}
-	totals := document.NewTable("Product", "", ">Points", ">Planned", ">Valid", ">NA", ">NE", ">Pending")
+	totals := report.NewTallyTable("Product", "")
 	for _, total := range c.Totals {
 		totals.Row(append([]string{total.Product, "before"}, report.TallyCells(total.Before)...)...)
 		totals.Row(append([]string{"", "after"}, report.TallyCells(total.After)...)...)

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"memaudit/storage"
-	"memaudit/storage/wholefile"
 	"memaudit/study/refuse"
 	"memaudit/study/textenc"
 )
@@ -102,17 +101,4 @@ func (s *Study) SaveEvidence(sum, path string) error {
 		}
 		return WriteNewFile(path, func(w io.Writer) error { return v.CopyEvidence(w, sum) })
 	})
-}
-
-// WriteNewFile writes a file whole or not at all, and never overwrites.
-func WriteNewFile(path string, write func(io.Writer) error) error {
-	return explainNewFile(path, wholefile.Create(path, func(temp string) error { return wholefile.Fill(temp, write) }))
-}
-
-// ReplaceFile writes a file whole or not at all, over any earlier one but a study.
-func ReplaceFile(path string, write func(io.Writer) error) error {
-	if storage.IsStudy(path) {
-		return refuse.Because("%s is a study, and is never overwritten", path).Hint("choose another name")
-	}
-	return explainNewFile(path, wholefile.Write(path, write))
 }

@@ -33,8 +33,6 @@ type Verification struct {
 	Rows    int      `json:"rows"`
 	Head    string   `json:"head"`
 	Remedy  string   `json:"remedy,omitempty"`
-	// Shows says what a sound proof of one forecast establishes.
-	Shows string `json:"shows,omitempty"`
 }
 
 // Summary is the result in a sentence.
@@ -53,7 +51,7 @@ func (v Verification) Document() (d document.Document) {
 	}
 	if v.OK {
 		d.Say(document.Good, "%s", v.Summary())
-		d.Add(document.Fields{{Label: "Head", Value: v.Head}, {Label: "Shows", Value: v.Shows}})
+		d.Add(document.Fields{{Label: "Head", Value: v.Head}})
 	} else {
 		d.Say(document.Bad, "%s", v.Summary())
 		d.Add(findings)

@@ -218,3 +218,12 @@ func ResultRow(run, item string, outcome audit.Outcome) *storage.Result {
 func (op *Op) Deviate(run, item string, kind audit.DeviationKind, note string) error {
 	return op.Tx.Add(&storage.Deviation{Run: run, Item: item, Kind: string(kind), Note: note, At: op.Now, Actor: op.Actor})
 }
+
+// Perform is Do or Try for an operation that gives a result.
+func Perform[T any](do func(func(*Op) error) error, work func(*Op) (T, error)) (result T, err error) {
+	err = do(func(op *Op) (err error) {
+		result, err = work(op)
+		return err
+	})
+	return result, err
+}

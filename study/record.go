@@ -229,23 +229,6 @@ func responseRow(run *audit.Run, step *audit.Step, c Capture, setup plan.Setup) 
 	}
 }
 
-// Setup is how the run's account was last seen: a change stays until the
-// operator, or an amendment, says otherwise.
-func (v *View) Setup(run *audit.Run) (plan.Setup, error) {
-	for _, record := range slices.Backward(run.Rows.Records) {
-		if !record.Delivered {
-			continue
-		}
-		then := run.Protocol.VersionOf(record).Plan.Products
-		if !slices.ContainsFunc(then, func(p plan.Product) bool { return p.ID == run.Product.ID && p.Setup == run.Product.Setup }) {
-			break
-		}
-		response, err := v.Response(run.ID, record.Item)
-		return plan.Setup{Plan: response.ProductPlan, Model: response.Model, Memory: response.Memory}, err
-	}
-	return run.Product.Setup, nil
-}
-
 // Response gives the text kept for a delivered item.
 func (v *View) Response(run, item string) (storage.Response, error) {
 	response, err := storage.Last[storage.Response](v.Reader, storage.Is("run", run), storage.Is("item", item))
@@ -253,16 +236,6 @@ func (v *View) Response(run, item string) (storage.Response, error) {
 		return storage.Response{}, cmp.Or(err, fmt.Errorf("%w: the response of %s/%s is missing", storage.ErrDamaged, run, item))
 	}
 	return *response, nil
-}
-
-func setupChange(locked, seen plan.Setup) string {
-	var changes []string
-	for _, part := range [][3]string{{"plan", locked.Plan, seen.Plan}, {"model", locked.Model, seen.Model}, {"memory settings", locked.Memory, seen.Memory}} {
-		if part[1] != part[2] {
-			changes = append(changes, fmt.Sprintf("%s %q instead of the locked %q", part[0], part[2], part[1]))
-		}
-	}
-	return strings.Join(changes, "; ")
 }
 
 func (op *Op) newReviewCode() (string, error) {

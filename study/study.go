@@ -7,9 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"os/user"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -17,7 +15,6 @@ import (
 	"memaudit/study/location"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
-	"memaudit/study/words"
 )
 
 // Extension ends the name of a study file.
@@ -66,24 +63,6 @@ func Create(path string, options Options) error {
 		return addDraft(tx, options.Plan)
 	})
 	return explainNewFile(path, err)
-}
-
-// CheckUnused refuses a name that is taken, before long work is spent on it.
-func CheckUnused(path string) error {
-	if _, err := os.Lstat(path); err == nil {
-		return explainNewFile(path, fs.ErrExist)
-	}
-	return nil
-}
-
-func explainNewFile(path string, err error) error {
-	switch {
-	case errors.Is(err, fs.ErrExist):
-		return refuse.Because("%s already exists, and is never overwritten", path).Hint("choose another name")
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrPermission):
-		return refuse.Because("%v", err).Hint("choose a folder that exists and that you may write in")
-	}
-	return explain(path, err)
 }
 
 // Open opens a study, acting as the login name until As names someone else.
@@ -192,27 +171,3 @@ func LoginName() string {
 
 // Backup writes a safe copy, even while others work. It never overwrites.
 func (s *Study) Backup(path string) error { return explainNewFile(path, s.db.Backup(path)) }
-
-// InFolder lists the study files in a folder.
-func InFolder(folder string) []string {
-	entries, _ := os.ReadDir(folder) // An unreadable folder offers no study.
-	var paths []string
-	for _, entry := range entries {
-		if name := entry.Name(); !entry.IsDir() && strings.HasSuffix(name, Extension) && !strings.HasPrefix(name, ".") {
-			paths = append(paths, filepath.Join(folder, name))
-		}
-	}
-	return paths
-}
-
-// Only gives the one study in a folder.
-func Only(folder string) (string, error) {
-	switch paths := InFolder(folder); len(paths) {
-	case 0:
-		return "", refuse.Because("there is no study in this folder").Hint("name one with -s FILE, or create one with `memaudit new FILE`")
-	case 1:
-		return paths[0], nil
-	default:
-		return "", refuse.Because("this folder holds several studies: %s", words.List(paths)).Hint("choose one with -s FILE")
-	}
-}

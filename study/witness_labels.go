@@ -9,6 +9,7 @@ import (
 	"memaudit/rubric/forecast"
 	"memaudit/storage"
 	"memaudit/study/audit"
+	"memaudit/study/plan"
 	"memaudit/study/report"
 )
 
@@ -176,7 +177,7 @@ func (v *View) worthWitnessing(status *Status) (string, error) {
 	}
 	now := v.Now.Add(-v.Offset)
 	if status.Forecasts != nil {
-		seal, deadline, err := v.latestSeal(status.Plan.Forecasting.SealWithin.Duration())
+		seal, deadline, err := v.latestSeal(status.Plan.Forecasting)
 		if err != nil || seal.Seq > covered && now.Add(clock.atEntry(seal)).Before(deadline) {
 			return "the latest forecasts", err
 		}
@@ -192,7 +193,7 @@ func (v *View) worthWitnessing(status *Status) (string, error) {
 }
 
 // latestSeal looks at one forecast only, to stay quick among a million.
-func (v *View) latestSeal(within time.Duration) (entry Entry, deadline time.Time, err error) {
+func (v *View) latestSeal(forecasting *plan.Forecasting) (entry Entry, deadline time.Time, err error) {
 	last, err := storage.Last[storage.Forecast](v.Reader)
 	if err != nil || last == nil || last.Retrospective {
 		return entry, deadline, err
@@ -202,5 +203,5 @@ func (v *View) latestSeal(within time.Duration) (entry Entry, deadline time.Time
 		return entry, deadline, err
 	}
 	entry, err = v.entryWith("op", last.Op)
-	return entry, task.ForecastTime.Add(min(within, task.ResolutionTime.Sub(task.ForecastTime))), err
+	return entry, forecasting.Deadline(task.ForecastTime, task.ResolutionTime), err
 }

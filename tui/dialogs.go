@@ -48,3 +48,12 @@ func newHelp(about pane, actions []action) pane {
 	help.own = []action{on("? ctrl+g f1 enter", "", func() effect { return pop }).unlisted()}
 	return help
 }
+
+// receiptNotice puts a summary and its warnings in one notice.
+func receiptNotice(summary string, warnings []string) effect {
+	tone := document.Good
+	for _, warning := range warnings {
+		summary, tone = summary+" "+sentence(warning)+".", document.Warning
+	}
+	return notify(tone, "%s", summary)
+}

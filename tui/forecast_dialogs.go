@@ -68,15 +68,6 @@ func dateOrderField(order *table.DateOrder) huh.Field {
 		huh.NewOption("day first", table.DayFirst), huh.NewOption("month first", table.MonthFirst))
 }
 
-// receiptNotice puts a summary and its warnings in one notice.
-func receiptNotice(summary string, warnings []string) effect {
-	tone := document.Good
-	for _, warning := range warnings {
-		summary, tone = summary+" "+sentence(warning)+".", document.Warning
-	}
-	return notify(tone, "%s", summary)
-}
-
 func loadRecords(e env, board *live.Board) effect {
 	var path string
 	var order table.DateOrder

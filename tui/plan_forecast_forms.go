@@ -21,8 +21,6 @@ func forecastingDocument(p *plan.Plan) document.Document {
 	return p.Forecasting.Document()
 }
 
-var tierNames = []string{"calendar and metadata", "text", "audio and transcripts", "screen", "first-person video", "location", "physiology"}
-
 // forecastingForm chooses the task types, and adds one system.
 func forecastingForm(e env, step string, next effect) effect {
 	current := cmp.Or(currentPlan(e).Forecasting, &plan.Forecasting{})
@@ -61,9 +59,8 @@ func forecastingForm(e env, step string, next effect) effect {
 			types = append(types, huh.NewOption(safetext.Line(document.Pad(words.Spaced(t.ID), 22)+t.Question), t.ID))
 		}
 		var tiers []huh.Option[plan.Tier]
-		for level, name := range tierNames {
-			tier := plan.Tier("L" + words.Number(level))
-			tiers = append(tiers, huh.NewOption(string(tier)+": "+name, tier))
+		for tier := range forecast.MaxTier + 1 {
+			tiers = append(tiers, huh.NewOption(tier.String()+": "+tier.Evidence(), plan.Tier(tier.String())))
 		}
 		return []*huh.Group{
 			huh.NewGroup(huh.NewMultiSelect[string]().Title("What will be forecast?").Description("A canary has random outcomes, and catches a system that peeks.").

@@ -157,3 +157,21 @@ func (c forecastWithdrawCmd) Run(g *globals) error {
 		return done(g, erased, "%s", erased.Summary())
 	})
 }
+
+type forecastManifestCmd struct {
+	File string `arg:"" help:"Manifests: participant_id, evidence_tier, evidence_start_time, evidence_end_time, modalities, synthetic."`
+	tableFlags
+}
+
+func (c forecastManifestCmd) Run(g *globals) error {
+	return c.load(g, func(s *study.Study, o table.Options) (live.Receipt, error) { return live.AddManifests(s, c.File, o) })
+}
+
+type forecastEvidenceCmd struct {
+	File string `arg:"" help:"Evidence: evidence_id, participant_id, time, tier, text, memory, self_report."`
+	tableFlags
+}
+
+func (c forecastEvidenceCmd) Run(g *globals) error {
+	return c.load(g, func(s *study.Study, o table.Options) (live.Receipt, error) { return live.AddEvidence(s, c.File, o) })
+}

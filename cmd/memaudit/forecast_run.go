@@ -10,9 +10,7 @@ import (
 
 	"memaudit/study"
 	"memaudit/study/harness"
-	"memaudit/study/live"
 	"memaudit/study/refuse"
-	"memaudit/study/table"
 )
 
 type forecastRunCmd struct {
@@ -46,15 +44,6 @@ func (c forecastRunCmd) Run(g *globals) error {
 		}
 		return err
 	})
-}
-
-type forecastEvidenceCmd struct {
-	File string `arg:"" help:"Evidence: evidence_id, participant_id, time, tier, text, memory, self_report."`
-	tableFlags
-}
-
-func (c forecastEvidenceCmd) Run(g *globals) error {
-	return c.load(g, func(s *study.Study, o table.Options) (live.Receipt, error) { return live.AddEvidence(s, c.File, o) })
 }
 
 type forecastExampleCmd struct {

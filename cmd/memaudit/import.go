@@ -2,14 +2,12 @@ package main
 
 import (
 	"os"
-	"slices"
 
 	"memaudit/study"
 	"memaudit/study/chatlog"
 	"memaudit/study/importer"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
-	"memaudit/study/words"
 )
 
 type importCmd struct {
@@ -28,9 +26,6 @@ type importCmd struct {
 func (c importCmd) options() (importer.Options, error) {
 	o := importer.Options{Run: c.RunID, Files: c.Files, MissingAsNE: c.MissingAsNE, KeepStored: c.KeepStored, AttestNoRetries: c.AttestNoRetries}
 	o.Format, o.DateOrder = c.Format, c.DateOrder
-	if c.Format != "" && !slices.Contains(chatlog.Formats, c.Format) {
-		return o, refuse.Because("%q is an unknown format", c.Format).Hint("give --format one of %s", words.List(chatlog.Formats))
-	}
 	if zone, ok := plan.LoadZone(c.Timezone); ok {
 		o.Zone = zone
 	} else if c.Timezone != "" {

@@ -5,6 +5,7 @@ package forecast
 
 import (
 	"errors"
+	"strings"
 	"time"
 )
 
@@ -68,6 +69,16 @@ const (
 
 func (c Case) String() string { return [...]string{"", "routine", "transition"}[c] }
 
+// ParseCase reads a label in any letter case; an empty one is Unlabelled.
+func ParseCase(label string) (Case, bool) {
+	for c := range Transition + 1 {
+		if strings.EqualFold(label, c.String()) {
+			return c, true
+		}
+	}
+	return Unlabelled, false
+}
+
 // Task is one question about one target.
 type Task struct {
 	ID              string
@@ -104,6 +115,19 @@ func (t Tier) String() string {
 		return "undeclared"
 	}
 	return "L" + string(rune('0'+t))
+}
+
+// ParseTier reads L0 to L6 in either letter case, and gives NoTier for anything else.
+func ParseTier(text string) Tier {
+	if len(text) == 2 && (text[0] == 'L' || text[0] == 'l') && text[1]-'0' <= byte(MaxTier) {
+		return Tier(text[1] - '0')
+	}
+	return NoTier
+}
+
+// Evidence says what a tier adds to those below it.
+func (t Tier) Evidence() string {
+	return [...]string{"undeclared", "calendar and metadata", "text", "audio and transcripts", "screen", "first-person video", "location", "physiology"}[t-NoTier]
 }
 
 // Sealing says what shows that a forecast came before its outcome, weakest first.

@@ -1,4 +1,4 @@
-// Package wholefile makes files that appear complete or not at all.
+// Package wholefile makes files and folders that appear complete or not at all.
 package wholefile
 
 import (
@@ -33,6 +33,32 @@ func Create(path string, build func(temp string) error) error {
 	})
 }
 
+// CreateFolder is Create for a folder. It may take the place of an empty one.
+func CreateFolder(path string, fill func(temp string) error) error {
+	if _, err := os.Lstat(path); err == nil {
+		if entries, err := os.ReadDir(path); err != nil || len(entries) > 0 || path == "." {
+			return fs.ErrExist
+		}
+	}
+	temp, err := os.MkdirTemp(filepath.Dir(path), partial)
+	if err != nil {
+		return cannotWrite(filepath.Dir(path), err)
+	}
+	defer func() { _ = os.RemoveAll(temp) }()
+	if err := fill(temp); err != nil {
+		return err
+	}
+	_ = os.Remove(path) // It fails unless that is an empty folder.
+	return errors.Join(os.Chmod(temp, 0o755), os.Rename(temp, path))
+}
+
+func cannotWrite(folder string, err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return fmt.Errorf("cannot write in the folder %s: %w", folder, err)
+}
+
 // Write creates or replaces path with what write produces.
 func Write(path string, write func(io.Writer) error) error {
 	return place(path, func(temp string) error { return Fill(temp, write) }, os.Rename)
@@ -56,10 +82,7 @@ func place(path string, build func(temp string) error, name func(temp, path stri
 	folder := filepath.Dir(path)
 	file, err := os.CreateTemp(folder, partial)
 	if err != nil {
-		if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-			err = pathError.Err
-		}
-		return fmt.Errorf("cannot write in the folder %s: %w", folder, err)
+		return cannotWrite(folder, err)
 	}
 	defer func() {
 		// SQLite leaves its side files when the disk is full.

@@ -2,7 +2,6 @@ package bundle
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"net/url"
@@ -40,45 +39,38 @@ func (e Exported) Summary() string {
 
 // Export writes the next edition into a new folder, whole or not at all.
 func Export(s *study.Study, path string, options Options, progress study.Progress) (Exported, error) {
-	path = filepath.Clean(path)
-	if err := cmp.Or(checkPlace(path), options.check()); err != nil {
+	if err := options.check(); err != nil {
 		return Exported{}, err
 	}
-	temp, err := os.MkdirTemp(filepath.Dir(path), ".memaudit-*.partial")
+	w := &writer{options: options}
+	err := study.WriteNewFolder(path, func(temp string) error {
+		w.folder = folder{temp, checksums{}}
+		return w.export(s, progress)
+	})
 	if err != nil {
-		return Exported{}, refuse.Because("cannot write beside %s: %v", path, errors.Unwrap(err)).Hint("choose a folder that exists and that you may write in")
-	}
-	defer func() { _ = os.RemoveAll(temp) }()
-	w := &writer{folder: folder{temp, checksums{}}, options: options}
-	if err := s.Read(func(v *study.View) error { return w.writeRows(v, progress.Part(0, 0.3)) }); err != nil {
 		return Exported{}, err
+	}
+	return Exported{filepath.Clean(path), w.about.Number, w.about.Changes, w.warnings()}, nil
+}
+
+func (w *writer) export(s *study.Study, progress study.Progress) error {
+	if err := s.Read(func(v *study.View) error { return w.writeRows(v, progress.Part(0, 0.3)) }); err != nil {
+		return err
 	}
 	figures, err := w.render(progress.Part(0.3, 1))
 	if err != nil {
-		return Exported{}, err
+		return err
 	}
 	if err := w.logEdition(s, figures); err != nil {
-		return Exported{}, err
+		return err
 	}
 	if err := s.Read(w.writeTail); err != nil {
-		return Exported{}, err
+		return err
 	}
-	err = w.write(checksumFile, func(out io.Writer) error {
+	return w.write(checksumFile, func(out io.Writer) error {
 		_, err := io.WriteString(out, w.sums.String())
 		return err
 	})
-	_ = os.Remove(path) // It can only be an empty folder.
-	if err == nil {
-		err = errors.Join(os.Chmod(temp, 0o755), os.Rename(temp, path))
-	}
-	return Exported{path, w.about.Number, w.about.Changes, w.warnings()}, err
-}
-
-func checkPlace(path string) error {
-	if entries, err := os.ReadDir(path); err == nil && len(entries) == 0 && path != "." {
-		return nil
-	}
-	return study.CheckUnused(path)
 }
 
 func (o Options) check() error {
@@ -97,7 +89,7 @@ func (w *writer) warnings() []string {
 		warnings = append(warnings, "the review is not finished: keep this bundle from the reviewers, since it names each response's product")
 	}
 	if w.options.URL == "" || w.options.Licence == "" {
-		warnings = append(warnings, "no licence or no public address was given, so the page's dataset markup leaves them out")
+		warnings = append(warnings, "to publish it, give a licence and its public address too, so that readers and search engines know both")
 	}
 	return warnings
 }

@@ -42,7 +42,7 @@ func (r *reading) setTime(m *Message, file string, s stamp) error {
 	zoned := false
 	if !ok {
 		var err error
-		if wall, zoned, err = parseTime(text, r.DateOrder); err != nil {
+		if wall, zoned, err = table.ParseTime(text, r.DateOrder); err != nil {
 			return fmt.Errorf("the time %.60q cannot be read: %w", text, err)
 		}
 		precision = writtenPrecision(text)
@@ -61,14 +61,6 @@ func (r *reading) setTime(m *Message, file string, s stamp) error {
 	at, err := table.InZone(wall, r.Zone)
 	m.At, m.Zone = at.UTC(), r.Zone.String()
 	return err
-}
-
-// parseTime tries RFC 3339 first: it is the usual case, and keeps its offset.
-func parseTime(text string, order table.DateOrder) (wall time.Time, zoned bool, err error) {
-	if at, err := time.Parse(time.RFC3339Nano, text); err == nil {
-		return at, true, nil
-	}
-	return table.ParseTime(text, order)
 }
 
 // epochTime reads the digits themselves, since a float would blur microseconds.

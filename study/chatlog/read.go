@@ -12,6 +12,7 @@ import (
 
 	"memaudit/study/refuse"
 	"memaudit/study/textenc"
+	"memaudit/study/words"
 )
 
 // sniffSize is how much of a file's start decides its kind.
@@ -33,7 +34,7 @@ type reading struct {
 // Empty conversations are left out. An error from visit comes back as it is.
 func Read(path string, o Options, visit func(*Conversation) error) (Summary, error) {
 	if o.Format != "" && !slices.Contains(Formats, o.Format) {
-		return Summary{}, refuse.Because("%q is not a chat format", o.Format).Hint("give --format with one of %s", formatNames())
+		return Summary{}, refuse.Because("%q is an unknown format", o.Format).Hint("give --format with one of %s", words.List(Formats))
 	}
 	file, err := textenc.Open(path)
 	if err != nil {
@@ -56,21 +57,13 @@ func Read(path string, o Options, visit func(*Conversation) error) (Summary, err
 	}
 	switch {
 	case errors.Is(err, errNotAChat) && o.Format != "":
-		err = refuse.Because("%s is not a %s export", name, o.Format).Hint("leave out --format, or give one of %s", formatNames())
+		err = refuse.Because("%s is not a %s export", name, o.Format).Hint("leave out --format, or give one of %s", words.List(Formats))
 	case errors.Is(err, errNotAChat):
-		err = refuse.Because("%s holds no chat in a known format", name).Hint("check the file, or give --format with one of %s", formatNames())
+		err = refuse.Because("%s holds no chat in a known format", name).Hint("check the file, or give --format with one of %s", words.List(Formats))
 	case err == nil && o.Progress != nil:
 		o.Progress(1)
 	}
 	return r.summary, err
-}
-
-func formatNames() string {
-	names := make([]string, len(Formats))
-	for i, f := range Formats {
-		names[i] = string(f)
-	}
-	return strings.Join(names, ", ")
 }
 
 // text reads anything but an archive. onDisk is empty unless src is a file that

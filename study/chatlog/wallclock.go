@@ -2,7 +2,6 @@ package chatlog
 
 import (
 	"errors"
-	"fmt"
 	"time"
 
 	"memaudit/study/refuse"
@@ -26,18 +25,14 @@ func badWallClock(place string, err error) error {
 // placeAfter puts a wall clock in a zone. Of a time that comes twice as the
 // clocks go back, it takes the first unless the previous message is later.
 func placeAfter(previous, wall time.Time, zone *time.Location) (time.Time, error) {
-	var at time.Time
-	for _, near := range []time.Duration{-24 * time.Hour, 24 * time.Hour} {
-		_, offset := wall.Add(near).In(zone).Zone()
-		candidate := wall.Add(-time.Duration(offset) * time.Second)
-		// Two devices' clocks may disagree a little without an hour having passed.
-		const skew = 2 * time.Minute
-		if _, actual := candidate.In(zone).Zone(); actual == offset && (at.IsZero() || at.Add(skew).Before(previous)) {
-			at = candidate.UTC()
-		}
+	// Two devices' clocks may disagree a little without an hour having passed.
+	const skew = 2 * time.Minute
+	found, err := table.Instants(wall, zone)
+	if err != nil {
+		return time.Time{}, err
 	}
-	if at.IsZero() {
-		return at, fmt.Errorf("%s does not exist in %s, as the clocks go forward", wall.Format(time.DateTime), zone)
+	if found[0].Add(skew).Before(previous) {
+		return found[len(found)-1].UTC(), nil
 	}
-	return at, nil
+	return found[0].UTC(), nil
 }

@@ -3,13 +3,9 @@ package experiments
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
-	"memaudit/rubric/experiment"
-	"memaudit/study/chart"
 	"memaudit/study/document"
-	"memaudit/study/report"
 	"memaudit/study/scoreboard"
 	"memaudit/study/words"
 )
@@ -108,39 +104,6 @@ func (x *Experiments) memoryAnswer() (d document.Document) {
 	return d
 }
 
-func (x *Experiments) tierAnswer() (d document.Document) {
-	for _, ladder := range x.Tiers {
-		var skills, gains, coverage scoreboard.Chart
-		for _, step := range ladder.Steps {
-			addSkill(&skills, string(step.Tier), step.Skill)
-			if step.Gain != nil {
-				addContrast(&gains, fmt.Sprintf("%s over %s", step.Tier, step.Gain.off.Tier), step.Gain)
-			}
-			if step.LowCoverage != nil {
-				coverage.Add(fmt.Sprintf("%s, %d covered", step.Tier, step.Covered.NTargets), step.Covered.SkillVsR2, "", document.Faint)
-				coverage.Add(fmt.Sprintf("%s, %d low", step.Tier, step.LowCoverage.NTargets), step.LowCoverage.SkillVsR2, "", document.Faint)
-			}
-		}
-		if ladder.Sufficient == nil {
-			d.Say(document.Warning, "Minimum sufficient tier of %s: none passes. The verdict at its top tier is %s.", ladder.SystemID, ladder.Steps[len(ladder.Steps)-1].Verdict)
-		} else {
-			d.Say(document.Good, "Minimum sufficient tier of %s: %s, the lowest within %g bits of the best gated skill.", ladder.SystemID, *ladder.Sufficient, experiment.NearBest)
-		}
-		d.Add(document.Subheading("Skill over routine"), skills.Block(), document.Subheading("Each step's gain"), gains.Block())
-		if len(coverage.Block().Rows) > 0 {
-			d.Add(document.Subheading("Targets with low coverage, apart (descriptive)"), coverage.Block())
-		}
-	}
-	var selfReport scoreboard.Chart
-	for _, c := range x.SelfReport {
-		addContrast(&selfReport, c.On, c)
-	}
-	if len(x.SelfReport) > 0 {
-		d.Add(document.Subheading("What self-report adds"), selfReport.Block())
-	}
-	return d
-}
-
 func (x *Experiments) memoriesAnswer() (d document.Document) {
 	for from, to := 0, 0; from < len(x.Memories); from = to {
 		var ranking scoreboard.Chart
@@ -161,125 +124,6 @@ func (x *Experiments) memoriesAnswer() (d document.Document) {
 		}
 	}
 	return d
-}
-
-func ratioBar(bars *document.Bars, label string, ratio Ratio, unit string) {
-	bar := document.Bar{Label: label, Value: ratio.BitsPerUnit, Text: "No ratio: " + string(ratio.NoRatio)}
-	if ratio.BitsPerUnit != nil {
-		bar.Text = fmt.Sprintf("%.3g bits %s", *ratio.BitsPerUnit, unit)
-		bars.Scale = chart.Scale{Max: max(bars.Scale.Max, *ratio.BitsPerUnit)}
-	}
-	bars.Rows = append(bars.Rows, bar)
-}
-
-func (x *Experiments) perByteAnswer() document.Document {
-	var bars document.Bars
-	declared := false
-	for _, row := range x.PerByte {
-		unit := ""
-		if row.StoredBytes != nil {
-			declared, unit = true, "a byte, of "+words.Size(int64(*row.StoredBytes))
-		}
-		ratioBar(&bars, row.SystemID, row.Ratio, unit)
-	}
-	if !declared {
-		return nil
-	}
-	return document.Document{document.Subheading("Gated skill for each stored byte"), bars}
-}
-
-func (x *Experiments) efficiencyAnswer() (d document.Document) {
-	if len(x.Efficiency) == 0 {
-		return nil
-	}
-	d.Say(document.Faint, "Added gated skill for each added unit of cost.")
-	var steps []Efficiency
-	var without document.List
-	for _, step := range x.Efficiency {
-		why := step.Ratios[0].NoRatio
-		if why != "" && !slices.ContainsFunc(step.Ratios, func(r Ratio) bool { return r.NoRatio != why }) {
-			without = append(without, fmt.Sprintf("%s over %s has no ratio: %s.", step.On, step.Off, why))
-		} else {
-			steps = append(steps, step)
-		}
-	}
-	for i := 0; len(steps) > 0 && i < len(steps[0].Ratios); i++ {
-		var bars document.Bars
-		cost := steps[0].Ratios[i]
-		for _, step := range steps {
-			ratioBar(&bars, step.On+" over "+strings.TrimPrefix(step.Off, strings.Split(step.On, ".")[0]+"."), step.Ratios[i], "each")
-		}
-		d.Add(document.Subheading("By "+words.Spaced(cost.Cost)), bars)
-	}
-	if len(without) > 0 {
-		d.Add(without)
-	}
-	return d
-}
-
-func (x *Experiments) paretoAnswer() (d document.Document) {
-	if len(x.Pareto) == 0 {
-		return nil
-	}
-	var skills scoreboard.Chart
-	for _, option := range x.Pareto {
-		if option.Optimal {
-			skills.Add(option.SystemID, option.Skill.Skill, "Pareto set", document.Good)
-		} else {
-			skills.Add(option.SystemID, option.Skill.Skill, "dominated", document.Faint)
-		}
-	}
-	d.Add(skills.Block())
-	d.Say(document.Faint, "An option is dominated when another has as much gated skill for no more of any cost or exposure. Privacy is never summed.")
-	for _, option := range x.Pareto {
-		var vector document.Fields
-		for _, b := range burdens(option.Costs, option.Privacy) {
-			if b.amount != nil {
-				vector = append(vector, document.Field{Label: words.Spaced(b.name), Value: cmp.Or(b.word, fmt.Sprintf("%.10g", *b.amount))})
-			}
-		}
-		d.Add(document.Subheading(fmt.Sprintf("%s (%s)", option.SystemID, option.Tier)), vector)
-	}
-	return d
-}
-
-func (x *Experiments) frontierAnswer() (d document.Document) {
-	f := x.Frontier
-	if f == nil {
-		return nil
-	}
-	titles := []string{"Model"}
-	var envelope scoreboard.Chart
-	for i, tier := range f.Tiers {
-		titles = append(titles, ">"+string(tier))
-		addSkill(&envelope, fmt.Sprintf("%s, %s", tier, f.Models[f.Best[i]]), *f.Envelope[i])
-	}
-	grid := document.NewTable(titles...)
-	for i, row := range f.Grid {
-		cells := []string{cmp.Or(f.Models[i], "not stated")}
-		for _, skill := range row {
-			cells = append(cells, gridCell(skill))
-		}
-		grid.Row(cells...)
-	}
-	if f.Limit == experiment.Unknown {
-		d.Say(document.Warning, "It takes two models and two tiers to say which limits skill.")
-	} else {
-		limit := map[experiment.Axis]string{experiment.Evidence: "The evidence limits", experiment.Model: "The model limits", experiment.Neither: "Neither axis limits"}[f.Limit]
-		d.Say(document.Strong, "%s skill: a row of the grid spans %.3f bits on average, and a column %.3f.", limit, *f.TierSpread, *f.ModelSpread)
-	}
-	d.Add(document.Subheading("Skill over routine (* gated, else descriptive)"), grid, document.Subheading("The best at each tier"), envelope.Block())
-	return d
-}
-
-func gridCell(skill *Skill) string {
-	switch {
-	case skill == nil:
-		return report.Nothing
-	case skill.Gated:
-		return fmt.Sprintf("*%+.3f", skill.Skill.Bits)
-	}
-	return fmt.Sprintf("%+.3f", skill.Skill.Bits)
 }
 
 func variantsDocument(variants []Variant) document.Document {
@@ -312,44 +156,6 @@ func (x *Experiments) degradedAnswer() document.Document {
 		d.Add(document.Subheading("Skill where it answered, against how often it abstained (descriptive)"), skills.Block())
 	} else if len(d) > 0 {
 		d.Say(document.Faint, "No system abstained.")
-	}
-	return d
-}
-
-func (x *Experiments) ladderAnswer() (d document.Document) {
-	for _, claim := range x.Ladder {
-		if claim.isArm {
-			continue
-		}
-		d.Add(document.Subheading(fmt.Sprintf("%s %s%s rung %d", claim.SystemID,
-			strings.Repeat("█", int(claim.Rung)), strings.Repeat("░", int(experiment.Dynamic-claim.Rung)), claim.Rung)))
-		if claim.StoppedBy == "" {
-			d.Say(document.Good, "%s", claim.Claim)
-		} else {
-			d.Say(document.Plain, "%s It goes no higher, since %s.", claim.Claim, claim.StoppedBy)
-		}
-		var split scoreboard.Chart
-		for _, slice := range claim.Cases {
-			split.Add(slice.Name, slice.SkillVsR2, "n = "+words.Number(slice.NR2Admitted), document.Plain)
-		}
-		for _, slice := range claim.Transfer {
-			split.Add("held out: "+slice.Name, slice.SkillVsR2, "never certified", document.Faint)
-		}
-		if len(split.Block().Rows) > 0 {
-			d.Add(split.Block())
-		}
-	}
-	return d
-}
-
-func (x *Experiments) recallAnswer() (d document.Document) {
-	for _, row := range x.Recall {
-		var foresight scoreboard.Chart
-		addSkill(&foresight, "Foresight", row.Skill)
-		d.Add(document.Subheading(row.Product+", as "+row.SystemID), document.Paragraph{Text: row.Sentence},
-			document.Bars{Scale: chart.Scale{Max: 100}, Rows: []document.Bar{{Label: "Recall   ", Value: row.Recall.Percent,
-				Text: fmt.Sprintf("%s, %d of %d cells", report.Fraction(row.Recall), row.Recall.Valid, row.Recall.Planned)}}},
-			foresight.Block())
 	}
 	return d
 }

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"memaudit/rubric/forecast"
+	"memaudit/study/plan"
 	"memaudit/study/refuse"
 	"memaudit/study/table"
 	"memaudit/study/words"
@@ -150,9 +151,8 @@ func (b *builder) joinZone(index int32, r *record, fault faultFunc) {
 	zone, known := b.zones[name]
 	if !known {
 		name = strings.Clone(name)
-		// "Local" would make the result depend on the machine.
-		if name != "Local" {
-			zone, _ = time.LoadLocation(name)
+		if loaded, ok := plan.LoadZone(name); ok {
+			zone = loaded
 		}
 		b.zones[name] = zone
 	}

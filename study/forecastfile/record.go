@@ -4,6 +4,7 @@
 package forecastfile
 
 import (
+	"slices"
 	"time"
 
 	"memaudit/rubric/forecast"
@@ -40,41 +41,9 @@ var names = [otherField]string{
 	"forecast_time", "resolution_time", "evidence_cutoff_time", "answer_space", "probabilities", "abstain",
 }
 
-// fieldNamed is a switch because a map lookup for each key would dominate the scanner.
 func fieldNamed(name string) field {
-	switch name {
-	case "system_id":
-		return systemID
-	case "participant_id":
-		return participantID
-	case "task_id":
-		return taskID
-	case "task_type":
-		return taskType
-	case "horizon":
-		return horizon
-	case "series":
-		return series
-	case "case":
-		return caseLabel
-	case "timezone":
-		return timezone
-	case "evidence_tier":
-		return evidenceTier
-	case "observed_answer":
-		return observedAnswer
-	case "forecast_time":
-		return forecastTime
-	case "resolution_time":
-		return resolutionTime
-	case "evidence_cutoff_time":
-		return evidenceCutoff
-	case "answer_space":
-		return answerSpace
-	case "probabilities":
-		return probabilities
-	case "abstain":
-		return abstain
+	if at := slices.Index(names[:], name); at >= 0 {
+		return field(at)
 	}
 	return otherField
 }

@@ -97,23 +97,12 @@ func (r *record) check(k *kind, fault faultFunc) {
 }
 
 func (r *record) checkLabels(fault faultFunc) {
-	r.tier = forecast.NoTier
-	if text := r.text[evidenceTier]; text != "" {
-		if len(text) == 2 && (text[0] == 'L' || text[0] == 'l') && text[1]-'0' <= byte(forecast.MaxTier) {
-			r.tier = forecast.Tier(text[1] - '0')
-		} else {
-			fault(names[evidenceTier], "%q is not a tier from L0 to %s", text, forecast.MaxTier)
-		}
+	if r.tier = forecast.ParseTier(r.text[evidenceTier]); r.tier == forecast.NoTier && r.text[evidenceTier] != "" {
+		fault(names[evidenceTier], "%q is not a tier from L0 to %s", r.text[evidenceTier], forecast.MaxTier)
 	}
-	switch text := r.text[caseLabel]; {
-	case text == "":
-		r.label = forecast.Unlabelled
-	case strings.EqualFold(text, forecast.Routine.String()):
-		r.label = forecast.Routine
-	case strings.EqualFold(text, forecast.Transition.String()):
-		r.label = forecast.Transition
-	default:
-		fault(names[caseLabel], "%q is neither routine nor transition", text)
+	var known bool
+	if r.label, known = forecast.ParseCase(r.text[caseLabel]); !known {
+		fault(names[caseLabel], "%q is neither routine nor transition", r.text[caseLabel])
 	}
 }
 

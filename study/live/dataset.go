@@ -24,8 +24,9 @@ func (s *State) tasksDataset() (*forecast.Dataset, map[string]int32) {
 			strata[key] = int32(len(d.Strata))
 			d.Strata = append(d.Strata, forecast.Stratum{Type: task.TaskType, Answers: task.Answers, Horizon: task.Horizon, Span: task.Span})
 		}
+		label, _ := forecast.ParseCase(task.Case) // It was checked at issue.
 		d.Tasks[i] = forecast.Task{
-			ID: task.PublicID, Target: targetIndex(d, targets, task.Target), Stratum: strata[key], Case: caseOf(task.Case),
+			ID: task.PublicID, Target: targetIndex(d, targets, task.Target), Stratum: strata[key], Case: label,
 			T: forecast.At(task.ForecastTime), R: forecast.At(task.ResolutionTime), Outcome: forecast.Unresolved,
 		}
 		if task.Outcome != nil {

@@ -58,7 +58,7 @@ func parseTarget(at source, row *table.Row) enrolment {
 func parsePast(at source, row *table.Row) pastRecord {
 	return pastRecord{at, row.Need("participant_id"), storage.PastOutcome{
 		TaskID: row.Need("task_id"), TaskType: row.Need("task_type"), Series: row.Text("series"),
-		ResolutionTime: instant(row, "resolution_time"), Answer: row.Need("observed_answer"),
+		ResolutionTime: storage.Storable(row.Time("resolution_time")), Answer: row.Need("observed_answer"),
 	}}
 }
 

@@ -34,26 +34,17 @@ func parseTask(at source, row *table.Row) taskRecord {
 		source: at, participant: row.Need("participant_id"),
 		task: storage.Task{
 			TaskType: row.Need("task_type"), Case: strings.ToLower(row.Text("case")),
-			ForecastTime: instant(row, "forecast_time"), ResolutionTime: instant(row, "resolution_time"),
+			ForecastTime: storage.Storable(row.Time("forecast_time")), ResolutionTime: storage.Storable(row.Time("resolution_time")),
 		},
 		detail: storage.TaskDetail{TaskID: row.Need("task_id"), Subject: row.Text("subject"), Series: row.Text("series"), Question: row.Text("question")},
 	}
 	if !row.Faulty() && !record.task.ResolutionTime.After(record.task.ForecastTime) {
 		row.Fault("resolution_time", "it must come after forecast_time")
 	}
-	if caseOf(record.task.Case).String() != record.task.Case {
+	if _, known := forecast.ParseCase(record.task.Case); !known {
 		row.Fault("case", "%q is neither routine nor transition", record.task.Case)
 	}
 	return record
-}
-
-func caseOf(label string) forecast.Case {
-	for _, c := range []forecast.Case{forecast.Routine, forecast.Transition} {
-		if c.String() == label {
-			return c
-		}
-	}
-	return forecast.Unlabelled
 }
 
 func (s *State) issue(c *change, records []taskRecord) error {

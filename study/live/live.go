@@ -8,7 +8,6 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"time"
 
 	"memaudit/storage"
 	"memaudit/study"
@@ -170,9 +169,4 @@ func readAll[T any](path string, needed []string, o table.Options, warnings *[]s
 		*warnings = append(*warnings, path+" holds no records")
 	}
 	return records, err
-}
-
-// instant drops what the study cannot store, so that a repeat compares equal.
-func instant(row *table.Row, field string) time.Time {
-	return row.Time(field).UTC().Truncate(time.Microsecond)
 }

@@ -67,7 +67,7 @@ func (s *State) Manifests() (manifest.Set, error) {
 	set := manifest.Set{}
 	return set, storage.Each(s.Reader, func(row *storage.Manifest) error {
 		m := &manifest.Manifest{
-			Key:   manifest.Key{Participant: row.Target, System: row.System, Tier: plan.Tier(row.Tier).Level()},
+			Key:   manifest.Key{Participant: row.Target, System: row.System, Tier: forecast.ParseTier(row.Tier)},
 			Start: row.Start, End: row.End, Consent: row.Consent, Synthetic: row.Synthetic,
 		}
 		err := cmp.Or(json.Unmarshal([]byte(row.Modalities), &m.Modalities), json.Unmarshal([]byte(row.Coverage), &m.Coverage), json.Unmarshal([]byte(row.Missing), &m.Missing))

@@ -75,11 +75,11 @@ func Resolve(s *study.Study, r Resolution, o table.Options) (Receipt, error) {
 
 func parseEvent(at source, row *table.Row) about[storage.Event] {
 	return about[storage.Event]{at, row.Need("participant_id"),
-		storage.Event{Time: instant(row, "time"), Kind: row.Need("kind"), Subject: row.Text("subject"), Value: row.Text("value")}}
+		storage.Event{Time: storage.Storable(row.Time("time")), Kind: row.Need("kind"), Subject: row.Text("subject"), Value: row.Text("value")}}
 }
 
 func parseGap(at source, row *table.Row) about[storage.Gap] {
-	gap := storage.Gap{Start: instant(row, "start"), End: instant(row, "end"), Reason: row.Need("reason")}
+	gap := storage.Gap{Start: storage.Storable(row.Time("start")), End: storage.Storable(row.Time("end")), Reason: row.Need("reason")}
 	if !row.Faulty() && !gap.End.After(gap.Start) {
 		row.Fault("end", "it must come after start")
 	}
@@ -194,7 +194,7 @@ func (s *State) importOutcomes(c *change, records []outcomeRecord) {
 			c.fault(record.source, "participant_id", "task %s is about someone else", record.taskID)
 		case record.taskType != "" && record.taskType != task.TaskType:
 			c.fault(record.source, "task_type", "task %s is of type %s", record.taskID, task.TaskType)
-		case !record.resolutionTime.IsZero() && !record.resolutionTime.Truncate(time.Microsecond).Equal(task.ResolutionTime):
+		case !record.resolutionTime.IsZero() && !storage.Storable(record.resolutionTime).Equal(task.ResolutionTime):
 			c.fault(record.source, "resolution_time", "task %s resolves at %s", record.taskID, task.ResolutionTime.Format(time.RFC3339))
 		case !slices.Contains(task.Answers, record.Answer):
 			c.fault(record.source, "observed_answer", "%q is not among the answers (%s)", record.Answer, words.List(task.Answers))

@@ -220,16 +220,16 @@ func (s *State) match(c *change, at source, f *forecastfile.Forecast, systems ma
 		_, span := forecastfile.Horizon(f.Horizon)
 		differs("horizon", span != 0 && span != task.Span, task.Horizon)
 	}
-	if r := f.ResolutionTime; !r.IsZero() && !r.Truncate(time.Microsecond).Equal(task.ResolutionTime) {
+	if r := f.ResolutionTime; !r.IsZero() && !storage.Storable(r).Equal(task.ResolutionTime) {
 		differs("resolution_time", true, task.ResolutionTime.Format(time.RFC3339))
 	}
-	if f.ForecastTime.Truncate(time.Microsecond).After(task.ForecastTime) {
+	if storage.Storable(f.ForecastTime).After(task.ForecastTime) {
 		differs("forecast_time", true, task.ForecastTime.Format(time.RFC3339))
 	}
 	if !f.Abstain && !slices.Equal(f.Answers, task.Answers) {
 		c.fault(at, "probabilities", "an answer is missing or unknown: the task has %s", words.List(task.Answers))
 	}
-	if result.cutoff.Truncate(time.Microsecond).After(task.ForecastTime) {
+	if storage.Storable(result.cutoff).After(task.ForecastTime) {
 		c.fault(at, "evidence_cutoff_time", "it comes after the task's forecast time")
 	}
 	if f.Tier > result.tier {

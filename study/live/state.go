@@ -153,11 +153,7 @@ func (s *State) consenting(c *change, at source, id string) *storage.Target {
 
 // Deadline is the last moment at which a task can be sealed.
 func (s *State) Deadline(task *Task) time.Time {
-	deadline := task.ForecastTime.Add(s.Plan.SealWithin.Duration())
-	if !deadline.Before(task.ResolutionTime) {
-		return task.ResolutionTime.Add(-time.Microsecond)
-	}
-	return deadline
+	return s.Plan.Deadline(task.ForecastTime, task.ResolutionTime)
 }
 
 // timeOf says when an operation was stored; rows that are not stored yet have the view's time.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"memaudit/storage"
 	"memaudit/study/table"
 )
 
@@ -85,5 +86,5 @@ func parseTime(text string, o table.Options) (time.Time, error) {
 	if err == nil && !zoned && o.Zone != nil {
 		at, err = table.InZone(at, o.Zone)
 	}
-	return storable(at), err
+	return storage.Storable(at), err
 }

@@ -4,11 +4,9 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
-	"time"
 
 	"memaudit/rubric/forecast"
-	"memaudit/study/plan"
+	"memaudit/storage"
 	"memaudit/study/refuse"
 	"memaudit/study/table"
 )
@@ -58,8 +56,8 @@ func Read(path string, o table.Options) (records []Record, warnings []string, er
 func parse(row *table.Row, o table.Options) Manifest {
 	tier := row.Need("evidence_tier")
 	m := Manifest{
-		Key:   Key{row.Need("participant_id"), row.Text("system_id"), plan.Tier(strings.ToUpper(tier)).Level()},
-		Start: storable(row.Time("evidence_start_time")), End: storable(row.Time("evidence_end_time")),
+		Key:   Key{row.Need("participant_id"), row.Text("system_id"), forecast.ParseTier(tier)},
+		Start: storage.Storable(row.Time("evidence_start_time")), End: storage.Storable(row.Time("evidence_end_time")),
 	}
 	if m.Tier == forecast.NoTier {
 		row.Fault("evidence_tier", "%q is not a tier from L0 to %s", tier, forecast.MaxTier)
@@ -84,9 +82,6 @@ func parse(row *table.Row, o table.Options) Manifest {
 	}
 	return m
 }
-
-// storable drops what a study cannot store, so that a repeat compares equal.
-func storable(t time.Time) time.Time { return t.UTC().Truncate(time.Microsecond) }
 
 func parseModalities(row *table.Row) []string {
 	list := row.List("modalities")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"go.yaml.in/yaml/v3"
 
@@ -41,6 +42,14 @@ func (c *Constants) UnmarshalYAML(node *yaml.Node) error {
 
 // Settings are the locked constants.
 func (f *Forecasting) Settings() forecast.Settings { return forecast.Settings(*f.Constants) }
+
+// Deadline is the last moment at which a task can be sealed.
+func (f *Forecasting) Deadline(forecastTime, resolutionTime time.Time) time.Time {
+	if deadline := forecastTime.Add(f.SealWithin.Duration()); deadline.Before(resolutionTime) {
+		return deadline
+	}
+	return resolutionTime.Add(-time.Microsecond)
+}
 
 // TaskType finds a task type by id, or gives nil.
 func (f *Forecasting) TaskType(id string) *TaskType {
@@ -83,14 +92,7 @@ type Factors struct {
 type Tier string
 
 // Level is forecast.NoTier for anything but L0 to L6.
-func (t Tier) Level() forecast.Tier {
-	for level := range forecast.MaxTier + 1 {
-		if string(t) == level.String() {
-			return level
-		}
-	}
-	return forecast.NoTier
-}
+func (t Tier) Level() forecast.Tier { return forecast.ParseTier(string(t)) }
 
 // Switch is on or off.
 type Switch string
@@ -152,6 +154,9 @@ func (f *Forecasting) fillDefaults() {
 	for i := range f.Systems {
 		s := &f.Systems[i]
 		s.Tier, s.History = cmp.Or(Tier(strings.ToUpper(string(s.Tier))), "L0"), cmp.Or(s.History, FullHistory)
+		for j, tier := range s.Arms.Tiers {
+			s.Arms.Tiers[j] = Tier(strings.ToUpper(string(tier)))
+		}
 		switch strings.ToLower(string(s.Memory)) {
 		case "", "on", "true", "yes":
 			s.Memory = On

@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"go.yaml.in/yaml/v3"
@@ -42,9 +43,16 @@ type Span string
 
 // Duration is 0 for a span that is empty or cannot be read.
 func (s Span) Duration() time.Duration {
+	if span, known := parsedSpans.Load(s); known {
+		return span.(time.Duration)
+	}
 	span, _ := ParseDuration(string(s))
+	parsedSpans.Store(s, span)
 	return span
 }
+
+// parsedSpans holds a plan's few spans, which every forecast and event is held against.
+var parsedSpans sync.Map
 
 // Meets reports whether an event satisfies the rule. Letter case does not count.
 func (r Rule) Meets(kind, value string, delay time.Duration) bool {

@@ -14,8 +14,6 @@ import (
 	"memaudit/study/words"
 )
 
-var percentScale = chart.Scale{Min: 0, Max: 100}
-
 // Opening says what was studied, and under which plan.
 func (r *Report) Opening() document.Document {
 	d := document.Document{document.Title(r.Title)}
@@ -51,9 +49,9 @@ func (r *Report) time(t time.Time) string {
 
 // Scores gives each product's total with its denominators.
 func (r *Report) Scores() document.Document {
-	totals := document.NewTable(append([]string{"Product"}, tallyTitles...)...)
+	totals := NewTallyTable("Product")
 	spread := document.NewTable("Product", ">Rank", ">Points", ">95% interval", ">Bounds")
-	bars := document.Bars{Scale: percentScale}
+	bars := ScoreBars()
 	for _, p := range r.Products {
 		rank := "too few valid cells"
 		if p.Rank != nil {
@@ -61,7 +59,7 @@ func (r *Report) Scores() document.Document {
 		}
 		totals.Row(append([]string{p.Name}, TallyCells(p.Tally)...)...)
 		spread.Row(p.Name, rank, Fraction(p.Tally), IntervalText(p.Interval), RangeText(p.Bounds))
-		bars.Rows = append(bars.Rows, scoreBar(p.Name, p.Score))
+		bars.Rows = append(bars.Rows, ScoreBar(p.Name, p.Score))
 	}
 	d := document.Document{document.Heading("Recall scores"), bars, totals, spread}
 	d.Say(document.Faint, "A valid cell earns 0, 1 or 2 points. NA (the product lacks the channel), NE (no evidence) and pending cells "+
@@ -69,11 +67,17 @@ func (r *Report) Scores() document.Document {
 	return d
 }
 
-func scoreBar(label string, score rubric.Score) document.Bar {
+// ScoreBars starts a chart of percentages, for ScoreBar.
+func ScoreBars(rows ...document.Bar) document.Bars {
+	return document.Bars{Scale: chart.Scale{Min: 0, Max: 100}, Rows: rows}
+}
+
+// ScoreBar draws a score beside its denominators.
+func ScoreBar(label string, score rubric.Score) document.Bar {
 	bar := document.Bar{Label: label, Value: score.Percent, Text: fmt.Sprintf("%s, %d of %d cells", Fraction(score.Tally), score.Valid, score.Planned)}
 	if score.Percent == nil {
 		bar.Text = fmt.Sprintf("no valid cell of %d", score.Planned)
-	} else if bar.Lo, bar.Hi = *score.Percent, *score.Percent; score.Interval != nil {
+	} else if score.Interval != nil {
 		bar.Lo, bar.Hi = score.Interval.Lo, score.Interval.Hi
 	}
 	return bar
@@ -81,10 +85,10 @@ func scoreBar(label string, score rubric.Score) document.Bar {
 
 // Retention charts each product from checkpoint to checkpoint.
 func (r *Report) Retention() document.Document {
-	bars := document.Bars{Scale: percentScale}
+	bars := ScoreBars()
 	for _, p := range r.Products {
 		for _, c := range p.Checkpoints {
-			bars.Rows = append(bars.Rows, scoreBar(p.Name+", "+audit.DayName(c.Day), c.Score))
+			bars.Rows = append(bars.Rows, ScoreBar(p.Name+", "+audit.DayName(c.Day), c.Score))
 		}
 	}
 	d := document.Document{document.Heading("Retention"), bars}
@@ -116,7 +120,7 @@ func (r *Report) HeadToHead() document.Document {
 func (r *Report) breakdown() document.Document {
 	d := document.Document{document.Heading("By checkpoint and dimension")}
 	for _, p := range r.Products {
-		table := document.NewTable(append([]string{""}, tallyTitles...)...)
+		table := NewTallyTable("")
 		for _, c := range p.Checkpoints {
 			table.Row(append([]string{audit.DayName(c.Day)}, TallyCells(c.Tally)...)...)
 		}

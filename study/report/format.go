@@ -6,6 +6,7 @@ import (
 
 	"memaudit/rubric"
 	"memaudit/study/audit"
+	"memaudit/study/document"
 	"memaudit/study/words"
 )
 
@@ -91,4 +92,7 @@ func TallyCells(t rubric.Tally) []string {
 	return []string{Fraction(t), strconv.Itoa(t.Planned), strconv.Itoa(t.Valid), strconv.Itoa(t.NA), strconv.Itoa(t.NE), strconv.Itoa(t.Pending)}
 }
 
-var tallyTitles = []string{">Points", ">Planned", ">Valid", ">NA", ">NE", ">Pending"}
+// NewTallyTable starts a table whose rows end in TallyCells.
+func NewTallyTable(labels ...string) *document.Table {
+	return document.NewTable(append(labels, ">Points", ">Planned", ">Valid", ">NA", ">NE", ">Pending")...)
+}

@@ -4,14 +4,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"memaudit/fixtures/cohort"
 	"memaudit/storage/wholefile"
-	"memaudit/study/refuse"
+	"memaudit/study"
 )
 
 // WriteFiles writes one cohort into a new folder, whole or not at all.
@@ -19,15 +18,10 @@ func WriteFiles(dir string, config Config) error {
 	if err := config.check(); err != nil {
 		return err
 	}
-	dir = filepath.Clean(dir)
-	if _, err := os.Lstat(dir); err == nil {
-		return refuse.Because("%s already exists, and is never overwritten", dir).Hint("choose another name")
-	}
-	temp, err := os.MkdirTemp(filepath.Dir(dir), ".memaudit-*.partial")
-	if err != nil {
-		return refuse.Because("cannot write beside %s: %v", dir, err).Hint("choose a folder that exists and that you may write in")
-	}
-	defer func() { _ = os.RemoveAll(temp) }()
+	return study.WriteNewFolder(dir, func(folder string) error { return writeCohort(folder, config) })
+}
+
+func writeCohort(folder string, config Config) error {
 	c := config.generate(0)
 	for name, write := range map[string]func(io.Writer) error{
 		"README.txt":      func(w io.Writer) error { return writeReadme(w, config) },
@@ -38,11 +32,11 @@ func WriteFiles(dir string, config Config) error {
 		"events.jsonl":    lines(c.Events, eventOf),
 		"evidence.jsonl":  lines(c.Evidence, evidenceOf),
 	} {
-		if err := wholefile.Fill(filepath.Join(temp, name), write); err != nil {
+		if err := wholefile.Fill(filepath.Join(folder, name), write); err != nil {
 			return err
 		}
 	}
-	return os.Rename(temp, dir)
+	return nil
 }
 
 func lines[Item, Record any](items []Item, record func(Item) Record) func(io.Writer) error {

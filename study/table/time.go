@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -191,27 +192,34 @@ func (s *Dates) Order() DateOrder {
 	return MonthFirst
 }
 
+// Instants gives the one or, as the clocks go back, two moments at which a zone's clocks show a time.
+func Instants(wall time.Time, zone *time.Location) (found []time.Time, err error) {
+	for _, near := range []time.Duration{-24 * time.Hour, 24 * time.Hour} {
+		_, offset := wall.Add(near).In(zone).Zone()
+		at := wall.Add(-time.Duration(offset) * time.Second).In(zone)
+		if _, actual := at.Zone(); actual == offset && !slices.ContainsFunc(found, at.Equal) {
+			found = append(found, at)
+		}
+	}
+	if found == nil {
+		err = fmt.Errorf("%s does not exist in %s, as the clocks go forward; correct it or add its offset", wall.Format(time.DateTime), zone)
+	}
+	return found, err
+}
+
 // InZone places a wall clock in a zone, unless a change of clocks skips or repeats it.
 func InZone(wall time.Time, zone *time.Location) (time.Time, error) {
 	if wall.IsZero() {
 		return wall, fmt.Errorf("%s is what programs write for a missing time; give the real one", wall.Format(time.DateTime))
 	}
-	var found time.Time
-	for _, near := range []time.Duration{-24 * time.Hour, 24 * time.Hour} {
-		_, offset := wall.Add(near).In(zone).Zone()
-		at := wall.Add(-time.Duration(offset) * time.Second).In(zone)
-		if _, actual := at.Zone(); actual != offset {
-			continue
-		}
-		if !found.IsZero() && !found.Equal(at) {
-			return time.Time{}, fmt.Errorf("%s comes twice in %s, as the clocks go back; add its offset, such as %s", wall.Format(time.DateTime), zone, at.Format("-07:00"))
-		}
-		found = at
+	switch found, err := Instants(wall, zone); {
+	case err != nil:
+		return time.Time{}, err
+	case len(found) > 1:
+		return time.Time{}, fmt.Errorf("%s comes twice in %s, as the clocks go back; add its offset, such as %s", wall.Format(time.DateTime), zone, found[1].Format("-07:00"))
+	default:
+		return found[0], nil
 	}
-	if found.IsZero() {
-		return found, fmt.Errorf("%s does not exist in %s, as the clocks go forward; correct it or add its offset", wall.Format(time.DateTime), zone)
-	}
-	return found, nil
 }
 
 // fromSerial reads a spreadsheet's count of days. Only 1954 to 2119 pass, so

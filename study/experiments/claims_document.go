@@ -1,0 +1,50 @@
+package experiments
+
+import (
+	"fmt"
+	"strings"
+
+	"memaudit/rubric"
+	"memaudit/rubric/experiment"
+	"memaudit/study/document"
+	"memaudit/study/report"
+	"memaudit/study/scoreboard"
+	"memaudit/study/words"
+)
+
+func (x *Experiments) ladderAnswer() (d document.Document) {
+	for _, claim := range x.Ladder {
+		if claim.isArm {
+			continue
+		}
+		d.Add(document.Subheading(fmt.Sprintf("%s %s%s rung %d", claim.SystemID,
+			strings.Repeat("█", int(claim.Rung)), strings.Repeat("░", int(experiment.Dynamic-claim.Rung)), claim.Rung)))
+		if claim.StoppedBy == "" {
+			d.Say(document.Good, "%s", claim.Claim)
+		} else {
+			d.Say(document.Plain, "%s It goes no higher, since %s.", claim.Claim, claim.StoppedBy)
+		}
+		var split scoreboard.Chart
+		for _, slice := range claim.Cases {
+			split.Add(slice.Name, slice.SkillVsR2, "n = "+words.Number(slice.NR2Admitted), document.Plain)
+		}
+		for _, slice := range claim.Transfer {
+			split.Add("held out: "+slice.Name, slice.SkillVsR2, "never certified", document.Faint)
+		}
+		if len(split.Block().Rows) > 0 {
+			d.Add(split.Block())
+		}
+	}
+	return d
+}
+
+func (x *Experiments) recallAnswer() (d document.Document) {
+	for _, row := range x.Recall {
+		var foresight scoreboard.Chart
+		addSkill(&foresight, "Foresight", row.Skill)
+		d.Add(document.Subheading(row.Product+", as "+row.SystemID), document.Paragraph{Text: row.Sentence},
+			report.ScoreBars(report.ScoreBar("Recall   ", rubric.Score{Tally: row.Recall})),
+			foresight.Block())
+	}
+	return d
+}

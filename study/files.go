@@ -1,0 +1,75 @@
+package study
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"memaudit/storage"
+	"memaudit/storage/wholefile"
+	"memaudit/study/refuse"
+	"memaudit/study/words"
+)
+
+// WriteNewFile writes a file whole or not at all, and never overwrites.
+func WriteNewFile(path string, write func(io.Writer) error) error {
+	return explainNewFile(path, wholefile.Create(path, func(temp string) error { return wholefile.Fill(temp, write) }))
+}
+
+// ReplaceFile writes a file whole or not at all, over any earlier one but a study.
+func ReplaceFile(path string, write func(io.Writer) error) error {
+	if storage.IsStudy(path) {
+		return refuse.Because("%s is a study, and is never overwritten", path).Hint("choose another name")
+	}
+	return explainNewFile(path, wholefile.Write(path, write))
+}
+
+// WriteNewFolder has fill write a folder that appears whole or not at all. It replaces only an empty one.
+func WriteNewFolder(path string, fill func(folder string) error) error {
+	return explainNewFile(path, wholefile.CreateFolder(filepath.Clean(path), fill))
+}
+
+// CheckUnused refuses a name that is taken, before long work is spent on it.
+func CheckUnused(path string) error {
+	if _, err := os.Lstat(path); err == nil {
+		return explainNewFile(path, fs.ErrExist)
+	}
+	return nil
+}
+
+func explainNewFile(path string, err error) error {
+	switch {
+	case errors.Is(err, fs.ErrExist):
+		return refuse.Because("%s already exists, and is never overwritten", path).Hint("choose another name")
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrPermission):
+		return refuse.Because("%v", err).Hint("choose a folder that exists and that you may write in")
+	}
+	return explain(path, err)
+}
+
+// InFolder lists the study files in a folder.
+func InFolder(folder string) []string {
+	entries, _ := os.ReadDir(folder) // An unreadable folder offers no study.
+	var paths []string
+	for _, entry := range entries {
+		if name := entry.Name(); !entry.IsDir() && strings.HasSuffix(name, Extension) && !strings.HasPrefix(name, ".") {
+			paths = append(paths, filepath.Join(folder, name))
+		}
+	}
+	return paths
+}
+
+// Only gives the one study in a folder.
+func Only(folder string) (string, error) {
+	switch paths := InFolder(folder); len(paths) {
+	case 0:
+		return "", refuse.Because("there is no study in this folder").Hint("name one with -s FILE, or create one with `memaudit new FILE`")
+	case 1:
+		return paths[0], nil
+	default:
+		return "", refuse.Because("this folder holds several studies: %s", words.List(paths)).Hint("choose one with -s FILE")
+	}
+}
