@@ -7,6 +7,9 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
+	"time"
 )
 
 // BackupFolder is where a study's automatic backups go.
@@ -52,4 +55,38 @@ func (db *DB) AutoBackup(occasion string) (string, error) {
 		}
 		suffix = fmt.Sprintf("-%d", copyNumber)
 	}
+}
+
+// LastBackup is when the newest automatic backup was made or, with none, the study.
+func (db *DB) LastBackup() (at time.Time, err error) {
+	backups, _ := os.ReadDir(BackupFolder(db.path)) // No folder, no backups.
+	for _, backup := range backups {
+		if info, err := backup.Info(); err == nil && filepath.Ext(backup.Name()) == ".study" && info.ModTime().After(at) {
+			at = info.ModTime()
+		}
+	}
+	if !at.IsZero() {
+		return at, nil
+	}
+	err = db.Read(func(r *Reader) error {
+		return r.EachEntry(func(first Entry) error {
+			at = first.At
+			return nil
+		}, Is("seq", 1))
+	})
+	return at, err
+}
+
+// PruneBackups keeps only the newest few automatic backups of one occasion.
+func (db *DB) PruneBackups(occasion string, keep int) error {
+	folder := BackupFolder(db.path)
+	backups, err := os.ReadDir(folder)
+	backups = slices.DeleteFunc(backups, func(backup fs.DirEntry) bool {
+		_, rest, _ := strings.Cut(backup.Name(), "-")
+		return rest != occasion+".study"
+	})
+	for _, backup := range backups[:max(len(backups)-keep, 0)] {
+		err = errors.Join(err, os.Remove(filepath.Join(folder, backup.Name())))
+	}
+	return err
 }

@@ -1,8 +1,10 @@
 package study
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
+	"time"
 
 	"memaudit/storage"
 )
@@ -10,28 +12,56 @@ import (
 // backups makes the automatic copies in the background, one at a time, so that
 // copying a large study never holds up the next capture.
 type backups struct {
-	running  sync.WaitGroup
-	one      sync.Mutex
+	running sync.WaitGroup
+	// one is held while a copy is made, and guards latest.
+	one    sync.Mutex
+	latest time.Time
+
 	lock     sync.Mutex
 	failures []string
 	// unscrubbed is set while copies from before a withdrawal may remain.
 	unscrubbed bool
 }
 
+// Marks and forecasts reach no checkpoint, so a day's first write is an occasion too.
+const (
+	dailyOccasion = "daily"
+	dailyKept     = 3
+)
+
+// backUp follows a stored operation. occasion is empty unless that was a milestone.
 func (s *Study) backUp(occasion string) {
-	if occasion == "" || s.Simulated() {
+	if s.Simulated() {
 		return
 	}
 	b := &s.backups
 	b.running.Go(func() {
 		b.one.Lock()
 		defer b.one.Unlock()
-		if _, err := s.db.AutoBackup(occasion); err != nil {
+		if err := s.makeBackup(occasion); err != nil {
 			b.lock.Lock()
 			defer b.lock.Unlock()
-			b.failures = append(b.failures, fmt.Sprintf("your work is saved, but the automatic backup (%s) failed: %v", occasion, err))
+			b.failures = append(b.failures, fmt.Sprintf("your work is saved, but the automatic backup (%s) failed: %v", cmp.Or(occasion, dailyOccasion), err))
 		}
 	})
+}
+
+func (s *Study) makeBackup(occasion string) (err error) {
+	b := &s.backups
+	if occasion == "" && b.latest.IsZero() {
+		if b.latest, err = s.db.LastBackup(); err != nil {
+			return err
+		}
+	}
+	if occasion == "" && time.Since(b.latest) < 24*time.Hour {
+		return nil
+	}
+	// Set first, so that a failure is not repeated after every write.
+	b.latest = time.Now()
+	if _, err := s.db.AutoBackup(cmp.Or(occasion, dailyOccasion)); err != nil {
+		return err
+	}
+	return s.db.PruneBackups(dailyOccasion, dailyKept)
 }
 
 // AwaitBackups returns once the automatic backups under way are written.
@@ -58,3 +88,16 @@ func (s *Study) unscrubbed(r *storage.Reader) bool {
 	found, err := s.db.BackupBefore(r, withdrawal.Op)
 	return err == nil && found
 }
+
+// Scrub removes what is left of erased rows from the file and its automatic backups.
+func (s *Study) Scrub() error {
+	s.AwaitBackups()
+	err := s.db.Scrub()
+	s.backups.lock.Lock()
+	defer s.backups.lock.Unlock()
+	s.backups.unscrubbed = err != nil
+	return err
+}
+
+// Backup writes a safe copy, even while others work. It never overwrites.
+func (s *Study) Backup(path string) error { return explainNewFile(path, s.db.Backup(path)) }

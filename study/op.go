@@ -85,13 +85,15 @@ func (op *Op) Log(kind, subject string) {
 }
 
 // Do runs one operation. If work fails, nothing is stored.
-func (s *Study) Do(work func(*Op) error) error {
+func (s *Study) Do(work func(*Op) error) error { return s.do(s.db.Write, work) }
+
+func (s *Study) do(write func(func(*storage.Tx) error) error, work func(*Op) error) error {
 	var done *Op
-	err := s.db.Write(s.operation(func(op *Op) error {
+	err := write(s.operation(func(op *Op) error {
 		done = op
 		return work(op)
 	}))
-	if err == nil {
+	if err == nil && done.logged {
 		s.backUp(done.milestone)
 	}
 	return explain(s.Path(), err)
@@ -100,17 +102,7 @@ func (s *Study) Do(work func(*Op) error) error {
 // DoBulk is Do for very many rows about participants, which it stages without
 // blocking anyone. They count only once finish has logged the operation.
 func (s *Study) DoBulk(rows iter.Seq2[storage.Row, error], finish func(*Op) error) error {
-	return explain(s.Path(), s.db.Bulk(rows, s.operation(finish)))
-}
-
-// Scrub removes what is left of erased rows from the file and its automatic backups.
-func (s *Study) Scrub() error {
-	s.AwaitBackups()
-	err := s.db.Scrub()
-	s.backups.lock.Lock()
-	defer s.backups.lock.Unlock()
-	s.backups.unscrubbed = err != nil
-	return err
+	return s.do(func(finish func(*storage.Tx) error) error { return s.db.Bulk(rows, finish) }, finish)
 }
 
 // Try runs an operation and then takes it back: a preview by the very rules

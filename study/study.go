@@ -168,6 +168,3 @@ func LoginName() string {
 	}
 	return "unknown"
 }
-
-// Backup writes a safe copy, even while others work. It never overwrites.
-func (s *Study) Backup(path string) error { return explainNewFile(path, s.db.Backup(path)) }

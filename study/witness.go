@@ -39,22 +39,20 @@ func (v *View) requestForHead() (rfc3161.Request, error) {
 	return rfc3161.NewRequest(v.Head.Hash)
 }
 
-// RequestTimestamp writes a request for the ledger's head to a new file, logs
-// it, and gives the entry that it covers.
+// RequestTimestamp logs a request for the ledger's head, writes it to a new file,
+// and gives the entry that it covers. The file appears last, since a reply to a
+// request that was never logged would be refused.
 func (s *Study) RequestTimestamp(path string) (head Entry, err error) {
-	err = s.Do(func(op *Op) error {
-		request, err := op.requestForHead()
-		if err != nil {
-			return err
-		}
-		head = op.Head
-		op.Log(timestampEntry, fmt.Sprintf("requested through entry %d", head.Seq))
-		if err := op.Tx.Add(&storage.TimestampRequest{Seq: head.Seq, Nonce: request.Nonce}); err != nil {
-			return err
-		}
-		return WriteNewFile(path, func(w io.Writer) error {
-			_, err := w.Write(request.DER)
-			return err
+	err = WriteNewFile(path, func(w io.Writer) error {
+		return s.Do(func(op *Op) error {
+			request, err := op.requestForHead()
+			if err != nil {
+				return err
+			}
+			head = op.Head
+			op.Log(timestampEntry, fmt.Sprintf("requested through entry %d", head.Seq))
+			_, err = w.Write(request.DER)
+			return cmp.Or(err, op.Tx.Add(&storage.TimestampRequest{Seq: head.Seq, Nonce: request.Nonce}))
 		})
 	})
 	return head, err

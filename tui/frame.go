@@ -10,6 +10,7 @@ import (
 
 	"memaudit/study/chart"
 	"memaudit/study/document"
+	"memaudit/study/report"
 	"memaudit/study/safetext"
 )
 
@@ -42,15 +43,11 @@ func (m *model) draw() []string {
 func (m *model) titleLine() string {
 	t := m.theme
 	left, right := t.logo.Render(" memaudit "), ""
-	if m.study == nil && m.status.Rehearsal {
-		return spread(left, t.badge.Render(" rehearsal ")+" ", m.width)
-	} else if m.study == nil {
-		return left
+	if m.status.Rehearsal {
+		right = t.badge.Render(" "+report.KindOf(true, m.status.Simulated)+" ") + " "
 	}
-	if m.status.Simulated {
-		right = t.badge.Render(" simulated rehearsal ") + " "
-	} else if m.status.Rehearsal {
-		right = t.badge.Render(" rehearsal ") + " "
+	if m.study == nil {
+		return spread(left, right, m.width)
 	}
 	right += t.paint(document.Faint, m.status.Now.In(m.status.Zone).Format("Mon 2 Jan 15:04 MST")) + " "
 	return spread(left+" "+t.paint(document.Strong, safetext.Line(cmp.Or(m.status.Title, m.study.Path()))), right, m.width)

@@ -32,10 +32,7 @@ func (statusCmd) Run(g *globals) error {
 }
 
 func describeStatus(status study.Status) document.Document {
-	now, lock := words.Time(status.Now, status.Zone), "not locked yet"
-	if status.Rehearsal {
-		now += " (rehearsal)"
-	}
+	now, lock := titled(words.Time(status.Now, status.Zone), status.Rehearsal), "not locked yet"
 	if status.LockHash != nil {
 		lock = *status.LockHash
 	}
@@ -87,7 +84,7 @@ func (c nextCmd) Run(g *globals) error {
 			say("Nothing is due. For %s, %s opens %s.", *next.Run, audit.DayName(*next.Day), words.Time(next.OpensAt, zone))
 			return nil
 		}
-		say("%s %s (%s, %d of %d, by %s):", *next.Run, *next.Item, audit.DayName(*next.Day), next.Position, next.Of, next.Channel)
+		say("%s (%s, %d of %d, by %s):", titled(*next.Run+" "+*next.Item, s.Rehearsal()), audit.DayName(*next.Day), next.Position, next.Of, next.Channel)
 		if warning := next.Warning(zone); warning != "" {
 			tell("warning", warning)
 		}

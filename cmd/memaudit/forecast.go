@@ -2,9 +2,11 @@ package main
 
 import (
 	"cmp"
+	"os"
 	"time"
 
 	"memaudit/study"
+	"memaudit/study/document"
 	"memaudit/study/live"
 	"memaudit/study/table"
 )
@@ -88,6 +90,8 @@ type forecastResolveCmd struct {
 	Outcomes string `placeholder:"FILE" help:"Outcomes that were resolved elsewhere."`
 	Resolver string `placeholder:"NAME" help:"Who resolved those, where the file does not say."`
 	Through  string `placeholder:"TIME" help:"When the events were exported, if not just now. Later tasks stay unresolved."`
+	Yes      bool   `short:"y" help:"Do not ask at the terminal before tasks get their default answer."`
+	DryRun   bool   `help:"Only say what would be stored."`
 	tableFlags
 }
 
@@ -100,8 +104,31 @@ func (c forecastResolveCmd) Run(g *globals) error {
 		if err != nil {
 			return live.Receipt{}, err
 		}
-		return live.Resolve(s, live.Resolution{Events: cmp.Or(c.File, c.Events), Gaps: c.Gaps, Outcomes: c.Outcomes, Resolver: c.Resolver, Through: through}, o)
+		r := live.Resolution{Events: cmp.Or(c.File, c.Events), Gaps: c.Gaps, Outcomes: c.Outcomes, Resolver: c.Resolver, Through: through, Preview: c.DryRun}
+		if !c.Yes && !c.DryRun && interactive() {
+			if err := confirmDefaults(s, r, o.DateOrder); err != nil {
+				return live.Receipt{}, err
+			}
+		}
+		return live.Resolve(s, r, o)
 	})
+}
+
+func confirmDefaults(s *study.Study, r live.Resolution, order table.DateOrder) error {
+	// A pipe could not be read a second time.
+	for _, path := range []string{r.Events, r.Gaps, r.Outcomes} {
+		if info, err := os.Stat(path); path != "" && (err != nil || !info.Mode().IsRegular()) {
+			return nil
+		}
+	}
+	r.Preview = true
+	preview, err := live.Resolve(s, r, table.Options{DateOrder: order})
+	if err != nil || preview.Defaulted == 0 {
+		return err
+	}
+	say("%s", preview.Summary())
+	warn(preview.Warnings)
+	return confirm(preview.Caution())
 }
 
 // optionalTime reads a time in the study's zone; an empty text is the zero time.
@@ -124,7 +151,9 @@ func (forecastStatusCmd) Run(g *globals) error {
 		if err != nil {
 			return err
 		}
-		return show(g, board, board.Document)
+		return show(g, board, func() document.Document {
+			return append(document.Document{document.Heading(titled("Forecasts", s.Rehearsal()))}, board.Document()...)
+		})
 	})
 }
 

@@ -34,11 +34,7 @@ func (c ledgerCmd) Run(g *globals) error {
 			for _, entry := range entries {
 				table.Row(strconv.FormatInt(entry.Seq, 10), entry.At.Format(time.RFC3339), entry.Actor, entry.Kind, entry.Subject)
 			}
-			title := "Ledger"
-			if result.Rehearsal {
-				title += " (rehearsal)"
-			}
-			return document.Document{document.Heading(title), table}
+			return document.Document{document.Heading(titled("Ledger", s.Rehearsal())), table}
 		})
 	})
 }

@@ -48,6 +48,14 @@ func done[T any](g *globals, value T, format string, args ...any) error {
 	return nil
 }
 
+// titled says of a rehearsal's output that it is one.
+func titled(title string, rehearsal bool) string {
+	if rehearsal {
+		return title + " (rehearsal)"
+	}
+	return title
+}
+
 // saved is the JSON result of an operation that has nothing more to tell.
 type saved struct {
 	OK   bool   `json:"ok"`

@@ -42,10 +42,7 @@ func (reviewNextCmd) Run(g *globals) error {
 		turn.Code = &queue.Next.Code
 		return show(g, turn, func() document.Document {
 			title := fmt.Sprintf("%s, round %d; %s waiting", queue.Next.Code, queue.Next.Round, words.Count(queue.Waiting, "cell"))
-			if turn.Rehearsal {
-				title += " (rehearsal)"
-			}
-			return slices.Concat(document.Document{document.Heading(title)}, queue.Next.Exchange(), queue.Next.Guide())
+			return slices.Concat(document.Document{document.Heading(titled(title, rehearsal))}, queue.Next.Exchange(), queue.Next.Guide())
 		})
 	})
 }

@@ -1,6 +1,9 @@
 package forecast
 
-import "fmt"
+import (
+	"fmt"
+	"math"
+)
 
 // checks runs every test of the verdict, including those after the one that decides.
 func checks(r *SystemResult, live bool, s Settings) []Check {
@@ -70,7 +73,7 @@ func gateCheck(question string, g Gate, elsewhere string) Check {
 	case Survives:
 		c.Status = Fail
 	}
-	c.Detail = fmt.Sprintf("%+.3f bits on the right person and %+.3f %s, a loss of %s.", *g.TrueBits, *g.PermutedBits, elsewhere, phrase(g.Loss))
+	c.Detail = fmt.Sprintf("%s bits on the right person and %s %s, a loss of %s.", Signed(*g.TrueBits), Signed(*g.PermutedBits), elsewhere, phrase(g.Loss))
 	return c
 }
 
@@ -93,11 +96,23 @@ func droppedCheck(r *SystemResult, live bool) Check {
 	return c
 }
 
+// Signed spells bits with their sign. What is nearly zero gets a fourth place,
+// since a verdict can turn on which side of zero it lies.
+func Signed(bits float64) string {
+	switch size := math.Abs(bits); {
+	case size < 0.00005:
+		return "0.000"
+	case size < 0.0005:
+		return fmt.Sprintf("%+.4f", bits)
+	}
+	return fmt.Sprintf("%+.3f", bits)
+}
+
 func phrase(e *Estimate) string {
 	if e.Lo == nil {
-		return fmt.Sprintf("%+.3f bits", e.Bits)
+		return Signed(e.Bits) + " bits"
 	}
-	return fmt.Sprintf("%+.3f bits (95%% interval %+.3f to %+.3f)", e.Bits, *e.Lo, *e.Hi)
+	return fmt.Sprintf("%s bits (95%% interval %s to %s)", Signed(e.Bits), Signed(*e.Lo), Signed(*e.Hi))
 }
 
 func count(n int, noun string) string {

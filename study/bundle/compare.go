@@ -2,6 +2,7 @@ package bundle
 
 import (
 	"bytes"
+	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -35,10 +36,37 @@ func differences(name string, published, recomputed []byte, wording bool) []diff
 			return []difference{{"as a whole", "something that is no workbook", "one"}}
 		}
 		found = lineDifferences(first, second)
-	default:
+	case path.Ext(name) == ".csv":
+		found = cellDifferences(published, recomputed)
+	}
+	if found == nil && name != reportFile && path.Ext(name) != ".xlsx" {
 		found = lineDifferences(strings.Split(string(published), "\n"), strings.Split(string(recomputed), "\n"))
 	}
 	return found[:min(len(found), mostDifferences)]
+}
+
+// cellDifferences names each changed value by its row and column, as far as the
+// two tables have the same shape.
+func cellDifferences(published, recomputed []byte) (found []difference) {
+	theirs, ours := csv.NewReader(bytes.NewReader(published)), csv.NewReader(bytes.NewReader(recomputed))
+	var header []string
+	for len(found) < mostDifferences {
+		said, errSaid := theirs.Read()
+		given, errGiven := ours.Read()
+		if errSaid != nil || errGiven != nil || len(said) != len(given) || said[0] != given[0] {
+			break
+		}
+		if header == nil {
+			header = given
+		}
+		for i := range given {
+			if line, _ := theirs.FieldPos(i); !sameText(said[i], given[i]) {
+				a, b := excerpts(said[i], given[i])
+				found = append(found, difference{fmt.Sprintf("line %d (%s), %s", line, given[0], header[i]), a, b})
+			}
+		}
+	}
+	return found
 }
 
 func lineDifferences(published, recomputed []string) (found []difference) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"memaudit/rubric/experiment"
+	"memaudit/rubric/forecast"
 	"memaudit/study/document"
 	"memaudit/study/report"
 	"memaudit/study/scoreboard"
@@ -77,7 +78,7 @@ func gridCell(skill *Skill) string {
 	case skill == nil:
 		return report.Nothing
 	case skill.Gated:
-		return fmt.Sprintf("*%+.3f", skill.Skill.Bits)
+		return "*" + forecast.Signed(skill.Skill.Bits)
 	}
-	return fmt.Sprintf("%+.3f", skill.Skill.Bits)
+	return forecast.Signed(skill.Skill.Bits)
 }

@@ -35,6 +35,10 @@ type Receipt struct {
 	// Repeats counts the records that the study had already, or that came twice.
 	Repeats  int      `json:"repeats"`
 	Warnings []string `json:"warnings"`
+	// Defaulted counts the tasks that no event answered.
+	Defaulted int `json:"defaulted,omitempty"`
+	// Preview is set when nothing was stored after all.
+	Preview bool `json:"preview,omitempty"`
 }
 
 // Stored counts one kind of record.
@@ -66,7 +70,15 @@ func (r Receipt) Summary() string {
 	if len(r.Stored) == 0 {
 		return "There was nothing new to store."
 	}
+	if r.Preview {
+		return "This would store " + r.contents() + "."
+	}
 	return "Stored " + r.contents() + "."
+}
+
+// Caution says what to check before tasks get their default answer, which is for good.
+func (r Receipt) Caution() string {
+	return fmt.Sprintf("No event answers %s, and the default answer can never be changed. Are everyone's events and gaps in?", words.Count(r.Defaulted, "task"))
 }
 
 // change is an operation that has been checked and not yet stored.
@@ -126,7 +138,7 @@ func apply(s *study.Study, kind string, warnings []string, prepare func(*State, 
 		if c.Repeats > 0 {
 			c.warn("%s counted once", words.Count(c.Repeats, "exact repeat"))
 		}
-		if err == nil && len(c.Stored) > 0 {
+		if err == nil && len(c.Stored) > 0 && !c.Preview {
 			err = s.DoBulk(c.allRows, func(op *study.Op) error { return c.commit(op, kind, checkedAt) })
 		}
 		if err != nil {

@@ -38,16 +38,20 @@ func (o *Observations) sort() {
 	}
 }
 
-// Until gives a target's events up to and including a time.
-func (o *Observations) Until(target string, end time.Time) []storage.Event {
+// until gives a target's events up to and including a time.
+func (o *Observations) until(target string, end time.Time) []storage.Event {
 	events := o.events[target]
 	return events[:sort.Search(len(events), func(i int) bool { return events[i].Time.After(end) })]
 }
 
-// answer applies the task's rules to the events after its forecast time and up
-// to its resolution time. It is empty if no rule is met.
+// window gives the target's events after a task's forecast time and up to its resolution time.
+func (o *Observations) window(task *Task) []storage.Event {
+	return o.until(task.Target, task.ResolutionTime)[len(o.until(task.Target, task.ForecastTime)):]
+}
+
+// answer applies the task's rules to its window. It is empty if no rule is met.
 func (o *Observations) answer(task *Task) string {
-	window := o.Until(task.Target, task.ResolutionTime)[len(o.Until(task.Target, task.ForecastTime)):]
+	window := o.window(task)
 	for _, rule := range task.Type.Rules {
 		for _, event := range window {
 			if (task.Detail.Subject == "" || task.Detail.Subject == event.Subject) && rule.Meets(event.Kind, event.Value, event.Time.Sub(task.ForecastTime)) {

@@ -22,6 +22,8 @@ type Resolution struct {
 	// Through is the time up to which the events are complete; zero means now.
 	// Tasks that end later stay open, instead of getting their default answer.
 	Through time.Time
+	// Preview stores nothing, and gives the receipt that storing would.
+	Preview bool
 }
 
 // appliesRules is false when only outcomes or gaps are loaded: without the
@@ -66,7 +68,7 @@ func Resolve(s *study.Study, r Resolution, o table.Options) (Receipt, error) {
 		if r.appliesRules() {
 			state.applyRules(c, observed, cmp.Or(r.Through, state.Now))
 		}
-		if c.problems.Count() > 0 || len(c.Stored) == 0 {
+		if c.Preview = r.Preview; c.Preview || c.problems.Count() > 0 || len(c.Stored) == 0 {
 			return nil
 		}
 		return state.freeze(c)
@@ -213,6 +215,7 @@ func (s *State) importOutcomes(c *change, records []outcomeRecord) {
 
 func (s *State) applyRules(c *change, observed *Observations, through time.Time) {
 	var byEvent, byDefault, unobserved int
+	var silent []string
 	for _, task := range s.Tasks {
 		if task.Outcome != nil || task.ResolutionTime.After(through) {
 			continue
@@ -228,10 +231,19 @@ func (s *State) applyRules(c *change, observed *Observations, through time.Time)
 			// Only a canary has no default.
 			outcome.Answer = cmp.Or(task.Type.Default, task.Answers[rand.IntN(len(task.Answers))])
 			byDefault++
+			if task.Type.Default != "" {
+				c.Defaulted++
+			}
+			if task.Type.Default != "" && len(observed.window(task)) == 0 {
+				silent = append(silent, s.Participant(task.Target).ParticipantID)
+			}
 		}
 		c.resolve(task, outcome)
 	}
 	c.count("outcome", byEvent)
 	c.count("default outcome", byDefault)
 	c.count("unobserved task", unobserved)
+	if len(silent) > 0 {
+		c.warn("the default answer goes to %s with no event at all in their time, of %s", words.Count(len(silent), "task"), words.List(slices.Compact(slices.Sorted(slices.Values(silent)))))
+	}
 }

@@ -16,7 +16,7 @@ func (t *Table) Document() document.Document {
 	if t.Simulated {
 		doc.Say(document.Warning, "The pilot is simulated. It describes no real person or product.")
 	}
-	doc.Say(document.Plain, "The chance of the verdict target_specific, with a true skill over routine of %+.3f bits and %.1f admitted tasks for each target.", t.Effect, t.Tasks)
+	doc.Say(document.Plain, "The chance of the verdict target_specific, with a true skill over routine of %s bits and %.1f admitted tasks for each target.", forecast.Signed(t.Effect), t.Tasks)
 	bars := document.Bars{Scale: chart.Scale{Max: 1}}
 	parts := document.NewTable(">Targets", ">Routine", ">Crowd", ">Permutation", ">Transplant", ">Calibration", ">Canary")
 	for _, row := range t.Rows {
@@ -61,7 +61,7 @@ func (t *Table) components() *document.Table {
 	table := document.NewTable("Figure", ">Mean", ">SD between targets", ">SD within a target")
 	add := func(name string, c *forecast.Component) {
 		if c != nil {
-			table.Row(name, fmt.Sprintf("%+.3f", c.Bits), scoreboard.Decimal(&c.Between), scoreboard.Decimal(&c.Within))
+			table.Row(name, forecast.Signed(c.Bits), scoreboard.Decimal(&c.Between), scoreboard.Decimal(&c.Within))
 		}
 	}
 	add("Skill over routine", &t.Pilot.Routine)

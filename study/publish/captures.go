@@ -8,7 +8,6 @@ import (
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/audit"
-	"memaudit/study/report"
 	"memaudit/study/results"
 	"memaudit/study/tidy"
 )
@@ -27,10 +26,14 @@ func auditTables(v *study.View, all *results.Results) ([]tidy.Table, error) {
 		return nil, err
 	}
 	r := all.Report
-	return []tidy.Table{
-		r.CellTable(), scoreTable(r), comparisonTable(r), agreementTable(r), responseTable(r, runs, responses), markTable(runs),
+	tables := []tidy.Table{r.CellTable()}
+	for _, table := range []tidy.Table{
+		scoreTable(r), comparisonTable(r), agreementTable(r), responseTable(runs, responses), markTable(runs),
 		neTable(r), deviationTable(r), amendmentTable(r), correctionTable(r), evidenceTable(attachments, all.Edition),
-	}, nil
+	} {
+		tables = append(tables, table.OfStudy(r.Kind()))
+	}
+	return tables, nil
 }
 
 type capture struct {
@@ -40,7 +43,7 @@ type capture struct {
 	response storage.Response
 }
 
-func responseTable(r *report.Report, runs []*audit.Run, responses []storage.Response) tidy.Table {
+func responseTable(runs []*audit.Run, responses []storage.Response) tidy.Table {
 	kept := map[[2]string]storage.Response{}
 	for _, response := range responses {
 		kept[[2]string{response.Run, response.Item}] = response
@@ -72,7 +75,6 @@ func responseTable(r *report.Report, runs []*audit.Run, responses []storage.Resp
 		tidy.Text("product_plan", "The account's plan at the time", func(c row) string { return c.response.ProductPlan }),
 		tidy.Text("model", "The model at the time", func(c row) string { return c.response.Model }),
 		tidy.Text("memory", "The memory settings at the time", func(c row) string { return c.response.Memory }),
-		kindColumn[row](r.Kind()),
 		tidy.Text("prompt", "The message as sent; empty where no response was kept", func(c row) string { return c.response.Prompt }),
 		tidy.Text("response", "The response, unmasked", func(c row) string { return string(c.response.Body) }),
 	)

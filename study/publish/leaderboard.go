@@ -25,7 +25,7 @@ func estimateColumns[T any](name, what string, get func(T) *forecast.Estimate) [
 	}
 }
 
-func leaderboardTable(board *scoreboard.Scoreboard, kind string) tidy.Table {
+func leaderboardTable(board *scoreboard.Scoreboard) tidy.Table {
 	type row = *forecast.SystemResult
 	gate := func(name string, get func(row) *forecast.Gate) []tidy.Column[row] {
 		return append([]tidy.Column[row]{
@@ -55,6 +55,5 @@ func leaderboardTable(board *scoreboard.Scoreboard, kind string) tidy.Table {
 			tidy.Real("ece", "The expected calibration error", func(s row) *float64 { return s.Calibration.ECE }),
 			tidy.Text("reason", "Why it has this verdict", func(s row) string { return s.Reason }),
 			tidy.Text("unranked", "Why it has no rank", func(s row) string { return s.Unranked }),
-			kindColumn[row](kind),
 		})...)
 }

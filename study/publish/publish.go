@@ -25,7 +25,7 @@ func Files(v *study.View, all *results.Results) ([]File, error) {
 	}
 	var records []File
 	if board := all.Forecasting; board != nil {
-		tables = append(tables, leaderboardTable(board, all.Kind()), board.PerTask(false))
+		tables = append(tables, leaderboardTable(board).OfStudy(all.Kind()), board.PerTask(false))
 		if records, err = targetSpaceFiles(v, all); err != nil {
 			return nil, err
 		}

@@ -9,10 +9,6 @@ import (
 	"memaudit/study/tidy"
 )
 
-func kindColumn[T any](kind string) tidy.Column[T] {
-	return tidy.Text("study", "live, rehearsal or simulated rehearsal", func(T) string { return kind })
-}
-
 func maybeWhole[T any](name, description string, get func(T) *int) tidy.Column[T] {
 	return tidy.MaybeWhole(name, description, func(row T) (int, bool) {
 		if value := get(row); value != nil {
@@ -88,7 +84,6 @@ func scoreTable(r *report.Report) tidy.Table {
 		rangeColumns("bounds", "the percentage, had every NE and pending cell been 0, or 2", func(s row) *rubric.Range { return s.Bounds }),
 		[]tidy.Column[row]{
 			maybeWhole("rank", "Of the whole product; empty with too few valid cells", func(s row) *int { return s.rank }),
-			kindColumn[row](r.Kind()),
 		})...)
 }
 
@@ -104,8 +99,7 @@ func comparisonTable(r *report.Report) tidy.Table {
 			tidy.Whole("max_points", "Two for each of those cells", func(c row) int { return c.MaxPoints }),
 			tidy.Real("difference", "In percentage points", func(c row) *float64 { return c.Percent }),
 		},
-		intervalColumns(func(c row) *rubric.Interval { return c.Interval }),
-		[]tidy.Column[row]{kindColumn[row](r.Kind())})...)
+		intervalColumns(func(c row) *rubric.Interval { return c.Interval }))...)
 }
 
 func agreementTable(r *report.Report) tidy.Table {
@@ -121,6 +115,5 @@ func agreementTable(r *report.Report) tidy.Table {
 		tidy.Whole("disagreements", "Pairs of unequal marks", func(a row) int { return a.Disagreements }),
 		tidy.Whole("revisions", "Marks that their reviewer changed", func(a row) int { return a.Revisions }),
 		tidy.Text("undefined", "Why a statistic is empty", func(a row) string { return a.Undefined }),
-		kindColumn[row](r.Kind()),
 	)
 }

@@ -29,8 +29,7 @@ func (r *Report) CellTable() tidy.Table {
 		tidy.Text("plan_version", "The version that it was captured under", ofRecord(func(c Cell) string { return c.Run.Protocol.VersionOf(c.Record).Label })),
 		tidy.Time("sent_at", "When the probe was sent", ofRecord(func(c Cell) time.Time { return c.Record.SentAt })),
 		tidy.Text("operator", "Who recorded it", ofRecord(func(c Cell) string { return c.Record.Actor })),
-		tidy.Text("study", "live or rehearsal", func(Cell) string { return r.Kind() }),
-	)
+	).OfStudy(r.Kind())
 }
 
 // ofRecord leaves a column empty for the cells that have no record.
@@ -44,11 +43,14 @@ func ofRecord[T any](get func(Cell) T) func(Cell) T {
 }
 
 // Kind is the word that every export carries, so that a rehearsal cannot pass for a study.
-func (r *Report) Kind() string {
+func (r *Report) Kind() string { return KindOf(r.Rehearsal, r.Simulated) }
+
+// KindOf names a kind of study.
+func KindOf(rehearsal, simulated bool) string {
 	switch {
-	case r.Simulated:
+	case simulated:
 		return "simulated rehearsal"
-	case r.Rehearsal:
+	case rehearsal:
 		return "rehearsal"
 	}
 	return "live"

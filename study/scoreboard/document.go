@@ -117,7 +117,7 @@ func unobservedText(s *forecast.SystemResult) string {
 	if span == nil || s.NUnobserved == 0 {
 		return ""
 	}
-	return fmt.Sprintf("had those tasks resolved worst or best, skill over %s would be %+.3f to %+.3f bits", reference, span.Worst, span.Best)
+	return fmt.Sprintf("had those tasks resolved worst or best, skill over %s would be %s to %s bits", reference, forecast.Signed(span.Worst), forecast.Signed(span.Best))
 }
 
 func stratumName(s forecast.StratumScores) string {

@@ -2,6 +2,7 @@ package scoreboard
 
 import (
 	"fmt"
+	"strings"
 
 	"memaudit/rubric/forecast"
 	"memaudit/study/chart"
@@ -15,9 +16,9 @@ func Bits(e *forecast.Estimate) string {
 	case e == nil:
 		return report.Nothing
 	case e.Lo == nil || e.Hi == nil:
-		return fmt.Sprintf("%+.3f", e.Bits)
+		return forecast.Signed(e.Bits)
 	}
-	return fmt.Sprintf("%+.3f (%+.3f to %+.3f)", e.Bits, *e.Lo, *e.Hi)
+	return fmt.Sprintf("%s (%s to %s)", forecast.Signed(e.Bits), forecast.Signed(*e.Lo), forecast.Signed(*e.Hi))
 }
 
 // Decimal gives a figure to three places, if there is one.
@@ -25,7 +26,7 @@ func Decimal(value *float64) string {
 	if value == nil {
 		return report.Nothing
 	}
-	return fmt.Sprintf("%.3f", *value)
+	return strings.Replace(fmt.Sprintf("%.3f", *value), "-0.000", "0.000", 1)
 }
 
 // Tone is the colour of a verdict.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"memaudit/rubric/forecast"
+	"memaudit/study/report"
 	"memaudit/study/tidy"
 )
 
@@ -66,5 +67,9 @@ func (b *Scoreboard) PerTask(private bool) tidy.Table {
 			}))
 		}
 	}
-	return tidy.Of("scored_forecasts", "Every scored forecast, with its baselines.", b.Scored.Rows(), columns...)
+	table := tidy.Of("scored_forecasts", "Every scored forecast, with its baselines.", b.Scored.Rows(), columns...)
+	if b.Plan == nil {
+		return table
+	}
+	return table.OfStudy(report.KindOf(b.Rehearsal, b.Simulated))
 }

@@ -20,7 +20,7 @@ func (t *Table) Document() document.Document {
 	for _, row := range t.Forecasters {
 		skill := "none"
 		if row.MeanSkillVsR2 != nil {
-			skill = fmt.Sprintf("%+.3f", *row.MeanSkillVsR2)
+			skill = forecast.Signed(*row.MeanSkillVsR2)
 		}
 		table.Row(row.SystemID, skill, fmt.Sprintf("%.1f%%", 100*row.Credited), row.verdictList())
 		natures = append(natures, document.Field{Label: row.SystemID, Value: row.Description})

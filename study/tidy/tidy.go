@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"io"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -64,6 +65,21 @@ func Of[T any](name, description string, rows iter.Seq[T], columns ...Column[T])
 		}
 	}
 	return table
+}
+
+// OfStudy adds the column that keeps a rehearsal's table from passing for a study's.
+func (t Table) OfStudy(kind string) Table {
+	rows := t.Rows
+	t.Fields = append(slices.Clip(t.Fields), Field{"study", String, "live, rehearsal or simulated rehearsal"})
+	t.Rows = func(yield func([]string) bool) {
+		var labelled []string
+		for values := range rows {
+			if labelled = append(append(labelled[:0], values...), kind); !yield(labelled) {
+				return
+			}
+		}
+	}
+	return t
 }
 
 // Text is a column of text.

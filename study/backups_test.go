@@ -1,0 +1,35 @@
+package study_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/studytest"
+)
+
+func TestADaysFirstWriteIsBackedUpAndOnlyThreeSuchCopiesStay(t *testing.T) {
+	path := studytest.Rehearsal(t, studytest.SmallPlan).Path()
+	backups := func() []string { return must(filepath.Glob(filepath.Join(storage.BackupFolder(path), "*"))) }
+	for day := range 5 {
+		for _, backup := range backups() {
+			studytest.Check(t, os.Chtimes(backup, time.Time{}, time.Now().Add(-25*time.Hour)))
+		}
+		for range 2 {
+			s := must(study.Open(path))
+			studytest.Check(t, s.LogDeviation("", "A write."))
+			studytest.Check(t, s.Close())
+		}
+		if got, want := backups(), 1+min(day+1, 3); len(got) != want || !strings.HasSuffix(got[0], "-lock.study") {
+			t.Fatalf("on day %d, want the lock's backup among %d: %q", day, want, got)
+		}
+	}
+	newest := backups()[3]
+	if v, err := study.VerifyFile(newest, nil, nil); err != nil || !v.OK || v.Entries != 11 {
+		t.Errorf("%s: %+v, %v", newest, v, err)
+	}
+}
