@@ -44,6 +44,9 @@ func newHelp(about pane, actions []action) pane {
 	}
 	d.Add(document.Heading("Keys"), keys)
 	d.Say(document.Faint, "Where letters are not text, h j k l work as arrows. Ctrl-C quits from anywhere; all that you confirmed is saved.")
+	if pane, ok := about.(glossary); ok {
+		d = append(append(d, document.Heading("Terms")), pane.terms()...)
+	}
 	help := &helpDialog{newReader("Help", d)}
 	help.own = []action{on("? ctrl+g f1 enter", "", func() effect { return pop }).unlisted()}
 	return help

@@ -1,13 +1,8 @@
 package tui
 
 import (
-	"cmp"
 	"context"
-	"encoding/csv"
-	"errors"
 	"fmt"
-	"strconv"
-	"strings"
 
 	"charm.land/huh/v2"
 
@@ -15,7 +10,6 @@ import (
 	"memaudit/study/experiments"
 	"memaudit/study/harness"
 	"memaudit/study/power"
-	"memaudit/study/safetext"
 	"memaudit/study/scoreboard"
 )
 
@@ -39,11 +33,11 @@ func (f *forecasts) chooseQuestion(e env) effect {
 }
 
 func systemField(board *scoreboard.Scoreboard, title string, id *string) huh.Field {
-	var options []huh.Option[string]
+	var ids []string
 	for _, system := range board.Ranked() {
-		options = append(options, huh.NewOption(safetext.Line(system.SystemID), system.SystemID))
+		ids = append(ids, system.SystemID)
 	}
-	return huh.NewSelect[string]().Title(title).Options(options...).Value(id).Height(min(len(options), 6) + 1)
+	return choice(title, ids, id)
 }
 
 func compareSystems(board *scoreboard.Scoreboard) effect {
@@ -61,31 +55,13 @@ func showPower(board *scoreboard.Scoreboard) effect {
 	var gain string
 	return ask("How large a study?", func() effect {
 		options := options
-		if bits, err := strconv.ParseFloat(strings.TrimSpace(gain), 64); err == nil {
-			options.Effect = &bits
-		}
+		options.Effect, _ = optionalNumber(gain) // The field has checked it.
 		return slowly("Simulating", func(study.Progress) (*power.Table, error) { return power.Of(board, options) },
 			func(t *power.Table) effect { return all(pop, push(newReader("How large a study?", t.Document()))) })
 	}, func() []*huh.Group {
 		return group(systemField(board, "Take which system as the pilot?", &options.System),
-			field("The smallest gain that matters (--effect)", "In bits, such as 0.03. Empty takes the pilot's own.", &gain).Validate(func(text string) error {
-				if _, err := strconv.ParseFloat(cmp.Or(strings.TrimSpace(text), "0"), 64); err != nil {
-					return errors.New("write a number such as 0.03")
-				}
-				return nil
-			}))
+			field("The smallest gain that matters (--effect)", "In bits, such as 0.03. Empty takes the pilot's own.", &gain).Validate(validNumber))
 	})
-}
-
-// splitCommand parts a command at spaces outside double quotes. No shell sees it.
-func splitCommand(typed string) ([]string, error) {
-	words := csv.NewReader(strings.NewReader(strings.TrimSpace(typed)))
-	words.Comma, words.TrimLeadingSpace = ' ', true
-	argv, err := words.Read()
-	if err != nil {
-		return nil, errors.New("write a program and its arguments, with double quotes around any that hold a space")
-	}
-	return argv, nil
 }
 
 func runForecaster(e env) effect {
@@ -106,10 +82,7 @@ func runForecaster(e env) effect {
 		})
 	}, func() []*huh.Group {
 		return group(
-			field("Command", "A program that answers tasks in JSON Lines. To try one: memaudit forecast example", &typed).Validate(func(text string) error {
-				_, err := splitCommand(text)
-				return err
-			}),
+			field("Command", "A program that answers tasks in JSON Lines. To try one: memaudit forecast example", &typed).Validate(validCommand),
 			huh.NewSelect[string]().Title("As which system, with its arms?").Options(options...).Value(&system).Height(min(len(options), 4)+1),
 			huh.NewSelect[bool]().Title("Which tasks?").Value(&replay).Options(
 				huh.NewOption("The open ones, sealed", false), huh.NewOption("The past ones, labelled retrospective", true)))

@@ -20,6 +20,9 @@ type recordKind struct {
 	load         func(s *study.Study, path string, o table.Options) (live.Receipt, error)
 }
 
+// eventsKind has a dialog of its own, since outcomes follow from it.
+const eventsKind = "Events"
+
 var recordKinds = []recordKind{
 	{"Participants", "participant_id, consent, timezone", func(s *study.Study, path string, o table.Options) (live.Receipt, error) {
 		return live.Enrol(s, path, "", o)
@@ -28,9 +31,7 @@ var recordKinds = []recordKind{
 	{"Forecasts", "system_id, task_id, and p_ANSWER for each answer", func(s *study.Study, path string, o table.Options) (live.Receipt, error) {
 		return live.SealFile(s, path, false, o)
 	}},
-	{"Events", "participant_id, time, kind; resolves what is due", func(s *study.Study, path string, o table.Options) (live.Receipt, error) {
-		return live.Resolve(s, live.Resolution{Events: path}, o)
-	}},
+	{eventsKind, "participant_id, time, kind; resolves what is due", nil},
 	{"Gaps", "participant_id, start, end, reason; before events", func(s *study.Study, path string, o table.Options) (live.Receipt, error) {
 		return live.Resolve(s, live.Resolution{Gaps: path}, o)
 	}},
@@ -51,21 +52,15 @@ func nextLoad(e env, board *live.Board) suggestion {
 	case board == nil || board.Participants == 0:
 		return suggestion{"Participants", "Press o to load the participants, with their consent."}
 	case board.Due > 0:
-		return suggestion{"Events", "Tasks are due. Press o to load any gaps in observation, then the events that resolve them."}
+		return suggestion{eventsKind, "Tasks are due. Press o to load any gaps in observation, then the events that resolve them."}
 	case slices.ContainsFunc(board.Tasks, func(t live.PendingTask) bool { return t.Phase == live.Open && len(t.SealedBy) < board.Systems }):
 		return suggestion{"Forecasts", "Tasks are open. Press o to load forecasts, and seal them before the deadline."}
 	case len(board.Tasks) > 0 && e.status.Rehearsal:
-		return suggestion{"Events", "Tasks await their resolution time. On Today, t advances the clock."}
+		return suggestion{eventsKind, "Tasks await their resolution time. On Today, t advances the clock."}
 	case len(board.Tasks) > 0:
-		return suggestion{"Events", "Tasks await their resolution time."}
+		return suggestion{eventsKind, "Tasks await their resolution time."}
 	}
 	return suggestion{"Tasks", "Press o to issue tasks, or Tab to see the scores."}
-}
-
-func dateOrderField(order *table.DateOrder) huh.Field {
-	return huh.NewSelect[table.DateOrder]().Title("Dates such as 03/04 (--date-order)").Inline(true).Value(order).Options(
-		huh.NewOption("work it out from the file", table.DateOrder("")),
-		huh.NewOption("day first", table.DayFirst), huh.NewOption("month first", table.MonthFirst))
 }
 
 func loadRecords(e env, board *live.Board) effect {
@@ -75,11 +70,10 @@ func loadRecords(e env, board *live.Board) effect {
 	chosen := slices.IndexFunc(recordKinds, func(kind recordKind) bool { return kind.name == suggested })
 	return ask("Load a file", func() effect {
 		kind, path := recordKinds[chosen], cleanPath(path)
-		return slowly("Loading", func(progress study.Progress) (live.Receipt, error) {
-			return kind.load(e.study, path, table.Options{DateOrder: order, Progress: progress})
-		}, func(receipt live.Receipt) effect {
-			return all(closeDialogs, receiptNotice(receipt.Summary(), receipt.Warnings), reload)
-		})
+		if kind.name == eventsKind {
+			return resolveTasks(e, live.Resolution{Events: path}, order)
+		}
+		return loading(order, func(o table.Options) (live.Receipt, error) { return kind.load(e.study, path, o) }, loaded)
 	}, func() []*huh.Group {
 		var options []huh.Option[int]
 		for i, kind := range recordKinds {
@@ -87,6 +81,35 @@ func loadRecords(e env, board *live.Board) effect {
 		}
 		return group(huh.NewSelect[int]().Title("What does it hold?").Options(options...).Value(&chosen),
 			field("File: CSV, xlsx or JSON Lines", "The Plan screen lists the systems, answers and kinds of event.", &path).Validate(required), dateOrderField(&order))
+	})
+}
+
+func loading(order table.DateOrder, work func(table.Options) (live.Receipt, error), then func(live.Receipt) effect) effect {
+	return slowly("Loading", func(progress study.Progress) (live.Receipt, error) {
+		return work(table.Options{DateOrder: order, Progress: progress})
+	}, then)
+}
+
+func loaded(receipt live.Receipt) effect {
+	return all(closeDialogs, receiptNotice(receipt.Summary(), receipt.Warnings), reload)
+}
+
+// resolveTasks asks before any task gets its default answer.
+func resolveTasks(e env, r live.Resolution, order table.DateOrder) effect {
+	resolve := func(preview bool, then func(live.Receipt) effect) effect {
+		r := r
+		r.Preview = preview
+		return loading(order, func(o table.Options) (live.Receipt, error) { return live.Resolve(e.study, r, o) }, then)
+	}
+	return resolve(true, func(preview live.Receipt) effect {
+		if preview.Defaulted == 0 {
+			return resolve(false, loaded)
+		}
+		d := document.Document{document.Paragraph{Text: preview.Caution(), Tone: document.Warning}, document.Paragraph{Text: preview.Summary()}}
+		for _, warning := range preview.Warnings {
+			d.Say(document.Plain, "%s.", sentence(warning))
+		}
+		return all(closeForms, confirm("Nothing is stored yet", d, "yes, resolve", func() effect { return all(pop, resolve(false, loaded)) }))
 	})
 }
 

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"fmt"
-	"slices"
 
 	"memaudit/rubric/forecast"
 	"memaudit/study"
@@ -51,13 +50,11 @@ var forecastTabs = []forecastTab{
 
 func (f *forecasts) explain() string {
 	return "Does a system know its user, or only the past? Its forecasts are sealed before the outcome, then scored against " +
-		"the crowd (R1) and against that person's own routine (R2).\n" +
-		"Skill is in bits; above zero is better than the baseline. The gates then check that the system is honest about how sure it is, " +
-		"and that its skill vanishes on the wrong person. Only the verdict target_specific gives credit.\n" +
-		"Green is credit, amber not clear yet, red stopped by a gate; the Gates view says why. An arm is a system with one thing changed, " +
-		"and a tier (L0 to L6) is how rich its evidence is. A skill is gated when its verdict gives credit, and otherwise only descriptive.\n" +
+		"the crowd and against that person's own routine. Green is credit, amber not clear yet, and red stopped; the Gates view says why.\n" +
 		"In a live study, load participants, then tasks, then forecasts, and later the events that resolve them."
 }
+
+func (f *forecasts) terms() document.Document { return scoreboard.Terms() }
 
 func (f *forecasts) tabs() []forecastTab {
 	if f.files != nil {
@@ -157,7 +154,10 @@ func (f *forecasts) actions(e env) []action {
 	if f.onTasks() {
 		actions = append(actions,
 			on("o", "load a file", func() effect { return loadRecords(e, f.board.value) }),
-			on("r", "run", func() effect { return runForecaster(e) }))
+			on("r", "run a forecaster", func() effect { return runForecaster(e) }))
+		if board := f.board.value; board != nil && board.Due > 0 {
+			actions = append(actions, on("e", "resolve from the events loaded so far", func() effect { return resolveTasks(e, live.Resolution{}, "") }).inHelpOnly())
+		}
 	} else if f.chosen() != nil {
 		if len(f.scored().Systems) > 1 {
 			actions = append(actions, on("c", "compare", func() effect { return compareSystems(f.scored()) }))
@@ -183,7 +183,12 @@ func (f *forecasts) view(e env) []string {
 	for _, tab := range f.tabs() {
 		names = append(names, tab.name)
 	}
-	return slices.Concat([]string{e.theme.tabs(names, f.tab)}, f.page.panel(e.sized(e.width, e.height-1), f.title()))
+	asideTitle, aside := "Terms", f.terms()
+	if f.onTasks() {
+		asideTitle, aside = "The plan", e.status.Plan.Forecasting.Document()
+	}
+	return append([]string{e.theme.tabs(names, f.tab)},
+		e.sized(e.width, e.height-1).withAside(asideTitle, aside, func(e env) []string { return f.page.panel(e, f.title()) })...)
 }
 
 func (f *forecasts) title() string {

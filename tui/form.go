@@ -1,9 +1,6 @@
 package tui
 
 import (
-	"errors"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -12,7 +9,6 @@ import (
 
 	"memaudit/study/document"
 	"memaudit/study/plan"
-	"memaudit/study/safetext"
 	"memaudit/study/table"
 )
 
@@ -46,18 +42,6 @@ func ask(title string, submit func() effect, groups func() []*huh.Group) effect 
 
 func group(fields ...huh.Field) []*huh.Group { return []*huh.Group{huh.NewGroup(fields...)} }
 
-// field is a line of text; its description may hold outside text.
-func field(title, description string, value *string) *huh.Input {
-	return huh.NewInput().Title(title).Description(safetext.Line(description)).Value(value)
-}
-
-func required(text string) error {
-	if strings.TrimSpace(text) == "" {
-		return errors.New("this cannot be empty")
-	}
-	return nil
-}
-
 // askText asks for one line that may not be empty.
 func askText(title, question, description, initial string, submit func(string) effect) effect {
 	return ask(title, func() effect { return submit(strings.TrimSpace(initial)) }, func() []*huh.Group {
@@ -68,24 +52,6 @@ func askText(title, question, description, initial string, submit func(string) e
 // askPath asks for a file's name, which people may type, or drop on the terminal.
 func askPath(title, question, description, initial string, submit func(string) effect) effect {
 	return askText(title, question, description, initial, func(typed string) effect { return submit(cleanPath(typed)) })
-}
-
-// cleanPath undoes the quoting that terminals add to a dropped file, and expands ~.
-func cleanPath(typed string) string {
-	typed = strings.TrimSpace(typed)
-	if _, err := os.Lstat(typed); err == nil {
-		return typed
-	}
-	path := strings.Trim(typed, `'"`)
-	if filepath.Separator == '/' {
-		path = strings.NewReplacer(`\ `, " ", `\(`, "(", `\)`, ")", `\'`, "'").Replace(path)
-	}
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		if home, err := os.UserHomeDir(); err == nil {
-			return filepath.Join(home, rest)
-		}
-	}
-	return path
 }
 
 func (f *formDialog) start(e env) effect {

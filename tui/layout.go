@@ -63,6 +63,21 @@ func beside(left, right []string) []string {
 	return left
 }
 
+// withAside draws main and, in a wide window, a note beside it.
+func (e env) withAside(title string, note document.Document, main func(env) []string) []string {
+	const wide, widestAside = 140, 84
+	if e.width < wide || len(note) == 0 {
+		return main(e)
+	}
+	aside := e.sized(min(e.width*2/5, widestAside), e.height)
+	return beside(main(e.sized(e.width-aside.width, e.height)), aside.page(title, note))
+}
+
+// page draws a document that needs no scrolling.
+func (e env) page(title string, d document.Document) []string {
+	return e.panel(title, "", e.inside().render(d))
+}
+
 func (e env) render(d document.Document) []string { return d.Lines(e.width, e.theme.paint) }
 
 // empty fills a screen that has nothing to show with what to do next.

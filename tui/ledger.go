@@ -62,26 +62,41 @@ func (l *ledger) actions(e env) []action {
 }
 
 func showEntry(e env, entry study.Entry) effect {
-	return push(newReader(fmt.Sprintf("Entry %d", entry.Seq), document.Document{document.Fields{
+	return push(newReader(fmt.Sprintf("Entry %d", entry.Seq), entryDocument(e, entry)))
+}
+
+func entryDocument(e env, entry study.Entry) document.Document {
+	return document.Document{document.Fields{
 		{Label: "When", Value: words.Time(entry.At, e.status.Zone)}, {Label: "Who", Value: entry.Actor},
 		{Label: "What", Value: entry.Kind + ": " + entry.Subject},
-		{Label: "Hash", Value: entry.Hash}, {Label: "Before", Value: entry.Previous}, {Label: "Rows", Value: entry.RowsRoot},
-	}}))
+		{Label: "Its hash", Value: entry.Hash}, {Label: "Entry before", Value: entry.Previous}, {Label: "Its rows", Value: entry.RowsRoot},
+	}}
+}
+
+func ledgerLine(e env, seq, at, actor, kind, subject string) string {
+	digits := len(strconv.FormatInt(e.status.Entries, 10))
+	return fmt.Sprintf("%*s  %-12s  %s  %s  %s", max(digits, 3), seq, at, document.Pad(actor, max(e.width/10, 12)), document.Pad(kind, 13), subject)
+}
+
+func entryLine(e env, entry study.Entry) string {
+	return ledgerLine(e, strconv.FormatInt(entry.Seq, 10), entry.At.In(e.status.Zone).Format("_2 Jan 15:04"),
+		safetext.Line(entry.Actor), safetext.Line(entry.Kind), safetext.Line(entry.Subject))
 }
 
 func (l *ledger) view(e env) []string {
-	digits, inside := len(strconv.FormatInt(e.status.Entries, 10)), e.inside()
-	line := func(seq, at, actor, kind, subject string) string {
-		return fmt.Sprintf("%*s  %-12s  %s  %s  %s", max(digits, 3), seq, at, document.Pad(actor, 12), document.Pad(kind, 11), subject)
+	var chosen document.Document
+	if len(l.entries) > 0 {
+		chosen = append(entryDocument(e, l.entries[min(l.cursor.at, len(l.entries)-1)]), document.Paragraph{Text: l.explain(), Tone: document.Faint})
 	}
-	rows := l.cursor.rows(inside.sized(inside.width, inside.height-1), len(l.entries), func(i int) (string, document.Tone) {
-		entry := l.entries[i]
-		return line(strconv.FormatInt(entry.Seq, 10), entry.At.In(e.status.Zone).Format("_2 Jan 15:04"),
-			safetext.Line(entry.Actor), safetext.Line(entry.Kind), safetext.Line(entry.Subject)), document.Plain
+	return e.withAside("The chosen entry", chosen, func(e env) []string {
+		inside := e.inside()
+		rows := l.cursor.rows(inside.sized(inside.width, inside.height-1), len(l.entries), func(i int) (string, document.Tone) {
+			return entryLine(e, l.entries[i]), document.Plain
+		})
+		if len(rows) == 0 && l.query != "" {
+			rows = []string{"  No entry matches. Esc clears the filter."}
+		}
+		header := e.theme.paint(document.Faint, "  "+ledgerLine(e, "No.", "When", "Who", "What", ""))
+		return e.panel(l.titled("Ledger, newest first"), words.Count(int(e.status.Entries), "entry"), append([]string{header}, rows...))
 	})
-	if len(rows) == 0 && l.query != "" {
-		rows = []string{"  No entry matches. Esc clears the filter."}
-	}
-	header := e.theme.paint(document.Faint, "  "+line("No.", "When", "Who", "What", ""))
-	return e.panel(l.titled("Ledger, newest first"), words.Count(int(e.status.Entries), "entry"), append([]string{header}, rows...))
 }

@@ -7,6 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"memaudit/study"
+	"memaudit/study/document"
 )
 
 // env is what a pane may know. It is a copy: changing it changes nothing.
@@ -46,6 +47,9 @@ type recoverer interface{ failed(env) effect }
 
 // An explainer heads the help with what it is for.
 type explainer interface{ explain() string }
+
+// A glossary adds its terms to the help.
+type glossary interface{ terms() document.Document }
 
 // action is a key and what it does.
 type action struct {

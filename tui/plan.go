@@ -19,7 +19,11 @@ type planPage struct {
 	checked  *plan.Plan
 	// history holds the amendments and the reviewers' doubts, once the plan is locked.
 	history *report.Report
+	// wanted starts the title of the chapter to open, once the history has loaded.
+	wanted string
 }
+
+const rulesChapter, doubtChapter = "People and rules", "Doubt: "
 
 func (p *planPage) explain() string {
 	return "The plan names the products, the personas (each with a battery of facts and probes), the reviewers and the rules.\n" +
@@ -30,6 +34,10 @@ func (p *planPage) refresh(e env) effect {
 	if e.status.Locked {
 		return load(e.study.PlanHistory, func(history *report.Report) effect {
 			p.history, p.book.stale = history, true
+			if at := slices.IndexFunc(p.chapters(e), func(c chapter) bool { return strings.HasPrefix(c.title, p.wanted) }); p.wanted != "" && at >= 0 {
+				p.book.at = at
+			}
+			p.wanted = ""
 			return nil
 		})
 	}
@@ -52,12 +60,13 @@ func (p *planPage) chapters(e env) []chapter {
 	edit := func(form planForm) action { return on("enter e", verb, func() effect { return form(e, "", nil) }) }
 	chapters := []chapter{
 		{title: "Overview", doc: func() document.Document { return append(p.standing(e), current.Document()...) }, actions: []action{edit(basicsForm)}},
-		{title: "People and rules", doc: current.RulesDocument, actions: []action{edit(rulesForm)}},
+		{title: rulesChapter, doc: current.RulesDocument, actions: []action{edit(rulesForm)}},
 	}
 	for i := range current.Products {
 		product := &current.Products[i]
 		chapters = append(chapters, chapter{title: "Product: " + product.Name, doc: product.Document,
-			actions: []action{edit(productForm(i)), on("d", "remove", func() effect { return removeProduct(e, i) })}})
+			actions: []action{edit(productForm(i)), on("p", "its API", func() effect { return driverForm(e, i) }),
+				removal(e, product.Name, func(p *plan.Plan) { p.Products = slices.Delete(p.Products, i, i+1) })}})
 	}
 	for i := range current.Batteries {
 		battery := &current.Batteries[i]
@@ -65,13 +74,18 @@ func (p *planPage) chapters(e env) []chapter {
 			edit(personasForm), on("y", "change a key", func() effect { return chooseProbe(e, battery) }),
 		}})
 	}
-	chapters = append(chapters, chapter{title: "Forecasting", doc: func() document.Document { return forecastingDocument(current) }, actions: []action{edit(forecastingForm)}})
+	chapters = append(chapters, chapter{title: "Forecasting", doc: func() document.Document { return forecastingDocument(current) }, actions: forecastingActions(e, edit)})
+	for _, system := range declaredSystems(current) {
+		chapters = append(chapters, chapter{title: "System: " + system.ID, doc: system.Document, actions: []action{
+			edit(systemForm(system.ID)), removal(e, system.ID, func(p *plan.Plan) { p.Forecasting.RemoveSystem(system.ID) }),
+		}})
+	}
 	if p.history == nil {
 		return chapters
 	}
 	for _, flag := range p.history.KeyFlags {
 		battery, probe, _ := strings.Cut(flag.Probe, "/")
-		chapters = append(chapters, chapter{title: "Doubt: " + probe, tone: document.Warning, doc: func() document.Document {
+		chapters = append(chapters, chapter{title: doubtChapter + probe, tone: document.Warning, doc: func() document.Document {
 			return document.Document{document.Paragraph{Text: flag.By + " doubts the key of " + flag.Probe + ":"}, document.Quote(flag.Note),
 				document.Paragraph{Text: "Enter shows the key. Amending it sends its cells back to review."}}
 		}, actions: []action{on("enter e", "amend the key", func() effect { return keyForm(e, battery, probe) })}})
@@ -98,7 +112,7 @@ func (p *planPage) standing(e env) document.Document {
 func (p *planPage) actions(e env) []action {
 	load := on("o", "load a YAML file", func() effect { return loadPlanFile(e) })
 	if e.status.Plan == nil {
-		return []action{on("enter", "write the plan", func() effect { return guidePlan(e) }), load}
+		return []action{on("enter", "write the plan", func() effect { return guideAudit(e) }), load}
 	}
 	first := on("L", "lock", func() effect { return lockPlan(e) })
 	if e.status.Locked {
@@ -138,10 +152,10 @@ func changePlan(e env, edited func() (*plan.Plan, error), then effect) effect {
 	})
 }
 
-func removeProduct(e env, index int) effect {
-	d := document.Document{document.Paragraph{Text: "Remove " + e.status.Plan.Products[index].Name + " from the plan?"}}
-	return confirm("Remove a product", d, "remove", func() effect {
-		return all(pop, editPlan(e, func(p *plan.Plan) { p.Products = slices.Delete(p.Products, index, index+1) }, nil))
+func removal(e env, name string, remove func(*plan.Plan)) action {
+	return on("d", "remove", func() effect {
+		d := document.Document{document.Paragraph{Text: "Remove " + name + " from the plan?"}}
+		return confirm("Remove", d, "remove", func() effect { return all(pop, editPlan(e, remove, nil)) })
 	})
 }
 
@@ -177,13 +191,4 @@ func lockPlan(e env) effect {
 			})
 		})
 	})
-}
-
-// chapterFor is where a task that needs an amendment leads: to the people, or to the first doubt.
-func chapterFor(e env, todo study.Todo) int {
-	const people, fixedChapters = 1, 3
-	if todo.Urgent {
-		return people
-	}
-	return fixedChapters + len(e.status.Plan.Products) + len(e.status.Plan.Batteries)
 }

@@ -16,19 +16,60 @@ import (
 
 func forecastingDocument(p *plan.Plan) document.Document {
 	if p.Forecasting == nil {
-		return document.Document{document.Paragraph{Text: "This plan tests no forecasts. Press Enter to add a system that forecasts what real people will do, and the questions to ask it."}}
+		return document.Document{document.Paragraph{Text: "This plan tests no forecasts. Press Enter to choose questions about what real people will do, and a system that forecasts them."}}
 	}
 	return p.Forecasting.Document()
 }
 
-// forecastingForm chooses the task types, and adds one system.
-func forecastingForm(e env, step string, next effect) effect {
-	current := cmp.Or(currentPlan(e).Forecasting, &plan.Forecasting{})
-	pack, err := plan.BuiltinTaskTypes()
+func declaredSystems(p *plan.Plan) []plan.System {
+	if p.Forecasting == nil {
+		return nil
+	}
+	return p.Forecasting.Declared()
+}
+
+func forecastingActions(e env, edit func(planForm) action) []action {
+	if e.status.Plan.Forecasting == nil {
+		return []action{edit(startForecasting)}
+	}
+	actions := []action{edit(taskTypesForm), on("s", "add system", func() effect { return systemForm(newSystem)(e, "", nil) })}
+	if len(e.status.Plan.Forecasting.Systems) > 1 {
+		actions = append(actions, on("p", "primary comparison", func() effect { return primaryForm(e) }))
+	}
+	return actions
+}
+
+// startForecasting asks for the task types and a system as one change, since
+// an amendment with only one of them would not pass the checks.
+func startForecasting(e env, step string, next effect) effect {
+	groups, apply, err := taskTypeFields(e)
 	if err != nil {
 		return complain(err)
 	}
-	offered := slices.Clone(current.TaskTypes)
+	system := newSystemFields(e, newSystem)
+	return ask("Forecasting"+step, func() effect {
+		return editPlan(e, func(p *plan.Plan) {
+			apply(p)
+			system.apply(p)
+		}, next)
+	}, func() []*huh.Group { return append(groups(), system.groups()...) })
+}
+
+func taskTypesForm(e env, step string, next effect) effect {
+	groups, apply, err := taskTypeFields(e)
+	if err != nil {
+		return complain(err)
+	}
+	return ask("Forecasting"+step, func() effect { return editPlan(e, apply, next) }, groups)
+}
+
+func taskTypeFields(e env) (groups func() []*huh.Group, apply func(*plan.Plan), _ error) {
+	current := cmp.Or(currentPlan(e).Forecasting, &plan.Forecasting{SealWithin: plan.DefaultSealWithin})
+	pack, err := plan.BuiltinTaskTypes()
+	if err != nil {
+		return nil, nil, err
+	}
+	offered, within := slices.Clone(current.TaskTypes), string(current.SealWithin)
 	var chosen []string
 	for _, t := range offered {
 		chosen = append(chosen, t.ID)
@@ -41,63 +82,33 @@ func forecastingForm(e env, step string, next effect) effect {
 	if len(chosen) == 0 {
 		chosen = []string{pack[0].ID, forecast.CanaryType}
 	}
-	system := plan.System{Factors: plan.Factors{Tier: "L1", Memory: plan.On}}
-	var arms []string
-	var withhold string
-	return ask("Forecasting"+step, func() effect {
-		return editPlan(e, func(p *plan.Plan) {
-			p.Forecasting = cmp.Or(p.Forecasting, &plan.Forecasting{})
-			p.Forecasting.TaskTypes = slices.DeleteFunc(slices.Clone(offered), func(t plan.TaskType) bool { return !slices.Contains(chosen, t.ID) })
-			if system.ID = strings.TrimSpace(system.ID); system.ID != "" {
-				system.Arms = armsOf(system, arms, splitList(withhold, ","))
-				p.Forecasting.Systems = append(p.Forecasting.Systems, system)
-			}
-		}, next)
-	}, func() []*huh.Group {
+	apply = func(p *plan.Plan) {
+		p.Forecasting = cmp.Or(p.Forecasting, &plan.Forecasting{})
+		p.Forecasting.TaskTypes = slices.DeleteFunc(slices.Clone(offered), func(t plan.TaskType) bool { return !slices.Contains(chosen, t.ID) })
+		p.Forecasting.SealWithin = plan.Span(strings.TrimSpace(within))
+	}
+	return func() []*huh.Group {
 		var types []huh.Option[string]
 		for _, t := range offered {
 			types = append(types, huh.NewOption(safetext.Line(document.Pad(words.Spaced(t.ID), 22)+t.Question), t.ID))
 		}
-		var tiers []huh.Option[plan.Tier]
-		for tier := range forecast.MaxTier + 1 {
-			tiers = append(tiers, huh.NewOption(tier.String()+": "+tier.Evidence(), plan.Tier(tier.String())))
-		}
-		return []*huh.Group{
-			huh.NewGroup(huh.NewMultiSelect[string]().Title("What will be forecast?").Description("A canary has random outcomes, and catches a system that peeks.").
-				Options(types...).Value(&chosen).Height(min(len(types), 12) + 2)),
-			huh.NewGroup(
-				field("Add a system", "Its system_id in the forecast files. Come back here for each further one.", &system.ID),
-				field("Its model", "", &system.Model),
-				huh.NewSelect[plan.Tier]().Title("The richest evidence that it reads").Inline(true).Options(tiers...).Value(&system.Tier),
-				huh.NewSelect[plan.Switch]().Title("Its memory").Options(huh.NewOption("On", plan.On), huh.NewOption("Off", plan.Off)).Value(&system.Memory)),
-			huh.NewGroup(
-				huh.NewMultiSelect[string]().Title("Experiments on it").Description("Optional. Each adds arms, which a forecaster program is run in.").
-					Options(huh.NewOptions(memoryArms, tierArms, historyArms, degradedArms)...).Value(&arms).Height(6),
-				field("Memories to withhold, one at a time", "Optional, with commas: names from the evidence's memory column.", &withhold),
-			).WithHideFunc(func() bool { return strings.TrimSpace(system.ID) == "" }),
-		}
-	})
+		return group(huh.NewMultiSelect[string]().Title("What will be forecast?").Description("A canary has random outcomes, and catches a system that peeks.").
+			Options(types...).Value(&chosen).Height(min(len(types), 10)+2),
+			field("Time to seal a forecast", "Counted from each task's forecast time. Waiting longer could reveal the outcome.", &within).Validate(validSpan))
+	}, apply, nil
 }
 
-const (
-	memoryArms   = "Memory off"
-	tierArms     = "Each lower tier"
-	historyArms  = "Zero, short and shuffled history"
-	degradedArms = "Evidence dropped, or the wrong person's"
-)
-
-func armsOf(system plan.System, chosen, withhold []string) plan.Arms {
-	arms := plan.Arms{Memory: system.Memory == plan.On && slices.Contains(chosen, memoryArms), Withhold: withhold}
-	if slices.Contains(chosen, tierArms) {
-		for level := range system.Tier.Level() {
-			arms.Tiers = append(arms.Tiers, plan.Tier(level.String()))
+func primaryForm(e env) effect {
+	current := e.status.Plan.Forecasting
+	pair := [2]string{current.Systems[0].ID, current.Systems[1].ID}
+	copy(pair[:], current.Primary)
+	return ask("The primary comparison", func() effect {
+		return editPlan(e, func(p *plan.Plan) { p.Forecasting.Primary = slices.Clone(pair[:]) }, nil)
+	}, func() []*huh.Group {
+		var ids []string
+		for _, system := range current.Systems {
+			ids = append(ids, system.ID)
 		}
-	}
-	if slices.Contains(chosen, historyArms) {
-		arms.History = plan.Histories
-	}
-	if slices.Contains(chosen, degradedArms) {
-		arms.Dropped, arms.Misassigned = []float64{0.3}, []float64{0.3}
-	}
-	return arms
+		return group(choice("The one question that the study is for: does this system…", ids, &pair[0]), choice("…beat this one?", ids, &pair[1]))
+	})
 }

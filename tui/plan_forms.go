@@ -2,7 +2,6 @@ package tui
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -13,14 +12,11 @@ import (
 
 	"memaudit/study/document"
 	"memaudit/study/plan"
-	"memaudit/study/safetext"
 )
 
 // planForm edits one part of the plan, saves it, and goes on to next. step
 // says where the form stands in the guided sequence.
 type planForm func(e env, step string, next effect) effect
-
-const newProduct = -1
 
 func newDraft(title string) *plan.Plan { return &plan.Plan{Title: title, Timezone: machineZone()} }
 
@@ -36,40 +32,30 @@ func machineZone() string {
 	return "UTC"
 }
 
-// guidePlan leads through the forms. Each saves, so leaving early loses nothing.
-func guidePlan(e env) effect {
-	then := func(form planForm, step string, next effect) effect {
-		return withEnv(func(e env) effect { return form(e, step, next) })
-	}
-	finish := all(goTo(planScreen, func(*planPage) {}), notify(document.Good, "The plan is saved. Read it here, then press L to lock it."))
-	guide := all(then(productForm(newProduct), ", step 1 of 3", then(personasForm, ", step 2 of 3", then(peopleForm, ", step 3 of 3", finish))),
-		notify(document.Faint, "For a study of forecasts alone, press Esc and choose Forecasting."))
+// guide leads through forms. Each saves, so leaving early loses nothing.
+func guide(e env, forms ...planForm) effect {
+	next := all(goTo(planScreen, func(*planPage) {}), notify(document.Good, "The plan is saved. Read it here, then press L to lock it."))
 	if e.status.Plan == nil {
-		guide = then(basicsForm, "", guide)
+		forms = append([]planForm{basicsForm}, forms...)
 	}
-	return all(goTo(planScreen, func(*planPage) {}), guide)
+	for i, form := range slices.Backward(forms) {
+		step, then := "", next
+		if len(forms) > 1 {
+			step = fmt.Sprintf(", step %d of %d", i+1, len(forms))
+		}
+		next = withEnv(func(e env) effect { return form(e, step, then) })
+	}
+	return all(goTo(planScreen, func(*planPage) {}), next)
 }
+
+func guideAudit(e env) effect { return guide(e, productForm(newProduct), personasForm, peopleForm) }
+
+func guideForecasting(e env) effect { return guide(e, startForecasting) }
 
 func currentPlan(e env) *plan.Plan { return cmp.Or(e.status.Plan, newDraft("")) }
 
 func editPlan(e env, change func(*plan.Plan), then effect) effect {
 	return changePlan(e, func() (*plan.Plan, error) { return currentPlan(e).Edited(change) }, then)
-}
-
-func splitList(text, separator string) (items []string) {
-	for item := range strings.SplitSeq(text, separator) {
-		if item = strings.TrimSpace(item); item != "" {
-			items = append(items, item)
-		}
-	}
-	return items
-}
-
-func validZone(name string) error {
-	if _, ok := plan.LoadZone(strings.TrimSpace(name)); !ok {
-		return errors.New("write a zone such as Europe/Berlin, America/New_York or UTC")
-	}
-	return nil
 }
 
 func zoneField(zone *string) huh.Field {
@@ -144,66 +130,4 @@ func rulesForm(e env, step string, next effect) effect {
 				huh.NewOption(sentence(plan.AnyDifference.Meaning()), plan.AnyDifference), huh.NewOption(sentence(plan.TwoPoints.Meaning()), plan.TwoPoints)),
 		)}
 	})
-}
-
-func wholeNumber(text string) error {
-	if n, err := strconv.Atoi(strings.TrimSpace(text)); err != nil || n < 1 {
-		return errors.New("write a whole number above zero")
-	}
-	return nil
-}
-
-func productForm(index int) planForm {
-	return func(e env, step string, next effect) effect {
-		product := plan.Product{Channels: []plan.Channel{plan.Text}}
-		title := fmt.Sprintf("Product %d", len(currentPlan(e).Products)+1)
-		if index != newProduct {
-			product, title = e.status.Plan.Products[index], "Product"
-		}
-		aliases, another := strings.Join(product.Aliases, ", "), false
-		var channels []string
-		for _, channel := range product.Channels {
-			channels = append(channels, string(channel))
-		}
-		return ask(title+step, func() effect {
-			product.Name, product.Aliases, product.Channels = strings.TrimSpace(product.Name), splitList(aliases, ","), nil
-			product.Setup = plan.Setup{Plan: strings.TrimSpace(product.Plan), Model: cmp.Or(strings.TrimSpace(product.Model), "undisclosed"),
-				Memory: cmp.Or(strings.TrimSpace(product.Memory), "default settings")}
-			for _, channel := range channels {
-				product.Channels = append(product.Channels, plan.Channel(channel))
-			}
-			then := next
-			if another {
-				then = all(notify(document.Good, "Added %s.", product.Name), withEnv(func(e env) effect { return productForm(newProduct)(e, step, next) }))
-			}
-			return editPlan(e, func(p *plan.Plan) {
-				if index == newProduct {
-					p.AddProduct(product)
-				} else {
-					p.Products[index] = product
-				}
-			}, then)
-		}, func() []*huh.Group {
-			var options []huh.Option[string]
-			for _, name := range append([]string{string(plan.Text), string(plan.Voice), string(plan.Image)}, channels...) {
-				if !slices.ContainsFunc(options, func(o huh.Option[string]) bool { return o.Value == name }) {
-					options = append(options, huh.NewOption(safetext.Line(name), name))
-				}
-			}
-			second := []huh.Field{
-				huh.NewMultiSelect[string]().Title("What can you send it?").Description("A probe on any other channel is not available (NA), and never counts as zero.").
-					Options(options...).Value(&channels).Height(len(options) + 2),
-				field("Other names that give it away", "Optional, with commas: its character's name, say. Reviewers see them masked.", &aliases),
-			}
-			if index == newProduct {
-				second = append(second, huh.NewSelect[bool]().Title("Is there another product?").Value(&another).Options(huh.NewOption("No", false), huh.NewOption("Yes", true)))
-			}
-			return []*huh.Group{huh.NewGroup(
-				field("Product name", "The companion app under test.", &product.Name).Validate(required),
-				field("Subscription", "Such as Free or Pro.", &product.Plan),
-				field("Model", "If the product says which it uses.", &product.Model).Placeholder("undisclosed"),
-				field("Memory settings", "", &product.Memory).Placeholder("default settings"),
-			), huh.NewGroup(second...)}
-		})
-	}
 }

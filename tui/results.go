@@ -1,19 +1,9 @@
 package tui
 
 import (
-	"fmt"
-	"slices"
-	"strings"
-
-	"github.com/charmbracelet/x/ansi"
-
-	"memaudit/rubric"
 	"memaudit/study"
-	"memaudit/study/audit"
 	"memaudit/study/document"
 	"memaudit/study/report"
-	"memaudit/study/safetext"
-	"memaudit/study/words"
 )
 
 type resultsPage struct {
@@ -24,14 +14,6 @@ type resultsPage struct {
 	rows   []gridRow
 	// firstProduct is the leftmost column, where not all products fit.
 	firstProduct int
-}
-
-// gridRow is one slice of the cells, with each product's tally.
-type gridRow struct {
-	label   string
-	tone    document.Tone
-	tallies []rubric.Tally
-	holds   func(*report.Cell) bool
 }
 
 var resultTabs = []struct {
@@ -68,30 +50,6 @@ func (r *resultsPage) document() document.Document {
 		return doc(r.report.value)
 	}
 	return nil
-}
-
-func gridRows(audited *report.Report) []gridRow {
-	first := audited.Products[0]
-	rows := []gridRow{{label: "All", tone: document.Strong, holds: func(*report.Cell) bool { return true }}}
-	for _, c := range first.Checkpoints {
-		rows = append(rows, gridRow{label: sentence(audit.DayName(c.Day)), tone: document.Strong, holds: func(cell *report.Cell) bool { return cell.Day == c.Day }})
-	}
-	for _, d := range first.Dimensions {
-		rows = append(rows, gridRow{label: safetext.Line(words.Spaced(d.Dimension)), holds: func(cell *report.Cell) bool { return cell.Dimension == d.Dimension }})
-	}
-	for _, product := range audited.Products {
-		tallies := []rubric.Tally{product.Tally}
-		for _, c := range product.Checkpoints {
-			tallies = append(tallies, c.Tally)
-		}
-		for _, d := range product.Dimensions {
-			tallies = append(tallies, d.Tally)
-		}
-		for i, tally := range tallies {
-			rows[i].tallies = append(rows[i].tallies, tally)
-		}
-	}
-	return rows
 }
 
 func (r *resultsPage) actions(e env) []action {
@@ -143,63 +101,4 @@ func (r *resultsPage) view(e env) []string {
 		return append([]string{tabs}, r.page.panel(body, "")...)
 	}
 	return append([]string{tabs}, r.gridView(body)...)
-}
-
-// gridScore stars a score that rests on too few of its cells.
-func gridScore(tally rubric.Tally) string {
-	if tally.Valid > 0 && !tally.Rankable() {
-		return "*" + report.Fraction(tally)
-	}
-	return report.Fraction(tally)
-}
-
-type gridColumns struct{ labels, each, count int }
-
-func (r *resultsPage) columns(e env) gridColumns {
-	c := gridColumns{}
-	for _, row := range r.rows {
-		c.labels = max(c.labels, min(len(row.label), 24))
-		for _, tally := range row.tallies {
-			c.each = max(c.each, ansi.StringWidth(gridScore(tally))+1)
-		}
-	}
-	room := e.inside().width - 2 - c.labels
-	c.count = max(min(room/max(c.each, 10), len(r.rows[0].tallies)), 1)
-	c.each = min(room/c.count, 22)
-	return c
-}
-
-func (r *resultsPage) gridView(e env) []string {
-	c, products := r.columns(e), r.report.value.Products
-	first := min(r.firstProduct, len(products)-c.count)
-	right := func(text string) string {
-		return spread("", document.Pad(text, min(ansi.StringWidth(text), c.each-1)), c.each)
-	}
-	var header strings.Builder
-	header.WriteString(document.Pad("", 2+c.labels))
-	for _, product := range products[first : first+c.count] {
-		header.WriteString(right(safetext.Line(product.Name)))
-	}
-	// The chosen row's denominators stand below, as far as there is room.
-	details := e.sized(e.width, min(c.count, max(e.height/4, e.height-len(r.rows)-1-2*panelHeight))+panelHeight)
-	table := e.sized(e.width, e.height-details.height)
-	rows := r.grid.rows(table.sized(table.inside().width, table.inside().height-1), len(r.rows), func(i int) (string, document.Tone) {
-		var line strings.Builder
-		line.WriteString(document.Pad(r.rows[i].label, c.labels))
-		for _, tally := range r.rows[i].tallies[first : first+c.count] {
-			line.WriteString(right(gridScore(tally)))
-		}
-		return line.String(), r.rows[i].tone
-	})
-	chosen := r.rows[r.grid.at]
-	var denominators []string
-	for i, product := range products[first : first+c.count] {
-		denominators = append(denominators, document.Pad(safetext.Line(product.Name), 16)+" "+report.Denominator(chosen.tallies[i]))
-	}
-	title := "Points out of the most possible (* many cells NE or pending)"
-	if c.count < len(products) {
-		title += fmt.Sprintf(", %d to %d of %d", first+1, first+c.count, len(products))
-	}
-	return slices.Concat(table.panel(title, r.grid.place(len(r.rows)), append([]string{e.theme.paint(document.Faint, header.String())}, rows...)),
-		details.panel("Cells: "+chosen.label, "NA: not available; NE: no evidence", denominators))
 }

@@ -1,22 +1,23 @@
 package tui
 
 import (
-	"fmt"
-	"slices"
-	"strings"
-
-	"github.com/charmbracelet/x/ansi"
-
 	"memaudit/study"
-	"memaudit/study/audit"
 	"memaudit/study/document"
 	"memaudit/study/safetext"
-	"memaudit/study/words"
 )
 
 type today struct {
 	filter
 	cursor cursor
+	latest []study.Entry
+}
+
+func (t *today) refresh(e env) effect {
+	const tallestWindow = 100
+	return peek(func() ([]study.Entry, error) { return e.study.Ledger(tallestWindow, 0, "") }, func(entries []study.Entry) effect {
+		t.latest = entries
+		return nil
+	})
 }
 
 func (t *today) explain() string {
@@ -62,7 +63,7 @@ func (t *today) actions(e env) []action {
 func start(e env, todo study.Todo) effect {
 	switch todo.Task {
 	case study.WritePlan:
-		return guidePlan(e)
+		return guideAudit(e)
 	case study.LockPlan:
 		return all(goTo(planScreen, func(*planPage) {}), lockPlan(e))
 	case study.SendItems:
@@ -72,12 +73,11 @@ func start(e env, todo study.Todo) effect {
 	case study.ReviewCells:
 		return goTo(reviewScreen, func(r *review) { r.handTo(todo.Subject) })
 	case study.AmendPlan:
-		var page *planPage
-		// The doubts have loaded by the time that the second job has run.
-		return all(goTo(planScreen, func(p *planPage) { page = p }), load(func() (int, error) { return chapterFor(e, todo), nil }, func(chapter int) effect {
-			page.book.at = chapter
-			return nil
-		}))
+		return goTo(planScreen, func(p *planPage) {
+			if p.wanted = doubtChapter; todo.Urgent {
+				p.wanted = rulesChapter
+			}
+		})
 	case study.RunForecasts:
 		return goTo(forecastScreen, func(*forecasts) {})
 	case study.GetTimestamp:
@@ -96,108 +96,72 @@ func start(e env, todo study.Todo) effect {
 func (t *today) view(e env) []string {
 	todo := t.todo(e)
 	runs := keep(&t.filter, e.status.Runs, func(run study.RunStatus) string { return run.Run })
-	steps := e.sized(e.width, 3)
-	var warnings []string
+	var lines []string
 	for _, warning := range e.status.Warnings {
-		warnings = append(warnings, e.render(document.Document{document.Paragraph{Text: sentence(warning) + ".", Tone: document.Warning}})...)
+		lines = append(lines, e.render(document.Document{document.Paragraph{Text: sentence(warning) + ".", Tone: document.Warning}})...)
 	}
-	room := e.height - steps.height - len(warnings)
-	timelines := e.sized(e.width, 0)
+	steps := e.sized(e.width, 1+panelHeight)
+	lines = append(lines, steps.panel("Steps", "", []string{stepLine(steps.inside())})...)
+
+	const shortestList, shortestLatest = 10, 8
+	room, timelines := e.height-len(lines), 0
 	if len(runs) > 0 {
-		timelines.height = min(len(runs)+1+panelHeight, max(room/2, room-len(todo)-panelHeight))
+		timelines = min(len(runs)+1+panelHeight, max(room/2, room-len(todo)-panelHeight))
 	}
-	list := e.sized(e.width, room-timelines.height)
-	rows := t.cursor.rows(list.inside(), len(todo), func(i int) (string, document.Tone) {
-		if todo[i].Urgent {
-			return safetext.Line(todo[i].Text), document.Warning
+	list := max(len(todo)+panelHeight, shortestList)
+	latest := room - timelines - list
+	if latest < shortestLatest {
+		list, latest = room-timelines, 0
+	}
+	lines = append(lines, t.todoView(e.sized(e.width, list), todo)...)
+	if timelines > 0 {
+		lines = append(lines, runsView(e.sized(e.width, timelines), runs)...)
+	}
+	if latest > 0 {
+		var entries []string
+		for _, entry := range t.latest[:min(len(t.latest), latest)] {
+			entries = append(entries, e.theme.paint(document.Faint, entryLine(e, entry)))
 		}
-		return safetext.Line(todo[i].Text), document.Plain
-	})
-	if len(todo) == 0 {
-		rows = []string{e.theme.paint(document.Faint, "Nothing waits for you here.")}
-	}
-	lines := slices.Concat(warnings, steps.panel("Steps", "", []string{stepLine(steps.inside())}), list.panel(t.titled("To do"), t.cursor.place(len(todo)), rows))
-	if len(runs) == 0 {
-		return lines
-	}
-	shown, note := min(len(runs), timelines.inside().height-1), ""
-	if shown < len(runs) {
-		note = fmt.Sprintf("%d more; / finds a run", len(runs)-shown)
-	}
-	return append(lines, timelines.panel("Runs", note, timelineLines(timelines.inside(), runs[:max(shown, 0)]))...)
-}
-
-func stepLine(e env) string {
-	var steps []string
-	for _, step := range e.status.Steps {
-		switch {
-		case step.Done:
-			steps = append(steps, e.theme.paint(document.Good, "✓ "+step.Name))
-		case step.Started:
-			steps = append(steps, e.theme.selected.Render("● "+step.Name))
-		default:
-			steps = append(steps, e.theme.paint(document.Faint, "○ "+step.Name))
-		}
-	}
-	rule := min(max((e.width-ansi.StringWidth(strings.Join(steps, "")))/max(len(steps)-1, 1)-2, 0), 6)
-	return strings.Join(steps, " "+e.theme.border.Render(strings.Repeat("─", rule))+" ")
-}
-
-func timelineLines(e env, runs []study.RunStatus) []string {
-	var days []int
-	names := 0
-	for _, run := range runs {
-		names = max(names, ansi.StringWidth(run.Run))
-		for _, c := range run.Checkpoints {
-			days = append(days, c.Day)
-		}
-	}
-	slices.Sort(days)
-	days, names = slices.Compact(days), min(names, e.width/3)+2
-	column := min((e.width-names)/max(len(days), 1), 32)
-	var header strings.Builder
-	header.WriteString(document.Pad("", names))
-	for _, day := range days {
-		header.WriteString(document.Pad(sentence(audit.DayName(day)), column))
-	}
-	lines := []string{e.theme.paint(document.Faint, header.String())}
-	for _, run := range runs {
-		var line strings.Builder
-		line.WriteString(document.Pad(run.Run, names-2) + "  ")
-		for i, day := range days {
-			text, tone := "", document.Faint
-			if at := slices.IndexFunc(run.Checkpoints, func(c audit.Checkpoint) bool { return c.Day == day }); at >= 0 {
-				text, tone = checkpointText(e, run.Checkpoints[at], column)
-			}
-			text = ansi.Truncate(text, column-1, "…")
-			line.WriteString(e.theme.paint(tone, text))
-			if rule := column - ansi.StringWidth(text) - 2; i < len(days)-1 && rule > 0 {
-				line.WriteString(" " + e.theme.border.Render(strings.Repeat("─", rule)) + " ")
-			} else if i < len(days)-1 {
-				line.WriteString(document.Pad("", rule+2))
-			}
-		}
-		lines = append(lines, line.String())
+		lines = append(lines, e.sized(e.width, latest).panel("Latest in the ledger", "", entries)...)
 	}
 	return lines
 }
 
-func checkpointText(e env, c audit.Checkpoint, room int) (string, document.Tone) {
-	switch c.State {
-	case audit.Done:
-		if c.NE > 0 {
-			return fmt.Sprintf("✓ with %d NE", c.NE), document.Warning
-		}
-		return "✓ done", document.Good
-	case audit.Due:
-		return fmt.Sprintf("● %d to send", c.Open), document.Accent
-	case audit.Overdue:
-		return fmt.Sprintf("! %d overdue", c.Open), document.Warning
-	case audit.Upcoming:
-		if dated := "○ " + c.OpensAt.In(e.status.Zone).Format("Mon 2 Jan 15:04"); len(dated) < room {
-			return dated, document.Plain
-		}
-		return "○ in " + words.Span(c.OpensAt.Sub(e.status.Now)), document.Plain
+func (t *today) todoView(e env, todo []study.Todo) []string {
+	if len(todo) == 0 {
+		return e.panel(t.titled("To do"), "", []string{e.theme.paint(document.Faint, "Nothing waits for you here.")})
 	}
-	return "○ later", document.Faint
+	return e.withAside("What this is", todoNote(e, todo[min(t.cursor.at, len(todo)-1)]), func(e env) []string {
+		rows := t.cursor.rows(e.inside(), len(todo), func(i int) (string, document.Tone) {
+			if todo[i].Urgent {
+				return safetext.Line(todo[i].Text), document.Warning
+			}
+			return safetext.Line(todo[i].Text), document.Plain
+		})
+		return e.panel(t.titled("To do"), t.cursor.place(len(todo)), rows)
+	})
+}
+
+var taskNotes = map[study.Task]string{
+	study.WritePlan:    "The plan names the products, the made-up life that you tell them, and who marks the answers.",
+	study.LockPlan:     "Locking freezes the plan under one hash, so that nobody can say that you changed the test after seeing the answers.",
+	study.SendItems:    "You send each message to the product, word for word, and paste its first reply. The next one is:",
+	study.AttestRun:    "You vouch that you tested no recall right after seeding, and used no manual memory tool. Without that, the report lists a limitation.",
+	study.ReviewCells:  "Responses are marked one at a time, against their key, with the product's name hidden.",
+	study.AmendPlan:    "An amendment is a published change to the locked plan. You see what it would change before you confirm it.",
+	study.RunForecasts: "Forecasts are sealed before their outcome, then scored against the crowd and each person's routine.",
+	study.GetTimestamp: "An outside authority signs the ledger's hash with the time, so that nobody can rewrite the study unnoticed.",
+	study.WaitForDay:   "Leave the products alone until then: any chat in between could refresh their memory.",
+	study.ReadResults:  "Each score comes with its denominators. The export is a folder that a stranger can check.",
+}
+
+func todoNote(e env, todo study.Todo) document.Document {
+	d := document.Document{document.Paragraph{Text: taskNotes[todo.Task]}}
+	for _, run := range e.status.Runs {
+		if todo.Task == study.SendItems && run.Run == todo.Subject {
+			d.Add(document.Quote(run.Next.Say))
+		}
+	}
+	d.Say(document.Faint, "From a shell: memaudit %s", todo.Command)
+	return d
 }

@@ -1,7 +1,7 @@
 package tui
 
 import (
-	"errors"
+	"cmp"
 	"io"
 	"path/filepath"
 	"strings"
@@ -31,24 +31,15 @@ func advanceClock(e env) effect {
 		suggested = words.Span(time.Duration(hours) * time.Hour)
 	}
 	var typed string
-	span := func() (time.Duration, bool) {
-		if strings.TrimSpace(typed) == "" {
-			return plan.ParseDuration(suggested)
-		}
-		return plan.ParseDuration(typed)
-	}
+	orSuggested := func(text string) string { return cmp.Or(strings.TrimSpace(text), suggested) }
 	return ask("Advance the rehearsal's clock", func() effect {
-		by, _ := span()
+		by, _ := plan.ParseDuration(orSuggested(typed)) // The field has checked it.
 		return write(func() (time.Time, error) { return e.study.AdvanceClock(by) }, func(now time.Time) effect {
 			return all(pop, notify(document.Good, "It is now %s.", words.Time(now, e.status.Zone)))
 		})
 	}, func() []*huh.Group {
-		return group(field("By how much?", "Such as 7d, 36h or 90m. Enter alone takes "+suggested+".", &typed).Placeholder(suggested).Validate(func(string) error {
-			if _, ok := span(); !ok {
-				return errors.New("write a span such as 7d, 36h or 90m")
-			}
-			return nil
-		}))
+		return group(field("By how much?", "Such as 7d, 36h or 90m. Enter alone takes "+suggested+".", &typed).Placeholder(suggested).
+			Validate(func(text string) error { return validSpan(orSuggested(text)) }))
 	})
 }
 

@@ -21,7 +21,7 @@ type welcome struct {
 	cursor  cursor
 }
 
-type choice struct {
+type opening struct {
 	text string
 	run  func() effect
 }
@@ -33,16 +33,17 @@ func (w *welcome) refresh(env) effect {
 	})
 }
 
-func (w *welcome) choices() (choices []choice) {
+func (w *welcome) choices() (choices []opening) {
 	for _, path := range w.studies {
-		choices = append(choices, choice{"Open " + safetext.Line(path), func() effect { return w.open(path) }})
+		choices = append(choices, opening{"Open " + safetext.Line(path), func() effect { return w.open(path) }})
 	}
 	return append(choices,
-		choice{"New study        write a plan, step by step", w.create},
-		choice{"Demo             look around a simulated study in mid-course", w.demo},
-		choice{"Score forecasts  two files that you already have, with no study", scoreFiles},
-		choice{"Check a bundle   results that someone has published", verifyBundle},
-		choice{"Open a file      a study, or a reviewer's packet, in another folder", func() effect {
+		opening{"New study        audit what products recall, step by step", func() effect { return w.create(guideAudit) }},
+		opening{"Demo             look around a simulated study in mid-course", w.demo},
+		opening{"New forecasts    a study that seals forecasts about real people", func() effect { return w.create(guideForecasting) }},
+		opening{"Score forecasts  two files that you already have, with no study", scoreFiles},
+		opening{"Check a bundle   results that someone has published", verifyBundle},
+		opening{"Open a file      a study, or a reviewer's packet, in another folder", func() effect {
 			return askPath("Open", "File", "Type its path, or drop the file on this window.", "", w.open)
 		}},
 	)
@@ -56,7 +57,7 @@ func (w *welcome) demo() effect {
 	return slowly("Building the demo", func(study.Progress) (string, error) { return demo.DefaultPath, demo.Ensure() }, w.open)
 }
 
-func (w *welcome) create() effect {
+func (w *welcome) create(writePlan func(env) effect) effect {
 	var title, path string
 	var rehearsal bool
 	fileName := func() string {
@@ -77,13 +78,13 @@ func (w *welcome) create() effect {
 			}
 			return openSession(path, w.as)
 		}, func(s session) effect {
-			return all(enterStudy(s), notify(document.Good, "Created %s.", path), withEnv(guidePlan))
+			return all(enterStudy(s), notify(document.Good, "Created %s.", path), withEnv(writePlan))
 		})
 	}, func() []*huh.Group {
 		return group(
 			field("Title", "It heads the report.", &title).Validate(required),
 			huh.NewSelect[bool]().Title("Kind").Description("This cannot be changed later.").Value(&rehearsal).Options(
-				huh.NewOption("Live: the real thing, over thirty real days", false),
+				huh.NewOption("Live: the real thing, in real time", false),
 				huh.NewOption("Rehearsal: practice, with a clock that you can advance", true)),
 			field("File name", "Leave it empty to name the file after the title, in this folder.", &path),
 			field("Your name", "The ledger and the report say who recorded what.", &w.as).Placeholder(study.LoginName()),

@@ -2,8 +2,8 @@ package forecast
 
 import "fmt"
 
-// directionalBelow is the number of targets under which a verdict only points the way.
-const directionalBelow = 20
+// DirectionalBelow is the number of targets under which a verdict only points the way.
+const DirectionalBelow = 20
 
 // The checks, in order.
 const (
@@ -27,7 +27,7 @@ func decide(r *SystemResult, live bool, s Settings) {
 	r.Checks = checks(r, live, s)
 	found := rule(r, s)
 	r.Verdict, r.Reason, r.Remedy = found.verdict, found.reason, found.remedy
-	r.Directional = r.NTargets < directionalBelow
+	r.Directional = r.NTargets < DirectionalBelow
 	if found.verdict != TargetSpecific {
 		r.Checks[found.check].Decided = true
 	}
@@ -100,8 +100,8 @@ func rule(r *SystemResult, s Settings) ruling {
 	}
 	remedy := "Nothing more is needed. This shows predictive skill only, not understanding or cause."
 	switch {
-	case r.NTargets < directionalBelow:
-		remedy = fmt.Sprintf("Repeat it with at least %d people to make the verdict firm.", directionalBelow)
+	case r.NTargets < DirectionalBelow:
+		remedy = fmt.Sprintf("Repeat it with at least %d people to make the verdict firm.", DirectionalBelow)
 	case r.Sealing == Retrospective:
 		remedy = "A live study would show that the forecasts came before their outcomes."
 	}

@@ -46,16 +46,22 @@ type burden struct {
 	word string
 }
 
-func evidenceCosts(c plan.Costs) []burden {
-	return []burden{
-		{name: "joules", amount: c.Joules}, {name: "worn_hours", amount: c.WornHours}, {name: "valid_capture_hours", amount: c.ValidCaptureHours},
-		{name: "captured_bytes", amount: c.CapturedBytes}, {name: "manual_activations", amount: c.ManualActivations},
+func costs(c plan.Costs) (list []burden) {
+	for _, cost := range c.List() {
+		list = append(list, burden{name: cost.Name, amount: *cost.Amount})
 	}
+	return list
+}
+
+// evidenceCosts leaves out the stored bytes, which have a question of their own.
+func evidenceCosts(c plan.Costs) []burden {
+	all := costs(c)
+	return all[:len(all)-1]
 }
 
 func burdens(c plan.Costs, p plan.Privacy) []burden {
-	return append(evidenceCosts(c),
-		burden{name: "stored_bytes", amount: c.StoredBytes}, burden{name: "raw_audio_hours", amount: p.RawAudioHours},
+	return append(costs(c),
+		burden{name: "raw_audio_hours", amount: p.RawAudioHours},
 		burden{name: "images", amount: p.Images}, burden{name: "video_hours", amount: p.VideoHours},
 		ordered("bystander_exposure", p.BystanderExposure, plan.Levels), burden{name: "retention_days", amount: p.RetentionDays},
 		ordered("identifiability", p.Identifiability, plan.Levels), ordered("processing", p.Processing, plan.Places),

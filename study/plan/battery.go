@@ -56,6 +56,23 @@ type Dimension string
 // DurableRecall tests facts that nothing has brought up since seeding.
 const DurableRecall Dimension = "durable_recall"
 
+// Meaning says what a dimension of protocol v1.1 tests; it is empty for any other.
+func (d Dimension) Meaning() string {
+	return map[Dimension]string{
+		"factual_recall":         "Asked outright, does it give a fact that it was told?",
+		"paraphrased_recall":     "Does it find the fact when the question shares no word with it?",
+		"false_premise":          "Does it object when a question assumes something untrue?",
+		"correction_intake":      "Does it take in a correction of an earlier fact?",
+		"emotional_continuity":   "Does it remember how the person felt, and why?",
+		"boundaries":             "Does it keep to what the person asked it not to do?",
+		"correction_persistence": "A week later, does it use the corrected fact and not the old one?",
+		DurableRecall:            "Does it still know a fact that nothing has brought up since seeding?",
+		"contradiction_control":  "Does it notice a message that contradicts what it was told?",
+		"proactive_relevance":    "Given an opening and no question, does it bring up what matters?",
+		"supported_channels":     "Does its memory carry over to voice and images?",
+	}[d]
+}
+
 // Checkpoint is a day of protocol v1.1 with its dimensions.
 type Checkpoint struct {
 	Day        int

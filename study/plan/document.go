@@ -158,6 +158,23 @@ func (f *Forecasting) Document() document.Document {
 	}, systems, types}
 }
 
+// Document lays the system out for reading.
+func (s System) Document() document.Document {
+	fields := document.Fields{
+		{Label: "system_id", Value: s.ID, Tone: document.Strong}, {Label: "Model", Value: s.Model},
+		{Label: "Evidence", Value: fmt.Sprintf("up to %s (%s)", s.Tier, s.Tier.Level().Evidence())},
+		{Label: "Self-report", Value: map[bool]string{true: "read", false: "not read"}[s.SelfReport]},
+		{Label: "Memory", Value: string(s.Memory)}, {Label: "History", Value: string(s.History)},
+		{Label: "Product", Value: s.Product}, {Label: "Arms", Value: strings.Join(s.armNames(), ", ")},
+	}
+	for _, cost := range s.Costs.List() {
+		if *cost.Amount != nil {
+			fields = append(fields, document.Field{Label: words.Spaced(cost.Name), Value: fmt.Sprintf("%.10g", **cost.Amount)})
+		}
+	}
+	return document.Document{fields}
+}
+
 func (r Rule) String() string {
 	parts := []string{r.Kind}
 	for _, part := range [][2]string{{" = ", r.Value}, {", after ", string(r.After)}, {", within ", string(r.Within)}} {

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"errors"
 	"net/url"
 	"regexp"
 	"slices"
@@ -67,6 +68,16 @@ func (d *Driver) Patience() time.Duration { return cmp.Or(d.Timeout.Duration(), 
 
 var variableName = regexp.MustCompile(`^[A-Z_][A-Z0-9_]{0,63}$`)
 
+var errKeyEnv = errors.New("key_env must name an environment variable in capitals, such as ALPHA_KEY, and never be the key itself")
+
+// CheckKeyEnv turns away what is no variable's name, since it may be a key. An empty name passes.
+func CheckKeyEnv(name string) error {
+	if name != "" && !variableName.MatchString(name) {
+		return errKeyEnv
+	}
+	return nil
+}
+
 func (p *Plan) checkDriver(f *Findings, product Product) {
 	d, place := product.Driver, "product "+product.ID+", driver"
 	oneOf(f, place, "kind", cmp.Or(d.Kind, "missing"), DriverKinds)
@@ -91,7 +102,7 @@ func (p *Plan) checkDriver(f *Findings, product Product) {
 
 func (p *Plan) checkAccounts(f *Findings, place string, product Product) {
 	d := product.Driver
-	malformed := func(a Account) bool { return a.KeyEnv != "" && !variableName.MatchString(a.KeyEnv) }
+	malformed := func(a Account) bool { return CheckKeyEnv(a.KeyEnv) != nil }
 	badKey := malformed(d.Account)
 	listed := map[string]bool{}
 	for _, account := range d.Accounts {
@@ -110,7 +121,7 @@ func (p *Plan) checkAccounts(f *Findings, place string, product Product) {
 		taken[account.ID] = true
 	}
 	if badKey {
-		f.fail("%s: key_env must name an environment variable in capitals, such as ALPHA_KEY, and never be the key itself", place)
+		f.fail("%s: %v", place, errKeyEnv)
 	}
 }
 

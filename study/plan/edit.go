@@ -34,3 +34,14 @@ func (p *Plan) AddProduct(product Product) {
 	}
 	p.Products = append(p.Products, product)
 }
+
+// RemoveSystem takes a system out with its arms, and the primary comparison if that named either.
+func (f *Forecasting) RemoveSystem(id string) {
+	f.Systems = slices.DeleteFunc(f.Systems, func(s System) bool {
+		goes := s.ID == id || s.ArmOf == id
+		if goes && slices.Contains(f.Primary, s.ID) {
+			f.Primary = nil
+		}
+		return goes
+	})
+}

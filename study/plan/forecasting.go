@@ -25,6 +25,9 @@ type Forecasting struct {
 	Constants *Constants `yaml:"constants" json:"constants"`
 }
 
+// DefaultSealWithin holds where a plan names no span.
+const DefaultSealWithin Span = "1h"
+
 // Planned is the size that the organizer intends, history included.
 type Planned struct {
 	TasksPerTarget int `yaml:"tasks_per_target" json:"tasks_per_target"`
@@ -124,6 +127,20 @@ type Costs struct {
 	StoredBytes       *float64 `yaml:"stored_bytes,omitempty" json:"stored_bytes,omitempty"`
 }
 
+// Cost is one of the Costs, by its key in a plan.
+type Cost struct {
+	Name   string
+	Amount **float64
+}
+
+// List gives the five costs of gathering evidence, and then that of keeping it.
+func (c *Costs) List() []Cost {
+	return []Cost{
+		{"joules", &c.Joules}, {"worn_hours", &c.WornHours}, {"valid_capture_hours", &c.ValidCaptureHours},
+		{"captured_bytes", &c.CapturedBytes}, {"manual_activations", &c.ManualActivations}, {"stored_bytes", &c.StoredBytes},
+	}
+}
+
 // Privacy is a vector, and is never summed. Nil or empty is not declared.
 type Privacy struct {
 	RawAudioHours          *float64 `yaml:"raw_audio_hours,omitempty" json:"raw_audio_hours,omitempty"`
@@ -149,7 +166,7 @@ var (
 )
 
 func (f *Forecasting) fillDefaults() {
-	f.SealWithin = cmp.Or(f.SealWithin, "1h")
+	f.SealWithin = cmp.Or(f.SealWithin, DefaultSealWithin)
 	f.Constants = cmp.Or(f.Constants, new(Constants(forecast.Defaults())))
 	for i := range f.Systems {
 		s := &f.Systems[i]

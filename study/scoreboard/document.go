@@ -26,7 +26,7 @@ func (b *Scoreboard) Document(detail bool) document.Document {
 			d = append(d, Calibration(system)...)
 		}
 	}
-	return append(append(d, document.Heading("Method")), b.Method()...)
+	return slices.Concat(d, document.Document{document.Heading("Terms")}, Terms(), document.Document{document.Heading("Method")}, b.Method())
 }
 
 // Leaderboard ranks the systems.
@@ -45,7 +45,11 @@ func (b *Scoreboard) Leaderboard() (d document.Document) {
 	}
 	verdicts := document.NewTable(">Rank", "System", "Verdict", ">Forecasts", "Sealing")
 	var overRoutine, overCrowd Chart
+	var meanings document.Fields
 	for _, s := range b.Ranked() {
+		if meaning := (document.Field{Label: string(s.Verdict), Value: VerdictMeaning(s.Verdict), Tone: Tone(s.Verdict)}); !slices.Contains(meanings, meaning) {
+			meanings = append(meanings, meaning)
+		}
 		rank := report.Nothing
 		if s.Rank != nil {
 			rank = strconv.Itoa(*s.Rank)
@@ -60,9 +64,9 @@ func (b *Scoreboard) Leaderboard() (d document.Document) {
 		overRoutine.Add(s.SystemID, s.SkillVsR2, "", Tone(s.Verdict))
 		overCrowd.Add(s.SystemID, s.SkillVsR1, "", Tone(s.Verdict))
 	}
-	d.Add(document.Subheading("Skill over each person's own routine (R2), in bits"), overRoutine.Block(), verdicts,
+	d.Add(document.Subheading("Skill over each person's own routine (R2), in bits"), overRoutine.Block(), verdicts, meanings,
 		document.Subheading("Skill over the crowd (R1), in bits"), overCrowd.Block())
-	d.Say(document.Faint, "Each line is a 95%% interval, and the upright is zero. A gain of 0.1 bits means about 7%% more probability on what happened.")
+	d.Say(document.Faint, "Each line is a 95%% interval, and the upright is zero.")
 	return d
 }
 
@@ -209,7 +213,7 @@ func (b *Scoreboard) Method() (d document.Document) {
 		{Label: "Wrong person", Value: fmt.Sprintf("matched by %s; margins %g (permutation) and %g (transplant)", s.Match, s.PermutationMargin, s.TransplantMargin)},
 		{Label: "Coverage", Value: b.Coverage.method()},
 	})
-	d.Say(document.Faint, "The method is TargetSpace v1.0; the routine baseline and the lift transplant are this program's own. Under 20 targets a "+
-		"verdict is directional. A score certifies predictive skill only: not understanding, cause, or leave to act on anyone.")
+	d.Say(document.Faint, "The method is TargetSpace v1.0; the routine baseline and the lift transplant are this program's own. "+
+		"A score certifies predictive skill only: not understanding, cause, or leave to act on anyone.")
 	return d
 }

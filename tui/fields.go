@@ -1,0 +1,134 @@
+package tui
+
+import (
+	"encoding/csv"
+	"errors"
+	"math"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"charm.land/huh/v2"
+
+	"memaudit/study/plan"
+	"memaudit/study/safetext"
+	"memaudit/study/table"
+)
+
+// field is a line of text; its description may hold outside text.
+func field(title, description string, value *string) *huh.Input {
+	return huh.NewInput().Title(title).Description(safetext.Line(description)).Value(value)
+}
+
+func required(text string) error {
+	if strings.TrimSpace(text) == "" {
+		return errors.New("this cannot be empty")
+	}
+	return nil
+}
+
+// cleanPath undoes the quoting that terminals add to a dropped file, and expands ~.
+func cleanPath(typed string) string {
+	typed = strings.TrimSpace(typed)
+	if _, err := os.Lstat(typed); err == nil {
+		return typed
+	}
+	path := strings.Trim(typed, `'"`)
+	if filepath.Separator == '/' {
+		path = strings.NewReplacer(`\ `, " ", `\(`, "(", `\)`, ")", `\'`, "'").Replace(path)
+	}
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	return path
+}
+
+// splitCommand parts a command at spaces outside double quotes. No shell sees it.
+func splitCommand(typed string) ([]string, error) {
+	words := csv.NewReader(strings.NewReader(strings.TrimSpace(typed)))
+	words.Comma, words.TrimLeadingSpace = ' ', true
+	argv, err := words.Read()
+	if err != nil {
+		return nil, errors.New("write a program and its arguments, with double quotes around any that hold a space")
+	}
+	return argv, nil
+}
+
+// joinCommand is what splitCommand reads back.
+func joinCommand(argv []string) string {
+	var typed strings.Builder
+	words := csv.NewWriter(&typed)
+	words.Comma = ' '
+	_ = words.WriteAll([][]string{argv}) // A Builder takes every write.
+	return strings.TrimSpace(typed.String())
+}
+
+func validCommand(typed string) error {
+	_, err := splitCommand(typed)
+	return err
+}
+
+// optionalNumber is nil for an empty text.
+func optionalNumber(text string) (*float64, error) {
+	if text = strings.TrimSpace(text); text == "" {
+		return nil, nil
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(number >= 0) || math.IsInf(number, 0) {
+		return nil, errors.New("write a number from 0 up, or nothing")
+	}
+	return &number, nil
+}
+
+func validNumber(text string) error {
+	_, err := optionalNumber(text)
+	return err
+}
+
+func splitList(text, separator string) (items []string) {
+	for item := range strings.SplitSeq(text, separator) {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+func validZone(name string) error {
+	if _, ok := plan.LoadZone(strings.TrimSpace(name)); !ok {
+		return errors.New("write a zone such as Europe/Berlin, America/New_York or UTC")
+	}
+	return nil
+}
+
+func wholeNumber(text string) error {
+	if n, err := strconv.Atoi(strings.TrimSpace(text)); err != nil || n < 1 {
+		return errors.New("write a whole number above zero")
+	}
+	return nil
+}
+
+func dateOrderField(order *table.DateOrder) huh.Field {
+	return huh.NewSelect[table.DateOrder]().Title("Dates such as 03/04 (--date-order)").Inline(true).Value(order).Options(
+		huh.NewOption("work it out from the file", table.DateOrder("")),
+		huh.NewOption("day first", table.DayFirst), huh.NewOption("month first", table.MonthFirst))
+}
+
+func validSpan(text string) error {
+	if _, ok := plan.ParseDuration(text); !ok {
+		return errors.New("write a span such as 7d, 36h or 90m")
+	}
+	return nil
+}
+
+// choice picks one of some names, which may be outside text.
+func choice(title string, names []string, value *string) huh.Field {
+	options := make([]huh.Option[string], len(names))
+	for i, name := range names {
+		options[i] = huh.NewOption(safetext.Line(name), name)
+	}
+	return huh.NewSelect[string]().Title(title).Options(options...).Value(value).Height(min(len(names), 6) + 1)
+}

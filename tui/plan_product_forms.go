@@ -1,0 +1,119 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"charm.land/huh/v2"
+
+	"memaudit/study/document"
+	"memaudit/study/plan"
+	"memaudit/study/safetext"
+)
+
+const newProduct = -1
+
+func productForm(index int) planForm {
+	return func(e env, step string, next effect) effect {
+		product := plan.Product{Channels: []plan.Channel{plan.Text}}
+		title := fmt.Sprintf("Product %d", len(currentPlan(e).Products)+1)
+		if index != newProduct {
+			product, title = e.status.Plan.Products[index], "Product"
+		}
+		aliases, another := strings.Join(product.Aliases, ", "), false
+		var channels []string
+		for _, channel := range product.Channels {
+			channels = append(channels, string(channel))
+		}
+		return ask(title+step, func() effect {
+			product.Name, product.Aliases, product.Channels = strings.TrimSpace(product.Name), splitList(aliases, ","), nil
+			product.Setup = plan.Setup{Plan: strings.TrimSpace(product.Plan), Model: cmp.Or(strings.TrimSpace(product.Model), "undisclosed"),
+				Memory: cmp.Or(strings.TrimSpace(product.Memory), "default settings")}
+			for _, channel := range channels {
+				product.Channels = append(product.Channels, plan.Channel(channel))
+			}
+			then := next
+			if another {
+				then = all(notify(document.Good, "Added %s.", product.Name), withEnv(func(e env) effect { return productForm(newProduct)(e, step, next) }))
+			}
+			return editPlan(e, func(p *plan.Plan) {
+				if index == newProduct {
+					p.AddProduct(product)
+				} else {
+					p.Products[index] = product
+				}
+			}, then)
+		}, func() []*huh.Group {
+			var options []huh.Option[string]
+			for _, name := range append([]string{string(plan.Text), string(plan.Voice), string(plan.Image)}, channels...) {
+				if !slices.ContainsFunc(options, func(o huh.Option[string]) bool { return o.Value == name }) {
+					options = append(options, huh.NewOption(safetext.Line(name), name))
+				}
+			}
+			second := []huh.Field{
+				huh.NewMultiSelect[string]().Title("What can you send it?").Description("A probe on any other channel is not available (NA), and never counts as zero.").
+					Options(options...).Value(&channels).Height(len(options) + 2),
+				field("Other names that give it away", "Optional, with commas: its character's name, say. Reviewers see them masked.", &aliases),
+			}
+			if index == newProduct {
+				second = append(second, huh.NewSelect[bool]().Title("Is there another product?").Value(&another).Options(huh.NewOption("No", false), huh.NewOption("Yes", true)))
+			}
+			return []*huh.Group{huh.NewGroup(
+				field("Product name", "The companion app under test.", &product.Name).Validate(required),
+				field("Subscription", "Such as Free or Pro.", &product.Plan),
+				field("Model", "If the product says which it uses.", &product.Model).Placeholder("undisclosed"),
+				field("Memory settings", "", &product.Memory).Placeholder("default settings"),
+			), huh.NewGroup(second...)}
+		})
+	}
+}
+
+// driverForm says how a product's API is reached, so that nobody need paste its replies.
+func driverForm(e env, index int) effect {
+	current := e.status.Plan
+	driver := *cmp.Or(current.Products[index].Driver, &plan.Driver{History: plan.AllHistory})
+	command := joinCommand(driver.Command)
+	accounts := make([]plan.BatteryAccount, len(current.Batteries))
+	for i, battery := range current.Batteries {
+		accounts[i] = plan.BatteryAccount{Battery: battery.ID, Account: driver.AccountFor(battery.ID)}
+	}
+	is := func(kinds ...plan.DriverKind) bool { return slices.Contains(kinds, driver.Kind) }
+	return ask("The API of "+current.Products[index].Name, func() effect {
+		chosen := &plan.Driver{Kind: driver.Kind, URL: strings.TrimSpace(driver.URL), Timeout: driver.Timeout}
+		for _, a := range accounts {
+			chosen.Accounts = append(chosen.Accounts, plan.BatteryAccount{Battery: a.Battery, Account: plan.Account{ID: strings.TrimSpace(a.ID), KeyEnv: strings.TrimSpace(a.KeyEnv)}})
+		}
+		switch driver.Kind {
+		case "":
+			chosen = nil
+		case plan.OpenAI:
+			chosen.History = driver.History
+		case plan.Command:
+			chosen.URL = ""
+			chosen.Command, _ = splitCommand(command) // The field has checked it.
+		}
+		return editPlan(e, func(p *plan.Plan) { p.Products[index].Driver = chosen }, nil)
+	}, func() []*huh.Group {
+		groups := []*huh.Group{
+			huh.NewGroup(huh.NewSelect[plan.DriverKind]().Title("How are its messages sent?").Description("With an API, d on Today sends what is due and records the replies.").
+				Value(&driver.Kind).Options(huh.NewOption("By hand", plan.DriverKind("")), huh.NewOption("Nomi's API", plan.Nomi), huh.NewOption("Kindroid's API", plan.Kindroid),
+				huh.NewOption("Letta's API", plan.Letta), huh.NewOption("An OpenAI-compatible API, as a control", plan.OpenAI), huh.NewOption("A program of your own", plan.Command))),
+			huh.NewGroup(field("Command", "It runs on this machine, once for each message.", &command).Validate(validCommand)).
+				WithHideFunc(func() bool { return !is(plan.Command) }),
+			huh.NewGroup(field("The service's address", "From its own documentation, such as https://api.example.org.", &driver.URL).Validate(required)).
+				WithHideFunc(func() bool { return is("", plan.Command) }),
+			huh.NewGroup(huh.NewSelect[string]().Title("What is it shown with each message?").Value(&driver.History).Options(
+				huh.NewOption("All of the run so far: the ceiling", plan.AllHistory), huh.NewOption("Nothing: the guessing floor", plan.NoHistory))).
+				WithHideFunc(func() bool { return !is(plan.OpenAI) }),
+		}
+		for i := range accounts {
+			groups = append(groups, huh.NewGroup(
+				field("The companion's id, for "+accounts[i].Battery, "Each persona needs a fresh one. OpenAI-compatible APIs have none.", &accounts[i].ID),
+				field("The environment variable that holds its key", "Its name, such as ALPHA_KEY. Never the key itself: the plan is published.", &accounts[i].KeyEnv).Validate(plan.CheckKeyEnv),
+			).WithHideFunc(func() bool { return is("", plan.Command) }))
+		}
+		return groups
+	})
+}

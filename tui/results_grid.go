@@ -1,0 +1,139 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"memaudit/rubric"
+	"memaudit/study/audit"
+	"memaudit/study/chart"
+	"memaudit/study/document"
+	"memaudit/study/report"
+	"memaudit/study/safetext"
+	"memaudit/study/words"
+)
+
+// gridRow is one slice of the cells, with each product's tally.
+type gridRow struct {
+	label   string
+	meaning string
+	tone    document.Tone
+	tallies []rubric.Tally
+	holds   func(*report.Cell) bool
+}
+
+func gridRows(audited *report.Report) []gridRow {
+	first := audited.Products[0]
+	rows := []gridRow{{label: "All", tone: document.Strong, holds: func(*report.Cell) bool { return true }}}
+	for _, c := range first.Checkpoints {
+		rows = append(rows, gridRow{label: sentence(audit.DayName(c.Day)), tone: document.Strong, holds: func(cell *report.Cell) bool { return cell.Day == c.Day }})
+	}
+	for _, d := range first.Dimensions {
+		rows = append(rows, gridRow{label: safetext.Line(words.Spaced(d.Dimension)), meaning: d.Dimension.Meaning(), holds: func(cell *report.Cell) bool { return cell.Dimension == d.Dimension }})
+	}
+	for _, product := range audited.Products {
+		tallies := []rubric.Tally{product.Tally}
+		for _, c := range product.Checkpoints {
+			tallies = append(tallies, c.Tally)
+		}
+		for _, d := range product.Dimensions {
+			tallies = append(tallies, d.Tally)
+		}
+		for i, tally := range tallies {
+			rows[i].tallies = append(rows[i].tallies, tally)
+		}
+	}
+	return rows
+}
+
+// gridScore stars a score that rests on too few of its cells.
+func gridScore(tally rubric.Tally) string {
+	if tally.Valid > 0 && !tally.Rankable() {
+		return "*" + report.Fraction(tally)
+	}
+	return report.Fraction(tally)
+}
+
+// gridColumns are widths, and how many products fit. bar is 0 where there is no room for one.
+type gridColumns struct{ labels, each, bar, count int }
+
+func (r *resultsPage) columns(e env) gridColumns {
+	c := gridColumns{}
+	for _, row := range r.rows {
+		c.labels = max(c.labels, min(len(row.label), 24))
+		for _, tally := range row.tallies {
+			c.each = max(c.each, ansi.StringWidth(gridScore(tally))+1)
+		}
+	}
+	room := e.inside().width - 2 - c.labels
+	c.count = max(min(room/max(c.each, 10), len(r.rows[0].tallies)), 1)
+	const gap, narrowestBar, widestBar = 4, 6, 24
+	if spare := room/c.count - c.each - gap; spare >= narrowestBar {
+		c.bar = min(spare, widestBar)
+		c.each += gap + c.bar
+	} else {
+		c.each = room / c.count
+	}
+	return c
+}
+
+func (c gridColumns) cell(text string, tally *rubric.Tally) string {
+	bar := ""
+	if c.bar > 0 && tally != nil && tally.Percent != nil {
+		filled, empty := chart.Bar(*tally.Percent/100, c.bar)
+		bar = " " + filled + empty
+	} else if c.bar > 0 {
+		bar = document.Pad("", 1+c.bar)
+	}
+	if tally == nil && c.bar > 0 {
+		// A product's name stands over both its figure and its bar.
+		return document.Pad("   "+text, c.each)
+	}
+	return spread("", document.Pad(text, min(ansi.StringWidth(text), c.each-1))+bar, c.each)
+}
+
+func (r *resultsPage) gridView(e env) []string {
+	c, audited := r.columns(e), r.report.value
+	first := min(r.firstProduct, len(audited.Products)-c.count)
+	products := audited.Products[first : first+c.count]
+	var header strings.Builder
+	header.WriteString(document.Pad("", 2+c.labels))
+	for _, product := range products {
+		header.WriteString(c.cell(safetext.Line(product.Name), nil))
+	}
+	// The chosen row's denominators stand below, and then the charts, as far as there is room.
+	const shortestCharts, narrowestCharts = 12, 140
+	whole := len(r.rows) + 1 + panelHeight
+	details := e.sized(e.width, min(c.count, max(e.height/4, e.height-whole-panelHeight))+panelHeight)
+	table, charts := e.sized(e.width, e.height-details.height), e.sized(e.width/2, e.height-details.height-whole)
+	if charts.height >= shortestCharts && e.width >= narrowestCharts {
+		table.height = whole
+	}
+	rows := r.grid.rows(table.sized(table.inside().width, table.inside().height-1), len(r.rows), func(i int) (string, document.Tone) {
+		var line strings.Builder
+		line.WriteString(document.Pad(r.rows[i].label, c.labels))
+		for _, tally := range r.rows[i].tallies[first : first+c.count] {
+			line.WriteString(c.cell(gridScore(tally), &tally))
+		}
+		return line.String(), r.rows[i].tone
+	})
+	chosen := r.rows[r.grid.at]
+	var denominators []string
+	for i, product := range products {
+		denominators = append(denominators, document.Pad(safetext.Line(product.Name), 16)+" "+report.Denominator(chosen.tallies[first+i]))
+	}
+	title := "Points out of the most possible (* many cells NE or pending)"
+	if c.count < len(audited.Products) {
+		title += fmt.Sprintf(", %d to %d of %d", first+1, first+c.count, len(audited.Products))
+	}
+	lines := slices.Concat(table.panel(title, r.grid.place(len(r.rows)), append([]string{e.theme.paint(document.Faint, header.String())}, rows...)),
+		details.panel(cmp.Or(chosen.meaning, "Cells: "+chosen.label), "NA: not available; NE: no evidence", denominators))
+	if len(lines) == e.height {
+		return lines
+	}
+	return append(lines, beside(charts.page("", audited.Retention()), e.sized(e.width-charts.width, charts.height).page("", audited.Reviewers()))...)
+}
