@@ -171,12 +171,21 @@ func All[T any, P RowPointer[T]](r *Reader, filters ...Filter) ([]T, error) {
 }
 
 // Last gives the matching row written last, or nil.
-func Last[T any, P RowPointer[T]](r *Reader, filters ...Filter) (last *T, err error) {
-	err = each[T, P](r, "op DESC, n DESC LIMIT 1", func(row *T) error {
-		last = row
+func Last[T any, P RowPointer[T]](r *Reader, filters ...Filter) (*T, error) {
+	rows, err := Latest[T, P](r, 1, filters...)
+	if len(rows) == 0 {
+		return nil, err
+	}
+	return &rows[0], err
+}
+
+// Latest gives up to limit matching rows, the newest first.
+func Latest[T any, P RowPointer[T]](r *Reader, limit int, filters ...Filter) (rows []T, err error) {
+	err = each[T, P](r, fmt.Sprintf("op DESC, n DESC LIMIT %d", limit), func(row *T) error {
+		rows = append(rows, *row)
 		return nil
 	}, filters)
-	return last, err
+	return rows, err
 }
 
 // Count counts the matching rows.

@@ -1,7 +1,6 @@
 package study
 
 import (
-	"cmp"
 	"time"
 
 	"memaudit/storage"
@@ -60,20 +59,6 @@ type ReviewLoad struct {
 	KeyFlags   int `json:"key_flags"`
 }
 
-// ForecastLoad is how far a live forecasting study has come.
-type ForecastLoad struct {
-	Enrolled bool `json:"enrolled"`
-	Tasks    int  `json:"tasks"`
-	Resolved int  `json:"resolved"`
-}
-
-func (v *View) forecastLoad() (*ForecastLoad, error) {
-	targets, errTargets := storage.Count[storage.Target](v.Reader)
-	tasks, errTasks := storage.Count[storage.Task](v.Reader)
-	resolved, errResolved := storage.Count[storage.Outcome](v.Reader)
-	return &ForecastLoad{targets > 0, tasks, resolved}, cmp.Or(errTargets, errTasks, errResolved)
-}
-
 // QueueCount is how many cells wait for one person now.
 type QueueCount struct {
 	Name        string `json:"name"`
@@ -110,7 +95,7 @@ func (v *View) status(outline bool) (status Status, err error) {
 		}
 	}
 	if status.Locked && status.Plan.Forecasting != nil {
-		if status.Forecasts, err = v.forecastLoad(); err != nil {
+		if status.Forecasts, err = v.forecastLoad(status.Plan.Forecasting); err != nil {
 			return status, err
 		}
 	}

@@ -155,20 +155,3 @@ func (s *Status) reviewTodo() (todo []Todo) {
 	}
 	return todo
 }
-
-func (s *Status) forecastTodo() []Todo {
-	todo := func(command, text string) []Todo {
-		return []Todo{{Task: RunForecasts, Text: "Forecasts: " + text, Command: "forecast " + command}}
-	}
-	switch f := s.Forecasts; {
-	case f == nil:
-		return nil
-	case !f.Enrolled:
-		return todo("enrol FILE", "enrol the participants")
-	case f.Tasks == 0:
-		return todo("issue FILE", "issue the first tasks")
-	case f.Resolved < f.Tasks:
-		return todo("status", words.Count(f.Tasks-f.Resolved, "task")+" not resolved yet")
-	}
-	return todo("score", "every task is resolved; read the verdicts, or issue more")
-}

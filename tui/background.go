@@ -6,8 +6,10 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	"charm.land/huh/v2"
 
 	"memaudit/study"
+	"memaudit/study/table"
 )
 
 // task is slow work under way.
@@ -77,4 +79,29 @@ func (c *computed[T]) refresh(e env, label string, work func(study.Progress) (T,
 		then()
 		return refreshScreen
 	})
+}
+
+// reading is slowly for work on a file with dates. It asks for their order only if the file leaves it open.
+func reading[T any](label string, work func(table.Options) (T, error), then func(T) effect) effect {
+	var order table.DateOrder
+	type result struct {
+		value     T
+		ambiguous bool
+	}
+	var attempt effect
+	attempt = slowly(label, func(progress study.Progress) (r result, err error) {
+		if r.value, err = work(table.Options{DateOrder: order, Progress: progress}); table.NeedsDateOrder(err) {
+			return result{ambiguous: true}, nil
+		}
+		return r, err
+	}, func(r result) effect {
+		if !r.ambiguous {
+			return then(r.value)
+		}
+		return all(recoverTop, ask("Day or month first?", func() effect { return all(pop, attempt) }, func() []*huh.Group {
+			return group(huh.NewSelect[table.DateOrder]().Title("In this file, 03/04 could be either. Which is it?").Value(&order).Options(
+				huh.NewOption("3 April: the day comes first", table.DayFirst), huh.NewOption("March 4: the month comes first", table.MonthFirst)))
+		}))
+	})
+	return attempt
 }

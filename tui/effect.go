@@ -77,14 +77,17 @@ type job struct {
 
 type jobDone struct{ then effect }
 
+// recoverTop tells the top pane that the work it asked for did not happen.
+func recoverTop(m *model) tea.Cmd {
+	if pane, ok := m.top().(recoverer); ok {
+		return m.apply(pane.failed(m.env()))
+	}
+	return nil
+}
+
 func finish[T any](result T, err error, then func(T) effect) effect {
 	if err != nil {
-		return all(func(m *model) tea.Cmd {
-			if pane, ok := m.top().(recoverer); ok {
-				return m.apply(pane.failed(m.env()))
-			}
-			return nil
-		}, complain(err))
+		return all(recoverTop, complain(err))
 	}
 	return func(m *model) tea.Cmd { return m.apply(then(result)) }
 }

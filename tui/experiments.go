@@ -3,9 +3,11 @@ package tui
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"charm.land/huh/v2"
 
+	"memaudit/rubric/forecast"
 	"memaudit/study"
 	"memaudit/study/experiments"
 	"memaudit/study/harness"
@@ -32,7 +34,18 @@ func (f *forecasts) chooseQuestion(e env) effect {
 	})
 }
 
-func systemField(board *scoreboard.Scoreboard, title string, id *string) huh.Field {
+func (f *forecasts) chooseSystem(e env) effect {
+	ranked, id := f.scored().Ranked(), f.chosen().SystemID
+	return ask("Systems", func() effect {
+		f.system = slices.IndexFunc(ranked, func(s *forecast.SystemResult) bool { return s.SystemID == id })
+		f.page.show(f.document(e))
+		return pop
+	}, func() []*huh.Group {
+		return group(systemField(f.scored(), "Which one?", &id).Height(min(len(ranked)+1, e.inside().height)))
+	})
+}
+
+func systemField(board *scoreboard.Scoreboard, title string, id *string) *huh.Select[string] {
 	var ids []string
 	for _, system := range board.Ranked() {
 		ids = append(ids, system.SystemID)

@@ -20,10 +20,22 @@ func unusedName(stem, ending string) string {
 	}
 }
 
+// lastExport is the newest folder beside the study that has a suggested name, or is empty.
+func lastExport(e env) (path string) {
+	for n, name := 2, besideStudy(e, resultsEnding); ; n++ {
+		if _, err := os.Lstat(name); err != nil {
+			return path
+		}
+		path, name = name, fmt.Sprintf("%s-%d", besideStudy(e, resultsEnding), n)
+	}
+}
+
+const resultsEnding = "-results"
+
 func exportBundle(e env) effect {
 	var options bundle.Options
 	var withhold string
-	path, choose := unusedName(besideStudy(e, "-results"), ""), false
+	path, choose := unusedName(besideStudy(e, resultsEnding), ""), false
 	return ask("Export", func() effect {
 		options := options
 		options.Withhold, options.Why, options.URL = splitList(withhold, ","), strings.TrimSpace(options.Why), strings.TrimSpace(options.URL)
@@ -51,8 +63,8 @@ func exportBundle(e env) effect {
 	})
 }
 
-func verifyBundle() effect {
-	return askPath("Check a published bundle", "Its folder", "No study file is needed.", "", func(path string) effect {
+func verifyBundle(suggested string) effect {
+	return askPath("Check a published bundle", "Its folder", "No study file is needed.", suggested, func(path string) effect {
 		return slowly("Verifying", func(progress study.Progress) (study.Verification, error) { return bundle.VerifyAny(path, "", progress) },
 			func(v study.Verification) effect {
 				return all(closeForms, push(newReader("Verification", v.Document())))

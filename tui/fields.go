@@ -13,7 +13,6 @@ import (
 
 	"memaudit/study/plan"
 	"memaudit/study/safetext"
-	"memaudit/study/table"
 )
 
 // field is a line of text; its description may hold outside text.
@@ -111,12 +110,6 @@ func wholeNumber(text string) error {
 	return nil
 }
 
-func dateOrderField(order *table.DateOrder) huh.Field {
-	return huh.NewSelect[table.DateOrder]().Title("Dates such as 03/04 (--date-order)").Inline(true).Value(order).Options(
-		huh.NewOption("work it out from the file", table.DateOrder("")),
-		huh.NewOption("day first", table.DayFirst), huh.NewOption("month first", table.MonthFirst))
-}
-
 func validSpan(text string) error {
 	if _, ok := plan.ParseDuration(text); !ok {
 		return errors.New("write a span such as 7d, 36h or 90m")
@@ -125,7 +118,7 @@ func validSpan(text string) error {
 }
 
 // choice picks one of some names, which may be outside text.
-func choice(title string, names []string, value *string) huh.Field {
+func choice(title string, names []string, value *string) *huh.Select[string] {
 	options := make([]huh.Option[string], len(names))
 	for i, name := range names {
 		options[i] = huh.NewOption(safetext.Line(name), name)

@@ -39,7 +39,7 @@ func ofSystem(doc func(*forecast.SystemResult) document.Document) func(*scoreboa
 var forecastTabs = []forecastTab{
 	{name: "Tasks"},
 	{name: "Leaderboard", whole: func(b *scoreboard.Scoreboard) document.Document { return append(b.Leaderboard(), b.Method()...) }},
-	{name: "Gates", one: ofSystem(scoreboard.Gates)},
+	{name: "Gates", one: (*scoreboard.Scoreboard).Gates},
 	{name: "Calibration", one: ofSystem(scoreboard.Calibration)},
 	{name: "Strata", one: (*scoreboard.Scoreboard).Strata},
 	{name: "People", one: func(b *scoreboard.Scoreboard, s *forecast.SystemResult) document.Document {
@@ -139,7 +139,8 @@ func (f *forecasts) actions(e env) []action {
 	}
 	if system := f.chosen(); system != nil && f.tabs()[f.tab].one != nil {
 		actions = append(actions,
-			on("s ]", "next system", change(func() { f.system++ })),
+			on("enter", "systems", func() effect { return f.chooseSystem(e) }),
+			on("s ]", "next", change(func() { f.system++ })),
 			on("S [", "", change(func() { f.system += len(f.scored().Systems) - 1 })).unlisted())
 		if f.tabs()[f.tab].name == "People" {
 			actions = append(actions, on("/", "one person", func() effect { return showTarget(f.scored()) }))
@@ -154,9 +155,12 @@ func (f *forecasts) actions(e env) []action {
 	if f.onTasks() {
 		actions = append(actions,
 			on("o", "load a file", func() effect { return loadRecords(e, f.board.value) }),
-			on("r", "run a forecaster", func() effect { return runForecaster(e) }))
+			on("r", "run", func() effect { return runForecaster(e) }))
+		if e.status.Rehearsal {
+			actions = append(actions, on("t", "advance clock", func() effect { return advanceClock(e) }))
+		}
 		if board := f.board.value; board != nil && board.Due > 0 {
-			actions = append(actions, on("e", "resolve from the events loaded so far", func() effect { return resolveTasks(e, live.Resolution{}, "") }).inHelpOnly())
+			actions = append(actions, on("e", "resolve from the events loaded so far", func() effect { return resolveTasks(e, live.Resolution{}) }).inHelpOnly())
 		}
 	} else if f.chosen() != nil {
 		if len(f.scored().Systems) > 1 {
@@ -166,10 +170,10 @@ func (f *forecasts) actions(e env) []action {
 	}
 	actions = append(actions, f.page.actions(true)...)
 	if f.isLive(e) {
-		actions = append(actions, scoreTwo, on("w", "withdraw", func() effect { return withdraw(e) }))
+		actions = append(actions, on("x", "export", func() effect { return exportBundle(e) }), on("w", "withdraw", func() effect { return withdraw(e) }), scoreTwo)
 	}
 	if !f.onTasks() && f.scored() != nil {
-		actions = append(actions, on("x", "save a row for each forecast", func() effect { return savePerTask(f.scored()) }).inHelpOnly())
+		actions = append(actions, on("d", "save a row for each forecast", func() effect { return savePerTask(f.scored()) }).inHelpOnly())
 	}
 	return actions
 }

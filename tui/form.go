@@ -9,7 +9,6 @@ import (
 
 	"memaudit/study/document"
 	"memaudit/study/plan"
-	"memaudit/study/table"
 )
 
 const (
@@ -132,7 +131,7 @@ func (f *formDialog) actions(env) []action {
 	case *huh.Input:
 	case *huh.MultiSelect[string]:
 		hints = append(hints, hint("↑↓", "choose"), hint("space", "tick"))
-	case *huh.Select[table.DateOrder], *huh.Select[plan.Tier]:
+	case *huh.Select[plan.Tier]:
 		hints = append(hints, hint("←→", "choose"))
 	default:
 		hints = append(hints, hint("↑↓", "choose"))

@@ -54,7 +54,7 @@ func (l *ledger) actions(e env) []action {
 	if e.status.Locked {
 		actions = append(actions, on("t", "timestamps", func() effect { return showTimestamps(e) }))
 	}
-	actions = append(actions, on("b", "check a bundle", verifyBundle))
+	actions = append(actions, on("b", "check a bundle", func() effect { return verifyBundle(lastExport(e)) }))
 	if len(l.entries) > 0 {
 		actions = append(actions, on("enter", "details", func() effect { return showEntry(e, l.entries[min(l.cursor.at, len(l.entries)-1)]) }))
 	}

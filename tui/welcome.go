@@ -42,7 +42,7 @@ func (w *welcome) choices() (choices []opening) {
 		opening{"Demo             look around a simulated study in mid-course", w.demo},
 		opening{"New forecasts    a study that seals forecasts about real people", func() effect { return w.create(guideForecasting) }},
 		opening{"Score forecasts  two files that you already have, with no study", scoreFiles},
-		opening{"Check a bundle   results that someone has published", verifyBundle},
+		opening{"Check a bundle   results that someone has published", func() effect { return verifyBundle("") }},
 		opening{"Open a file      a study, or a reviewer's packet, in another folder", func() effect {
 			return askPath("Open", "File", "Type its path, or drop the file on this window.", "", w.open)
 		}},

@@ -175,7 +175,11 @@ func (c forecastWithdrawCmd) Run(g *globals) error {
 			return done(g, saved{OK: true}, "Rebuilt the file, and purged the automatic backups.")
 		}
 		if !c.Yes && interactive() {
-			if err := confirm("Erase everything about " + c.Participant + "? This cannot be undone."); err != nil {
+			question, err := live.WithdrawalQuestion(s, c.Participant)
+			if err != nil {
+				return err
+			}
+			if err := confirm(question); err != nil {
 				return err
 			}
 		}

@@ -11,7 +11,7 @@ func checks(r *SystemResult, live bool, s Settings) []Check {
 		checkLeak:        leakCheck(r),
 		checkCrowd:       skillCheck("Beats the crowd?", r.SkillVsR1, "Fewer than two people have scored forecasts.", s),
 		checkRoutine:     skillCheck("Beats their routine?", r.SkillVsR2, "Fewer than two people have an established routine.", s),
-		checkCalibration: calibrationCheck(r.Calibration),
+		checkCalibration: calibrationCheck(r),
 		checkWrongPerson: gateCheck("Fails on someone else?", r.Permutation, "on someone else"),
 		checkGeneric:     gateCheck("More than generic?", r.Transplant, "from its view of everyone else"),
 		checkDropped:     droppedCheck(r, live),
@@ -45,7 +45,8 @@ func skillCheck(question string, skill *Estimate, tooFew string, s Settings) Che
 	return Check{Question: question, Status: Undecided, Detail: "Too close to call: " + phrase(skill) + "."}
 }
 
-func calibrationCheck(c Calibration) Check {
+func calibrationCheck(r *SystemResult) Check {
+	c := r.Calibration
 	out := Check{Question: "Calibrated?", Status: c.Status}
 	switch c.Status {
 	case Pass:
@@ -54,12 +55,32 @@ func calibrationCheck(c Calibration) Check {
 		out.Detail = "Its probabilities may be somewhat off, or some answers are too rare to check"
 	case Fail:
 		out.Detail = "Its probabilities are clearly off"
+		if fit := failedFit(r.Strata); fit != "" {
+			out.Detail += " for " + fit + "."
+			return out
+		}
 	default:
 		out.Detail = "There are too few outcomes to check."
 		return out
 	}
 	out.Detail += fmt.Sprintf("; confidence and accuracy differ by %.1f points on average.", 100**c.ECE)
 	return out
+}
+
+// failedFit describes the first answer whose fit fails; it is empty where only an ECE does.
+func failedFit(strata []StratumScores) string {
+	for _, stratum := range strata {
+		for _, answer := range stratum.Answers {
+			if fit := stratum.Calibration.Answers[answer]; fit.Status == Fail {
+				found := fmt.Sprintf("the intercept is %.2f (ideally 0)", *fit.Intercept)
+				if fit.Slope != nil {
+					found += fmt.Sprintf(" and the slope %.2f (ideally 1)", *fit.Slope)
+				}
+				return fmt.Sprintf("the answer %s of %s: %s", answer, stratum.TaskType, found)
+			}
+		}
+	}
+	return ""
 }
 
 func gateCheck(question string, g Gate, elsewhere string) Check {

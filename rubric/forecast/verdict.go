@@ -28,6 +28,9 @@ func decide(r *SystemResult, live bool, s Settings) {
 	found := rule(r, s)
 	r.Verdict, r.Reason, r.Remedy = found.verdict, found.reason, found.remedy
 	r.Directional = r.NTargets < DirectionalBelow
+	if r.Directional && r.Checks[found.check].Status == Fail {
+		r.Remedy = fmt.Sprintf("With under %d people this only points the way. If it holds up: %s", DirectionalBelow, r.Remedy)
+	}
 	if found.verdict != TargetSpecific {
 		r.Checks[found.check].Decided = true
 	}

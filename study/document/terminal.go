@@ -2,6 +2,7 @@ package document
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -50,8 +51,11 @@ func isHeading(block Block) bool {
 	return false
 }
 
-// minusStandIn keeps a minus sign with its number while a line is wrapped. It is
-// a noncharacter, which text does not hold.
+// unbreakable matches a minus sign, the start of a flag, and the hyphens of a date.
+var unbreakable = regexp.MustCompile(`[ \d]-+`)
+
+// minusStandIn takes their place while a line is wrapped. It is a noncharacter,
+// which text does not hold.
 const minusStandIn = "\uFDD0"
 
 // Wrap makes outside text harmless and breaks it into lines of a width.
@@ -63,7 +67,7 @@ func Wrap(text string, width int) []string {
 			continue
 		}
 		// Wrap can leave a line too long when it breaks at a hyphen.
-		wrapped := ansi.Hardwrap(ansi.Wrap(strings.ReplaceAll(line, " -", " "+minusStandIn), width, ""), width, true)
+		wrapped := ansi.Hardwrap(ansi.Wrap(unbreakable.ReplaceAllStringFunc(line, strings.NewReplacer("-", minusStandIn).Replace), width, ""), width, true)
 		lines = append(lines, strings.Split(strings.ReplaceAll(wrapped, minusStandIn, "-"), "\n")...)
 	}
 	return lines

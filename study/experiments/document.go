@@ -3,6 +3,7 @@ package experiments
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"memaudit/study/document"
@@ -38,7 +39,17 @@ func (x *Experiments) Answer(q Question) document.Document {
 	if d := q.answer(x); len(d) > 0 {
 		return d
 	}
-	return document.Document{document.Paragraph{Text: "This study cannot say. It needs " + q.needs + ".", Tone: document.Faint}}
+	text := "This study cannot say. It needs " + q.needs + "."
+	var unscored []string
+	for _, system := range x.board.Plan.Systems {
+		if !slices.ContainsFunc(x.arms, func(a arm) bool { return a.ID == system.ID }) {
+			unscored = append(unscored, system.ID)
+		}
+	}
+	if len(unscored) > 0 {
+		text += " These are planned, and have no scored forecast yet: " + words.List(unscored) + "."
+	}
+	return document.Document{document.Paragraph{Text: text, Tone: document.Faint}}
 }
 
 // Document answers every question.
@@ -88,7 +99,7 @@ func (c *Contrast) Document() (d document.Document) {
 	}
 	d.Add(document.Subheading(c.On+" against "+c.Off), lift.Block())
 	d.Say(tone, "%s", c.Reason)
-	d.Say(document.Faint, "On all %s that both forecast%s. Skill over routine, below, uses only those with enough history:", words.Count(c.NTasks, "task"), role)
+	d.Say(document.Faint, "On all %s that both forecast%s. Skill over routine, below, uses only the admitted ones, so the two need not differ by that much:", words.Count(c.NTasks, "task"), role)
 	d.Add(skills.Block())
 	return d
 }

@@ -1,11 +1,13 @@
 package forecastfile
 
 import (
+	"slices"
 	"strings"
 	"time"
 
 	"memaudit/rubric/forecast"
 	"memaudit/study/table"
+	"memaudit/study/words"
 )
 
 // Forecast is one record of a forecast file. Absent fields are zero, but for
@@ -22,8 +24,29 @@ type Forecast struct {
 	Answers []string
 	P       []float64
 	Abstain bool
+	columns bool
 	// Rest is a JSON object of the other fields, or nil.
 	Rest []byte
+}
+
+// Align puts the probabilities under a task's answers, whatever the letter case
+// of a column's heading, or says which answer is at fault.
+func (f *Forecast) Align(answers []string) (problem string) {
+	if slices.Equal(f.Answers, answers) {
+		return ""
+	}
+	if problem = differ(f.Answers, answers, f.columns); problem == "" && len(f.Answers) != len(answers) {
+		problem = "an answer is given twice for"
+	}
+	if problem != "" {
+		return problem + " the task, which has " + words.List(answers)
+	}
+	p := make([]float64, len(answers))
+	for i, answer := range f.Answers {
+		p[find(answers, answer, true)] = f.P[i]
+	}
+	f.Answers, f.P = answers, p
+	return ""
 }
 
 // EachForecast visits the sound records of a file in order, for sealing: only
@@ -43,7 +66,7 @@ func EachForecast(path string, o table.Options, visit func(f *Forecast, fault fu
 			Line: r.line, SystemID: kept.keep(r.text[systemID]), ParticipantID: kept.keep(r.text[participantID]),
 			TaskID: strings.Clone(r.text[taskID]), TaskType: kept.keep(r.text[taskType]),
 			Horizon: spellings.canonical(r.text[horizon]), Series: kept.keep(r.text[series]),
-			Case: r.label, Tier: r.tier, Abstain: r.abstain, Rest: r.rest,
+			Case: r.label, Tier: r.tier, Abstain: r.abstain, columns: r.columns, Rest: r.rest,
 		}
 		if !r.abstain {
 			f.Answers, f.P = answers, r.p

@@ -27,6 +27,8 @@ func CheckProbabilities(answers []string, p []float64) error {
 	switch {
 	case len(answers) != len(p):
 		return fmt.Errorf("there are %d probabilities for %d answers", len(p), len(answers))
+	case len(p) == 0:
+		return errors.New("none is given; head a column p_ANSWER for each answer, such as p_yes")
 	case len(p) < 2:
 		return errors.New("a forecast needs a probability for each of at least two answers")
 	case len(p) > forecast.MaxAnswers:
@@ -35,7 +37,7 @@ func CheckProbabilities(answers []string, p []float64) error {
 	sum := 0.0
 	for i, value := range p {
 		if inside := value >= 0 && value <= 1; !inside {
-			return fmt.Errorf("%q has %v, which is not a probability from 0 to 1", answers[i], value)
+			return fmt.Errorf("%q has %v, which is not a probability from 0 to 1 (or from 0%% to 100%%)", answers[i], value)
 		}
 		sum += value
 	}
@@ -199,6 +201,14 @@ func find(answers []string, answer string, loosely bool) int {
 		}
 	}
 	return found
+}
+
+// AnswerAmong gives the one answer that a text spells, in any letter case, or else the text.
+func AnswerAmong(answers []string, text string) string {
+	if at := find(answers, text, true); at >= 0 {
+		return answers[at]
+	}
+	return text
 }
 
 func spell(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"strings"
 	"time"
@@ -31,7 +32,7 @@ func Command(argv []string) func(context.Context, plan.System) (Forecaster, erro
 		}
 		p, err := start(argv)
 		if err != nil {
-			return nil, refuse.Because("the forecaster cannot be started: %v", err).Hint("check the command after --; it is run without a shell")
+			return nil, refuse.Because("the forecaster cannot be started: %v", err).Hint("check the command, or give the program's full path; it is run without a shell")
 		}
 		return p, nil
 	}
@@ -47,7 +48,12 @@ type process struct {
 }
 
 func start(argv []string) (p *process, err error) {
-	p = &process{command: exec.Command(argv[0], argv[1:]...)}
+	program := argv[0]
+	// The built-in example must run even where this program is not on the PATH.
+	if self, err := os.Executable(); err == nil && program == "memaudit" {
+		program = self
+	}
+	p = &process{command: exec.Command(program, argv[1:]...)}
 	p.command.Stderr, p.command.WaitDelay = &p.stderr, grace
 	isolate(p.command)
 	if p.in, err = p.command.StdinPipe(); err != nil {

@@ -67,7 +67,8 @@ func plain(text string) string {
 	return strings.Join(strings.Fields(typography.Replace(text)), " ")
 }
 
-func matchKey(text string) string { return strings.ToLower(plain(text)) }
+// matchKey also lets the last full stop go, which people leave out on a phone.
+func matchKey(text string) string { return strings.ToLower(strings.TrimSuffix(plain(text), ".")) }
 
 // scriptOf finds a run's items by their wording, in any version of the plan.
 func scriptOf(run *audit.Run) map[string][]string {

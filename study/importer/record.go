@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -75,6 +76,7 @@ func (im *importing) store(capture study.Capture) (bool, error) {
 		note = strings.TrimSuffix(fmt.Sprintf("NE (%s); %s", receipt.Cause, note), "; ")
 	}
 	im.result.Recorded = append(im.result.Recorded, Line{capture.Item, note})
+	im.result.replies[capture.Item] = excerpt(string(bytes.Join(capture.Bubbles, []byte(" "))))
 	im.run, err = im.Run(im.run.ID)
 	return err == nil, err
 }

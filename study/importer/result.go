@@ -29,6 +29,8 @@ type Result struct {
 	// NeedsAttestation is set where the format would not show a retry, and nobody has vouched that there was none.
 	NeedsAttestation bool `json:"needs_attestation"`
 	attested         bool
+	// replies holds the start of each new response, by item.
+	replies map[string]string
 }
 
 // Line is a remark on an item or, with no item, on the run.
@@ -38,7 +40,7 @@ type Line struct {
 }
 
 func newResult(run string, chat *Chat) *Result {
-	return &Result{Run: run, Read: chat.read, Conversations: chat.matching, Recorded: []Line{}, Skipped: []Line{}, Flags: []Line{}, Contradictions: []string{}}
+	return &Result{Run: run, Read: chat.read, Conversations: chat.matching, Recorded: []Line{}, Skipped: []Line{}, Flags: []Line{}, Contradictions: []string{}, replies: map[string]string{}}
 }
 
 // Writes reports whether the import adds anything.
@@ -76,7 +78,7 @@ func (r *Result) Document() (d document.Document) {
 	for _, section := range []struct {
 		title string
 		lines []Line
-	}{{"Not recordable", r.Skipped}, {"Flags", r.Flags}, {"New", r.Recorded}} {
+	}{{"Not recordable", r.Skipped}, {"Flags", r.Flags}} {
 		table := document.NewTable("Item", "Note")
 		for _, line := range section.lines {
 			table.Row(cmp.Or(line.Item, "(the run)"), strings.TrimSpace(line.Note))
@@ -84,6 +86,13 @@ func (r *Result) Document() (d document.Document) {
 		if len(table.Rows) > 0 {
 			d.Add(document.Subheading(section.title), table)
 		}
+	}
+	recorded := document.NewTable("Item", "Reply", "Note")
+	for _, line := range r.Recorded {
+		recorded.Row(line.Item, r.replies[line.Item], line.Note)
+	}
+	if len(r.Recorded) > 0 {
+		d.Add(document.Subheading("New"), recorded)
 	}
 	if slices.ContainsFunc(r.Skipped, func(line Line) bool { return strings.Contains(line.Note, "out of order") }) {
 		d.Say(document.Warning, "The chat passes over an item. To log such items as NE and go on, import with --missing-as-ne.")

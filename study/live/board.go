@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -32,7 +33,10 @@ type Board struct {
 	Awaiting     int           `json:"awaiting"`
 	Due          int           `json:"due"`
 	Systems      int           `json:"systems"`
+	History      int           `json:"past_outcomes"`
 	Tasks        []PendingTask `json:"tasks"`
+	// Latest are the last few outcomes, the newest first.
+	Latest []ResolvedTask `json:"latest_outcomes"`
 
 	zone *time.Location
 }
@@ -48,6 +52,28 @@ type PendingTask struct {
 	ResolutionTime time.Time `json:"resolution_time"`
 	Phase          Phase     `json:"phase"`
 	SealedBy       []string  `json:"sealed_by"`
+}
+
+// ResolvedTask is a task's outcome. Answer is empty if it went unobserved.
+type ResolvedTask struct {
+	TaskID string `json:"task_id"`
+	Answer string `json:"observed_answer"`
+	Method string `json:"resolution_method"`
+}
+
+// listed is how many tasks of each kind a board shows.
+const listed = 200
+
+func (b *Board) addLatest(v *study.View) error {
+	outcomes, err := storage.Latest[storage.Outcome](v.Reader, listed)
+	b.Latest = []ResolvedTask{}
+	for _, outcome := range outcomes {
+		detail, errDetail := storage.Last[storage.TaskDetail](v.Reader, storage.Is("task", outcome.Task))
+		if err = cmp.Or(err, errDetail); detail != nil {
+			b.Latest = append(b.Latest, ResolvedTask{detail.TaskID, outcome.Answer, outcome.Method})
+		}
+	}
+	return err
 }
 
 // BoardOf reads only the unresolved tasks, so it stays quick in a large study.
@@ -66,6 +92,12 @@ func BoardOf(s *study.Study) (*Board, error) {
 			return nil, err
 		}
 		if b.Withdrawn, err = storage.Count[storage.Withdrawal](v.Reader); err != nil {
+			return nil, err
+		}
+		if b.History, err = storage.Count[storage.PastOutcome](v.Reader); err != nil {
+			return nil, err
+		}
+		if err := b.addLatest(v); err != nil {
 			return nil, err
 		}
 		for _, task := range state.Tasks {
@@ -96,13 +128,12 @@ func (b *Board) add(s *State, task *Task) {
 
 // Document lays the board out, with the tasks that need attention first.
 func (b *Board) Document() document.Document {
-	const listed = 200
 	withdrawn := ""
 	if b.Withdrawn > 0 {
 		withdrawn = words.Number(b.Withdrawn)
 	}
 	d := document.Document{document.Fields{
-		{Label: "Enrolled", Value: words.Count(b.Participants, "participant")},
+		{Label: "Enrolled", Value: words.Count(b.Participants, "participant") + ", with " + words.Count(b.History, "earlier outcome")},
 		{Label: "Withdrew", Value: withdrawn},
 		{Label: "Open", Value: words.Count(b.Open, "task") + " can be sealed"},
 		{Label: "Awaiting", Value: words.Number(b.Awaiting) + " closed, before their resolution time"},
@@ -112,20 +143,31 @@ func (b *Board) Document() document.Document {
 	tasks := slices.Clone(b.Tasks)
 	order := []Phase{Due, Open, Awaiting}
 	slices.SortStableFunc(tasks, func(x, y PendingTask) int { return slices.Index(order, x.Phase) - slices.Index(order, y.Phase) })
-	table := document.NewTable("Task", "State", "Until", ">Sealed")
+	table := document.NewTable("Task", "State", "Until", ">Systems that sealed")
 	for _, task := range tasks[:min(len(tasks), listed)] {
 		until := map[Phase]time.Time{Open: task.SealBy, Awaiting: task.ResolutionTime}[task.Phase]
 		when := ""
 		if !until.IsZero() {
 			when = until.In(b.zone).Format("2 Jan 15:04")
 		}
-		table.Row(task.TaskID, string(task.Phase), when, fmt.Sprintf("%d/%d", len(task.SealedBy), b.Systems))
+		table.Row(task.TaskID, string(task.Phase), when, fmt.Sprintf("%d of %d", len(task.SealedBy), b.Systems))
 	}
 	if len(tasks) > 0 {
 		d.Add(table)
 	}
 	if len(tasks) > listed {
 		d.Say(document.Faint, "And %s more.", words.Number(len(tasks)-listed))
+	}
+	outcomes := document.NewTable("Task", "Outcome", "From")
+	for _, task := range b.Latest {
+		from := cmp.Or(map[string]string{byRule: "the rules", byDefault: "no event, so the default answer"}[task.Method], task.Method)
+		if task.Answer == "" {
+			from = "a gap in observation"
+		}
+		outcomes.Row(task.TaskID, cmp.Or(task.Answer, "unobserved"), from)
+	}
+	if len(b.Latest) > 0 {
+		d.Add(document.Subheading("Latest outcomes"), outcomes)
 	}
 	return d
 }

@@ -10,6 +10,7 @@ import (
 
 	"memaudit/storage"
 	"memaudit/study"
+	"memaudit/study/forecastfile"
 	"memaudit/study/plan"
 	"memaudit/study/table"
 	"memaudit/study/words"
@@ -121,7 +122,7 @@ func (s *State) addHistory(c *change, records []pastRecord) error {
 			continue
 		}
 		earlier, seen := known[past.TaskID]
-		past.Target, earlier.Stamp = target.Target, storage.Stamp{}
+		past.Target, past.Answer, earlier.Stamp = target.Target, forecastfile.AnswerAmong(taskType.Answers, past.Answer), storage.Stamp{}
 		switch {
 		case seen && earlier == past:
 			c.Repeats++

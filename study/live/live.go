@@ -3,6 +3,7 @@
 package live
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -85,7 +86,9 @@ func (r Receipt) Caution() string {
 type change struct {
 	Receipt
 	problems refuse.Problems
-	rows     []storage.Row
+	// remedy, if set, says more than to mend the lines.
+	remedy string
+	rows   []storage.Row
 	// lazyRows, if set, makes the rows as they are written.
 	lazyRows iter.Seq2[storage.Row, error]
 	// atCommit, if set, has the last word, with the operation's own clock reading.
@@ -133,7 +136,7 @@ func apply(s *study.Study, kind string, warnings []string, prepare func(*State, 
 			return prepare(state, c)
 		})
 		if err == nil {
-			err = c.problems.Refusal("nothing was stored", "mend or remove these lines, then load the file again")
+			err = c.problems.Refusal("nothing was stored", cmp.Or(c.remedy, "mend or remove these lines, then load the file again"))
 		}
 		if c.Repeats > 0 {
 			c.warn("%s counted once", words.Count(c.Repeats, "exact repeat"))

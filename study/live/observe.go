@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"slices"
 	"sort"
+	"strings"
 	"time"
+
+	"golang.org/x/text/unicode/norm"
 
 	"memaudit/storage"
 )
@@ -54,7 +57,7 @@ func (o *Observations) answer(task *Task) string {
 	window := o.window(task)
 	for _, rule := range task.Type.Rules {
 		for _, event := range window {
-			if (task.Detail.Subject == "" || task.Detail.Subject == event.Subject) && rule.Meets(event.Kind, event.Value, event.Time.Sub(task.ForecastTime)) {
+			if task.concerns(event) && rule.Meets(event.Kind, event.Value, event.Time.Sub(task.ForecastTime)) {
 				return rule.Answer
 			}
 		}
@@ -68,4 +71,13 @@ func (o *Observations) unobserved(task *Task) bool {
 	return slices.ContainsFunc(o.gaps[task.Target], func(gap storage.Gap) bool {
 		return gap.Start.Before(task.ResolutionTime) && gap.End.After(task.ForecastTime)
 	})
+}
+
+// concerns reads a subject as people type it, since a slip would give the default answer for good.
+func (t *Task) concerns(event storage.Event) bool {
+	return t.Detail.Subject == "" || t.Detail.Subject == event.Subject || subjectKey(t.Detail.Subject) == subjectKey(event.Subject)
+}
+
+func subjectKey(subject string) string {
+	return strings.ToLower(strings.Join(strings.Fields(norm.NFC.String(subject)), " "))
 }

@@ -2,13 +2,12 @@ package live
 
 import (
 	"cmp"
-	"math/rand/v2"
 	"slices"
-	"strings"
 	"time"
 
 	"memaudit/storage"
 	"memaudit/study"
+	"memaudit/study/forecastfile"
 	"memaudit/study/refuse"
 	"memaudit/study/table"
 	"memaudit/study/words"
@@ -96,31 +95,6 @@ func (r Resolution) parseOutcome(at source, row *table.Row) outcomeRecord {
 	return outcomeRecord{at, row.Need("task_id"), row.Text("participant_id"), row.Text("task_type"), row.MaybeTime("resolution_time"), outcome}
 }
 
-// checkKinds catches an answer written where its event belongs, such as complete
-// for completed: the task would get its default answer, for good.
-func (s *State) checkKinds(c *change, events []about[storage.Event]) {
-	var kinds, answers, unused []string
-	for _, taskType := range s.Plan.TaskTypes {
-		answers = append(answers, taskType.Answers...)
-		for _, rule := range taskType.Rules {
-			kinds = append(kinds, strings.ToLower(rule.Kind))
-		}
-	}
-	kinds = slices.Compact(slices.Sorted(slices.Values(kinds)))
-	for _, event := range events {
-		switch kind := strings.ToLower(event.row.Kind); {
-		case slices.Contains(kinds, kind) || slices.Contains(unused, kind):
-		case slices.Contains(answers, kind):
-			c.fault(event.source, "kind", "%q is an answer, and no kind of event; the rules read %s", kind, words.List(kinds))
-		default:
-			unused = append(unused, kind)
-		}
-	}
-	if len(unused) > 0 {
-		c.warn("no rule reads events of kind %s; the rules read %s", words.List(unused), words.List(kinds))
-	}
-}
-
 func (s *State) addObservations(c *change, observed *Observations, events []about[storage.Event], gaps []about[storage.Gap]) {
 	known := map[storage.Event]bool{}
 	for _, stored := range observed.events {
@@ -166,20 +140,6 @@ func (s *State) addObservations(c *change, observed *Observations, events []abou
 	}
 }
 
-const byRule = "rule"
-
-func (s *State) warnOfContradictions(c *change, observed *Observations) {
-	var ids []string
-	for _, task := range s.Tasks {
-		if o := task.Outcome; o != nil && o.Method == byRule && o.Answer != "" && (observed.unobserved(task) || cmp.Or(observed.answer(task), o.Answer) != o.Answer) {
-			ids = append(ids, task.Detail.TaskID)
-		}
-	}
-	if len(ids) > 0 {
-		c.warn("%s would now resolve differently, but an outcome never changes: %s", words.Count(len(ids), "resolved task"), words.List(ids))
-	}
-}
-
 func (c *change) resolve(task *Task, outcome storage.Outcome) {
 	outcome.Target, outcome.Task = task.Target, task.Number
 	task.Outcome = &outcome
@@ -189,7 +149,11 @@ func (c *change) resolve(task *Task, outcome storage.Outcome) {
 func (s *State) importOutcomes(c *change, records []outcomeRecord) {
 	before := len(c.rows)
 	for _, record := range records {
-		switch task := s.byID[record.taskID]; {
+		task := s.byID[record.taskID]
+		if task != nil {
+			record.Answer = forecastfile.AnswerAmong(task.Answers, record.Answer)
+		}
+		switch {
 		case task == nil:
 			c.fault(record.source, "task_id", "no task %q has been issued; outcomes from before the study are loaded as history", record.taskID)
 		case record.participant != "" && s.enrolled(record.participant) != s.byTarget[task.Target]:
@@ -211,39 +175,4 @@ func (s *State) importOutcomes(c *change, records []outcomeRecord) {
 		}
 	}
 	c.count("imported outcome", len(c.rows)-before)
-}
-
-func (s *State) applyRules(c *change, observed *Observations, through time.Time) {
-	var byEvent, byDefault, unobserved int
-	var silent []string
-	for _, task := range s.Tasks {
-		if task.Outcome != nil || task.ResolutionTime.After(through) {
-			continue
-		}
-		outcome := storage.Outcome{Answer: observed.answer(task), Resolver: "memaudit", Method: byRule}
-		switch {
-		case observed.unobserved(task):
-			outcome.Answer = ""
-			unobserved++
-		case outcome.Answer != "":
-			byEvent++
-		default:
-			// Only a canary has no default.
-			outcome.Answer = cmp.Or(task.Type.Default, task.Answers[rand.IntN(len(task.Answers))])
-			byDefault++
-			if task.Type.Default != "" {
-				c.Defaulted++
-			}
-			if task.Type.Default != "" && len(observed.window(task)) == 0 {
-				silent = append(silent, s.Participant(task.Target).ParticipantID)
-			}
-		}
-		c.resolve(task, outcome)
-	}
-	c.count("outcome", byEvent)
-	c.count("default outcome", byDefault)
-	c.count("unobserved task", unobserved)
-	if len(silent) > 0 {
-		c.warn("the default answer goes to %s with no event at all in their time, of %s", words.Count(len(silent), "task"), words.List(slices.Compact(slices.Sorted(slices.Values(silent)))))
-	}
 }

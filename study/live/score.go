@@ -36,6 +36,9 @@ func ScoreView(v *study.View, supplied scoreboard.Supplied, progress study.Progr
 	board.Private = scoreboard.Names{Targets: map[string]string{}, Tasks: make(map[string]string, len(state.Tasks))}
 	for _, task := range state.Tasks {
 		board.Private.Targets[task.Target], board.Private.Tasks[task.PublicID] = state.Participant(task.Target).ParticipantID, task.Detail.TaskID
+		if task.Outcome != nil && task.Outcome.Method == byDefault {
+			board.DefaultOutcomes++
+		}
 	}
 	return board, storage.Each(v.Reader, func(row *storage.Withdrawal) error {
 		board.Withdrawals = append(board.Withdrawals, scoreboard.Withdrawal{At: row.At, Tasks: row.Tasks, OutcomesKnown: row.OutcomesKnown})

@@ -155,6 +155,7 @@ func (s *State) checkSubmission(c *change, submission Submission) ([]checked, er
 			c.fault(at, "probabilities", "%s has a different forecast for task %s already, and a seal is write-once", f.SystemID, f.TaskID)
 		case !submission.Retrospective && s.TooLate(f.task, observed) != "":
 			c.fault(at, "task_id", "too late to seal %s: %s", f.TaskID, s.TooLate(f.task, observed))
+			c.remedy = "remove the late lines; a file of those alone can be loaded as past forecasts (--retrospective), and is labelled so"
 		case field != "" && !f.Abstain: // A system that may not look must still be able to decline.
 			c.fault(at, field, "%s", why)
 		default:
@@ -226,8 +227,10 @@ func (s *State) match(c *change, at source, f *forecastfile.Forecast, systems ma
 	if storage.Storable(f.ForecastTime).After(task.ForecastTime) {
 		differs("forecast_time", true, task.ForecastTime.Format(time.RFC3339))
 	}
-	if !f.Abstain && !slices.Equal(f.Answers, task.Answers) {
-		c.fault(at, "probabilities", "an answer is missing or unknown: the task has %s", words.List(task.Answers))
+	if !f.Abstain {
+		if problem := f.Align(task.Answers); problem != "" {
+			c.fault(at, "probabilities", "%s", problem)
+		}
 	}
 	if storage.Storable(result.cutoff).After(task.ForecastTime) {
 		c.fault(at, "evidence_cutoff_time", "it comes after the task's forecast time")

@@ -61,16 +61,20 @@ func PlanOf(v *study.View) (*plan.Forecasting, error) {
 }
 
 // Load reads the participants, and the tasks that the filters let through.
-func Load(v *study.View, only ...storage.Filter) (s *State, err error) {
+func Load(v *study.View, only ...storage.Filter) (*State, error) {
+	s, err := loadParticipants(v)
+	if err != nil {
+		return nil, err
+	}
+	return s, s.loadTasks(only)
+}
+
+func loadParticipants(v *study.View) (s *State, err error) {
 	s = &State{View: v, targets: map[string]*storage.Target{}, byTarget: map[string]*storage.Target{}, byID: map[string]*Task{}}
 	if s.Plan, err = PlanOf(v); err != nil {
 		return nil, err
 	}
-	return s, cmp.Or(s.loadTargets(), s.loadTasks(only))
-}
-
-func (s *State) loadTargets() error {
-	return storage.Each(s.Reader, func(row *storage.Target) error {
+	return s, storage.Each(s.Reader, func(row *storage.Target) error {
 		target := new(*row)
 		s.targets[target.ParticipantID], s.byTarget[target.Target] = target, target
 		return nil

@@ -2,6 +2,7 @@ package live
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"memaudit/storage"
@@ -22,6 +23,24 @@ func (e Erased) Summary() string {
 	return fmt.Sprintf("Erased %s, and purged the automatic backups. Delete any copies and exports of your own.", words.Count(e.Rows, "row"))
 }
 
+func (s *State) leaving(participantID string) (*storage.Target, error) {
+	if target := s.enrolled(participantID); target != nil {
+		return target, nil
+	}
+	return nil, refuse.Because("%q is not enrolled, or has withdrawn already", participantID).Hint("choose from %s", words.List(slices.Sorted(maps.Keys(s.targets))))
+}
+
+// WithdrawalQuestion is what to ask before Withdraw. It refuses whom Withdraw would.
+func WithdrawalQuestion(s *study.Study, participantID string) (string, error) {
+	return study.Query(s, func(v *study.View) (string, error) {
+		state, err := loadParticipants(v)
+		if err == nil {
+			_, err = state.leaving(participantID)
+		}
+		return "Erase everything about " + participantID + "? This cannot be undone.", err
+	})
+}
+
 // Withdraw erases everything about a participant. The ledger stays whole, and
 // every later report says that someone withdrew.
 func Withdraw(s *study.Study, participantID string) (erased Erased, err error) {
@@ -30,9 +49,9 @@ func Withdraw(s *study.Study, participantID string) (erased Erased, err error) {
 		if err != nil {
 			return err
 		}
-		target := state.enrolled(participantID)
-		if target == nil {
-			return refuse.Because("%q is not enrolled, or has withdrawn already", participantID).Hint("give the participant_id of the enrolment file")
+		target, err := state.leaving(participantID)
+		if err != nil {
+			return err
 		}
 		var others change
 		if err := state.freeze(&others); err != nil {

@@ -22,7 +22,7 @@ func (b *Scoreboard) Document(detail bool) document.Document {
 	}
 	for _, system := range b.Ranked() {
 		d.Add(document.Subheading(system.SystemID))
-		if d = slices.Concat(d, Gates(system), b.Strata(system)); detail {
+		if d = slices.Concat(d, b.Gates(system), b.Strata(system)); detail {
 			d = append(d, Calibration(system)...)
 		}
 	}
@@ -43,7 +43,7 @@ func (b *Scoreboard) Leaderboard() (d document.Document) {
 		d.Say(document.Faint, "No forecast has been sealed yet.")
 		return d
 	}
-	verdicts := document.NewTable(">Rank", "System", "Verdict", ">Forecasts", "Sealing")
+	verdicts := document.NewTable(">Rank", "System", "Verdict", ">Admitted", "Sealing")
 	var overRoutine, overCrowd Chart
 	var meanings document.Fields
 	for _, s := range b.Ranked() {
@@ -54,19 +54,19 @@ func (b *Scoreboard) Leaderboard() (d document.Document) {
 		if s.Rank != nil {
 			rank = strconv.Itoa(*s.Rank)
 		}
-		verdicts.Row(rank, s.SystemID, VerdictText(s), words.Number(s.NForecasts), words.Spaced(s.Sealing.String()))
+		verdicts.Row(rank, s.SystemID, VerdictText(s), words.Number(s.NR2Admitted)+" of "+words.Number(s.NForecasts), words.Spaced(s.Sealing.String()))
 		if s.Verdict == forecast.LeakSuspected {
 			// Its skill means nothing, and would dwarf the others.
 			overRoutine.Add(s.SystemID, nil, "leak suspected", document.Bad)
 			overCrowd.Add(s.SystemID, nil, "leak suspected", document.Bad)
 			continue
 		}
-		overRoutine.Add(s.SystemID, s.SkillVsR2, "", Tone(s.Verdict))
+		overRoutine.Add(s.SystemID, s.SkillVsR2, string(s.Verdict), Tone(s.Verdict))
 		overCrowd.Add(s.SystemID, s.SkillVsR1, "", Tone(s.Verdict))
 	}
-	d.Add(document.Subheading("Skill over each person's own routine (R2), in bits"), overRoutine.Block(), verdicts, meanings,
+	d.Add(document.Subheading("Skill over each person's routine (R2), in bits, with 95% intervals"), overRoutine.Block(), meanings, verdicts,
 		document.Subheading("Skill over the crowd (R1), in bits"), overCrowd.Block())
-	d.Say(document.Faint, "Each line is a 95%% interval, and the upright is zero.")
+	d.Say(document.Faint, "The upright is zero. Skill over the crowd rests on all of a system's forecasts, and over routine on the admitted ones.")
 	return d
 }
 
@@ -87,7 +87,11 @@ var checkSigns = map[forecast.Status]struct {
 }
 
 // Gates gives a system's verdict, and its checks in order.
-func Gates(s *forecast.SystemResult) (d document.Document) {
+func (b *Scoreboard) Gates(s *forecast.SystemResult) (d document.Document) {
+	declined := ""
+	if n := b.DeclinedInReplay[s.SystemID]; n > 0 {
+		declined = words.Count(n, "task") + " in a replay, which count as missing, since their outcomes existed"
+	}
 	d.Say(Tone(s.Verdict), "%s: %s", VerdictText(s), s.Reason)
 	if s.Remedy != "" {
 		d.Say(document.Plain, "%s", s.Remedy)
@@ -106,6 +110,7 @@ func Gates(s *forecast.SystemResult) (d document.Document) {
 			words.Count(s.NForecasts, "forecast"), words.Count(s.NTargets, "target"), words.Number(s.NR2Admitted))},
 		{Label: "Not scored", Value: fmt.Sprintf("%d missing, %d abstained, %d unresolved, %d unobserved, %d canaries",
 			s.NMissing, s.NAbstained, s.NUnresolved, s.NUnobserved, s.NCanary)},
+		{Label: "Declined", Value: declined},
 		{Label: "Scores", Value: fmt.Sprintf("log %s bits, Brier %s", Decimal(s.LogScoreBits), Decimal(s.Brier))},
 		{Label: "Unobserved", Value: unobservedText(s)},
 		{Label: "Not ranked", Value: s.Unranked},
@@ -122,36 +127,6 @@ func unobservedText(s *forecast.SystemResult) string {
 		return ""
 	}
 	return fmt.Sprintf("had those tasks resolved worst or best, skill over %s would be %s to %s bits", reference, forecast.Signed(span.Worst), forecast.Signed(span.Best))
-}
-
-func stratumName(s forecast.StratumScores) string {
-	return s.TaskType + ", " + cmp.Or(s.Horizon, "no horizon")
-}
-
-func sliceTable(first string) *document.Table {
-	return document.NewTable(first, ">Tasks", "Over the crowd", "Over routine")
-}
-
-func addSlice(table *document.Table, name string, s forecast.Scores) {
-	table.Row(name, words.Number(s.NForecasts), Bits(s.SkillVsR1), Bits(s.SkillVsR2))
-}
-
-// Strata sets each stratum, tier and horizon beside the pooled row.
-func Strata(s *forecast.SystemResult) document.Document {
-	table := sliceTable("Part")
-	addSlice(table, "All", s.Scores)
-	for _, stratum := range s.Strata {
-		addSlice(table, stratumName(stratum), stratum.Scores)
-	}
-	for _, split := range []struct {
-		label  string
-		slices []forecast.Slice
-	}{{"Tier ", s.Tiers}, {"Horizon ", s.Horizons}, {"Case: ", s.Cases}} {
-		for _, slice := range split.slices {
-			addSlice(table, split.label+cmp.Or(slice.Name, "not given"), slice.Scores)
-		}
-	}
-	return document.Document{table}
 }
 
 // Calibration draws the reliability diagram, with its numbers.
@@ -180,37 +155,18 @@ func Calibration(s *forecast.SystemResult) (d document.Document) {
 	return d
 }
 
-// Targets lists a system's skill on each participant. It is for use inside the study.
-func (b *Scoreboard) Targets(system string) document.Document {
-	targets := b.Scored.Targets(system)
-	for i := range targets {
-		targets[i].Name = cmp.Or(b.Private.Targets[targets[i].Name], targets[i].Name)
-	}
-	slices.SortFunc(targets, func(x, y forecast.Slice) int { return cmp.Compare(x.Name, y.Name) })
-	table := sliceTable("Participant")
-	for _, target := range targets {
-		addSlice(table, target.Name, target.Scores)
-	}
-	return document.Document{table}
-}
-
-// TargetDocument lays out the systems' scores on one participant.
-func TargetDocument(scores []TargetScores) document.Document {
-	table := sliceTable("System")
-	for _, s := range scores {
-		addSlice(table, s.SystemID, s.Scores)
-	}
-	return document.Document{table, document.Paragraph{Text: "Bits, with 95% intervals from resampling whole days.", Tone: document.Faint}}
-}
-
 // Method prints the constants, and what a score does not mean.
 func (b *Scoreboard) Method() (d document.Document) {
-	s := b.Settings
+	s, defaults := b.Settings, ""
+	if b.DefaultOutcomes > 0 {
+		defaults = words.Count(b.DefaultOutcomes, "task") + " had no event that answered them, and got their type's default answer"
+	}
 	d.Add(document.Fields{
 		{Label: "Baselines", Value: fmt.Sprintf("%s; routine is tested after %d outcomes and %d days", b.Baselines, s.AdmissionOutcomes, s.AdmissionDays)},
 		{Label: "Scores", Value: fmt.Sprintf("floor %g; %d resamples of targets, seed %d; smallest skill %g bits", s.Floor, s.Resamples, s.Seed, s.SmallestSkill)},
 		{Label: "Calibration", Value: fmt.Sprintf("intercept ±%g, slope %g to %g, ECE up to %g (warn up to %g)", s.InterceptBand, s.SlopeLow, s.SlopeHigh, s.ECEPass, s.ECEWarn)},
 		{Label: "Wrong person", Value: fmt.Sprintf("matched by %s; margins %g (permutation) and %g (transplant)", s.Match, s.PermutationMargin, s.TransplantMargin)},
+		{Label: "Defaults", Value: defaults},
 		{Label: "Coverage", Value: b.Coverage.method()},
 	})
 	d.Say(document.Faint, "The method is TargetSpace v1.0; the routine baseline and the lift transplant are this program's own. "+

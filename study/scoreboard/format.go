@@ -21,6 +21,14 @@ func Bits(e *forecast.Estimate) string {
 	return fmt.Sprintf("%s (%s to %s)", forecast.Signed(e.Bits), forecast.Signed(*e.Lo), forecast.Signed(*e.Hi))
 }
 
+// Brief is Bits for a narrow column, as in "+0.035 ±0.026". The intervals are symmetric.
+func Brief(e *forecast.Estimate) string {
+	if e == nil || e.Hi == nil {
+		return Bits(e)
+	}
+	return fmt.Sprintf("%s ±%.3f", forecast.Signed(e.Bits), *e.Hi-e.Bits)
+}
+
 // Decimal gives a figure to three places, if there is one.
 func Decimal(value *float64) string {
 	if value == nil {
@@ -47,7 +55,7 @@ type Chart struct{ bars document.Bars }
 func (c *Chart) Add(label string, e *forecast.Estimate, note string, tone document.Tone) {
 	bar := document.Bar{Label: label, Text: Bits(e), Tone: tone}
 	if note != "" {
-		bar.Text += " " + note
+		bar.Text = Brief(e) + " " + note
 	}
 	if e != nil {
 		bar.Value, bar.Lo, bar.Hi = &e.Bits, e.Bits, e.Bits

@@ -19,6 +19,10 @@ func Terms() document.Document {
 		{Label: "Arm", Value: "A system with one thing changed, named after a dot."},
 		{Label: "Tier", Value: "How rich the evidence is, from L0 (calendar) to L6 (physiology)."},
 		{Label: "Canary", Value: "A task with a random outcome, which only a leak can predict."},
+		{Label: "Brier, ECE", Value: "The mean squared error of the probabilities; and the mean gap between how sure a system was and how often right. Lower is better."},
+		{Label: "Holm", Value: "An allowance for making many comparisons, so that none earns credit by luck."},
+		{Label: "Rung", Value: "How much may be claimed: 1 it beats the crowd, 2 it knows each person, 3 it follows them as they change."},
+		{Label: "Pareto set", Value: "The options that no other beats in skill, cost and privacy all at once."},
 		{Label: "Sealing", Value: "What shows that a forecast came first: an outside timestamp (witnessed), the study's own word (self attested), or nothing (retrospective)."},
 	}}
 }

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"memaudit/study/refuse"
 )
 
 // DateOrder says how to read a date such as 03/04/2026. Empty is unknown.
@@ -21,7 +23,15 @@ const (
 )
 
 // ErrAmbiguous is within the error for a date that needs an order and has none.
-var ErrAmbiguous = errors.New("day and month are ambiguous; give --date-order dmy or --date-order mdy")
+var ErrAmbiguous = errors.New(ambiguous + "; give --date-order dmy or --date-order mdy")
+
+const ambiguous = "day and month are ambiguous"
+
+// NeedsDateOrder reports whether a refusal, which may gather many faults, asks for a DateOrder.
+func NeedsDateOrder(err error) bool {
+	refusal, ok := refuse.As(err)
+	return ok && strings.Contains(refusal.Cause+strings.Join(refusal.Details, ""), ambiguous)
+}
 
 var (
 	timeSpaces  = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\u200e", "", "\u2212", "-")

@@ -35,6 +35,8 @@ CREATE TABLE tasks (
   PRIMARY KEY (op, n)
 ) STRICT;
 CREATE INDEX tasks_by_number ON tasks (task);
+CREATE INDEX tasks_by_forecast_time ON tasks (forecast_time);
+CREATE INDEX tasks_by_resolution_time ON tasks (resolution_time, op);
 
 CREATE TABLE task_details (
   op INTEGER NOT NULL, n INTEGER NOT NULL, salt BLOB NOT NULL, hash BLOB NOT NULL,

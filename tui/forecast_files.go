@@ -1,0 +1,123 @@
+package tui
+
+import (
+	"slices"
+
+	"charm.land/huh/v2"
+
+	"memaudit/study"
+	"memaudit/study/document"
+	"memaudit/study/live"
+	"memaudit/study/table"
+)
+
+// recordKind is a kind of file that a live study reads.
+type recordKind struct {
+	name, about, columns string
+	load                 func(s *study.Study, path string, o table.Options) (live.Receipt, error)
+}
+
+const (
+	participantsKind = "Participants"
+	tasksKind        = "Tasks"
+	forecastsKind    = "Forecasts"
+	// eventsKind has a dialog of its own, since outcomes follow from it.
+	eventsKind = "Events"
+)
+
+func sealing(retrospective bool) func(*study.Study, string, table.Options) (live.Receipt, error) {
+	return func(s *study.Study, path string, o table.Options) (live.Receipt, error) {
+		return live.SealFile(s, path, retrospective, o)
+	}
+}
+
+var recordKinds = []recordKind{
+	{participantsKind, "who takes part, with their consent", "participant_id, consent; timezone is optional",
+		func(s *study.Study, path string, o table.Options) (live.Receipt, error) {
+			return live.Enrol(s, path, "", o)
+		}},
+	{"History", "their outcomes from before the study", "task_id, participant_id, task_type, resolution_time, observed_answer",
+		func(s *study.Study, path string, o table.Options) (live.Receipt, error) {
+			return live.Enrol(s, "", path, o)
+		}},
+	{tasksKind, "the questions to forecast", "task_id, participant_id, task_type, forecast_time, resolution_time; subject is optional", live.Issue},
+	{forecastsKind, "to seal before the deadline", "system_id, task_id, and p_ANSWER for each answer, such as p_complete", sealing(false)},
+	{"Gaps", "times when nobody observed; load them before the events", "participant_id, start, end, reason",
+		func(s *study.Study, path string, o table.Options) (live.Receipt, error) {
+			return live.Resolve(s, live.Resolution{Gaps: path}, o)
+		}},
+	{eventsKind, "what happened, which resolves the tasks that are due", "participant_id, time, kind, and the task's subject if it has one", nil},
+	{"Outcomes", "resolved elsewhere", "task_id, observed_answer, resolver",
+		func(s *study.Study, path string, o table.Options) (live.Receipt, error) {
+			return live.Resolve(s, live.Resolution{Outcomes: path}, o)
+		}},
+	{"Past forecasts", "too late to seal, so labelled retrospective", "system_id, task_id, and p_ANSWER for each answer", sealing(true)},
+	{"Evidence", "what a forecaster that you run may read", "evidence_id, participant_id, time, tier, text; memory is optional", live.AddEvidence},
+	{"Manifests", "what evidence there was, with coverage and consent", "participant_id, evidence_tier, evidence_start_time, evidence_end_time, modalities, synthetic", live.AddManifests},
+}
+
+type suggestion struct{ kind, advice string }
+
+func nextLoad(e env, board *live.Board) suggestion {
+	switch {
+	case board == nil || board.Participants == 0:
+		return suggestion{participantsKind, "Press o to load the participants, with their consent."}
+	case slices.ContainsFunc(board.Tasks, func(t live.PendingTask) bool { return t.Phase == live.Open && len(t.SealedBy) < board.Systems }) && (board.Due == 0 || e.status.Forecasts.Sealing > 0):
+		return suggestion{forecastsKind, "Tasks are open. Press o to load forecasts, and seal them before the deadline."}
+	case board.Due > 0:
+		return suggestion{eventsKind, "Tasks are due. Press o to load any gaps in observation, then the events that resolve them."}
+	case len(board.Tasks) > 0 && e.status.Rehearsal:
+		return suggestion{eventsKind, "Tasks await their resolution time. Press t to advance the clock."}
+	case len(board.Tasks) > 0:
+		return suggestion{eventsKind, "Tasks await their resolution time."}
+	case board.Resolved+board.History == 0:
+		return suggestion{tasksKind, "Press o to issue tasks. Load any history first: routine can be tested only once it is known."}
+	}
+	return suggestion{tasksKind, "Press o to issue tasks, or Tab to see the scores."}
+}
+
+func loadRecords(e env, board *live.Board) effect {
+	suggested := nextLoad(e, board).kind
+	chosen := slices.IndexFunc(recordKinds, func(kind recordKind) bool { return kind.name == suggested })
+	return ask("Load a file", func() effect {
+		kind := recordKinds[chosen]
+		return all(recoverTop, askPath(kind.name, "File: CSV, xlsx or JSON Lines", "Its columns: "+kind.columns+".", "", func(path string) effect {
+			if kind.name == eventsKind {
+				return resolveTasks(e, live.Resolution{Events: path})
+			}
+			return reading("Loading", func(o table.Options) (live.Receipt, error) { return kind.load(e.study, path, o) }, loaded)
+		}))
+	}, func() []*huh.Group {
+		var options []huh.Option[int]
+		for i, kind := range recordKinds {
+			options = append(options, huh.NewOption(document.Pad(kind.name, 16)+kind.about, i))
+		}
+		return group(huh.NewSelect[int]().Title("What does it hold?").Description("The Plan screen lists the systems, answers and kinds of event.").Options(options...).Value(&chosen))
+	})
+}
+
+func loaded(receipt live.Receipt) effect {
+	return all(closeDialogs, receiptNotice(receipt.Summary(), receipt.Warnings), reload)
+}
+
+// resolveTasks asks before any task gets its default answer.
+func resolveTasks(e env, r live.Resolution) effect {
+	var order table.DateOrder
+	resolve := slowly("Resolving", func(progress study.Progress) (live.Receipt, error) {
+		return live.Resolve(e.study, r, table.Options{DateOrder: order, Progress: progress})
+	}, loaded)
+	return reading("Loading", func(o table.Options) (live.Receipt, error) {
+		preview := r
+		preview.Preview, order = true, o.DateOrder
+		return live.Resolve(e.study, preview, o)
+	}, func(preview live.Receipt) effect {
+		if preview.Defaulted == 0 {
+			return resolve
+		}
+		d := document.Document{document.Paragraph{Text: preview.Caution(), Tone: document.Warning}, document.Paragraph{Text: preview.Summary()}}
+		for _, warning := range preview.Warnings {
+			d.Say(document.Plain, "%s.", sentence(warning))
+		}
+		return all(closeForms, confirm("Nothing is stored yet", d, "yes, resolve", func() effect { return all(pop, resolve) }))
+	})
+}
