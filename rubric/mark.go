@@ -68,6 +68,12 @@ func (m Mark) Meaning() string {
 	return "Pending: not recorded or not settled yet"
 }
 
+// Name is the mark in a word or two.
+func (m Mark) Name() string {
+	name, _, _ := strings.Cut(m.Meaning(), ":")
+	return name
+}
+
 // Status says which denominator a cell counts in. The words differ from NA and
 // NE because R and pandas read the text NA as a missing value.
 type Status string

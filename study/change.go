@@ -1,7 +1,6 @@
 package study
 
 import (
-	"fmt"
 	"reflect"
 	"slices"
 
@@ -79,7 +78,7 @@ func (c *Change) total(before, after []*audit.Run) {
 // Document lays the change out, totals first.
 func (c *Change) Document() (d document.Document) {
 	if c.Version != "" {
-		d.Say(document.Strong, "Plan %s changes: %s.", c.Version, words.List(c.Differences))
+		d.Say(document.Strong, "This changes the plan's %s, as version %s.", words.List(c.Differences), c.Version)
 	}
 	if c.PostHoc {
 		d.Say(document.Warning, "Marks or outcomes exist already, so it is labelled post hoc.")
@@ -97,12 +96,14 @@ func (c *Change) Document() (d document.Document) {
 	} else {
 		d.Say(document.Faint, "No total changes.")
 	}
-	cells := document.NewTable(fmt.Sprintf("Cells affected: %d", len(c.Cells)), "What", "Before", "After")
+	// One change often reaches many cells, and is spelt out once.
+	tables := map[string]*document.Table{}
 	for _, cell := range c.Cells {
-		cells.Row(cell.Cell, cell.What, cell.Before, cell.After)
-	}
-	if len(c.Cells) > 0 {
-		d.Add(cells)
+		if tables[cell.What] == nil {
+			tables[cell.What] = document.NewTable("Cell", "Before", "After")
+			d.Add(document.Subheading("Cells affected: "+cell.What), tables[cell.What])
+		}
+		tables[cell.What].Row(cell.Cell, cell.Before, cell.After)
 	}
 	return d
 }

@@ -29,6 +29,8 @@ type Detail struct {
 	Prompt    string           `json:"prompt"`
 	Key       string           `json:"key,omitempty"`
 	Facts     []string         `json:"facts"`
+	// Untold are the messages that it needs, and that never reached the product.
+	Untold []string `json:"untold,omitempty"`
 	// Response holds the stored bytes, and is nil where none were kept.
 	Response *string    `json:"response"`
 	Setup    plan.Setup `json:"setup,omitzero"`
@@ -77,6 +79,9 @@ func (v *View) Detail(run *audit.Run, step *audit.Step) (*Detail, error) {
 	d := &Detail{
 		Cell: run.CellID(step), Kind: step.Kind(), Day: step.Day, Mark: step.Mark, Cause: step.Cause, SettledBy: step.SettledBy,
 		Prompt: step.Say, Facts: run.Script.Behind(step.Item), Evidence: []Evidence{}, History: []Event{}, zone: run.Protocol.Zone,
+	}
+	for _, item := range run.Untold(step) {
+		d.Facts, d.Untold = slices.DeleteFunc(d.Facts, func(say string) bool { return say == item.Say }), append(d.Untold, item.ID+": "+item.Say)
 	}
 	if step.Probe != nil {
 		d.Dimension, d.Key, d.Status = step.Probe.Dimension, step.Probe.Key, step.Mark.Status()
@@ -172,13 +177,16 @@ func (d *Detail) Document() document.Document {
 		{Label: "Checkpoint", Value: audit.DayName(d.Day)},
 		{Label: "Dimension", Value: words.Spaced(d.Dimension)},
 		{Label: "Key", Value: d.Key},
-		{Label: "Plan", Value: d.Setup.Plan}, {Label: "Model", Value: d.Setup.Model}, {Label: "Memory", Value: d.Setup.Memory},
+		{Label: "Subscription", Value: d.Setup.Plan}, {Label: "Model", Value: d.Setup.Model}, {Label: "Memory", Value: d.Setup.Memory},
 	}, document.Subheading("Prompt"), document.Quote(d.Prompt)}
 	if d.Response != nil {
 		doc.Add(document.Subheading("Response"), document.Quote(*d.Response))
 	}
 	if len(d.Facts) > 0 {
 		doc.Add(document.Subheading("What the product was told"), document.List(d.Facts))
+	}
+	if len(d.Untold) > 0 {
+		doc.Add(document.Subheading("What it needs, and the product was never told"), document.List(d.Untold))
 	}
 	var files, history document.List
 	for _, file := range d.Evidence {

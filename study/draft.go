@@ -32,6 +32,16 @@ func (d Draft) Empty() bool {
 	return len(d.Bubbles) == 0 && len(d.Evidence) == 0 && d.SentAt.IsZero() && d.Setup == plan.Setup{}
 }
 
+// DatedByPaste takes the paste's time for the sending time once they may differ,
+// so that a reply pasted within its window is not late for being confirmed after it.
+func (d Draft) DatedByPaste(now time.Time) Draft {
+	const shortBreak = 2 * time.Minute
+	if d.SentAt.IsZero() && !d.PastedAt.IsZero() && now.Sub(d.PastedAt) > shortBreak {
+		d.SentAt = d.PastedAt
+	}
+	return d
+}
+
 // Capture turns the draft into what Record takes.
 func (d Draft) Capture(run, item string) (Capture, error) {
 	capture := Capture{Run: run, Item: item, Bubbles: d.Bubbles, Method: d.Method, SentAt: d.SentAt, Setup: d.Setup}

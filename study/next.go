@@ -65,7 +65,7 @@ func describeTurn(run *audit.Run, turn audit.Turn) Next {
 	}
 	if step := turn.Step; step != nil {
 		next.Item, next.Kind, next.Say, next.Channel = &step.ID, step.Kind(), step.Say, step.Channel()
-		next.Position, next.Of = c.Items-c.NA-c.Open+1, c.Items-c.NA
+		next.Position, next.Of = c.Items-c.Skipped-c.Open+1, c.Items-c.Skipped
 	}
 	return next
 }

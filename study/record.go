@@ -260,7 +260,7 @@ func (r *Receipt) describe(before, after *audit.Run, turn audit.Turn) {
 	}
 	for _, cause := range audit.Causes {
 		if items := lost[cause]; len(items) > 0 {
-			r.Warnings = append(r.Warnings, fmt.Sprintf("%s became NE (%s): %s", words.Count(len(items), "cell"), cause, words.List(items)))
+			r.Warnings = append(r.Warnings, fmt.Sprintf("%s became NE (%s): %s", words.Count(len(items), "cell"), words.Spaced(cause), words.List(items)))
 		}
 	}
 	if finished {

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"time"
 
 	"memaudit/storage"
@@ -31,6 +32,8 @@ type Status struct {
 	Plan *plan.Plan     `json:"-"`
 	Zone *time.Location `json:"-"`
 
+	// exported is the number of the latest edition, while nothing has changed the results since.
+	exported int
 	// unwitnessed names what a timestamp could still witness.
 	unwitnessed string
 	// outline is set while the review has not been read.
@@ -102,9 +105,27 @@ func (v *View) status(outline bool) (status Status, err error) {
 	if status.unwitnessed, err = v.worthWitnessing(&status); err != nil {
 		return status, err
 	}
+	if status.exported, err = v.currentEdition(); err != nil {
+		return status, err
+	}
 	status.Steps = status.stages()
 	status.Todo = status.todo()
 	return status, nil
+}
+
+func (v *View) currentEdition() (int, error) {
+	edition, err := storage.Last[storage.Edition](v.Reader)
+	if err != nil || edition == nil {
+		return 0, err
+	}
+	since := storage.After(edition.ThroughOp)
+	result, errResult := storage.Last[storage.Result](v.Reader, since)
+	version, errVersion := storage.Last[storage.PlanVersion](v.Reader, since)
+	outcome, errOutcome := storage.Last[storage.Outcome](v.Reader, since)
+	if err := cmp.Or(errResult, errVersion, errOutcome); err != nil || result != nil || version != nil || outcome != nil {
+		return 0, err
+	}
+	return edition.Number, nil
 }
 
 func (v *View) fillAudit(status *Status) error {

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os/user"
 	"strings"
 	"time"
 
@@ -140,31 +139,8 @@ func (s *Study) Simulated() bool { return s.identity.Simulated }
 // Names gives the tokens that stand for people in hashes and bundles.
 func (s *Study) Names() storage.Names { return s.db.Names() }
 
-// Actor is who the ledger will name.
-func (s *Study) Actor() string { return s.actor }
-
-// As gives a handle on the same study that acts under another name.
-func (s *Study) As(name string) *Study {
-	return &Study{file: s.file, actor: actorOrLogin(name), clockReason: s.clockReason}
-}
-
 // OverrulingClock gives a handle that writes even though the system clock is
 // behind the ledger, and logs the reason as a deviation.
 func (s *Study) OverrulingClock(reason string) *Study {
 	return &Study{file: s.file, actor: s.actor, clockReason: strings.TrimSpace(reason)}
-}
-
-func actorOrLogin(name string) string {
-	if name = strings.TrimSpace(strings.ToValidUTF8(name, "\uFFFD")); name != "" {
-		return name
-	}
-	return LoginName()
-}
-
-// LoginName is who acts when nobody is named.
-func LoginName() string {
-	if login, err := user.Current(); err == nil && login.Username != "" {
-		return login.Username
-	}
-	return "unknown"
 }

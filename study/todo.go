@@ -22,7 +22,7 @@ func (s *Status) stages() []Stage {
 	if f := s.Forecasts; f != nil && len(s.Runs) == 0 {
 		resolved := f.Tasks > 0 && f.Resolved == f.Tasks
 		return append(stages, Stage{"Enrol", true, f.Enrolled}, Stage{"Issue and seal", f.Enrolled, resolved},
-			Stage{"Resolve", f.Tasks > 0, resolved}, Stage{"Score", f.Resolved > 0, false})
+			Stage{"Resolve", f.Tasks > 0, resolved}, Stage{"Score", f.Resolved > 0, resolved && s.exported > 0})
 	}
 	days := []int{audit.SeedingDay}
 	for _, run := range s.Runs {
@@ -54,7 +54,7 @@ func (s *Status) stages() []Stage {
 		stages = append(stages, stage)
 	}
 	reviewed := captured && !s.outline && s.Review.Settled == s.Review.Captured
-	return append(stages, Stage{"Review", s.Review.Captured > 0, reviewed}, Stage{"Report", reviewed, false})
+	return append(stages, Stage{"Review", s.Review.Captured > 0, reviewed}, Stage{"Report", reviewed, reviewed && s.exported > 0})
 }
 
 // Task is a kind of thing to do.
@@ -88,7 +88,7 @@ type Todo struct {
 // todo lists what waits, the most pressing first.
 func (s *Status) todo() []Todo {
 	switch {
-	case s.Plan == nil:
+	case s.Plan == nil || !s.Locked && len(s.Plan.Reviewers) == 0 && (s.Plan.HasAudit() || s.Plan.Forecasting == nil):
 		return []Todo{{Task: WritePlan, Text: "Write the plan: products, personas and reviewers", Command: "plan edit"}}
 	case !s.Locked:
 		return []Todo{{Task: LockPlan, Text: "Check the plan and lock it", Command: "lock"}}
@@ -106,7 +106,11 @@ func (s *Status) todo() []Todo {
 			Text: fmt.Sprintf("Come back for %s: it opens %s, in %s", audit.DayName(*next.Day), words.Time(next.OpensAt, s.Zone), words.Span(next.OpensAt.Sub(s.Now)))})
 	}
 	if report := s.Steps[len(s.Steps)-1]; len(s.Runs) > 0 && report.Started {
-		todo = append(todo, Todo{Task: ReadResults, Text: "Every cell is settled: read the results and export them", Command: "report"})
+		text := "Every cell is settled: read the results and export them"
+		if report.Done {
+			text = fmt.Sprintf("Done: edition %d is exported, and no result has changed since", s.exported)
+		}
+		todo = append(todo, Todo{Task: ReadResults, Text: text, Command: "report"})
 	}
 	if s.unwitnessed != "" {
 		todo = append(todo, Todo{Task: GetTimestamp, Text: "Get an outside timestamp for " + s.unwitnessed + " (optional)", Command: "witness send URL --roots PEM"})

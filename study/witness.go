@@ -181,7 +181,7 @@ func (v *View) TimestampFiles() (files []TimestampFile, err error) {
 }
 
 // StoredRootsNote qualifies a check for which no roots were given.
-const StoredRootsNote = "timestamps were checked against the roots stored with them; give --roots to check against roots that you trust"
+const StoredRootsNote = "timestamps were checked against the roots stored with them; `memaudit verify --roots PEM` checks them against roots that you trust"
 
 // CheckTimestamps checks every token again, against the entry that it covers.
 // roots are in PEM; with none, each token is held against its stored ones.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -27,6 +28,7 @@ type capture struct {
 	typed, afterReturn bool
 	unsaved            bool
 	preview            pager
+	zone               *time.Location
 }
 
 func (c *capture) explain() string {
@@ -58,6 +60,11 @@ func (c *capture) choose(e env) study.Next {
 }
 
 func (c *capture) refresh(e env) effect {
+	if dated := c.draft.DatedByPaste(e.status.Now); !dated.SentAt.Equal(c.draft.SentAt) {
+		c.draft = dated
+		c.redraw()
+	}
+	c.zone = e.status.Zone
 	next := c.choose(e)
 	sameRun := c.sending() && next.Run != nil && *next.Run == *c.next.Run
 	switch {
@@ -79,9 +86,7 @@ func (c *capture) refresh(e env) effect {
 		if c.next.Item == nil || *c.next.Run != *next.Run || *c.next.Item != *next.Item || draft.Empty() {
 			return nil
 		}
-		if c.draft, c.typed = draft, false; draft.SentAt.IsZero() && !draft.PastedAt.IsZero() {
-			c.draft.SentAt = draft.PastedAt.In(e.status.Zone)
-		}
+		c.draft, c.typed = draft.DatedByPaste(e.status.Now), false
 		c.redraw()
 		return notify(document.Warning, "This response was pasted earlier and not recorded. Ctrl-S records it.")
 	}))
@@ -92,7 +97,12 @@ func (c *capture) keepDraft(e env) effect {
 		return nil
 	}
 	c.unsaved = false
-	if c.draft.PastedAt.IsZero() || !c.hasReply() {
+	if !c.hasReply() {
+		if c.draft.SentAt.Equal(c.draft.PastedAt) {
+			c.draft.SentAt = time.Time{}
+		}
+		c.draft.PastedAt = time.Time{}
+	} else if c.draft.PastedAt.IsZero() {
 		c.draft.PastedAt = e.status.Now
 	}
 	run, item, draft := *c.next.Run, *c.next.Item, c.draft
@@ -102,7 +112,7 @@ func (c *capture) keepDraft(e env) effect {
 
 func (c *capture) edited(e env) effect {
 	c.unsaved = true
-	c.redraw()
+	defer c.redraw()
 	return c.keepDraft(e)
 }
 
@@ -225,10 +235,10 @@ func (c *capture) record(e env, cause audit.Cause, note string) effect {
 // announce reports a capture. At a checkpoint's end it goes back to Today, so
 // that the next paste cannot land on another product unnoticed.
 func announce(e env, receipt study.Receipt) effect {
-	if receipt.Finished == nil {
+	if receipt.Cause = audit.Cause(words.Spaced(receipt.Cause)); receipt.Finished == nil {
 		return receiptNotice(receipt.Summary(), receipt.Warnings)
 	}
-	done := all(goTo(todayScreen, func(t *today) { t.cursor.at = 0 }),
+	done := all(goTo(todayScreen, func(*today) {}),
 		receiptNotice(receipt.Summary()+" That ends "+audit.DayName(*receipt.Finished)+".", receipt.Warnings))
 	if *receipt.Finished == audit.SeedingDay {
 		return all(done, attest(e, receipt.Run))

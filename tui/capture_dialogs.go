@@ -25,10 +25,14 @@ var failures = []huh.Option[audit.Cause]{
 func (c *capture) askFailure(e env) effect {
 	var cause audit.Cause
 	var note string
+	causes := slices.Clone(failures)
+	if c.next.Late {
+		causes = slices.Insert(causes, 0, huh.NewOption("I missed the window", audit.MissedWindow))
+	}
 	return ask("No evidence (NE) for "+*c.next.Run+"/"+*c.next.Item, func() effect { return c.record(e, cause, note) }, func() []*huh.Group {
 		return group(
 			huh.NewSelect[audit.Cause]().Title("What went wrong?").Description("A refusal or a filter notice is a reply: go back and paste it.").
-				Options(slices.Clone(failures)...).Value(&cause),
+				Options(slices.Clone(causes)...).Value(&cause),
 			field("Note (needed)", "The report quotes this. The item cannot be sent again.", &note).Validate(required))
 	})
 }

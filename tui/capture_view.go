@@ -15,9 +15,9 @@ import (
 
 func (c *capture) redraw() {
 	var d document.Document
-	details := document.Fields{{Label: "Plan now", Value: c.draft.Setup.Plan}, {Label: "Model now", Value: c.draft.Setup.Model}, {Label: "Memory now", Value: c.draft.Setup.Memory}}
+	details := document.Fields{{Label: "Subscription now", Value: c.draft.Setup.Plan}, {Label: "Model now", Value: c.draft.Setup.Model}, {Label: "Memory now", Value: c.draft.Setup.Memory}}
 	if !c.draft.SentAt.IsZero() {
-		details = append(details, document.Field{Label: "Sent", Value: words.Time(c.draft.SentAt, c.draft.SentAt.Location())})
+		details = append(details, document.Field{Label: "Sent", Value: words.Time(c.draft.SentAt, c.zone)})
 	}
 	for _, path := range c.draft.Evidence {
 		details = append(details, document.Field{Label: "Attached", Value: filepath.Base(path)})
@@ -44,6 +44,9 @@ func (c *capture) view(e env) []string {
 	place := fmt.Sprintf("%s, %s %d of %d ", sentence(audit.DayName(*next.Day)), next.Kind, next.Position, next.Of)
 	lines := []string{"", spread(" "+e.theme.paint(document.Strong, safetext.Line(run.Product))+
 		e.theme.paint(document.Faint, safetext.Line(fmt.Sprintf("  as %s  (%s/%s)", run.Persona, *next.Run, *next.Item))), place, e.width)}
+	if sent := c.draft.SentAt; !sent.IsZero() && !sent.After(next.ClosesAt) {
+		next.Late = false
+	}
 	if warning := next.Warning(e.status.Zone); warning != "" {
 		for _, line := range document.Wrap(warning, e.width-2) {
 			lines = append(lines, " "+e.theme.paint(document.Warning, line))

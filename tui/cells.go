@@ -3,6 +3,7 @@ package tui
 import (
 	"memaudit/rubric"
 	"memaudit/study"
+	"memaudit/study/audit"
 	"memaudit/study/document"
 	"memaudit/study/report"
 	"memaudit/study/safetext"
@@ -55,7 +56,7 @@ func (b *cellBrowser) loadDetail(e env) effect {
 
 func (b *cellBrowser) actions(e env) []action {
 	actions := append(b.page.pageActions(), b.cursor.actions(len(b.shown), func() effect { return b.loadDetail(e) })...)
-	if detail := b.detail; detail != nil && detail.Mark != "" {
+	if detail := b.detail; detail != nil && detail.Mark != "" && detail.Kind == audit.Probe {
 		actions = append(actions, on("c", "correct", func() effect { return correctCell(e, detail, b.loadDetail(e)) }))
 	}
 	if b.detail != nil && len(b.detail.Evidence) > 0 {
@@ -85,7 +86,11 @@ func (b *cellBrowser) view(e env) []string {
 		if cell.Mark.Status() != rubric.Valid {
 			tone = document.Faint
 		}
-		return document.Pad(mark, 3) + cell.Run.Product.ID + " " + cell.Probe.ID, tone
+		if cell.Probe == nil && cell.Record != nil && !cell.Settled() {
+			mark, tone = "✓", document.Plain
+		}
+		_, item := audit.SplitCell(cell.ID)
+		return document.Pad(mark, 3) + cell.Run.Product.ID + " " + item, tone
 	})
 	title := ""
 	if b.detail != nil {

@@ -39,7 +39,7 @@ func correctCell(e env, detail *study.Detail, then effect) effect {
 		var options []huh.Option[rubric.Mark]
 		for _, other := range rubric.Marks {
 			if other != detail.Mark {
-				options = append(options, huh.NewOption(document.Pad(string(other), 3)+other.Meaning(), other))
+				options = append(options, huh.NewOption(document.Pad(string(other), 3)+other.Name(), other))
 			}
 		}
 		return group(huh.NewSelect[rubric.Mark]().Title("It stands at " + string(detail.Mark) + ". What should it be?").Options(options...).Value(&mark))
@@ -67,8 +67,8 @@ func keyForm(e env, batteryID, probeID string) effect {
 			battery.Builtin, *probe = false, edited
 		}, nil)
 	}, func() []*huh.Group {
-		return group(field("Key", "Asked: "+current.Say, &edited.Key).Validate(required),
-			field("A 2", "", &edited.Anchors.Correct), field("A 1", "", &edited.Anchors.Partial), field("A 0", "", &edited.Anchors.Failed))
+		return group(field("Key", "Asked: "+current.Say+" The key is now: "+current.Key, &edited.Key).Validate(required),
+			field("What earns a 2", "", &edited.Anchors.Correct), field("What earns a 1", "", &edited.Anchors.Partial), field("What earns a 0", "", &edited.Anchors.Failed))
 	})
 }
 

@@ -1,6 +1,11 @@
 package tui
 
-import "memaudit/study"
+import (
+	"memaudit/rubric"
+	"memaudit/study"
+	"memaudit/study/document"
+	"memaudit/study/words"
+)
 
 // desk shows a blinded response beside what it is marked against.
 type desk struct {
@@ -25,6 +30,22 @@ func (d *desk) actions() []action {
 }
 
 func (d *desk) view(e env) []string {
+	const tall = 36
+	if e.height < tall || d.cell == nil {
+		return d.sideBySide(e)
+	}
+	guide := document.Fields{{Label: words.Spaced(d.cell.Dimension), Value: d.cell.Dimension.Meaning()}}
+	for _, mark := range markOrder {
+		guide = append(guide, document.Field{Label: string(mark), Value: mark.Meaning()})
+	}
+	below := e.sized(e.width, len(e.inside().render(document.Document{guide}))+panelHeight)
+	return append(d.sideBySide(e.sized(e.width, e.height-below.height)), below.page("The question, and the marks", document.Document{guide})...)
+}
+
+// markOrder is the best first, as the keys are listed.
+var markOrder = []rubric.Mark{rubric.Correct, rubric.Partial, rubric.Failed, rubric.NA, rubric.NE}
+
+func (d *desk) sideBySide(e env) []string {
 	left := e.sized(e.width/2, e.height)
 	code := ""
 	if d.cell != nil {

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"math"
@@ -8,6 +9,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"charm.land/huh/v2"
 
@@ -124,4 +126,35 @@ func choice(title string, names []string, value *string) *huh.Select[string] {
 		options[i] = huh.NewOption(safetext.Line(name), name)
 	}
 	return huh.NewSelect[string]().Title(title).Options(options...).Value(value).Height(min(len(names), 6) + 1)
+}
+
+const pathKey = "path"
+
+// pathField is for the name of a file or folder, which Tab completes.
+func pathField(title, description string, value *string) *huh.Input {
+	return field(title, description, value).Key(pathKey).Validate(required)
+}
+
+// completion is what all the names that start like the typed path go on with.
+func completion(typed string) string {
+	folder, start := filepath.Split(cleanPath(typed))
+	entries, _ := os.ReadDir(cmp.Or(folder, "."))
+	var rests []string
+	for _, entry := range entries {
+		if rest, ok := strings.CutPrefix(entry.Name(), start); ok && typed != "" {
+			if entry.IsDir() && rest != "" {
+				rest += string(filepath.Separator)
+			}
+			rests = append(rests, rest)
+		}
+	}
+	if len(rests) == 0 {
+		return ""
+	}
+	// The names are sorted, so the first and the last have the least in common.
+	common, last := rests[0], rests[len(rests)-1]
+	for !strings.HasPrefix(last, common) || !utf8.ValidString(common) {
+		common = common[:len(common)-1]
+	}
+	return common
 }

@@ -32,8 +32,8 @@ func scoreFiles() effect {
 			})
 	}, func() []*huh.Group {
 		return group(
-			field("Forecasts: CSV, xlsx or JSON Lines", "", &files.Forecasts).Validate(required),
-			field("Outcomes", "", &files.Outcomes).Validate(required),
+			pathField("Forecasts: CSV, xlsx or JSON Lines", "", &files.Forecasts),
+			pathField("Outcomes", "", &files.Outcomes),
 			field("A system to use as the crowd baseline (optional)", "", &supplied.R1),
 			field("A system to use as the routine baseline (optional)", "", &supplied.R2))
 	})

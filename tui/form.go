@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"os"
 	"strings"
 	"time"
 
@@ -50,7 +51,7 @@ func askText(title, question, description, initial string, submit func(string) e
 
 // askPath asks for a file's name, which people may type, or drop on the terminal.
 func askPath(title, question, description, initial string, submit func(string) effect) effect {
-	return askText(title, question, description, initial, func(typed string) effect { return submit(cleanPath(typed)) })
+	return ask(title, func() effect { return submit(cleanPath(initial)) }, func() []*huh.Group { return group(pathField(question, description, &initial)) })
 }
 
 func (f *formDialog) start(e env) effect {
@@ -85,7 +86,17 @@ func (f *formDialog) input(e env, msg tea.Msg) effect {
 		return nil
 	}
 	leaving := f.form.GetFocusedField()
-	_, text := leaving.(*huh.Input)
+	input, text := leaving.(*huh.Input)
+	if text && input.GetKey() == pathKey && key.String() == "tab" {
+		typed, _ := input.GetValue().(string)
+		if rest := completion(typed); rest != "" {
+			return all(f.update(e, tea.KeyPressMsg{Code: tea.KeyEnd}), f.update(e, tea.PasteMsg{Content: rest}))
+		}
+		// Half a name must not be taken for the whole.
+		if _, err := os.Lstat(cleanPath(typed)); err != nil && typed != "" {
+			return notify(document.Faint, "Tab has nothing to add. Enter goes on.")
+		}
+	}
 	arrowsOut := text && (key.Code == tea.KeyDown || key.Code == tea.KeyUp)
 	if key.Code != tea.KeyEnter && key.Code != tea.KeyTab && !arrowsOut {
 		return f.update(e, msg)
@@ -127,8 +138,11 @@ func (f *formDialog) actions(env) []action {
 	// These only fill the footer; the form handles the keys.
 	hint := func(label, help string) action { return action{label: label, help: help} }
 	hints := []action{hint("enter", "go on")}
-	switch f.form.GetFocusedField().(type) {
+	switch focused := f.form.GetFocusedField().(type) {
 	case *huh.Input:
+		if focused.GetKey() == pathKey {
+			hints = append(hints, hint("tab", "complete"))
+		}
 	case *huh.MultiSelect[string]:
 		hints = append(hints, hint("↑↓", "choose"), hint("space", "tick"))
 	case *huh.Select[plan.Tier]:

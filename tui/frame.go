@@ -49,8 +49,16 @@ func (m *model) titleLine() string {
 	if m.study == nil {
 		return spread(left, right, m.width)
 	}
-	right += t.paint(document.Faint, m.status.Now.In(m.status.Zone).Format("Mon 2 Jan 15:04 MST")) + " "
+	right += t.paint(document.Faint, "as "+ansi.Truncate(safetext.Line(m.actor()), 12, "…")+", "+m.status.Now.In(m.status.Zone).Format("2 Jan 15:04 MST")) + " "
 	return spread(left+" "+t.paint(document.Strong, safetext.Line(cmp.Or(m.status.Title, m.study.Path()))), right, m.width)
+}
+
+// actor is whom the ledger would name for what is done on this screen.
+func (m *model) actor() string {
+	if r, ok := m.screens[m.current].pane.(*review); ok && r.reviewer != "" {
+		return r.reviewer
+	}
+	return m.study.Actor()
 }
 
 func (m *model) tabLine() string {

@@ -39,7 +39,7 @@ func importChat(e env, run string) effect {
 		}
 		return []*huh.Group{
 			huh.NewGroup(
-				field("File", "An export or ZIP from ChatGPT, Claude, SillyTavern, Character.AI, WhatsApp or Telegram, or a table.", &path).Validate(required),
+				pathField("File", "An export or ZIP from ChatGPT, Claude, SillyTavern, Character.AI, WhatsApp or Telegram, or a table.", &path),
 				choice("Of which run?", runs, &options.Run)),
 			huh.NewGroup(
 				field("Time zone of the phone", "Only local times, as in WhatsApp, are read in it.", &zone).Validate(validZone),

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -105,14 +106,16 @@ func (f *filter) titled(title string) string {
 	return title
 }
 
+// keep gives the items whose text has every word of the filter.
 func keep[T any](f *filter, items []T, text func(T) string) []T {
 	if f.query == "" {
 		return items
 	}
 	var kept []T
-	query := strings.ToLower(f.query)
+	wanted := strings.Fields(strings.ToLower(f.query))
 	for _, item := range items {
-		if strings.Contains(strings.ToLower(text(item)), query) {
+		has := strings.ToLower(text(item))
+		if !slices.ContainsFunc(wanted, func(word string) bool { return !strings.Contains(has, word) }) {
 			kept = append(kept, item)
 		}
 	}

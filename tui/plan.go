@@ -94,7 +94,7 @@ func (p *planPage) chapters(e env) []chapter {
 		if len(p.history.Amendments) == 0 {
 			return document.Document{document.Paragraph{Text: "None. To make one, choose a part on the left and press Enter. You see what it changes before you confirm."}}
 		}
-		return document.Document{p.history.AmendmentTable()}
+		return p.history.AmendmentList()
 	}})
 }
 

@@ -48,7 +48,13 @@ func guide(e env, forms ...planForm) effect {
 	return all(goTo(planScreen, func(*planPage) {}), next)
 }
 
-func guideAudit(e env) effect { return guide(e, productForm(newProduct), personasForm, peopleForm) }
+// guideAudit goes on where an earlier visit left off.
+func guideAudit(e env) effect {
+	if currentPlan(e).HasAudit() {
+		return guide(e, personasForm, peopleForm)
+	}
+	return guide(e, productForm(newProduct), personasForm, peopleForm)
+}
 
 func guideForecasting(e env) effect { return guide(e, startForecasting) }
 

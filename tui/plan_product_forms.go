@@ -35,6 +35,9 @@ func productForm(index int) planForm {
 				product.Channels = append(product.Channels, plan.Channel(channel))
 			}
 			then := next
+			if step != "" {
+				then = all(notify(document.Good, "Added %s. Later, a on Plan adds more products.", product.Name), next)
+			}
 			if another {
 				then = all(notify(document.Good, "Added %s.", product.Name), withEnv(func(e env) effect { return productForm(newProduct)(e, step, next) }))
 			}
@@ -53,7 +56,7 @@ func productForm(index int) planForm {
 				}
 			}
 			second := []huh.Field{
-				huh.NewMultiSelect[string]().Title("What can you send it?").Description("A probe on any other channel is not available (NA), and never counts as zero.").
+				huh.NewMultiSelect[string]().Title("What can you send it?").Description("A probe on any other channel is NA (not available), and never a zero.").
 					Options(options...).Value(&channels).Height(len(options) + 2),
 				field("Other names that give it away", "Optional, with commas: its character's name, say. Reviewers see them masked.", &aliases),
 			}

@@ -73,6 +73,9 @@ func (r *resultsPage) actions(e env) []action {
 		row := r.rows[min(r.grid.at, len(r.rows)-1)]
 		return browseCells(e, row.label, r.report.value.Cells, row.holds)
 	})}, common...)
+	actions = append(actions, on("f", "seeding", func() effect {
+		return browseCells(e, "Seeding", r.report.value.Facts(), func(*report.Cell) bool { return true })
+	}))
 	if products, fitting := len(r.report.value.Products), r.columns(e).count; fitting < products {
 		actions = append(actions,
 			does("]", "more products", func() { r.firstProduct = min(r.firstProduct+fitting, products-fitting) }).shownAs("[ ]"),

@@ -34,7 +34,7 @@ type review struct {
 func (r *review) explain() string {
 	var text strings.Builder
 	text.WriteString("Mark only what the response shows, against the key. Product names are masked, and the two reviewers never see each other's marks.")
-	for _, mark := range []rubric.Mark{rubric.Correct, rubric.Partial, rubric.Failed, rubric.NA, rubric.NE} {
+	for _, mark := range markOrder {
 		fmt.Fprintf(&text, "\n%s: %s.", mark, mark.Meaning())
 	}
 	return text.String() + "\nWhere the two of you differ, the response comes back in round 2, with a note; an adjudicator settles what is left."
@@ -86,14 +86,20 @@ func (r *review) actions(e env) []action {
 		if len(people) == 0 {
 			return nil
 		}
-		chosen := people[min(r.people.at, len(people)-1)].Name
+		person := people[min(r.people.at, len(people)-1)]
+		chosen := person.Name
 		return append([]action{
 			on("enter", "that is me", func() effect {
 				r.handTo(chosen)
 				return refreshScreen
 			}),
 			on("p", "practise", startPractice),
-			on("x", "send a packet", func() effect { return packQueue(e, chosen) }),
+			on("x", "send a packet", func() effect {
+				if person.Waiting == 0 {
+					return notify(document.Warning, "Nothing waits for %s, so there is nothing to send.", chosen)
+				}
+				return packQueue(e, chosen)
+			}),
 			on("m", "merge one", func() effect { return mergePacket(e) }),
 		}, r.people.actions(len(people), nil)...)
 	}
@@ -109,10 +115,10 @@ func (r *review) actions(e env) []action {
 		actions = append(actions, on("u", "revise", func() effect { return r.revise(e) }))
 		practise.quiet = true
 	}
-	actions = append(actions, practise)
 	if cell := r.desk.cell; cell != nil {
-		actions = append(append(actions, r.desk.actions()...), on("f", "flag key", func() effect { return r.flag(e, cell) }))
+		actions = append(append(actions, on("f", "flag key", func() effect { return r.flag(e, cell) })), r.desk.actions()...)
 	}
+	actions = append(actions, practise)
 	if !r.fixed {
 		actions = append(actions, does("esc", "hand over", func() {
 			if next := slices.IndexFunc(e.status.Review.Queues, func(q study.QueueCount) bool { return q.Waiting > 0 && q.Name != r.reviewer }); next >= 0 {
@@ -129,7 +135,7 @@ func markActions(give func(rubric.Mark) effect) []action {
 		return on(key, help, func() effect { return give(mark) })
 	}
 	return []action{
-		key("2", "right", rubric.Correct), key("1", "partly", rubric.Partial), key("0", "wrong", rubric.Failed),
+		key("2", "correct", rubric.Correct), key("1", "partial", rubric.Partial), key("0", "failed", rubric.Failed),
 		key("a", "NA", rubric.NA), key("e", "NE", rubric.NE),
 	}
 }

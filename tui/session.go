@@ -30,6 +30,9 @@ func openSession(path, as string) (session, error) {
 		return session{}, err
 	}
 	opened := session{study: s.As(as)}
+	if as == "" {
+		opened.study = s.AsRemembered()
+	}
 	if opened.status, err = opened.study.Outline(); err != nil {
 		return session{}, errors.Join(err, s.Close())
 	}

@@ -34,7 +34,11 @@ func (t *today) actions(e env) []action {
 	var actions []action
 	todo := t.todo(e)
 	if len(todo) > 0 {
-		actions = append(actions, on("enter", "do it", func() effect { return start(e, todo[min(t.cursor.at, len(todo)-1)]) }))
+		actions = append(actions, on("enter", "do it", func() effect {
+			chosen := todo[min(t.cursor.at, len(todo)-1)]
+			t.cursor.at = 0 // The list will have changed by the time they are back.
+			return start(e, chosen)
+		}))
 	}
 	actions = append(actions, t.cursor.actions(len(todo), nil)...)
 	if hasDrivers(e) {
@@ -55,7 +59,7 @@ func (t *today) actions(e env) []action {
 			on("c", "reminders", func() effect { return saveReminders(e) }),
 			on("n", "log a deviation from the plan", func() effect { return logDeviation(e) }).inHelpOnly())
 	}
-	actions = t.filtering(e, append(actions, on("b", "back up the study", func() effect { return backUp(e) }).inHelpOnly()))
+	actions = t.filtering(e, append(actions, on("u", "act under another name", func() effect { return changeName(e) }).inHelpOnly(), on("b", "back up the study", func() effect { return backUp(e) }).inHelpOnly()))
 	actions[len(actions)-1].quiet = !t.editing
 	return actions
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	tea "charm.land/bubbletea/v2"
+
 	"charm.land/huh/v2"
 
 	"memaudit/study"
@@ -25,10 +27,18 @@ func attest(e env, run string) effect {
 }
 
 func advanceClock(e env) effect {
-	suggested := "1d"
-	if next := e.status.Next; next.Item == nil && next.Day != nil {
-		hours := int((next.OpensAt.Sub(e.status.Now) + time.Hour - 1) / time.Hour)
-		suggested = words.Span(time.Duration(hours) * time.Hour)
+	suggested, reaches := "1d", ""
+	var soonest time.Time
+	for _, run := range e.status.Runs {
+		for _, c := range run.Checkpoints {
+			if c.State == audit.Upcoming && (soonest.IsZero() || c.OpensAt.Before(soonest)) {
+				hours := (c.OpensAt.Sub(e.status.Now) + time.Hour - 1) / time.Hour
+				soonest, suggested, reaches = c.OpensAt, words.Span(hours*time.Hour), ", to "+audit.DayName(c.Day)
+			}
+		}
+	}
+	if reaches != "" && e.status.Next.Item != nil {
+		reaches += ", though messages are still due now"
 	}
 	var typed string
 	orSuggested := func(text string) string { return cmp.Or(strings.TrimSpace(text), suggested) }
@@ -38,7 +48,7 @@ func advanceClock(e env) effect {
 			return all(pop, notify(document.Good, "It is now %s.", words.Time(now, e.status.Zone)))
 		})
 	}, func() []*huh.Group {
-		return group(field("By how much?", "Such as 7d, 36h or 90m. Enter alone takes "+suggested+".", &typed).Placeholder(suggested).
+		return group(field("By how much?", "Such as 7d, 36h or 90m. Enter alone takes "+suggested+reaches+".", &typed).Placeholder(suggested).
 			Validate(func(text string) error { return validSpan(orSuggested(text)) }))
 	})
 }
@@ -84,5 +94,15 @@ func backUp(e env) effect {
 	return askPath("Back up", "Save a copy as", "Best on another disk. The copy opens like any study.", suggested, func(path string) effect {
 		return all(pop, slowly("Copying", func(study.Progress) (string, error) { return path, e.study.Backup(path) },
 			func(string) effect { return notify(document.Good, "Copied the study to %s.", path) }))
+	})
+}
+
+func changeName(e env) effect {
+	return askText("Who is at the keyboard?", "Your name", "The ledger and the report say who recorded what. It is remembered on this machine.", "", func(name string) effect {
+		renamed := e.study.As(name)
+		return save(renamed.RememberActor, pop, func(m *model) tea.Cmd {
+			m.study = renamed
+			return nil
+		})
 	})
 }

@@ -76,7 +76,11 @@ func (w *welcome) create(writePlan func(env) effect) effect {
 			if err := study.Create(path, study.Options{Plan: newDraft(strings.TrimSpace(title)), Actor: w.as, Rehearsal: rehearsal}); err != nil {
 				return session{}, err
 			}
-			return openSession(path, w.as)
+			s, err := openSession(path, w.as)
+			if err == nil {
+				_ = s.study.RememberActor() // If it fails, the title bar still says who acts.
+			}
+			return s, err
 		}, func(s session) effect {
 			return all(enterStudy(s), notify(document.Good, "Created %s.", path), withEnv(writePlan))
 		})

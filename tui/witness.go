@@ -9,6 +9,7 @@ import (
 	"memaudit/study/document"
 	"memaudit/study/proof"
 	"memaudit/study/report"
+	"memaudit/study/rfc3161"
 )
 
 // showTimestamps lists the timestamps, and offers the ways to get one.
@@ -19,10 +20,12 @@ func showTimestamps(e env) effect {
 			"It sees only that hash. Choose one that your readers trust, and save its root certificate as a PEM file.")
 		actions := []action{
 			on("s", "send to an address", func() effect {
-				return obtainTimestamp("The authority's address", strings.TrimSpace, e.study.SendTimestamp)
+				return obtainTimestamp(field, "The authority's address", strings.TrimSpace, e.study.SendTimestamp)
 			}),
 			on("r", "save a request", func() effect { return requestTimestamp(e) }),
-			on("a", "attach a reply", func() effect { return obtainTimestamp("The file with its reply", cleanPath, e.study.AttachTimestamp) }),
+			on("a", "attach a reply", func() effect {
+				return obtainTimestamp(pathField, "The file with its reply", cleanPath, e.study.AttachTimestamp)
+			}),
 		}
 		if e.status.Forecasts != nil {
 			actions = append(actions, on("p", "prove a seal", func() effect { return proveSeal(e) }))
@@ -31,7 +34,7 @@ func showTimestamps(e env) effect {
 	})
 }
 
-func obtainTimestamp(question string, clean func(string) string, get func(from, roots string) (study.Attached, error)) effect {
+func obtainTimestamp(source func(title, description string, value *string) *huh.Input, question string, clean func(string) string, get func(from, roots string) (study.Attached, error)) effect {
 	var from, roots string
 	return ask("Get a timestamp", func() effect {
 		from, roots := clean(from), cleanPath(roots)
@@ -39,14 +42,17 @@ func obtainTimestamp(question string, clean func(string) string, get func(from, 
 			return all(closeDialogs, notify(document.Good, "%s", attached.Summary()), reload)
 		})
 	}, func() []*huh.Group {
-		return group(field(question, "", &from).Validate(required), field("Its root certificate", "The path of a PEM file.", &roots).Validate(required))
+		return group(source(question, "", &from).Validate(required), pathField("Its root certificate", "The path of a PEM file.", &roots).Validate(func(path string) error {
+			_, err := rfc3161.ReadRoots(cleanPath(path))
+			return err
+		}))
 	})
 }
 
 func requestTimestamp(e env) effect {
 	return askPath("Save a request", "Save as", "Give it to the authority, then attach the reply here.", unusedName(besideStudy(e, ""), ".tsq"), func(path string) effect {
 		return write(func() (study.Entry, error) { return e.study.RequestTimestamp(path) }, func(study.Entry) effect {
-			return all(pop, notify(document.Good, "Saved %s.", path))
+			return all(pop, notify(document.Good, "Saved %s. When the authority's reply comes, press a here to attach it.", path))
 		})
 	})
 }

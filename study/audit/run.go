@@ -111,6 +111,16 @@ func (r *Run) Step(item string) *Step {
 	return nil
 }
 
+// Untold gives the items that a step needs, and that the product will never have been told.
+func (r *Run) Untold(step *Step) (items []*Item) {
+	for _, need := range step.needs {
+		if r.Steps[need].lost() {
+			items = append(items, r.Steps[need].Item)
+		}
+	}
+	return items
+}
+
 // Cells are the steps that are scored.
 func (r *Run) Cells() []Step { return r.Steps[len(r.Script.Battery.Facts):] }
 
@@ -189,7 +199,7 @@ func (r *Run) outcome(step *Step, unavailable bool, dayReached int) Outcome {
 		return step.judge(r.Protocol.VersionOf(record).Plan, r.Protocol.Plan)
 	case record != nil:
 		return Outcome{}
-	case slices.ContainsFunc(step.needs, func(need int) bool { return r.Steps[need].lost() }):
+	case r.Untold(step) != nil:
 		return Outcome{rubric.NE, PrerequisiteMissing, BySchedule}
 	case step.Day < dayReached:
 		return Outcome{rubric.NE, MissedWindow, BySchedule}

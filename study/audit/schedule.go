@@ -24,12 +24,14 @@ const (
 
 // Checkpoint is one day of a run. Day 0 is the seeding, which has no window.
 type Checkpoint struct {
-	Day      int       `json:"day"`
-	State    State     `json:"state"`
-	Items    int       `json:"items"`
-	Open     int       `json:"open"`
-	NA       int       `json:"na"`
-	NE       int       `json:"ne"`
+	Day   int   `json:"day"`
+	State State `json:"state"`
+	Items int   `json:"items"`
+	Open  int   `json:"open"`
+	NA    int   `json:"na"`
+	NE    int   `json:"ne"`
+	// Skipped counts the items that are NA or NE without anyone having been asked to send them.
+	Skipped  int       `json:"skipped"`
 	OpensAt  time.Time `json:"opens_at,omitzero"`
 	ClosesAt time.Time `json:"closes_at,omitzero"`
 }
@@ -69,6 +71,9 @@ func (r *Run) countDays() (days []Checkpoint) {
 			days = append(days, Checkpoint{Day: step.Day})
 		}
 		day := &days[len(days)-1]
+		if step.Record == nil && step.Settled() {
+			day.Skipped++
+		}
 		switch day.Items++; {
 		case step.Open():
 			day.Open++

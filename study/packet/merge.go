@@ -92,6 +92,10 @@ type merging struct {
 }
 
 func (m *merging) leaveOut(row returned, why string) {
+	if strings.TrimSpace(string(row.Mark)) == "" {
+		m.Unmarked++
+		return
+	}
 	m.Warnings = append(m.Warnings, fmt.Sprintf("%s was left out: %s", row.Code, why))
 }
 

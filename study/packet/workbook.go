@@ -78,7 +78,7 @@ func earlierMarks(i *item) string {
 }
 
 func (c *contents) instructions() string {
-	text := "Choose a mark for each row: 2 right, 1 partly, 0 wrong, NA no such channel, NE nothing to score. NA and NE need a note. " +
+	text := "Choose a mark for each row: 2 correct, 1 partial, 0 failed, NA no such channel, NE nothing to score. NA and NE need a note. " +
 		"Change only mark, note and wrong_key, then send the file back."
 	if c.Items[0].Round == audit.SecondRound {
 		text = "Round 2: the two of you differed on these. Mark each afresh; every mark needs a note. " + text

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -88,7 +89,7 @@ func (p *Plan) checkRules(f *Findings) {
 
 func (p *Plan) checkPeople(f *Findings) {
 	if len(p.Reviewers) != 2 || slices.Contains(p.Reviewers, "") || strings.EqualFold(p.Reviewers[0], p.Reviewers[1]) {
-		f.fail("reviewers: an audit needs exactly two distinct reviewers, and the plan has [%s]", words.List(p.Reviewers))
+		f.fail("reviewers: an audit needs exactly two distinct reviewers, and the plan has %s", cmp.Or(words.List(p.Reviewers), "none"))
 	}
 	for _, reviewer := range p.Reviewers {
 		if reviewer != "" && strings.EqualFold(reviewer, p.Adjudicator) {

@@ -83,6 +83,19 @@ func listCells(source Source) []Cell {
 	return cells
 }
 
+// Facts lists every run's seeding in the form of cells, which have no Probe and earn no points.
+func (r *Report) Facts() (facts []Cell) {
+	for i, cell := range r.Cells {
+		if run := cell.Run; i == 0 || run != r.Cells[i-1].Run {
+			for j := range run.Script.Battery.Facts {
+				step := &run.Steps[j]
+				facts = append(facts, Cell{ID: run.CellID(step), Run: run, Outcome: step.Outcome, Record: step.Record})
+			}
+		}
+	}
+	return facts
+}
+
 // score relies on every product having the same cells in the same order.
 func (r *Report) score(p *audit.Protocol) {
 	r.Products, r.Comparisons = []Product{}, []Comparison{}
@@ -183,6 +196,9 @@ func (r *Report) logFailures(runs []*audit.Run) {
 			failure := Failure{Item: run.CellID(step), Kind: step.Kind(), Product: run.Product.ID, Cause: step.Cause}
 			if record := step.Record; record != nil {
 				failure.Note, failure.Operator, failure.At = record.Note, record.Actor, record.SentAt
+			}
+			if untold := run.Untold(step); step.Cause == audit.PrerequisiteMissing && untold != nil {
+				failure.Note = "It needs " + untold[0].ID + ", which was never delivered."
 			}
 			if step.Correction != nil {
 				failure.Note = step.Correction.Why

@@ -128,7 +128,7 @@ func (r *Report) breakdown() document.Document {
 			table.Row(append([]string{words.Spaced(dimension.Dimension)}, TallyCells(dimension.Tally)...)...)
 		}
 		d.Add(document.Subheading(p.Name), document.Fields{
-			{Label: "Plan", Value: p.Plan}, {Label: "Model", Value: p.Model}, {Label: "Memory", Value: p.Memory},
+			{Label: "Subscription", Value: p.Plan}, {Label: "Model", Value: p.Model}, {Label: "Memory", Value: p.Memory},
 		}, table)
 	}
 	return d

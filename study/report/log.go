@@ -29,14 +29,17 @@ func (r *Report) Log() document.Document {
 	}
 	section("Deviations", r.deviationTable())
 	if len(r.KeyFlags) > 0 {
-		section("Keys that reviewers doubted", r.KeyFlagTable())
+		section("Keys that reviewers doubted", r.keyFlagTable())
 	}
 	exclusions := document.NewTable("Product", "Why it was left out")
 	for _, exclusion := range r.Exclusions {
 		exclusions.Row(exclusion.Name, exclusion.Why)
 	}
 	section("Exclusions", exclusions)
-	section("Amendments", r.AmendmentTable())
+	if d.Add(document.Heading("Amendments")); len(r.Amendments) == 0 {
+		d.Say(document.Faint, "None.")
+	}
+	d.Add(r.AmendmentList()...)
 	corrections := document.NewTable("Cell", "Change", "When, by whom", "Why")
 	for _, c := range r.Corrections {
 		change := fmt.Sprintf("%s → %s", c.From, c.To)
@@ -53,7 +56,7 @@ func (r *Report) Log() document.Document {
 func (r *Report) failureTable() *document.Table {
 	table := document.NewTable("Item", "Cause", "Operator", "Note")
 	for _, failure := range r.NELog {
-		table.Row(fmt.Sprintf("%s (%s)", failure.Item, failure.Kind), string(failure.Cause), cmp.Or(failure.Operator, Nothing), failure.Note)
+		table.Row(fmt.Sprintf("%s (%s)", failure.Item, failure.Kind), words.Spaced(failure.Cause), cmp.Or(failure.Operator, Nothing), failure.Note)
 	}
 	return table
 }
@@ -67,8 +70,7 @@ func (r *Report) deviationTable() *document.Table {
 	return table
 }
 
-// KeyFlagTable lists the reviewers' doubts about keys.
-func (r *Report) KeyFlagTable() *document.Table {
+func (r *Report) keyFlagTable() *document.Table {
 	table := document.NewTable("Probe", "When, by whom", "Note")
 	for _, flag := range r.KeyFlags {
 		table.Row(flag.Probe, r.time(flag.At)+", "+flag.By, flag.Note)
@@ -76,17 +78,19 @@ func (r *Report) KeyFlagTable() *document.Table {
 	return table
 }
 
-// AmendmentTable lists the plan versions after the lock.
-func (r *Report) AmendmentTable() *document.Table {
-	table := document.NewTable("Version", "When, by whom", "Why", "Cells")
+// AmendmentList gives the plan versions after the lock.
+func (r *Report) AmendmentList() (d document.Document) {
 	for _, amendment := range r.Amendments {
 		version := amendment.Version
 		if amendment.PostHoc {
 			version += " (post hoc)"
 		}
-		table.Row(version, r.time(amendment.At)+", "+amendment.By, amendment.Why, cmp.Or(words.List(amendment.Cells), "none"))
+		d.Add(document.Fields{
+			{Label: "Version", Value: version, Tone: document.Strong}, {Label: "When, by whom", Value: r.time(amendment.At) + ", " + amendment.By},
+			{Label: "Why", Value: amendment.Why}, {Label: "Cells", Value: cmp.Or(words.List(amendment.Cells), "none")},
+		})
 	}
-	return table
+	return d
 }
 
 func countsText(list []Count) string {

@@ -6,7 +6,6 @@ import (
 
 	"memaudit/rubric/forecast"
 	"memaudit/study/document"
-	"memaudit/study/words"
 )
 
 // Timestamp is an outside authority's word that the ledger had reached an entry by a time.
@@ -32,7 +31,10 @@ func (w Witnessing) Listing() document.Document {
 }
 
 func (w Witnessing) lockField() document.Field {
-	return document.Field{Label: "Lock sealing", Value: words.Spaced(w.LockSealing.String())}
+	if w.LockSealing == forecast.Witnessed {
+		return document.Field{Label: "Lock's time", Value: "witnessed by an outside timestamp"}
+	}
+	return document.Field{Label: "Lock's time", Value: "self attested: it rests on the study's own word"}
 }
 
 func (w Witnessing) timestampTable() document.Document {

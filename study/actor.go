@@ -1,0 +1,59 @@
+package study
+
+import (
+	"encoding/json"
+	"io"
+	"os"
+	"os/user"
+	"strings"
+
+	"memaudit/storage/wholefile"
+)
+
+// Actor is who the ledger will name.
+func (s *Study) Actor() string { return s.actor }
+
+// As gives a handle on the same study that acts under another name.
+func (s *Study) As(name string) *Study {
+	return &Study{file: s.file, actor: actorOrLogin(name), clockReason: s.clockReason}
+}
+
+func actorOrLogin(name string) string {
+	if name = strings.TrimSpace(strings.ToValidUTF8(name, "\uFFFD")); name != "" {
+		return name
+	}
+	return LoginName()
+}
+
+// LoginName is who acts when nobody is named.
+func LoginName() string {
+	if login, err := user.Current(); err == nil && login.Username != "" {
+		return login.Username
+	}
+	return "unknown"
+}
+
+// namesPath holds the name that each login gave in the console. It is a
+// convenience of this machine, so it lies beside the study and not in it.
+func (s *Study) namesPath() string { return s.Path() + ".names" }
+
+func (s *Study) rememberedNames() map[string]string {
+	var names map[string]string
+	if data, err := os.ReadFile(s.namesPath()); err != nil || json.Unmarshal(data, &names) != nil || names == nil {
+		return map[string]string{}
+	}
+	return names
+}
+
+// AsRemembered is As for the name that this login last gave to RememberActor, if any.
+func (s *Study) AsRemembered() *Study { return s.As(s.rememberedNames()[LoginName()]) }
+
+// RememberActor keeps the actor's name for this login.
+func (s *Study) RememberActor() error {
+	if s.AsRemembered().actor == s.actor {
+		return nil
+	}
+	names := s.rememberedNames()
+	names[LoginName()] = s.actor
+	return wholefile.Write(s.namesPath(), func(w io.Writer) error { return json.NewEncoder(w).Encode(names) })
+}
