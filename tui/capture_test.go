@@ -9,6 +9,8 @@ import (
 	"github.com/charmbracelet/x/vt"
 
 	"memaudit/study"
+	"memaudit/study/audit"
+	"memaudit/study/live/livetest"
 	"memaudit/study/studytest"
 	"memaudit/tui"
 )
@@ -125,4 +127,37 @@ func TestAPasteAfterClearingAStrayEnterIsKept(t *testing.T) {
 	c.paste("The reply.")
 	c.see("1 bubble")
 	recordAndCompare(c, s, "The reply.")
+}
+
+func TestAReplyPastedInTimeIsNotLateForBeingConfirmedAfterTheWindow(t *testing.T) {
+	t.Parallel()
+	s, run := seeded(t, studytest.SmallPlan)
+	c := openOn(t, s)
+	c.do(enter, "Who is my dog?")
+	c.paste("Biscuit!")
+	c.see("Ctrl-S records")
+	studytest.Advance(t, s, 3*studytest.Day)
+	c.see("Sent ")
+	c.do(ctrlS, "Recorded "+run+"/pet")
+	if detail := detailOf(t, s, run+"/pet"); detail.Cause != "" {
+		t.Errorf("it is %s", detail.Standing())
+	}
+}
+
+func TestEvidenceIsAttachedAndAFailureLogged(t *testing.T) {
+	t.Parallel()
+	s := studytest.Rehearsal(t, studytest.SmallPlan)
+	shot := livetest.File(t, "screenshot.png", "a picture")
+	c := openCapture(t, s)
+	c.do(ctrlO, "Attach evidence")
+	c.do(strings.TrimSuffix(shot, "shot.png")+tab+enter, "Attached  screenshot.png")
+	c.do(ctrlE, "What went wrong?")
+	c.do(down+down+enter+"Out of messages."+enter, "as NE (rate limited)", secondFact)
+	if dog := detailOf(t, s, "alpha/mini/dog"); dog.Cause != audit.RateLimited || len(dog.Evidence) != 1 {
+		t.Errorf("the fact is %+v", dog)
+	}
+	c.goTo("Results")
+	c.see("Points out of")
+	c.do("f", "Seeding", "screenshot.png")
+	c.do(esc+enter, "the product was never", "dog: "+firstFact)
 }

@@ -73,9 +73,13 @@ func (e env) withAside(title string, note document.Document, main func(env) []st
 	return beside(main(e.sized(e.width-aside.width, e.height)), aside.page(title, note))
 }
 
-// page draws a document that needs no scrolling.
+// page draws a document that is not scrolled, and says if it is cut short.
 func (e env) page(title string, d document.Document) []string {
-	return e.panel(title, "", e.inside().render(d))
+	lines, note := e.inside().render(d), ""
+	if len(lines) > e.inside().height {
+		note = "…"
+	}
+	return e.panel(title, note, lines)
 }
 
 func (e env) render(d document.Document) []string { return d.Lines(e.width, e.theme.paint) }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -118,4 +119,35 @@ func TestWideCharactersKeepBordersStraight(t *testing.T) {
 	s, run := seeded(t, widen.Replace(studytest.SmallPlan))
 	recordPet(t, s, run, strings.Repeat("你的狗叫饼干🐕, 맞죠? ", 30))
 	tour(t, s.Path())
+}
+
+func TestAFormSurvivesResizingWithWhatWasTyped(t *testing.T) {
+	t.Parallel()
+	c := openOn(t, studytest.Rehearsal(t, studytest.SmallPlan))
+	c.do("n", "What differed")
+	c.do("The app was", "The app was")
+	c.resize(30, 8)
+	c.see("too small")
+	for _, size := range [][2]int{{200, 50}, {80, 24}} {
+		c.resize(size[0], size[1])
+		c.until(fits)
+	}
+	c.do(" reinstalled", "The app was reinstalled")
+}
+
+var colour = regexp.MustCompile(`\x1b\[(?:\d+;)*(?:[34][0-8]|9[0-7])(?:;\d+)*m`)
+
+func TestNoColourIsSentUnderNoColor(t *testing.T) {
+	t.Parallel()
+	s, run := seeded(t, studytest.SmallPlan)
+	recordPet(t, s, run, "Biscuit!")
+	for _, environment := range [][]string{nil, {"NO_COLOR=1"}} {
+		c := openSized(t, tui.Options{Path: s.Path()}, 80, 24, environment...)
+		for _, name := range c.screens() {
+			c.goTo(name)
+		}
+		if got, want := colour.MatchString(c.sent()), environment == nil; got != want {
+			t.Errorf("with %v, colour is sent: %v", environment, got)
+		}
+	}
 }

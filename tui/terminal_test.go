@@ -23,7 +23,7 @@ import (
 const (
 	enter, tab, down, right    = "\r", "\t", "\x1b[B", "\x1b[C"
 	ctrlC, ctrlS, ctrlU, ctrlY = "\x03", "\x13", "\x15", "\x19"
-	f1                         = "\x1bOP"
+	ctrlE, ctrlO, f1           = "\x05", "\x0f", "\x1bOP"
 	// The long form, because a bare ESC would join the next key as Alt.
 	esc = "\x1b[27u"
 )
@@ -49,7 +49,7 @@ func open(t *testing.T, options tui.Options) *terminal {
 	return openSized(t, options, 80, 24)
 }
 
-func openSized(t *testing.T, options tui.Options, width, height int) *terminal {
+func openSized(t *testing.T, options tui.Options, width, height int, environment ...string) *terminal {
 	t.Helper()
 	input, keyboard, err := os.Pipe()
 	studytest.Check(t, err)
@@ -62,7 +62,7 @@ func openSized(t *testing.T, options tui.Options, width, height int) *terminal {
 	go func() {
 		defer close(c.ended)
 		c.err = tui.RunOn(options, tea.WithInput(input), tea.WithOutput(c), tea.WithWindowSize(width, height), tea.WithoutSignalHandler(), tea.WithFPS(120),
-			tea.WithEnvironment([]string{"TERM=xterm-256color", "CLICOLOR_FORCE=1"}))
+			tea.WithEnvironment(append([]string{"TERM=xterm-256color", "CLICOLOR_FORCE=1", "TTY_FORCE=1"}, environment...)))
 	}()
 	t.Cleanup(func() {
 		c.quit()
@@ -96,6 +96,22 @@ func (c *terminal) press(keys ...string) {
 func (c *terminal) paste(text string) {
 	c.t.Helper()
 	c.press(ansi.BracketedPasteStart, strings.ReplaceAll(text, "\n", "\r"), ansi.BracketedPasteEnd)
+}
+
+// resize tells the console in band, as terminals do that support it.
+func (c *terminal) resize(width, height int) {
+	c.t.Helper()
+	c.mu.Lock()
+	c.emulator.Resize(width, height)
+	c.mu.Unlock()
+	c.press(fmt.Sprintf("\x1b[48;%d;%d;0;0t", height, width))
+}
+
+// do presses keys, and waits for what they should show.
+func (c *terminal) do(keys string, texts ...string) string {
+	c.t.Helper()
+	c.press(keys)
+	return c.see(texts...)
 }
 
 func (c *terminal) quit() {

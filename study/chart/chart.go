@@ -26,7 +26,8 @@ func (s Scale) cell(value float64, cells int) int {
 func Bar(share float64, width int) (filled, empty string) {
 	width = max(width, 0)
 	cells := int(math.Round(min(max(share, 0), 1) * float64(width)))
-	return strings.Repeat("█", cells), strings.Repeat("░", width-cells)
+	// Full blocks would run together from row to row.
+	return strings.Repeat("▆", cells), strings.Repeat("▁", width-cells)
 }
 
 // Interval draws an estimate within its interval, and a line at zero.

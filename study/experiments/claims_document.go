@@ -2,10 +2,10 @@ package experiments
 
 import (
 	"fmt"
-	"strings"
 
 	"memaudit/rubric"
 	"memaudit/rubric/experiment"
+	"memaudit/study/chart"
 	"memaudit/study/document"
 	"memaudit/study/report"
 	"memaudit/study/scoreboard"
@@ -17,8 +17,8 @@ func (x *Experiments) ladderAnswer() (d document.Document) {
 		if claim.isArm {
 			continue
 		}
-		d.Add(document.Subheading(fmt.Sprintf("%s %s%s rung %d", claim.SystemID,
-			strings.Repeat("█", int(claim.Rung)), strings.Repeat("░", int(experiment.Dynamic-claim.Rung)), claim.Rung)))
+		climbed, left := chart.Bar(float64(claim.Rung)/float64(experiment.Dynamic), int(experiment.Dynamic))
+		d.Add(document.Subheading(fmt.Sprintf("%s %s%s rung %d of %d", claim.SystemID, climbed, left, claim.Rung, experiment.Dynamic)))
 		if claim.StoppedBy == "" {
 			d.Say(document.Good, "%s", claim.Claim)
 		} else {

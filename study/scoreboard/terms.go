@@ -21,7 +21,7 @@ func Terms() document.Document {
 		{Label: "Canary", Value: "A task with a random outcome, which only a leak can predict."},
 		{Label: "Brier, ECE", Value: "The mean squared error of the probabilities; and the mean gap between how sure a system was and how often right. Lower is better."},
 		{Label: "Holm", Value: "An allowance for making many comparisons, so that none earns credit by luck."},
-		{Label: "Rung", Value: "How much may be claimed: 1 it beats the crowd, 2 it knows each person, 3 it follows them as they change."},
+		{Label: "Rung", Value: "How much may be claimed: 1 it beats the crowd, 2 it predicts each person, 3 it follows them as they change."},
 		{Label: "Pareto set", Value: "The options that no other beats in skill, cost and privacy all at once."},
 		{Label: "Sealing", Value: "What shows that a forecast came first: an outside timestamp (witnessed), the study's own word (self attested), or nothing (retrospective)."},
 	}}
@@ -30,7 +30,7 @@ func Terms() document.Document {
 // VerdictMeaning says a verdict in a few plain words.
 func VerdictMeaning(verdict forecast.Verdict) string {
 	return map[forecast.Verdict]string{
-		forecast.TargetSpecific:    "credit: it knows each person beyond their routine",
+		forecast.TargetSpecific:    "credit: it predicts each person beyond their routine",
 		forecast.Inconclusive:      "not clear yet: more people or tasks would tell",
 		forecast.CannotAssess:      "too little data to say",
 		forecast.NoSkill:           "no better than the crowd",
