@@ -29,7 +29,8 @@ func differences(name string, published, recomputed []byte, wording bool) []diff
 	switch {
 	case name == reportFile:
 		found = jsonDifferences("$", published, recomputed, wording)
-	case path.Ext(name) == ".xlsx":
+	case isWorkbook(name) && publish.SameWorkbook(published, recomputed):
+	case isWorkbook(name):
 		first, errFirst := publish.WorkbookLines(published)
 		second, _ := publish.WorkbookLines(recomputed)
 		if errFirst != nil {
@@ -39,11 +40,14 @@ func differences(name string, published, recomputed []byte, wording bool) []diff
 	case path.Ext(name) == ".csv":
 		found = cellDifferences(published, recomputed)
 	}
-	if found == nil && name != reportFile && path.Ext(name) != ".xlsx" {
+	if found == nil && name != reportFile && !isWorkbook(name) {
 		found = lineDifferences(strings.Split(string(published), "\n"), strings.Split(string(recomputed), "\n"))
 	}
 	return found[:min(len(found), mostDifferences)]
 }
+
+// isWorkbook marks the one file whose container differs from one writing to the next.
+func isWorkbook(name string) bool { return path.Ext(name) == ".xlsx" }
 
 // cellDifferences names each changed value by its row and column, as far as the
 // two tables have the same shape.

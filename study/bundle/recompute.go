@@ -2,6 +2,8 @@ package bundle
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"reflect"
 
@@ -89,12 +91,15 @@ func (v *verifier) checkRendered(replica *study.View, all *results.Results) erro
 }
 
 func (v *verifier) checkFile(file publish.File) error {
+	// Only a file that differs is held in memory.
+	if digest := sha256.New(); !isWorkbook(file.Name) {
+		if err := file.Write(digest); err != nil || hex.EncodeToString(digest.Sum(nil)) == v.actual[file.Name] {
+			return err
+		}
+	}
 	var recomputed bytes.Buffer
 	if err := file.Write(&recomputed); err != nil {
 		return err
-	}
-	if plan.Hash(recomputed.Bytes()) == v.actual[file.Name] {
-		return nil
 	}
 	published, err := v.readFile(file.Name)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"unicode/utf8"
 
 	"memaudit/rubric/forecast"
 	"memaudit/storage"
@@ -22,7 +23,7 @@ var (
 	// The last four are accepted and dropped.
 	fields = slices.Concat(needed, []string{"coverage", "missing_periods", "consent", "system_id", "source_summary", "privacy_notes", "hash_manifest", "metadata"})
 	// A modality is published, so it must be a label and not prose.
-	modality = regexp.MustCompile(`^[\pL\pN_.-]{1,40}$`)
+	modality = regexp.MustCompile(`^[\pL\pN_.-]+$`)
 )
 
 // Read gives a file's manifests. Of several with one key, the last stands.
@@ -89,7 +90,7 @@ func parseModalities(row *table.Row) []string {
 		row.Fault("modalities", "name at least one, such as calendar")
 	}
 	for _, name := range list {
-		if !modality.MatchString(name) {
+		if !modality.MatchString(name) || utf8.RuneCountInString(name) > 40 {
 			row.Fault("modalities", "%q is not a label such as comms_metadata: use up to 40 letters, digits, dots, dashes and underscores", name)
 		}
 	}

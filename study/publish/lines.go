@@ -3,10 +3,12 @@ package publish
 import (
 	"archive/zip"
 	"bytes"
+	"crypto/sha256"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -95,4 +97,32 @@ func appendFormulas(lines []string, part *zip.File) (_ []string, err error) {
 			lines = append(lines, fmt.Sprintf("formula =%s in %s of %s", formula, cell, part.Name))
 		}
 	}
+}
+
+// SameWorkbook reports whether two workbooks have the same parts, in any order. It is far quicker than comparing their lines.
+func SameWorkbook(a, b []byte) bool {
+	first, errFirst := partHashes(a)
+	second, errSecond := partHashes(b)
+	return errFirst == nil && errSecond == nil && slices.Equal(first, second)
+}
+
+func partHashes(data []byte) (hashes []string, err error) {
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, err
+	}
+	for _, part := range archive.File {
+		content, err := part.Open()
+		if err != nil {
+			return nil, err
+		}
+		digest := sha256.New()
+		_, err = io.Copy(digest, content)
+		if err = errors.Join(err, content.Close()); err != nil {
+			return nil, err
+		}
+		hashes = append(hashes, part.Name+string(digest.Sum(nil)))
+	}
+	slices.Sort(hashes)
+	return hashes, nil
 }

@@ -128,7 +128,7 @@ func TestWorkbookLosesNoCharacter(t *testing.T) {
 
 func TestTooLongATablePointsToItsCSV(t *testing.T) {
 	lines := linesOf(t, workbookOf(t, 2, "a", "b", "c"))
-	equal(t, lines[len(lines)-2:], []string{"sheet texts", "texts: This table of 3 rows is too large for a sheet: see texts.csv."})
+	equal(t, lines[len(lines)-2:], []string{"sheet texts", "texts: This table is too large for a sheet: see texts.csv."})
 }
 
 func TestWorkbookLinesShowFormulas(t *testing.T) {

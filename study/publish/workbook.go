@@ -11,13 +11,12 @@ import (
 
 	"memaudit/study/results"
 	"memaudit/study/tidy"
-	"memaudit/study/words"
 )
 
 const (
 	aboutSheet = "about"
-	// sheetRows is how many rows fit under a header.
-	sheetRows = excelize.TotalRows - 1
+	// A longer table stays in its CSV file: a spreadsheet would take minutes to open it.
+	sheetRows = 250_000
 )
 
 func writeWorkbook(w io.Writer, all *results.Results, tables []tidy.Table, mostRows int) (err error) {
@@ -59,11 +58,13 @@ func aboutTable(all *results.Results, tables []tidy.Table) tidy.Table {
 		tidy.Text("The published tables of one study", "", func(l line) string { return l[1] }))
 }
 
-// measure counts a table's rows, and the columns that each field needs.
-func measure(table tidy.Table) (rows int, spans []int) {
+// measure counts a table's rows, to one past the most, and the columns that each field needs.
+func measure(table tidy.Table, mostRows int) (rows int, spans []int) {
 	spans = slices.Repeat([]int{1}, len(table.Fields))
 	for values := range table.Rows {
-		rows++
+		if rows++; rows > mostRows && table.Name != aboutSheet {
+			break
+		}
 		for i, value := range values {
 			if table.Fields[i].Type == tidy.String {
 				spans[i] = max(spans[i], len(cellPieces(value)))
@@ -81,7 +82,7 @@ func writeSheet(book *excelize.File, table tidy.Table, headerStyle, mostRows int
 	if err != nil {
 		return err
 	}
-	rows, spans := measure(table)
+	rows, spans := measure(table, mostRows)
 	var cells []any
 	for i, field := range table.Fields {
 		cells = append(cells, cellText(field.Name))
@@ -90,7 +91,7 @@ func writeSheet(book *excelize.File, table tidy.Table, headerStyle, mostRows int
 		}
 	}
 	if table.Name != aboutSheet && (rows > mostRows || len(cells) > excelize.MaxColumns) {
-		pointer := fmt.Sprintf("This table of %s is too large for a sheet: see %s.", words.Count(rows, "row"), csvName(table))
+		pointer := fmt.Sprintf("This table is too large for a sheet: see %s.", csvName(table))
 		return errors.Join(sheet.SetRow("A1", []any{pointer}), sheet.Flush())
 	}
 	const columnWidth = 18
