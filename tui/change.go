@@ -18,7 +18,7 @@ func proposeChange(e env, title string, work func(op *study.Op, why string) (*st
 	}
 	return load(func() (*study.Change, error) { return e.study.Preview(because("preview")) }, func(preview *study.Change) effect {
 		return all(closeForms, confirm(title+": before and after", preview.Document(), "yes, give my reason", func() effect {
-			return askText(title, "Why?", "The report quotes this, with the name "+e.study.Actor()+" and the time. Enter makes the change.", "", func(why string) effect {
+			return askText(title, "Why?", "The report quotes this, with the name "+e.study.Actor()+" and the time. Enter makes the change.", func(why string) effect {
 				return write(func() (*study.Change, error) { return study.Perform(e.study.Do, because(why)) }, func(*study.Change) effect {
 					return all(pop, pop, notify(document.Good, "Saved. The earlier state stays readable."), then)
 				})

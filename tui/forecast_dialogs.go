@@ -40,7 +40,7 @@ func scoreFiles() effect {
 }
 
 func showTarget(board *scoreboard.Scoreboard) effect {
-	return askText("One person", "Their participant_id", "", "", func(id string) effect {
+	return askText("One person", "Their participant_id", "", func(id string) effect {
 		return load(func() ([]scoreboard.TargetScores, error) { return board.Target(id) }, func(scores []scoreboard.TargetScores) effect {
 			return all(pop, push(newReader(id, scoreboard.TargetDocument(scores))))
 		})
@@ -57,7 +57,7 @@ func savePerTask(board *scoreboard.Scoreboard) effect {
 }
 
 func withdraw(e env) effect {
-	return askText("Withdraw a participant", "Their participant_id", "", "", func(id string) effect {
+	return askText("Withdraw a participant", "Their participant_id", "", func(id string) effect {
 		return load(func() (string, error) { return live.WithdrawalQuestion(e.study, id) }, func(question string) effect {
 			d := document.Document{document.Paragraph{Text: question, Tone: document.Warning},
 				document.Paragraph{Text: "The automatic backups are purged too. Every later report says that someone withdrew."}}

@@ -43,9 +43,10 @@ func ask(title string, submit func() effect, groups func() []*huh.Group) effect 
 func group(fields ...huh.Field) []*huh.Group { return []*huh.Group{huh.NewGroup(fields...)} }
 
 // askText asks for one line that may not be empty.
-func askText(title, question, description, initial string, submit func(string) effect) effect {
-	return ask(title, func() effect { return submit(strings.TrimSpace(initial)) }, func() []*huh.Group {
-		return group(field(question, description, &initial).Validate(required))
+func askText(title, question, description string, submit func(string) effect) effect {
+	var answer string
+	return ask(title, func() effect { return submit(strings.TrimSpace(answer)) }, func() []*huh.Group {
+		return group(field(question, description, &answer).Validate(required))
 	})
 }
 

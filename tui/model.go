@@ -193,7 +193,7 @@ func refusalDocument(refusal *refuse.Error) document.Document {
 
 func overruleClock(cause string) effect {
 	return askText("The clock has been set back", "If the clock is right now, say why it was wrong",
-		sentence(cause)+". Your reason is logged as a deviation. Otherwise press Esc and set the clock.", "",
+		sentence(cause)+". Your reason is logged as a deviation. Otherwise press Esc and set the clock.",
 		func(reason string) effect {
 			return all(pop, func(m *model) tea.Cmd {
 				m.study = m.study.OverrulingClock(reason)

@@ -108,10 +108,10 @@ func (c *terminal) resize(width, height int) {
 }
 
 // do presses keys, and waits for what they should show.
-func (c *terminal) do(keys string, texts ...string) string {
+func (c *terminal) do(keys string, texts ...string) {
 	c.t.Helper()
 	c.press(keys)
-	return c.see(texts...)
+	c.see(texts...)
 }
 
 func (c *terminal) quit() {

@@ -98,7 +98,7 @@ func backUp(e env) effect {
 }
 
 func changeName(e env) effect {
-	return askText("Who is at the keyboard?", "Your name", "The ledger and the report say who recorded what. It is remembered on this machine.", "", func(name string) effect {
+	return askText("Who is at the keyboard?", "Your name", "The ledger and the report say who recorded what. It is remembered on this machine.", func(name string) effect {
 		renamed := e.study.As(name)
 		return save(renamed.RememberActor, pop, func(m *model) tea.Cmd {
 			m.study = renamed
