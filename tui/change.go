@@ -28,6 +28,9 @@ func proposeChange(e env, title string, work func(op *study.Op, why string) (*st
 }
 
 func amendPlan(e env, amended *plan.Plan) effect {
+	if len(e.status.Plan.Differences(amended)) == 0 {
+		return all(closeDialogs, notify(document.Plain, "Nothing was changed."))
+	}
 	return proposeChange(e, "Amend the plan", func(op *study.Op, why string) (*study.Change, error) { return op.Amend(amended, why) }, nil)
 }
 

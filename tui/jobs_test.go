@@ -52,6 +52,8 @@ func TestADoubtedKeyIsAmendedAndItsCellGoesBackToReview(t *testing.T) {
 	c.see("1 doubt")
 	c.do("/doubt"+enter+enter, "A nickname counts too.")
 	c.do(enter, "The key of pet")
+	c.do(strings.Repeat(enter, 4), "Nothing was changed.")
+	c.do(enter, "The key of pet")
 	c.do(" or Bis"+strings.Repeat(enter, 4), "before and after", "post hoc")
 	c.do("yAnn is right."+enter, "Saved.")
 	ann.see("Biscuit or Bis")

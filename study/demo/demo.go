@@ -15,7 +15,7 @@ import (
 const DefaultPath = "demo" + study.Extension
 
 const planYAML = `
-title: Simulated companion audit
+title: Simulated audit
 timezone: UTC
 seed: 20270101
 reviewers: [reviewer-a, reviewer-b]

@@ -147,7 +147,7 @@ func (r *Report) Reviewers() document.Document {
 		endings = append(endings, fmt.Sprintf("%d %s", ending.Count, SettlementText(audit.Settlement(ending.Name))))
 	}
 	d.Add(document.Bars{Scale: chart.Scale{Min: 0, Max: 1}, Rows: []document.Bar{
-		{Label: "Same first mark", Value: a.Exact, Text: fmt.Sprintf("%d/%d %.1f%%", a.Pairs-a.Disagreements, a.Pairs, 100**a.Exact)},
+		{Label: "Same first mark", Value: a.Exact, Text: share(a.Pairs-a.Disagreements, a.Pairs, 100**a.Exact)},
 		statisticBar("Cohen's kappa", a.Kappa, a.NumericPairs),
 		statisticBar("Kappa, linear", a.KappaLinear, a.NumericPairs),
 		statisticBar("Kappa, quadratic", a.KappaSquared, a.NumericPairs),
