@@ -103,13 +103,17 @@ func (r *Report) HeadToHead() document.Document {
 		d.Say(document.Faint, "The study has one product, so there is nothing to compare.")
 		return d
 	}
+	names := map[string]string{}
+	for _, p := range r.Products {
+		names[p.ID] = p.Name
+	}
 	table := document.NewTable("A", "B", ">Cells", ">Points, A", ">Points, B", ">A less B", ">95% interval")
 	for _, c := range r.Comparisons {
 		difference := Nothing
 		if c.Percent != nil {
-			difference = fmt.Sprintf("%+.1f", *c.Percent)
+			difference = fmt.Sprintf("%+.1f", tenths(*c.Percent))
 		}
-		table.Row(c.A, c.B, strconv.Itoa(c.Cells), fmt.Sprintf("%d/%d", c.PointsA, c.MaxPoints), fmt.Sprintf("%d/%d", c.PointsB, c.MaxPoints),
+		table.Row(names[c.A], names[c.B], strconv.Itoa(c.Cells), fmt.Sprintf("%d/%d", c.PointsA, c.MaxPoints), fmt.Sprintf("%d/%d", c.PointsB, c.MaxPoints),
 			difference, IntervalText(c.Interval))
 	}
 	d.Add(table)

@@ -23,11 +23,11 @@ func Fraction(t rubric.Tally) string {
 }
 
 func share(part, whole int, percent float64) string {
-	return fmt.Sprintf("%d/%d %s%%", part, whole, tenths(percent))
+	return fmt.Sprintf("%d/%d %.1f%%", part, whole, tenths(percent))
 }
 
 // tenths rounds a half up, as a spreadsheet does; fmt would show 1/16 as 6.2.
-func tenths(percent float64) string { return fmt.Sprintf("%.1f", math.Round(10*percent)/10) }
+func tenths(percent float64) float64 { return math.Round(10*percent) / 10 }
 
 // Denominator spells a tally out, as in "33 planned = 28 valid + 3 NA + 2 NE + 0 pending".
 func Denominator(t rubric.Tally) string {
@@ -47,7 +47,7 @@ func RangeText(r *rubric.Range) string {
 	if r == nil {
 		return Nothing
 	}
-	return tenths(r.Lo) + " to " + tenths(r.Hi)
+	return fmt.Sprintf("%.1f to %.1f", tenths(r.Lo), tenths(r.Hi))
 }
 
 // Standing is a cell's mark, or why it has none.

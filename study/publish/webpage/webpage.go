@@ -28,6 +28,9 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	"tone": func(tone document.Tone) string {
 		return [...]string{"plain", "faint", "strong", "accent", "good", "warning", "bad"}[tone]
 	},
+	"whiskered": func(bars document.Bars) bool {
+		return !bars.Intervals && slices.ContainsFunc(bars.Rows, func(bar document.Bar) bool { return bar.Lo < bar.Hi })
+	},
 	"percent": func(share float64) string { return fmt.Sprintf("%.2f%%", 100*share) },
 	"flip":    func(share float64) float64 { return 1 - share },
 	"value":   func(value *float64) float64 { return *value },
