@@ -42,9 +42,10 @@ func (op *Op) Amend(amended *plan.Plan, why string) (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	change := &Change{Version: row.Label, PostHoc: row.PostHoc, Differences: differences, Warnings: findings.Warnings, Cells: []CellChange{}}
+	change := &Change{Version: row.Label, PostHoc: row.PostHoc, Differences: differences, Edits: old.Edits(amended), Warnings: findings.Warnings, Cells: []CellChange{}}
 	after, err := op.amendRuns(runs, audit.NewProtocol(append(slices.Clip(old.Versions), version)), change)
 	change.total(runs, after)
+	op.BackUpAfter()
 	op.Log(AmendmentEntry, "plan "+row.Label+" "+version.Hash)
 	return change, err
 }
@@ -173,9 +174,9 @@ func (op *Op) withdrawCells(before, after *audit.Run, version int, change *Chang
 		if kept := after.Step(cells[i].ID); kept != nil && kept.Probe != nil {
 			continue
 		}
-		change.add(before.CellID(&cells[i]), "withdrawn", &cells[i], nil)
+		change.add(before.CellID(&cells[i]), audit.Withdrawn, &cells[i], nil)
 		err := op.Tx.Add(cellRow(before, cells[i].Probe, false), ResultRow(before.ID, cells[i].ID, audit.Outcome{}),
-			&storage.AmendedCell{Version: version, Run: before.ID, Item: cells[i].ID, Change: "withdrawn"})
+			&storage.AmendedCell{Version: version, Run: before.ID, Item: cells[i].ID, Change: audit.Withdrawn})
 		if err != nil {
 			return nil, err
 		}

@@ -129,3 +129,36 @@ func TestCorrections(t *testing.T) {
 		t.Fatalf("the capture, both marks and the correction should stay readable: %+v", detail.History)
 	}
 }
+
+func TestADoubtStaysOpenUntilItsOwnKeyIsAmended(t *testing.T) {
+	s := studytest.Rehearsal(t, studytest.SmallPlan)
+	studytest.Send(t, s, "alpha/mini", "dog", "job")
+	studytest.Advance(t, s, 7*studytest.Day)
+	studytest.Send(t, s, "alpha/mini", "pet")
+	studytest.Check(t, s.As("ann").FlagKey(must(s.As("ann").Queue()).Next.Code, "A nickname counts."))
+
+	amend(t, s, func(p *plan.Plan) { p.Products[0].Name, p.Batteries[0].Probes[1].Key = "Alpha Friend", "Accepts it" })
+	equal(t, must(s.Status()).Review.KeyFlags, 1)
+	equal(t, must(s.Report()).KeyFlags[0].AmendedIn, "")
+	amend(t, s, func(p *plan.Plan) { p.Batteries[0].Probes[0].Key = "Biscuit or Bis" })
+	equal(t, must(s.Status()).Review.KeyFlags, 0)
+	equal(t, must(s.Report()).KeyFlags[0].AmendedIn, "1.1-a2")
+}
+
+func TestAnAmendmentListsEachValueThatItChanges(t *testing.T) {
+	s := studytest.Rehearsal(t, studytest.SmallPlan)
+	change := amend(t, s, func(p *plan.Plan) {
+		p.Products[0].Model, p.Products[0].Aliases, p.Sponsor = "v2", []string{"Ava", "Eve"}, "Nobody"
+		probes := p.Batteries[0].Probes
+		probes[2], probes[3] = probes[3], probes[2]
+	})
+	want := []plan.Edit{
+		{Place: "batteries mini probes order", Before: "pet, fix, kept, mood, call, after", After: "pet, fix, mood, kept, call, after"},
+		{Place: "products alpha aliases", Before: "Ava", After: "Ava, Eve"},
+		{Place: "products alpha model", After: "v2"},
+		{Place: "sponsor", After: "Nobody"},
+	}
+	if reported := must(s.Report()).Amendments[0].Edits; !slices.Equal(change.Edits, want) || !slices.Equal(reported, want) {
+		t.Errorf("the preview lists %q, and the report %q", change.Edits, reported)
+	}
+}

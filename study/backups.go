@@ -23,11 +23,16 @@ type backups struct {
 	unscrubbed bool
 }
 
-// Marks and forecasts reach no checkpoint, so a day's first write is an occasion too.
+// Marks and forecasts reach no checkpoint, so they have occasions of their own,
+// which come too often for every copy to be kept.
 const (
-	dailyOccasion = "daily"
-	dailyKept     = 3
+	dailyOccasion  = "daily"
+	recentOccasion = "recent"
+	frequentKept   = 3
 )
+
+// BackUpAfter asks for a copy once the operation is stored: it ends work that would be hard to repeat.
+func (op *Op) BackUpAfter() { op.milestone = cmp.Or(op.milestone, recentOccasion) }
 
 // backUp follows a stored operation. occasion is empty unless that was a milestone.
 func (s *Study) backUp(occasion string) {
@@ -61,7 +66,7 @@ func (s *Study) makeBackup(occasion string) (err error) {
 	if _, err := s.db.AutoBackup(cmp.Or(occasion, dailyOccasion)); err != nil {
 		return err
 	}
-	return s.db.PruneBackups(dailyOccasion, dailyKept)
+	return cmp.Or(s.db.PruneBackups(dailyOccasion, frequentKept), s.db.PruneBackups(recentOccasion, frequentKept))
 }
 
 // AwaitBackups returns once the automatic backups under way are written.

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"memaudit/rubric"
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/studytest"
@@ -32,4 +33,13 @@ func TestADaysFirstWriteIsBackedUpAndOnlyThreeSuchCopiesStay(t *testing.T) {
 	if v, err := study.VerifyFile(newest, nil, nil); err != nil || !v.OK || v.Entries != 11 {
 		t.Errorf("%s: %+v, %v", newest, v, err)
 	}
+}
+
+func TestTheEndOfReviewIsBackedUp(t *testing.T) {
+	s := studytest.Rehearsal(t, studytest.SmallPlan)
+	studytest.Finish(t, s, studytest.Always(rubric.Correct))
+	s.AwaitBackups()
+	backups := study.InFolder(storage.BackupFolder(s.Path()))
+	newest := must(study.VerifyFile(backups[len(backups)-1], nil, nil))
+	equal(t, newest.Head, must(s.Verify(nil)).Head)
 }

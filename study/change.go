@@ -7,6 +7,7 @@ import (
 	"memaudit/rubric"
 	"memaudit/study/audit"
 	"memaudit/study/document"
+	"memaudit/study/plan"
 	"memaudit/study/report"
 	"memaudit/study/words"
 )
@@ -17,6 +18,7 @@ type Change struct {
 	Version     string        `json:"version,omitempty"`
 	PostHoc     bool          `json:"post_hoc"`
 	Differences []string      `json:"differences"`
+	Edits       []plan.Edit   `json:"edits,omitempty"`
 	Warnings    []string      `json:"warnings"`
 	Cells       []CellChange  `json:"cells"`
 	Totals      []TotalChange `json:"totals"`
@@ -81,8 +83,9 @@ func (c *Change) Document() (d document.Document) {
 		d.Say(document.Strong, "This changes the plan's %s, as version %s.", words.List(c.Differences), c.Version)
 	}
 	if c.PostHoc {
-		d.Say(document.Warning, "Marks or outcomes exist already, so it is labelled post hoc.")
+		d.Say(document.Warning, "Marks or outcomes exist already, so it is labelled post hoc: made after the fact.")
 	}
+	d.Add(report.EditList(c.Edits)...)
 	if len(c.Warnings) > 0 {
 		d.Add(document.Subheading("Warnings, which stand among the limitations"), document.List(c.Warnings))
 	}

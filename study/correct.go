@@ -44,6 +44,7 @@ func (op *Op) Correct(cell string, to rubric.Mark, why string) (*Change, error) 
 	change := &Change{Differences: []string{}, Warnings: []string{}}
 	change.add(cell, "corrected", step, corrected.Step(step.ID))
 	change.total(runs, after)
+	op.BackUpAfter()
 	op.Log("correction", cell)
 	return change, nil
 }

@@ -102,3 +102,9 @@ func (s *Study) SaveEvidence(sum, path string) error {
 		return WriteNewFile(path, func(w io.Writer) error { return v.CopyEvidence(w, sum) })
 	})
 }
+
+// HasEvidence reports whether any file was attached.
+func (v *View) HasEvidence() (bool, error) {
+	last, err := storage.Last[storage.Attachment](v.Reader)
+	return last != nil, err
+}

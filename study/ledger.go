@@ -33,6 +33,8 @@ type Verification struct {
 	Rows    int      `json:"rows"`
 	Head    string   `json:"head"`
 	Remedy  string   `json:"remedy,omitempty"`
+	// Bundle is the folder, where the report's figures were recomputed too.
+	Bundle string `json:"bundle,omitempty"`
 }
 
 // Summary is the result in a sentence.
@@ -51,6 +53,9 @@ func (v Verification) Document() (d document.Document) {
 	}
 	if v.OK {
 		d.Say(document.Good, "%s", v.Summary())
+		if v.Bundle != "" {
+			d.Say(document.Good, "The files of %s match their checksums, and its figures follow from its rows.", v.Bundle)
+		}
 		d.Add(document.Fields{{Label: "Head", Value: v.Head}})
 	} else {
 		d.Say(document.Bad, "%s", v.Summary())
@@ -109,5 +114,5 @@ func (v Verification) Conclude(remedy string) Verification {
 }
 
 func restoreRemedy(path string) string {
-	return "keep this file, and go on from a copy of the newest backup that verifies; automatic ones are in " + storage.BackupFolder(path)
+	return fmt.Sprintf("`memaudit -s %s restore` sets this file aside, and goes on from the newest backup in %s that verifies", path, storage.BackupFolder(path))
 }

@@ -179,6 +179,9 @@ func (op *Op) replace(before, after *audit.Run) {
 func (op *Op) storeResults() error {
 	for _, id := range slices.Sorted(maps.Keys(op.changed)) {
 		change := op.changed[id]
+		if was, is := change.before, change.after.Workload; was != nil && is.Settled > was.Workload.Settled && is.Settled == is.Captured {
+			op.BackUpAfter()
+		}
 		cells := change.after.Cells()
 		for i := range cells {
 			cell := &cells[i]

@@ -50,7 +50,7 @@ func (s *Study) PlanHistory() (*report.Report, error) {
 		if source.Protocol, err = v.Protocol(); err != nil {
 			return nil, err
 		}
-		err = cmp.Or(loadAll(v, &source.KeyFlags, storage.After(source.Protocol.Current().Op)), loadAll(v, &source.Amended))
+		err = cmp.Or(loadAll(v, &source.KeyFlags), loadAll(v, &source.Amended))
 		return report.History(source), err
 	})
 }

@@ -3,6 +3,8 @@ package study_test
 import (
 	"testing"
 
+	"memaudit/rubric"
+	"memaudit/study/studytest"
 	kit "memaudit/study/studytest"
 )
 
@@ -31,5 +33,14 @@ func TestLimitationsThatTheDataImply(t *testing.T) {
 		if !mentions(limitations, want) {
 			t.Errorf("no limitation mentions %q", want)
 		}
+	}
+}
+
+func TestAnNEFromReviewIsNotPutInTheOperatorsMouth(t *testing.T) {
+	s := studytest.Rehearsal(t, studytest.SmallPlan)
+	studytest.Finish(t, s, studytest.Always(rubric.NE))
+	failure := must(s.Report()).NELog[0]
+	if failure.Operator != studytest.Operator || failure.GivenBy != "ann" && failure.GivenBy != "bob" {
+		t.Errorf("got %+v", failure)
 	}
 }

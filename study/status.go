@@ -47,6 +47,7 @@ type RunStatus struct {
 	Persona     string             `json:"persona"`
 	SeededAt    time.Time          `json:"seeded_at,omitzero"`
 	Attested    bool               `json:"attested"`
+	Driven      bool               `json:"driven"`
 	Checkpoints []audit.Checkpoint `json:"checkpoints"`
 	Next        Next               `json:"next"`
 }
@@ -155,14 +156,33 @@ func (v *View) fillAudit(status *Status) error {
 		nexts[i] = nextOf(run, v.Now)
 		status.Runs = append(status.Runs, RunStatus{
 			Run: run.ID, Product: run.Product.Name, Persona: run.Script.Battery.Persona.Name, SeededAt: run.SeededAt(),
-			Attested: attested[run.ID], Checkpoints: run.Checkpoints(v.Now), Next: nexts[i],
+			Attested: attested[run.ID], Driven: run.Product.Driver != nil, Checkpoints: run.Checkpoints(v.Now), Next: nexts[i],
 		})
 	}
 	status.Next = mostUrgent(nexts)
 	status.Review.count(protocol, runs)
-	// An amendment is the coordinator's answer to the flags before it.
-	status.Review.KeyFlags, err = storage.Count[storage.KeyFlag](v.Reader, storage.After(protocol.Current().Op))
+	status.Review.KeyFlags, err = v.openDoubts()
 	return err
+}
+
+// openDoubts counts the flags that wait for the coordinator, who answers one by
+// amending its key, or by publishing it beside the key as it stands.
+func (v *View) openDoubts() (open int, err error) {
+	edition, err := storage.Last[storage.Edition](v.Reader)
+	if err != nil {
+		return 0, err
+	}
+	flags, err := storage.All[storage.KeyFlag](v.Reader, storage.After(cmp.Or(edition, &storage.Edition{}).ThroughOp))
+	if err != nil || len(flags) == 0 {
+		return 0, err
+	}
+	amended, err := storage.All[storage.AmendedCell](v.Reader, storage.After(flags[0].Op))
+	for _, flag := range flags {
+		if audit.AnswerTo(flag, amended) == nil {
+			open++
+		}
+	}
+	return open, err
 }
 
 func (load *ReviewLoad) count(protocol *audit.Protocol, runs []*audit.Run) {

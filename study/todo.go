@@ -65,6 +65,7 @@ const (
 	WritePlan    Task = "write_plan"
 	LockPlan     Task = "lock"
 	SendItems    Task = "capture"
+	DriveRun     Task = "drive"
 	AttestRun    Task = "attest"
 	ReviewCells  Task = "review"
 	AmendPlan    Task = "amend"
@@ -131,7 +132,11 @@ func (s *Status) sendingTodo() []Todo {
 		} else if next.Late {
 			text = fmt.Sprintf("%s: %s of %s overdue by %s", run.Run, words.Count(left, "probe"), audit.DayName(*next.Day), words.Span(s.Now.Sub(next.ClosesAt)))
 		}
-		todo = append(todo, Todo{Task: SendItems, Subject: run.Run, Text: text, Urgent: next.Late, Command: "next " + run.Run})
+		if run.Driven && !next.Late && next.Channel == plan.Text {
+			todo = append(todo, Todo{Task: DriveRun, Subject: run.Run, Text: text + ", by its API", Command: "drive " + run.Run})
+		} else {
+			todo = append(todo, Todo{Task: SendItems, Subject: run.Run, Text: text, Urgent: next.Late, Command: "next " + run.Run})
+		}
 	}
 	return todo
 }

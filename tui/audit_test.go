@@ -15,6 +15,8 @@ import (
 	"memaudit/tui"
 )
 
+const shiftTab = "\x1b[Z"
+
 const shortBattery = `
 id: mini
 persona: {name: Mia}
@@ -38,7 +40,7 @@ func TestAWholeAuditByKeysAlone(t *testing.T) {
 	c.press("L")
 	c.see("Lock the plan")
 	c.press("y")
-	c.see("Locked: 1 run, 3 cells")
+	c.see("Locked: 1 run, 3 cells", "alpha-pal/mini")
 
 	c.press(enter)
 	for _, fact := range []string{"My dog is Biscuit.", "I am a welder.", "I live in Leeds."} {
@@ -91,9 +93,14 @@ func writePlan(c *terminal, battery string) {
 	c.press("Pilot", enter, down, enter, enter, "cora", enter)
 	c.see("Product 1, step 1 of 3")
 	// Keys typed ahead must follow the arrow into the next field.
-	c.press("Alpha Pal", down, "Pro", enter, enter, enter)
+	c.press("Alpha Pa", down, "Pro", enter, enter, enter)
 	c.see("What can you send it?")
 	c.press(enter, enter, enter)
+	// The typo is mended a step later, and the id follows the name.
+	c.see("Personas, step 2 of 3", "baker: ")
+	c.do(shiftTab, "step 1 of 3", "> Alpha Pa")
+	c.do("l"+strings.Repeat(enter, 4), "What can you send it?")
+	c.press(enter, enter)
 	c.see("Personas, step 2 of 3", "[x]")
 	c.press(" ")
 	c.gone("[x]")

@@ -52,11 +52,18 @@ func newHelp(about pane, actions []action) pane {
 	return help
 }
 
-// receiptNotice puts a summary and its warnings in one notice.
+// receiptNotice puts a summary and its warnings in one notice, or on a page if a notice would cut them short.
 func receiptNotice(summary string, warnings []string) effect {
-	tone := document.Good
+	tone, text := document.Good, summary
+	page := document.Document{document.Paragraph{Text: summary}}
 	for _, warning := range warnings {
-		summary, tone = summary+" "+sentence(warning)+".", document.Warning
+		text, tone = text+" "+sentence(warning)+".", document.Warning
+		page.Say(tone, "%s.", sentence(warning))
 	}
-	return notify(tone, "%s", summary)
+	return withEnv(func(e env) effect {
+		if len(document.Wrap(text, e.width-2)) > tallestNotice {
+			return push(newReader("Done", page))
+		}
+		return notify(tone, "%s", text)
+	})
 }

@@ -85,7 +85,7 @@ func runForecaster(e env) effect {
 		options = append(options, huh.NewOption(declared.ID, declared.ID))
 	}
 	return ask("Run a forecaster", func() effect {
-		argv, _ := splitCommand(typed) // The field has checked it.
+		argv, _ := programCommand(typed) // The field has checked it.
 		run := harness.Options{Systems: splitList(system, ","), Replay: replay, Start: harness.Command(argv)}
 		return slowly("Forecasting", func(progress study.Progress) (harness.Outcome, error) {
 			run.Progress = progress

@@ -33,6 +33,10 @@ func lastExport(e env) (path string) {
 const resultsEnding = "-results"
 
 func exportBundle(e env) effect {
+	return load(func() (bool, error) { return study.Query(e.study, (*study.View).HasEvidence) }, func(hasEvidence bool) effect { return exportForm(e, hasEvidence) })
+}
+
+func exportForm(e env, hasEvidence bool) effect {
 	var options bundle.Options
 	var withhold string
 	path, choose := unusedName(besideStudy(e, resultsEnding), ""), false
@@ -53,12 +57,13 @@ func exportBundle(e env) effect {
 					huh.NewOption("As it is: with people's names and all evidence", false),
 					huh.NewOption("For publication: choose pseudonyms, licence and withheld evidence", true))),
 			huh.NewGroup(
-				huh.NewSelect[bool]().Title("Reviewers and operators").Value(&options.Pseudonyms).Options(huh.NewOption("By name", false), huh.NewOption("Under pseudonyms", true)),
+				huh.NewSelect[bool]().Title("Reviewers and operators").Description("A name that someone typed into a note stays there.").
+					Value(&options.Pseudonyms).Options(huh.NewOption("By name", false), huh.NewOption("Under pseudonyms", true)),
 				field("Publisher", "", &options.Creator), field("Licence", "Its name or address, such as CC-BY-4.0.", &options.Licence),
 				field("Public address of the folder", "", &options.URL)).WithHideFunc(quick),
 			huh.NewGroup(
 				field("Evidence to withhold", "Optional, with commas: all, or cells or file names. Their hashes stay in.", &withhold),
-				field("Why is it withheld?", "", &options.Why)).WithHideFunc(quick),
+				field("Why is it withheld?", "", &options.Why)).WithHideFunc(func() bool { return quick() || !hasEvidence }),
 		}
 	})
 }

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"encoding/csv"
 	"errors"
+	"fmt"
 	"math"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -67,9 +69,28 @@ func joinCommand(argv []string) string {
 	return strings.TrimSpace(typed.String())
 }
 
+// programCommand also takes one program's path as it is typed or dropped, spaces and all.
+func programCommand(typed string) ([]string, error) {
+	if _, err := os.Stat(cleanPath(typed)); err == nil && strings.ContainsRune(typed, filepath.Separator) {
+		return []string{cleanPath(typed)}, nil
+	}
+	argv, err := splitCommand(typed)
+	// The console may have been started by its path, as `make demo` does.
+	if _, notOnPath := exec.LookPath("memaudit"); err == nil && argv[0] == "memaudit" && notOnPath != nil {
+		argv[0], err = os.Executable()
+	}
+	return argv, err
+}
+
 func validCommand(typed string) error {
-	_, err := splitCommand(typed)
-	return err
+	argv, err := programCommand(typed)
+	if err != nil {
+		return err
+	}
+	if _, err := exec.LookPath(argv[0]); err != nil {
+		return fmt.Errorf("%s cannot be run: check its path, and that it is executable", argv[0])
+	}
+	return nil
 }
 
 // optionalNumber is nil for an empty text.

@@ -27,8 +27,11 @@ type formDialog struct {
 	submit func() effect
 	// above, if set, keeps what the form is about in view.
 	above func(env) []string
+	// earlier, if set, opens the step before this one.
+	earlier effect
 
-	form *huh.Form
+	form  *huh.Form
+	first huh.Field
 	// leaving is the field that a key has just asked to leave. huh moves on by a
 	// later message, and keys must wait for that or they land in the old field.
 	leaving   huh.Field
@@ -38,6 +41,16 @@ type formDialog struct {
 
 func ask(title string, submit func() effect, groups func() []*huh.Group) effect {
 	return push(&formDialog{title: title, groups: groups, submit: submit})
+}
+
+// leadBackTo lets Shift-Tab leave the top form for an earlier step.
+func leadBackTo(earlier effect) effect {
+	return func(m *model) tea.Cmd {
+		if form, ok := m.top().(*formDialog); ok {
+			form.earlier = earlier
+		}
+		return nil
+	}
 }
 
 func group(fields ...huh.Field) []*huh.Group { return []*huh.Group{huh.NewGroup(fields...)} }
@@ -62,7 +75,7 @@ func (f *formDialog) start(e env) effect {
 	keys.Select.Filter.Unbind()
 	keys.MultiSelect.Filter.Unbind()
 	f.form = huh.NewForm(f.groups()...).WithTheme(e.theme.form()).WithKeyMap(keys).WithShowHelp(false).WithShowErrors(false)
-	f.leaving, f.submitted, f.size = nil, false, [2]int{}
+	f.first, f.leaving, f.submitted, f.size = f.form.GetFocusedField(), nil, false, [2]int{}
 	f.resize(e.inside())
 	return command(f.form.Init())
 }
@@ -87,6 +100,9 @@ func (f *formDialog) input(e env, msg tea.Msg) effect {
 		return nil
 	}
 	leaving := f.form.GetFocusedField()
+	if key.String() == "shift+tab" && leaving == f.first && f.earlier != nil {
+		return all(pop, f.earlier)
+	}
 	input, text := leaving.(*huh.Input)
 	if text && input.GetKey() == pathKey && key.String() == "tab" {
 		typed, _ := input.GetValue().(string)
@@ -151,7 +167,10 @@ func (f *formDialog) actions(env) []action {
 	default:
 		hints = append(hints, hint("↑↓", "choose"))
 	}
-	return append(hints, hint("shift+tab", "previous"))
+	if f.form.GetFocusedField() != f.first || f.earlier != nil {
+		hints = append(hints, hint("shift+tab", "previous"))
+	}
+	return hints
 }
 
 func (f *formDialog) view(e env) []string {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -131,7 +132,8 @@ func TestAProductGetsItsAPIAndIsDriven(t *testing.T) {
 	c.do(down+down+enter+server.URL+enter+"pal-1"+enter+"sk-secret"+enter, "never be the key itself")
 	c.do(ctrlU+"ALPHA_KEY"+enter, "kindroid at "+server.URL)
 	c.do("Ly", "Locked")
-	c.do("dy", "Recorded 2 responses")
+	c.see("by its API")
+	c.do("/alpha"+enter+enter+"y", "Recorded 2 responses")
 	wantResponse(t, s, "alpha/mini/job", "Heard at /v1/send-message")
 }
 
@@ -163,4 +165,31 @@ func TestTheNameGivenInTheConsoleIsRemembered(t *testing.T) {
 	if studytest.Check(t, err); entries[0].Actor != "Cora" {
 		t.Errorf("the ledger says %+v", entries[0])
 	}
+}
+
+func TestACommandThatCannotRunIsCaughtInItsForm(t *testing.T) {
+	t.Parallel()
+	program := filepath.Join(t.TempDir(), "my bot")
+	studytest.Check(t, os.WriteFile(program, []byte("#!/bin/sh\necho '{\"response\": \"Hi\"}'\n"), 0o600))
+	s := studytest.Draft(t, studytest.SmallPlan, true)
+	c := openOn(t, s)
+	c.goTo("Plan")
+	c.do(down+down+"p", "The API of Alpha Pal")
+	c.do(strings.Repeat(down, 5)+enter, "for each message")
+	c.do(program+enter, "executable")
+	studytest.Check(t, os.Chmod(program, 0o700))
+	c.do(enter, "the command")
+	c.do("Ly", "Locked")
+	c.do("dy", "Recorded 2 responses")
+}
+
+func TestADamagedStudyOffersItsBackup(t *testing.T) {
+	t.Parallel()
+	s, run := seeded(t, studytest.SmallPlan)
+	studytest.Check(t, s.Close())
+	studytest.Check(t, os.Truncate(s.Path(), 5000))
+	c := open(t, tui.Options{Path: s.Path()})
+	c.see("Restore from a backup", "-seeding.study")
+	c.do("y", "Restored")
+	c.do(esc, "To do", run+": confirm")
 }

@@ -21,7 +21,7 @@ func fits(e *vt.Emulator) error {
 	if len(rows) != e.Height() || !strings.Contains(rows[0], "memaudit") {
 		return errors.New("the title is not on the first row")
 	}
-	if footer := rows[len(rows)-1]; !strings.Contains(footer, "help") && !strings.Contains(footer, "back") {
+	if footer := rows[len(rows)-1]; !strings.Contains(footer, "help") && !strings.Contains(footer, "esc") {
 		return errors.New("the keys are not on the last row")
 	}
 	widest := 0

@@ -151,7 +151,11 @@ func (m *model) actions() []action {
 	}
 	switch {
 	case len(m.dialogs) > 0:
-		actions = append(actions, on("esc "+letter("q"), "back", func() effect { return pop }))
+		leave := "back"
+		if _, isForm := top.(*formDialog); isForm {
+			leave = "cancel"
+		}
+		actions = append(actions, on("esc "+letter("q"), leave, func() effect { return pop }))
 	case len(m.screens) > 1:
 		actions = append(actions,
 			on("right "+letter("l"), "screens", step(1)).shownAs("←→"), on("left "+letter("h"), "", step(-1)).unlisted(),

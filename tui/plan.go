@@ -84,10 +84,13 @@ func (p *planPage) chapters(e env) []chapter {
 		return chapters
 	}
 	for _, flag := range p.history.KeyFlags {
+		if flag.AmendedIn != "" {
+			continue
+		}
 		battery, probe, _ := strings.Cut(flag.Probe, "/")
 		chapters = append(chapters, chapter{title: doubtChapter + probe, tone: document.Warning, doc: func() document.Document {
 			return document.Document{document.Paragraph{Text: flag.By + " doubts the key of " + flag.Probe + ":"}, document.Quote(flag.Note),
-				document.Paragraph{Text: "Enter shows the key. Amending it sends its cells back to review."}}
+				document.Paragraph{Text: "Enter shows the key. Amending it sends its cells back to review. If the key is right, leave it: the report gives the doubt and says that the key stood."}}
 		}, actions: []action{on("enter e", "amend the key", func() effect { return keyForm(e, battery, probe) })}})
 	}
 	return append(chapters, chapter{title: "Amendments", doc: func() document.Document {
@@ -145,11 +148,28 @@ func changePlan(e env, edited func() (*plan.Plan, error), then effect) effect {
 		}
 		return draft, e.study.SaveDraft(draft)
 	}, func(draft *plan.Plan) effect {
+		if then == nil {
+			then = pointOutErrors
+		}
 		return all(closeDialogs, func(m *model) tea.Cmd {
 			m.status.Plan = draft
 			return nil
 		}, then)
 	})
+}
+
+// pointOutErrors tells of a draft's error now, and not only at the lock.
+func pointOutErrors(m *model) tea.Cmd {
+	if m.status.Locked {
+		return nil
+	}
+	draft := m.status.Plan
+	return m.apply(peek(func() (plan.Findings, error) { return draft.Check(), nil }, func(findings plan.Findings) effect {
+		if len(findings.Errors) == 0 {
+			return nil
+		}
+		return notify(document.Warning, "Saved, but it cannot be locked yet: %s.", findings.Errors[0])
+	}))
 }
 
 func removal(e env, name string, remove func(*plan.Plan)) action {

@@ -34,18 +34,28 @@ func machineZone() string {
 
 // guide leads through forms. Each saves, so leaving early loses nothing.
 func guide(e env, forms ...planForm) effect {
-	next := all(goTo(planScreen, func(*planPage) {}), notify(document.Good, "The plan is saved. Read it here, then press L to lock it."))
+	end := all(goTo(planScreen, func(*planPage) {}), notify(document.Good, "The plan is saved. Read it here, then press L to lock it."), pointOutErrors)
 	if e.status.Plan == nil {
 		forms = append([]planForm{basicsForm}, forms...)
 	}
-	for i, form := range slices.Backward(forms) {
-		step, then := "", next
-		if len(forms) > 1 {
-			step = fmt.Sprintf(", step %d of %d", i+1, len(forms))
+	var stepTo func(i int) effect
+	stepTo = func(i int) effect {
+		if i == len(forms) {
+			return end
 		}
-		next = withEnv(func(e env) effect { return form(e, step, then) })
+		return withEnv(func(e env) effect {
+			step := ""
+			if len(forms) > 1 {
+				step = fmt.Sprintf(", step %d of %d", i+1, len(forms))
+			}
+			form := forms[i](e, step, stepTo(i+1))
+			if i == 0 {
+				return form
+			}
+			return all(form, leadBackTo(stepTo(i-1)))
+		})
 	}
-	return all(goTo(planScreen, func(*planPage) {}), next)
+	return all(goTo(planScreen, func(*planPage) {}), stepTo(0))
 }
 
 // guideAudit goes on where an earlier visit left off.
@@ -53,7 +63,7 @@ func guideAudit(e env) effect {
 	if currentPlan(e).HasAudit() {
 		return guide(e, personasForm, peopleForm)
 	}
-	return guide(e, productForm(newProduct), personasForm, peopleForm)
+	return guide(e, latestProductForm, personasForm, peopleForm)
 }
 
 func guideForecasting(e env) effect { return guide(e, startForecasting) }

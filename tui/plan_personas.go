@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 
 	"charm.land/huh/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"memaudit/study/benchmark"
 	"memaudit/study/document"
@@ -37,14 +38,22 @@ func personasForm(e env, step string, next effect) effect {
 	p := currentPlan(e)
 	var chosen []string
 	var options []huh.Option[string]
+	option := func(id, summary string) huh.Option[string] {
+		const frameAndTick = 14
+		return huh.NewOption(ansi.Truncate(safetext.Line(id+": "+summary), min(e.width, widestForm)-frameAndTick, "…"), id)
+	}
 	offered := map[string]plan.Battery{}
 	for _, battery := range p.Batteries {
 		chosen, offered[battery.ID] = append(chosen, battery.ID), battery
-		options = append(options, huh.NewOption(safetext.Line(battery.ID), battery.ID))
+		options = append(options, option(battery.ID, battery.Persona.Summary))
 	}
 	for _, name := range plan.Builtins() {
 		if _, ok := offered[name]; !ok {
-			offered[name], options = plan.UseBuiltin(name), append(options, huh.NewOption(name, name))
+			summary, err := plan.BuiltinSummary(name)
+			if err != nil {
+				return complain(err)
+			}
+			offered[name], options = plan.UseBuiltin(name), append(options, option(name, summary))
 		}
 	}
 	var file string
@@ -67,6 +76,6 @@ func personasForm(e env, step string, next effect) effect {
 			huh.NewMultiSelect[string]().Title("Whom will you play?").
 				Description("Each is a made-up life of about 50 messages, and needs its own fresh account in every product. One is enough to start.").
 				Options(options...).Value(&chosen).Height(min(len(options), 8)+3),
-			field("A battery of your own", "Optional: the path of a YAML battery, or of a LoCoMo or LongMemEval file.", &file))
+			field("A persona of your own", "Most people leave this empty. It takes a file of facts and questions, or one from the benchmarks LoCoMo or LongMemEval.", &file))
 	})
 }

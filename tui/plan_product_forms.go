@@ -35,7 +35,7 @@ func productForm(index int) planForm {
 				product.Channels = append(product.Channels, plan.Channel(channel))
 			}
 			then := next
-			if step != "" {
+			if step != "" && index == newProduct {
 				then = all(notify(document.Good, "Added %s. Later, a on Plan adds more products.", product.Name), next)
 			}
 			if another {
@@ -44,9 +44,13 @@ func productForm(index int) planForm {
 			return editPlan(e, func(p *plan.Plan) {
 				if index == newProduct {
 					p.AddProduct(product)
-				} else {
-					p.Products[index] = product
+					return
 				}
+				if !e.status.Locked {
+					p.RenameProduct(index, product.Name)
+				}
+				product.ID = p.Products[index].ID
+				p.Products[index] = product
 			}, then)
 		}, func() []*huh.Group {
 			var options []huh.Option[string]
@@ -73,6 +77,14 @@ func productForm(index int) planForm {
 	}
 }
 
+// latestProductForm adds the first product, or reopens the last for someone who steps back.
+func latestProductForm(e env, step string, next effect) effect {
+	if n := len(currentPlan(e).Products); n > 0 {
+		return productForm(n-1)(e, step, next)
+	}
+	return productForm(newProduct)(e, step, next)
+}
+
 // driverForm says how a product's API is reached, so that nobody need paste its replies.
 func driverForm(e env, index int) effect {
 	current := e.status.Plan
@@ -95,15 +107,16 @@ func driverForm(e env, index int) effect {
 			chosen.History = driver.History
 		case plan.Command:
 			chosen.URL = ""
-			chosen.Command, _ = splitCommand(command) // The field has checked it.
+			chosen.Command, _ = programCommand(command) // The field has checked it.
 		}
 		return editPlan(e, func(p *plan.Plan) { p.Products[index].Driver = chosen }, nil)
 	}, func() []*huh.Group {
 		groups := []*huh.Group{
-			huh.NewGroup(huh.NewSelect[plan.DriverKind]().Title("How are its messages sent?").Description("With an API, d on Today sends what is due and records the replies.").
+			huh.NewGroup(huh.NewSelect[plan.DriverKind]().Title("How are its messages sent?").Description("With an API, Today sends what is due and records the replies.").
 				Value(&driver.Kind).Options(huh.NewOption("By hand", plan.DriverKind("")), huh.NewOption("Nomi's API", plan.Nomi), huh.NewOption("Kindroid's API", plan.Kindroid),
 				huh.NewOption("Letta's API", plan.Letta), huh.NewOption("An OpenAI-compatible API, as a control", plan.OpenAI), huh.NewOption("A program of your own", plan.Command))),
-			huh.NewGroup(field("Command", "It runs on this machine, once for each message.", &command).Validate(validCommand)).
+			huh.NewGroup(field("Command", `It runs on this machine for each message, reads {"message": …} and prints {"response": …}. `+
+				"Put double quotes around a part that holds a space. The command is published with the plan.", &command).Key(pathKey).Validate(validCommand)).
 				WithHideFunc(func() bool { return !is(plan.Command) }),
 			huh.NewGroup(field("The service's address", "From its own documentation, such as https://api.example.org.", &driver.URL).Validate(required)).
 				WithHideFunc(func() bool { return is("", plan.Command) }),

@@ -11,6 +11,8 @@ import (
 	"os/signal"
 	"syscall"
 
+	"memaudit/study"
+
 	tea "charm.land/bubbletea/v2"
 )
 
@@ -34,11 +36,14 @@ func Run(options Options) error {
 func runOn(options Options, terminal ...tea.ProgramOption) error {
 	m := newModel(options.As)
 	if options.Path != "" {
-		session, err := openSession(options.Path, options.As)
-		if err != nil {
+		switch session, err := openSession(options.Path, options.As); {
+		case study.NeedsRestoring(options.Path, err):
+			m.screens[0].pane = &welcome{as: options.As, damaged: options.Path}
+		case err != nil:
 			return err
+		default:
+			m.enter(session)
 		}
-		m.enter(session)
 	}
 	_, err := tea.NewProgram(m, terminal...).Run()
 	if errors.Is(err, tea.ErrInterrupted) || errors.Is(err, context.Canceled) {

@@ -42,7 +42,7 @@ func (t *today) actions(e env) []action {
 	}
 	actions = append(actions, t.cursor.actions(len(todo), nil)...)
 	if hasDrivers(e) {
-		actions = append(actions, on("d", "drive", func() effect { return driveProducts(e) }))
+		actions = append(actions, on("d", "send by API", func() effect { return driveProducts(e) }))
 	}
 	if len(e.status.Runs) > 0 {
 		run := ""
@@ -72,6 +72,8 @@ func start(e env, todo study.Todo) effect {
 		return all(goTo(planScreen, func(*planPage) {}), lockPlan(e))
 	case study.SendItems:
 		return goTo(captureScreen, func(c *capture) { c.wanted = todo.Subject })
+	case study.DriveRun:
+		return driveProducts(e)
 	case study.AttestRun:
 		return attest(e, todo.Subject)
 	case study.ReviewCells:

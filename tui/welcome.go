@@ -18,6 +18,8 @@ import (
 type welcome struct {
 	as      string
 	studies []string
+	// damaged, if set, is a study to offer a restore for at once.
+	damaged string
 	cursor  cursor
 }
 
@@ -27,8 +29,14 @@ type opening struct {
 }
 
 func (w *welcome) refresh(env) effect {
-	return load(func() ([]string, error) { return append(study.InFolder("."), packet.InFolder(".")...), nil }, func(paths []string) effect {
+	return load(func() ([]string, error) {
+		return slices.Concat(study.InFolder("."), packet.InFolder("."), study.GoneFrom(".")), nil
+	}, func(paths []string) effect {
 		w.studies = paths
+		if path := w.damaged; path != "" {
+			w.damaged = ""
+			return w.offerRestore(path)
+		}
 		return nil
 	})
 }
@@ -50,7 +58,19 @@ func (w *welcome) choices() (choices []opening) {
 }
 
 func (w *welcome) open(path string) effect {
-	return load(func() (session, error) { return openSession(path, w.as) }, enterStudy)
+	var damaged bool
+	return load(func() (session, error) {
+		s, err := openSession(path, w.as)
+		if damaged = study.NeedsRestoring(path, err); damaged {
+			return s, nil
+		}
+		return s, err
+	}, func(s session) effect {
+		if damaged {
+			return w.offerRestore(path)
+		}
+		return enterStudy(s)
+	})
 }
 
 func (w *welcome) demo() effect {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"os"
 	"slices"
 	"strconv"
 	"time"
@@ -78,6 +80,34 @@ func (c backupCmd) Run(g *globals) error {
 		}
 		return done(g, saved{true, c.File}, "Copied the study to %s.", c.File)
 	})
+}
+
+type restoreCmd struct {
+	Yes bool `help:"Do not ask."`
+}
+
+func (c restoreCmd) Run(g *globals) error {
+	path, err := g.studyPath()
+	if gone := study.GoneFrom("."); err != nil && len(gone) == 1 && len(study.InFolder(".")) == 0 {
+		path = gone[0]
+	} else if err != nil {
+		return err
+	}
+	progress, finish := progressBar("Checking the backups")
+	found, err := study.FindRestoration(path, progress)
+	finish()
+	if err != nil {
+		return err
+	}
+	if !c.Yes {
+		if err := cmp.Or(printDocument(os.Stderr, found.Document()), confirm("Restore it?")); err != nil {
+			return err
+		}
+	}
+	if found, err = found.Apply(g.As); err != nil {
+		return err
+	}
+	return done(g, found, "%s", found.Summary())
 }
 
 type evidenceCmd struct {

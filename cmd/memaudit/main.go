@@ -65,6 +65,7 @@ type cli struct {
 	Verify     verifyCmd             `cmd:"" group:"Keeping" help:"Check the study against its ledger, or a bundle with no study." example:"verify results"`
 	Witness    witnessCmd            `cmd:"" group:"Keeping" help:"Get outside timestamps (RFC 3161), and prove single seals."`
 	Backup     backupCmd             `cmd:"" group:"Keeping" help:"Write a safe copy of the study." example:"backup copy.study"`
+	Restore    restoreCmd            `cmd:"" group:"Keeping" help:"Go on from the newest backup, after the study was damaged or lost." example:"restore"`
 	Evidence   evidenceCmd           `cmd:"" group:"Keeping" help:"Copy an evidence file out of the study." example:"evidence SHA256 screen.png"`
 	Completion completion.Completion `cmd:"" group:"Keeping" help:"Print the set-up of tab completion for bash, zsh or fish." example:"completion bash"`
 }

@@ -47,8 +47,11 @@ func NewProtocol(versions []Version) *Protocol {
 func (p *Protocol) Current() Version { return p.Versions[len(p.Versions)-1] }
 
 // VersionOf is the version that a record was captured under.
-func (p *Protocol) VersionOf(record *storage.Record) *Version {
-	return &p.Versions[min(max(record.Version, 0), len(p.Versions)-1)]
+func (p *Protocol) VersionOf(record *storage.Record) *Version { return p.Numbered(record.Version) }
+
+// Numbered gives a version by its number, or the nearest if a row was tampered with.
+func (p *Protocol) Numbered(version int) *Version {
+	return &p.Versions[min(max(version, 0), len(p.Versions)-1)]
 }
 
 // Slot is a planned run: one product with one battery, in one fresh account.

@@ -1,12 +1,15 @@
 package bundle
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/proof"
+	"memaudit/study/refuse"
 	"memaudit/study/rfc3161"
 )
 
@@ -22,6 +25,8 @@ func VerifyAny(path, rootsPath string, progress study.Progress) (study.Verificat
 		roots = []byte(trusted.PEM())
 	}
 	switch info, err := os.Stat(path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return study.Verification{}, refuse.Because("there is no study, bundle or proof at %s", path).Hint("check the name")
 	case err == nil && info.IsDir():
 		return Verify(path, roots, progress)
 	case filepath.Ext(path) == ".json" && !storage.IsStudy(path):

@@ -17,6 +17,7 @@ import (
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/bundle"
+	"memaudit/study/plan"
 	"memaudit/study/publish"
 	"memaudit/study/report"
 	"memaudit/study/results"
@@ -230,4 +231,23 @@ func TestTamperingWithABundleIsFoundAndNamed(t *testing.T) {
 	tamper("evidence changed", replace(evidence, "picture", "forgery"), evidence, "alpha/mini/dog")
 	tamper("evidence removed", func(b exported) { studytest.Check(b, os.Remove(filepath.Join(b.path, evidence))) }, evidence, "missing")
 	tamper("a file added", func(b exported) { studytest.Check(b, os.WriteFile(filepath.Join(b.path, "extra.csv"), nil, 0o600)) }, "extra.csv", "added")
+}
+
+func TestPseudonymsHideAnAmendedNameAndWarnOfOneInANote(t *testing.T) {
+	s := studytest.Rehearsal(t, studytest.SmallPlan)
+	current, err := s.Plan()
+	studytest.Check(t, err)
+	amended, err := current.Edited(func(p *plan.Plan) { p.Reviewers[1] = "Wilhelmina" })
+	studytest.Check(t, err)
+	_, err = study.Perform(s.Do, func(op *study.Op) (*study.Change, error) { return op.Amend(amended, "Bob's away, and a banner fell.") })
+	studytest.Check(t, err)
+
+	done, err := bundle.Export(s, filepath.Join(t.TempDir(), "bundle"), bundle.Options{Pseudonyms: true}, nil)
+	studytest.Check(t, err)
+	if warnings := strings.Join(done.Warnings, "\n"); !strings.Contains(warnings, "reasons name bob;") {
+		t.Errorf("the warnings are %q", warnings)
+	}
+	if text := (exported{t, done.Path}).text(); strings.Contains(text, "Wilhelmina") || !strings.Contains(text, "Reviewer 1, Reviewer 3") {
+		t.Error("the change of reviewer is not shown under pseudonyms")
+	}
 }

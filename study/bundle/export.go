@@ -7,12 +7,14 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/refuse"
 	"memaudit/study/results"
 	"memaudit/study/safetext"
+	"memaudit/study/words"
 )
 
 // Options are the publisher's choices.
@@ -88,8 +90,18 @@ func (w *writer) warnings() []string {
 	if w.inReview > 0 {
 		warnings = append(warnings, "the review is not finished: keep this bundle from the reviewers, since it names each response's product")
 	}
-	if w.options.URL == "" || w.options.Licence == "" {
-		warnings = append(warnings, "to publish it, give a licence and its public address too, so that readers and search engines know both")
+	if len(w.namedInNotes) > 0 {
+		warnings = append(warnings, "pseudonyms do not reach what people typed, and notes or reasons name "+words.List(w.namedInNotes)+"; read them before you publish")
+	}
+	var lacks []string
+	if w.options.Licence == "" {
+		lacks = append(lacks, "a licence")
+	}
+	if w.options.URL == "" {
+		lacks = append(lacks, "its public address")
+	}
+	if len(lacks) > 0 {
+		warnings = append(warnings, "to publish it, give "+strings.Join(lacks, " and ")+", for readers and search engines")
 	}
 	return warnings
 }
@@ -143,6 +155,7 @@ func (w *writer) logEdition(s *study.Study, figures string) error {
 		if editions >= w.about.Number || withdrawals > 0 {
 			return refuse.Because("another export or a withdrawal came between").Hint("export again")
 		}
+		op.BackUpAfter()
 		op.Log("export", fmt.Sprintf("edition %d", w.about.Number))
 		w.editionOp = op.Tx.Op()
 		return op.Tx.Add(&storage.Edition{Number: w.about.Number, ThroughSeq: w.about.Entries, ThroughOp: w.lastOp, Figures: figures, Files: files.String()})

@@ -65,7 +65,7 @@ func Verify(path string, roots []byte, progress study.Progress) (study.Verificat
 			return study.Verification{}, err
 		}
 	}
-	v.found.Entries, v.found.Rows, v.found.Head = v.head.Seq, v.rows, v.head.Hash
+	v.found.Entries, v.found.Rows, v.found.Head, v.found.Bundle = v.head.Seq, v.rows, v.head.Hash, path
 	return v.found.Conclude("do not rely on this copy; ask its publisher for the original, and show them these findings"), nil
 }
 

@@ -32,6 +32,9 @@ type writer struct {
 	unsettled map[string]bool
 	inReview  int
 	rendered  []string
+	// typed holds the words of the notes that leave, while names are to be hidden.
+	typed        strings.Builder
+	namedInNotes []string
 
 	lastOp, editionOp int64
 }
@@ -89,13 +92,6 @@ func (w *writer) describe(v *study.View) error {
 	return err
 }
 
-func (w *writer) token(name string) string {
-	if _, ok := w.tokens[name]; !ok {
-		w.tokens[name] = w.names.Token(name)
-	}
-	return w.tokens[name]
-}
-
 func (w *writer) mayLeave(row storage.RawRow) bool {
 	switch table := row.Layout.Table; table {
 	case marksTable:
@@ -113,6 +109,8 @@ func (w *writer) writeTable(v *study.View, table string) error {
 		return v.EachRaw(table, func(row storage.RawRow) error {
 			if !w.mayLeave(row) {
 				row = row.Withheld()
+			} else if w.options.Pseudonyms {
+				w.keepTyped(row)
 			}
 			line = append(row.AppendJSON(line[:0], w.token), '\n')
 			_, err := out.Write(line)
@@ -166,39 +164,6 @@ func (w *writer) writeTail(v *study.View) error {
 		}
 	}
 	return w.extend(ledgerFile, entries.Bytes())
-}
-
-// listPeople names everyone who has a token, in the order in which they appear.
-func (w *writer) listPeople(v *study.View) error {
-	protocol, err := v.Protocol()
-	if err != nil {
-		return err
-	}
-	pseudonyms, counts := map[string]string{}, map[string]int{}
-	add := func(name, role string) {
-		if name == "" || slices.ContainsFunc(w.people, func(p person) bool { return p.Token == w.token(name) }) {
-			return
-		}
-		if !w.options.Pseudonyms {
-			w.people = append(w.people, person{w.token(name), name, w.names.Salt(name)})
-			return
-		}
-		if same := strings.ToLower(name); pseudonyms[same] == "" {
-			counts[role]++
-			pseudonyms[same] = fmt.Sprintf("%s %d", role, counts[role])
-		}
-		w.people = append(w.people, person{Token: w.token(name), Name: pseudonyms[strings.ToLower(name)]})
-	}
-	for _, version := range protocol.Versions {
-		for _, name := range version.Plan.Reviewers {
-			add(name, "Reviewer")
-		}
-		add(version.Plan.Adjudicator, "Adjudicator")
-	}
-	return v.EachEntry(func(entry storage.Entry) error {
-		add(entry.Actor, "Operator")
-		return nil
-	})
 }
 
 func (w *writer) writeEvidence(v *study.View) error {

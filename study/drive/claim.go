@@ -66,7 +66,7 @@ func (d *driver) claim(op *study.Op) (turn, error) {
 		d.problem("nothing was sent, since the environment variable %s holds no key", missingKey)
 	case keepsFailing(run) && !d.options.Resume:
 		d.problem("held, since its last two messages failed; mend the cause, then drive with --resume")
-	case last != nil && last.NotBefore.After(op.Now):
+	case last != nil && last.NotBefore.After(op.Now) && !driverAmendedSince(run, last):
 		return turn{wait: last.NotBefore.Sub(op.Now), why: last.Note}, nil
 	default:
 		d.progress(1 - float64(next.Checkpoint.Open)/float64(next.Checkpoint.Items))
@@ -120,4 +120,16 @@ func historyOf(v *study.View, run *audit.Run) (history []exchange, err error) {
 		return nil
 	}, storage.Is("run", run.ID))
 	return history, err
+}
+
+// driverAmendedSince is true when the wait that a send earned was for another address or command.
+func driverAmendedSince(run *audit.Run, send *storage.Send) bool {
+	for _, version := range slices.Backward(run.Protocol.Versions) {
+		if version.Op < send.Op {
+			return !slices.ContainsFunc(version.Plan.Products, func(p plan.Product) bool {
+				return p.ID == run.Product.ID && p.Driver.String() == run.Product.Driver.String()
+			})
+		}
+	}
+	return false
 }

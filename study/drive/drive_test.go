@@ -181,3 +181,17 @@ func TestThePlansChecks(t *testing.T) {
 	shared := strings.Replace(planWith(letta), "Beta Buddy", "Beta Buddy, driver: {"+letta+"}", 1)
 	equal(t, strings.Contains(errorsOf(shared), "product beta, driver: battery mini needs"), true)
 }
+
+func TestAMendedAddressIsTriedAtOnce(t *testing.T) {
+	wrong, right := serve(t, fine), serve(t, fine)
+	s := wrong.study(t, "kindroid")
+	wrong.Close()
+	drives(t, s, plainly, 0, 0, "no connection")
+	current, err := s.Plan()
+	studytest.Check(t, err)
+	amended, err := current.Edited(func(p *plan.Plan) { p.Products[0].Driver.URL = right.URL })
+	studytest.Check(t, err)
+	_, err = study.Perform(s.Do, func(op *study.Op) (*study.Change, error) { return op.Amend(amended, "A slip.") })
+	studytest.Check(t, err)
+	drives(t, s, plainly, 2, 0, "")
+}

@@ -48,7 +48,9 @@ func (r *Result) Writes() bool { return len(r.Recorded)+len(r.Flags) > 0 || r.at
 
 // Summary is the result in a sentence.
 func (r *Result) Summary() string {
-	if !r.Writes() {
+	if !r.Writes() && len(r.Skipped) > 0 {
+		return "Nothing was imported, since " + words.Count(len(r.Skipped), "message") + " of " + r.Run + " cannot be recorded."
+	} else if !r.Writes() {
 		return "The export holds nothing new for " + r.Run + "."
 	}
 	if len(r.Recorded)+len(r.Flags) == 0 {

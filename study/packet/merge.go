@@ -2,6 +2,7 @@ package packet
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -69,7 +70,7 @@ func Merge(s *study.Study, path string) (Merged, error) {
 		}
 	}
 	return study.Perform(s.As(rows[0].reviewer).Do, func(op *study.Op) (Merged, error) {
-		m := merging{Op: op, Merged: Merged{Reviewer: rows[0].reviewer, Warnings: []string{}}}
+		m := merging{Op: op, Merged: Merged{Reviewer: rows[0].reviewer, Warnings: []string{}}, leftOut: map[string][]string{}}
 		if _, _, err := op.SeatOf(op.Actor); err != nil {
 			return Merged{}, err
 		}
@@ -79,7 +80,11 @@ func Merge(s *study.Study, path string) (Merged, error) {
 			}
 		}
 		if m.Marks+m.Flags > 0 {
+			op.BackUpAfter()
 			op.Log("merge", words.Count(m.Marks, "mark"))
+		}
+		for _, why := range slices.Sorted(maps.Keys(m.leftOut)) {
+			m.Warnings = append(m.Warnings, fmt.Sprintf("%s left out (%s): %s", words.Count(len(m.leftOut[why]), "mark"), words.List(m.leftOut[why]), why))
 		}
 		return m.Merged, m.problems.Refusal("nothing was merged", "ask the reviewer to mend these, changing only mark, note and wrong_key")
 	})
@@ -89,6 +94,8 @@ type merging struct {
 	*study.Op
 	Merged
 	problems refuse.Problems
+	// leftOut holds codes by the reason why their marks were not taken.
+	leftOut map[string][]string
 }
 
 func (m *merging) leaveOut(row returned, why string) {
@@ -96,7 +103,7 @@ func (m *merging) leaveOut(row returned, why string) {
 		m.Unmarked++
 		return
 	}
-	m.Warnings = append(m.Warnings, fmt.Sprintf("%s was left out: %s", row.Code, why))
+	m.leftOut[why] = append(m.leftOut[why], row.Code)
 }
 
 func (m *merging) take(row returned) error {
@@ -108,7 +115,7 @@ func (m *merging) take(row returned) error {
 	}
 	cell, err := m.Revisit(row.Code, row.Round)
 	if _, withdrawn := refuse.As(err); withdrawn || err == nil && given.shown != checkOf(m.Study(), m.Actor, cell.Blinded).shown {
-		m.leaveOut(row, "an amendment has changed its cell since it was packed")
+		m.leaveOut(row, "an amendment has changed the cell since it was packed")
 		return nil
 	} else if err != nil {
 		return err
@@ -137,13 +144,13 @@ func (m *merging) mark(row returned, cell study.Revisited) error {
 	case cell.Given != nil && cell.Given.Mark == mark:
 		m.Already++
 	case cell.Given != nil:
-		m.leaveOut(row, "the study has another mark of theirs for it already, and that one stands")
+		m.leaveOut(row, "the study has another mark of theirs already, and that one stands")
 	case !cell.Waits:
-		m.leaveOut(row, "it no longer waits for this mark")
+		m.leaveOut(row, "the cell no longer waits for this mark")
 	default:
 		err := m.Score(row.Code, judgement)
 		if _, refused := refuse.As(err); refused {
-			m.leaveOut(row, "first-round cells wait for them now; merge this file again once those are marked")
+			m.leaveOut(row, "round 1 comes first, and has new cells for this reviewer. Pack those, and once they are merged, merge this file again")
 			return nil
 		}
 		m.Marks++

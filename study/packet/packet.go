@@ -80,7 +80,7 @@ type Packed struct {
 func (p Packed) Summary() string {
 	how := "They open it with `memaudit -s " + filepath.Base(p.Path) + "`"
 	if isWorkbookName(p.Path) {
-		how = "They fill in the mark column"
+		how = "They fill in the yellow columns, as its first row says"
 	}
 	return fmt.Sprintf("Packed %s for %s into %s. %s, and send it back.", words.Count(p.Cells, "cell"), p.Reviewer, p.Path, how)
 }

@@ -107,7 +107,7 @@ func TestAlteredForeignAndStalePackets(t *testing.T) {
 	}
 	amended := must(must(s.Plan()).Edited(func(p *plan.Plan) { p.Batteries[0].Probes[0].Key = "Crumpet" }))
 	must(study.Perform(s.Do, func(op *study.Op) (*study.Change, error) { return op.Amend(amended, "Wrong key.") }))
-	if merged := must(packet.Merge(s, path)); merged.Marks != 1 || len(merged.Warnings) != 2 {
+	if merged := must(packet.Merge(s, path)); merged.Marks != 1 || len(merged.Warnings) != 1 || !strings.HasPrefix(merged.Warnings[0], "2 marks left out") {
 		t.Fatalf("marks against the old key should be left out: %+v", merged)
 	}
 }

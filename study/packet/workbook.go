@@ -78,11 +78,12 @@ func earlierMarks(i *item) string {
 }
 
 func (c *contents) instructions() string {
-	text := "Choose a mark for each row: 2 correct, 1 partial, 0 failed, NA no such channel, NE nothing to score. NA and NE need a note. " +
-		"Change only mark, note and wrong_key, then send the file back."
+	opening, notes := "Choose a mark for each row", "NA and NE need a note."
 	if c.Items[0].Round == audit.SecondRound {
-		text = "Round 2: the two of you differed on these. Mark each afresh; every mark needs a note. " + text
+		opening, notes = "Round 2: the two of you differed on these. Mark each afresh", "Every mark needs a note."
 	}
+	text := opening + ": 2 correct, 1 partial, 0 failed, NA no such channel, NE nothing to score. " + notes +
+		" If a key looks wrong, say why under wrong_key, and mark against it as it stands. Change nothing else, then send the file back."
 	if c.Rehearsal {
 		text = "Rehearsal. " + text
 	}
@@ -129,6 +130,8 @@ func readTable(path string) (rows []returned, err error) {
 		r := returned{place: row.Place(), reviewer: strings.TrimPrefix(row.Need("reviewer"), "'"), fromTable: true}
 		round, _ := row.Number("round")
 		r.Code, r.Round, r.Check = strings.TrimPrefix(strings.ToLower(row.Need("code")), codePrefix), audit.Round(round), row.Need("check")
+		// A response may span lines, so a CSV file's line is not the sheet's row.
+		r.place += " (code " + row.Text("code") + ")"
 		r.Prompt, r.Response, r.Note, r.Flag = row.Text("prompt"), row.Text("response"), row.Text("note"), row.Text("wrong_key")
 		for n := 1; row.Has(continuation(n)); n++ {
 			r.Response += row.Text(continuation(n))

@@ -147,7 +147,13 @@ func (d *Driver) String() string {
 	case d == nil:
 		return ""
 	case d.Kind == Command:
-		return "the command " + strings.Join(d.Command, " ")
+		shown := slices.Clone(d.Command)
+		for i, word := range shown {
+			if strings.Contains(word, " ") {
+				shown[i] = `"` + word + `"`
+			}
+		}
+		return "the command " + strings.Join(shown, " ")
 	}
 	return string(d.Kind) + " at " + d.URL
 }

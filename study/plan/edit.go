@@ -27,12 +27,34 @@ func (p *Plan) Edited(change func(*Plan)) (*Plan, error) {
 
 // AddProduct appends a product under an unused id made from its name.
 func (p *Plan) AddProduct(product Product) {
-	stem := cmp.Or(IDFrom(product.Name), "product")
-	product.ID = stem
-	for n := 2; slices.ContainsFunc(p.Products, func(other Product) bool { return other.ID == product.ID }); n++ {
-		product.ID = fmt.Sprintf("%s-%d", stem, n)
-	}
+	product.ID = p.unusedProductID(product.Name)
 	p.Products = append(p.Products, product)
+}
+
+func (p *Plan) unusedProductID(name string) string {
+	stem := cmp.Or(IDFrom(name), "product")
+	id := stem
+	for n := 2; slices.ContainsFunc(p.Products, func(other Product) bool { return other.ID == id }); n++ {
+		id = fmt.Sprintf("%s-%d", stem, n)
+	}
+	return id
+}
+
+// RenameProduct is for a draft, where no run has the id yet: an id that was made
+// from the name follows it, so that a mended typo is not published.
+func (p *Plan) RenameProduct(index int, name string) {
+	product := &p.Products[index]
+	was := *product
+	if product.Name = name; was.ID != IDFrom(was.Name) || was.ID == IDFrom(name) {
+		return
+	}
+	product.ID = p.unusedProductID(name)
+	systems := cmp.Or(p.Forecasting, &Forecasting{}).Systems
+	for i := range systems {
+		if systems[i].Product == was.ID {
+			systems[i].Product = product.ID
+		}
+	}
 }
 
 // RemoveSystem takes a system out with its arms, and the primary comparison if that named either.

@@ -233,3 +233,9 @@ func (b *Battery) YAML() ([]byte, error) {
 	spelledOut.Builtin = false
 	return encodeYAML(spelledOut)
 }
+
+// BuiltinSummary says whose life a built-in battery tells.
+func BuiltinSummary(name string) (string, error) {
+	battery, err := builtin(name, 1, nil)
+	return battery.Persona.Summary, err
+}

@@ -31,6 +31,7 @@ func neTable(r *report.Report) tidy.Table {
 		tidy.Text("note", "What was noted", func(f row) string { return f.Note }),
 		tidy.Text("operator", "Who recorded it", func(f row) string { return f.Operator }),
 		tidy.Time("at", "When", func(f row) time.Time { return f.At }),
+		tidy.Text("given_by", "Who gave the NE later, in review or by a correction; the note is then theirs", func(f row) string { return f.GivenBy }),
 	)
 }
 

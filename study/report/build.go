@@ -201,9 +201,9 @@ func (r *Report) logFailures(runs []*audit.Run) {
 				failure.Note = "It needs " + untold[0].ID + ", which was never delivered."
 			}
 			if step.Correction != nil {
-				failure.Note = step.Correction.Why
+				failure.Note, failure.GivenBy = step.Correction.Why, step.Correction.Actor
 			} else if mark := step.LastMark(); mark != nil {
-				failure.Note = mark.Note
+				failure.Note, failure.GivenBy = mark.Note, mark.Actor
 			}
 			r.NELog = append(r.NELog, failure)
 			// Cells only, so that these counts add up to the denominators.
@@ -223,10 +223,14 @@ func (r *Report) logChanges(source Source) {
 	}
 	for _, flag := range source.KeyFlags {
 		_, battery, _ := strings.Cut(flag.Run, "/")
-		r.KeyFlags = append(r.KeyFlags, KeyFlag{battery + "/" + flag.Item, flag.Note, flag.Actor, flag.At})
+		doubt := KeyFlag{Probe: battery + "/" + flag.Item, Note: flag.Note, By: flag.Actor, At: flag.At}
+		if answer := audit.AnswerTo(flag, source.Amended); answer != nil {
+			doubt.AmendedIn = source.Protocol.Numbered(answer.Version).Label
+		}
+		r.KeyFlags = append(r.KeyFlags, doubt)
 	}
-	for _, version := range source.Protocol.Versions[1:] {
-		amendment := Amendment{version.Label, version.At, version.Actor, version.Why, version.PostHoc, version.Hash, []string{}}
+	for i, version := range source.Protocol.Versions[1:] {
+		amendment := Amendment{version.Label, version.At, version.Actor, version.Why, version.PostHoc, version.Hash, []string{}, source.Protocol.Versions[i].Plan.Edits(version.Plan)}
 		for _, cell := range source.Amended {
 			if cell.Version == version.Version {
 				amendment.Cells = append(amendment.Cells, cell.Run+"/"+cell.Item)

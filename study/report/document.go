@@ -64,6 +64,9 @@ func (r *Report) Scores() document.Document {
 	d := document.Document{document.Heading("Recall scores"), bars, totals, spread}
 	d.Say(document.Faint, "A valid cell earns 0, 1 or 2 points. NA (the product lacks the channel), NE (no evidence) and pending cells "+
 		"are never counted as zero. Bounds give the percentage had every NE and pending cell been 0, or 2.")
+	if slices.ContainsFunc(r.Products, func(p Product) bool { return p.Interval != nil && p.Interval.Lo == p.Interval.Hi }) {
+		d.Say(document.Faint, "An interval has no width when the marks do not vary. That does not make the score certain.")
+	}
 	return d
 }
 
@@ -107,7 +110,7 @@ func (r *Report) HeadToHead() document.Document {
 	for _, p := range r.Products {
 		names[p.ID] = p.Name
 	}
-	table := document.NewTable("A", "B", ">Cells", ">Points, A", ">Points, B", ">A less B", ">95% interval")
+	table := document.NewTable("A", "B", ">Cells", ">Points, A", ">Points, B", ">A minus B", ">95% interval")
 	for _, c := range r.Comparisons {
 		difference := Nothing
 		if c.Percent != nil {

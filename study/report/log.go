@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"memaudit/study/document"
+	"memaudit/study/plan"
 	"memaudit/study/words"
 )
 
@@ -56,7 +57,11 @@ func (r *Report) Log() document.Document {
 func (r *Report) failureTable() *document.Table {
 	table := document.NewTable("Item", "Cause", "Operator", "Note")
 	for _, failure := range r.NELog {
-		table.Row(fmt.Sprintf("%s (%s)", failure.Item, failure.Kind), words.Spaced(failure.Cause), cmp.Or(failure.Operator, Nothing), failure.Note)
+		note := failure.Note
+		if failure.GivenBy != "" {
+			note = "Marked NE by " + failure.GivenBy + ": " + note
+		}
+		table.Row(fmt.Sprintf("%s (%s)", failure.Item, failure.Kind), words.Spaced(failure.Cause), cmp.Or(failure.Operator, Nothing), note)
 	}
 	return table
 }
@@ -71,9 +76,13 @@ func (r *Report) deviationTable() *document.Table {
 }
 
 func (r *Report) keyFlagTable() *document.Table {
-	table := document.NewTable("Probe", "When, by whom", "Note")
+	table := document.NewTable("Probe", "When, by whom", "Note", "The key")
 	for _, flag := range r.KeyFlags {
-		table.Row(flag.Probe, r.time(flag.At)+", "+flag.By, flag.Note)
+		answer := "stands"
+		if flag.AmendedIn != "" {
+			answer = "amended in " + flag.AmendedIn
+		}
+		table.Row(flag.Probe, r.time(flag.At)+", "+flag.By, flag.Note, answer)
 	}
 	return table
 }
@@ -83,12 +92,29 @@ func (r *Report) AmendmentList() (d document.Document) {
 	for _, amendment := range r.Amendments {
 		version := amendment.Version
 		if amendment.PostHoc {
-			version += " (post hoc)"
+			version += " (post hoc: made once marks or outcomes existed)"
 		}
 		d.Add(document.Fields{
 			{Label: "Version", Value: version, Tone: document.Strong}, {Label: "When, by whom", Value: r.time(amendment.At) + ", " + amendment.By},
 			{Label: "Why", Value: amendment.Why}, {Label: "Cells", Value: cmp.Or(words.List(amendment.Cells), "none")},
 		})
+		d.Add(EditList(amendment.Edits)...)
+	}
+	return d
+}
+
+// EditList shows what an amendment changed in the plan.
+func EditList(edits []plan.Edit) (d document.Document) {
+	const most = 30
+	table := document.NewTable("In the plan", "Before", "After")
+	for _, edit := range edits[:min(len(edits), most)] {
+		table.Row(edit.Place, cmp.Or(edit.Before, Nothing), cmp.Or(edit.After, Nothing))
+	}
+	if len(edits) > 0 {
+		d.Add(table)
+	}
+	if len(edits) > most {
+		d.Say(document.Faint, "And %s.", words.Count(len(edits)-most, "more change"))
 	}
 	return d
 }

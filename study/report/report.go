@@ -108,7 +108,9 @@ type Failure struct {
 	Cause    audit.Cause `json:"cause"`
 	Note     string      `json:"note"`
 	Operator string      `json:"operator"`
-	At       time.Time   `json:"at,omitzero"`
+	// GivenBy is who gave the NE later, in review or by a correction. The note is then theirs.
+	GivenBy string    `json:"given_by,omitempty"`
+	At      time.Time `json:"at,omitzero"`
 }
 
 // Deviation is a logged departure from the plan.
@@ -128,17 +130,20 @@ type KeyFlag struct {
 	Note  string    `json:"note"`
 	By    string    `json:"by"`
 	At    time.Time `json:"at"`
+	// AmendedIn is the plan version that changed the key or withdrew the cell since, if any.
+	AmendedIn string `json:"amended_in"`
 }
 
 // Amendment is a plan version after the lock.
 type Amendment struct {
-	Version string    `json:"version"`
-	At      time.Time `json:"at"`
-	By      string    `json:"by"`
-	Why     string    `json:"why"`
-	PostHoc bool      `json:"post_hoc"`
-	Hash    string    `json:"plan_hash"`
-	Cells   []string  `json:"cells"`
+	Version string      `json:"version"`
+	At      time.Time   `json:"at"`
+	By      string      `json:"by"`
+	Why     string      `json:"why"`
+	PostHoc bool        `json:"post_hoc"`
+	Hash    string      `json:"plan_hash"`
+	Cells   []string    `json:"cells"`
+	Edits   []plan.Edit `json:"edits"`
 }
 
 // Correction is a change to a settled mark.

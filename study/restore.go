@@ -1,0 +1,174 @@
+package study
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"memaudit/storage"
+	"memaudit/study/document"
+	"memaudit/study/refuse"
+	"memaudit/study/words"
+)
+
+// Restoration is the way back from a study that is damaged or gone.
+type Restoration struct {
+	Study  string `json:"study"`
+	Backup string `json:"backup"`
+	// Entries and Through say where the backup's ledger ends.
+	Entries int64     `json:"entries"`
+	Through time.Time `json:"through"`
+	// SetAside is the folder that the damaged files went to, if there were any.
+	SetAside string `json:"set_aside,omitempty"`
+
+	begun time.Time
+}
+
+const afterRestoring = "Whatever was done after that is not in it: import or record those responses, merge the reviewers' files, and make " +
+	"any marks, amendments and corrections again. Record what was sent before you drive, or it is sent twice."
+
+// Document says what Apply will do.
+func (r Restoration) Document() (d document.Document) {
+	d.Say(document.Strong, "%s is damaged or gone. Its newest backup that verifies can take its place.", r.Study)
+	d.Add(document.Fields{{Label: "Backup", Value: r.Backup}, {Label: "Ends", Value: r.ending()}})
+	d.Say(document.Warning, afterRestoring)
+	d.Say(document.Plain, "Nothing is deleted: the damaged file goes to a folder beside it. First close the study everywhere else.")
+	return d
+}
+
+func (r Restoration) ending() string {
+	return fmt.Sprintf("at ledger entry %d, of %s", r.Entries, words.Time(r.Through, time.UTC))
+}
+
+// Summary says what Apply did.
+func (r Restoration) Summary() string {
+	summary := fmt.Sprintf("Restored %s from a backup that ends %s. %s", r.Study, r.ending(), afterRestoring)
+	if r.SetAside != "" {
+		summary += " The damaged file is in " + r.SetAside + "."
+	}
+	return summary
+}
+
+// NeedsRestoring reports whether opening path failed in a way that one of its backups could mend.
+func NeedsRestoring(path string, err error) bool {
+	_, damaged := errors.AsType[Damage](err)
+	return err != nil && (damaged || !storage.IsStudy(path)) && len(InFolder(storage.BackupFolder(path))) > 0
+}
+
+// GoneFrom lists the studies of which a folder holds only the backups.
+func GoneFrom(folder string) (paths []string) {
+	entries, _ := os.ReadDir(folder) // An unreadable folder offers no study.
+	for _, entry := range entries {
+		name, _, _ := strings.Cut(entry.Name(), Extension+".")
+		path := filepath.Join(folder, name+Extension)
+		if _, err := os.Lstat(path); err != nil && storage.BackupFolder(path) == filepath.Join(folder, entry.Name()) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// FindRestoration chooses the newest automatic backup that verifies. It refuses a study that needs none.
+func FindRestoration(path string, progress Progress) (Restoration, error) {
+	if err := checkBroken(path, progress); err != nil {
+		return Restoration{}, err
+	}
+	var found []Restoration
+	for _, backup := range InFolder(storage.BackupFolder(path)) {
+		if r, err := describeBackup(backup); err == nil {
+			r.Study = path
+			found = append(found, r)
+		}
+	}
+	// The folder may also hold the backups of an earlier study of the same name.
+	slices.SortFunc(found, func(a, b Restoration) int { return cmp.Or(b.begun.Compare(a.begun), cmp.Compare(b.Entries, a.Entries)) })
+	for _, r := range found {
+		if v, err := VerifyFile(r.Backup, nil, progress); err == nil && v.OK && r.begun.Equal(found[0].begun) {
+			return r, nil
+		}
+	}
+	return Restoration{}, refuse.Because("%s holds no backup that verifies", storage.BackupFolder(path)).
+		Hint("keep the damaged file; if you have a backup of your own, put it in that folder and try again")
+}
+
+func checkBroken(path string, progress Progress) error {
+	if file, err := os.Open(path); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return refuse.Unreadable(path, err)
+	} else if err := file.Close(); err != nil || !storage.IsStudy(path) {
+		return err
+	}
+	v, err := VerifyFile(path, nil, progress)
+	if err == nil && v.OK {
+		return refuse.Because("%s verifies, so restoring would only lose work", path).Hint("to look at an earlier state, open a backup with -s FILE")
+	}
+	if _, damaged := errors.AsType[Damage](err); damaged {
+		return nil
+	}
+	return err
+}
+
+func describeBackup(path string) (_ Restoration, err error) {
+	s, err := Open(path)
+	if err != nil {
+		return Restoration{}, err
+	}
+	defer func() { err = errors.Join(err, s.Close()) }()
+	return Query(s, func(v *View) (Restoration, error) {
+		r := Restoration{Backup: path, Entries: v.Head.Seq, Through: v.Head.At}
+		err := v.EachEntry(func(first Entry) error {
+			r.begun = first.At
+			return nil
+		}, storage.Is("seq", 1))
+		return r, err
+	})
+}
+
+// Apply sets the damaged files aside, puts a copy of the backup in their place,
+// and logs that as a deviation. If it is cut short, it can be done again.
+func (r Restoration) Apply(actor string) (_ Restoration, err error) {
+	if r.SetAside, err = setAside(r.Study); err != nil {
+		return r, err
+	}
+	backup, err := Open(r.Backup)
+	if err != nil {
+		return r, err
+	}
+	if err := errors.Join(backup.Backup(r.Study), backup.Close()); err != nil {
+		return r, err
+	}
+	s, err := Open(r.Study)
+	if err != nil {
+		return r, err
+	}
+	defer func() { err = errors.Join(err, s.Close()) }()
+	if locked, err := Query(s, (*View).Locked); err != nil || !locked {
+		return r, err
+	}
+	return r, s.As(actor).LogDeviation("", "The study was restored from a backup that ends "+r.ending()+". Any later work was lost or entered again.")
+}
+
+// setAside keeps the log with its file, since it may hold the latest work.
+func setAside(path string) (folder string, err error) {
+	for _, name := range []string{path, path + "-wal", path + "-shm"} {
+		if _, err := os.Lstat(name); errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if folder == "" {
+			if folder, err = os.MkdirTemp(filepath.Dir(path), filepath.Base(path)+".damaged-"); err != nil {
+				return "", err
+			}
+		}
+		if err := os.Rename(name, filepath.Join(folder, filepath.Base(name))); err != nil {
+			return folder, err
+		}
+	}
+	return folder, nil
+}
