@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"memaudit/storage"
+	"memaudit/storage/wholefile"
 	"memaudit/study/document"
 	"memaudit/study/refuse"
 	"memaudit/study/words"
@@ -131,28 +132,35 @@ func describeBackup(path string) (_ Restoration, err error) {
 	})
 }
 
-// Apply sets the damaged files aside, puts a copy of the backup in their place,
-// and logs that as a deviation. If it is cut short, it can be done again.
+// Apply sets the damaged files aside, and puts in their place a copy of the backup
+// that logs this as a deviation. If it is cut short, it can be done again.
 func (r Restoration) Apply(actor string) (_ Restoration, err error) {
 	if r.SetAside, err = setAside(r.Study); err != nil {
 		return r, err
 	}
-	backup, err := Open(r.Backup)
+	return r, explainNewFile(r.Study, wholefile.Create(r.Study, func(temp string) error {
+		backup, err := Open(r.Backup)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(os.Remove(temp), backup.Backup(temp), backup.Close()); err != nil {
+			return err
+		}
+		return r.logIn(temp, actor)
+	}))
+}
+
+func (r Restoration) logIn(path, actor string) (err error) {
+	s, err := Open(path)
 	if err != nil {
-		return r, err
-	}
-	if err := errors.Join(backup.Backup(r.Study), backup.Close()); err != nil {
-		return r, err
-	}
-	s, err := Open(r.Study)
-	if err != nil {
-		return r, err
+		return err
 	}
 	defer func() { err = errors.Join(err, s.Close()) }()
 	if locked, err := Query(s, (*View).Locked); err != nil || !locked {
-		return r, err
+		return err
 	}
-	return r, s.As(actor).LogDeviation("", "The study was restored from a backup that ends "+r.ending()+". Any later work was lost or entered again.")
+	s.backups.latest = time.Now() // A file under a passing name gets no daily backup.
+	return s.As(actor).LogDeviation("", "The study was restored from a backup that ends "+r.ending()+". Any later work was lost or entered again.")
 }
 
 // setAside keeps the log with its file, since it may hold the latest work.

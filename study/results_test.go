@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"memaudit/rubric"
-	"memaudit/study/studytest"
 	kit "memaudit/study/studytest"
 )
 
@@ -37,10 +36,10 @@ func TestLimitationsThatTheDataImply(t *testing.T) {
 }
 
 func TestAnNEFromReviewIsNotPutInTheOperatorsMouth(t *testing.T) {
-	s := studytest.Rehearsal(t, studytest.SmallPlan)
-	studytest.Finish(t, s, studytest.Always(rubric.NE))
+	s := kit.Rehearsal(t, kit.SmallPlan)
+	kit.Finish(t, s, kit.Always(rubric.NE))
 	failure := must(s.Report()).NELog[0]
-	if failure.Operator != studytest.Operator || failure.GivenBy != "ann" && failure.GivenBy != "bob" {
+	if failure.Operator != kit.Operator || failure.GivenBy != "ann" && failure.GivenBy != "bob" {
 		t.Errorf("got %+v", failure)
 	}
 }

@@ -107,6 +107,8 @@ func auditWrites(t *testing.T) []killable {
 	c.keep("witness", "head.tsq", "witness", "request", "head.tsq")
 	c.keep("export", "bundle", "export", "bundle")
 	c.keep("backup", "copy.db", "backup", "copy.db")
+	must(t, os.Remove(filepath.Join(c.dir, "a.study")))
+	c.keep("restore", "", "restore", "--yes")
 	return c.writes
 }
 
