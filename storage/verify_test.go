@@ -44,7 +44,7 @@ func TestVerifyFindsDamagedPages(t *testing.T) {
 	check(t, db.Close())
 	data, err := os.ReadFile(db.Path())
 	check(t, err)
-	clear(data[4096:8192])
+	clear(data[pageSize : 2*pageSize])
 	check(t, os.WriteFile(db.Path(), data, 0o600))
 	if v, err := opened(t, db.Path()).Verify(nil); err != nil || len(v.Findings) == 0 || v.Findings[0].Place != "file" {
 		t.Errorf("got %v, %v", v.Findings, err)

@@ -7,7 +7,7 @@ import (
 	"memaudit/study/audit"
 )
 
-// Outline is Status without the review, which takes most of the reading. In a
+// Outline is Status without the review or the counts of tasks, which take most of the reading. In a
 // large study it lets the console show what is due at once.
 func (s *Study) Outline() (Status, error) {
 	return Query(s, func(v *View) (Status, error) { return v.status(true) })

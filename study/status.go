@@ -98,7 +98,9 @@ func (v *View) status(outline bool) (status Status, err error) {
 			return status, err
 		}
 	}
-	if status.Locked && status.Plan.Forecasting != nil {
+	if status.Locked && status.Plan.Forecasting != nil && status.lacksForecastCounts() {
+		status.Forecasts = &ForecastLoad{}
+	} else if status.Locked && status.Plan.Forecasting != nil {
 		if status.Forecasts, err = v.forecastLoad(status.Plan.Forecasting); err != nil {
 			return status, err
 		}

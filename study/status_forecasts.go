@@ -39,12 +39,15 @@ func (v *View) forecastLoad(forecasting *plan.Forecasting) (*ForecastLoad, error
 	return load, cmp.Or(errTargets, errTasks, errResolved, errAhead, errSealing)
 }
 
+// lacksForecastCounts is true for an outline that has an audit's runs to show first.
+func (s *Status) lacksForecastCounts() bool { return s.outline && len(s.Runs) > 0 }
+
 func (s *Status) forecastTodo() (todo []Todo) {
 	add := func(command, text string) {
 		todo = append(todo, Todo{Task: RunForecasts, Text: "Forecasts: " + text, Command: "forecast " + command})
 	}
 	f := s.Forecasts
-	if f == nil {
+	if f == nil || s.lacksForecastCounts() {
 		return nil
 	}
 	if f.Sealing > 0 {

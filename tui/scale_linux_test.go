@@ -2,6 +2,7 @@ package tui
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -14,6 +15,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/creack/pty"
+	"golang.org/x/sys/unix"
 
 	"memaudit/study"
 	"memaudit/study/studytest"
@@ -44,14 +46,22 @@ type scale struct {
 }
 
 func (s scale) measure() {
-	// The first reading after a gigabyte of writes may have to go to the disk.
-	for _, metric := range []string{"first-report-s", "report-s"} {
+	s.evict()
+	for _, metric := range []string{"cold-report-s", "warm-report-s"} {
 		s.ReportMetric(s.run("report", "--recall", "--json").Seconds(), metric)
 	}
+	s.evict()
 	s.console()
 	s.keys()
 	s.ReportMetric(s.run("verify").Seconds(), "verify-s")
 	s.ReportMetric(s.run("forecast", "score", "--json").Seconds(), "score-s")
+}
+
+// evict takes the study out of the system's cache, as a week between checkpoints does.
+func (s scale) evict() {
+	file, err := os.Open(s.Path)
+	studytest.Check(s, err)
+	studytest.Check(s, errors.Join(file.Sync(), unix.Fadvise(int(file.Fd()), 0, 0, unix.FADV_DONTNEED), file.Close()))
 }
 
 func (s scale) command(args ...string) *exec.Cmd {

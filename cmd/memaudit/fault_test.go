@@ -64,7 +64,7 @@ func TestAFullDiskSavesNothingByHalves(t *testing.T) {
 	}
 
 	// There is room for the log, but not for a backup or for folding the log back.
-	f.cramped(100, record[:5]...).says(t, 0, "your work is saved, but the automatic backup")
+	f.cramped(400, record[:5]...).says(t, 0, "your work is saved, but the automatic backup")
 	if got := f.ok("show", smallRun+"/dog-name", "--raw"); got != "Pilchard." {
 		t.Errorf("stored %q", got)
 	}
