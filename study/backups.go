@@ -2,6 +2,7 @@ package study
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -63,6 +64,12 @@ func (s *Study) makeBackup(occasion string) (err error) {
 	}
 	// Set first, so that a failure is not repeated after every write.
 	b.latest = time.Now()
+	if occasion == "" || occasion == recentOccasion {
+		// Such a copy pushes an older one out, so it must not be of a damaged study.
+		if checked, err := s.db.Verify(nil); err != nil || len(checked.Findings) > 0 {
+			return cmp.Or(err, errors.New("the study does not verify, so the older backups were kept. Verify it now"))
+		}
+	}
 	if _, err := s.db.AutoBackup(cmp.Or(occasion, dailyOccasion)); err != nil {
 		return err
 	}

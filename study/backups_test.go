@@ -1,6 +1,7 @@
 package study_test
 
 import (
+	"database/sql"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"memaudit/rubric"
 	"memaudit/storage"
 	"memaudit/study"
+	"memaudit/study/report"
 	"memaudit/study/studytest"
 )
 
@@ -42,4 +44,22 @@ func TestTheEndOfReviewIsBackedUp(t *testing.T) {
 	backups := study.InFolder(storage.BackupFolder(s.Path()))
 	newest := must(study.VerifyFile(backups[len(backups)-1], nil, nil))
 	equal(t, newest.Head, must(s.Verify(nil)).Head)
+}
+
+func TestADamagedStudyPushesNoGoodBackupOut(t *testing.T) {
+	s := studytest.Rehearsal(t, studytest.SmallPlan)
+	studytest.Finish(t, s, studytest.Always(rubric.Correct))
+	s.AwaitBackups()
+	good := must(s.Verify(nil)).Entries
+	db := must(sql.Open("sqlite3", s.Path()))
+	must(db.Exec("DROP TRIGGER marks_no_update; UPDATE marks SET note = 'x'"))
+	studytest.Check(t, db.Close())
+	for _, mark := range []rubric.Mark{rubric.Partial, rubric.Failed, rubric.Partial, rubric.Failed} {
+		must(study.Perform(s.Do, func(op *study.Op) (*study.Change, error) { return op.Correct("alpha/mini/pet", mark, "Misread.") }))
+	}
+	s.AwaitBackups()
+	equal(t, mentions(s.Warnings(), "does not verify"), true)
+	found := must(study.FindRestoration(s.Path(), nil))
+	equal(t, found.Entries, good)
+	equal(t, report.CountsText(found.Lost), "correction (4)")
 }

@@ -86,9 +86,6 @@ func (c *Change) Document() (d document.Document) {
 		d.Say(document.Warning, "Marks or outcomes exist already, so it is labelled post hoc: made after the fact.")
 	}
 	d.Add(report.EditList(c.Edits)...)
-	if len(c.Warnings) > 0 {
-		d.Add(document.Subheading("Warnings, which stand among the limitations"), document.List(c.Warnings))
-	}
 	totals := report.NewTallyTable("Product", "")
 	for _, total := range c.Totals {
 		totals.Row(append([]string{total.Product, "before"}, report.TallyCells(total.Before)...)...)
@@ -107,6 +104,9 @@ func (c *Change) Document() (d document.Document) {
 			d.Add(document.Subheading("Cells affected: "+cell.What), tables[cell.What])
 		}
 		tables[cell.What].Row(cell.Cell, cell.Before, cell.After)
+	}
+	if len(c.Warnings) > 0 {
+		d.Add(document.Subheading("Warnings, which stand among the limitations"), document.List(c.Warnings))
 	}
 	return d
 }

@@ -87,3 +87,12 @@ func (s *Study) Draft(run, item string) (draft Draft, err error) {
 	}
 	return draft, err
 }
+
+// hasPaste looks at the item that is due, and at the overdue one before it. Capture reports a draft that cannot be read.
+func (s *Study) hasPaste(next *Next) bool {
+	if next == nil || next.Item == nil {
+		return false
+	}
+	draft, _ := s.Draft(*next.Run, *next.Item)
+	return len(draft.Bubbles) > 0 || s.hasPaste(next.Overdue)
+}

@@ -103,8 +103,8 @@ func (s *Study) SaveEvidence(sum, path string) error {
 	})
 }
 
-// HasEvidence reports whether any file was attached.
-func (v *View) HasEvidence() (bool, error) {
-	last, err := storage.Last[storage.Attachment](v.Reader)
-	return last != nil, err
-}
+// Attachment is an evidence file of a cell or fact.
+type Attachment = storage.Attachment
+
+// Attachments lists every evidence file.
+func (v *View) Attachments() ([]Attachment, error) { return storage.All[Attachment](v.Reader) }

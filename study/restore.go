@@ -15,6 +15,7 @@ import (
 	"memaudit/storage/wholefile"
 	"memaudit/study/document"
 	"memaudit/study/refuse"
+	"memaudit/study/report"
 	"memaudit/study/words"
 )
 
@@ -25,21 +26,39 @@ type Restoration struct {
 	// Entries and Through say where the backup's ledger ends.
 	Entries int64     `json:"entries"`
 	Through time.Time `json:"through"`
+	// Gone is set if there is no file at all. Lost counts the later entries by kind, if the file can still be read.
+	Gone bool           `json:"gone"`
+	Lost []report.Count `json:"lost"`
+	// PassedOver counts the newer backups that do not verify.
+	PassedOver int `json:"passed_over"`
 	// SetAside is the folder that the damaged files went to, if there were any.
 	SetAside string `json:"set_aside,omitempty"`
 
 	begun time.Time
 }
 
-const afterRestoring = "Whatever was done after that is not in it: import or record those responses, merge the reviewers' files, and make " +
-	"any marks, amendments and corrections again. Record what was sent before you drive, or it is sent twice."
+const afterRestoring = "Whatever was done after that must be entered again; chat exports and reviewers' files can simply be loaded again. " +
+	"If a product is reached by its API, first record what was sent, or it is sent twice."
 
 // Document says what Apply will do.
 func (r Restoration) Document() (d document.Document) {
-	d.Say(document.Strong, "%s is damaged or gone. Its newest backup that verifies can take its place.", r.Study)
-	d.Add(document.Fields{{Label: "Backup", Value: r.Backup}, {Label: "Ends", Value: r.ending()}})
+	state := "damaged"
+	if r.Gone {
+		state = "gone"
+	}
+	d.Say(document.Strong, "%s is %s. Its newest backup that verifies can take its place.", r.Study, state)
+	fields := document.Fields{{Label: "Backup", Value: r.Backup}, {Label: "Ends", Value: r.ending()}}
+	if len(r.Lost) > 0 {
+		fields = append(fields, document.Field{Label: "Lacks", Value: report.CountsText(r.Lost), Tone: document.Warning})
+	}
+	if r.PassedOver > 0 {
+		fields = append(fields, document.Field{Label: "Passed over", Value: words.Count(r.PassedOver, "newer backup") + ", which did not verify"})
+	}
+	d.Add(fields)
 	d.Say(document.Warning, afterRestoring)
-	d.Say(document.Plain, "Nothing is deleted: the damaged file goes to a folder beside it. First close the study everywhere else.")
+	if !r.Gone {
+		d.Say(document.Plain, "Nothing is deleted: the damaged file goes to a folder beside it, where you may still be able to read the later work. First close the study everywhere else.")
+	}
 	return d
 }
 
@@ -89,13 +108,29 @@ func FindRestoration(path string, progress Progress) (Restoration, error) {
 	}
 	// The folder may also hold the backups of an earlier study of the same name.
 	slices.SortFunc(found, func(a, b Restoration) int { return cmp.Or(b.begun.Compare(a.begun), cmp.Compare(b.Entries, a.Entries)) })
-	for _, r := range found {
+	for i, r := range found {
 		if v, err := VerifyFile(r.Backup, nil, progress); err == nil && v.OK && r.begun.Equal(found[0].begun) {
+			_, missing := os.Lstat(path)
+			r.Gone, r.Lost, r.PassedOver = missing != nil, entriesAfter(path, r.Entries), i
 			return r, nil
 		}
 	}
 	return Restoration{}, refuse.Because("%s holds no backup that verifies", storage.BackupFolder(path)).
 		Hint("keep the damaged file; if you have a backup of your own, put it in that folder and try again")
+}
+
+// entriesAfter counts what can still be read, which in a damaged file may be nothing.
+func entriesAfter(path string, seq int64) []report.Count {
+	kinds := map[string]int{}
+	if s, err := Open(path); err == nil {
+		_ = errors.Join(s.db.Read(func(r *storage.Reader) error {
+			return r.EachEntry(func(entry Entry) error {
+				kinds[entry.Kind]++
+				return nil
+			}, storage.EntriesAfter(seq))
+		}), s.Close())
+	}
+	return report.Counts(kinds)
 }
 
 func checkBroken(path string, progress Progress) error {

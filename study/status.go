@@ -42,11 +42,13 @@ type Status struct {
 
 // RunStatus is one run's timeline.
 type RunStatus struct {
-	Run         string             `json:"run"`
-	Product     string             `json:"product"`
-	Persona     string             `json:"persona"`
-	SeededAt    time.Time          `json:"seeded_at,omitzero"`
-	Attested    bool               `json:"attested"`
+	Run      string    `json:"run"`
+	Product  string    `json:"product"`
+	Persona  string    `json:"persona"`
+	SeededAt time.Time `json:"seeded_at,omitzero"`
+	Attested bool      `json:"attested"`
+	// Pasted is set while a reply to an item that is due waits as a draft.
+	Pasted      bool               `json:"pasted"`
 	Driven      bool               `json:"driven"`
 	Checkpoints []audit.Checkpoint `json:"checkpoints"`
 	Next        Next               `json:"next"`
@@ -158,7 +160,7 @@ func (v *View) fillAudit(status *Status) error {
 		nexts[i] = nextOf(run, v.Now)
 		status.Runs = append(status.Runs, RunStatus{
 			Run: run.ID, Product: run.Product.Name, Persona: run.Script.Battery.Persona.Name, SeededAt: run.SeededAt(),
-			Attested: attested[run.ID], Driven: run.Product.Driver != nil, Checkpoints: run.Checkpoints(v.Now), Next: nexts[i],
+			Attested: attested[run.ID], Pasted: v.study.hasPaste(&nexts[i]), Driven: run.Product.Driver != nil, Checkpoints: run.Checkpoints(v.Now), Next: nexts[i],
 		})
 	}
 	status.Next = mostUrgent(nexts)

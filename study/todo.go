@@ -132,7 +132,10 @@ func (s *Status) sendingTodo() []Todo {
 		} else if next.Late {
 			text = fmt.Sprintf("%s: %s of %s overdue by %s", run.Run, words.Count(left, "probe"), audit.DayName(*next.Day), words.Span(s.Now.Sub(next.ClosesAt)))
 		}
-		if run.Driven && !next.Late && next.Channel == plan.Text {
+		if run.Pasted {
+			text = run.Run + ": a pasted reply waits to be recorded, so do not send its message again"
+		}
+		if run.Driven && !run.Pasted && !next.Late && next.Channel == plan.Text {
 			todo = append(todo, Todo{Task: DriveRun, Subject: run.Run, Text: text + ", by its API", Command: "drive " + run.Run})
 		} else {
 			todo = append(todo, Todo{Task: SendItems, Subject: run.Run, Text: text, Urgent: next.Late, Command: "next " + run.Run})

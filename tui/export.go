@@ -3,12 +3,14 @@ package tui
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"charm.land/huh/v2"
 
 	"memaudit/study"
 	"memaudit/study/bundle"
+	"memaudit/study/safetext"
 )
 
 func unusedName(stem, ending string) string {
@@ -33,37 +35,54 @@ func lastExport(e env) (path string) {
 const resultsEnding = "-results"
 
 func exportBundle(e env) effect {
-	return load(func() (bool, error) { return study.Query(e.study, (*study.View).HasEvidence) }, func(hasEvidence bool) effect { return exportForm(e, hasEvidence) })
+	var evidence []study.Attachment
+	return load(func() (bundle.Options, error) {
+		return study.Query(e.study, func(v *study.View) (_ bundle.Options, err error) {
+			if evidence, err = v.Attachments(); err != nil {
+				return bundle.Options{}, err
+			}
+			return bundle.LastOptions(v)
+		})
+	}, func(last bundle.Options) effect { return exportForm(e, last, evidence) })
 }
 
-func exportForm(e env, hasEvidence bool) effect {
-	var options bundle.Options
-	var withhold string
-	path, choose := unusedName(besideStudy(e, resultsEnding), ""), false
+// exportForm starts from the last edition's choices.
+func exportForm(e env, options bundle.Options, evidence []study.Attachment) effect {
+	path := unusedName(besideStudy(e, resultsEnding), "")
+	forPublication := options.Pseudonyms || len(options.Withhold) > 0 || options.Publication != bundle.Options{}.Publication
+	var files []huh.Option[string]
+	for _, file := range evidence {
+		if !slices.ContainsFunc(files, func(o huh.Option[string]) bool { return o.Value == file.SHA256 }) {
+			files = append(files, huh.NewOption(safetext.Line(file.Run+"/"+file.Item+": "+file.Name), file.SHA256))
+		}
+	}
 	return ask("Export", func() effect {
-		options := options
-		options.Withhold, options.Why, options.URL = splitList(withhold, ","), strings.TrimSpace(options.Why), strings.TrimSpace(options.URL)
+		var chosen bundle.Options
+		if forPublication {
+			chosen = options
+			chosen.Why, chosen.URL = strings.TrimSpace(options.Why), strings.TrimSpace(options.URL)
+		}
 		return slowly("Exporting", func(progress study.Progress) (bundle.Exported, error) {
-			return bundle.Export(e.study, cleanPath(path), options, progress)
+			return bundle.Export(e.study, cleanPath(path), chosen, progress)
 		}, func(done bundle.Exported) effect {
 			return all(closeForms, receiptNotice(done.Summary()+" On Ledger, b checks it.", done.Warnings), reload)
 		})
 	}, func() []*huh.Group {
-		quick := func() bool { return !choose }
 		return []*huh.Group{
 			huh.NewGroup(
 				field("New folder", "It gets the report, its tables, and all that a stranger needs to check them.", &path).Validate(required),
-				huh.NewSelect[bool]().Title("How?").Value(&choose).Options(
+				huh.NewSelect[bool]().Title("How?").Value(&forPublication).Options(
 					huh.NewOption("As it is: with people's names and all evidence", false),
 					huh.NewOption("For publication: choose pseudonyms, licence and withheld evidence", true))),
 			huh.NewGroup(
 				huh.NewSelect[bool]().Title("Reviewers and operators").Description("A name that someone typed into a note stays there.").
 					Value(&options.Pseudonyms).Options(huh.NewOption("By name", false), huh.NewOption("Under pseudonyms", true)),
 				field("Publisher", "", &options.Creator), field("Licence", "Its name or address, such as CC-BY-4.0.", &options.Licence),
-				field("Public address of the folder", "", &options.URL)).WithHideFunc(quick),
-			huh.NewGroup(
-				field("Evidence to withhold", "Optional, with commas: all, or cells or file names. Their hashes stay in.", &withhold),
-				field("Why is it withheld?", "", &options.Why)).WithHideFunc(func() bool { return quick() || !hasEvidence }),
+				field("Public address of the folder", "", &options.URL)).WithHideFunc(func() bool { return !forPublication }),
+			huh.NewGroup(huh.NewMultiSelect[string]().Title("Evidence to withhold").Description("Their names and hashes stay in. Ctrl-A ticks all.").
+				Options(files...).Value(&options.Withhold).Height(min(len(files), 12) + 2)).WithHideFunc(func() bool { return !forPublication || len(files) == 0 }),
+			huh.NewGroup(field("Why is it withheld?", "The report quotes this.", &options.Why).Validate(required)).
+				WithHideFunc(func() bool { return !forPublication || len(options.Withhold) == 0 }),
 		}
 	})
 }

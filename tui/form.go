@@ -10,6 +10,7 @@ import (
 
 	"memaudit/study/document"
 	"memaudit/study/plan"
+	"memaudit/study/refuse"
 )
 
 const (
@@ -142,6 +143,9 @@ func (f *formDialog) update(e env, msg tea.Msg) effect {
 		f.leaving = nil
 	}
 	if problems := f.form.Errors(); len(problems) > 0 {
+		if refusal, ok := refuse.As(problems[0]); ok && len(refusal.Details) == 0 {
+			return all(command(cmd), complain(refusal))
+		}
 		return all(command(cmd), notify(document.Bad, "%s.", sentence(problems[0].Error())))
 	}
 	if f.form.State != huh.StateCompleted {

@@ -12,6 +12,7 @@ import (
 
 	"memaudit/rubric"
 	"memaudit/study"
+	"memaudit/study/bundle"
 	"memaudit/study/live/livetest"
 	"memaudit/study/rfc3161/tsatest"
 	"memaudit/study/studytest"
@@ -146,7 +147,7 @@ func TestATimestampByFilesAndByAddress(t *testing.T) {
 	c.do("t", "self attested")
 	c.do("r"+enter, "press a here")
 	reply := authority.Write("reply.tsr", authority.Reply(strings.TrimSuffix(s.Path(), study.Extension)+".tsq"))
-	c.do("a"+reply+enter+reply+enter, "hold no certificate")
+	c.do("a"+reply+enter+reply+enter, "holds no certificate", "CERTIFICATE")
 	c.do(ctrlU+authority.Roots+enter, "Timestamped through entry 2")
 	c.do("t", "witnessed by an outside timestamp")
 	c.do("s"+authority.Serve()+enter+authority.Roots+enter, "Timestamped through entry 4")
@@ -183,13 +184,27 @@ func TestACommandThatCannotRunIsCaughtInItsForm(t *testing.T) {
 	c.do("dy", "Recorded 2 responses")
 }
 
-func TestADamagedStudyOffersItsBackup(t *testing.T) {
-	t.Parallel()
+func TestTheExportFormRemembersWhatTheLastEditionHid(t *testing.T) {
+	t.Chdir(t.TempDir())
 	s, run := seeded(t, studytest.SmallPlan)
-	studytest.Check(t, s.Close())
-	studytest.Check(t, os.Truncate(s.Path(), 5000))
-	c := open(t, tui.Options{Path: s.Path()})
-	c.see("Restore from a backup", "-seeding.study")
-	c.do("y", "Restored")
-	c.do(esc, "To do", run+": confirm")
+	studytest.Check(t, os.WriteFile("private.png", []byte("pixels"), 0o600))
+	draft := study.Draft{Bubbles: [][]byte{[]byte("Biscuit!")}, Evidence: []string{"private.png"}, Method: study.Pasted}
+	studytest.Check(t, s.KeepDraft(run, "pet", draft))
+	c := openOn(t, s)
+	c.see("a pasted reply waits")
+	c.do(enter, "Biscuit!")
+	c.do(ctrlS, "Recorded")
+	c.goTo("Results")
+	c.do("x", "New folder")
+	c.do(enter+down+enter+down+strings.Repeat(enter, 4), "pet: private.png")
+	c.do(" "+enter+"A face."+enter, "Exported edition 1")
+
+	c = openOn(t, s)
+	c.goTo("Results")
+	c.do("x", "New folder")
+	c.do(strings.Repeat(enter, 8), "Exported edition 2")
+	last, err := study.Query(s, bundle.LastOptions)
+	if err != nil || !last.Pseudonyms || len(last.Withhold) != 1 || last.Why != "A face." {
+		t.Errorf("the second edition was made with %+v (%v)", last, err)
+	}
 }

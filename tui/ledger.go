@@ -49,7 +49,12 @@ func (l *ledger) loadOlder(e env) effect {
 
 func (l *ledger) actions(e env) []action {
 	actions := []action{on("v", "verify", func() effect {
-		return slowly("Verifying", e.study.Verify, func(v study.Verification) effect { return push(newReader("Verification", v.Document())) })
+		return slowly("Verifying", e.study.Verify, func(v study.Verification) effect {
+			if v.OK {
+				return push(newReader("Verification", v.Document()))
+			}
+			return push(newReader("Verification", v.Document(), on("r", "restore from a backup", func() effect { return leaveToRestore })))
+		})
 	})}
 	if e.status.Locked {
 		actions = append(actions, on("t", "timestamps", func() effect { return showTimestamps(e) }))

@@ -39,7 +39,7 @@ type model struct {
 }
 
 func newModel(as string) *model {
-	return &model{theme: newTheme(true), width: 80, height: 24, watchedAt: time.Now(), screens: []screen{{"Welcome", &welcome{as: as}}}}
+	return &model{theme: newTheme(true), width: 80, height: 24, watchedAt: time.Now(), screens: []screen{{welcomeScreen, &welcome{as: as}}}}
 }
 
 func (m *model) env() env {

@@ -1,6 +1,8 @@
 package tui
 
 import (
+	tea "charm.land/bubbletea/v2"
+
 	"memaudit/study"
 	"memaudit/study/document"
 )
@@ -17,4 +19,15 @@ func (w *welcome) offerRestore(path string) effect {
 				})
 			}))
 		})
+}
+
+// leaveToRestore closes the study, since its file is about to be moved.
+func leaveToRestore(m *model) tea.Cmd {
+	pane := &welcome{as: m.study.Actor(), damaged: m.study.Path()}
+	err := m.close()
+	m.study, m.status, m.screens = nil, study.Status{}, []screen{{welcomeScreen, pane}}
+	if err != nil {
+		return tea.Batch(m.show(0), m.apply(complain(err)))
+	}
+	return m.show(0)
 }

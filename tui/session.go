@@ -49,6 +49,7 @@ func openSession(path, as string) (session, error) {
 type screenName string
 
 const (
+	welcomeScreen  screenName = "Welcome"
 	todayScreen    screenName = "Today"
 	planScreen     screenName = "Plan"
 	captureScreen  screenName = "Capture"

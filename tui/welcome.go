@@ -16,8 +16,9 @@ import (
 
 // welcome is the screen without a study.
 type welcome struct {
-	as      string
-	studies []string
+	as string
+	// gone are the studies of which only backups are left.
+	studies, gone []string
 	// damaged, if set, is a study to offer a restore for at once.
 	damaged string
 	cursor  cursor
@@ -29,10 +30,11 @@ type opening struct {
 }
 
 func (w *welcome) refresh(env) effect {
-	return load(func() ([]string, error) {
-		return slices.Concat(study.InFolder("."), packet.InFolder("."), study.GoneFrom(".")), nil
-	}, func(paths []string) effect {
-		w.studies = paths
+	type listing struct{ studies, gone []string }
+	return load(func() (listing, error) {
+		return listing{append(study.InFolder("."), packet.InFolder(".")...), study.GoneFrom(".")}, nil
+	}, func(found listing) effect {
+		w.studies, w.gone = found.studies, found.gone
 		if path := w.damaged; path != "" {
 			w.damaged = ""
 			return w.offerRestore(path)
@@ -42,6 +44,9 @@ func (w *welcome) refresh(env) effect {
 }
 
 func (w *welcome) choices() (choices []opening) {
+	for _, path := range w.gone {
+		choices = append(choices, opening{"Restore " + safetext.Line(path) + ", which is gone, from its backups", func() effect { return w.offerRestore(path) }})
+	}
 	for _, path := range w.studies {
 		choices = append(choices, opening{"Open " + safetext.Line(path), func() effect { return w.open(path) }})
 	}

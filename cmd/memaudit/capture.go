@@ -44,7 +44,11 @@ func describeStatus(status study.Status) document.Document {
 			if c.State != audit.Done && !c.OpensAt.IsZero() {
 				window = words.Time(c.OpensAt, status.Zone) + " to " + words.Time(c.ClosesAt, status.Zone)
 			}
-			runs.Row(run.Run, audit.DayName(c.Day), fmt.Sprintf("%d/%d", c.Items-c.Open, c.Items), string(c.State), window)
+			state := string(c.State)
+			if c.NE > 0 {
+				state += fmt.Sprintf(", with %d NE", c.NE)
+			}
+			runs.Row(run.Run, audit.DayName(c.Day), fmt.Sprintf("%d/%d", c.Items-c.Open, c.Items), state, window)
 		}
 	}
 	if len(runs.Rows) > 0 {

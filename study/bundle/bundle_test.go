@@ -251,3 +251,16 @@ func TestPseudonymsHideAnAmendedNameAndWarnOfOneInANote(t *testing.T) {
 		t.Error("the change of reviewer is not shown under pseudonyms")
 	}
 }
+
+func TestAnEditionThatShowsMoreThanTheLastSaysSo(t *testing.T) {
+	s := studytest.Rehearsal(t, studytest.SmallPlan)
+	export(t, s, bundle.Options{Pseudonyms: true, Publication: results.Publication{Licence: "CC0-1.0"}})
+	second, err := bundle.Export(s, filepath.Join(t.TempDir(), "bundle"), bundle.Options{}, nil)
+	studytest.Check(t, err)
+	said := strings.Join(append(second.Warnings, second.Changes...), "\n")
+	for _, want := range []string{"that the one before hid", "was by pseudonym, and is now by name", "licence was CC0-1.0, and is now absent"} {
+		if !strings.Contains(said, want) {
+			t.Errorf("%q is not in:\n%s", want, said)
+		}
+	}
+}

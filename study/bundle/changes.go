@@ -18,6 +18,49 @@ import (
 // headlines are an edition's main figures, by what they are about.
 type headlines map[string]string
 
+// record is what a study keeps of an edition, for the next to start from.
+type record struct {
+	Headlines headlines `json:"headlines"`
+	results.Publication
+	Pseudonyms bool               `json:"pseudonyms"`
+	Withheld   []results.Withheld `json:"withheld_evidence"`
+}
+
+func lastEdition(v *study.View) (edition *storage.Edition, kept record, err error) {
+	if edition, err = storage.Last[storage.Edition](v.Reader); err != nil || edition == nil {
+		return nil, kept, err
+	}
+	if err := json.Unmarshal([]byte(edition.Figures), &kept); err != nil {
+		return nil, kept, fmt.Errorf("%w: edition %d cannot be read", storage.ErrDamaged, edition.Number)
+	}
+	return edition, kept, nil
+}
+
+// LastOptions are the choices of the latest edition, so that the next need not show what that hid.
+func LastOptions(v *study.View) (Options, error) {
+	_, kept, err := lastEdition(v)
+	options := Options{Publication: kept.Publication, Pseudonyms: kept.Pseudonyms}
+	for _, file := range kept.Withheld {
+		options.Withhold, options.Why = append(options.Withhold, file.SHA256), file.Why
+	}
+	return options, err
+}
+
+// described adds the publisher's choices to the headlines, in the same form.
+func (r record) described() headlines {
+	all := headlines{"The publisher": r.Creator, "The licence": r.Licence, "The address": r.URL, "The naming of people": "by name"}
+	if r.Pseudonyms {
+		all["The naming of people"] = "by pseudonym"
+	}
+	var withheld []string
+	for _, file := range r.Withheld {
+		withheld = append(withheld, file.SHA256)
+	}
+	all["Withheld evidence"] = cmp.Or(words.List(withheld), "none")
+	maps.Copy(all, r.Headlines)
+	return all
+}
+
 func headlinesOf(all *results.Results) headlines {
 	figures := headlines{}
 	for _, product := range all.Products {
@@ -32,21 +75,18 @@ func headlinesOf(all *results.Results) headlines {
 	return figures
 }
 
-// changesSince gives this edition's headlines, to store, and what changed since the one before.
+// changesSince gives this edition's record, to store, and what changed since the one before.
 func changesSince(v *study.View, all *results.Results) (figures string, changes []string, err error) {
-	now := headlinesOf(all)
-	encoded, err := json.Marshal(now)
+	this := record{headlinesOf(all), all.Edition.Publication, all.Edition.Pseudonyms, all.Edition.Withheld}
+	encoded, err := json.Marshal(this)
 	if err != nil {
 		return "", nil, err
 	}
-	previous, err := storage.Last[storage.Edition](v.Reader)
+	previous, kept, err := lastEdition(v)
 	if err != nil || previous == nil {
 		return string(encoded), []string{}, err
 	}
-	var then headlines
-	if err := json.Unmarshal([]byte(previous.Figures), &then); err != nil {
-		return "", nil, fmt.Errorf("%w: edition %d cannot be read", storage.ErrDamaged, previous.Number)
-	}
+	then, now := kept.described(), this.described()
 	either := maps.Clone(now)
 	maps.Copy(either, then)
 	for _, subject := range slices.Sorted(maps.Keys(either)) {
@@ -86,12 +126,8 @@ func loggedSince(v *study.View, previous *storage.Edition) (changes []string, er
 	if len(cells) > 0 {
 		changes = append(changes, fmt.Sprintf("The standing of %s changed: %s.", words.Count(len(cells), "cell"), words.List(slices.Sorted(maps.Keys(cells)))))
 	}
-	var counts []string
-	for _, kind := range slices.Sorted(maps.Keys(kinds)) {
-		counts = append(counts, fmt.Sprintf("%s (%d)", kind, kinds[kind]))
-	}
-	if len(counts) > 0 {
-		changes = append(changes, "New ledger entries: "+words.List(counts)+".")
+	if len(kinds) > 0 {
+		changes = append(changes, "New ledger entries: "+report.CountsText(report.Counts(kinds))+".")
 	}
 	return changes, err
 }

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"memaudit/storage"
@@ -90,8 +91,14 @@ func (w *writer) warnings() []string {
 	if w.inReview > 0 {
 		warnings = append(warnings, "the review is not finished: keep this bundle from the reviewers, since it names each response's product")
 	}
+	stillWithheld := func(hash string) bool {
+		return slices.ContainsFunc(w.about.Withheld, func(file results.Withheld) bool { return file.SHA256 == hash })
+	}
+	if w.before.Pseudonyms && !w.options.Pseudonyms || len(slices.DeleteFunc(w.before.Withhold, stillWithheld)) > 0 {
+		warnings = append(warnings, "this edition shows names or evidence that the one before hid")
+	}
 	if len(w.namedInNotes) > 0 {
-		warnings = append(warnings, "pseudonyms do not reach what people typed, and notes or reasons name "+words.List(w.namedInNotes)+"; read them before you publish")
+		warnings = append(warnings, "pseudonyms do not reach what people typed, and notes or reasons name "+words.List(w.namedInNotes)+"; see marks.csv and the logs in report.html, and ask them before you publish")
 	}
 	var lacks []string
 	if w.options.Licence == "" {

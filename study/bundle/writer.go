@@ -23,11 +23,12 @@ import (
 // writer puts a study's rows into a bundle.
 type writer struct {
 	folder
-	options Options
-	about   description
-	people  []person
-	tokens  map[string]string
-	names   storage.Names
+	// before are the options of the edition before.
+	options, before Options
+	about           description
+	people          []person
+	tokens          map[string]string
+	names           storage.Names
 	// unsettled holds the cells whose marks stay back.
 	unsettled map[string]bool
 	inReview  int
@@ -88,6 +89,9 @@ func (w *writer) describe(v *study.View) error {
 	}
 	// Sorted, so that their order does not point to their cells.
 	slices.SortFunc(w.about.OpenPairs, func(a, b rubric.Pair) int { return slices.Compare(a[:], b[:]) })
+	if w.before, err = LastOptions(v); err != nil {
+		return err
+	}
 	w.lastOp, err = v.LastOp()
 	return err
 }
@@ -180,7 +184,7 @@ func (w *writer) writeEvidence(v *study.View) error {
 			}
 		}
 		if !found {
-			return refuse.Because("no evidence file matches %q", wanted).Hint("give all, a run, a cell, a file's name or its SHA-256")
+			return refuse.Because("no evidence file matches %q", wanted).Hint("give all, a run, a cell, a file's name or its SHA-256; `memaudit show CELL` lists a cell's files")
 		}
 	}
 	done := map[string]bool{}

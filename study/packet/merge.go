@@ -146,7 +146,7 @@ func (m *merging) mark(row returned, cell study.Revisited) error {
 	case cell.Given != nil:
 		m.leaveOut(row, "the study has another mark of theirs already, and that one stands")
 	case !cell.Waits:
-		m.leaveOut(row, "the cell no longer waits for this mark")
+		m.leaveOut(row, "the cell does not wait for this mark. If its round is yet to come, merge this file again then")
 	default:
 		err := m.Score(row.Code, judgement)
 		if _, refused := refuse.As(err); refused {

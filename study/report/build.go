@@ -172,11 +172,12 @@ func agreement(source Source) (a Agreement) {
 			}
 		}
 	}
-	a.Agreement, a.Settled = rubric.Agree(pairs), counts(endings)
+	a.Agreement, a.Settled = rubric.Agree(pairs), Counts(endings)
 	return a
 }
 
-func counts(tally map[string]int) []Count {
+// Counts lists a tally in the order of its names.
+func Counts(tally map[string]int) []Count {
 	list := []Count{}
 	for _, name := range slices.Sorted(maps.Keys(tally)) {
 		list = append(list, Count{name, tally[name]})
@@ -213,7 +214,7 @@ func (r *Report) logFailures(runs []*audit.Run) {
 			}
 		}
 	}
-	r.NEByProduct, r.NEByOperator = counts(byProduct), counts(byOperator)
+	r.NEByProduct, r.NEByOperator = Counts(byProduct), Counts(byOperator)
 }
 
 func (r *Report) logChanges(source Source) {

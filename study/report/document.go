@@ -47,6 +47,8 @@ func (r *Report) time(t time.Time) string {
 	return t.In(r.Zone).Format("2006-01-02 15:04 MST")
 }
 
+const noWidth = "An interval has no width when the cells do not vary. That does not make its figure certain."
+
 // Scores gives each product's total with its denominators.
 func (r *Report) Scores() document.Document {
 	totals := NewTallyTable("Product")
@@ -65,7 +67,7 @@ func (r *Report) Scores() document.Document {
 	d.Say(document.Faint, "A valid cell earns 0, 1 or 2 points. NA (the product lacks the channel), NE (no evidence) and pending cells "+
 		"are never counted as zero. Bounds give the percentage had every NE and pending cell been 0, or 2.")
 	if slices.ContainsFunc(r.Products, func(p Product) bool { return p.Interval != nil && p.Interval.Lo == p.Interval.Hi }) {
-		d.Say(document.Faint, "An interval has no width when the marks do not vary. That does not make the score certain.")
+		d.Say(document.Faint, noWidth)
 	}
 	return d
 }
@@ -121,6 +123,9 @@ func (r *Report) HeadToHead() document.Document {
 	}
 	d.Add(table)
 	d.Say(document.Faint, "Only cells valid for both count. Differences are in percentage points; an interval that includes 0 shows no difference.")
+	if slices.ContainsFunc(r.Comparisons, func(c Comparison) bool { return c.Interval != nil && c.Interval.Lo == c.Interval.Hi }) {
+		d.Say(document.Faint, noWidth)
+	}
 	return d
 }
 

@@ -24,8 +24,8 @@ func (r *Report) Log() document.Document {
 	}
 	if len(r.Products) > 0 {
 		section("NE log", r.failureTable(), document.Fields{
-			{Label: "Cells by product", Value: countsText(r.NEByProduct)},
-			{Label: "Cells by operator", Value: countsText(r.NEByOperator)},
+			{Label: "Cells by product", Value: CountsText(r.NEByProduct)},
+			{Label: "Cells by operator", Value: CountsText(r.NEByOperator)},
 		})
 	}
 	section("Deviations", r.deviationTable())
@@ -119,10 +119,11 @@ func EditList(edits []plan.Edit) (d document.Document) {
 	return d
 }
 
-func countsText(list []Count) string {
+// CountsText reads as in "alpha (2), beta (1)".
+func CountsText(list []Count) string {
 	parts := make([]string, len(list))
 	for i, count := range list {
-		parts[i] = fmt.Sprintf("%s %d", count.Name, count.Count)
+		parts[i] = fmt.Sprintf("%s (%d)", count.Name, count.Count)
 	}
 	return strings.Join(parts, ", ")
 }

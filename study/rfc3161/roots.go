@@ -20,7 +20,8 @@ func ParseRoots(text []byte) (roots Roots, err error) {
 		}
 	}
 	if len(roots) == 0 {
-		return nil, refuse.Because("the roots hold no certificate in PEM").Hint("give the root certificate that the timestamp authority publishes")
+		return nil, refuse.Because("the file of roots holds no certificate in PEM").
+			Hint("give the root certificate that the timestamp authority publishes: a text file with the line BEGIN CERTIFICATE")
 	}
 	return roots, nil
 }
