@@ -36,7 +36,10 @@ type Pilot struct {
 	// imbalance is 1 + cv² of the targets' task counts: uneven counts average over fewer people.
 	imbalance float64
 	// partners is the harmonic mean of the tasks that a matched task is paired with.
-	partners    float64
+	partners float64
+	// handicap was measured among the enrolled targets, whichever system forecast them.
+	handicap    handicap
+	enrolled    int
 	calibration calibrationModel
 	canaries    bool
 	s           Settings
@@ -63,6 +66,7 @@ func (s *Scored) Pilot(system string) (p *Pilot, ok bool) {
 	if len(groups) < 2 || len(groups) == p.Admitted {
 		return nil, false
 	}
+	p.handicap, p.enrolled = s.frame.measureHandicap(), len(s.frame.targets)
 	p.split(groups)
 	p.Routine = p.component(overRoutine)
 	p.splitCrowd(s.frame.crowdSkills(v), r.NForecasts)

@@ -30,6 +30,9 @@ func (t *Table) Document() document.Document {
 	}
 	doc.Add(bars)
 	doc.Say(document.Plain, "At this effect, %s.", t.reach(t.Smallest))
+	if first := t.Rows[0]; first.Effect > t.Effect {
+		doc.Say(document.Faint, "A study smaller than the pilot fits a weaker routine, so its skill is taken to be higher: %s bits with %s.", forecast.Signed(first.Effect), words.Count(first.Targets, "target"))
+	}
 	t.caution(&doc)
 	doc.Add(document.Heading("The chance of passing each test"), parts)
 	doc.Say(document.Faint, "The verdict needs them all. Routine is the plain chance that the interval of skill over routine lies above 0. Each row is %s simulated studies.", words.Number(t.Draws))

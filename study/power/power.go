@@ -48,11 +48,16 @@ type Table struct {
 	Smallest *int `json:"smallest_targets"`
 	// SmallestAtLow is the same for an effect at the low end of the pilot's interval.
 	SmallestAtLow *int `json:"smallest_targets_at_low_effect"`
+
+	// effectGiven is set if the user named the effect, which then holds at every size.
+	effectGiven bool
 }
 
 // Row is the power of one size.
 type Row struct {
 	Targets int `json:"targets"`
+	// Effect is the skill over R2 that is expected at this size.
+	Effect float64 `json:"effect_bits"`
 	forecast.Power
 }
 
@@ -79,7 +84,7 @@ func Of(board *scoreboard.Scoreboard, o Options) (*Table, error) {
 		Effect: system.SkillVsR2.Bits, Tasks: pilot.TasksPerTarget(), Draws: forecast.PowerDraws, Seed: board.Settings.Seed, Goal: Goal,
 	}
 	if o.Effect != nil {
-		t.Effect = *o.Effect
+		t.Effect, t.effectGiven = *o.Effect, true
 	}
 	if o.Tasks > 0 {
 		t.Tasks = float64(o.Tasks)
@@ -89,11 +94,11 @@ func Of(board *scoreboard.Scoreboard, o Options) (*Table, error) {
 		sizes = []int{5, 10, 20, 30, 50, 100, 200}
 	}
 	for _, targets := range slices.Compact(slices.Sorted(slices.Values(sizes))) {
-		t.Rows = append(t.Rows, Row{targets, t.power(targets, t.Effect)})
+		t.Rows = append(t.Rows, Row{targets, t.effectAt(targets), t.power(targets, t.effectAt(targets))})
 	}
-	t.Smallest = t.smallest(t.Effect)
+	t.Smallest = t.smallest(t.effectAt)
 	if low := system.SkillVsR2.Lo; low != nil {
-		t.SmallestAtLow = t.smallest(*low)
+		t.SmallestAtLow = t.smallest(func(targets int) float64 { return *low + pilot.Handicap(targets) })
 	}
 	return t, nil
 }
@@ -123,13 +128,20 @@ func choose(board *scoreboard.Scoreboard, id string) (*forecast.SystemResult, er
 	return board.System(id)
 }
 
+func (t *Table) effectAt(targets int) float64 {
+	if t.effectGiven {
+		return t.Effect
+	}
+	return t.Effect + t.Pilot.Handicap(targets)
+}
+
 func (t *Table) power(targets int, effect float64) forecast.Power {
 	return t.Pilot.Power(forecast.Design{Targets: targets, Tasks: t.Tasks, Effect: effect})
 }
 
 // smallest climbs before it bisects, because power can fall again: a large study detects slight miscalibration.
-func (t *Table) smallest(effect float64) *int {
-	enough := func(targets int) bool { return t.power(targets, effect).Credited >= Goal }
+func (t *Table) smallest(effectAt func(targets int) float64) *int {
+	enough := func(targets int) bool { return t.power(targets, effectAt(targets)).Credited >= Goal }
 	for from, to := 2, 2; from <= maxTargets; from, to = to+1, min(to+to/2, maxTargets) {
 		if enough(to) {
 			return new(from + sort.Search(to-from, func(i int) bool { return enough(from + i) }))

@@ -39,8 +39,7 @@ func TestPredictsFreshCohorts(t *testing.T) {
 		if got := table.power(row.Targets, *seen.MeanSkillVsR2).Credited; math.Abs(got-seen.Credited) > 0.1 {
 			t.Errorf("%d targets, at the cohorts' effect: predicted %.3f, saw %.3f", row.Targets, got, seen.Credited)
 		}
-		// A tiny cohort fits a weaker R2, and so has a larger effect than the pilot's.
-		if row.Targets >= 20 && math.Abs(row.Credited-seen.Credited) > 0.1 {
+		if math.Abs(row.Credited-seen.Credited) > 0.1 {
 			t.Errorf("%d targets, at the pilot's effect: predicted %.3f, saw %.3f", row.Targets, row.Credited, seen.Credited)
 		}
 	}
@@ -59,7 +58,7 @@ func TestDefaultsFollowThePilot(t *testing.T) {
 		t.Error("two runs differ")
 	}
 	n := *table.Smallest
-	if under, at := table.power(n-1, table.Effect).Credited, table.power(n, table.Effect).Credited; under >= Goal || at < Goal {
+	if under, at := table.power(n-1, table.effectAt(n-1)).Credited, table.power(n, table.effectAt(n)).Credited; under >= Goal || at < Goal {
 		t.Errorf("power is %v just under %d targets, and %v there", under, n, at)
 	}
 	if text := fmt.Sprint(table.Document()); !strings.Contains(text, fmt.Sprintf("reaches 80%% has %d targets", n)) || !strings.Contains(text, "uncertain") {

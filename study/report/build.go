@@ -210,7 +210,7 @@ func (r *Report) logFailures(runs []*audit.Run) {
 			// Cells only, so that these counts add up to the denominators.
 			if failure.Kind == audit.Probe {
 				byProduct[failure.Product]++
-				byOperator[cmp.Or(failure.Operator, "(never sent)")]++
+				byOperator[cmp.Or(failure.Operator, "never sent")]++
 			}
 		}
 	}
