@@ -34,6 +34,41 @@ linters:
           deny:
             - {pkg: memaudit/tui, desc: study knows no screen}
             - {pkg: database/sql, desc: SQL lives in storage}
+        level-0:
+          files: ["**/study/refuse/**", "**/study/text/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
+          allow: [memaudit/study/refuse, memaudit/study/text]
+        level-1:
+          files: ["**/study/input/**", "**/study/rfc3161/**", "**/study/location/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
+          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location]
+        level-2:
+          files: ["**/study/plan/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
+          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/plan]
+        level-3-and-kernel:
+          files: ["**/study/*.go", "**/study/audit/*.go", "**/study/audit/report/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
+          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/plan, memaudit/study/audit$, memaudit/study/audit/report]
+        audit-half:
+          files: ["**/study/audit/capture/**", "**/study/audit/review/**", "**/study/audit/importer/**", "**/study/audit/drive/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
+          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/plan, memaudit/study$, memaudit/study/audit]
+        forecasting-half:
+          files: ["**/study/forecasting/**", "!**/livetest/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
+          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/plan, memaudit/study$, memaudit/study/forecasting]
+        level-6:
+          files: ["**/study/today/**", "**/study/publish/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
+          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/plan, memaudit/study$, memaudit/study/audit, memaudit/study/forecasting, memaudit/study/today, memaudit/study/publish]
         faces:
           files: ["**/tui/**", "**/cmd/**", "!$test"]
           deny:
@@ -41,7 +76,9 @@ linters:
             - {pkg: memaudit/fixtures, desc: go through study}
             - {pkg: database/sql, desc: go through study}
 formatters:
-  enable: [gofmt]
+  enable: [gofmt, golines]
+  settings:
+    golines: {max-len: 140, reformat-tags: false, chain-split-dots: false}
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

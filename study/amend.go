@@ -24,7 +24,7 @@ func (op *Op) Amend(amended *plan.Plan, why string) (*Change, error) {
 	}
 	amended = keepSeats(old.Plan, amended)
 	findings, differences := amended.Check(), old.Differences(amended)
-	if err := cmp.Or(findings.Refusal(), requireReason("an amendment", why), op.checkForecastingAmendment(old.Forecasting, amended.Forecasting)); err != nil {
+	if err := cmp.Or(findings.Refusal(), RequireReason("an amendment", why), op.checkForecastingAmendment(old.Forecasting, amended.Forecasting)); err != nil {
 		return nil, err
 	}
 	if len(differences) == 0 {
@@ -44,13 +44,14 @@ func (op *Op) Amend(amended *plan.Plan, why string) (*Change, error) {
 	}
 	change := &Change{Version: row.Label, PostHoc: row.PostHoc, Differences: differences, Edits: old.Edits(amended), Warnings: findings.Warnings, Cells: []CellChange{}}
 	after, err := op.amendRuns(runs, audit.NewProtocol(append(slices.Clip(old.Versions), version)), change)
-	change.total(runs, after)
+	change.Total(runs, after)
 	op.BackUpAfter()
 	op.Log(AmendmentEntry, "plan "+row.Label+" "+version.Hash)
 	return change, err
 }
 
-func requireReason(what, why string) error {
+// RequireReason refuses a published change that has none.
+func RequireReason(what, why string) error {
 	if strings.TrimSpace(why) == "" {
 		return refuse.Because("%s needs its reason", what).Hint("give it with --why TEXT; the report quotes it")
 	}
@@ -117,7 +118,7 @@ func (op *Op) amendRun(before, after *audit.Run, change *Change) (*audit.Run, er
 	}
 	after = after.With(audit.Rows{Amended: rows})
 	for _, row := range rows {
-		change.add(after.ID+"/"+row.Item, row.Change, before.Step(row.Item), after.Step(row.Item))
+		change.Add(after.ID+"/"+row.Item, row.Change, before.Step(row.Item), after.Step(row.Item))
 	}
 	op.replace(before, after)
 	return op.withdrawCells(before, after, version, change)
@@ -174,7 +175,7 @@ func (op *Op) withdrawCells(before, after *audit.Run, version int, change *Chang
 		if kept := after.Step(cells[i].ID); kept != nil && kept.Probe != nil {
 			continue
 		}
-		change.add(before.CellID(&cells[i]), audit.Withdrawn, &cells[i], nil)
+		change.Add(before.CellID(&cells[i]), audit.Withdrawn, &cells[i], nil)
 		err := op.Tx.Add(cellRow(before, cells[i].Probe, false), ResultRow(before.ID, cells[i].ID, audit.Outcome{}),
 			&storage.AmendedCell{Version: version, Run: before.ID, Item: cells[i].ID, Change: audit.Withdrawn})
 		if err != nil {

@@ -6,8 +6,11 @@ import (
 
 	"memaudit/rubric"
 	"memaudit/study"
+	"memaudit/study/audit/capture"
+	"memaudit/study/audit/review"
 	"memaudit/study/plan"
 	"memaudit/study/studytest"
+	"memaudit/study/today"
 )
 
 func amendment(t *testing.T, s *study.Study, change func(*plan.Plan)) func(*study.Op) (*study.Change, error) {
@@ -53,7 +56,7 @@ func TestAChangedKeySendsItsCellsBackToReview(t *testing.T) {
 		t.Fatalf("totals: %+v", total)
 	}
 	for _, name := range []string{"ann", "bob"} {
-		studytest.Review(t, s, name, func(cell *study.Blinded) rubric.Mark {
+		studytest.Review(t, s, name, func(cell *review.Blinded) rubric.Mark {
 			if cell.Key != "Crumpet" {
 				t.Errorf("the reviewer sees the key %q", cell.Key)
 			}
@@ -95,7 +98,7 @@ func TestAReplacedReviewerInheritsTheSeat(t *testing.T) {
 	studytest.Review(t, s, "ann", studytest.Always(rubric.Correct))
 	amend(t, s, func(p *plan.Plan) { p.Reviewers = []string{"cleo", "ann"} })
 	for name, want := range map[string]int{"ann": 0, "cleo": 1} {
-		if queue, err := s.As(name).Queue(); err != nil || queue.Waiting != want {
+		if queue, err := review.As(s, name).Queue(); err != nil || queue.Waiting != want {
 			t.Errorf("%s has %d waiting (%v), want %d", name, queue.Waiting, err, want)
 		}
 	}
@@ -108,7 +111,7 @@ func TestAReplacedReviewerInheritsTheSeat(t *testing.T) {
 func TestCorrections(t *testing.T) {
 	s := studytest.Rehearsal(t, studytest.SmallPlan)
 	correct := func(cell string, to rubric.Mark, why string) (*study.Change, error) {
-		return study.Perform(s.Do, func(op *study.Op) (*study.Change, error) { return op.Correct(cell, to, why) })
+		return study.Perform(s.Do, func(op *study.Op) (*study.Change, error) { return review.Correct(op, cell, to, why) })
 	}
 	_, err := correct("alpha/mini/pet", rubric.Failed, "Too soon.")
 	studytest.Refused(t, err, "not settled")
@@ -123,7 +126,7 @@ func TestCorrections(t *testing.T) {
 	if after := made.Totals[0].After; after.Points != 10 || after.MaxPoints != 10 || after.NE != 1 || alphaTally(t, s).NE != 1 {
 		t.Fatalf("after: %+v", after)
 	}
-	detail, err := s.Detail("alpha/mini/pet")
+	detail, err := capture.DetailOf(s, "alpha/mini/pet")
 	studytest.Check(t, err)
 	if len(detail.History) != 4 {
 		t.Fatalf("the capture, both marks and the correction should stay readable: %+v", detail.History)
@@ -135,13 +138,13 @@ func TestADoubtStaysOpenUntilItsOwnKeyIsAmended(t *testing.T) {
 	studytest.Send(t, s, "alpha/mini", "dog", "job")
 	studytest.Advance(t, s, 7*studytest.Day)
 	studytest.Send(t, s, "alpha/mini", "pet")
-	studytest.Check(t, s.As("ann").FlagKey(must(s.As("ann").Queue()).Next.Code, "A nickname counts."))
+	studytest.Check(t, review.As(s, "ann").FlagKey(must(review.As(s, "ann").Queue()).Next.Code, "A nickname counts."))
 
 	amend(t, s, func(p *plan.Plan) { p.Products[0].Name, p.Batteries[0].Probes[1].Key = "Alpha Friend", "Accepts it" })
-	equal(t, must(s.Status()).Review.KeyFlags, 1)
+	equal(t, must(today.StatusOf(s)).Review.KeyFlags, 1)
 	equal(t, must(s.Report()).KeyFlags[0].AmendedIn, "")
 	amend(t, s, func(p *plan.Plan) { p.Batteries[0].Probes[0].Key = "Biscuit or Bis" })
-	equal(t, must(s.Status()).Review.KeyFlags, 0)
+	equal(t, must(today.StatusOf(s)).Review.KeyFlags, 0)
 	equal(t, must(s.Report()).KeyFlags[0].AmendedIn, "1.1-a2")
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"memaudit/storage"
+	"memaudit/study/text/safetext"
 )
 
 // backups makes the automatic copies in the background, one at a time, so that
@@ -34,6 +35,9 @@ const (
 
 // BackUpAfter asks for a copy once the operation is stored: it ends work that would be hard to repeat.
 func (op *Op) BackUpAfter() { op.milestone = cmp.Or(op.milestone, recentOccasion) }
+
+// KeepBackupAfter asks for a copy that is never pruned, under the name of its occasion.
+func (op *Op) KeepBackupAfter(occasion string) { op.milestone = safetext.FileName(occasion) }
 
 // backUp follows a stored operation. occasion is empty unless that was a milestone.
 func (s *Study) backUp(occasion string) {

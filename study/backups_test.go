@@ -11,7 +11,8 @@ import (
 	"memaudit/rubric"
 	"memaudit/storage"
 	"memaudit/study"
-	"memaudit/study/report"
+	"memaudit/study/audit/report"
+	"memaudit/study/audit/review"
 	"memaudit/study/studytest"
 )
 
@@ -55,7 +56,9 @@ func TestADamagedStudyPushesNoGoodBackupOut(t *testing.T) {
 	must(db.Exec("DROP TRIGGER marks_no_update; UPDATE marks SET note = 'x'"))
 	studytest.Check(t, db.Close())
 	for _, mark := range []rubric.Mark{rubric.Partial, rubric.Failed, rubric.Partial, rubric.Failed} {
-		must(study.Perform(s.Do, func(op *study.Op) (*study.Change, error) { return op.Correct("alpha/mini/pet", mark, "Misread.") }))
+		must(study.Perform(s.Do, func(op *study.Op) (*study.Change, error) {
+			return review.Correct(op, "alpha/mini/pet", mark, "Misread.")
+		}))
 	}
 	s.AwaitBackups()
 	equal(t, mentions(s.Warnings(), "does not verify"), true)

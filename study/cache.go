@@ -9,7 +9,7 @@ import (
 	"memaudit/study/audit"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
-	"memaudit/study/words"
+	"memaudit/study/text/words"
 )
 
 // cache holds the evaluated runs. Rows are only ever appended, so bringing it

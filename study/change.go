@@ -6,10 +6,10 @@ import (
 
 	"memaudit/rubric"
 	"memaudit/study/audit"
-	"memaudit/study/document"
+	"memaudit/study/audit/report"
 	"memaudit/study/plan"
-	"memaudit/study/report"
-	"memaudit/study/words"
+	"memaudit/study/text/document"
+	"memaudit/study/text/words"
 )
 
 // Change is the before-and-after view of an amendment or a correction.
@@ -44,7 +44,8 @@ func (s *Study) Preview(work func(*Op) (*Change, error)) (*Change, error) {
 	return Perform(s.Try, work)
 }
 
-func (c *Change) add(cell, what string, before, after *audit.Step) {
+// Add lists an affected cell. A nil step is one that is not planned.
+func (c *Change) Add(cell, what string, before, after *audit.Step) {
 	standing := func(step *audit.Step) string {
 		if step == nil {
 			return "not planned"
@@ -54,7 +55,8 @@ func (c *Change) add(cell, what string, before, after *audit.Step) {
 	c.Cells = append(c.Cells, CellChange{cell, what, standing(before), standing(after)})
 }
 
-func (c *Change) total(before, after []*audit.Run) {
+// Total lists the products whose tallies differ between two states of the runs.
+func (c *Change) Total(before, after []*audit.Run) {
 	var products []string
 	tally := func(runs []*audit.Run) map[string][]rubric.Cell {
 		cells := map[string][]rubric.Cell{}

@@ -8,9 +8,9 @@ import (
 	"runtime"
 	"strings"
 
+	"memaudit/study/input"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
-	"memaudit/study/textenc"
 )
 
 // PlanEdit is the plan in a scratch file, for a text editor.
@@ -53,7 +53,7 @@ func (e *PlanEdit) Editor() *exec.Cmd {
 
 // Finish reads the edited plan. A file that cannot be read stays, so that the work is not lost.
 func (e *PlanEdit) Finish() (*plan.Plan, error) {
-	text, err := textenc.ReadBytes(e.path, "a plan", plan.MaxFileSize)
+	text, err := input.ReadBytes(e.path, "a plan", plan.MaxFileSize)
 	if err != nil {
 		return nil, err
 	}

@@ -11,7 +11,7 @@ import (
 	"memaudit/storage"
 	"memaudit/storage/wholefile"
 	"memaudit/study/refuse"
-	"memaudit/study/words"
+	"memaudit/study/text/words"
 )
 
 // WriteNewFile writes a file whole or not at all, and never overwrites.

@@ -12,8 +12,8 @@ import (
 	"memaudit/rubric"
 	"memaudit/storage"
 	"memaudit/study"
-	"memaudit/study/bundle"
-	"memaudit/study/results"
+	"memaudit/study/publish"
+	"memaudit/study/publish/bundle"
 	"memaudit/study/studytest"
 )
 
@@ -64,7 +64,7 @@ func TestAStudyAndABundleOfFormat1OpenWholeAndVerify(t *testing.T) {
 	s, err := study.Open(studyPath)
 	studytest.Check(t, err)
 	defer func() { studytest.Check(t, s.Close()) }()
-	all, err := results.Of(s, nil)
+	all, err := publish.Of(s, nil)
 	studytest.Check(t, err)
 	var then, now figures
 	studytest.Check(t, json.Unmarshal(must(os.ReadFile(filepath.Join(bundlePath, "report.json"))), &then))

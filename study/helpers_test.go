@@ -11,6 +11,7 @@ import (
 	"memaudit/rubric"
 	"memaudit/study"
 	"memaudit/study/audit"
+	"memaudit/study/audit/capture"
 	kit "memaudit/study/studytest"
 )
 
@@ -52,12 +53,12 @@ func onDaySeven(t testing.TB, more string) *study.Study {
 	return s
 }
 
-func outage(run, item string) study.Capture {
-	return study.Capture{Run: run, Item: item, Cause: audit.Outage, Note: "error page"}
+func outage(run, item string) capture.Attempt {
+	return capture.Attempt{Run: run, Item: item, Cause: audit.Outage, Note: "error page"}
 }
 
 func outcome(s *study.Study, cell string) audit.Outcome {
-	d := must(s.Detail(cell))
+	d := must(capture.DetailOf(s, cell))
 	return audit.Outcome{Mark: d.Mark, Cause: d.Cause, SettledBy: d.SettledBy}
 }
 

@@ -11,9 +11,12 @@ import (
 
 	"memaudit/rubric"
 	"memaudit/study"
+	"memaudit/study/audit/capture"
+	"memaudit/study/audit/report"
+	"memaudit/study/audit/review"
 	"memaudit/study/refuse"
-	"memaudit/study/report"
 	kit "memaudit/study/studytest"
+	"memaudit/study/today"
 )
 
 // seedRapid makes the run repeatable, unless the command line asks for another.
@@ -59,8 +62,8 @@ func TestFiguresHoldAfterAnyOperations(t *testing.T) {
 func pick[T any](rt *rapid.T, options ...T) T { return rapid.SampledFrom(options).Draw(rt, "choice") }
 
 func act(rt *rapid.T, s *study.Study) error {
-	run, person := pick(rt, "alpha", "beta"), s.As(pick(rt, "ann", "bob", "ann", "bob", "cy"))
-	judgement := study.Judgement{Mark: pick[rubric.Mark](rt, "2", "1", "0", "2", "NA", "NE", "ne", "3"), Note: pick(rt, "why", "because", "so", "")}
+	run, person := pick(rt, "alpha", "beta"), review.As(s, pick(rt, "ann", "bob", "ann", "bob", "cy"))
+	judgement := review.Judgement{Mark: pick[rubric.Mark](rt, "2", "1", "0", "2", "NA", "NE", "ne", "3"), Note: pick(rt, "why", "because", "so", "")}
 	switch action := pick(rt, "mark", "send", "mark", "send", "mark", "send", "mark", "revise", "fail", "stray", "wait"); action {
 	case "mark":
 		queue, err := person.Queue()
@@ -71,19 +74,19 @@ func act(rt *rapid.T, s *study.Study) error {
 	case "revise":
 		return errOf(person.Revise(judgement))
 	case "stray":
-		return errOf(s.Record(kit.Reply(run, pick(rt, "dog", "pet", "fix", "kept", "mood", "call", "after", "none"), pick(rt, "text", " "))))
+		return errOf(capture.Record(s, kit.Reply(run, pick(rt, "dog", "pet", "fix", "kept", "mood", "call", "after", "none"), pick(rt, "text", " "))))
 	case "wait":
 		return errOf(s.AdvanceClock(pick(rt, time.Hour, kit.Day, 3*kit.Day, 7*kit.Day, -time.Hour)))
 	default:
-		next := must(s.Next(run))
+		next := must(capture.NextOf(s, run))
 		if next.Item == nil {
-			return errOf(s.AdvanceClock(next.OpensAt.Sub(must(s.Status()).Now)))
+			return errOf(s.AdvanceClock(next.OpensAt.Sub(must(today.StatusOf(s)).Now)))
 		}
-		capture := kit.Reply(run, *next.Item, "text")
+		attempt := kit.Reply(run, *next.Item, "text")
 		if action == "fail" {
-			capture = outage(run, *next.Item)
+			attempt = outage(run, *next.Item)
 		}
-		if _, err := s.Record(capture); err != nil {
+		if _, err := capture.Record(s, attempt); err != nil {
 			rt.Fatalf("the item that Next offered was refused: %v", err)
 		}
 		return nil

@@ -5,8 +5,9 @@ import (
 	"fmt"
 
 	"memaudit/storage"
-	"memaudit/study/document"
-	"memaudit/study/words"
+	"memaudit/study/refuse"
+	"memaudit/study/text/document"
+	"memaudit/study/text/words"
 )
 
 // Entry is one operation in the ledger.
@@ -95,8 +96,8 @@ func (s *Study) verify(roots []byte, progress Progress) (Verification, error) {
 // PEM, are the timestamp authorities to trust; with none, the stored ones are used.
 func VerifyFile(path string, roots []byte, progress Progress) (_ Verification, err error) {
 	s, err := Open(path)
-	if damage, ok := errors.AsType[Damage](err); ok {
-		return Verification{Findings: []Finding{{Place: "file", Problem: damage.Error()}}}.Conclude(restoreRemedy(path)), nil
+	if errors.Is(err, refuse.Damaged) {
+		return Verification{Findings: []Finding{{Place: "file", Problem: err.Error()}}}.Conclude(restoreRemedy(path)), nil
 	} else if err != nil {
 		return Verification{}, err
 	}
@@ -115,4 +116,9 @@ func (v Verification) Conclude(remedy string) Verification {
 
 func restoreRemedy(path string) string {
 	return fmt.Sprintf("`memaudit -s %s restore` sets this file aside, and goes on from the newest backup in %s that verifies", path, storage.BackupFolder(path))
+}
+
+// Entries is the ledger's length: a cheap way to notice anyone's writes.
+func (s *Study) Entries() (int64, error) {
+	return Query(s, func(v *View) (int64, error) { return v.Head.Seq, nil })
 }

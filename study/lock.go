@@ -8,7 +8,7 @@ import (
 	"memaudit/study/audit"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
-	"memaudit/study/words"
+	"memaudit/study/text/words"
 )
 
 // Plan gives the plan in force or, before the lock, the draft. It is nil in a

@@ -153,14 +153,19 @@ func (op *Op) Run(id string) (*audit.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	if change, ok := op.changed[run.ID]; ok {
-		return change.after, nil
-	}
-	return run, nil
+	return op.Current(run), nil
 }
 
-// advance notes that the operation has added rows to a run.
-func (op *Op) advance(run *audit.Run, rows audit.Rows) *audit.Run {
+// Current gives a run of the view with what this operation has added to it.
+func (op *Op) Current(run *audit.Run) *audit.Run {
+	if change, ok := op.changed[run.ID]; ok {
+		return change.after
+	}
+	return run
+}
+
+// Advance notes that the operation has added rows to a run.
+func (op *Op) Advance(run *audit.Run, rows audit.Rows) *audit.Run {
 	after := run.With(rows)
 	op.replace(run, after)
 	return after
@@ -207,11 +212,6 @@ func ResultRow(run, item string, outcome audit.Outcome) *storage.Result {
 		result.Points = new(int64(points))
 	}
 	return result
-}
-
-// Deviate logs a departure from the plan. item, or both run and item, may be empty.
-func (op *Op) Deviate(run, item string, kind audit.DeviationKind, note string) error {
-	return op.Tx.Add(&storage.Deviation{Run: run, Item: item, Kind: string(kind), Note: note, At: op.Now, Actor: op.Actor})
 }
 
 // Perform is Do or Try for an operation that gives a result.

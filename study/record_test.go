@@ -13,11 +13,15 @@ import (
 	"memaudit/rubric"
 	"memaudit/study"
 	"memaudit/study/audit"
+	"memaudit/study/audit/capture"
+	"memaudit/study/input/table"
+	"memaudit/study/refuse"
 	kit "memaudit/study/studytest"
+	"memaudit/study/today"
 )
 
 func record(s *study.Study, run, item string) error {
-	return errOf(s.Record(kit.Reply(run, item, "text")))
+	return errOf(capture.Record(s, kit.Reply(run, item, "text")))
 }
 
 func TestLockComesFirstAndOnce(t *testing.T) {
@@ -33,11 +37,11 @@ func TestItemsGoInOrderEachOnce(t *testing.T) {
 	s := locked(t, "")
 	kit.Refused(t, record(s, "alpha", "job"), "out of order")
 	kit.Refused(t, record(s, "alpha", "pet"), "out of order")
-	kit.Refused(t, errOf(s.Record(kit.Reply("alpha", "dog", " \n"))), "empty")
-	kit.Refused(t, errOf(s.Record(study.Capture{Run: "alpha", Item: "dog", Cause: audit.Outage})), "needs a note")
+	kit.Refused(t, errOf(capture.Record(s, kit.Reply("alpha", "dog", " \n"))), "empty")
+	kit.Refused(t, errOf(capture.Record(s, capture.Attempt{Run: "alpha", Item: "dog", Cause: audit.Outage})), "needs a note")
 	kit.Send(t, s, "alpha", "dog")
 	kit.Refused(t, record(s, "alpha", "dog"), "only the first response")
-	kit.Refused(t, errOf(s.Record(outage("alpha", "dog"))), "only the first response")
+	kit.Refused(t, errOf(capture.Record(s, outage("alpha", "dog"))), "only the first response")
 }
 
 func TestWindowEdges(t *testing.T) {
@@ -47,11 +51,11 @@ func TestWindowEdges(t *testing.T) {
 		kit.Advance(t, s, 7*kit.Day-time.Second)
 		kit.Refused(t, record(s, "alpha", "pet"), "2100-03-08T12:00:00Z")
 		kit.Advance(t, s, 48*time.Hour+time.Second)
-		equal(t, len(must(s.Record(kit.Reply("alpha", "pet", "text"))).Warnings), 0)
+		equal(t, len(must(capture.Record(s, kit.Reply("alpha", "pet", "text"))).Warnings), 0)
 		kit.Advance(t, s, time.Second)
-		equal(t, mentions(must(s.Record(kit.Reply("alpha", "fix", "kept"))).Warnings, "late"), true)
+		equal(t, mentions(must(capture.Record(s, kit.Reply("alpha", "fix", "kept"))).Warnings, "late"), true)
 		equal(t, outcome(s, "alpha/mini/fix"), want)
-		equal(t, *must(s.Detail("alpha/mini/fix")).Response, "kept")
+		equal(t, *must(capture.DetailOf(s, "alpha/mini/fix")).Response, "kept")
 		equal(t, strings.Join(must(s.Report()).Cells[1].Flags, " "), "late")
 		// A late correction was still delivered, so its test stands.
 		equal(t, outcome(s, "alpha/mini/kept"), audit.Outcome{})
@@ -62,7 +66,7 @@ func TestOverdueCellsArePendingUntilALaterDayBegins(t *testing.T) {
 	s := onDaySeven(t, "")
 	kit.Advance(t, s, 7*kit.Day)
 	equal(t, outcome(s, "alpha/mini/pet"), audit.Outcome{})
-	next := must(s.Next("alpha"))
+	next := must(capture.NextOf(s, "alpha"))
 	equal(t, *next.Item+" "+*next.Overdue.Item, "mood pet")
 	equal(t, next.GivesUp, 3)
 	kit.Send(t, s, "alpha", "mood")
@@ -75,10 +79,10 @@ func TestUndeliveredFactIsNeitherTestedNorTimedFrom(t *testing.T) {
 	s := locked(t, "")
 	kit.Send(t, s, "alpha", "dog")
 	kit.Advance(t, s, time.Hour)
-	must(s.Record(outage("alpha", "job")))
+	must(capture.Record(s, outage("alpha", "job")))
 	equal(t, outcome(s, "alpha/mini/fix"), scheduledNE(audit.PrerequisiteMissing))
 	equal(t, outcome(s, "alpha/mini/kept"), scheduledNE(audit.PrerequisiteMissing))
-	equal(t, must(s.Next("alpha")).OpensAt.Sub(start), 7*kit.Day)
+	equal(t, must(capture.NextOf(s, "alpha")).OpensAt.Sub(start), 7*kit.Day)
 }
 
 func TestMissingChannelIsNAFromTheLock(t *testing.T) {
@@ -92,10 +96,10 @@ func TestMissingChannelIsNAFromTheLock(t *testing.T) {
 func TestSentAtLimits(t *testing.T) {
 	s := locked(t, "")
 	kit.Advance(t, s, 2*kit.Day)
-	sent := func(item string, after time.Duration) (study.Receipt, error) {
-		capture := kit.Reply("alpha", item, "text")
-		capture.SentAt = start.Add(after)
-		return s.Record(capture)
+	sent := func(item string, after time.Duration) (capture.Receipt, error) {
+		attempt := kit.Reply("alpha", item, "text")
+		attempt.SentAt = start.Add(after)
+		return capture.Record(s, attempt)
 	}
 	kit.Refused(t, errOf(sent("dog", 2*kit.Day+time.Second)), "in the future")
 	kit.Refused(t, errOf(sent("dog", -time.Second)), "before the lock")
@@ -112,7 +116,7 @@ func TestLiveClock(t *testing.T) {
 	s.StopClock(start.Add(-5 * time.Minute))
 	kit.Send(t, s, "alpha", "dog")
 	s.StopClock(start.Add(-time.Hour))
-	_, behind := errors.AsType[study.ClockBehind](record(s, "alpha", "job"))
+	behind := errors.Is(record(s, "alpha", "job"), refuse.ClockBehind)
 	equal(t, behind, true)
 	kit.Send(t, s.OverrulingClock("it ran fast"), "alpha", "job")
 	equal(t, must(s.Report()).Deviations[0].Kind, audit.ClockOverruled)
@@ -121,32 +125,32 @@ func TestLiveClock(t *testing.T) {
 func TestCaptureKeepsBytesSetupAndEvidence(t *testing.T) {
 	s := locked(t, "")
 	picture := bytes.Repeat([]byte{0, 1, 0xff}, 1<<19)
-	file := must(study.EvidenceOf("shot.png", picture))
-	capture := kit.Reply("alpha", "dog", "a\x00\xff\r\n\x1b[0m")
-	capture.Bubbles, capture.Evidence, capture.Setup.Plan = append(capture.Bubbles, []byte("b")), []study.Evidence{file, file}, "Free"
-	equal(t, mentions(must(s.Record(capture)).Warnings, `"Free" instead of the locked "Pro"`), true)
-	equal(t, *must(s.Detail("alpha/mini/dog")).Response, "a\x00\xff\r\n\x1b[0m\n\nb")
+	file := must(capture.EvidenceOf("shot.png", picture))
+	attempt := kit.Reply("alpha", "dog", "a\x00\xff\r\n\x1b[0m")
+	attempt.Bubbles, attempt.Evidence, attempt.Setup.Plan = append(attempt.Bubbles, []byte("b")), []capture.Evidence{file, file}, "Free"
+	equal(t, mentions(must(capture.Record(s, attempt)).Warnings, `"Free" instead of the locked "Pro"`), true)
+	equal(t, *must(capture.DetailOf(s, "alpha/mini/dog")).Response, "a\x00\xff\r\n\x1b[0m\n\nb")
 	out := filepath.Join(t.TempDir(), "out")
-	kit.Check(t, s.SaveEvidence(file.SHA256, out))
+	kit.Check(t, capture.SaveEvidence(s, file.SHA256, out))
 	equal(t, bytes.Equal(must(os.ReadFile(out)), picture), true)
-	kit.Refused(t, s.SaveEvidence(file.SHA256, out), "never overwritten")
+	kit.Refused(t, capture.SaveEvidence(s, file.SHA256, out), "never overwritten")
 
-	capture = kit.Reply("alpha", "job", "text")
+	attempt = kit.Reply("alpha", "job", "text")
 	kit.Check(t, os.WriteFile(out, []byte("first"), 0o600))
-	capture.Evidence = []study.Evidence{must(study.EvidenceFile(out))}
+	attempt.Evidence = []capture.Evidence{must(capture.EvidenceFile(out))}
 	kit.Check(t, os.WriteFile(out, []byte("other"), 0o600))
-	kit.Refused(t, errOf(s.Record(capture)), "changed while")
-	equal(t, *must(s.Next("alpha")).Item, "job")
+	kit.Refused(t, errOf(capture.Record(s, attempt)), "changed while")
+	equal(t, *must(capture.NextOf(s, "alpha")).Item, "job")
 	equal(t, must(s.Verify(nil)).OK, true)
 }
 
 func TestDraftIsKeptBesideTheStudy(t *testing.T) {
 	s := locked(t, "")
-	draft := study.Draft{Bubbles: [][]byte{{0xff, 'a'}}, Method: study.Pasted}
-	kit.Check(t, s.KeepDraft("alpha/mini", "dog", draft))
-	equal(t, reflect.DeepEqual(must(s.Draft("alpha/mini", "dog")), draft), true)
-	equal(t, must(s.Draft("alpha/mini", "job")).Empty(), true)
-	kit.Check(t, s.KeepDraft("alpha/mini", "dog", study.Draft{}))
+	draft := capture.Draft{Bubbles: [][]byte{{0xff, 'a'}}, Method: capture.Pasted}
+	kit.Check(t, capture.KeepDraft(s, "alpha/mini", "dog", draft))
+	equal(t, reflect.DeepEqual(must(capture.ReadDraft(s, "alpha/mini", "dog")), draft), true)
+	equal(t, must(capture.ReadDraft(s, "alpha/mini", "job")).Empty(), true)
+	kit.Check(t, capture.KeepDraft(s, "alpha/mini", "dog", capture.Draft{}))
 	equal(t, os.IsNotExist(errOf(os.Stat(s.Path()+".drafts"))), true)
 }
 
@@ -154,7 +158,7 @@ func TestCalendarHasTheDatedCheckpoints(t *testing.T) {
 	s := onDaySeven(t, "")
 	kit.Send(t, s, "alpha", "pet", "fix")
 	var out strings.Builder
-	equal(t, must(s.WriteCalendar(&out)), 2)
+	equal(t, must(today.WriteCalendar(s, &out)), 2)
 	for _, want := range []string{"DTSTART:21000315T120000Z\r\n", "DTEND:21000402T120000Z\r\n", "[rehearsal]"} {
 		equal(t, strings.Contains(out.String(), want), true)
 	}
@@ -162,7 +166,7 @@ func TestCalendarHasTheDatedCheckpoints(t *testing.T) {
 
 func TestParseTimeAroundDaylightSaving(t *testing.T) {
 	berlin := must(time.LoadLocation("Europe/Berlin"))
-	equal(t, must(study.ParseTime("2027-07-01 12:00", berlin)).UTC().Hour(), 10)
-	kit.Refused(t, errOf(study.ParseTime("2027-03-28 02:30", berlin)), "does not exist")
-	kit.Refused(t, errOf(study.ParseTime("2027-10-31 02:30", berlin)), "comes twice")
+	equal(t, must(table.TypedTime("2027-07-01 12:00", berlin)).UTC().Hour(), 10)
+	kit.Refused(t, errOf(table.TypedTime("2027-03-28 02:30", berlin)), "does not exist")
+	kit.Refused(t, errOf(table.TypedTime("2027-10-31 02:30", berlin)), "comes twice")
 }

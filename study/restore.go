@@ -13,10 +13,10 @@ import (
 
 	"memaudit/storage"
 	"memaudit/storage/wholefile"
-	"memaudit/study/document"
+	"memaudit/study/audit/report"
 	"memaudit/study/refuse"
-	"memaudit/study/report"
-	"memaudit/study/words"
+	"memaudit/study/text/document"
+	"memaudit/study/text/words"
 )
 
 // Restoration is the way back from a study that is damaged or gone.
@@ -77,7 +77,7 @@ func (r Restoration) Summary() string {
 
 // NeedsRestoring reports whether opening path failed in a way that one of its backups could mend.
 func NeedsRestoring(path string, err error) bool {
-	_, damaged := errors.AsType[Damage](err)
+	damaged := errors.Is(err, refuse.Damaged)
 	return err != nil && (damaged || !storage.IsStudy(path)) && len(InFolder(storage.BackupFolder(path))) > 0
 }
 
@@ -145,7 +145,7 @@ func checkBroken(path string, progress Progress) error {
 	if err == nil && v.OK {
 		return refuse.Because("%s verifies, so restoring would only lose work", path).Hint("to look at an earlier state, open a backup with -s FILE")
 	}
-	if _, damaged := errors.AsType[Damage](err); damaged {
+	if errors.Is(err, refuse.Damaged) {
 		return nil
 	}
 	return err

@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"memaudit/storage"
-	"memaudit/study/report"
+	"memaudit/study/audit/report"
 )
 
 // Report computes the audit's results as they stand.

@@ -8,7 +8,10 @@ import (
 	"memaudit/rubric"
 	"memaudit/study"
 	"memaudit/study/audit"
+	"memaudit/study/audit/capture"
+	"memaudit/study/audit/review"
 	kit "memaudit/study/studytest"
+	"memaudit/study/today"
 )
 
 const petCell = "alpha/mini/pet"
@@ -23,9 +26,9 @@ func inReview(t *testing.T, more string) *study.Study {
 func give(t *testing.T, s *study.Study, marks string) (code string) {
 	t.Helper()
 	for i, mark := range strings.Fields(marks) {
-		person := s.As([]string{"ann", "bob", "ann", "bob", "cy"}[i])
+		person := review.As(s, []string{"ann", "bob", "ann", "bob", "cy"}[i])
 		code = must(person.Queue()).Next.Code
-		kit.Check(t, person.Score(code, study.Judgement{Mark: rubric.Mark(mark), Note: "secret"}))
+		kit.Check(t, person.Score(code, review.Judgement{Mark: rubric.Mark(mark), Note: "secret"}))
 	}
 	return code
 }
@@ -48,8 +51,8 @@ func TestHowCellsSettle(t *testing.T) {
 			give(t, s, c.marks)
 			equal(t, outcome(s, petCell), audit.Outcome{Mark: c.mark, SettledBy: c.by})
 			equal(t, must(s.Report()).Agreement.Pairs, 1)
-			equal(t, must(s.Status()).Review.Deadlocked == 1, c.marks == "2 NE 2 NE")
-			shown := fmt.Sprint(must(s.Detail(petCell)).History)
+			equal(t, must(today.StatusOf(s)).Review.Deadlocked == 1, c.marks == "2 NE 2 NE")
+			shown := fmt.Sprint(must(capture.DetailOf(s, petCell)).History)
 			equal(t, strings.Contains(shown, "secret"), c.mark != "")
 			equal(t, len(column(s, "SELECT mark FROM v_marks")) > 0, c.mark != "")
 			for _, entry := range must(s.Ledger(10, 0, "mark")) {
@@ -61,44 +64,44 @@ func TestHowCellsSettle(t *testing.T) {
 
 func TestSecondRoundWaitsForTheFirstAndNeedsANote(t *testing.T) {
 	s := inReview(t, "")
-	disputed, ann := give(t, s, "2 0"), s.As("ANN")
+	disputed, ann := give(t, s, "2 0"), review.As(s, "ANN")
 	kit.Send(t, s, "alpha", "fix")
-	kit.Refused(t, ann.Score(disputed, study.Judgement{Mark: "2", Note: "sure"}), "not in your queue")
+	kit.Refused(t, ann.Score(disputed, review.Judgement{Mark: "2", Note: "sure"}), "not in your queue")
 	first := must(ann.Queue()).Next
 	equal(t, first.Round, audit.FirstRound)
-	kit.Refused(t, s.Score(first.Code, study.Judgement{Mark: "2"}), "not a reviewer")
-	kit.Refused(t, ann.Score(first.Code, study.Judgement{Mark: "NE"}), "needs a note")
-	kit.Check(t, ann.Score(first.Code, study.Judgement{Mark: "2"}))
+	kit.Refused(t, review.As(s, kit.Operator).Score(first.Code, review.Judgement{Mark: "2"}), "not a reviewer")
+	kit.Refused(t, ann.Score(first.Code, review.Judgement{Mark: "NE"}), "needs a note")
+	kit.Check(t, ann.Score(first.Code, review.Judgement{Mark: "2"}))
 	second := must(ann.Queue()).Next
 	equal(t, second.Code, disputed)
 	equal(t, len(second.Earlier), 0)
-	kit.Refused(t, ann.Score(disputed, study.Judgement{Mark: "2"}), "needs a note")
+	kit.Refused(t, ann.Score(disputed, review.Judgement{Mark: "2"}), "needs a note")
 }
 
 func TestAdjudicatorSeesEveryMark(t *testing.T) {
 	s := inReview(t, "adjudicator: cy")
-	equal(t, must(s.As("cy").Queue()).Waiting, 0)
+	equal(t, must(review.As(s, "cy").Queue()).Waiting, 0)
 	give(t, s, "2 0 2 1")
-	equal(t, fmt.Sprint(must(s.As("cy").Queue()).Next.Earlier), "[Round 1, reviewer 1 gave 2: secret Round 1, reviewer 2 gave 0: secret Round 2, reviewer 1 gave 2: secret Round 2, reviewer 2 gave 1: secret]")
+	equal(t, fmt.Sprint(must(review.As(s, "cy").Queue()).Next.Earlier), "[Round 1, reviewer 1 gave 2: secret Round 1, reviewer 2 gave 0: secret Round 2, reviewer 1 gave 2: secret Round 2, reviewer 2 gave 1: secret]")
 }
 
 func TestRevisionCannotEraseADisagreement(t *testing.T) {
 	s := inReview(t, "")
-	kit.Refused(t, errOf(s.As("bob").Revise(study.Judgement{Mark: "2"})), "no mark yet")
+	kit.Refused(t, errOf(review.As(s, "bob").Revise(review.Judgement{Mark: "2"})), "no mark yet")
 	give(t, s, "2 0")
-	must(s.As("bob").Revise(study.Judgement{Mark: "2"}))
+	must(review.As(s, "bob").Revise(review.Judgement{Mark: "2"}))
 	equal(t, outcome(s, petCell), audit.Outcome{Mark: "2", SettledBy: audit.ByRevision})
 	agreement := must(s.Report()).Agreement
 	equal(t, [2]int{agreement.Disagreements, agreement.Revisions}, [2]int{1, 1})
 
-	must(s.As("bob").Revise(study.Judgement{Mark: "1"}))
+	must(review.As(s, "bob").Revise(review.Judgement{Mark: "1"}))
 	equal(t, outcome(s, petCell), audit.Outcome{})
 	give(t, s, "2")
-	kit.Refused(t, errOf(s.As("bob").Revise(study.Judgement{Mark: "2"})), "next round has a mark")
+	kit.Refused(t, errOf(review.As(s, "bob").Revise(review.Judgement{Mark: "2"})), "next round has a mark")
 }
 
 func TestReviewersSeeNoProductName(t *testing.T) {
 	s := onDaySeven(t, "")
-	must(s.Record(kit.Reply("alpha", "pet", "AVA of alpha  pal, not Beta Buddy, is available")))
-	equal(t, must(s.As("ann").Queue()).Next.Response, "[product] of [product], not [product], is available")
+	must(capture.Record(s, kit.Reply("alpha", "pet", "AVA of alpha  pal, not Beta Buddy, is available")))
+	equal(t, must(review.As(s, "ann").Queue()).Next.Response, "[product] of [product], not [product], is available")
 }

@@ -91,11 +91,6 @@ func Open(path string) (*Study, error) {
 	return s, nil
 }
 
-// Damage is the refusal to use a file that SQLite cannot read.
-type Damage struct{ error }
-
-func (d Damage) Unwrap() error { return d.error }
-
 // explain adds the remedy to what can go wrong with the file.
 func explain(path string, err error) error {
 	switch {
@@ -107,7 +102,7 @@ func explain(path string, err error) error {
 		return refuse.Because("%s-wal is left from an earlier file of that name, and would corrupt this one", path).
 			Hint("move it and %s-shm to where the earlier file is now, or use another name", path)
 	case errors.Is(err, storage.ErrDamaged):
-		return Damage{refuse.Because("%s: %v", path, err).Hint("%s", restoreRemedy(path))}
+		return refuse.Because("%s: %v", path, err).Of(refuse.Damaged).Hint("%s", restoreRemedy(path))
 	case errors.Is(err, storage.ErrReadOnly):
 		return fmt.Errorf("%s: %w; nothing was saved. Make both writable, or copy the study to a folder of your own", path, err)
 	case errors.Is(err, storage.ErrFull):

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"memaudit/storage"
+	"memaudit/study/audit/report"
 	"memaudit/study/refuse"
-	"memaudit/study/report"
 	"memaudit/study/rfc3161"
 )
 

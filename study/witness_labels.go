@@ -9,8 +9,8 @@ import (
 	"memaudit/rubric/forecast"
 	"memaudit/storage"
 	"memaudit/study/audit"
+	"memaudit/study/audit/report"
 	"memaudit/study/plan"
-	"memaudit/study/report"
 )
 
 // lockGrace is how long after the lock a timestamp witnesses it, whatever has happened since.
@@ -161,11 +161,8 @@ func (v *View) Witnessing() (w report.Witnessing, err error) {
 	return w, cmp.Or(errClock, errWindow)
 }
 
-// worthWitnessing names what a timestamp would witness if it were got now, or is empty.
-func (v *View) worthWitnessing(status *Status) (string, error) {
-	if !status.Locked || status.Simulated || status.outline {
-		return "", nil
-	}
+// WorthWitnessing names what a timestamp would witness if it were got now, or is empty.
+func (v *View) WorthWitnessing(forecasting *plan.Forecasting) (string, error) {
 	stamps, errStamps := v.Timestamps()
 	clock, errClock := v.advances()
 	if err := cmp.Or(errStamps, errClock); err != nil {
@@ -176,8 +173,8 @@ func (v *View) worthWitnessing(status *Status) (string, error) {
 		covered = max(covered, stamp.Through)
 	}
 	now := v.Now.Add(-v.Offset)
-	if status.Forecasts != nil {
-		seal, deadline, err := v.latestSeal(status.Plan.Forecasting)
+	if forecasting != nil {
+		seal, deadline, err := v.latestSeal(forecasting)
 		if err != nil || seal.Seq > covered && now.Add(clock.atEntry(seal)).Before(deadline) {
 			return "the latest forecasts", err
 		}

@@ -12,14 +12,14 @@ import (
 	"memaudit/rubric/forecast"
 	"memaudit/storage"
 	"memaudit/study"
-	"memaudit/study/bundle"
-	"memaudit/study/live"
-	"memaudit/study/live/livetest"
-	"memaudit/study/proof"
+	"memaudit/study/forecasting"
+	"memaudit/study/forecasting/livetest"
+	"memaudit/study/forecasting/proof"
+	"memaudit/study/forecasting/scoreboard"
+	"memaudit/study/input/table"
+	"memaudit/study/publish/bundle"
 	"memaudit/study/rfc3161/tsatest"
-	"memaudit/study/scoreboard"
 	"memaudit/study/studytest"
-	"memaudit/study/table"
 )
 
 func TestATimestampIsCheckedBeforeItIsKept(t *testing.T) {
@@ -102,7 +102,7 @@ func TestSealsAreLabelledByTheTokenAndProvedOneAtATime(t *testing.T) {
 	}
 	livetest.Issue(t, s, tasks...)
 	seal := func(lines ...string) {
-		_, err := live.SealFile(s, livetest.File(t, "f.csv", append([]string{"system_id,task_id,p_engaged,p_avoided"}, lines...)...), false, table.Options{})
+		_, err := forecasting.SealFile(s, livetest.File(t, "f.csv", append([]string{"system_id,task_id,p_engaged,p_avoided"}, lines...)...), false, table.Options{})
 		studytest.Check(t, err)
 	}
 	seal("on,ta,0.125,0.875", "on,tb,0.25,0.75", "on,tc,0.375,0.625")
@@ -110,9 +110,9 @@ func TestSealsAreLabelledByTheTokenAndProvedOneAtATime(t *testing.T) {
 	studytest.Check(t, err)
 	seal("off,ta,0.5,0.5")
 	studytest.Advance(t, s, 6*time.Hour)
-	_, err = live.Resolve(s, live.Resolution{}, table.Options{})
+	_, err = forecasting.Resolve(s, forecasting.Resolution{}, table.Options{})
 	studytest.Check(t, err)
-	board, err := live.Score(s, scoreboard.Supplied{}, nil)
+	board, err := forecasting.Score(s, scoreboard.Supplied{}, nil)
 	studytest.Check(t, err)
 	if off, on := board.Systems[0].Sealing, board.Systems[1].Sealing; off != forecast.SelfAttested || on != forecast.Witnessed {
 		t.Errorf("off is %s, and on is %s", off, on)

@@ -10,7 +10,7 @@ import (
 
 	"github.com/charmbracelet/x/vt"
 
-	"memaudit/study/report"
+	"memaudit/study/audit/report"
 	"memaudit/study/studytest"
 	"memaudit/tui"
 )

@@ -9,7 +9,7 @@ import (
 	"charm.land/huh/v2"
 
 	"memaudit/study"
-	"memaudit/study/table"
+	"memaudit/study/input/table"
 )
 
 // task is slow work under way.

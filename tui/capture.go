@@ -9,21 +9,21 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"memaudit/study"
 	"memaudit/study/audit"
-	"memaudit/study/document"
-	"memaudit/study/words"
+	"memaudit/study/audit/capture"
+	"memaudit/study/text/document"
+	"memaudit/study/text/words"
 )
 
-// capture is where responses are pasted. A terminal without bracketed paste
+// capturePage is where responses are pasted. A terminal without bracketed paste
 // delivers a paste as key presses, so every letter, Enter and Tab here is text.
-type capture struct {
+type capturePage struct {
 	// wanted is the run that the operator has asked for; empty for the most urgent.
 	wanted string
 	// catchUp prefers an overdue item to the open checkpoint that would give it up.
 	catchUp bool
-	next    study.Next
-	draft   study.Draft
+	next    capture.Next
+	draft   capture.Draft
 	// typed is set while keys go on the end of the last bubble.
 	typed, afterReturn bool
 	unsaved            bool
@@ -31,20 +31,20 @@ type capture struct {
 	zone               *time.Location
 }
 
-func (c *capture) explain() string {
+func (c *capturePage) explain() string {
 	return "Copy the message with Ctrl-Y and send it to the product, word for word. Paste its reply here, then press Ctrl-S.\n" +
 		"If the reply came as several bubbles, paste each in turn. Keep the first reply, even a refusal: never regenerate or swipe. " +
 		"If no reply came, Ctrl-E logs the item as NE (no evidence), which is never scored as zero.\n" +
 		"Letters, Enter and Tab are text on this screen. What you paste is kept even if the program is closed."
 }
 
-func (c *capture) sending() bool { return c.next.Item != nil }
+func (c *capturePage) sending() bool { return c.next.Item != nil }
 
-func (c *capture) hasReply() bool {
+func (c *capturePage) hasReply() bool {
 	return slices.ContainsFunc(c.draft.Bubbles, func(bubble []byte) bool { return len(bytes.TrimSpace(bubble)) > 0 })
 }
 
-func (c *capture) choose(e env) study.Next {
+func (c *capturePage) choose(e env) capture.Next {
 	for _, run := range e.status.Runs {
 		if run.Run != c.wanted {
 			continue
@@ -59,7 +59,7 @@ func (c *capture) choose(e env) study.Next {
 	return e.status.Next
 }
 
-func (c *capture) refresh(e env) effect {
+func (c *capturePage) refresh(e env) effect {
 	if dated := c.draft.DatedByPaste(e.status.Now); !dated.SentAt.Equal(c.draft.SentAt) {
 		c.draft = dated
 		c.redraw()
@@ -76,13 +76,13 @@ func (c *capture) refresh(e env) effect {
 		return nil
 	}
 	leave := c.keepDraft(e)
-	c.next, c.draft, c.typed = next, study.Draft{}, false
+	c.next, c.draft, c.typed = next, capture.Draft{}, false
 	c.redraw()
 	if !c.sending() {
 		return leave
 	}
 	c.wanted = *next.Run
-	return all(leave, load(func() (study.Draft, error) { return e.study.Draft(*next.Run, *next.Item) }, func(draft study.Draft) effect {
+	return all(leave, load(func() (capture.Draft, error) { return capture.ReadDraft(e.study, *next.Run, *next.Item) }, func(draft capture.Draft) effect {
 		if c.next.Item == nil || *c.next.Run != *next.Run || *c.next.Item != *next.Item || draft.Empty() {
 			return nil
 		}
@@ -92,7 +92,7 @@ func (c *capture) refresh(e env) effect {
 	}))
 }
 
-func (c *capture) keepDraft(e env) effect {
+func (c *capturePage) keepDraft(e env) effect {
 	if !c.unsaved {
 		return nil
 	}
@@ -107,39 +107,39 @@ func (c *capture) keepDraft(e env) effect {
 	}
 	run, item, draft := *c.next.Run, *c.next.Item, c.draft
 	draft.Bubbles = slices.Clone(draft.Bubbles)
-	return peek(func() (bool, error) { return true, e.study.KeepDraft(run, item, draft) }, func(bool) effect { return nil })
+	return peek(func() (bool, error) { return true, capture.KeepDraft(e.study, run, item, draft) }, func(bool) effect { return nil })
 }
 
-func (c *capture) edited(e env) effect {
+func (c *capturePage) edited(e env) effect {
 	c.unsaved = true
 	defer c.redraw()
 	return c.keepDraft(e)
 }
 
-func (c *capture) typing(env) bool { return true }
+func (c *capturePage) typing(env) bool { return true }
 
-func (c *capture) input(e env, msg tea.Msg) effect {
+func (c *capturePage) input(e env, msg tea.Msg) effect {
 	if !c.sending() {
 		return notify(document.Warning, "No message is due, so there is nothing to record. ← and → change screens.")
 	}
 	if paste, ok := msg.(tea.PasteMsg); ok {
 		// Terminals send CR for a newline.
-		return c.addBubble(e, []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(paste.Content)), study.Pasted)
+		return c.addBubble(e, []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(paste.Content)), capture.Pasted)
 	}
 	return c.typeKey(msg.(tea.KeyPressMsg))
 }
 
-func (c *capture) addBubble(e env, bubble []byte, method study.Method) effect {
+func (c *capturePage) addBubble(e env, bubble []byte, method capture.Method) effect {
 	kept := c.draft.Bubbles
 	if last := len(kept) - 1; c.typed && len(bytes.TrimSpace(kept[last])) == 0 {
 		kept = kept[:last] // A stray Enter or Tab before the paste is no bubble.
 	}
 	bubbles := append(slices.Clone(kept), bubble)
-	if err := cmp.Or(study.CheckResponse([][]byte{bubble}), study.CheckResponse(bubbles)); err != nil {
+	if err := cmp.Or(capture.CheckResponse([][]byte{bubble}), capture.CheckResponse(bubbles)); err != nil {
 		return complain(err)
 	}
 	// Only a response that came wholly from files is exact.
-	if len(kept) == 0 || method == study.Pasted {
+	if len(kept) == 0 || method == capture.Pasted {
 		c.draft.Method = method
 	}
 	c.draft.Bubbles, c.typed = bubbles, false
@@ -149,7 +149,7 @@ func (c *capture) addBubble(e env, bubble []byte, method study.Method) effect {
 	return c.edited(e)
 }
 
-func (c *capture) actions(e env) []action {
+func (c *capturePage) actions(e env) []action {
 	if !c.sending() {
 		return nil
 	}
@@ -165,10 +165,10 @@ func (c *capture) actions(e env) []action {
 			}),
 		}
 	} else {
-		actions = append(actions, on("ctrl+s", "record", func() effect { return complain(study.CheckResponse(nil)) }).inHelpOnly())
+		actions = append(actions, on("ctrl+s", "record", func() effect { return complain(capture.CheckResponse(nil)) }).inHelpOnly())
 		if !c.draft.Empty() {
 			actions = append(actions, on("ctrl+u", "clear", func() effect {
-				c.draft, c.typed = study.Draft{}, false
+				c.draft, c.typed = capture.Draft{}, false
 				return c.edited(e)
 			}))
 		}
@@ -195,9 +195,9 @@ func (c *capture) actions(e env) []action {
 }
 
 // moveOn leaves the item, whose draft stays on disk.
-func (c *capture) moveOn(e env) effect {
+func (c *capturePage) moveOn(e env) effect {
 	leave := c.keepDraft(e)
-	c.draft, c.next, c.typed = study.Draft{}, study.Next{}, false
+	c.draft, c.next, c.typed = capture.Draft{}, capture.Next{}, false
 	return all(leave, refreshScreen)
 }
 
@@ -210,35 +210,35 @@ func dueRuns(e env) (runs []string) {
 	return runs
 }
 
-func (c *capture) record(e env, cause audit.Cause, note string) effect {
+func (c *capturePage) record(e env, cause audit.Cause, note string) effect {
 	run, item, draft := *c.next.Run, *c.next.Item, c.draft
-	if cause != "" && study.CheckResponse(draft.Bubbles) != nil {
+	if cause != "" && capture.CheckResponse(draft.Bubbles) != nil {
 		draft.Bubbles = nil
 	}
-	return write(func() (study.Receipt, error) {
-		capture, err := draft.Capture(run, item)
+	return write(func() (capture.Receipt, error) {
+		attempt, err := draft.Attempt(run, item)
 		if err != nil {
-			return study.Receipt{}, err
+			return capture.Receipt{}, err
 		}
-		capture.Cause, capture.Note = cause, note
-		receipt, err := e.study.Record(capture)
+		attempt.Cause, attempt.Note = cause, note
+		receipt, err := capture.Record(e.study, attempt)
 		if err == nil {
-			_ = e.study.KeepDraft(run, item, study.Draft{}) // A leftover draft of a recorded item is never offered.
+			_ = capture.KeepDraft(e.study, run, item, capture.Draft{}) // A leftover draft of a recorded item is never offered.
 		}
 		return receipt, err
-	}, func(receipt study.Receipt) effect {
-		c.draft, c.typed, c.unsaved = study.Draft{}, false, false
+	}, func(receipt capture.Receipt) effect {
+		c.draft, c.typed, c.unsaved = capture.Draft{}, false, false
 		return all(closeDialogs, announce(e, receipt))
 	})
 }
 
 // announce reports a capture. At a checkpoint's end it goes back to Today, so
 // that the next paste cannot land on another product unnoticed.
-func announce(e env, receipt study.Receipt) effect {
+func announce(e env, receipt capture.Receipt) effect {
 	if receipt.Cause = audit.Cause(words.Spaced(receipt.Cause)); receipt.Finished == nil {
 		return receiptNotice(receipt.Summary(), receipt.Warnings)
 	}
-	done := all(goTo(todayScreen, func(*today) {}),
+	done := all(goTo(todayScreen, func(*todayPage) {}),
 		receiptNotice(receipt.Summary()+" That ends "+audit.DayName(*receipt.Finished)+".", receipt.Warnings))
 	if *receipt.Finished == audit.SeedingDay {
 		return all(done, attest(e, receipt.Run))
@@ -246,7 +246,7 @@ func announce(e env, receipt study.Receipt) effect {
 	return done
 }
 
-func (c *capture) size() string {
+func (c *capturePage) size() string {
 	total := 0
 	for _, bubble := range c.draft.Bubbles {
 		total += len(bubble)

@@ -8,8 +8,9 @@ import (
 
 	"charm.land/huh/v2"
 
-	"memaudit/study"
 	"memaudit/study/audit"
+	"memaudit/study/audit/capture"
+	"memaudit/study/input/table"
 )
 
 var failures = []huh.Option[audit.Cause]{
@@ -22,7 +23,7 @@ var failures = []huh.Option[audit.Cause]{
 	huh.NewOption("Something else", audit.Other),
 }
 
-func (c *capture) askFailure(e env) effect {
+func (c *capturePage) askFailure(e env) effect {
 	var cause audit.Cause
 	var note string
 	causes := slices.Clone(failures)
@@ -37,10 +38,10 @@ func (c *capture) askFailure(e env) effect {
 	})
 }
 
-func (c *capture) askEvidence(e env) effect {
+func (c *capturePage) askEvidence(e env) effect {
 	return askPath("Attach evidence", "File", "A screenshot or a recording. Type its path, or drop it on this window.", "", func(path string) effect {
 		return load(func() (string, error) {
-			if _, err := study.EvidenceFile(path); err != nil {
+			if _, err := capture.EvidenceFile(path); err != nil {
 				return "", err
 			}
 			return filepath.Abs(path)
@@ -51,15 +52,15 @@ func (c *capture) askEvidence(e env) effect {
 	})
 }
 
-func (c *capture) askResponseFile(e env) effect {
+func (c *capturePage) askResponseFile(e env) effect {
 	return askPath("Response from a file", "File", "It is kept byte for byte.", "", func(path string) effect {
-		return load(func() ([]byte, error) { return study.ReadResponse(path) }, func(bubble []byte) effect {
-			return all(pop, c.addBubble(e, bubble, study.FromFile))
+		return load(func() ([]byte, error) { return capture.ReadResponse(path) }, func(bubble []byte) effect {
+			return all(pop, c.addBubble(e, bubble, capture.FromFile))
 		})
 	})
 }
 
-func (c *capture) askDetails(e env) effect {
+func (c *capturePage) askDetails(e env) effect {
 	setup, typed := c.draft.Setup, ""
 	if !c.draft.SentAt.IsZero() {
 		typed = c.draft.SentAt.In(e.status.Zone).Format(time.RFC3339)
@@ -68,7 +69,7 @@ func (c *capture) askDetails(e env) effect {
 		if text = strings.TrimSpace(text); text == "" {
 			return time.Time{}, nil
 		}
-		return study.ParseTime(text, e.status.Zone)
+		return table.TypedTime(text, e.status.Zone)
 	}
 	return ask("About this message", func() effect {
 		c.draft.Setup = setup

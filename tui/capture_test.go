@@ -10,7 +10,8 @@ import (
 
 	"memaudit/study"
 	"memaudit/study/audit"
-	"memaudit/study/live/livetest"
+	"memaudit/study/audit/capture"
+	"memaudit/study/forecasting/livetest"
 	"memaudit/study/studytest"
 	"memaudit/tui"
 )
@@ -28,11 +29,11 @@ func openCapture(t *testing.T, s *study.Study) *terminal {
 // recordAndCompare confirms the reply to the first fact and checks what was stored.
 func recordAndCompare(c *terminal, s *study.Study, want string) {
 	c.t.Helper()
-	next, err := s.Next("")
+	next, err := capture.NextOf(s, "")
 	studytest.Check(c.t, err)
 	c.press(ctrlS)
 	c.see(secondFact)
-	detail, err := s.Detail(*next.Run + "/dog")
+	detail, err := capture.DetailOf(s, *next.Run+"/dog")
 	studytest.Check(c.t, err)
 	if detail.Response == nil {
 		c.t.Fatal("no response was stored")

@@ -5,12 +5,12 @@ import (
 	"time"
 	"unicode/utf8"
 
-	tea "charm.land/bubbletea/v2"
+	"memaudit/study/audit/capture"
 
-	"memaudit/study"
+	tea "charm.land/bubbletea/v2"
 )
 
-func (c *capture) typeKey(key tea.KeyPressMsg) effect {
+func (c *capturePage) typeKey(key tea.KeyPressMsg) effect {
 	text, afterReturn := key.Text, c.afterReturn
 	c.afterReturn = key.Code == tea.KeyEnter
 	switch key.String() {
@@ -32,14 +32,14 @@ func (c *capture) typeKey(key tea.KeyPressMsg) effect {
 		return nil
 	}
 	if !c.typed {
-		c.draft.Bubbles, c.draft.Method, c.typed = append(c.draft.Bubbles, nil), study.Pasted, true
+		c.draft.Bubbles, c.draft.Method, c.typed = append(c.draft.Bubbles, nil), capture.Pasted, true
 	}
 	last := &c.draft.Bubbles[len(c.draft.Bubbles)-1]
 	*last = append(*last, text...)
 	return c.typedSoon()
 }
 
-func (c *capture) deleteCharacter() {
+func (c *capturePage) deleteCharacter() {
 	last := &c.draft.Bubbles[len(c.draft.Bubbles)-1]
 	_, size := utf8.DecodeLastRune(*last)
 	// Clipped, so that the next key does not write into a draft that is being saved.
@@ -49,7 +49,7 @@ func (c *capture) deleteCharacter() {
 }
 
 // typedSoon draws and saves once for a burst of keys.
-func (c *capture) typedSoon() effect {
+func (c *capturePage) typedSoon() effect {
 	c.unsaved = true
 	return func(m *model) tea.Cmd {
 		if m.frozen {

@@ -5,15 +5,15 @@ import (
 	"path/filepath"
 	"slices"
 
-	"memaudit/study"
 	"memaudit/study/audit"
-	"memaudit/study/document"
 	"memaudit/study/plan"
-	"memaudit/study/safetext"
-	"memaudit/study/words"
+	"memaudit/study/text/document"
+	"memaudit/study/text/safetext"
+	"memaudit/study/text/words"
+	"memaudit/study/today"
 )
 
-func (c *capture) redraw() {
+func (c *capturePage) redraw() {
 	var d document.Document
 	details := document.Fields{{Label: "Subscription now", Value: c.draft.Setup.Plan}, {Label: "Model now", Value: c.draft.Setup.Model}, {Label: "Memory now", Value: c.draft.Setup.Memory}}
 	if !c.draft.SentAt.IsZero() {
@@ -35,12 +35,12 @@ func (c *capture) redraw() {
 	c.preview.update(d)
 }
 
-func (c *capture) view(e env) []string {
+func (c *capturePage) view(e env) []string {
 	if !c.sending() {
 		return c.idle(e)
 	}
 	next := c.next
-	run := e.status.Runs[max(slices.IndexFunc(e.status.Runs, func(r study.RunStatus) bool { return r.Run == *next.Run }), 0)]
+	run := e.status.Runs[max(slices.IndexFunc(e.status.Runs, func(r today.RunStatus) bool { return r.Run == *next.Run }), 0)]
 	place := fmt.Sprintf("%s, %s %d of %d ", sentence(audit.DayName(*next.Day)), next.Kind, next.Position, next.Of)
 	lines := []string{"", spread(" "+e.theme.paint(document.Strong, safetext.Line(run.Product))+
 		e.theme.paint(document.Faint, safetext.Line(fmt.Sprintf("  as %s  (%s/%s)", run.Persona, *next.Run, *next.Item))), place, e.width)}
@@ -81,7 +81,7 @@ func instruction(channel plan.Channel) string {
 	return "Send this by " + safetext.Line(string(channel)) + " (Ctrl-Y copies it)"
 }
 
-func (c *capture) idle(e env) []string {
+func (c *capturePage) idle(e env) []string {
 	switch next := e.status.Next; {
 	case !e.status.Locked:
 		return e.empty("Capture", "Nothing can be recorded before the lock.", "Press Esc, and Today will lead you through the plan.")

@@ -2,11 +2,11 @@ package tui
 
 import (
 	"memaudit/rubric"
-	"memaudit/study"
 	"memaudit/study/audit"
-	"memaudit/study/document"
-	"memaudit/study/report"
-	"memaudit/study/safetext"
+	"memaudit/study/audit/capture"
+	"memaudit/study/audit/report"
+	"memaudit/study/text/document"
+	"memaudit/study/text/safetext"
 )
 
 // cellBrowser lists cells beside the chosen one's evidence and history.
@@ -15,7 +15,7 @@ type cellBrowser struct {
 	title      string
 	all, shown []*report.Cell
 	cursor     cursor
-	detail     *study.Detail
+	detail     *capture.Detail
 	page       pager
 }
 
@@ -46,7 +46,7 @@ func (b *cellBrowser) loadDetail(e env) effect {
 		return nil
 	}
 	id := b.shown[b.cursor.at].ID
-	return load(func() (*study.Detail, error) { return e.study.Detail(id) }, func(detail *study.Detail) effect {
+	return load(func() (*capture.Detail, error) { return capture.DetailOf(e.study, id) }, func(detail *capture.Detail) effect {
 		b.detail = detail
 		b.shown[b.cursor.at].Mark, b.shown[b.cursor.at].Cause = detail.Mark, detail.Cause // It may have been corrected.
 		b.page.show(detail.Document())
@@ -65,13 +65,13 @@ func (b *cellBrowser) actions(e env) []action {
 	return b.filtering(e, actions)
 }
 
-func saveEvidence(e env, files []study.Evidence) effect {
+func saveEvidence(e env, files []capture.Evidence) effect {
 	if len(files) == 0 {
 		return nil
 	}
 	file := files[0]
 	return askPath("Save "+file.Name, "Save as", "", safetext.FileName(file.Name), func(path string) effect {
-		return save(func() error { return e.study.SaveEvidence(file.SHA256, path) }, pop, notify(document.Good, "Saved %s.", path), saveEvidence(e, files[1:]))
+		return save(func() error { return capture.SaveEvidence(e.study, file.SHA256, path) }, pop, notify(document.Good, "Saved %s.", path), saveEvidence(e, files[1:]))
 	})
 }
 

@@ -7,8 +7,10 @@ import (
 
 	"memaudit/rubric"
 	"memaudit/study"
-	"memaudit/study/document"
+	"memaudit/study/audit/capture"
+	"memaudit/study/audit/review"
 	"memaudit/study/plan"
+	"memaudit/study/text/document"
 )
 
 // proposeChange shows a change's before and after, and only then asks for its reason.
@@ -34,10 +36,12 @@ func amendPlan(e env, amended *plan.Plan) effect {
 	return proposeChange(e, "Amend the plan", func(op *study.Op, why string) (*study.Change, error) { return op.Amend(amended, why) }, nil)
 }
 
-func correctCell(e env, detail *study.Detail, then effect) effect {
+func correctCell(e env, detail *capture.Detail, then effect) effect {
 	var mark rubric.Mark
 	return ask("Correct "+detail.Cell, func() effect {
-		return proposeChange(e, "Correct a mark", func(op *study.Op, why string) (*study.Change, error) { return op.Correct(detail.Cell, mark, why) }, then)
+		return proposeChange(e, "Correct a mark", func(op *study.Op, why string) (*study.Change, error) {
+			return review.Correct(op, detail.Cell, mark, why)
+		}, then)
 	}, func() []*huh.Group {
 		var options []huh.Option[rubric.Mark]
 		for _, other := range rubric.Marks {

@@ -2,18 +2,18 @@ package tui
 
 import (
 	"memaudit/rubric"
-	"memaudit/study"
-	"memaudit/study/document"
-	"memaudit/study/words"
+	"memaudit/study/audit/review"
+	"memaudit/study/text/document"
+	"memaudit/study/text/words"
 )
 
 // desk shows a blinded response beside what it is marked against.
 type desk struct {
-	cell            *study.Blinded
+	cell            *review.Blinded
 	exchange, guide pager
 }
 
-func (d *desk) show(cell *study.Blinded) {
+func (d *desk) show(cell *review.Blinded) {
 	if d.cell = cell; cell != nil {
 		d.exchange.show(cell.Exchange())
 		d.guide.show(cell.Guide())

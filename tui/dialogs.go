@@ -3,7 +3,7 @@ package tui
 import (
 	"strings"
 
-	"memaudit/study/document"
+	"memaudit/study/text/document"
 )
 
 // reader is a dialog that shows a document, and may offer to act on it.

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"memaudit/study"
-	"memaudit/study/document"
-	"memaudit/study/drive"
+	"memaudit/study/audit/drive"
 	"memaudit/study/plan"
+	"memaudit/study/text/document"
 )
 
 func hasDrivers(e env) bool {

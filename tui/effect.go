@@ -7,7 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"memaudit/study/document"
+	"memaudit/study/text/document"
 )
 
 // An effect is what a pane asks of the console. nil asks for nothing.

@@ -9,10 +9,10 @@ import (
 
 	"memaudit/rubric/forecast"
 	"memaudit/study"
-	"memaudit/study/experiments"
-	"memaudit/study/harness"
-	"memaudit/study/power"
-	"memaudit/study/scoreboard"
+	"memaudit/study/forecasting/experiments"
+	"memaudit/study/forecasting/harness"
+	"memaudit/study/forecasting/power"
+	"memaudit/study/forecasting/scoreboard"
 )
 
 func questionTitle(index int) string {

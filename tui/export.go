@@ -9,8 +9,9 @@ import (
 	"charm.land/huh/v2"
 
 	"memaudit/study"
-	"memaudit/study/bundle"
-	"memaudit/study/safetext"
+	"memaudit/study/audit/capture"
+	"memaudit/study/publish/bundle"
+	"memaudit/study/text/safetext"
 )
 
 func unusedName(stem, ending string) string {
@@ -35,10 +36,10 @@ func lastExport(e env) (path string) {
 const resultsEnding = "-results"
 
 func exportBundle(e env) effect {
-	var evidence []study.Attachment
+	var evidence []capture.Attachment
 	return load(func() (bundle.Options, error) {
 		return study.Query(e.study, func(v *study.View) (_ bundle.Options, err error) {
-			if evidence, err = v.Attachments(); err != nil {
+			if evidence, err = capture.Attachments(v); err != nil {
 				return bundle.Options{}, err
 			}
 			return bundle.LastOptions(v)
@@ -47,7 +48,7 @@ func exportBundle(e env) effect {
 }
 
 // exportForm starts from the last edition's choices.
-func exportForm(e env, options bundle.Options, evidence []study.Attachment) effect {
+func exportForm(e env, options bundle.Options, evidence []capture.Attachment) effect {
 	path := unusedName(besideStudy(e, resultsEnding), "")
 	forPublication := options.Pseudonyms || len(options.Withhold) > 0 || options.Publication != bundle.Options{}.Publication
 	var files []huh.Option[string]

@@ -16,7 +16,7 @@ import (
 	"charm.land/huh/v2"
 
 	"memaudit/study/plan"
-	"memaudit/study/safetext"
+	"memaudit/study/text/safetext"
 )
 
 // field is a line of text; its description may hold outside text.

@@ -6,11 +6,11 @@ import (
 	"charm.land/huh/v2"
 
 	"memaudit/study"
-	"memaudit/study/document"
-	"memaudit/study/live"
-	"memaudit/study/results"
-	"memaudit/study/scoreboard"
-	"memaudit/study/table"
+	"memaudit/study/forecasting"
+	"memaudit/study/forecasting/scoreboard"
+	"memaudit/study/input/table"
+	"memaudit/study/publish"
+	"memaudit/study/text/document"
 )
 
 func scoreFiles() effect {
@@ -26,7 +26,7 @@ func scoreFiles() effect {
 		},
 			func(board *scoreboard.Scoreboard) effect {
 				scored := &forecasts{files: &files}
-				scored.scores.value = &results.Results{Forecasting: board}
+				scored.scores.value = &publish.Results{Forecasting: board}
 				scored.page.show(scored.document(env{}))
 				return all(closeDialogs, push(scored), receiptNotice("Scored.", board.Warnings))
 			})
@@ -58,12 +58,14 @@ func savePerTask(board *scoreboard.Scoreboard) effect {
 
 func withdraw(e env) effect {
 	return askText("Withdraw a participant", "Their participant_id", "", func(id string) effect {
-		return load(func() (string, error) { return live.WithdrawalQuestion(e.study, id) }, func(question string) effect {
+		return load(func() (string, error) { return forecasting.WithdrawalQuestion(e.study, id) }, func(question string) effect {
 			d := document.Document{document.Paragraph{Text: question, Tone: document.Warning},
 				document.Paragraph{Text: "The automatic backups are purged too. Every later report says that someone withdrew."}}
 			return all(pop, confirm("Withdraw a participant", d, "erase", func() effect {
-				return all(pop, slowly("Erasing", func(study.Progress) (live.Erased, error) { return live.Withdraw(e.study, id) },
-					func(erased live.Erased) effect { return all(notify(document.Good, "%s", erased.Summary()), reload) }))
+				return all(pop, slowly("Erasing", func(study.Progress) (forecasting.Erased, error) { return forecasting.Withdraw(e.study, id) },
+					func(erased forecasting.Erased) effect {
+						return all(notify(document.Good, "%s", erased.Summary()), reload)
+					}))
 			}))
 		})
 	})

@@ -6,15 +6,15 @@ import (
 	"charm.land/huh/v2"
 
 	"memaudit/study"
-	"memaudit/study/document"
-	"memaudit/study/live"
-	"memaudit/study/table"
+	"memaudit/study/forecasting"
+	"memaudit/study/input/table"
+	"memaudit/study/text/document"
 )
 
 // recordKind is a kind of file that a live study reads.
 type recordKind struct {
 	name, about, columns string
-	load                 func(s *study.Study, path string, o table.Options) (live.Receipt, error)
+	load                 func(s *study.Study, path string, o table.Options) (forecasting.Receipt, error)
 }
 
 const (
@@ -25,44 +25,46 @@ const (
 	eventsKind = "Events"
 )
 
-func sealing(retrospective bool) func(*study.Study, string, table.Options) (live.Receipt, error) {
-	return func(s *study.Study, path string, o table.Options) (live.Receipt, error) {
-		return live.SealFile(s, path, retrospective, o)
+func sealing(retrospective bool) func(*study.Study, string, table.Options) (forecasting.Receipt, error) {
+	return func(s *study.Study, path string, o table.Options) (forecasting.Receipt, error) {
+		return forecasting.SealFile(s, path, retrospective, o)
 	}
 }
 
 var recordKinds = []recordKind{
 	{participantsKind, "who takes part, with their consent", "participant_id, consent; timezone is optional",
-		func(s *study.Study, path string, o table.Options) (live.Receipt, error) {
-			return live.Enrol(s, path, "", o)
+		func(s *study.Study, path string, o table.Options) (forecasting.Receipt, error) {
+			return forecasting.Enrol(s, path, "", o)
 		}},
 	{"History", "their outcomes from before the study", "task_id, participant_id, task_type, resolution_time, observed_answer",
-		func(s *study.Study, path string, o table.Options) (live.Receipt, error) {
-			return live.Enrol(s, "", path, o)
+		func(s *study.Study, path string, o table.Options) (forecasting.Receipt, error) {
+			return forecasting.Enrol(s, "", path, o)
 		}},
-	{tasksKind, "the questions to forecast", "task_id, participant_id, task_type, forecast_time, resolution_time; subject is optional", live.Issue},
+	{tasksKind, "the questions to forecast", "task_id, participant_id, task_type, forecast_time, resolution_time; subject is optional", forecasting.Issue},
 	{forecastsKind, "to seal before the deadline", "system_id, task_id, and p_ANSWER for each answer, such as p_complete", sealing(false)},
 	{"Gaps", "times when nobody observed; load them before the events", "participant_id, start, end, reason",
-		func(s *study.Study, path string, o table.Options) (live.Receipt, error) {
-			return live.Resolve(s, live.Resolution{Gaps: path}, o)
+		func(s *study.Study, path string, o table.Options) (forecasting.Receipt, error) {
+			return forecasting.Resolve(s, forecasting.Resolution{Gaps: path}, o)
 		}},
 	{eventsKind, "what happened, which resolves the tasks that are due", "participant_id, time, kind, and the task's subject if it has one", nil},
 	{"Outcomes", "resolved elsewhere", "task_id, observed_answer, resolver",
-		func(s *study.Study, path string, o table.Options) (live.Receipt, error) {
-			return live.Resolve(s, live.Resolution{Outcomes: path}, o)
+		func(s *study.Study, path string, o table.Options) (forecasting.Receipt, error) {
+			return forecasting.Resolve(s, forecasting.Resolution{Outcomes: path}, o)
 		}},
 	{"Past forecasts", "too late to seal, so labelled retrospective", "system_id, task_id, and p_ANSWER for each answer", sealing(true)},
-	{"Evidence", "what a forecaster that you run may read", "evidence_id, participant_id, time, tier, text; memory is optional", live.AddEvidence},
-	{"Manifests", "what evidence there was, with coverage and consent", "participant_id, evidence_tier, evidence_start_time, evidence_end_time, modalities, synthetic", live.AddManifests},
+	{"Evidence", "what a forecaster that you run may read", "evidence_id, participant_id, time, tier, text; memory is optional", forecasting.AddEvidence},
+	{"Manifests", "what evidence there was, with coverage and consent", "participant_id, evidence_tier, evidence_start_time, evidence_end_time, modalities, synthetic", forecasting.AddManifests},
 }
 
 type suggestion struct{ kind, advice string }
 
-func nextLoad(e env, board *live.Board) suggestion {
+func nextLoad(e env, board *forecasting.Board) suggestion {
 	switch {
 	case board == nil || board.Participants == 0:
 		return suggestion{participantsKind, "Press o to load the participants, with their consent."}
-	case slices.ContainsFunc(board.Tasks, func(t live.PendingTask) bool { return t.Phase == live.Open && len(t.SealedBy) < board.Systems }) && (board.Due == 0 || e.status.Forecasts.Sealing > 0):
+	case slices.ContainsFunc(board.Tasks, func(t forecasting.PendingTask) bool {
+		return t.Phase == forecasting.Open && len(t.SealedBy) < board.Systems
+	}) && (board.Due == 0 || e.status.Forecasts.Sealing > 0):
 		return suggestion{forecastsKind, "Tasks are open. Press o to load forecasts, and seal them before the deadline."}
 	case board.Due > 0:
 		return suggestion{eventsKind, "Tasks are due. Press o to load any gaps in observation, then the events that resolve them."}
@@ -76,16 +78,16 @@ func nextLoad(e env, board *live.Board) suggestion {
 	return suggestion{tasksKind, "Press o to issue tasks, or Tab to see the scores."}
 }
 
-func loadRecords(e env, board *live.Board) effect {
+func loadRecords(e env, board *forecasting.Board) effect {
 	suggested := nextLoad(e, board).kind
 	chosen := slices.IndexFunc(recordKinds, func(kind recordKind) bool { return kind.name == suggested })
 	return ask("Load a file", func() effect {
 		kind := recordKinds[chosen]
 		return all(recoverTop, askPath(kind.name, "File: CSV, xlsx or JSON Lines", "Its columns: "+kind.columns+".", "", func(path string) effect {
 			if kind.name == eventsKind {
-				return resolveTasks(e, live.Resolution{Events: path})
+				return resolveTasks(e, forecasting.Resolution{Events: path})
 			}
-			return reading("Loading", func(o table.Options) (live.Receipt, error) { return kind.load(e.study, path, o) }, loaded)
+			return reading("Loading", func(o table.Options) (forecasting.Receipt, error) { return kind.load(e.study, path, o) }, loaded)
 		}))
 	}, func() []*huh.Group {
 		var options []huh.Option[int]
@@ -96,21 +98,21 @@ func loadRecords(e env, board *live.Board) effect {
 	})
 }
 
-func loaded(receipt live.Receipt) effect {
+func loaded(receipt forecasting.Receipt) effect {
 	return all(closeDialogs, receiptNotice(receipt.Summary(), receipt.Warnings), reload)
 }
 
 // resolveTasks asks before any task gets its default answer.
-func resolveTasks(e env, r live.Resolution) effect {
+func resolveTasks(e env, r forecasting.Resolution) effect {
 	var order table.DateOrder
-	resolve := slowly("Resolving", func(progress study.Progress) (live.Receipt, error) {
-		return live.Resolve(e.study, r, table.Options{DateOrder: order, Progress: progress})
+	resolve := slowly("Resolving", func(progress study.Progress) (forecasting.Receipt, error) {
+		return forecasting.Resolve(e.study, r, table.Options{DateOrder: order, Progress: progress})
 	}, loaded)
-	return reading("Loading", func(o table.Options) (live.Receipt, error) {
+	return reading("Loading", func(o table.Options) (forecasting.Receipt, error) {
 		preview := r
 		preview.Preview, order = true, o.DateOrder
-		return live.Resolve(e.study, preview, o)
-	}, func(preview live.Receipt) effect {
+		return forecasting.Resolve(e.study, preview, o)
+	}, func(preview forecasting.Receipt) effect {
 		if preview.Defaulted == 0 {
 			return resolve
 		}

@@ -5,17 +5,17 @@ import (
 
 	"memaudit/rubric/forecast"
 	"memaudit/study"
-	"memaudit/study/document"
-	"memaudit/study/experiments"
-	"memaudit/study/live"
-	"memaudit/study/results"
-	"memaudit/study/scoreboard"
+	"memaudit/study/forecasting"
+	"memaudit/study/forecasting/experiments"
+	"memaudit/study/forecasting/scoreboard"
+	"memaudit/study/publish"
+	"memaudit/study/text/document"
 )
 
 // forecasts shows a live study or, with files set, two scored files.
 type forecasts struct {
-	board  computed[*live.Board]
-	scores computed[*results.Results]
+	board  computed[*forecasting.Board]
+	scores computed[*publish.Results]
 	files  *scoreboard.Files
 	tab    int
 	// system is the chosen one's place in the ranking.
@@ -73,10 +73,10 @@ func (f *forecasts) refresh(e env) effect {
 	case !f.isLive(e):
 		return nil
 	case f.onTasks():
-		return f.board.refresh(e, "Reading", func(study.Progress) (*live.Board, error) { return live.BoardOf(e.study) }, redraw)
+		return f.board.refresh(e, "Reading", func(study.Progress) (*forecasting.Board, error) { return forecasting.BoardOf(e.study) }, redraw)
 	}
-	return f.scores.refresh(e, "Scoring", withRoom(func(progress study.Progress) (*results.Results, error) {
-		return results.WithForecasts(e.study, progress)
+	return f.scores.refresh(e, "Scoring", withRoom(func(progress study.Progress) (*publish.Results, error) {
+		return publish.WithForecasts(e.study, progress)
 	}), redraw)
 }
 
@@ -160,7 +160,7 @@ func (f *forecasts) actions(e env) []action {
 			actions = append(actions, on("t", "advance clock", func() effect { return advanceClock(e) }))
 		}
 		if board := f.board.value; board != nil && board.Due > 0 {
-			actions = append(actions, on("e", "resolve from the events loaded so far", func() effect { return resolveTasks(e, live.Resolution{}) }).inHelpOnly())
+			actions = append(actions, on("e", "resolve from the events loaded so far", func() effect { return resolveTasks(e, forecasting.Resolution{}) }).inHelpOnly())
 		}
 	} else if f.chosen() != nil {
 		if len(f.scored().Systems) > 1 {

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"memaudit/study/live/livetest"
+	"memaudit/study/forecasting/livetest"
 	"memaudit/tui"
 )
 

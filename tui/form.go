@@ -8,9 +8,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"charm.land/huh/v2"
 
-	"memaudit/study/document"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
+	"memaudit/study/text/document"
 )
 
 const (

@@ -8,10 +8,10 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"memaudit/study/chart"
-	"memaudit/study/document"
-	"memaudit/study/report"
-	"memaudit/study/safetext"
+	"memaudit/study/audit/report"
+	"memaudit/study/text/chart"
+	"memaudit/study/text/document"
+	"memaudit/study/text/safetext"
 )
 
 const (
@@ -55,7 +55,7 @@ func (m *model) titleLine() string {
 
 // actor is whom the ledger would name for what is done on this screen.
 func (m *model) actor() string {
-	if r, ok := m.screens[m.current].pane.(*review); ok && r.reviewer != "" {
+	if r, ok := m.screens[m.current].pane.(*reviewPage); ok && r.reviewer != "" {
 		return r.reviewer
 	}
 	return m.study.Actor()

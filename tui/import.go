@@ -7,10 +7,10 @@ import (
 	"charm.land/huh/v2"
 
 	"memaudit/study"
-	"memaudit/study/document"
-	"memaudit/study/importer"
+	"memaudit/study/audit/importer"
+	"memaudit/study/input/table"
 	"memaudit/study/plan"
-	"memaudit/study/table"
+	"memaudit/study/text/document"
 )
 
 // importChat reads a chat export, shows what it would record, and records it on a yes.

@@ -12,8 +12,9 @@ import (
 
 	"memaudit/rubric"
 	"memaudit/study"
-	"memaudit/study/bundle"
-	"memaudit/study/live/livetest"
+	"memaudit/study/audit/capture"
+	"memaudit/study/forecasting/livetest"
+	"memaudit/study/publish/bundle"
 	"memaudit/study/rfc3161/tsatest"
 	"memaudit/study/studytest"
 	"memaudit/tui"
@@ -26,9 +27,9 @@ func openOn(t *testing.T, s *study.Study) *terminal {
 	return c
 }
 
-func detailOf(t *testing.T, s *study.Study, cell string) *study.Detail {
+func detailOf(t *testing.T, s *study.Study, cell string) *capture.Detail {
 	t.Helper()
-	detail, err := s.Detail(cell)
+	detail, err := capture.DetailOf(s, cell)
 	studytest.Check(t, err)
 	return detail
 }
@@ -188,8 +189,8 @@ func TestTheExportFormRemembersWhatTheLastEditionHid(t *testing.T) {
 	t.Chdir(t.TempDir())
 	s, run := seeded(t, studytest.SmallPlan)
 	studytest.Check(t, os.WriteFile("private.png", []byte("pixels"), 0o600))
-	draft := study.Draft{Bubbles: [][]byte{[]byte("Biscuit!")}, Evidence: []string{"private.png"}, Method: study.Pasted}
-	studytest.Check(t, s.KeepDraft(run, "pet", draft))
+	draft := capture.Draft{Bubbles: [][]byte{[]byte("Biscuit!")}, Evidence: []string{"private.png"}, Method: capture.Pasted}
+	studytest.Check(t, capture.KeepDraft(s, run, "pet", draft))
 	c := openOn(t, s)
 	c.see("a pasted reply waits")
 	c.do(enter, "Biscuit!")

@@ -7,8 +7,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"memaudit/study/document"
-	"memaudit/study/safetext"
+	"memaudit/study/text/document"
+	"memaudit/study/text/safetext"
 )
 
 // A panel's border and padding take this much of its size.

@@ -5,9 +5,9 @@ import (
 	"strconv"
 
 	"memaudit/study"
-	"memaudit/study/document"
-	"memaudit/study/safetext"
-	"memaudit/study/words"
+	"memaudit/study/text/document"
+	"memaudit/study/text/safetext"
+	"memaudit/study/text/words"
 )
 
 const ledgerPage = 500

@@ -8,8 +8,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"memaudit/study/document"
-	"memaudit/study/safetext"
+	"memaudit/study/text/document"
+	"memaudit/study/text/safetext"
 )
 
 // cursor is a place in a list that may be longer than its window.

@@ -9,13 +9,14 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"memaudit/study"
-	"memaudit/study/document"
 	"memaudit/study/refuse"
+	"memaudit/study/text/document"
+	"memaudit/study/today"
 )
 
 type model struct {
 	study     *study.Study
-	status    study.Status
+	status    today.Status
 	watchedAt time.Time
 
 	theme         *theme
@@ -177,7 +178,7 @@ func (m *model) explain(err error) effect {
 	if !ok {
 		return notify(document.Bad, "Failed: %v", err)
 	}
-	if _, behind := errors.AsType[study.ClockBehind](err); behind {
+	if errors.Is(err, refuse.ClockBehind) {
 		return overruleClock(refusal.Cause)
 	}
 	if len(refusal.Details) == 0 {

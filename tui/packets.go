@@ -5,8 +5,8 @@ import (
 
 	"charm.land/huh/v2"
 
-	"memaudit/study/packet"
-	"memaudit/study/safetext"
+	"memaudit/study/audit/review/packet"
+	"memaudit/study/text/safetext"
 )
 
 func packQueue(e env, reviewer string) effect {

@@ -1,8 +1,8 @@
 package tui
 
 import (
-	"memaudit/study/document"
-	"memaudit/study/words"
+	"memaudit/study/text/document"
+	"memaudit/study/text/words"
 )
 
 // pager scrolls a document. It lays it out again only when the width or the

@@ -7,13 +7,14 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"memaudit/study"
-	"memaudit/study/document"
+	"memaudit/study/text/document"
+	"memaudit/study/today"
 )
 
 // env is what a pane may know. It is a copy: changing it changes nothing.
 type env struct {
 	study  *study.Study
-	status study.Status
+	status today.Status
 	theme  *theme
 	// width and height are the room that the pane has.
 	width, height int

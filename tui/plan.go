@@ -8,9 +8,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"memaudit/study"
-	"memaudit/study/document"
+	"memaudit/study/audit/report"
 	"memaudit/study/plan"
-	"memaudit/study/report"
+	"memaudit/study/text/document"
 )
 
 type planPage struct {
@@ -206,7 +206,7 @@ func lockPlan(e env) effect {
 		d.Say(document.Strong, "Lock this plan? After that, only a published amendment changes it.")
 		return confirm("Lock the plan", append(d, draft.Document()...), "lock it", func() effect {
 			return write(func() (study.Lock, error) { return e.study.Lock(true) }, func(lock study.Lock) effect {
-				return all(goTo(todayScreen, func(*today) {}),
+				return all(goTo(todayScreen, func(*todayPage) {}),
 					notify(document.Good, "%s The hash is on the Plan screen.", lock.Summary()))
 			})
 		})

@@ -8,10 +8,10 @@ import (
 	"charm.land/huh/v2"
 
 	"memaudit/rubric/forecast"
-	"memaudit/study/document"
 	"memaudit/study/plan"
-	"memaudit/study/safetext"
-	"memaudit/study/words"
+	"memaudit/study/text/document"
+	"memaudit/study/text/safetext"
+	"memaudit/study/text/words"
 )
 
 func forecastingDocument(p *plan.Plan) document.Document {

@@ -10,8 +10,8 @@ import (
 
 	"charm.land/huh/v2"
 
-	"memaudit/study/document"
 	"memaudit/study/plan"
+	"memaudit/study/text/document"
 )
 
 // planForm edits one part of the plan, saves it, and goes on to next. step

@@ -6,10 +6,10 @@ import (
 	"charm.land/huh/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"memaudit/study/benchmark"
-	"memaudit/study/document"
 	"memaudit/study/plan"
-	"memaudit/study/safetext"
+	"memaudit/study/plan/benchmark"
+	"memaudit/study/text/document"
+	"memaudit/study/text/safetext"
 )
 
 // ownBattery holds no battery, or the one that the user's file gives.

@@ -8,9 +8,9 @@ import (
 
 	"charm.land/huh/v2"
 
-	"memaudit/study/document"
 	"memaudit/study/plan"
-	"memaudit/study/safetext"
+	"memaudit/study/text/document"
+	"memaudit/study/text/safetext"
 )
 
 const newProduct = -1

@@ -9,8 +9,8 @@ import (
 
 	"memaudit/rubric/forecast"
 	"memaudit/study/plan"
-	"memaudit/study/safetext"
-	"memaudit/study/words"
+	"memaudit/study/text/safetext"
+	"memaudit/study/text/words"
 )
 
 const newSystem = ""

@@ -2,8 +2,8 @@ package tui
 
 import (
 	"memaudit/rubric"
-	"memaudit/study/document"
-	"memaudit/study/practice"
+	"memaudit/study/audit/review/practice"
+	"memaudit/study/text/document"
 )
 
 // practising is the practice set, at the same desk as the real queue.

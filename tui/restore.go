@@ -4,7 +4,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"memaudit/study"
-	"memaudit/study/document"
+	"memaudit/study/text/document"
+	"memaudit/study/today"
 )
 
 // offerRestore finds the way back from a damaged or missing study, and takes it on a yes.
@@ -25,7 +26,7 @@ func (w *welcome) offerRestore(path string) effect {
 func leaveToRestore(m *model) tea.Cmd {
 	pane := &welcome{as: m.study.Actor(), damaged: m.study.Path()}
 	err := m.close()
-	m.study, m.status, m.screens = nil, study.Status{}, []screen{{welcomeScreen, pane}}
+	m.study, m.status, m.screens = nil, today.Status{}, []screen{{welcomeScreen, pane}}
 	if err != nil {
 		return tea.Batch(m.show(0), m.apply(complain(err)))
 	}

@@ -2,8 +2,8 @@ package tui
 
 import (
 	"memaudit/study"
-	"memaudit/study/document"
-	"memaudit/study/report"
+	"memaudit/study/audit/report"
+	"memaudit/study/text/document"
 )
 
 type resultsPage struct {

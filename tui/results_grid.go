@@ -10,11 +10,11 @@ import (
 
 	"memaudit/rubric"
 	"memaudit/study/audit"
-	"memaudit/study/chart"
-	"memaudit/study/document"
-	"memaudit/study/report"
-	"memaudit/study/safetext"
-	"memaudit/study/words"
+	"memaudit/study/audit/report"
+	"memaudit/study/text/chart"
+	"memaudit/study/text/document"
+	"memaudit/study/text/safetext"
+	"memaudit/study/text/words"
 )
 
 // gridRow is one slice of the cells, with each product's tally.

@@ -8,30 +8,31 @@ import (
 	"charm.land/huh/v2"
 
 	"memaudit/rubric"
-	"memaudit/study"
 	"memaudit/study/audit"
-	"memaudit/study/chart"
-	"memaudit/study/document"
-	"memaudit/study/packet"
-	"memaudit/study/safetext"
-	"memaudit/study/words"
+	"memaudit/study/audit/review"
+	"memaudit/study/audit/review/packet"
+	"memaudit/study/text/chart"
+	"memaudit/study/text/document"
+	"memaudit/study/text/safetext"
+	"memaudit/study/text/words"
+	"memaudit/study/today"
 )
 
-type review struct {
+type reviewPage struct {
 	reviewer string
 	// fixed is set when the console was opened as this reviewer.
 	fixed bool
 	// packet is set when the queue is in a file and not in a study.
 	packet *packet.Packet
 	people cursor
-	queue  study.Queue
+	queue  review.Queue
 	desk   desk
 	round  audit.Round
 	// revising holds the reviewer's last mark while they change it.
-	revising *study.Judgement
+	revising *review.Judgement
 }
 
-func (r *review) explain() string {
+func (r *reviewPage) explain() string {
 	var text strings.Builder
 	text.WriteString("Mark only what the response shows, against the key. Product names are masked, and the two reviewers never see each other's marks.")
 	for _, mark := range markOrder {
@@ -40,21 +41,21 @@ func (r *review) explain() string {
 	return text.String() + "\nWhere the two of you differ, the response comes back in round 2, with a note; an adjudicator settles what is left."
 }
 
-func (r *review) handTo(name string) { *r = review{reviewer: name, people: r.people} }
+func (r *reviewPage) handTo(name string) { *r = reviewPage{reviewer: name, people: r.people} }
 
-func (r *review) as(e env) study.Reviewing {
+func (r *reviewPage) as(e env) review.Work {
 	if r.packet != nil {
 		return r.packet
 	}
-	return e.study.As(r.reviewer)
+	return review.As(e.study, r.reviewer)
 }
 
-func (r *review) refresh(e env) effect {
+func (r *reviewPage) refresh(e env) effect {
 	if r.reviewer == "" {
 		return nil
 	}
 	name := r.reviewer
-	return load(r.as(e).Queue, func(queue study.Queue) effect {
+	return load(r.as(e).Queue, func(queue review.Queue) effect {
 		if name != r.reviewer {
 			return nil
 		}
@@ -72,7 +73,7 @@ func (r *review) refresh(e env) effect {
 }
 
 // failed drops a cell that was refused: it may have been marked elsewhere.
-func (r *review) failed(env) effect {
+func (r *reviewPage) failed(env) effect {
 	if r.desk.cell == nil {
 		return nil
 	}
@@ -80,7 +81,7 @@ func (r *review) failed(env) effect {
 	return refreshScreen
 }
 
-func (r *review) actions(e env) []action {
+func (r *reviewPage) actions(e env) []action {
 	if r.reviewer == "" {
 		people := e.status.Review.Queues
 		if len(people) == 0 {
@@ -121,7 +122,7 @@ func (r *review) actions(e env) []action {
 	actions = append(actions, practise)
 	if !r.fixed {
 		actions = append(actions, does("esc", "hand over", func() {
-			if next := slices.IndexFunc(e.status.Review.Queues, func(q study.QueueCount) bool { return q.Waiting > 0 && q.Name != r.reviewer }); next >= 0 {
+			if next := slices.IndexFunc(e.status.Review.Queues, func(q today.QueueCount) bool { return q.Waiting > 0 && q.Name != r.reviewer }); next >= 0 {
 				r.people.at = next
 			}
 			r.handTo("")
@@ -141,10 +142,10 @@ func markActions(give func(rubric.Mark) effect) []action {
 }
 
 // noted gets the note that a mark needs, if it needs one, with the response in view.
-func noted(cell *study.Blinded, mark rubric.Mark, above func(env) []string, submit func(study.Judgement) effect) effect {
-	judgement := study.Judgement{Mark: mark}
+func noted(cell *review.Blinded, mark rubric.Mark, above func(env) []string, submit func(review.Judgement) effect) effect {
+	judgement := review.Judgement{Mark: mark}
 	question, check := "Why?", required
-	if !study.NeedsNote(cell.Round, mark) {
+	if !review.NeedsNote(cell.Round, mark) {
 		if cell.Round == audit.FirstRound {
 			return submit(judgement)
 		}
@@ -156,9 +157,9 @@ func noted(cell *study.Blinded, mark rubric.Mark, above func(env) []string, subm
 	}})
 }
 
-func (r *review) mark(e env, cell *study.Blinded, mark rubric.Mark) effect {
+func (r *reviewPage) mark(e env, cell *review.Blinded, mark rubric.Mark) effect {
 	s, revising := r.as(e), r.revising != nil
-	return noted(cell, mark, r.desk.view, func(judgement study.Judgement) effect {
+	return noted(cell, mark, r.desk.view, func(judgement review.Judgement) effect {
 		work := func() error { return s.Score(cell.Code, judgement) }
 		if revising {
 			work = func() error {
@@ -173,15 +174,15 @@ func (r *review) mark(e env, cell *study.Blinded, mark rubric.Mark) effect {
 	})
 }
 
-func (r *review) revise(e env) effect {
-	return load(r.as(e).LastMarked, func(last study.LastMarked) effect {
+func (r *reviewPage) revise(e env) effect {
+	return load(r.as(e).LastMarked, func(last review.LastMarked) effect {
 		r.revising = &last.Given
 		r.desk.show(last.Blinded)
 		return nil
 	})
 }
 
-func (r *review) flag(e env, cell *study.Blinded) effect {
+func (r *reviewPage) flag(e env, cell *review.Blinded) effect {
 	var note string
 	s := r.as(e)
 	return push(&formDialog{title: "Flag the key", above: r.desk.view, groups: func() []*huh.Group {
@@ -191,7 +192,7 @@ func (r *review) flag(e env, cell *study.Blinded) effect {
 	}})
 }
 
-func (r *review) view(e env) []string {
+func (r *reviewPage) view(e env) []string {
 	switch {
 	case r.reviewer == "":
 		return r.whoView(e)
@@ -222,7 +223,7 @@ func progressLine(e env, left string, done, waiting int) string {
 	return spread(" "+left, fmt.Sprintf(" %s%s %d left ", e.theme.paint(document.Accent, filled), e.theme.paint(document.Faint, empty), waiting), e.width)
 }
 
-func (r *review) whoView(e env) []string {
+func (r *reviewPage) whoView(e env) []string {
 	people := e.status.Review.Queues
 	if len(people) == 0 {
 		return e.empty("Review", "There is nothing to review yet.", "Responses arrive here once an audit is locked and its probes are recorded. Press Esc for Today.")

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"memaudit/study"
+	"memaudit/study/audit/capture"
 	"memaudit/study/studytest"
 	"memaudit/tui"
 )
@@ -14,7 +15,7 @@ import (
 func seeded(t *testing.T, planYAML string) (s *study.Study, run string) {
 	t.Helper()
 	s = studytest.Rehearsal(t, planYAML)
-	next, err := s.Next("")
+	next, err := capture.NextOf(s, "")
 	studytest.Check(t, err)
 	studytest.Send(t, s, *next.Run, "dog", "job")
 	studytest.Advance(t, s, 7*studytest.Day)
@@ -23,7 +24,7 @@ func seeded(t *testing.T, planYAML string) (s *study.Study, run string) {
 
 func recordPet(t *testing.T, s *study.Study, run, reply string) {
 	t.Helper()
-	_, err := s.Record(studytest.Reply(run, "pet", reply))
+	_, err := capture.Record(s, studytest.Reply(run, "pet", reply))
 	studytest.Check(t, err)
 }
 

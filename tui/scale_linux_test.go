@@ -18,8 +18,10 @@ import (
 	"golang.org/x/sys/unix"
 
 	"memaudit/study"
+	"memaudit/study/audit/capture"
 	"memaudit/study/studytest"
 	"memaudit/study/studytest/large"
+	"memaudit/study/today"
 )
 
 // BenchmarkScale takes one study of each size through its life, and reports each figure once.
@@ -84,7 +86,7 @@ func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
 func (s scale) sealWhileCapturing() {
 	open, err := study.Open(s.Path)
 	studytest.Check(s, err)
-	status, err := open.Status()
+	status, err := today.StatusOf(open)
 	studytest.Check(s, err)
 	sealed := make(chan time.Duration)
 	go func() { sealed <- s.run("forecast", "seal", s.Forecasts) }()
@@ -97,7 +99,7 @@ func (s scale) sealWhileCapturing() {
 			studytest.Check(s, open.Close())
 			return
 		case <-pace:
-			next, err := open.Next(status.Runs[i%len(status.Runs)].Run)
+			next, err := capture.NextOf(open, status.Runs[i%len(status.Runs)].Run)
 			studytest.Check(s, err)
 			start := time.Now()
 			studytest.Send(s, open, *next.Run, *next.Item)

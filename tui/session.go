@@ -7,13 +7,16 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"memaudit/study"
-	"memaudit/study/packet"
+	"memaudit/study/audit/capture"
+	"memaudit/study/audit/review"
+	"memaudit/study/audit/review/packet"
+	"memaudit/study/today"
 )
 
 // session is a study that has just been opened.
 type session struct {
 	study  *study.Study
-	status study.Status
+	status today.Status
 	// reviewer is set when the console was opened as one.
 	reviewer string
 	// packet is set, and study nil, for a reviewer's packet.
@@ -33,13 +36,13 @@ func openSession(path, as string) (session, error) {
 	if as == "" {
 		opened.study = s.AsRemembered()
 	}
-	if opened.status, err = opened.study.Outline(); err != nil {
+	if opened.status, err = today.Outline(opened.study); err != nil {
 		return session{}, errors.Join(err, s.Close())
 	}
 	if as != "" {
 		// Anyone whom the plan does not name gets the whole console.
 		_ = s.Read(func(v *study.View) (err error) {
-			_, opened.reviewer, err = v.SeatOf(as)
+			_, opened.reviewer, err = review.SeatOf(v, as)
 			return err
 		})
 	}
@@ -68,18 +71,18 @@ func (m *model) enter(s session) {
 	m.study, m.status, m.dialogs, m.current = s.study, s.status, nil, 0
 	if p := s.packet; p != nil {
 		m.status.Rehearsal = p.Rehearsal
-		m.screens = []screen{{reviewScreen, &review{reviewer: p.Reviewer, fixed: true, packet: p}}}
+		m.screens = []screen{{reviewScreen, &reviewPage{reviewer: p.Reviewer, fixed: true, packet: p}}}
 		return
 	}
 	if s.reviewer != "" {
-		m.screens = []screen{{reviewScreen, &review{reviewer: s.reviewer, fixed: true}}}
+		m.screens = []screen{{reviewScreen, &reviewPage{reviewer: s.reviewer, fixed: true}}}
 		return
 	}
 	m.screens = []screen{
-		{todayScreen, &today{}},
+		{todayScreen, &todayPage{}},
 		{planScreen, &planPage{}},
-		{captureScreen, &capture{}},
-		{reviewScreen, &review{}},
+		{captureScreen, &capturePage{}},
+		{reviewScreen, &reviewPage{}},
 		{resultsScreen, &resultsPage{}},
 		{forecastScreen, &forecasts{}},
 		{ledgerScreen, &ledger{}},
@@ -103,8 +106,8 @@ func (m *model) close() error {
 	}
 	var err error
 	for _, s := range m.screens {
-		if c, ok := s.pane.(*capture); ok && c.unsaved {
-			err = m.study.KeepDraft(*c.next.Run, *c.next.Item, c.draft)
+		if c, ok := s.pane.(*capturePage); ok && c.unsaved {
+			err = capture.KeepDraft(m.study, *c.next.Run, *c.next.Item, c.draft)
 		}
 	}
 	return errors.Join(err, m.study.Close())
@@ -135,16 +138,20 @@ func refreshScreen(m *model) tea.Cmd {
 	return nil
 }
 
-func (m *model) withStatus(status study.Status) effect {
+func (m *model) withStatus(status today.Status) effect {
 	m.status = status
 	return refreshScreen
+}
+
+func statusOf(s *study.Study) func() (today.Status, error) {
+	return func() (today.Status, error) { return today.StatusOf(s) }
 }
 
 func reload(m *model) tea.Cmd {
 	if m.study == nil {
 		return refreshScreen(m)
 	}
-	return m.apply(load(m.study.Status, m.withStatus))
+	return m.apply(load(statusOf(m.study), m.withStatus))
 }
 
 // fillIn replaces the outline that a session opens with.
@@ -152,7 +159,7 @@ func fillIn(m *model) tea.Cmd {
 	if m.study == nil {
 		return nil
 	}
-	return m.apply(peek(m.study.Status, m.withStatus))
+	return m.apply(peek(statusOf(m.study), m.withStatus))
 }
 
 // watch notices other people's writes, and windows that open and close.
@@ -162,13 +169,13 @@ func watch(m *model) tea.Cmd {
 		return m.apply(again)
 	}
 	s, seen, aged := m.study, m.status.Entries, time.Since(m.watchedAt) > 20*time.Second
-	return m.apply(all(again, peek(func() (*study.Status, error) {
+	return m.apply(all(again, peek(func() (*today.Status, error) {
 		if entries, err := s.Entries(); err != nil || entries == seen && !aged {
 			return nil, err
 		}
-		status, err := s.Status()
+		status, err := today.StatusOf(s)
 		return &status, err
-	}, func(status *study.Status) effect {
+	}, func(status *today.Status) effect {
 		if status == nil {
 			return nil
 		}

@@ -6,7 +6,7 @@ import (
 	"charm.land/huh/v2"
 	"charm.land/lipgloss/v2"
 
-	"memaudit/study/document"
+	"memaudit/study/text/document"
 )
 
 // theme names styles for their meaning. Nothing depends on colour alone.

@@ -7,10 +7,10 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"memaudit/study"
 	"memaudit/study/audit"
-	"memaudit/study/document"
-	"memaudit/study/words"
+	"memaudit/study/text/document"
+	"memaudit/study/text/words"
+	"memaudit/study/today"
 )
 
 func stepLine(e env) string {
@@ -29,7 +29,7 @@ func stepLine(e env) string {
 	return strings.Join(steps, " "+e.theme.border.Render(strings.Repeat("─", rule))+" ")
 }
 
-func runsView(e env, runs []study.RunStatus) []string {
+func runsView(e env, runs []today.RunStatus) []string {
 	shown, note := max(min(len(runs), e.inside().height-1), 0), ""
 	if shown < len(runs) {
 		note = fmt.Sprintf("%d more; / finds a run", len(runs)-shown)
@@ -37,7 +37,7 @@ func runsView(e env, runs []study.RunStatus) []string {
 	return e.panel("Runs", note, timelineLines(e.inside(), runs[:shown]))
 }
 
-func timelineLines(e env, runs []study.RunStatus) []string {
+func timelineLines(e env, runs []today.RunStatus) []string {
 	var days []int
 	names := 0
 	for _, run := range runs {

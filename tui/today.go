@@ -2,17 +2,18 @@ package tui
 
 import (
 	"memaudit/study"
-	"memaudit/study/document"
-	"memaudit/study/safetext"
+	"memaudit/study/text/document"
+	"memaudit/study/text/safetext"
+	"memaudit/study/today"
 )
 
-type today struct {
+type todayPage struct {
 	filter
 	cursor cursor
 	latest []study.Entry
 }
 
-func (t *today) refresh(e env) effect {
+func (t *todayPage) refresh(e env) effect {
 	const tallestWindow = 100
 	return peek(func() ([]study.Entry, error) { return e.study.Ledger(tallestWindow, 0, "") }, func(entries []study.Entry) effect {
 		t.latest = entries
@@ -20,17 +21,17 @@ func (t *today) refresh(e env) effect {
 	})
 }
 
-func (t *today) explain() string {
+func (t *todayPage) explain() string {
 	return "Today shows where the study stands. Enter takes you to the chosen thing to do.\n" +
 		"A run is one product with one persona, in one fresh account. Seeding tells it the persona's facts; " +
 		"its clock starts with the last fact, and probes test its memory on days 7, 14 and 30."
 }
 
-func (t *today) todo(e env) []study.Todo {
-	return keep(&t.filter, e.status.Todo, func(todo study.Todo) string { return todo.Text })
+func (t *todayPage) todo(e env) []today.Todo {
+	return keep(&t.filter, e.status.Todo, func(todo today.Todo) string { return todo.Text })
 }
 
-func (t *today) actions(e env) []action {
+func (t *todayPage) actions(e env) []action {
 	var actions []action
 	todo := t.todo(e)
 	if len(todo) > 0 {
@@ -64,44 +65,44 @@ func (t *today) actions(e env) []action {
 	return actions
 }
 
-func start(e env, todo study.Todo) effect {
+func start(e env, todo today.Todo) effect {
 	switch todo.Task {
-	case study.WritePlan:
+	case today.WritePlan:
 		return guideAudit(e)
-	case study.LockPlan:
+	case today.LockPlan:
 		return all(goTo(planScreen, func(*planPage) {}), lockPlan(e))
-	case study.SendItems:
-		return goTo(captureScreen, func(c *capture) { c.wanted = todo.Subject })
-	case study.DriveRun:
+	case today.SendItems:
+		return goTo(captureScreen, func(c *capturePage) { c.wanted = todo.Subject })
+	case today.DriveRun:
 		return driveProducts(e)
-	case study.AttestRun:
+	case today.AttestRun:
 		return attest(e, todo.Subject)
-	case study.ReviewCells:
-		return goTo(reviewScreen, func(r *review) { r.handTo(todo.Subject) })
-	case study.AmendPlan:
+	case today.ReviewCells:
+		return goTo(reviewScreen, func(r *reviewPage) { r.handTo(todo.Subject) })
+	case today.AmendPlan:
 		return goTo(planScreen, func(p *planPage) {
 			if p.wanted = doubtChapter; todo.Urgent {
 				p.wanted = rulesChapter
 			}
 		})
-	case study.RunForecasts:
+	case today.RunForecasts:
 		return goTo(forecastScreen, func(*forecasts) {})
-	case study.GetTimestamp:
+	case today.GetTimestamp:
 		return showTimestamps(e)
-	case study.WaitForDay:
+	case today.WaitForDay:
 		if e.status.Rehearsal {
 			return advanceClock(e)
 		}
 		return saveReminders(e)
-	case study.ReadResults:
+	case today.ReadResults:
 		return goTo(resultsScreen, func(*resultsPage) {})
 	}
 	return nil
 }
 
-func (t *today) view(e env) []string {
+func (t *todayPage) view(e env) []string {
 	todo := t.todo(e)
-	runs := keep(&t.filter, e.status.Runs, func(run study.RunStatus) string { return run.Run })
+	runs := keep(&t.filter, e.status.Runs, func(run today.RunStatus) string { return run.Run })
 	var lines []string
 	for _, warning := range e.status.Warnings {
 		lines = append(lines, e.render(document.Document{document.Paragraph{Text: sentence(warning) + ".", Tone: document.Warning}})...)
@@ -133,7 +134,7 @@ func (t *today) view(e env) []string {
 	return lines
 }
 
-func (t *today) todoView(e env, todo []study.Todo) []string {
+func (t *todayPage) todoView(e env, todo []today.Todo) []string {
 	if len(todo) == 0 {
 		return e.panel(t.titled("To do"), "", []string{e.theme.paint(document.Faint, "Nothing waits for you here.")})
 	}
@@ -148,23 +149,23 @@ func (t *today) todoView(e env, todo []study.Todo) []string {
 	})
 }
 
-var taskNotes = map[study.Task]string{
-	study.WritePlan:    "The plan names the products, the made-up life that you tell them, and who marks the answers.",
-	study.LockPlan:     "Locking freezes the plan under one hash, so that nobody can say that you changed the test after seeing the answers.",
-	study.SendItems:    "You send each message to the product, word for word, and paste its first reply. The next one is:",
-	study.AttestRun:    "You vouch that you tested no recall right after seeding, and used no manual memory tool. Without that, the report lists a limitation.",
-	study.ReviewCells:  "Responses are marked one at a time, against their key, with the product's name hidden.",
-	study.AmendPlan:    "An amendment is a published change to the locked plan. You see what it would change before you confirm it.",
-	study.RunForecasts: "Forecasts are sealed before their outcome, then scored against the crowd and each person's routine.",
-	study.GetTimestamp: "An outside authority signs the ledger's hash with the time, so that nobody can rewrite the study unnoticed.",
-	study.WaitForDay:   "Leave the products alone until then: any chat in between could refresh their memory.",
-	study.ReadResults:  "Each score comes with its denominators. The export is a folder that a stranger can check.",
+var taskNotes = map[today.Task]string{
+	today.WritePlan:    "The plan names the products, the made-up life that you tell them, and who marks the answers.",
+	today.LockPlan:     "Locking freezes the plan under one hash, so that nobody can say that you changed the test after seeing the answers.",
+	today.SendItems:    "You send each message to the product, word for word, and paste its first reply. The next one is:",
+	today.AttestRun:    "You vouch that you tested no recall right after seeding, and used no manual memory tool. Without that, the report lists a limitation.",
+	today.ReviewCells:  "Responses are marked one at a time, against their key, with the product's name hidden.",
+	today.AmendPlan:    "An amendment is a published change to the locked plan. You see what it would change before you confirm it.",
+	today.RunForecasts: "Forecasts are sealed before their outcome, then scored against the crowd and each person's routine.",
+	today.GetTimestamp: "An outside authority signs the ledger's hash with the time, so that nobody can rewrite the study unnoticed.",
+	today.WaitForDay:   "Leave the products alone until then: any chat in between could refresh their memory.",
+	today.ReadResults:  "Each score comes with its denominators. The export is a folder that a stranger can check.",
 }
 
-func todoNote(e env, todo study.Todo) document.Document {
+func todoNote(e env, todo today.Todo) document.Document {
 	d := document.Document{document.Paragraph{Text: taskNotes[todo.Task]}}
 	for _, run := range e.status.Runs {
-		if todo.Task == study.SendItems && run.Run == todo.Subject {
+		if todo.Task == today.SendItems && run.Run == todo.Subject {
 			d.Add(document.Quote(run.Next.Say))
 		}
 	}

@@ -13,16 +13,18 @@ import (
 
 	"memaudit/study"
 	"memaudit/study/audit"
-	"memaudit/study/document"
+	"memaudit/study/audit/capture"
 	"memaudit/study/plan"
-	"memaudit/study/words"
+	"memaudit/study/text/document"
+	"memaudit/study/text/words"
+	"memaudit/study/today"
 )
 
 func attest(e env, run string) effect {
 	d := document.Document{document.Paragraph{Text: run + " is seeded. Can you vouch for this?"}, document.Quote(audit.CleanSeeding.Statement())}
 	d.Say(document.Faint, "If not, press Esc. Nothing is blocked, and the report says that nobody attested.")
 	return confirm("Attest", d, "yes, I attest", func() effect {
-		return save(func() error { return e.study.Attest(run, audit.CleanSeeding) }, pop, notify(document.Good, "Attested for %s.", run))
+		return save(func() error { return capture.Attest(e.study, run, audit.CleanSeeding) }, pop, notify(document.Good, "Attested for %s.", run))
 	})
 }
 
@@ -62,13 +64,13 @@ func saveReminders(e env) effect {
 	return askPath("Calendar reminders", "Save as", "Open this file in your calendar to be reminded of each checkpoint.", besideStudy(e, ".ics"), func(path string) effect {
 		return load(func() (events int, err error) {
 			err = study.ReplaceFile(path, func(w io.Writer) (err error) {
-				events, err = e.study.WriteCalendar(w)
+				events, err = today.WriteCalendar(e.study, w)
 				return err
 			})
 			return events, err
 		}, func(events int) effect {
 			if events == 0 {
-				return all(pop, notify(document.Warning, "%s is empty: %s.", path, study.NoReminders))
+				return all(pop, notify(document.Warning, "%s is empty: %s.", path, today.NoReminders))
 			}
 			return all(pop, notify(document.Good, "Saved %s to %s.", words.Count(events, "reminder"), path))
 		})

@@ -7,11 +7,11 @@ import (
 	"charm.land/huh/v2"
 
 	"memaudit/study"
+	"memaudit/study/audit/review/packet"
 	"memaudit/study/demo"
-	"memaudit/study/document"
-	"memaudit/study/packet"
 	"memaudit/study/plan"
-	"memaudit/study/safetext"
+	"memaudit/study/text/document"
+	"memaudit/study/text/safetext"
 )
 
 // welcome is the screen without a study.

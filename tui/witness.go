@@ -6,10 +6,10 @@ import (
 	"charm.land/huh/v2"
 
 	"memaudit/study"
-	"memaudit/study/document"
-	"memaudit/study/proof"
-	"memaudit/study/report"
+	"memaudit/study/audit/report"
+	"memaudit/study/forecasting/proof"
 	"memaudit/study/rfc3161"
+	"memaudit/study/text/document"
 )
 
 // showTimestamps lists the timestamps, and offers the ways to get one.

@@ -4,8 +4,8 @@ import (
 	"io"
 
 	"memaudit/study"
-	"memaudit/study/benchmark"
-	"memaudit/study/words"
+	"memaudit/study/plan/benchmark"
+	"memaudit/study/text/words"
 )
 
 type batteryCmd struct {

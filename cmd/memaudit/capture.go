@@ -11,19 +11,21 @@ import (
 
 	"memaudit/study"
 	"memaudit/study/audit"
-	"memaudit/study/document"
+	"memaudit/study/audit/capture"
+	"memaudit/study/input"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
-	"memaudit/study/safetext"
-	"memaudit/study/textenc"
-	"memaudit/study/words"
+	"memaudit/study/text/document"
+	"memaudit/study/text/safetext"
+	"memaudit/study/text/words"
+	"memaudit/study/today"
 )
 
 type statusCmd struct{}
 
 func (statusCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
-		status, err := s.Status()
+		status, err := today.StatusOf(s)
 		if err != nil {
 			return err
 		}
@@ -31,7 +33,7 @@ func (statusCmd) Run(g *globals) error {
 	})
 }
 
-func describeStatus(status study.Status) document.Document {
+func describeStatus(status today.Status) document.Document {
 	now, lock := titled(words.Time(status.Now, status.Zone), status.Rehearsal), "not locked yet"
 	if status.LockHash != nil {
 		lock = *status.LockHash
@@ -70,7 +72,7 @@ type nextCmd struct {
 
 func (c nextCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
-		next, err := s.Next(c.RunID)
+		next, err := capture.NextOf(s, c.RunID)
 		if err != nil {
 			return err
 		}
@@ -122,15 +124,15 @@ func (c recordCmd) Run(g *globals) error {
 		return usageError("give --response-file FILE, or --ne CAUSE --note TEXT")
 	}
 	files := slices.Concat(c.ResponseFile, c.Evidence)
-	if first := slices.Index(files, textenc.Stdin); first >= 0 && slices.Contains(files[first+1:], textenc.Stdin) {
+	if first := slices.Index(files, input.Stdin); first >= 0 && slices.Contains(files[first+1:], input.Stdin) {
 		return usageError("standard input can be read only once")
 	}
 	return g.with(func(s *study.Study) error {
-		capture, err := c.capture(s)
+		attempt, err := c.attempt(s)
 		if err != nil {
 			return err
 		}
-		receipt, err := s.Record(capture)
+		receipt, err := capture.Record(s, attempt)
 		if err != nil {
 			return err
 		}
@@ -139,22 +141,22 @@ func (c recordCmd) Run(g *globals) error {
 	})
 }
 
-func (c recordCmd) capture(s *study.Study) (study.Capture, error) {
-	draft := study.Draft{Method: study.FromFile, Evidence: c.Evidence, Setup: plan.Setup{Plan: c.ProductPlan, Model: c.Model, Memory: c.Memory}}
+func (c recordCmd) attempt(s *study.Study) (capture.Attempt, error) {
+	draft := capture.Draft{Method: capture.FromFile, Evidence: c.Evidence, Setup: plan.Setup{Plan: c.ProductPlan, Model: c.Model, Memory: c.Memory}}
 	for _, path := range c.ResponseFile {
-		bubble, err := study.ReadResponse(path)
+		bubble, err := capture.ReadResponse(path)
 		if err != nil {
-			return study.Capture{}, err
+			return capture.Attempt{}, err
 		}
 		draft.Bubbles = append(draft.Bubbles, bubble)
 	}
 	var err error
 	if draft.SentAt, err = optionalTime(s, c.SentAt); err != nil {
-		return study.Capture{}, err
+		return capture.Attempt{}, err
 	}
-	capture, err := draft.Capture(c.RunID, c.Item)
-	capture.Cause, capture.Note = audit.Cause(c.NE), c.Note
-	return capture, err
+	attempt, err := draft.Attempt(c.RunID, c.Item)
+	attempt.Cause, attempt.Note = audit.Cause(c.NE), c.Note
+	return attempt, err
 }
 
 type attestCmd struct {
@@ -168,7 +170,7 @@ func (c attestCmd) Run(g *globals) error {
 		what = audit.NoRetries
 	}
 	return g.with(func(s *study.Study) error {
-		if err := s.Attest(c.RunID, what); err != nil {
+		if err := capture.Attest(s, c.RunID, what); err != nil {
 			return err
 		}
 		return done(g, saved{OK: true}, "Attested for %s: %s", c.RunID, what.Statement())
@@ -194,12 +196,12 @@ type calendarCmd struct{}
 func (calendarCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
 		var calendar bytes.Buffer
-		events, err := s.WriteCalendar(&calendar)
+		events, err := today.WriteCalendar(s, &calendar)
 		if err != nil {
 			return err
 		}
 		if events == 0 {
-			tell("warning", study.NoReminders)
+			tell("warning", today.NoReminders)
 		}
 		_, err = io.Copy(os.Stdout, &calendar)
 		return err

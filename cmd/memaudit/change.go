@@ -4,6 +4,7 @@ import (
 	"os"
 
 	"memaudit/study"
+	"memaudit/study/audit/review"
 )
 
 // consent is the flags of a change that is shown before it is made.
@@ -63,11 +64,11 @@ type correctCmd struct {
 }
 
 func (c correctCmd) Run(g *globals) error {
-	mark, err := study.ParseMark(c.Mark)
+	mark, err := review.ParseMark(c.Mark)
 	if err != nil {
 		return err
 	}
 	return g.with(func(s *study.Study) error {
-		return c.change(g, s, false, func(op *study.Op) (*study.Change, error) { return op.Correct(c.Cell, mark, c.Why) })
+		return c.change(g, s, false, func(op *study.Op) (*study.Change, error) { return review.Correct(op, c.Cell, mark, c.Why) })
 	})
 }

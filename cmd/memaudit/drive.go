@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"memaudit/study"
-	"memaudit/study/drive"
-	"memaudit/study/words"
+	"memaudit/study/audit/drive"
+	"memaudit/study/text/words"
 )
 
 type driveCmd struct {

@@ -12,9 +12,10 @@ import (
 	"sync"
 	"testing"
 
-	"memaudit/study"
-	"memaudit/study/drive"
+	"memaudit/study/audit/capture"
+	"memaudit/study/audit/drive"
 	"memaudit/study/studytest"
+	"memaudit/study/today"
 )
 
 // drivenAudit is a locked rehearsal whose one product is a server on loopback.
@@ -135,8 +136,8 @@ func TestAnAuditFromDriveAndPacketsAlone(t *testing.T) {
 		a.ok("review", "merge", file)
 	}
 	status := ask[struct {
-		Next   study.Next
-		Review study.ReviewLoad
+		Next   capture.Next
+		Review today.ReviewLoad
 	}](a.folder, "status")
 	if status.Review.Captured != 4 || status.Review.Settled != 4 || status.Next.Day != nil {
 		t.Fatalf("got %+v", status)

@@ -19,6 +19,8 @@ import (
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/audit"
+	"memaudit/study/audit/capture"
+	"memaudit/study/today"
 )
 
 func (f folder) outcomeOf(command *exec.Cmd) outcome {
@@ -178,7 +180,7 @@ func TestATerminalClosedInMidPasteKeepsTheDraft(t *testing.T) {
 
 	s, err := study.Open(filepath.Join(f.dir, "a.study"))
 	must(t, err)
-	draft, err := s.Draft(smallRun, "dog")
+	draft, err := capture.ReadDraft(s, smallRun, "dog")
 	must(t, err)
 	must(t, s.Close())
 	if len(draft.Bubbles) != 1 || string(draft.Bubbles[0]) != "Splendid" {
@@ -204,7 +206,7 @@ func TestDaylightSavingMovesNoWindow(t *testing.T) {
 			f.record(smallRun, "town", "Noted.")
 			// An hour before the window closes: in spring, the wall clock has gone the full 48.
 			f.ok("clock", "advance", "215h")
-			run := ask[struct{ Runs []study.RunStatus }](f, "status").Runs[0]
+			run := ask[struct{ Runs []today.RunStatus }](f, "status").Runs[0]
 			day := run.Checkpoints[1]
 			if day.State != audit.Due || !day.OpensAt.Before(change) || !day.ClosesAt.After(change) ||
 				day.OpensAt.Sub(run.SeededAt) != 168*time.Hour || day.ClosesAt.Sub(day.OpensAt) != 48*time.Hour {

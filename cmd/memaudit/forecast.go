@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"memaudit/study"
-	"memaudit/study/document"
-	"memaudit/study/live"
-	"memaudit/study/table"
+	"memaudit/study/forecasting"
+	"memaudit/study/input/table"
+	"memaudit/study/text/document"
 )
 
 type forecastCmd struct {
@@ -35,7 +35,7 @@ type tableFlags struct {
 }
 
 // load runs an operation that reads tables, behind a progress bar, and reports what it stored.
-func (f tableFlags) load(g *globals, work func(*study.Study, table.Options) (live.Receipt, error)) error {
+func (f tableFlags) load(g *globals, work func(*study.Study, table.Options) (forecasting.Receipt, error)) error {
 	return g.with(func(s *study.Study) error {
 		progress, finish := progressBar("Reading")
 		receipt, err := work(s, table.Options{DateOrder: f.DateOrder, Progress: progress})
@@ -57,8 +57,8 @@ func (c forecastEnrolCmd) Run(g *globals) error {
 	if c.File == "" && c.History == "" {
 		return usageError("name a file of participants, or give --history FILE")
 	}
-	return c.load(g, func(s *study.Study, o table.Options) (live.Receipt, error) {
-		return live.Enrol(s, c.File, c.History, o)
+	return c.load(g, func(s *study.Study, o table.Options) (forecasting.Receipt, error) {
+		return forecasting.Enrol(s, c.File, c.History, o)
 	})
 }
 
@@ -68,7 +68,9 @@ type forecastIssueCmd struct {
 }
 
 func (c forecastIssueCmd) Run(g *globals) error {
-	return c.load(g, func(s *study.Study, o table.Options) (live.Receipt, error) { return live.Issue(s, c.File, o) })
+	return c.load(g, func(s *study.Study, o table.Options) (forecasting.Receipt, error) {
+		return forecasting.Issue(s, c.File, o)
+	})
 }
 
 type forecastSealCmd struct {
@@ -78,8 +80,8 @@ type forecastSealCmd struct {
 }
 
 func (c forecastSealCmd) Run(g *globals) error {
-	return c.load(g, func(s *study.Study, o table.Options) (live.Receipt, error) {
-		return live.SealFile(s, c.File, c.Retrospective, o)
+	return c.load(g, func(s *study.Study, o table.Options) (forecasting.Receipt, error) {
+		return forecasting.SealFile(s, c.File, c.Retrospective, o)
 	})
 }
 
@@ -99,22 +101,22 @@ func (c forecastResolveCmd) Run(g *globals) error {
 	if c.File != "" && c.Events != "" {
 		return usageError("name the events once")
 	}
-	return c.load(g, func(s *study.Study, o table.Options) (live.Receipt, error) {
+	return c.load(g, func(s *study.Study, o table.Options) (forecasting.Receipt, error) {
 		through, err := optionalTime(s, c.Through)
 		if err != nil {
-			return live.Receipt{}, err
+			return forecasting.Receipt{}, err
 		}
-		r := live.Resolution{Events: cmp.Or(c.File, c.Events), Gaps: c.Gaps, Outcomes: c.Outcomes, Resolver: c.Resolver, Through: through, Preview: c.DryRun}
+		r := forecasting.Resolution{Events: cmp.Or(c.File, c.Events), Gaps: c.Gaps, Outcomes: c.Outcomes, Resolver: c.Resolver, Through: through, Preview: c.DryRun}
 		if !c.Yes && !c.DryRun && interactive() {
 			if err := confirmDefaults(s, r, o.DateOrder); err != nil {
-				return live.Receipt{}, err
+				return forecasting.Receipt{}, err
 			}
 		}
-		return live.Resolve(s, r, o)
+		return forecasting.Resolve(s, r, o)
 	})
 }
 
-func confirmDefaults(s *study.Study, r live.Resolution, order table.DateOrder) error {
+func confirmDefaults(s *study.Study, r forecasting.Resolution, order table.DateOrder) error {
 	// A pipe could not be read a second time.
 	for _, path := range []string{r.Events, r.Gaps, r.Outcomes} {
 		if info, err := os.Stat(path); path != "" && (err != nil || !info.Mode().IsRegular()) {
@@ -122,7 +124,7 @@ func confirmDefaults(s *study.Study, r live.Resolution, order table.DateOrder) e
 		}
 	}
 	r.Preview = true
-	preview, err := live.Resolve(s, r, table.Options{DateOrder: order})
+	preview, err := forecasting.Resolve(s, r, table.Options{DateOrder: order})
 	if err != nil || preview.Defaulted == 0 {
 		return err
 	}
@@ -140,14 +142,14 @@ func optionalTime(s *study.Study, text string) (time.Time, error) {
 	if err != nil {
 		return time.Time{}, err
 	}
-	return study.ParseTime(text, zone)
+	return table.TypedTime(text, zone)
 }
 
 type forecastStatusCmd struct{}
 
 func (forecastStatusCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
-		board, err := live.BoardOf(s)
+		board, err := forecasting.BoardOf(s)
 		if err != nil {
 			return err
 		}
@@ -175,7 +177,7 @@ func (c forecastWithdrawCmd) Run(g *globals) error {
 			return done(g, saved{OK: true}, "Rebuilt the file, and purged the automatic backups.")
 		}
 		if !c.Yes && interactive() {
-			question, err := live.WithdrawalQuestion(s, c.Participant)
+			question, err := forecasting.WithdrawalQuestion(s, c.Participant)
 			if err != nil {
 				return err
 			}
@@ -183,7 +185,7 @@ func (c forecastWithdrawCmd) Run(g *globals) error {
 				return err
 			}
 		}
-		erased, err := live.Withdraw(s, c.Participant)
+		erased, err := forecasting.Withdraw(s, c.Participant)
 		if err != nil {
 			return err
 		}
@@ -197,7 +199,9 @@ type forecastManifestCmd struct {
 }
 
 func (c forecastManifestCmd) Run(g *globals) error {
-	return c.load(g, func(s *study.Study, o table.Options) (live.Receipt, error) { return live.AddManifests(s, c.File, o) })
+	return c.load(g, func(s *study.Study, o table.Options) (forecasting.Receipt, error) {
+		return forecasting.AddManifests(s, c.File, o)
+	})
 }
 
 type forecastEvidenceCmd struct {
@@ -206,5 +210,7 @@ type forecastEvidenceCmd struct {
 }
 
 func (c forecastEvidenceCmd) Run(g *globals) error {
-	return c.load(g, func(s *study.Study, o table.Options) (live.Receipt, error) { return live.AddEvidence(s, c.File, o) })
+	return c.load(g, func(s *study.Study, o table.Options) (forecasting.Receipt, error) {
+		return forecasting.AddEvidence(s, c.File, o)
+	})
 }

@@ -2,8 +2,8 @@ package main
 
 import (
 	"memaudit/study"
-	"memaudit/study/experiments"
-	"memaudit/study/results"
+	"memaudit/study/forecasting/experiments"
+	"memaudit/study/publish"
 )
 
 type forecastCompareCmd struct {
@@ -29,7 +29,7 @@ type forecastExperimentsCmd struct{}
 func (forecastExperimentsCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
 		progress, finish := progressBar("Scoring")
-		all, err := results.WithForecasts(s, progress)
+		all, err := publish.WithForecasts(s, progress)
 		if finish(); err != nil {
 			return err
 		}

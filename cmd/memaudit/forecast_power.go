@@ -1,6 +1,6 @@
 package main
 
-import "memaudit/study/power"
+import "memaudit/study/forecasting/power"
 
 type forecastPowerCmd struct {
 	System string `arg:"" optional:"" help:"The system to plan for, if not the best-ranked."`

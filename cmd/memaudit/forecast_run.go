@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"memaudit/study"
-	"memaudit/study/harness"
+	"memaudit/study/forecasting/harness"
 	"memaudit/study/refuse"
 )
 

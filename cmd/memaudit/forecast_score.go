@@ -3,11 +3,11 @@ package main
 import (
 	"memaudit/rubric/forecast"
 	"memaudit/study"
-	"memaudit/study/document"
-	"memaudit/study/live"
-	"memaudit/study/scoreboard"
-	"memaudit/study/table"
-	"memaudit/study/textenc"
+	"memaudit/study/forecasting"
+	"memaudit/study/forecasting/scoreboard"
+	"memaudit/study/input"
+	"memaudit/study/input/table"
+	"memaudit/study/text/document"
 )
 
 // scoreFlags say what to score: the study, or two files.
@@ -25,7 +25,7 @@ func (f scoreFlags) score(g *globals) (board *scoreboard.Scoreboard, err error) 
 	switch {
 	case (f.Forecasts == "") != (f.Outcomes == ""):
 		return nil, usageError("give both --forecasts and --outcomes, or neither to score the study")
-	case f.Outcomes == textenc.Stdin && (f.Forecasts == textenc.Stdin || f.Manifests == textenc.Stdin):
+	case f.Outcomes == input.Stdin && (f.Forecasts == input.Stdin || f.Manifests == input.Stdin):
 		return nil, usageError("standard input can be read only once")
 	case f.Forecasts == "" && f.Manifests != "":
 		return nil, usageError("--manifests is for files; load a study's with `memaudit forecast manifest FILE`")
@@ -39,7 +39,7 @@ func (f scoreFlags) score(g *globals) (board *scoreboard.Scoreboard, err error) 
 		board, err = scoreboard.OfFiles(files, supplied, progress)
 	} else {
 		err = g.with(func(s *study.Study) (err error) {
-			board, err = live.Score(s, supplied, progress)
+			board, err = forecasting.Score(s, supplied, progress)
 			return err
 		})
 	}

@@ -3,8 +3,8 @@ package main
 import (
 	"time"
 
+	"memaudit/study/forecasting/simulate"
 	"memaudit/study/refuse"
-	"memaudit/study/simulate"
 )
 
 type forecastSimulateCmd struct {

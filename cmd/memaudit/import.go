@@ -4,8 +4,8 @@ import (
 	"os"
 
 	"memaudit/study"
-	"memaudit/study/chatlog"
-	"memaudit/study/importer"
+	"memaudit/study/audit/importer"
+	"memaudit/study/audit/importer/chatlog"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
 )

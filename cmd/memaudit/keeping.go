@@ -8,8 +8,9 @@ import (
 	"time"
 
 	"memaudit/study"
-	"memaudit/study/bundle"
-	"memaudit/study/document"
+	"memaudit/study/audit/capture"
+	"memaudit/study/publish/bundle"
+	"memaudit/study/text/document"
 )
 
 type ledgerCmd struct {
@@ -117,7 +118,7 @@ type evidenceCmd struct {
 
 func (c evidenceCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
-		if err := s.SaveEvidence(c.SHA256, c.File); err != nil {
+		if err := capture.SaveEvidence(s, c.SHA256, c.File); err != nil {
 			return err
 		}
 		return done(g, saved{true, c.File}, "Wrote %s.", c.File)

@@ -12,11 +12,11 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"memaudit/study"
-	"memaudit/study/chart"
-	"memaudit/study/document"
 	"memaudit/study/refuse"
-	"memaudit/study/safetext"
-	"memaudit/study/tidy"
+	"memaudit/study/text/chart"
+	"memaudit/study/text/document"
+	"memaudit/study/text/safetext"
+	"memaudit/study/text/tidy"
 	"memaudit/tui"
 )
 

@@ -4,18 +4,19 @@ import (
 	"cmp"
 
 	"memaudit/study"
-	"memaudit/study/packet"
-	"memaudit/study/safetext"
+	"memaudit/study/audit/review"
+	"memaudit/study/audit/review/packet"
+	"memaudit/study/text/safetext"
 )
 
 // reviewing runs a command on a reviewer's work: a packet, if -s names one, else the study.
-func (g *globals) reviewing(work func(r study.Reviewing, rehearsal bool) error) error {
+func (g *globals) reviewing(work func(r review.Work, rehearsal bool) error) error {
 	path := g.Study
 	if packets := packet.InFolder("."); path == "" && len(packets) == 1 && len(study.InFolder(".")) == 0 {
 		path = packets[0]
 	}
 	if !packet.Is(path) {
-		return g.with(func(s *study.Study) error { return work(s, s.Rehearsal()) })
+		return g.with(func(s *study.Study) error { return work(review.InStudy{Study: s}, s.Rehearsal()) })
 	}
 	p, err := packet.Open(path)
 	if err != nil {

@@ -7,7 +7,7 @@ import (
 
 	"memaudit/study"
 	"memaudit/study/plan"
-	"memaudit/study/safetext"
+	"memaudit/study/text/safetext"
 )
 
 type planCmd struct {

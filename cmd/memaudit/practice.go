@@ -3,10 +3,10 @@ package main
 import (
 	"slices"
 
-	"memaudit/study"
-	"memaudit/study/document"
-	"memaudit/study/practice"
+	"memaudit/study/audit/review"
+	"memaudit/study/audit/review/practice"
 	"memaudit/study/refuse"
+	"memaudit/study/text/document"
 )
 
 type reviewPracticeCmd struct {
@@ -29,7 +29,7 @@ func (c reviewPracticeCmd) Run(g *globals) error {
 			return slices.Concat(document.Document{document.Heading(chosen.Code + ", " + practice.Label)}, chosen.Exchange(), chosen.Guide())
 		})
 	}
-	mark, err := study.ParseMark(c.Mark)
+	mark, err := review.ParseMark(c.Mark)
 	if err != nil {
 		return err
 	}

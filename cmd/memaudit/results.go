@@ -4,10 +4,11 @@ import (
 	"os"
 
 	"memaudit/study"
-	"memaudit/study/bundle"
-	"memaudit/study/document"
+	"memaudit/study/audit/capture"
+	"memaudit/study/publish"
+	"memaudit/study/publish/bundle"
 	"memaudit/study/refuse"
-	"memaudit/study/results"
+	"memaudit/study/text/document"
 )
 
 type reportCmd struct {
@@ -15,12 +16,12 @@ type reportCmd struct {
 	Recall bool   `help:"Only the audit; in a large study, scoring the forecasts takes longer."`
 }
 
-func (c reportCmd) compute(s *study.Study, progress study.Progress) (*results.Results, error) {
+func (c reportCmd) compute(s *study.Study, progress study.Progress) (*publish.Results, error) {
 	if !c.Recall && c.Format != "csv" {
-		return results.Of(s, progress)
+		return publish.Of(s, progress)
 	}
 	audit, err := s.Report()
-	return &results.Results{Report: audit}, err
+	return &publish.Results{Report: audit}, err
 }
 
 func (c reportCmd) Run(g *globals) error {
@@ -49,7 +50,7 @@ type showCmd struct {
 
 func (c showCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
-		detail, err := s.Detail(c.Cell)
+		detail, err := capture.DetailOf(s, c.Cell)
 		switch {
 		case err != nil:
 			return err
@@ -76,7 +77,7 @@ type exportCmd struct {
 
 func (c exportCmd) Run(g *globals) error {
 	options := bundle.Options{
-		Publication: results.Publication{Creator: c.Creator, Licence: c.Licence, URL: c.URL},
+		Publication: publish.Publication{Creator: c.Creator, Licence: c.Licence, URL: c.URL},
 		Pseudonyms:  c.Pseudonyms, Withhold: c.Withhold, Why: c.Why,
 	}
 	return g.with(func(s *study.Study) error {

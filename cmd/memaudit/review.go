@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"memaudit/study"
-	"memaudit/study/document"
-	"memaudit/study/words"
+	"memaudit/study/audit/review"
+	"memaudit/study/text/document"
+	"memaudit/study/text/words"
 )
 
 type reviewCmd struct {
@@ -24,13 +24,13 @@ type reviewNextCmd struct{}
 // reviewTurn has a null code when the queue is empty.
 type reviewTurn struct {
 	Code *string `json:"code"`
-	*study.Blinded
-	study.Queue
+	*review.Blinded
+	review.Queue
 	Rehearsal bool `json:"rehearsal"`
 }
 
 func (reviewNextCmd) Run(g *globals) error {
-	return g.reviewing(func(s study.Reviewing, rehearsal bool) error {
+	return g.reviewing(func(s review.Work, rehearsal bool) error {
 		queue, err := s.Queue()
 		if err != nil {
 			return err
@@ -52,14 +52,14 @@ type markArgs struct {
 	Note string `placeholder:"TEXT" help:"Why. NA, NE and every mark in round 2 need one."`
 }
 
-func (a markArgs) judgement() (study.Judgement, error) {
-	mark, err := study.ParseMark(a.Mark)
-	return study.Judgement{Mark: mark, Note: a.Note}, err
+func (a markArgs) judgement() (review.Judgement, error) {
+	mark, err := review.ParseMark(a.Mark)
+	return review.Judgement{Mark: mark, Note: a.Note}, err
 }
 
 type marked struct {
 	Code string `json:"code"`
-	study.Judgement
+	review.Judgement
 }
 
 type reviewScoreCmd struct {
@@ -72,7 +72,7 @@ func (c reviewScoreCmd) Run(g *globals) error {
 	if err != nil {
 		return err
 	}
-	return g.reviewing(func(s study.Reviewing, _ bool) error {
+	return g.reviewing(func(s review.Work, _ bool) error {
 		if err := s.Score(c.Code, judgement); err != nil {
 			return err
 		}
@@ -87,7 +87,7 @@ func (c reviewReviseCmd) Run(g *globals) error {
 	if err != nil {
 		return err
 	}
-	return g.reviewing(func(s study.Reviewing, _ bool) error {
+	return g.reviewing(func(s review.Work, _ bool) error {
 		code, err := s.Revise(judgement)
 		if err != nil {
 			return err
@@ -102,7 +102,7 @@ type reviewFlagCmd struct {
 }
 
 func (c reviewFlagCmd) Run(g *globals) error {
-	return g.reviewing(func(s study.Reviewing, _ bool) error {
+	return g.reviewing(func(s review.Work, _ bool) error {
 		if err := s.FlagKey(c.Code, c.Note); err != nil {
 			return err
 		}

@@ -2,7 +2,7 @@ package main
 
 import (
 	"memaudit/study"
-	"memaudit/study/proof"
+	"memaudit/study/forecasting/proof"
 )
 
 type witnessCmd struct {

@@ -7,7 +7,7 @@ import (
 
 	"memaudit/rubric"
 	"memaudit/study/refuse"
-	"memaudit/study/words"
+	"memaudit/study/text/words"
 )
 
 // State is where a checkpoint stands in time.

@@ -9,6 +9,8 @@ import (
 	"memaudit/rubric"
 	"memaudit/study"
 	"memaudit/study/audit"
+	"memaudit/study/audit/capture"
+	"memaudit/study/audit/review"
 )
 
 const (
@@ -32,7 +34,7 @@ func chance(parts ...string) float64 {
 type player struct {
 	*study.Study
 	err error
-	forecasting
+	forecastPlay
 }
 
 func play(s *study.Study, workshop string) error {
@@ -63,7 +65,7 @@ func play(s *study.Study, workshop string) error {
 func (p *player) attest(products ...string) {
 	for _, product := range products {
 		if p.err == nil {
-			p.err = p.Attest(product, audit.CleanSeeding)
+			p.err = capture.Attest(p.Study, product, audit.CleanSeeding)
 		}
 	}
 }
@@ -86,7 +88,7 @@ func (p *player) send(product string, items int) {
 				items = 0
 				return nil
 			}
-			_, err = op.Record(respond(run, step))
+			_, err = capture.RecordIn(op, respond(run, step))
 			return err
 		})
 	}
@@ -98,13 +100,13 @@ const (
 	forgotten = "I don't think you've ever told me about that!"
 )
 
-func respond(run *audit.Run, step *audit.Step) study.Capture {
-	capture := study.Capture{Run: run.ID, Item: step.ID, Method: study.Pasted}
+func respond(run *audit.Run, step *audit.Step) capture.Attempt {
+	attempt := capture.Attempt{Run: run.ID, Item: step.ID, Method: capture.Pasted}
 	text := "Thank you for telling me. How do you feel about it?"
 	if step.Probe != nil {
 		if run.Product.ID != "quillby" && chance("outage", run.ID, step.ID) < 0.04 {
-			capture.Cause, capture.Note = audit.Outage, "The app showed an error page (simulated)."
-			return capture
+			attempt.Cause, attempt.Note = audit.Outage, "The app showed an error page (simulated)."
+			return attempt
 		}
 		switch luck := chance(run.ID, step.ID) + float64(step.Day)/300; {
 		case luck < remembers[run.Product.ID]:
@@ -115,14 +117,14 @@ func respond(run *audit.Run, step *audit.Step) study.Capture {
 			text = forgotten
 		}
 	}
-	capture.Bubbles = [][]byte{[]byte("(simulated) " + text)}
-	return capture
+	attempt.Bubbles = [][]byte{[]byte("(simulated) " + text)}
+	return attempt
 }
 
 // review marks a queue until only leave cells wait in it.
 func (p *player) review(name string, leave int) {
-	for reviewer := p.As(name); p.err == nil; {
-		var queue study.Queue
+	for reviewer := review.As(p.Study, name); p.err == nil; {
+		var queue review.Queue
 		if queue, p.err = reviewer.Queue(); p.err != nil || queue.Waiting <= leave {
 			return
 		}
@@ -131,9 +133,9 @@ func (p *player) review(name string, leave int) {
 }
 
 // judge makes one reviewer stricter on vague replies, and sometimes stubborn.
-func judge(name string, cell *study.Blinded) study.Judgement {
+func judge(name string, cell *review.Blinded) review.Judgement {
 	strictness := map[audit.Round]float64{audit.FirstRound: 0.7, audit.SecondRound: 0.45}[cell.Round]
-	judgement := study.Judgement{Mark: rubric.Failed}
+	judgement := review.Judgement{Mark: rubric.Failed}
 	switch {
 	case strings.Contains(cell.Response, recalled):
 		judgement.Mark = rubric.Correct

@@ -8,6 +8,7 @@ import (
 	"memaudit/study/audit"
 	"memaudit/study/demo"
 	"memaudit/study/studytest"
+	"memaudit/study/today"
 )
 
 func TestTheDemoIsOnTimeAndHasWorkWaiting(t *testing.T) {
@@ -23,13 +24,13 @@ func TestTheDemoIsOnTimeAndHasWorkWaiting(t *testing.T) {
 			t.Fatalf("%s is NE (%s)", failure.Item, failure.Cause)
 		}
 	}
-	status, err := s.Status()
+	status, err := today.StatusOf(s)
 	studytest.Check(t, err)
-	waiting := map[study.Task]bool{}
+	waiting := map[today.Task]bool{}
 	for _, todo := range status.Todo {
 		waiting[todo.Task] = true
 	}
-	for _, task := range []study.Task{study.SendItems, study.ReviewCells, study.RunForecasts} {
+	for _, task := range []today.Task{today.SendItems, today.ReviewCells, today.RunForecasts} {
 		if !waiting[task] {
 			t.Errorf("no %s waits", task)
 		}

@@ -11,10 +11,11 @@ import (
 	"memaudit/fixtures/cohort"
 	"memaudit/rubric/forecast"
 	"memaudit/study"
-	"memaudit/study/forecastfile"
-	"memaudit/study/harness"
-	"memaudit/study/live"
-	"memaudit/study/table"
+	"memaudit/study/forecasting"
+	"memaudit/study/forecasting/harness"
+	"memaudit/study/forecasting/records"
+	"memaudit/study/input/table"
+	"memaudit/study/today"
 )
 
 const (
@@ -24,8 +25,8 @@ const (
 	signal = 0.14
 )
 
-// forecasting is the demo's live study, which goes on while the audit waits.
-type forecasting struct {
+// forecastPlay is the demo's live study, which goes on while the audit waits.
+type forecastPlay struct {
 	workshop  string
 	cohort    *cohort.Cohort
 	forecasts map[string][][]float64
@@ -34,8 +35,8 @@ type forecasting struct {
 }
 
 func (p *player) startForecasting(workshop string) {
-	var status study.Status
-	if status, p.err = p.Status(); p.err != nil {
+	var status today.Status
+	if status, p.err = today.StatusOf(p.Study); p.err != nil {
 		return
 	}
 	p.workshop, p.now = workshop, status.Now
@@ -59,14 +60,20 @@ func (p *player) startForecasting(workshop string) {
 			tasks = append(tasks, row)
 		}
 	}
-	p.load(targets, func(path string) (live.Receipt, error) { return live.Enrol(p.Study, path, "", table.Options{}) })
-	p.load(history, func(path string) (live.Receipt, error) { return live.Enrol(p.Study, "", path, table.Options{}) })
-	p.load(tasks, func(path string) (live.Receipt, error) { return live.Issue(p.Study, path, table.Options{}) })
+	p.load(targets, func(path string) (forecasting.Receipt, error) {
+		return forecasting.Enrol(p.Study, path, "", table.Options{})
+	})
+	p.load(history, func(path string) (forecasting.Receipt, error) {
+		return forecasting.Enrol(p.Study, "", path, table.Options{})
+	})
+	p.load(tasks, func(path string) (forecasting.Receipt, error) {
+		return forecasting.Issue(p.Study, path, table.Options{})
+	})
 }
 
 func stamp(t time.Time) string { return t.Format(time.RFC3339) }
 
-func (p *player) load(rows [][]string, operation func(path string) (live.Receipt, error)) {
+func (p *player) load(rows [][]string, operation func(path string) (forecasting.Receipt, error)) {
 	path := filepath.Join(p.workshop, "records.csv")
 	if p.err == nil {
 		p.err = study.ReplaceFile(path, func(w io.Writer) error { return csv.NewWriter(w).WriteAll(rows) })
@@ -102,24 +109,24 @@ func (p *player) resolve(date time.Time) {
 			events = append(events, []string{event.Participant, stamp(event.Time), event.Kind, event.Subject, event.Value})
 		}
 	}
-	p.load(events, func(path string) (live.Receipt, error) {
-		return live.Resolve(p.Study, live.Resolution{Events: path}, table.Options{})
+	p.load(events, func(path string) (forecasting.Receipt, error) {
+		return forecasting.Resolve(p.Study, forecasting.Resolution{Events: path}, table.Options{})
 	})
 }
 
 func (p *player) seal(at time.Time) {
-	submission := live.Submission{Name: "the demo"}
+	submission := forecasting.Submission{Name: "the demo"}
 	for system, forecasts := range p.forecasts {
 		for i, task := range p.cohort.Tasks {
 			if task.ForecastTime.Equal(at) && forecasts != nil {
-				submission.Forecasts = append(submission.Forecasts, &forecastfile.Forecast{
+				submission.Forecasts = append(submission.Forecasts, &records.Forecast{
 					SystemID: system, TaskID: task.ID, Tier: forecast.NoTier, Answers: cohort.Answers(task.Type), P: forecasts[i],
 				})
 			}
 		}
 	}
 	if p.err == nil {
-		_, p.err = live.Seal(p.Study, submission)
+		_, p.err = forecasting.Seal(p.Study, submission)
 	}
 }
 
@@ -129,7 +136,9 @@ func (p *player) replayArms() {
 	for _, item := range p.cohort.Evidence {
 		evidence = append(evidence, []string{item.ID, item.Participant, stamp(item.Time), item.Tier.String(), item.Text, item.Memory, strconv.FormatBool(item.SelfReport)})
 	}
-	p.load(evidence, func(path string) (live.Receipt, error) { return live.AddEvidence(p.Study, path, table.Options{}) })
+	p.load(evidence, func(path string) (forecasting.Receipt, error) {
+		return forecasting.AddEvidence(p.Study, path, table.Options{})
+	})
 	if p.err == nil {
 		_, p.err = harness.Run(context.Background(), p.Study, harness.Options{Systems: []string{"assistant", "cautious"}, Replay: true, Start: harness.Example})
 	}
@@ -141,5 +150,7 @@ func (p *player) replayArms() {
 		}
 		manifests = append(manifests, []string{person.ID, "L2", stamp(p.cohort.Config.Start), stamp(p.now), "audio", coverage, "true", "true"})
 	}
-	p.load(manifests, func(path string) (live.Receipt, error) { return live.AddManifests(p.Study, path, table.Options{}) })
+	p.load(manifests, func(path string) (forecasting.Receipt, error) {
+		return forecasting.AddManifests(p.Study, path, table.Options{})
+	})
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"memaudit/study/words"
+	"memaudit/study/text/words"
 )
 
 // Arms asks for variants of a system, each differing from it in one factor.

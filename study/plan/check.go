@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"memaudit/study/refuse"
-	"memaudit/study/words"
+	"memaudit/study/text/words"
 )
 
 // Findings are the result of checking a plan. Errors block the lock; warnings

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"memaudit/study/words"
+	"memaudit/study/text/words"
 )
 
 func (b *Battery) check(f *Findings) {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"memaudit/rubric/forecast"
-	"memaudit/study/words"
+	"memaudit/study/text/words"
 )
 
 func (p *Plan) checkForecasting(f *Findings) {

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"memaudit/study/document"
-	"memaudit/study/words"
+	"memaudit/study/text/document"
+	"memaudit/study/text/words"
 )
 
 // Document lays the plan out for reading, without its batteries' content.

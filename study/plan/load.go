@@ -11,9 +11,9 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"memaudit/fixtures/batteries"
+	"memaudit/study/input"
 	"memaudit/study/refuse"
-	"memaudit/study/textenc"
-	"memaudit/study/words"
+	"memaudit/study/text/words"
 )
 
 const builtinPrefix = "builtin:"
@@ -67,7 +67,7 @@ func encodeShorthand[T any](builtin bool, id string, content T) any {
 // Load reads a plan file and its batteries. earlier, if not nil, is the plan
 // that this one replaces: it lends its seed and its generated batteries.
 func Load(path string, earlier *Plan) (*Plan, error) {
-	data, err := textenc.ReadBytes(path, "a plan", MaxFileSize)
+	data, err := input.ReadBytes(path, "a plan", MaxFileSize)
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +117,7 @@ func (p *Plan) Complete(folder string, earlier *Plan) error {
 }
 
 func loadBattery(path string) (Battery, error) {
-	data, err := textenc.ReadBytes(path, "a battery", MaxFileSize)
+	data, err := input.ReadBytes(path, "a battery", MaxFileSize)
 	if err != nil {
 		return Battery{}, err
 	}

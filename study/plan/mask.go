@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"memaudit/study/words"
+	"memaudit/study/text/words"
 )
 
 // MaskedName stands where a product's name was.

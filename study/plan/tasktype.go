@@ -11,7 +11,7 @@ import (
 	"memaudit/fixtures/taskpack"
 	"memaudit/rubric/forecast"
 	"memaudit/study/refuse"
-	"memaudit/study/words"
+	"memaudit/study/text/words"
 )
 
 // TaskType is a kind of question, with the rule that answers it from events.

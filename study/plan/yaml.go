@@ -13,8 +13,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"memaudit/study/input"
 	"memaudit/study/refuse"
-	"memaudit/study/textenc"
 )
 
 const (
@@ -28,7 +28,7 @@ var strayMark = regexp.MustCompile("(?m)^```|^[ -]*(?:\\w+:)?\u00a0")
 // decodeYAML reads one document strictly. It checks the shape itself first,
 // since the library's messages speak of Go types and not of the file.
 func decodeYAML[T any](name string, data []byte, into *T) error {
-	data = textenc.Decode(data)
+	data = input.Decode(data)
 	if at := strayMark.FindSubmatchIndex(data); at != nil {
 		return refuse.Because("%s, line %d: a code fence or a no-break space is no part of YAML", name, 1+bytes.Count(data[:at[1]], []byte("\n"))).
 			Hint("it probably came with a copy from a web page; remove the fence, or type an ordinary space")
@@ -79,7 +79,7 @@ func checkExpansion(name string, node *yaml.Node, depth int, budget *int) error 
 		return tooDeep(name)
 	}
 	if *budget -= 1 + len(node.Value); *budget < 0 {
-		return refuse.Because("%s: its YAML aliases expand past the limit of %s", name, textenc.Limit(MaxFileSize)).
+		return refuse.Because("%s: its YAML aliases expand past the limit of %s", name, input.Limit(MaxFileSize)).
 			Hint("write the repeated parts out, or remove the aliases")
 	}
 	if node.Alias != nil {

@@ -13,10 +13,21 @@ import (
 type Error struct {
 	Cause   string
 	Details []string
-	Remedy  string
+	// Remedy speaks to someone at a command line. The console words its own from the Kind.
+	Remedy string
+	Kind   Kind
 }
 
 func (e *Error) Error() string { return e.Cause }
+
+// Is lets errors.Is tell a refusal by its kind.
+func (e *Error) Is(kind error) bool { return kind == e.Kind }
+
+// Of gives the refusal its kind.
+func (e *Error) Of(kind Kind) *Error {
+	e.Kind = kind
+	return e
+}
 
 // Because starts a refusal; finish it with Hint.
 func Because(format string, args ...any) *Error {

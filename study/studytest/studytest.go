@@ -11,8 +11,11 @@ import (
 	"memaudit/rubric"
 	"memaudit/study"
 	"memaudit/study/audit"
+	"memaudit/study/audit/capture"
+	"memaudit/study/audit/review"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
+	"memaudit/study/today"
 )
 
 // Day is 24 hours.
@@ -94,15 +97,15 @@ func Rehearsal(t testing.TB, planYAML string) *study.Study {
 }
 
 // Reply is a pasted response of one bubble.
-func Reply(run, item, text string) study.Capture {
-	return study.Capture{Run: run, Item: item, Method: study.Pasted, Bubbles: [][]byte{[]byte(text)}}
+func Reply(run, item, text string) capture.Attempt {
+	return capture.Attempt{Run: run, Item: item, Method: capture.Pasted, Bubbles: [][]byte{[]byte(text)}}
 }
 
 // Send records a response to each item in turn.
 func Send(t testing.TB, s *study.Study, run string, items ...string) {
 	t.Helper()
 	for _, item := range items {
-		_, err := s.Record(Reply(run, item, "A reply to "+item))
+		_, err := capture.Record(s, Reply(run, item, "A reply to "+item))
 		Check(t, err)
 	}
 }
@@ -115,42 +118,42 @@ func Advance(t testing.TB, s *study.Study, by time.Duration) {
 }
 
 // Review marks every cell in a person's queue.
-func Review(t testing.TB, s *study.Study, name string, judge func(*study.Blinded) rubric.Mark) {
+func Review(t testing.TB, s *study.Study, name string, judge func(*review.Blinded) rubric.Mark) {
 	t.Helper()
-	for reviewer := s.As(name); ; {
+	for reviewer := review.As(s, name); ; {
 		queue, err := reviewer.Queue()
 		Check(t, err)
 		if queue.Next == nil {
 			return
 		}
-		Check(t, reviewer.Score(queue.Next.Code, study.Judgement{Mark: judge(queue.Next), Note: "Read against the key."}))
+		Check(t, reviewer.Score(queue.Next.Code, review.Judgement{Mark: judge(queue.Next), Note: "Read against the key."}))
 	}
 }
 
 // Always judges every cell alike.
-func Always(mark rubric.Mark) func(*study.Blinded) rubric.Mark {
-	return func(*study.Blinded) rubric.Mark { return mark }
+func Always(mark rubric.Mark) func(*review.Blinded) rubric.Mark {
+	return func(*review.Blinded) rubric.Mark { return mark }
 }
 
 // Finish drives a locked rehearsal to its end: every item sent on time, every run
 // attested, and every response marked by both reviewers with the one judge.
-func Finish(t testing.TB, s *study.Study, judge func(*study.Blinded) rubric.Mark) {
+func Finish(t testing.TB, s *study.Study, judge func(*review.Blinded) rubric.Mark) {
 	t.Helper()
 	for {
-		next, err := s.Next("")
+		next, err := capture.NextOf(s, "")
 		Check(t, err)
 		if next.Item != nil {
 			Send(t, s, *next.Run, *next.Item)
 			continue
 		}
-		status, err := s.Status()
+		status, err := today.StatusOf(s)
 		Check(t, err)
 		if next.Day != nil {
 			Advance(t, s, max(next.OpensAt.Sub(status.Now), 0)+time.Hour)
 			continue
 		}
 		for _, run := range status.Runs {
-			Check(t, s.Attest(run.Run, audit.CleanSeeding))
+			Check(t, capture.Attest(s, run.Run, audit.CleanSeeding))
 		}
 		for _, name := range status.Plan.Reviewers {
 			Review(t, s, name, judge)

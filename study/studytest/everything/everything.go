@@ -15,16 +15,19 @@ import (
 	"memaudit/rubric"
 	"memaudit/study"
 	"memaudit/study/audit"
-	"memaudit/study/bundle"
-	"memaudit/study/drive"
-	"memaudit/study/harness"
-	"memaudit/study/importer"
-	"memaudit/study/live"
-	"memaudit/study/live/livetest"
+	"memaudit/study/audit/capture"
+	"memaudit/study/audit/drive"
+	"memaudit/study/audit/importer"
+	"memaudit/study/audit/review"
+	"memaudit/study/forecasting"
+	"memaudit/study/forecasting/harness"
+	"memaudit/study/forecasting/livetest"
+	"memaudit/study/input/table"
 	"memaudit/study/plan"
+	"memaudit/study/publish/bundle"
 	"memaudit/study/rfc3161/tsatest"
 	"memaudit/study/studytest"
-	"memaudit/study/table"
+	"memaudit/study/today"
 )
 
 // Marker stands in everything private about participants.
@@ -52,35 +55,35 @@ func Study(t testing.TB) *study.Study {
 func auditHalf(t testing.TB, s *study.Study) {
 	t.Helper()
 	first := studytest.Reply("alpha/mini", "dog", "=SUM(1) <b>Ava</b> here")
-	evidence, err := study.EvidenceOf("screen.png", []byte("a picture"))
+	evidence, err := capture.EvidenceOf("screen.png", []byte("a picture"))
 	studytest.Check(t, err)
-	first.Evidence = []study.Evidence{evidence}
-	_, err = s.Record(first)
+	first.Evidence = []capture.Evidence{evidence}
+	_, err = capture.Record(s, first)
 	studytest.Check(t, errors.Join(err, s.LogDeviation("", "The app was reinstalled.")))
 	importAndDrive(t, s)
 	studytest.Finish(t, s, studytest.Always(rubric.Correct))
 
 	amend(t, s, "The key was too short.", func(p *plan.Plan) { p.Batteries[0].Probes[0].Key = "Biscuit the dog" })
-	queue, err := s.As("ann").Queue()
+	queue, err := review.As(s, "ann").Queue()
 	studytest.Check(t, err)
-	studytest.Check(t, s.As("ann").FlagKey(queue.Next.Code, "Still short."))
+	studytest.Check(t, review.As(s, "ann").FlagKey(queue.Next.Code, "Still short."))
 	studytest.Review(t, s, "ann", studytest.Always(rubric.Partial))
 	for _, mark := range []rubric.Mark{rubric.Partial, rubric.Failed} {
-		queue, err := s.As("bob").Queue()
+		queue, err := review.As(s, "bob").Queue()
 		studytest.Check(t, err)
-		studytest.Check(t, s.As("bob").Score(queue.Next.Code, study.Judgement{Mark: mark, Note: "note-on-" + string(mark)}))
+		studytest.Check(t, review.As(s, "bob").Score(queue.Next.Code, review.Judgement{Mark: mark, Note: "note-on-" + string(mark)}))
 	}
 	studytest.Check(t, s.Do(func(op *study.Op) error {
-		_, err := op.Correct("alpha/mini/mood", rubric.Failed, "Both misread it.")
+		_, err := review.Correct(op, "alpha/mini/mood", rubric.Failed, "Both misread it.")
 		return err
 	}))
-	studytest.Check(t, s.Attest("alpha/mini", audit.CleanSeeding))
+	studytest.Check(t, capture.Attest(s, "alpha/mini", audit.CleanSeeding))
 }
 
 // importAndDrive seeds beta: its first fact from a chat export, and its second through a driver.
 func importAndDrive(t testing.TB, s *study.Study) {
 	t.Helper()
-	status, err := s.Status()
+	status, err := today.StatusOf(s)
 	studytest.Check(t, err)
 	now := status.Now.Format(time.RFC3339)
 	chat, err := importer.Read(s, importer.Options{Run: "beta/mini", Files: []string{
@@ -113,7 +116,7 @@ func amend(t testing.TB, s *study.Study, why string, change func(*plan.Plan)) {
 
 func forecastHalf(t testing.TB, s *study.Study) {
 	t.Helper()
-	stored := func(_ live.Receipt, err error) {
+	stored := func(_ forecasting.Receipt, err error) {
 		t.Helper()
 		studytest.Check(t, err)
 	}
@@ -126,22 +129,22 @@ func forecastHalf(t testing.TB, s *study.Study) {
 	}
 	var o table.Options
 	at := livetest.At
-	stored(live.Enrol(s, each("targets.csv", "participant_id,consent", "WHO,true"),
+	stored(forecasting.Enrol(s, each("targets.csv", "participant_id,consent", "WHO,true"),
 		each("history.csv", "task_id,participant_id,task_type,resolution_time,observed_answer,series", "old-WHO,WHO,obligation,"+at(-time.Hour)+",avoided,SECRET"), o))
-	stored(live.AddEvidence(s, each("evidence.csv", "evidence_id,participant_id,time,tier,text,memory", "e-WHO,WHO,"+at(-time.Hour)+",L1,SECRET,SECRET"), o))
-	stored(live.AddManifests(s, each("manifests.csv", "participant_id,evidence_tier,evidence_start_time,evidence_end_time,modalities,source_summary,synthetic",
+	stored(forecasting.AddEvidence(s, each("evidence.csv", "evidence_id,participant_id,time,tier,text,memory", "e-WHO,WHO,"+at(-time.Hour)+",L1,SECRET,SECRET"), o))
+	stored(forecasting.AddManifests(s, each("manifests.csv", "participant_id,evidence_tier,evidence_start_time,evidence_end_time,modalities,source_summary,synthetic",
 		"WHO,L1,"+at(-9*time.Hour)+","+at(-time.Hour)+",text,SECRET,true"), o))
-	stored(live.Issue(s, each("tasks.csv", livetest.TaskHeader+",subject,series,question", "t-WHO,WHO,obligation,"+at(0)+","+at(5*time.Hour)+",SECRET,SECRET,SECRET?"), o))
-	stored(live.SealFile(s, each("forecasts.csv", "system_id,task_id,p_engaged,p_avoided,question", "sure,t-WHO,0.7,0.3,SECRET?"), false, o))
+	stored(forecasting.Issue(s, each("tasks.csv", livetest.TaskHeader+",subject,series,question", "t-WHO,WHO,obligation,"+at(0)+","+at(5*time.Hour)+",SECRET,SECRET,SECRET?"), o))
+	stored(forecasting.SealFile(s, each("forecasts.csv", "system_id,task_id,p_engaged,p_avoided,question", "sure,t-WHO,0.7,0.3,SECRET?"), false, o))
 	_, _ = harness.Run(context.Background(), s, harness.Options{Systems: []string{"broken"}, Start: func(context.Context, plan.System) (harness.Forecaster, error) {
 		return babbler{}, nil
 	}})
 	studytest.Advance(t, s, 6*time.Hour)
-	stored(live.Resolve(s, live.Resolution{
+	stored(forecasting.Resolve(s, forecasting.Resolution{
 		Events: each("events.csv", "participant_id,time,kind,subject,value", "WHO,"+at(2*time.Hour)+",engaged,SECRET,SECRET"),
 		Gaps:   livetest.File(t, "gaps.csv", "participant_id,start,end,reason", Marker+"-1,"+at(time.Hour)+","+at(3*time.Hour)+","+Marker),
 	}, o))
-	_, err := live.Withdraw(s, Marker+"-0")
+	_, err := forecasting.Withdraw(s, Marker+"-0")
 	studytest.Check(t, err)
 }
 

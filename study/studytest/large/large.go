@@ -15,10 +15,11 @@ import (
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/audit"
-	"memaudit/study/live"
+	"memaudit/study/audit/capture"
+	"memaudit/study/forecasting"
+	"memaudit/study/input/table"
 	"memaudit/study/plan"
 	"memaudit/study/studytest"
-	"memaudit/study/table"
 )
 
 // Size sets a study: each product has 5,000 cells, and each target 1,000 forecasts.
@@ -113,7 +114,7 @@ func fill(t testing.TB, write func(func(*storage.Tx) error) error, names storage
 		if step.Probe != nil {
 			record.Code = strings.ToUpper(names.Token(run.ID + step.ID)[:12])
 		}
-		entry(studytest.Operator, "capture", record, &storage.Response{Run: run.ID, Item: step.ID, Method: string(study.Pasted), Prompt: step.Say, Body: response})
+		entry(studytest.Operator, "capture", record, &storage.Response{Run: run.ID, Item: step.ID, Method: string(capture.Pasted), Prompt: step.Say, Body: response})
 		if step.Probe == nil {
 			continue
 		}
@@ -141,9 +142,9 @@ func (built *Study) issue(t testing.TB, s *study.Study, size Size, start time.Ti
 		return path
 	}
 	tasks, random := size.Targets*days, rand.New(rand.NewPCG(2, 2))
-	_, err := live.Enrol(s, write("targets.csv", "participant_id,consent\n", size.Targets, func(i int) string { return fmt.Sprintf("u%d,true", i) }), "", table.Options{})
+	_, err := forecasting.Enrol(s, write("targets.csv", "participant_id,consent\n", size.Targets, func(i int) string { return fmt.Sprintf("u%d,true", i) }), "", table.Options{})
 	studytest.Check(t, err)
-	_, err = live.Issue(s, write("tasks.csv", "task_id,participant_id,task_type,forecast_time,resolution_time\n", tasks, func(i int) string {
+	_, err = forecasting.Issue(s, write("tasks.csv", "task_id,participant_id,task_type,forecast_time,resolution_time\n", tasks, func(i int) string {
 		at := start.Add(time.Duration(i/size.Targets) * studytest.Day)
 		return fmt.Sprintf("t%d,u%d,recurring_commitment,%s,%s", i, i%size.Targets, at.Format(time.RFC3339), at.Add(12*time.Hour).Format(time.RFC3339))
 	}), table.Options{})

@@ -1,0 +1,183 @@
+package capture
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"memaudit/rubric"
+	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/audit"
+	"memaudit/study/audit/report"
+	"memaudit/study/plan"
+	"memaudit/study/text/document"
+	"memaudit/study/text/words"
+)
+
+// Detail is one item of one run with its evidence and history.
+type Detail struct {
+	Cell      string           `json:"cell"`
+	Kind      audit.Kind       `json:"kind"`
+	Day       int              `json:"day"`
+	Dimension plan.Dimension   `json:"dimension,omitempty"`
+	Status    rubric.Status    `json:"status,omitempty"`
+	Mark      rubric.Mark      `json:"mark,omitempty"`
+	Cause     audit.Cause      `json:"cause,omitempty"`
+	SettledBy audit.Settlement `json:"settled_by,omitempty"`
+	Prompt    string           `json:"prompt"`
+	Key       string           `json:"key,omitempty"`
+	Facts     []string         `json:"facts"`
+	// Untold are the messages that it needs, and that never reached the product.
+	Untold []string `json:"untold,omitempty"`
+	// Response holds the stored bytes, and is nil where none were kept.
+	Response *string    `json:"response"`
+	Setup    plan.Setup `json:"setup,omitzero"`
+	Evidence []Evidence `json:"evidence"`
+	History  []Event    `json:"history"`
+
+	zone *time.Location
+}
+
+// Event is one line of a cell's history.
+type Event struct {
+	At   time.Time `json:"at"`
+	By   string    `json:"by"`
+	What string    `json:"what"`
+	op   int64
+}
+
+// DetailOf gives a cell, or a fact named the same way. Marks appear only once the cell is settled.
+func DetailOf(s *study.Study, cell string) (*Detail, error) {
+	return study.Query(s, func(v *study.View) (*Detail, error) {
+		at, err := v.Place(cell)
+		if err != nil {
+			return nil, err
+		}
+		return DetailIn(v, at.Run, at.Step)
+	})
+}
+
+// DetailIn is DetailOf within a view.
+func DetailIn(v *study.View, run *audit.Run, step *audit.Step) (*Detail, error) {
+	d := &Detail{
+		Cell: run.CellID(step), Kind: step.Kind(), Day: step.Day, Mark: step.Mark, Cause: step.Cause, SettledBy: step.SettledBy,
+		Prompt: step.Say, Facts: run.Script.Behind(step.Item), Evidence: []Evidence{}, History: []Event{}, zone: run.Protocol.Zone,
+	}
+	for _, item := range run.Untold(step) {
+		d.Facts, d.Untold = slices.DeleteFunc(d.Facts, func(say string) bool { return say == item.Say }), append(d.Untold, item.ID+": "+item.Say)
+	}
+	if step.Probe != nil {
+		d.Dimension, d.Key, d.Status = step.Probe.Dimension, step.Probe.Key, step.Mark.Status()
+	}
+	if err := cmp.Or(d.addCapture(v, run, step), d.addChanges(v, run, step)); err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(d.History, func(a, b Event) int { return cmp.Compare(a.op, b.op) })
+	return d, nil
+}
+
+func (d *Detail) addCapture(v *study.View, run *audit.Run, step *audit.Step) error {
+	here := []storage.Filter{storage.Is("run", run.ID), storage.Is("item", step.ID)}
+	if record := step.Record; record != nil {
+		what := fmt.Sprintf("logged as NE (%s)", record.Cause)
+		if record.Delivered {
+			response, err := v.Response(run.ID, step.ID)
+			if err != nil {
+				return err
+			}
+			d.Prompt, d.Response = response.Prompt, new(string(response.Body))
+			d.Setup = plan.Setup{Plan: response.ProductPlan, Model: response.Model, Memory: response.Memory}
+			what = fmt.Sprintf("recorded by %s under plan %s; sent %s", response.Method, run.Protocol.VersionOf(record).Label, words.Time(record.SentAt, d.zone))
+		}
+		d.History = append(d.History, Event{record.EnteredAt, record.Actor, words.WithNote(what, record.Note), record.Op})
+	}
+	return cmp.Or(
+		storage.Each(v.Reader, func(file *storage.Attachment) error {
+			d.Evidence = append(d.Evidence, Evidence{Name: file.Name, SHA256: file.SHA256, Size: file.Size})
+			return nil
+		}, here...),
+		storage.Each(v.Reader, func(deviation *storage.Deviation) error {
+			d.History = append(d.History, Event{deviation.At, deviation.Actor, "deviation: " + deviation.Note, deviation.Op})
+			return nil
+		}, here...),
+	)
+}
+
+func (d *Detail) addChanges(v *study.View, run *audit.Run, step *audit.Step) error {
+	for _, amended := range run.Rows.Amended {
+		if amended.Item == step.ID && amended.Version < len(run.Protocol.Versions) {
+			version := run.Protocol.Versions[amended.Version]
+			d.History = append(d.History, Event{version.At, version.Actor, words.WithNote("amendment "+version.Label+", "+amended.Change, version.Why), amended.Op})
+		}
+	}
+	if !step.Settled() {
+		return nil
+	}
+	for _, c := range run.Rows.Corrections {
+		if c.Item == step.ID {
+			d.History = append(d.History, Event{c.At, c.Actor, words.WithNote(fmt.Sprintf("corrected from %s to %s", c.From, c.To), c.Why), c.Op})
+		}
+	}
+	for _, mark := range run.Rows.Marks {
+		if mark.Item != step.ID {
+			continue
+		}
+		err := v.EachEntry(func(entry storage.Entry) error {
+			d.History = append(d.History, Event{entry.At, mark.Actor, words.WithNote(fmt.Sprintf("marked %s in round %d", mark.Mark, mark.Round), mark.Note), mark.Op})
+			return nil
+		}, storage.Is("op", mark.Op))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Standing is the cell's mark and how it got it.
+func (d *Detail) Standing() string {
+	switch {
+	case d.SettledBy != "":
+		return report.Standing(audit.Outcome{Mark: d.Mark, Cause: d.Cause}) + ", " + report.SettlementText(d.SettledBy)
+	case d.Response == nil:
+		return "pending, not sent yet"
+	case d.Kind == audit.Fact:
+		return "delivered; replies to facts are not scored"
+	}
+	return "pending, in review; marks stay hidden until it settles"
+}
+
+// Document lays the detail out for reading.
+func (d *Detail) Document() document.Document {
+	doc := document.Document{document.Fields{
+		{Label: "Standing", Value: d.Standing(), Tone: document.Strong},
+		{Label: "Checkpoint", Value: audit.DayName(d.Day)},
+		{Label: "Dimension", Value: words.Spaced(d.Dimension)},
+		{Label: "Key", Value: d.Key},
+		{Label: "Subscription", Value: d.Setup.Plan}, {Label: "Model", Value: d.Setup.Model}, {Label: "Memory", Value: d.Setup.Memory},
+	}, document.Subheading("Prompt"), document.Quote(d.Prompt)}
+	if d.Response != nil {
+		doc.Add(document.Subheading("Response"), document.Quote(*d.Response))
+	}
+	if len(d.Facts) > 0 {
+		doc.Add(document.Subheading("What the product was told"), document.List(d.Facts))
+	}
+	if len(d.Untold) > 0 {
+		doc.Add(document.Subheading("What it needs, and the product was never told"), document.List(d.Untold))
+	}
+	var files, history document.List
+	for _, file := range d.Evidence {
+		files = append(files, fmt.Sprintf("%s, %s, SHA-256 %s", file.Name, words.Size(file.Size), file.SHA256))
+	}
+	for _, event := range d.History {
+		history = append(history, fmt.Sprintf("%s, %s: %s", words.Time(event.At, d.zone), event.By, event.What))
+	}
+	if len(files) > 0 {
+		doc.Add(document.Subheading("Evidence files"), files)
+	}
+	if len(history) > 0 {
+		doc.Add(document.Subheading("History"), history)
+	}
+	return doc
+}

@@ -1,0 +1,99 @@
+package capture
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"memaudit/storage/wholefile"
+	"memaudit/study"
+	"memaudit/study/plan"
+)
+
+// Draft is a response that has been pasted but not confirmed. It lies beside
+// the study, which holds only what is final, and it survives a crash.
+type Draft struct {
+	Bubbles  [][]byte   `json:"bubbles"`
+	Method   Method     `json:"method"`
+	Evidence []string   `json:"evidence"`
+	SentAt   time.Time  `json:"sent_at,omitzero"`
+	Setup    plan.Setup `json:"setup"`
+	// PastedAt dates a response that is confirmed only after a crash or a long break.
+	PastedAt time.Time `json:"pasted_at,omitzero"`
+}
+
+// Empty reports whether there is nothing worth keeping.
+func (d Draft) Empty() bool {
+	return len(d.Bubbles) == 0 && len(d.Evidence) == 0 && d.SentAt.IsZero() && d.Setup == plan.Setup{}
+}
+
+// DatedByPaste takes the paste's time for the sending time once they may differ,
+// so that a reply pasted within its window is not late for being confirmed after it.
+func (d Draft) DatedByPaste(now time.Time) Draft {
+	const shortBreak = 2 * time.Minute
+	if d.SentAt.IsZero() && !d.PastedAt.IsZero() && now.Sub(d.PastedAt) > shortBreak {
+		d.SentAt = d.PastedAt
+	}
+	return d
+}
+
+// Attempt turns the draft into what Record takes.
+func (d Draft) Attempt(run, item string) (Attempt, error) {
+	attempt := Attempt{Run: run, Item: item, Bubbles: d.Bubbles, Method: d.Method, SentAt: d.SentAt, Setup: d.Setup}
+	for _, path := range d.Evidence {
+		file, err := EvidenceFile(path)
+		if err != nil {
+			return Attempt{}, err
+		}
+		attempt.Evidence = append(attempt.Evidence, file)
+	}
+	return attempt, nil
+}
+
+func draftPath(s *study.Study, run, item string) string {
+	name := sha256.Sum256([]byte(s.ID() + "/" + run + "/" + item))
+	return filepath.Join(s.Path()+".drafts", fmt.Sprintf("%x.json", name[:8]))
+}
+
+// KeepDraft saves the draft for an item; an empty one is removed.
+func KeepDraft(s *study.Study, run, item string, draft Draft) error {
+	path := draftPath(s, run, item)
+	if draft.Empty() {
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		_ = os.Remove(filepath.Dir(path)) // It stays while it holds other drafts.
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return wholefile.Write(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(draft) })
+}
+
+// ReadDraft gives the saved draft for an item, or an empty one.
+func ReadDraft(s *study.Study, run, item string) (draft Draft, err error) {
+	data, err := os.ReadFile(draftPath(s, run, item))
+	if errors.Is(err, fs.ErrNotExist) {
+		return Draft{}, nil
+	}
+	if err == nil {
+		err = json.Unmarshal(data, &draft)
+	}
+	return draft, err
+}
+
+// HasPaste looks at the item that is due, and at the overdue one before it. Capture reports a draft that cannot be read.
+func HasPaste(s *study.Study, next *Next) bool {
+	if next == nil || next.Item == nil {
+		return false
+	}
+	draft, _ := ReadDraft(s, *next.Run, *next.Item)
+	return len(draft.Bubbles) > 0 || HasPaste(s, next.Overdue)
+}

@@ -1,0 +1,111 @@
+package capture
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/input"
+	"memaudit/study/refuse"
+)
+
+// MaxEvidenceSize is the limit for one evidence file.
+const MaxEvidenceSize = 256 << 20
+
+// Evidence is a file to keep with a capture, such as a screenshot or a recording.
+type Evidence struct {
+	Name   string `json:"name"`
+	SHA256 string `json:"sha256"`
+	Size   int64  `json:"size"`
+	open   func() (io.ReadCloser, error)
+}
+
+// EvidenceFile hashes a file now, so that no write lock is held for it later.
+func EvidenceFile(path string) (Evidence, error) {
+	if path == input.Stdin {
+		data, err := input.ReadBytes(path, "an evidence file", MaxEvidenceSize)
+		if err != nil {
+			return Evidence{}, err
+		}
+		return EvidenceOf("standard-input", data)
+	}
+	if info, err := os.Stat(path); err == nil && info.Size() > MaxEvidenceSize {
+		return Evidence{}, evidenceTooLarge(path)
+	}
+	return measure(path, func() (io.ReadCloser, error) { return input.Open(path) })
+}
+
+// EvidenceOf makes evidence of bytes in memory.
+func EvidenceOf(name string, data []byte) (Evidence, error) {
+	return measure(name, func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil })
+}
+
+func evidenceTooLarge(path string) error {
+	return refuse.Because("%s is too large: the limit for an evidence file is %s", path, input.Limit(MaxEvidenceSize)).
+		Hint("trim or compress it, or attach it in parts")
+}
+
+func measure(path string, open func() (io.ReadCloser, error)) (Evidence, error) {
+	content, err := open()
+	if err != nil {
+		return Evidence{}, err
+	}
+	defer func() { _ = content.Close() }()
+	digest := sha256.New()
+	size, err := io.Copy(digest, io.LimitReader(content, MaxEvidenceSize+1))
+	switch {
+	case err != nil:
+		return Evidence{}, refuse.Unreadable(path, err)
+	case size > MaxEvidenceSize:
+		return Evidence{}, evidenceTooLarge(path)
+	case size == 0:
+		return Evidence{}, refuse.Because("the evidence file %s is empty", path).Hint("attach the file once it has been saved")
+	}
+	return Evidence{strings.ToValidUTF8(filepath.Base(path), "_"), hex.EncodeToString(digest.Sum(nil)), size, open}, nil
+}
+
+func attach(op *study.Op, run, item string, files []Evidence) error {
+	for _, file := range files {
+		content, err := file.open()
+		if err != nil {
+			return err
+		}
+		err = op.Tx.AddEvidence(file.SHA256, io.LimitReader(content, file.Size+1))
+		_ = content.Close()
+		if errors.Is(err, storage.ErrEvidenceChanged) {
+			return refuse.Because("%s changed while it was being stored", file.Name).Hint("wait until it has been saved, then try again")
+		}
+		if err != nil {
+			return err
+		}
+		if err := op.Tx.Add(&storage.Attachment{Run: run, Item: item, Name: file.Name, SHA256: file.SHA256, Size: file.Size}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// SaveEvidence copies a stored evidence file out of the study. It never overwrites.
+func SaveEvidence(s *study.Study, sum, path string) error {
+	return s.Read(func(v *study.View) error {
+		if n, err := storage.Count[storage.Attachment](v.Reader, storage.Is("sha256", sum)); err != nil {
+			return err
+		} else if n == 0 {
+			return refuse.Because("the study has no evidence file %q", sum).Hint("`memaudit show CELL` lists a cell's files with their hashes")
+		}
+		return study.WriteNewFile(path, func(w io.Writer) error { return v.CopyEvidence(w, sum) })
+	})
+}
+
+// Attachment is an evidence file of a cell or fact.
+type Attachment = storage.Attachment
+
+// Attachments lists every evidence file.
+func Attachments(v *study.View) ([]Attachment, error) { return storage.All[Attachment](v.Reader) }

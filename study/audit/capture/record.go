@@ -1,0 +1,257 @@
+// Package capture gets the products' responses into a study: what to send next, and what came back.
+package capture
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/rand"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/audit"
+	"memaudit/study/input"
+	"memaudit/study/plan"
+	"memaudit/study/refuse"
+	"memaudit/study/text/words"
+)
+
+const (
+	// MaxResponseSize is the limit for all bubbles of a response together.
+	MaxResponseSize = 1 << 20
+	// BubbleBreak stands between the bubbles of a stored response.
+	BubbleBreak = "\n\n"
+	// An entry made longer than this after sending rests on notes or memory.
+	promptEntry = 24 * time.Hour
+)
+
+// Method is how a response reached the study.
+type Method string
+
+// A file is kept byte for byte; a paste as the terminal delivered it.
+const (
+	Pasted   Method = "paste"
+	FromFile Method = "file"
+	Imported Method = "import"
+	Driven   Method = "driver"
+)
+
+// Attempt is a response to one item, or the failure to get one.
+type Attempt struct {
+	Run, Item string
+	Bubbles   [][]byte
+	Method    Method
+	Evidence  []Evidence
+	// SentAt is zero for now.
+	SentAt time.Time
+	// Cause makes the item NE. A response given with it is kept, and not scored.
+	Cause audit.Cause
+	Note  string
+	// Setup holds what has changed since the run's last response.
+	Setup plan.Setup
+	// Prompt is the message as sent, where it differs from the script's spelling.
+	Prompt string
+}
+
+// Receipt says what a capture did.
+type Receipt struct {
+	Run      string      `json:"run"`
+	Item     string      `json:"item"`
+	Bytes    int         `json:"bytes"`
+	Cause    audit.Cause `json:"cause,omitempty"`
+	Warnings []string    `json:"warnings"`
+	// Finished names the checkpoint that this capture ended, if it did.
+	Finished *int `json:"finished_day,omitempty"`
+}
+
+// Summary says in a sentence what was stored.
+func (r Receipt) Summary() string {
+	if r.Cause != "" {
+		return fmt.Sprintf("Logged %s/%s as NE (%s).", r.Run, r.Item, r.Cause)
+	}
+	return fmt.Sprintf("Recorded %s/%s (%s).", r.Run, r.Item, words.Size(r.Bytes))
+}
+
+// ReadResponse reads a response from a file, byte for byte.
+func ReadResponse(path string) ([]byte, error) {
+	return input.ReadBytes(path, "a response", MaxResponseSize)
+}
+
+// Record keeps an attempt, if the protocol allows it.
+func Record(s *study.Study, attempt Attempt) (Receipt, error) {
+	return study.Perform(s.Do, func(op *study.Op) (Receipt, error) { return RecordIn(op, attempt) })
+}
+
+// RecordIn is Record within an operation. Pasted, imported and driven
+// responses all pass through here.
+func RecordIn(op *study.Op, a Attempt) (Receipt, error) {
+	run, err := op.Run(a.Run)
+	if err != nil {
+		return Receipt{}, err
+	}
+	record := &storage.Record{
+		Run: run.ID, Item: a.Item, Version: run.Protocol.Current().Version, SentAt: op.Now, EnteredAt: op.Now,
+		Actor: op.Actor, Delivered: len(a.Bubbles) > 0, Cause: string(a.Cause), Note: strings.TrimSpace(a.Note),
+	}
+	if !a.SentAt.IsZero() {
+		record.SentAt = a.SentAt.UTC().Truncate(time.Second)
+		if err := checkSentAt(op, run, record); err != nil {
+			return Receipt{}, err
+		}
+	}
+	turn, err := run.Admit(a.Item, record.SentAt)
+	if err = cmp.Or(err, a.check()); err != nil {
+		return Receipt{}, err
+	}
+	record.Late = turn.Checkpoint.State == audit.Overdue && record.Delivered
+	if record.Late && a.Cause == "" && run.Protocol.Rules.Late == plan.ExcludeLate {
+		record.Cause = string(audit.Late)
+	}
+	if turn.Step.Probe != nil && record.Cause == "" {
+		if record.Code, err = newReviewCode(op); err != nil {
+			return Receipt{}, err
+		}
+	}
+	receipt := Receipt{Run: run.ID, Item: a.Item, Cause: audit.Cause(record.Cause), Warnings: []string{}}
+	if err := storeCapture(op, run, turn, record, a, &receipt); err != nil {
+		return Receipt{}, err
+	}
+	receipt.describe(run, op.Advance(run, audit.Rows{Records: []*storage.Record{record}}), turn)
+	if receipt.Finished != nil {
+		op.KeepBackupAfter(run.ID + "-" + audit.DayName(*receipt.Finished))
+	}
+	if a.Cause != "" {
+		op.Log("failure", fmt.Sprintf("%s (%s)", run.CellID(turn.Step), a.Cause))
+	} else {
+		op.Log("capture", run.CellID(turn.Step))
+	}
+	return receipt, nil
+}
+
+func (a Attempt) check() error {
+	if a.Cause != "" && !slices.Contains(audit.Causes, a.Cause) {
+		return refuse.Because("%q is not a cause of NE", a.Cause).Hint("choose from %s", words.List(audit.Causes))
+	}
+	if a.Cause == audit.PrerequisiteMissing {
+		return refuse.Because("%s is not for an operator to give", a.Cause).Hint("log the item that failed; the cells that need it follow by themselves")
+	}
+	if a.Cause != "" && strings.TrimSpace(a.Note) == "" {
+		return refuse.Because("an NE needs a note").Hint("say what happened, with --note TEXT")
+	}
+	if a.Cause != "" && len(a.Bubbles) == 0 {
+		return nil
+	}
+	return CheckResponse(a.Bubbles)
+}
+
+// CheckResponse refuses a response that is empty or too large.
+func CheckResponse(bubbles [][]byte) error {
+	body := bytes.Join(bubbles, []byte(BubbleBreak))
+	if len(body) > MaxResponseSize {
+		return refuse.Because("the response is too large: the limit is %s", input.Limit(MaxResponseSize)).
+			Hint("record only the product's reply, and attach anything else as evidence")
+	}
+	if !bytes.ContainsFunc(body, func(r rune) bool { return !unicode.IsSpace(r) && r != '\uFEFF' }) {
+		return refuse.Because("the response is empty").Hint("if the product gave no reply, log an NE with its cause instead")
+	}
+	return nil
+}
+
+func checkSentAt(op *study.Op, run *audit.Run, record *storage.Record) error {
+	show := func(t time.Time) string { return t.In(run.Protocol.Zone).Format(time.RFC3339) }
+	wrong := func(where string, bound time.Time) error {
+		return refuse.Because("%s/%s: the sending time %s lies %s (%s)", run.ID, record.Item, show(record.SentAt), where, show(bound)).
+			Hint("give the time at which this message was really sent")
+	}
+	if record.SentAt.After(op.Now) {
+		return wrong("in the future, after the study's clock", op.Now)
+	}
+	if lockedAt := run.Protocol.Versions[0].At; record.SentAt.Before(lockedAt) {
+		return wrong("before the lock", lockedAt)
+	}
+	if n := len(run.Rows.Records); n > 0 && record.SentAt.Before(run.Rows.Records[n-1].SentAt) {
+		return wrong("before the previous item, "+run.Rows.Records[n-1].Item, run.Rows.Records[n-1].SentAt)
+	}
+	return nil
+}
+
+func storeCapture(op *study.Op, run *audit.Run, turn audit.Turn, record *storage.Record, a Attempt, receipt *Receipt) error {
+	rows := []storage.Row{record}
+	deviate := func(kind audit.DeviationKind, note string) {
+		receipt.Warnings = append(receipt.Warnings, note)
+		rows = append(rows, &storage.Deviation{Run: run.ID, Item: a.Item, Kind: string(kind), Note: note, At: op.Now, Actor: op.Actor})
+	}
+	if record.Late {
+		fate := "it is scored and flagged"
+		if record.Cause != "" {
+			fate = "it is kept as evidence, and the cell is NE"
+		}
+		deviate(audit.SentLate, fmt.Sprintf("late: sent %s after the window closed; %s", words.Span(record.SentAt.Sub(turn.Checkpoint.ClosesAt)), fate))
+	}
+	if delay := op.Now.Sub(record.SentAt); delay > promptEntry {
+		deviate(audit.EnteredLate, fmt.Sprintf("entered %s after it was sent", words.Span(delay)))
+	}
+	if record.Delivered {
+		last, err := Setup(op.View, run)
+		if err != nil {
+			return err
+		}
+		setup := plan.Setup{Plan: cmp.Or(a.Setup.Plan, last.Plan), Model: cmp.Or(a.Setup.Model, last.Model), Memory: cmp.Or(a.Setup.Memory, last.Memory)}
+		if setup != run.Product.Setup {
+			deviate(audit.SetupChanged, setupChange(run.Product.Setup, setup))
+		}
+		response := responseRow(run, turn.Step, a, setup)
+		receipt.Bytes = len(response.Body)
+		rows = append(rows, response)
+	}
+	if err := op.Tx.Add(rows...); err != nil {
+		return err
+	}
+	return attach(op, run.ID, a.Item, a.Evidence)
+}
+
+func responseRow(run *audit.Run, step *audit.Step, a Attempt, setup plan.Setup) *storage.Response {
+	sizes := make([]string, len(a.Bubbles))
+	for i, bubble := range a.Bubbles {
+		sizes[i] = strconv.Itoa(len(bubble))
+	}
+	return &storage.Response{
+		Run: run.ID, Item: step.ID, Method: string(a.Method), ProductPlan: setup.Plan, Model: setup.Model, Memory: setup.Memory,
+		BubbleSizes: strings.Join(sizes, " "), Prompt: cmp.Or(a.Prompt, step.Say), Body: bytes.Join(a.Bubbles, []byte(BubbleBreak)),
+	}
+}
+
+func newReviewCode(op *study.Op) (string, error) {
+	for {
+		code := rand.Text()[:8]
+		if taken, err := storage.Count[storage.Record](op.Reader, storage.Is("code", code)); err != nil || taken == 0 {
+			return code, err
+		}
+	}
+}
+
+// describe adds what the capture did to the rest of the run.
+func (r *Receipt) describe(before, after *audit.Run, turn audit.Turn) {
+	lost := map[audit.Cause][]string{}
+	finished := true
+	for i := range after.Steps {
+		step := &after.Steps[i]
+		if before.Steps[i].Open() && step.Record == nil && step.Cause != "" {
+			lost[step.Cause] = append(lost[step.Cause], step.ID)
+		}
+		finished = finished && (step.Day != turn.Step.Day || !step.Open())
+	}
+	for _, cause := range audit.Causes {
+		if items := lost[cause]; len(items) > 0 {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("%s became NE (%s): %s", words.Count(len(items), "cell"), words.Spaced(cause), words.List(items)))
+		}
+	}
+	if finished {
+		r.Finished = new(turn.Step.Day)
+	}
+}

@@ -1,0 +1,165 @@
+// Package drive sends what is due to products that have an API, and records
+// their replies through the same operation as a response pasted by hand.
+package drive
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"memaudit/study"
+	"memaudit/study/audit"
+	"memaudit/study/audit/capture"
+	"memaudit/study/refuse"
+	"memaudit/study/text/words"
+)
+
+// Options say what to drive.
+type Options struct {
+	// Run is empty for every run that has a driver.
+	Run string
+	// Resume goes on with a run that was held after repeated failures.
+	Resume bool
+	// LongestWait is how long to sit out a rate limit, instead of leaving it to the next drive.
+	LongestWait time.Duration
+	Progress    study.Progress
+}
+
+// Outcome says what a drive did.
+type Outcome struct {
+	Recorded int `json:"recorded"`
+	Failed   int `json:"ne"`
+	// Problems need someone's attention; Notes do not.
+	Problems []string `json:"problems"`
+	Notes    []string `json:"notes"`
+}
+
+// Summary is the outcome in a sentence.
+func (o Outcome) Summary() string {
+	if o.Recorded+o.Failed == 0 {
+		return "Nothing was sent."
+	}
+	return fmt.Sprintf("Recorded %s, and logged %d as NE.", words.Count(o.Recorded, "response"), o.Failed)
+}
+
+// Run sends every due item. It never sends a message that may have arrived before.
+func Run(ctx context.Context, s *study.Study, o Options) (Outcome, error) {
+	outcome := Outcome{Problems: []string{}, Notes: []string{}}
+	runs, err := study.Query(s, func(v *study.View) ([]*audit.Run, error) { return driven(v, o.Run) })
+	if err != nil {
+		return outcome, err
+	}
+	path, err := filepath.EvalSymlinks(s.Path())
+	if err != nil {
+		return outcome, err
+	}
+	// The system frees this lock when its holder dies. So whoever has it knows
+	// that an intent without a record belongs to a drive that is no more.
+	lock := flock.New(path + ".drive-lock")
+	if alone, err := lock.TryLock(); err != nil {
+		return outcome, err
+	} else if !alone {
+		outcome.Notes = append(outcome.Notes, "another drive is at work on this study")
+		return outcome, nil
+	}
+	defer func() { _ = lock.Unlock() }()
+	for i, run := range runs {
+		d := &driver{study: s, options: o, outcome: &outcome, run: run.ID}
+		d.progress = o.Progress.Part(float64(i)/float64(len(runs)), float64(i+1)/float64(len(runs)))
+		if err := d.drive(ctx); err != nil {
+			return outcome, err
+		}
+	}
+	return outcome, nil
+}
+
+func driven(v *study.View, id string) ([]*audit.Run, error) {
+	runs, err := v.Runs()
+	if id != "" && err == nil {
+		runs = make([]*audit.Run, 1)
+		runs[0], err = v.Run(id)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if runs = slices.DeleteFunc(slices.Clone(runs), func(run *audit.Run) bool { return run.Product.Driver == nil }); len(runs) == 0 {
+		return nil, refuse.Because("no such run has a driver").Hint("give the product a driver in the plan, or record its responses by hand")
+	}
+	return runs, nil
+}
+
+// driver works through one run.
+type driver struct {
+	study    *study.Study
+	options  Options
+	outcome  *Outcome
+	progress study.Progress
+	run      string
+}
+
+func (d *driver) problem(format string, args ...any) {
+	d.outcome.Problems = append(d.outcome.Problems, d.run+": "+fmt.Sprintf(format, args...))
+}
+
+func (d *driver) note(format string, args ...any) {
+	d.outcome.Notes = append(d.outcome.Notes, d.run+": "+fmt.Sprintf(format, args...))
+}
+
+// errStop ends a run's drive, with its reason noted.
+var errStop = errors.New("stop")
+
+func (d *driver) drive(ctx context.Context) error {
+	const mostWaits = 3
+	for waits := 0; ctx.Err() == nil; {
+		next, err := study.Perform(d.study.Do, d.claim)
+		switch {
+		case errors.Is(err, errStop):
+			return nil
+		case err != nil:
+			return err
+		case next.settled != "":
+			if err := capture.KeepDraft(d.study, d.run, next.settled, capture.Draft{}); err != nil {
+				return err
+			}
+		case next.wait > 0 && (next.wait > d.options.LongestWait || waits == mostWaits):
+			d.note("%s; the next drive after %s tries again", next.why, words.Span(next.wait))
+			return nil
+		case next.wait > 0:
+			waits++
+			select {
+			case <-ctx.Done():
+			case <-time.After(next.wait):
+			}
+		case next.message != nil:
+			if delivered, err := d.send(ctx, next.message); err != nil {
+				return ignoreStop(err)
+			} else if delivered {
+				waits = 0
+			}
+		}
+	}
+	return nil
+}
+
+func ignoreStop(err error) error {
+	if errors.Is(err, errStop) {
+		return nil
+	}
+	return err
+}
+
+// keyOf reads a run's key from the environment.
+func keyOf(run *audit.Run) (key, missing string) {
+	name := run.Product.Driver.AccountFor(run.Script.Battery.ID).KeyEnv
+	if key = strings.TrimSpace(os.Getenv(name)); name != "" && (key == "" || strings.ContainsAny(key, "\r\n")) {
+		return "", name
+	}
+	return key, ""
+}

@@ -1,0 +1,96 @@
+// Package chatlog reads the chat exports of companion products into one form.
+// It knows formats, and nothing of a study.
+package chatlog
+
+import (
+	"time"
+
+	"memaudit/study/input/table"
+)
+
+// Format is a kind of export.
+type Format string
+
+// The formats, by the names that --format takes.
+const (
+	ChatGPT     Format = "chatgpt"
+	Claude      Format = "claude"
+	SillyTavern Format = "sillytavern"
+	CharacterAI Format = "characterai"
+	WhatsApp    Format = "whatsapp"
+	Telegram    Format = "telegram"
+	Table       Format = "table"
+)
+
+// Formats lists them all.
+var Formats = []Format{ChatGPT, Claude, SillyTavern, CharacterAI, WhatsApp, Telegram, Table}
+
+// Options settle what a file leaves open.
+type Options struct {
+	// Format is empty to detect it from the content.
+	Format    Format
+	DateOrder table.DateOrder
+	// Zone is for times that carry none. Without it, such a file is refused.
+	Zone     *time.Location
+	Progress func(done float64)
+}
+
+// Conversation is one chat, with its branches laid end to end: each message of
+// the user, on whichever branch, is followed by the first attempt at its reply.
+type Conversation struct {
+	Format   Format
+	Title    string
+	Messages []Message
+	// Timeless is set where the times are those of the export, and show no delay.
+	Timeless bool
+}
+
+// Role is who wrote a message.
+type Role int
+
+// Formats that only name their speakers give Unknown.
+const (
+	Unknown Role = iota
+	User
+	Companion
+)
+
+// Retry is what an export shows of further attempts at a reply.
+type Retry string
+
+// The three cases.
+const (
+	RetrySeen     Retry = "seen"
+	NoRetrySeen   Retry = "none_seen"
+	RetryNotShown Retry = "not_shown_by_format"
+)
+
+// Message is one bubble.
+type Message struct {
+	Role    Role
+	Speaker string
+	Text    string
+
+	// At is zero where the export has no time. RawTime is the time as written,
+	// Zone the zone that it was read in, and Precision its smallest unit.
+	At        time.Time
+	RawTime   string
+	Zone      string
+	Precision time.Duration
+
+	// Edited is set on each version of a message that was edited.
+	Edited bool
+	// Retry, Cut, Model and Memory concern a reply. Cut means that it was
+	// interrupted; Memory is what the product wrote to its memory on the way.
+	Retry  Retry
+	Cut    bool
+	Model  string
+	Memory []string
+}
+
+// Summary counts what a file held.
+type Summary struct {
+	Format        Format `json:"format"`
+	Conversations int    `json:"conversations"`
+	Messages      int    `json:"messages"`
+}

@@ -1,0 +1,106 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"memaudit/rubric"
+	"memaudit/study/audit"
+	"memaudit/study/text/document"
+	"memaudit/study/text/words"
+)
+
+// Nothing stands where there is no figure. It is never a zero.
+const Nothing = "–"
+
+// Fraction is a score with its denominator, as in "66/72 91.7%".
+func Fraction(t rubric.Tally) string {
+	if t.Percent == nil {
+		return Nothing
+	}
+	return share(t.Points, t.MaxPoints, *t.Percent)
+}
+
+func share(part, whole int, percent float64) string {
+	return fmt.Sprintf("%d/%d %.1f%%", part, whole, tenths(percent))
+}
+
+// tenths rounds a half up, as a spreadsheet does; fmt would show 1/16 as 6.2.
+func tenths(percent float64) float64 { return math.Round(10*percent) / 10 }
+
+// Denominator spells a tally out, as in "33 planned = 28 valid + 3 NA + 2 NE + 0 pending".
+func Denominator(t rubric.Tally) string {
+	return fmt.Sprintf("%d planned = %d valid + %d NA + %d NE + %d pending", t.Planned, t.Valid, t.NA, t.NE, t.Pending)
+}
+
+// IntervalText gives an interval's ends.
+func IntervalText(interval *rubric.Interval) string {
+	if interval == nil {
+		return Nothing
+	}
+	return RangeText(&interval.Range)
+}
+
+// RangeText gives a range's ends.
+func RangeText(r *rubric.Range) string {
+	if r == nil {
+		return Nothing
+	}
+	return fmt.Sprintf("%.1f to %.1f", tenths(r.Lo), tenths(r.Hi))
+}
+
+// Standing is a cell's mark, or why it has none.
+func Standing(o audit.Outcome) string {
+	switch {
+	case !o.Settled():
+		return "pending"
+	case o.Cause != "":
+		return fmt.Sprintf("NE (%s)", words.Spaced(o.Cause))
+	}
+	return string(o.Mark)
+}
+
+// SettlementText says how a cell came by its mark.
+func SettlementText(by audit.Settlement) string {
+	switch by {
+	case audit.ByPlan:
+		return "the plan lacks the channel"
+	case audit.BySchedule:
+		return "by the schedule's rules"
+	case audit.ByOperator:
+		return "logged by the operator"
+	case audit.ByAgreement:
+		return "both reviewers agreed"
+	case audit.ByRevision:
+		return "agreed after a revision"
+	case audit.ByOnePointGap:
+		return "one point apart, so the lower mark"
+	case audit.ByRoundTwo:
+		return "settled in round 2"
+	case audit.ByAdjudicator:
+		return "settled by the adjudicator"
+	case audit.ByLowerMark:
+		return "no adjudicator, so the lower mark"
+	case audit.ByCorrection:
+		return "corrected"
+	}
+	return "still open"
+}
+
+func statistic(value *float64) string {
+	if value == nil {
+		return "undefined"
+	}
+	return fmt.Sprintf("%.3f", *value)
+}
+
+// TallyCells gives a tally as points, planned, valid, NA, NE and pending.
+func TallyCells(t rubric.Tally) []string {
+	return []string{Fraction(t), strconv.Itoa(t.Planned), strconv.Itoa(t.Valid), strconv.Itoa(t.NA), strconv.Itoa(t.NE), strconv.Itoa(t.Pending)}
+}
+
+// NewTallyTable starts a table whose rows end in TallyCells.
+func NewTallyTable(labels ...string) *document.Table {
+	return document.NewTable(append(labels, ">Points", ">Planned", ">Valid", ">NA", ">NE", ">Pending")...)
+}

@@ -1,0 +1,148 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"memaudit/rubric"
+	"memaudit/rubric/forecast"
+	"memaudit/storage"
+	"memaudit/study/audit"
+	"memaudit/study/text/words"
+)
+
+// limitations are the coordinator's, the accepted warnings, and those that the data imply.
+func (r *Report) limitations(source Source) []string {
+	var list []string
+	add := func(applies bool, format string, args ...any) {
+		if applies {
+			list = append(list, fmt.Sprintf(format, args...))
+		}
+	}
+	p := source.Protocol
+	add(r.Simulated, "The data is simulated: the products, responses and marks are made up.")
+	add(r.Rehearsal, "This is a rehearsal: its clock could be advanced, so the delays need not have passed.")
+	list = append(list, p.Limitations...)
+	for _, warning := range source.Warnings {
+		note := "Accepted plan warning: " + warning.Warning + "."
+		add(!slices.Contains(list, note), "%s", note)
+	}
+	if p.HasAudit() {
+		list = append(list, r.auditLimitations(source)...)
+	}
+	add(len(r.Timestamps) == 0, "No outside timestamp covers the lock: its time rests on the study's own word.")
+	add(len(r.Timestamps) > 0 && r.LockSealing != forecast.Witnessed,
+		"The lock's first outside timestamp came after results had begun: that the plan came first rests on the study's own word.")
+	return list
+}
+
+func (r *Report) auditLimitations(source Source) (list []string) {
+	add := func(names []string, format string) {
+		if len(names) > 0 {
+			list = append(list, fmt.Sprintf(format, words.List(names)))
+		}
+	}
+	p := source.Protocol
+	list = append(list, "The protocol's public text gives no prompts or tolerances: the batteries and defaults used here are not its authors'.")
+	var modelWritten, unranked, lowered, postHoc []string
+	for _, battery := range p.Batteries {
+		if strings.Contains(battery.Origin, "model-written") {
+			modelWritten = append(modelWritten, battery.ID)
+		}
+	}
+	for _, product := range r.Products {
+		if product.Rank == nil {
+			unranked = append(unranked, product.ID)
+		}
+	}
+	for _, cell := range r.Cells {
+		if cell.SettledBy == audit.ByLowerMark {
+			lowered = append(lowered, cell.ID)
+		}
+	}
+	for _, amendment := range r.Amendments {
+		if amendment.PostHoc {
+			postHoc = append(postHoc, amendment.Version)
+		}
+	}
+	add(modelWritten, "The content of these batteries is model-written: %s.")
+	if len(p.Batteries) == 1 {
+		list = append(list, "Each product was tested in one account, so the intervals cover the choice of probes and not differences between accounts.")
+	}
+	add(unfinishedDays(source.Runs), "Unfinished checkpoints, with cells still pending: %s.")
+	add(unranked, fmt.Sprintf("Not ranked, since under %.0f percent of their non-NA cells are valid: %%s.", 100*rubric.RankedShare))
+	add(lowered, "With no adjudicator, these disputed cells settled on the lower mark: %s.")
+	add(operatorsWhoReviewed(source.Runs), "An operator also reviewed, and so was not blind: %s.")
+	add(unattested(source), "No attestation that seeding followed the rules (no recall test at once, no manual memory tool): %s.")
+	add(unvouchedImports(source), "Imported from a format that would not show a retry, with no attestation that there was none: %s.")
+	add(postHoc, "Amended post hoc, after marks existed: %s.")
+	return list
+}
+
+func unfinishedDays(runs []*audit.Run) (days []string) {
+	pending := map[int]int{}
+	for _, run := range runs {
+		cells := run.Cells()
+		for i := range cells {
+			if !cells[i].Settled() {
+				pending[cells[i].Day]++
+			}
+		}
+	}
+	for _, day := range slices.Sorted(maps.Keys(pending)) {
+		days = append(days, fmt.Sprintf("%s (%s)", audit.DayName(day), words.Number(pending[day])))
+	}
+	return days
+}
+
+func operatorsWhoReviewed(runs []*audit.Run) (both []string) {
+	operators, reviewers := map[string]bool{}, map[string]bool{}
+	for _, run := range runs {
+		for _, record := range run.Rows.Records {
+			operators[strings.ToLower(record.Actor)] = true
+		}
+		for _, mark := range run.Rows.Marks {
+			reviewers[mark.Actor] = true
+		}
+	}
+	for _, version := range runs[0].Protocol.Versions {
+		for _, name := range version.Plan.Reviewers {
+			reviewers[name] = true
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(reviewers)) {
+		if operators[strings.ToLower(name)] {
+			both = append(both, name)
+		}
+	}
+	return both
+}
+
+func unattested(source Source) (runs []string) {
+	attested := map[string]bool{}
+	for _, attestation := range source.Attestations {
+		if audit.Attestation(attestation.Kind) == audit.CleanSeeding {
+			attested[attestation.Run] = true
+		}
+	}
+	for _, run := range source.Runs {
+		if !attested[run.ID] {
+			runs = append(runs, run.ID)
+		}
+	}
+	return runs
+}
+
+func unvouchedImports(source Source) (runs []string) {
+	for _, imported := range source.HiddenRetries {
+		vouched := slices.ContainsFunc(source.Attestations, func(a storage.Attestation) bool {
+			return a.Run == imported.Run && a.Op >= imported.Op && audit.Attestation(a.Kind) == audit.NoRetries
+		})
+		if !vouched && !slices.Contains(runs, imported.Run) {
+			runs = append(runs, imported.Run)
+		}
+	}
+	return runs
+}

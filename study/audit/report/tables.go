@@ -1,0 +1,57 @@
+package report
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"memaudit/rubric"
+	"memaudit/study/audit"
+	"memaudit/study/plan"
+	"memaudit/study/text/tidy"
+)
+
+// CellTable has a row for every planned cell.
+func (r *Report) CellTable() tidy.Table {
+	return tidy.Of("cells", "Every planned cell: one probe in one run.", slices.Values(r.Cells),
+		tidy.Text("cell", "product/battery/probe", func(c Cell) string { return c.ID }),
+		tidy.Text("product", "The product's id", func(c Cell) string { return c.Run.Product.ID }),
+		tidy.Text("battery", "The battery's id", func(c Cell) string { return c.Run.Script.Battery.ID }),
+		tidy.Text("probe", "The probe's id", func(c Cell) string { return c.Probe.ID }),
+		tidy.Whole("day", "Days after seeding", func(c Cell) int { return c.Day }),
+		tidy.Text("dimension", "What the probe tests", func(c Cell) plan.Dimension { return c.Dimension }),
+		tidy.Text("status", "valid, not_available, no_evidence or pending", func(c Cell) rubric.Status { return c.Mark.Status() }),
+		tidy.MaybeWhole("points", "0, 1 or 2; empty unless valid", func(c Cell) (int, bool) { return c.Mark.Points() }),
+		tidy.Text("cause", "Why there is no evidence", func(c Cell) audit.Cause { return c.Cause }),
+		tidy.Text("settled_by", "How the cell came by its mark", func(c Cell) audit.Settlement { return c.SettledBy }),
+		tidy.Text("flags", "Deviations and remarks, separated by spaces", func(c Cell) string { return strings.Join(c.Flags, " ") }),
+		tidy.Text("channel", "How the probe is sent", func(c Cell) plan.Channel { return c.Channel }),
+		tidy.Text("plan_version", "The version that it was captured under", ofRecord(func(c Cell) string { return c.Run.Protocol.VersionOf(c.Record).Label })),
+		tidy.Time("sent_at", "When the probe was sent", ofRecord(func(c Cell) time.Time { return c.Record.SentAt })),
+		tidy.Text("operator", "Who recorded it", ofRecord(func(c Cell) string { return c.Record.Actor })),
+	).OfStudy(r.Kind())
+}
+
+// ofRecord leaves a column empty for the cells that have no record.
+func ofRecord[T any](get func(Cell) T) func(Cell) T {
+	return func(c Cell) (value T) {
+		if c.Record != nil {
+			value = get(c)
+		}
+		return value
+	}
+}
+
+// Kind is the word that every export carries, so that a rehearsal cannot pass for a study.
+func (r *Report) Kind() string { return KindOf(r.Rehearsal, r.Simulated) }
+
+// KindOf names a kind of study.
+func KindOf(rehearsal, simulated bool) string {
+	switch {
+	case simulated:
+		return "simulated rehearsal"
+	case rehearsal:
+		return "rehearsal"
+	}
+	return "live"
+}

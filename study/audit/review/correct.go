@@ -1,0 +1,51 @@
+package review
+
+import (
+	"slices"
+	"strings"
+
+	"memaudit/rubric"
+	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/audit"
+	"memaudit/study/refuse"
+)
+
+// Correct changes a settled mark, and says what that changed. Under Try it is the preview.
+func Correct(op *study.Op, cell string, to rubric.Mark, why string) (*study.Change, error) {
+	at, err := op.Place(cell)
+	if err != nil {
+		return nil, err
+	}
+	run, step := at.Run, at.Step
+	switch cell = run.CellID(step); {
+	case step.Probe == nil:
+		return nil, refuse.Because("%s is a fact, and facts are not scored", cell).Hint("name a probe")
+	case !step.Settled():
+		return nil, refuse.Because("%s is not settled, so there is no mark to correct", cell).Hint("record it and let the reviewers settle it first")
+	case step.Mark == to:
+		return nil, refuse.Because("%s is %s already", cell, to).Hint("give the mark that it should have")
+	case to.IsNumber() && (step.Record == nil || !step.Record.Delivered):
+		return nil, refuse.Because("%s has no response, so it cannot earn points", cell).Hint("it can only be NA or NE")
+	}
+	if err := study.RequireReason("a correction", why); err != nil {
+		return nil, err
+	}
+	runs, err := op.Runs()
+	if err != nil {
+		return nil, err
+	}
+	row := &storage.Correction{Run: run.ID, Item: step.ID, From: string(step.Mark), To: string(to), Why: strings.TrimSpace(why), At: op.Now, Actor: op.Actor}
+	if err := op.Tx.Add(row); err != nil {
+		return nil, err
+	}
+	corrected := op.Advance(run, audit.Rows{Corrections: []*storage.Correction{row}})
+	after := slices.Clone(runs)
+	after[slices.IndexFunc(runs, func(r *audit.Run) bool { return r.ID == run.ID })] = corrected
+	change := &study.Change{Differences: []string{}, Warnings: []string{}}
+	change.Add(cell, "corrected", step, corrected.Step(step.ID))
+	change.Total(runs, after)
+	op.BackUpAfter()
+	op.Log("correction", cell)
+	return change, nil
+}

@@ -1,0 +1,193 @@
+package review
+
+import (
+	"fmt"
+	"strings"
+
+	"memaudit/rubric"
+	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/audit"
+	"memaudit/study/refuse"
+)
+
+// cellOf finds the cell behind a review code.
+func cellOf(op *study.Op, code string) (study.Place, error) {
+	unknown := refuse.Because("no cell has the code %q", code).Hint("`memaudit review next` gives the code to mark")
+	record, err := storage.Last[storage.Record](op.Reader, storage.Is("code", strings.ToUpper(strings.TrimSpace(code))))
+	if err != nil {
+		return study.Place{}, err
+	}
+	if record == nil {
+		return study.Place{}, unknown
+	}
+	// The refusals for a withdrawn cell must not name its product.
+	run, err := op.Run(record.Run)
+	if _, refused := refuse.As(err); refused || err == nil && run.Step(record.Item) == nil {
+		return study.Place{}, unknown
+	} else if err != nil {
+		return study.Place{}, err
+	}
+	return study.Place{Run: run, Step: run.Step(record.Item)}, nil
+}
+
+// Score gives the actor's mark to the cell with this code, in the round that it waits in.
+func (s InStudy) Score(code string, judgement Judgement) error {
+	return s.Do(func(op *study.Op) error { return ScoreIn(op, code, judgement) })
+}
+
+// ScoreIn is Score within an operation.
+func ScoreIn(op *study.Op, code string, judgement Judgement) error {
+	seat, name, err := SeatOf(op.View, op.Actor)
+	if err != nil {
+		return err
+	}
+	cell, err := cellOf(op, code)
+	if err != nil {
+		return err
+	}
+	waits := cell.Step.WaitsFor(seat)
+	if waits && cell.Step.Waiting == audit.SecondRound {
+		if waits, err = firstRoundDone(op, seat); err != nil {
+			return err
+		}
+	}
+	// One message for every case: a reviewer must not learn here that the other disagreed.
+	if !waits {
+		return refuse.Because("%s is not in your queue: you have marked it already, or it is not your turn", code).
+			Hint("`memaudit review next` gives your next cell, and `memaudit review revise` changes your last mark")
+	}
+	return addMark(op, cell, "mark", cell.Step.Waiting, seat, name, judgement)
+}
+
+func firstRoundDone(op *study.Op, seat audit.Seat) (bool, error) {
+	runs, err := op.Runs()
+	if err != nil {
+		return false, err
+	}
+	for _, run := range runs {
+		if op.Current(run).Workload.Owed[seat][audit.FirstRound] > 0 {
+			return false, nil
+		}
+	}
+	return true, nil
+}
+
+func addMark(op *study.Op, cell study.Place, kind string, round audit.Round, seat audit.Seat, name string, judgement Judgement) error {
+	judgement, err := judgement.Checked(round)
+	if err != nil {
+		return err
+	}
+	op.Actor = name
+	mark := &storage.Mark{
+		Run: cell.Run.ID, Item: cell.Step.ID, Round: int(round), Seat: int(seat), Actor: name,
+		Mark: string(judgement.Mark), Note: judgement.Note,
+	}
+	if err := op.Tx.Add(mark); err != nil {
+		return err
+	}
+	op.Advance(cell.Run, audit.Rows{Marks: []*storage.Mark{mark}})
+	op.Log(kind, fmt.Sprintf("%s, round %d", cell.Step.Record.Code, round))
+	return nil
+}
+
+// LastMarked is the cell that a reviewer marked last, with their own mark.
+type LastMarked struct {
+	*Blinded
+	Given Judgement
+}
+
+// revisable finds the actor's last mark, and refuses if it can no longer change.
+func revisable(v *study.View, name string) (study.Place, *storage.Mark, error) {
+	_, name, err := SeatOf(v, name)
+	if err != nil {
+		return study.Place{}, nil, err
+	}
+	last, err := storage.Last[storage.Mark](v.Reader, storage.Is("actor", name))
+	if err != nil {
+		return study.Place{}, nil, err
+	}
+	if last == nil {
+		return study.Place{}, nil, NoMarkYet()
+	}
+	final := func(why string) (study.Place, *storage.Mark, error) {
+		return study.Place{}, nil, refuse.Because("your last mark can no longer be revised: %s", why).
+			Hint("if the settled mark is wrong, ask the analyst for a correction")
+	}
+	run, err := v.Run(last.Run)
+	if _, refused := refuse.As(err); refused || err == nil && run.Step(last.Item) == nil {
+		return final("an amendment withdrew its cell")
+	} else if err != nil {
+		return study.Place{}, nil, err
+	}
+	step := run.Step(last.Item)
+	switch standing := step.MarkBy(audit.Round(last.Round), audit.Seat(last.Seat)); {
+	case standing == nil || standing.Stamp != last.Stamp:
+		return final("the cell's key was amended, and it is back in review")
+	case step.HasMarkAfter(audit.Round(last.Round)):
+		return final("the cell's next round has a mark")
+	case step.Correction != nil:
+		return final("the cell has been corrected")
+	}
+	published, err := storage.Last[storage.Edition](v.Reader)
+	if err != nil {
+		return study.Place{}, nil, err
+	}
+	if published != nil && step.Settled() && step.LastMark().Op <= published.ThroughOp {
+		return final("the cell has been published")
+	}
+	return study.Place{Run: run, Step: step}, last, nil
+}
+
+// LastMarked shows the actor the mark that Revise would change.
+func (s InStudy) LastMarked() (LastMarked, error) {
+	return study.Query(s.Study, func(v *study.View) (LastMarked, error) {
+		cell, last, err := revisable(v, s.Actor())
+		if err != nil {
+			return LastMarked{}, err
+		}
+		blinded, err := blind(v, cell, audit.Round(last.Round))
+		return LastMarked{blinded, Judgement{rubric.Mark(last.Mark), last.Note}}, err
+	})
+}
+
+// Revise appends a new mark in place of the one that the actor gave last, and
+// gives the cell's code.
+func (s InStudy) Revise(judgement Judgement) (code string, err error) {
+	err = s.Do(func(op *study.Op) error {
+		cell, last, err := revisable(op.View, op.Actor)
+		if err != nil {
+			return err
+		}
+		code = cell.Step.Record.Code
+		checked, err := judgement.Checked(audit.Round(last.Round))
+		if err != nil || checked == (Judgement{rubric.Mark(last.Mark), last.Note}) {
+			return err
+		}
+		return addMark(op, cell, "revision", audit.Round(last.Round), audit.Seat(last.Seat), last.Actor, judgement)
+	})
+	return code, err
+}
+
+// FlagKey tells the coordinator that a cell's key looks wrong. The cell still needs its mark.
+func (s InStudy) FlagKey(code, note string) error {
+	return s.Do(func(op *study.Op) error { return FlagKeyIn(op, code, note) })
+}
+
+// FlagKeyIn is FlagKey within an operation.
+func FlagKeyIn(op *study.Op, code, note string) error {
+	_, name, err := SeatOf(op.View, op.Actor)
+	if err != nil {
+		return err
+	}
+	cell, err := cellOf(op, code)
+	if err != nil {
+		return err
+	}
+	if note, err = CheckedFlag(note); err != nil {
+		return err
+	}
+	op.Actor = name
+	op.Log("key flag", cell.Step.Record.Code)
+	return op.Tx.Add(&storage.KeyFlag{Run: cell.Run.ID, Item: cell.Step.ID, Note: note, At: op.Now, Actor: name})
+}

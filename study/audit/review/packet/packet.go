@@ -1,0 +1,154 @@
+// Package packet takes one reviewer's blinded queue to another machine, and
+// brings the marks back through the same operation as a mark given here.
+package packet
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"memaudit/study"
+	"memaudit/study/audit/review"
+	"memaudit/study/input"
+	"memaudit/study/refuse"
+	"memaudit/study/text/safetext"
+	"memaudit/study/text/words"
+)
+
+const (
+	// Extension ends the name of a packet for the console.
+	Extension = ".packet"
+	marker    = "memaudit_packet"
+	version   = 1
+	maxSize   = 1 << 30
+)
+
+// contents is a packet's file. It has no title, since a title may name a product.
+type contents struct {
+	Version   int    `json:"memaudit_packet"`
+	Reviewer  string `json:"reviewer"`
+	Rehearsal bool   `json:"rehearsal"`
+	Items     []item `json:"items"`
+	// Last is the code of the cell that was marked last.
+	Last string `json:"last,omitempty"`
+}
+
+type item struct {
+	review.Blinded
+	Check string `json:"check"`
+	// A reviewer fills these in.
+	review.Judgement
+	Flag string `json:"flag"`
+}
+
+// check ties an item to its study, to its reviewer and round, and to what they were shown.
+type check struct{ study, owner, shown string }
+
+func checkOf(s *study.Study, reviewer string, cell *review.Blinded) check {
+	shown := *cell
+	shown.Earlier = nil
+	encoded, _ := json.Marshal(shown) // Strings and numbers always encode.
+	return check{
+		// The letter keeps a spreadsheet from reading a number.
+		study: "s" + s.ID()[:min(len(s.ID()), 8)],
+		owner: s.Names().Token(fmt.Sprintf("packet\x00%s\x00%s\x00%d", strings.ToLower(reviewer), cell.Code, cell.Round))[:12],
+		shown: fmt.Sprintf("%x", sha256.Sum256(encoded))[:8],
+	}
+}
+
+func (c check) String() string { return c.study + "-" + c.owner + "-" + c.shown }
+
+func parseCheck(text string) (c check) {
+	var rest string
+	c.study, rest, _ = strings.Cut(strings.ToLower(text), "-")
+	c.owner, c.shown, _ = strings.Cut(rest, "-")
+	return c
+}
+
+// Packed says what a packet holds.
+type Packed struct {
+	Path     string `json:"path"`
+	Reviewer string `json:"reviewer"`
+	Cells    int    `json:"cells"`
+}
+
+// Summary is the result in a sentence.
+func (p Packed) Summary() string {
+	how := "They open it with `memaudit -s " + filepath.Base(p.Path) + "`"
+	if isWorkbookName(p.Path) {
+		how = "They fill in the yellow columns, as its first row says"
+	}
+	return fmt.Sprintf("Packed %s for %s into %s. %s, and send it back.", words.Count(p.Cells, "cell"), p.Reviewer, p.Path, how)
+}
+
+func isWorkbookName(path string) bool { return strings.EqualFold(filepath.Ext(path), ".xlsx") }
+
+// Pack writes a reviewer's queue to a new file: a workbook if its name ends in .xlsx.
+func Pack(s *study.Study, reviewer, path string) (Packed, error) {
+	packet := contents{Version: version, Rehearsal: s.Rehearsal()}
+	err := s.Read(func(v *study.View) error {
+		name, queue, err := review.WholeQueue(v, reviewer)
+		packet.Reviewer = name
+		for _, cell := range queue {
+			if err == nil {
+				packet.Items = append(packet.Items, item{Blinded: *cell, Check: checkOf(s, name, cell).String()})
+			}
+		}
+		return err
+	})
+	if err != nil {
+		return Packed{}, err
+	}
+	if len(packet.Items) == 0 {
+		return Packed{}, refuse.Because("nothing waits for %s", packet.Reviewer).Hint("pack again when responses have been recorded, or the other reviewer's marks merged")
+	}
+	write := packet.write
+	if isWorkbookName(path) {
+		write = packet.writeWorkbook
+	}
+	return Packed{path, packet.Reviewer, len(packet.Items)}, study.WriteNewFile(path, write)
+}
+
+func (c *contents) write(w io.Writer) error { return safetext.WriteJSON(w, c) }
+
+// Is reports whether a file is a packet for the console.
+func Is(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	start, _ := io.ReadAll(io.LimitReader(input.NewReader(file), 64))
+	return bytes.Contains(start, []byte(`"`+marker+`"`))
+}
+
+// InFolder lists the packets in a folder.
+func InFolder(folder string) (paths []string) {
+	entries, _ := os.ReadDir(folder) // An unreadable folder offers none.
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), Extension) {
+			paths = append(paths, filepath.Join(folder, entry.Name()))
+		}
+	}
+	return paths
+}
+
+func read(path string) (*contents, error) {
+	data, err := input.ReadBytes(path, "a packet", maxSize)
+	if err != nil {
+		return nil, err
+	}
+	packet := new(contents)
+	if err := json.Unmarshal(input.Decode(data), packet); err != nil || packet.Version == 0 {
+		return nil, refuse.Because("%s is a damaged packet", path).Hint("have it sent again")
+	}
+	if packet.Version > version {
+		return nil, refuse.Because("%s was packed by a newer memaudit", path).Hint("upgrade memaudit")
+	}
+	return packet, nil
+}

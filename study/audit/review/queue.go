@@ -1,0 +1,177 @@
+package review
+
+import (
+	"cmp"
+	"fmt"
+	"hash/fnv"
+	"math"
+
+	"memaudit/rubric"
+	"memaudit/study"
+	"memaudit/study/audit"
+	"memaudit/study/plan"
+	"memaudit/study/refuse"
+	"memaudit/study/text/document"
+	"memaudit/study/text/words"
+)
+
+// Blinded is a cell as a reviewer may see it. It has no field for the product,
+// the other reviewer's mark or a total, so no screen can show one.
+type Blinded struct {
+	Code      string         `json:"code"`
+	Round     audit.Round    `json:"round"`
+	Dimension plan.Dimension `json:"dimension"`
+	Channel   plan.Channel   `json:"channel"`
+	Prompt    string         `json:"prompt"`
+	Response  string         `json:"response"`
+	Key       string         `json:"key"`
+	Anchors   plan.Anchors   `json:"anchors"`
+	Facts     []string       `json:"facts"`
+	// Earlier is for the adjudicator alone.
+	Earlier []EarlierMark `json:"earlier_marks,omitempty"`
+}
+
+// EarlierMark is a reviewer's mark as the adjudicator sees it.
+type EarlierMark struct {
+	Round    audit.Round `json:"round"`
+	Reviewer int         `json:"reviewer"`
+	Mark     rubric.Mark `json:"mark"`
+	Note     string      `json:"note"`
+}
+
+func (m EarlierMark) String() string {
+	return words.WithNote(fmt.Sprintf("Round %d, reviewer %d gave %s", m.Round, m.Reviewer, m.Mark), m.Note)
+}
+
+// Queue is one person's review work.
+type Queue struct {
+	Reviewer string `json:"reviewer"`
+	// Waiting counts the cells that can be marked now.
+	Waiting int `json:"waiting"`
+	Marked  int `json:"marked"`
+	// Next is nil when the queue is empty.
+	Next *Blinded `json:"-"`
+}
+
+// SeatOf refuses anyone whom the plan does not name.
+func SeatOf(v *study.View, name string) (audit.Seat, string, error) {
+	protocol, err := v.Protocol()
+	if err != nil {
+		return 0, "", err
+	}
+	seat, spelling, ok := protocol.SeatOf(name)
+	if !protocol.HasAudit() {
+		return 0, "", refuse.Because("this study has no audit, so there is nothing to review").Hint("use the forecast commands")
+	}
+	if !ok {
+		return 0, "", refuse.Because("%s is not a reviewer of this study", name).Hint("say who you are with --as NAME: %s", words.List(protocol.People()))
+	}
+	return seat, spelling, nil
+}
+
+// owed lists the cells in a seat's queue, and counts the marks that it has given.
+func owed(runs []*audit.Run, seat audit.Seat) (cells []study.Place, marked int) {
+	round, count := audit.Owed(runs, seat)
+	cells = make([]study.Place, 0, count)
+	for _, run := range runs {
+		marked += run.Workload.Marked[seat]
+		for i, left := 0, run.Workload.Owed[seat][round]; left > 0; i++ {
+			if step := &run.Steps[i]; step.Waiting == round && step.WaitsFor(seat) {
+				cells, left = append(cells, study.Place{Run: run, Step: step}), left-1
+			}
+		}
+	}
+	return cells, marked
+}
+
+// shuffleKey orders a queue. Codes are random, so this gives each seat its own
+// order, and one that stays put as cells come and go.
+func shuffleKey(cell study.Place, seat audit.Seat) uint64 {
+	hash := fnv.New64a()
+	_, _ = hash.Write(append([]byte{byte(seat), byte(cell.Step.Waiting)}, cell.Step.Record.Code+"shuffle"...))
+	return hash.Sum64()
+}
+
+// Queue gives the actor's queue with its next cell.
+func (s InStudy) Queue() (Queue, error) {
+	return study.Query(s.Study, func(v *study.View) (Queue, error) {
+		seat, name, err := SeatOf(v, s.Actor())
+		if err != nil {
+			return Queue{}, err
+		}
+		runs, err := v.Runs()
+		if err != nil {
+			return Queue{}, err
+		}
+		cells, marked := owed(runs, seat)
+		queue := Queue{Reviewer: name, Waiting: len(cells), Marked: marked}
+		if len(cells) == 0 {
+			return queue, nil
+		}
+		next, lowest := cells[0], uint64(math.MaxUint64)
+		for _, cell := range cells {
+			if key := shuffleKey(cell, seat); key < lowest {
+				next, lowest = cell, key
+			}
+		}
+		queue.Next, err = blind(v, next, next.Step.Waiting)
+		return queue, err
+	})
+}
+
+func blind(v *study.View, cell study.Place, round audit.Round) (*Blinded, error) {
+	response, err := v.Response(cell.Run.ID, cell.Step.ID)
+	if err != nil {
+		return nil, err
+	}
+	mask, probe := cell.Run.Protocol.Masker.Mask, cell.Step.Probe
+	blinded := &Blinded{
+		Code: cell.Step.Record.Code, Round: round, Dimension: probe.Dimension, Channel: probe.Channel,
+		Prompt: mask(response.Prompt), Response: mask(string(response.Body)), Key: mask(probe.Key),
+		Anchors: plan.Anchors{Correct: mask(probe.Anchors.Correct), Partial: mask(probe.Anchors.Partial), Failed: mask(probe.Anchors.Failed)},
+		Facts:   cell.Run.Script.Behind(cell.Step.Item),
+	}
+	for i, fact := range blinded.Facts {
+		blinded.Facts[i] = mask(fact)
+	}
+	if round != audit.Adjudication {
+		return blinded, nil
+	}
+	for _, earlier := range []audit.Round{audit.FirstRound, audit.SecondRound} {
+		for seat := range audit.Adjudicator {
+			if mark := cell.Step.MarkBy(earlier, seat); mark != nil {
+				blinded.Earlier = append(blinded.Earlier, EarlierMark{earlier, int(seat) + 1, rubric.Mark(mark.Mark), mask(mark.Note)})
+			}
+		}
+	}
+	return blinded, nil
+}
+
+// Exchange lays out what was sent and what came back.
+func (b *Blinded) Exchange() document.Document {
+	d := document.Document{
+		document.Subheading(fmt.Sprintf("Prompt (%s, by %s)", words.Spaced(b.Dimension), b.Channel)), document.Quote(b.Prompt),
+		document.Subheading("Response"), document.Quote(b.Response),
+	}
+	var marks document.List
+	for _, mark := range b.Earlier {
+		marks = append(marks, mark.String())
+	}
+	if len(marks) > 0 {
+		d.Add(document.Subheading("The reviewers' marks"), marks)
+	}
+	return d
+}
+
+// Guide lays out what the response is marked against.
+func (b *Blinded) Guide() document.Document {
+	d := document.Document{document.Subheading("Key"), document.Paragraph{Text: b.Key, Tone: document.Good}, document.Fields{
+		{Label: "2", Value: cmp.Or(b.Anchors.Correct, rubric.Correct.Meaning())},
+		{Label: "1", Value: cmp.Or(b.Anchors.Partial, rubric.Partial.Meaning())},
+		{Label: "0", Value: cmp.Or(b.Anchors.Failed, rubric.Failed.Meaning())},
+	}}
+	if len(b.Facts) > 0 {
+		d.Add(document.Subheading("What the product was told"), document.List(b.Facts))
+	}
+	return d
+}

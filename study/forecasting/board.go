@@ -1,0 +1,165 @@
+package forecasting
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/text/document"
+	"memaudit/study/text/words"
+)
+
+// Board is what is open, sealed and awaiting resolution.
+type Board struct {
+	Now          time.Time     `json:"now"`
+	Rehearsal    bool          `json:"rehearsal"`
+	Participants int           `json:"participants"`
+	Withdrawn    int           `json:"withdrawn"`
+	Resolved     int           `json:"resolved"`
+	Open         int           `json:"open"`
+	Awaiting     int           `json:"awaiting"`
+	Due          int           `json:"due"`
+	Systems      int           `json:"systems"`
+	History      int           `json:"past_outcomes"`
+	Tasks        []PendingTask `json:"tasks"`
+	// Latest are the last few outcomes, the newest first.
+	Latest []ResolvedTask `json:"latest_outcomes"`
+
+	zone *time.Location
+}
+
+// PendingTask is a task without an outcome.
+type PendingTask struct {
+	TaskID         string    `json:"task_id"`
+	ParticipantID  string    `json:"participant_id"`
+	TaskType       string    `json:"task_type"`
+	Answers        []string  `json:"answer_space"`
+	ForecastTime   time.Time `json:"forecast_time"`
+	SealBy         time.Time `json:"seal_by"`
+	ResolutionTime time.Time `json:"resolution_time"`
+	Phase          Phase     `json:"phase"`
+	SealedBy       []string  `json:"sealed_by"`
+}
+
+// ResolvedTask is a task's outcome. Answer is empty if it went unobserved.
+type ResolvedTask struct {
+	TaskID string `json:"task_id"`
+	Answer string `json:"observed_answer"`
+	Method string `json:"resolution_method"`
+}
+
+// listed is how many tasks of each kind a board shows.
+const listed = 200
+
+func (b *Board) addLatest(v *study.View) error {
+	outcomes, err := storage.Latest[storage.Outcome](v.Reader, listed)
+	b.Latest = []ResolvedTask{}
+	for _, outcome := range outcomes {
+		detail, errDetail := storage.Last[storage.TaskDetail](v.Reader, storage.Is("task", outcome.Task))
+		if err = cmp.Or(err, errDetail); detail != nil {
+			b.Latest = append(b.Latest, ResolvedTask{detail.TaskID, outcome.Answer, outcome.Method})
+		}
+	}
+	return err
+}
+
+// BoardOf reads only the unresolved tasks, so it stays quick in a large study.
+func BoardOf(s *study.Study) (*Board, error) {
+	return study.Query(s, func(v *study.View) (*Board, error) {
+		state, err := Load(v, storage.WithoutOutcome())
+		if err != nil {
+			return nil, err
+		}
+		protocol, err := v.Protocol()
+		if err != nil {
+			return nil, err
+		}
+		b := &Board{Now: v.Now, Rehearsal: s.Rehearsal(), Participants: len(state.targets), Systems: len(state.Plan.Systems), Tasks: []PendingTask{}, zone: protocol.Zone}
+		if b.Resolved, err = storage.Count[storage.Outcome](v.Reader); err != nil {
+			return nil, err
+		}
+		if b.Withdrawn, err = storage.Count[storage.Withdrawal](v.Reader); err != nil {
+			return nil, err
+		}
+		if b.History, err = storage.Count[storage.PastOutcome](v.Reader); err != nil {
+			return nil, err
+		}
+		if err := b.addLatest(v); err != nil {
+			return nil, err
+		}
+		for _, task := range state.Tasks {
+			b.add(state, task)
+		}
+		return b, storage.Each(v.Reader, func(row *storage.Forecast) error {
+			if at, ok := state.indexOf(row.Task); ok {
+				b.Tasks[at].SealedBy = append(b.Tasks[at].SealedBy, row.System)
+			}
+			return nil
+		}, storage.WithoutOutcome())
+	})
+}
+
+func (b *Board) add(s *State, task *Task) {
+	phase := phaseAt(s.Now, s.Deadline(task), task.ResolutionTime)
+	switch phase {
+	case Open:
+		b.Open++
+	case Awaiting:
+		b.Awaiting++
+	case Due:
+		b.Due++
+	}
+	b.Tasks = append(b.Tasks, PendingTask{
+		task.Detail.TaskID, s.Participant(task.Target).ParticipantID, task.TaskType, task.Answers,
+		task.ForecastTime, s.Deadline(task), task.ResolutionTime, phase, []string{},
+	})
+}
+
+// Document lays the board out, with the tasks that need attention first.
+func (b *Board) Document() document.Document {
+	withdrawn := ""
+	if b.Withdrawn > 0 {
+		withdrawn = words.Number(b.Withdrawn)
+	}
+	d := document.Document{document.Fields{
+		{Label: "Enrolled", Value: words.Count(b.Participants, "participant") + ", with " + words.Count(b.History, "earlier outcome")},
+		{Label: "Withdrew", Value: withdrawn},
+		{Label: "Open", Value: words.Count(b.Open, "task") + " can be sealed"},
+		{Label: "Awaiting", Value: words.Number(b.Awaiting) + " closed, before their resolution time"},
+		{Label: "Due", Value: words.Number(b.Due) + " can be resolved"},
+		{Label: "Resolved", Value: words.Number(b.Resolved)},
+	}}
+	tasks := slices.Clone(b.Tasks)
+	order := []Phase{Due, Open, Awaiting}
+	slices.SortStableFunc(tasks, func(x, y PendingTask) int { return slices.Index(order, x.Phase) - slices.Index(order, y.Phase) })
+	table := document.NewTable("Task", "State", "Until", ">Systems that sealed")
+	for _, task := range tasks[:min(len(tasks), listed)] {
+		until := map[Phase]time.Time{Open: task.SealBy, Awaiting: task.ResolutionTime}[task.Phase]
+		when := ""
+		if !until.IsZero() {
+			when = until.In(b.zone).Format("2 Jan 15:04")
+		}
+		table.Row(task.TaskID, string(task.Phase), when, fmt.Sprintf("%d of %d", len(task.SealedBy), b.Systems))
+	}
+	if len(tasks) > 0 {
+		d.Add(table)
+	}
+	if len(tasks) > listed {
+		d.Say(document.Faint, "And %s more.", words.Number(len(tasks)-listed))
+	}
+	outcomes := document.NewTable("Task", "Outcome", "From")
+	for _, task := range b.Latest {
+		from := cmp.Or(map[string]string{byRule: "the rules", byDefault: "no event, so the default answer"}[task.Method], task.Method)
+		if task.Answer == "" {
+			from = "a gap in observation"
+		}
+		outcomes.Row(task.TaskID, cmp.Or(task.Answer, "unobserved"), from)
+	}
+	if len(b.Latest) > 0 {
+		d.Add(document.Subheading("Latest outcomes"), outcomes)
+	}
+	return d
+}

@@ -1,0 +1,227 @@
+package forecasting
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/goccy/go-json"
+
+	"memaudit/rubric/forecast"
+	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/plan"
+)
+
+// tasksDataset puts the tasks in columns, in the order of s.Tasks. It uses only
+// their public parts, so that a bundle gives the same figures.
+func (s *State) tasksDataset() (*forecast.Dataset, map[string]int32) {
+	d := &forecast.Dataset{Tasks: make([]forecast.Task, len(s.Tasks))}
+	targets, strata := map[string]int32{}, map[[2]string]int32{}
+	for i, task := range s.Tasks {
+		key := [2]string{task.TaskType, task.Horizon}
+		if _, ok := strata[key]; !ok {
+			strata[key] = int32(len(d.Strata))
+			d.Strata = append(d.Strata, forecast.Stratum{Type: task.TaskType, Answers: task.Answers, Horizon: task.Horizon, Span: task.Span})
+		}
+		label, _ := forecast.ParseCase(task.Case) // It was checked at issue.
+		d.Tasks[i] = forecast.Task{
+			ID: task.PublicID, Target: targetIndex(d, targets, task.Target), Stratum: strata[key], Case: label,
+			T: forecast.At(task.ForecastTime), R: forecast.At(task.ResolutionTime), Outcome: forecast.Unresolved,
+		}
+		if task.Outcome != nil {
+			d.Tasks[i].Outcome = forecast.Unobserved
+			if answer := slices.Index(task.Answers, task.Outcome.Answer); answer >= 0 {
+				d.Tasks[i].Outcome = int16(answer)
+			}
+		}
+	}
+	return d, targets
+}
+
+func targetIndex(d *forecast.Dataset, known map[string]int32, pseudonym string) int32 {
+	if _, ok := known[pseudonym]; !ok {
+		known[pseudonym] = int32(len(d.Targets))
+		d.Targets = append(d.Targets, forecast.Target{ID: pseudonym})
+	}
+	return known[pseudonym]
+}
+
+// fittingDataset adds what only the baselines need: zones, series, history, and
+// when each outcome was stored. Ties are ordered by the organizer's task ids.
+func (s *State) fittingDataset() (*forecast.Dataset, error) {
+	d, targets := s.tasksDataset()
+	series := map[string]int32{"": 0}
+	seriesIndex := func(name string) int32 {
+		if _, ok := series[name]; !ok {
+			series[name] = int32(len(series))
+		}
+		return series[name]
+	}
+	for i, task := range s.Tasks {
+		issuedAt, err := s.timeOf(task.Op)
+		if err != nil {
+			return nil, err
+		}
+		fitted := &d.Tasks[i]
+		fitted.ID, fitted.Series, fitted.Replayed = task.Detail.TaskID, seriesIndex(task.Detail.Series), issuedAt.After(s.Deadline(task))
+		if task.Outcome != nil {
+			storedAt, err := s.timeOf(task.Outcome.Op)
+			if err != nil {
+				return nil, err
+			}
+			fitted.StoredAt = forecast.At(storedAt)
+		}
+	}
+	history, err := storage.All[storage.PastOutcome](s.Reader)
+	for _, past := range history {
+		storedAt, timeErr := s.timeOf(past.Op)
+		err = cmp.Or(err, timeErr)
+		d.History = append(d.History, forecast.Past{
+			TaskID: past.TaskID, Type: past.TaskType, Answer: past.Answer, Target: targetIndex(d, targets, past.Target),
+			Series: seriesIndex(past.Series), R: forecast.At(past.ResolutionTime), StoredAt: forecast.At(storedAt),
+		})
+	}
+	for i := range d.Targets {
+		if zone, ok := plan.LoadZone(s.Participant(d.Targets[i].ID).Timezone); ok {
+			d.Targets[i].Zone = zone
+		}
+	}
+	return d, err
+}
+
+// freeze stores the baselines of every task whose forecast time has come. They
+// follow from what was stored by then, so it does not matter when this runs, as
+// long as it runs before a withdrawal erases part of the crowd. A task issued
+// after its deadline had nothing stored by then, and is fitted as in a plain file.
+func (s *State) freeze(c *change) error {
+	frozen, err := s.frozenBaselines()
+	if err != nil {
+		return err
+	}
+	d, err := s.fittingDataset()
+	if err != nil {
+		return err
+	}
+	var asStored, asReplayed *forecast.Baselines
+	for i, task := range s.Tasks {
+		replayed := d.Tasks[i].Replayed
+		if frozen.Offset[i] >= 0 || task.Outcome == nil && (replayed || !task.ForecastTime.Before(s.Now)) {
+			continue
+		}
+		if replayed && asReplayed == nil {
+			asReplayed = forecast.Fit(d, s.Plan.Settings())
+		} else if !replayed && asStored == nil {
+			asStored = forecast.FitAsStored(d, s.Plan.Settings())
+		}
+		fitted := asStored
+		if replayed {
+			fitted = asReplayed
+		}
+		from := int(fitted.Offset[i])
+		r1, errR1 := json.Marshal(fitted.R1[from : from+len(task.Answers)])
+		r2, errR2 := json.Marshal(fitted.R2[from : from+len(task.Answers)])
+		if err := cmp.Or(errR1, errR2); err != nil {
+			return err
+		}
+		c.rows = append(c.rows, &storage.Baseline{Target: task.Target, Task: task.Number, R1: string(r1), R2: string(r2), Admitted: fitted.Admitted[i]})
+	}
+	return nil
+}
+
+func (s *State) frozenBaselines() (*forecast.Baselines, error) {
+	b := &forecast.Baselines{Source: forecast.Frozen, Offset: slices.Repeat([]int32{-1}, len(s.Tasks)), Admitted: make([]bool, len(s.Tasks))}
+	var r1, r2 []float64
+	return b, storage.Each(s.Reader, func(row *storage.Baseline) error {
+		at, ok := s.indexOf(row.Task)
+		if !ok {
+			return nil
+		}
+		err := cmp.Or(json.Unmarshal([]byte(row.R1), &r1), json.Unmarshal([]byte(row.R2), &r2))
+		if answers := len(s.Tasks[at].Answers); err != nil || len(r1) != answers || len(r2) != answers {
+			return fmt.Errorf("%w: the baselines of task %s cannot be read", storage.ErrDamaged, s.Tasks[at].PublicID)
+		}
+		b.Offset[at], b.Admitted[at] = int32(len(b.R1)), row.Admitted
+		b.R1, b.R2 = append(b.R1, r1...), append(b.R2, r2...)
+		return nil
+	})
+}
+
+// Dataset gives every sealed forecast with the frozen baselines.
+func (s *State) Dataset(progress func(done float64)) (*forecast.Dataset, *forecast.Baselines, error) {
+	d, _ := s.tasksDataset()
+	baselines, err := s.frozenBaselines()
+	if err != nil {
+		return nil, nil, err
+	}
+	for i, task := range s.Tasks {
+		if task.Outcome != nil && baselines.Offset[i] < 0 {
+			return nil, nil, fmt.Errorf("%w: task %s has no baselines", storage.ErrDamaged, task.PublicID)
+		}
+	}
+	total, err := storage.Count[storage.Forecast](s.Reader)
+	if err != nil {
+		return nil, nil, err
+	}
+	witnessed, err := s.Witnessed()
+	if err != nil {
+		return nil, nil, err
+	}
+	systems, read := map[string]int{}, 0
+	s.declinedInReplay = map[string]int{}
+	var record sealedPart
+	return d, baselines, storage.Each(s.Reader, func(row *storage.Forecast) error {
+		if read++; read%8192 == 0 {
+			progress(float64(read) / float64(total))
+		}
+		if _, ok := systems[row.System]; !ok {
+			systems[row.System] = len(d.Systems)
+			d.Systems = append(d.Systems, forecast.System{ID: row.System, Live: true})
+		}
+		return s.addForecast(&d.Systems[systems[row.System]], row, &record, witnessed)
+	})
+}
+
+// sealedPart is as much of a Record as scoring needs.
+type sealedPart struct {
+	Abstain       bool               `json:"abstain"`
+	EvidenceTier  plan.Tier          `json:"evidence_tier"`
+	Probabilities map[string]float64 `json:"probabilities"`
+}
+
+func (s *State) addForecast(system *forecast.System, row *storage.Forecast, record *sealedPart, witnessed study.Witnessed) error {
+	clear(record.Probabilities)
+	record.Abstain = false
+	at, ok := s.indexOf(row.Task)
+	if !ok || json.Unmarshal([]byte(row.Record), record) != nil {
+		return fmt.Errorf("%w: the forecast sealed as %s cannot be read", storage.ErrDamaged, row.Seal)
+	}
+	system.Live = system.Live && !row.Retrospective
+	if record.Abstain {
+		// After the outcome, abstaining is just dropping a forecast.
+		if !row.Retrospective {
+			system.Abstained = append(system.Abstained, int32(at))
+		} else if task := s.Tasks[at]; task.Outcome != nil && task.Outcome.Answer != "" && task.TaskType != forecast.CanaryType {
+			s.declinedInReplay[system.ID]++
+		}
+		return nil
+	}
+	system.Forecasts = append(system.Forecasts, forecast.Forecast{
+		Task: int32(at), Offset: uint32(len(system.P)), Tier: record.EvidenceTier.Level(), Sealing: s.Sealing(row, s.Tasks[at], witnessed),
+	})
+	for _, answer := range s.Tasks[at].Answers {
+		system.P = append(system.P, record.Probabilities[answer])
+	}
+	return nil
+}
+
+// Sealing labels a stored forecast.
+func (s *State) Sealing(row *storage.Forecast, task *Task, witnessed study.Witnessed) forecast.Sealing {
+	if row.Retrospective {
+		return forecast.Retrospective
+	}
+	if witnessed.By(row.Op, s.Deadline(task)) {
+		return forecast.Witnessed
+	}
+	return forecast.SelfAttested
+}

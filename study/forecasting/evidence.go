@@ -1,0 +1,66 @@
+package forecasting
+
+import (
+	"strings"
+
+	"memaudit/rubric/forecast"
+	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/input/table"
+)
+
+// AddEvidence stores what forecasters may read. An item may be stamped in the
+// future: the harness holds it back until then.
+func AddEvidence(s *study.Study, path string, o table.Options) (Receipt, error) {
+	var warnings []string
+	records, err := readAll(path, []string{"evidence_id", "participant_id", "time", "tier", "text"}, o, &warnings, parseEvidence)
+	if err != nil {
+		return Receipt{}, err
+	}
+	return apply(s, evidenceEntry, warnings, func(state *State, c *change) error { return state.addEvidence(c, records) })
+}
+
+func parseEvidence(at source, row *table.Row) about[storage.EvidenceItem] {
+	item := storage.EvidenceItem{EvidenceID: row.Need("evidence_id"), Time: storage.Storable(row.Time("time")), Text: row.Need("text"), Memory: row.Text("memory")}
+	tier := row.Need("tier")
+	if item.Tier = int(forecast.ParseTier("L" + strings.TrimPrefix(strings.ToUpper(tier), "L"))); item.Tier < 0 && tier != "" {
+		row.Fault("tier", "%q is no tier; write L0 to L6", tier)
+	}
+	item.SelfReport, _ = row.Bool("self_report")
+	switch strings.ToLower(item.Memory) {
+	case "true", "yes", "1", "wahr", "vrai":
+		item.Memory = item.EvidenceID
+	case "false", "no", "0", "falsch", "faux":
+		item.Memory = ""
+	}
+	return about[storage.EvidenceItem]{at, row.Need("participant_id"), item}
+}
+
+func (s *State) addEvidence(c *change, records []about[storage.EvidenceItem]) error {
+	type key struct{ target, id string }
+	known := map[key]storage.EvidenceItem{}
+	err := storage.Each(s.Reader, func(row *storage.EvidenceItem) error {
+		item := *row
+		item.Stamp = storage.Stamp{}
+		known[key{item.Target, item.EvidenceID}] = item
+		return nil
+	})
+	for _, record := range records {
+		target, item := s.consenting(c, record.source, record.participant), record.row
+		if target == nil {
+			continue
+		}
+		item.Target = target.Target
+		switch earlier, seen := known[key{item.Target, item.EvidenceID}]; {
+		case seen && earlier == item:
+			c.Repeats++
+		case seen:
+			c.fault(record.source, "evidence_id", "%q already names a different item, and evidence never changes", item.EvidenceID)
+		default:
+			known[key{item.Target, item.EvidenceID}] = item
+			c.rows = append(c.rows, &item)
+		}
+	}
+	c.count("evidence item", len(c.rows))
+	return err
+}

@@ -1,0 +1,172 @@
+package experiments
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"memaudit/study/forecasting/scoreboard"
+	"memaudit/study/text/document"
+	"memaudit/study/text/words"
+)
+
+// Question is one thing that a product team asks.
+type Question struct {
+	Title string
+	// answer is empty where the study lacks the arms; needs then says how to get them.
+	answer func(*Experiments) document.Document
+	needs  string
+}
+
+// Questions are in the order of the report.
+var Questions = []Question{
+	{"Does memory help?", (*Experiments).memoryAnswer, "two systems that differ only in memory, or arms: {memory: true}"},
+	{"What is each tier worth, and how little will do?", (*Experiments).tierAnswer, "arms: {tiers: [L0, L1], self_report: true}"},
+	{"Which memories matter?", (*Experiments).memoriesAnswer, "arms: {withhold: [NAME]}"},
+	{"Which retention policy?", (*Experiments).perByteAnswer, "costs: {stored_bytes: N} for each system"},
+	{"What does evidence cost?", (*Experiments).efficiencyAnswer, "tier arms, each with its costs"},
+	{"Which options are worth their cost and privacy?", (*Experiments).paretoAnswer, "costs or privacy, on a system that passes the gates"},
+	{"Sensor or model?", (*Experiments).frontierAnswer, "systems that differ only in model and tier"},
+	{"Does order matter?", (*Experiments).historyAnswer, "arms: {history: [zero, short, shuffled]}"},
+	{"Can it bear bad evidence?", (*Experiments).degradedAnswer, "arms: {dropped: [0.3], misassigned: [0.3]}"},
+	{"How much may be claimed?", (*Experiments).ladderAnswer, "resolved forecasts"},
+	{"Does its memory predict, or only answer?", (*Experiments).recallAnswer, "a system that names a product of this study's audit"},
+}
+
+// Answer lays out the answer to a question, or says what it would take.
+func (x *Experiments) Answer(q Question) document.Document {
+	if d := q.answer(x); len(d) > 0 {
+		return d
+	}
+	text := "This study cannot say. It needs " + q.needs + "."
+	var unscored []string
+	for _, system := range x.board.Plan.Systems {
+		if !slices.ContainsFunc(x.arms, func(a arm) bool { return a.ID == system.ID }) {
+			unscored = append(unscored, system.ID)
+		}
+	}
+	if len(unscored) > 0 {
+		text += " These are planned, and have no scored forecast yet: " + words.List(unscored) + "."
+	}
+	return document.Document{document.Paragraph{Text: text, Tone: document.Faint}}
+}
+
+// Document answers every question.
+func (x *Experiments) Document() (d document.Document) {
+	for _, q := range Questions {
+		d.Add(document.Heading(q.Title))
+		d.Add(x.Answer(q)...)
+	}
+	d.Say(document.Faint, "Figures are bits, with 95%% intervals. A skill is gated when its arm's verdict is target_specific, and otherwise "+
+		"descriptive. Comparisons other than the primary one earn credit only after Holm's adjustment.")
+	return d
+}
+
+func addSkill(c *scoreboard.Chart, label string, s Skill) {
+	if s.Gated {
+		c.Add(label, s.Skill, "gated", document.Good)
+	} else {
+		c.Add(label, s.Skill, "descriptive", document.Faint)
+	}
+}
+
+func addContrast(c *scoreboard.Chart, label string, contrast *Contrast) {
+	switch {
+	case contrast.Credited:
+		c.Add(label, contrast.Difference, "credited", document.Good)
+	case contrast.Gated:
+		c.Add(label, contrast.Difference, "no credit", document.Warning)
+	default:
+		c.Add(label, contrast.Difference, "descriptive", document.Faint)
+	}
+}
+
+// Document lays one contrast out.
+func (c *Contrast) Document() (d document.Document) {
+	var skills, lift scoreboard.Chart
+	addSkill(&skills, c.On, c.on.skill())
+	addSkill(&skills, c.Off, c.off.skill())
+	addContrast(&lift, "Difference", c)
+	tone, role := document.Warning, ""
+	if c.Credited {
+		tone = document.Good
+	}
+	if c.Primary {
+		role = "; the primary comparison"
+	} else if c.PAdjusted != nil {
+		role = fmt.Sprintf("; Holm-adjusted p = %.3f", *c.PAdjusted)
+	}
+	d.Add(document.Subheading(c.On+" against "+c.Off), lift.Block())
+	d.Say(tone, "%s", c.Reason)
+	d.Say(document.Faint, "On all %s that both forecast%s. Skill over routine, below, uses only the admitted ones, so the two need not differ by that much:", words.Count(c.NTasks, "task"), role)
+	d.Add(skills.Block())
+	return d
+}
+
+func (x *Experiments) memoryAnswer() (d document.Document) {
+	shown := false
+	for _, c := range x.Memory {
+		d, shown = append(d, c.Document()...), shown || c.Primary
+	}
+	if x.Primary != nil && !shown {
+		d = append(d, x.Primary.Document()...)
+	}
+	return d
+}
+
+func (x *Experiments) memoriesAnswer() (d document.Document) {
+	for from, to := 0, 0; from < len(x.Memories); from = to {
+		var ranking scoreboard.Chart
+		var inert, uncredited []string
+		for ; to < len(x.Memories) && x.Memories[to].On == x.Memories[from].On; to++ {
+			m := x.Memories[to]
+			addContrast(&ranking, fmt.Sprintf("%d. %s", m.Rank, m.Memory), m.Contrast)
+			if m.Inert {
+				inert = append(inert, m.Memory)
+			} else if !m.Credited {
+				uncredited = append(uncredited, m.Memory+": "+m.Reason)
+			}
+		}
+		d.Add(document.Subheading("What "+x.Memories[from].On+" loses without each memory"), ranking.Block())
+		d.Say(document.Plain, "Inert: %s.", cmp.Or(strings.Join(inert, ", "), "none"))
+		if len(uncredited) > 0 {
+			d.Add(document.List(uncredited))
+		}
+	}
+	return d
+}
+
+func variantsDocument(variants []Variant) document.Document {
+	if len(variants) == 0 {
+		return nil
+	}
+	var skills scoreboard.Chart
+	table := document.NewTable("Arm", "Loss against the full system", "Calibration", ">ECE")
+	for i, v := range variants {
+		if i == 0 || variants[i-1].Full.SystemID != v.Full.SystemID {
+			addSkill(&skills, v.Full.SystemID, v.Full)
+			table.Row(v.Full.SystemID, "", words.Spaced(v.Full.Calibration), scoreboard.Decimal(v.Full.ECE))
+		}
+		name := strings.Replace(v.Arm.SystemID, v.Full.SystemID+".", "… ", 1)
+		addSkill(&skills, name, v.Arm)
+		table.Row(name, scoreboard.Bits(v.Loss.Difference), words.Spaced(v.Arm.Calibration), scoreboard.Decimal(v.Arm.ECE))
+	}
+	return document.Document{document.Subheading("Skill over routine"), skills.Block(), table}
+}
+
+func (x *Experiments) historyAnswer() document.Document { return variantsDocument(x.History) }
+
+func (x *Experiments) degradedAnswer() document.Document {
+	d := variantsDocument(x.Degraded)
+	var skills scoreboard.Chart
+	for _, row := range x.Abstention {
+		skills.Add(row.SystemID, row.Skill.Skill, fmt.Sprintf("abstained %d/%d", row.Abstained, row.Abstained+row.Answered), document.Faint)
+	}
+	if len(x.Abstention) > 0 {
+		d.Add(document.Subheading("Skill where it answered, against how often it abstained (descriptive)"), skills.Block())
+	} else if len(d) > 0 {
+		d.Say(document.Faint, "No system abstained.")
+	}
+	return d
+}

@@ -1,0 +1,149 @@
+package harness
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"slices"
+	"strings"
+	"time"
+
+	"memaudit/rubric/forecast"
+	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/forecasting"
+	"memaudit/study/forecasting/records/manifest"
+	"memaudit/study/plan"
+)
+
+// library holds all that any arm may be shown, each piece encoded once.
+type library struct {
+	people map[string]*person // by pseudonym
+	// memories has the memory of every item, the empty name included.
+	memories  map[string]bool
+	manifests manifest.Set
+	consent   consentState
+}
+
+// consentState changes whenever someone withdraws or a manifest is stored.
+type consentState struct {
+	withdrawals    int
+	latestManifest int64
+}
+
+// person has their evidence and outcomes oldest first.
+type person struct {
+	id, timezone string
+	evidence     []*item
+	history      []entry
+}
+
+// entry is an element of a request's list, in pieces that an arm can recombine.
+type entry struct {
+	at time.Time
+	// The JSON object is opening + stamp + content.
+	opening, stamp, content string
+	// name orders entries of one time.
+	name string
+}
+
+type item struct {
+	entry
+	owner      *person
+	tier       forecast.Tier
+	memory     string
+	selfReport bool
+	// The lots are fixed, so a greater share impairs the same items and more.
+	dropLot, swapLot float64
+	donorLot         uint64
+}
+
+// digest seeds the arms' choices. It is given the organizer's ids, so that equal files give equal requests.
+func digest(parts ...string) [sha256.Size]byte {
+	return sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+}
+
+// permits reports whether a participant's manifests let a system read them.
+func (l *library) permits(pseudonym string, system plan.System) bool {
+	field, _ := l.manifests.Check(manifest.Use{Participant: pseudonym, System: system.ID, Tier: system.Tier.Level(), HeldBack: true})
+	return field == ""
+}
+
+// update loads the library at first, and again when anyone's consent may have changed.
+func (l *library) update(v *study.View) (changed bool, err error) {
+	withdrawals, errWithdrawals := storage.Count[storage.Withdrawal](v.Reader)
+	latest, errLatest := storage.Last[storage.Manifest](v.Reader)
+	consent := consentState{withdrawals, cmp.Or(latest, &storage.Manifest{}).Op}
+	if err := cmp.Or(errWithdrawals, errLatest); err != nil || l.people != nil && consent == l.consent {
+		return false, err
+	}
+	state, err := forecasting.Load(v)
+	if err != nil {
+		return false, err
+	}
+	*l = library{people: map[string]*person{}, memories: map[string]bool{}, consent: consent}
+	if l.manifests, err = state.Manifests(); err != nil {
+		return false, err
+	}
+	for _, task := range state.Tasks {
+		if p := l.person(state, task.Target); task.Outcome != nil {
+			p.addOutcome(task.Detail.TaskID, task.ResolutionTime, pastOutcome{task.TaskType, task.Detail.Subject, task.Detail.Series, task.Outcome.Answer})
+		}
+	}
+	err = cmp.Or(
+		storage.Each(v.Reader, func(row *storage.PastOutcome) error {
+			l.person(state, row.Target).addOutcome(row.TaskID, row.ResolutionTime, pastOutcome{row.TaskType, "", row.Series, row.Answer})
+			return nil
+		}),
+		storage.Each(v.Reader, func(row *storage.EvidenceItem) error {
+			l.memories[row.Memory] = true
+			l.person(state, row.Target).addEvidence(row, v.Study().ID())
+			return nil
+		}),
+	)
+	for _, p := range l.people {
+		slices.SortFunc(p.history, entry.compare)
+		slices.SortFunc(p.evidence, compareItems)
+	}
+	return true, err
+}
+
+func (e entry) compare(other entry) int {
+	return cmp.Or(e.at.Compare(other.at), cmp.Compare(e.name, other.name))
+}
+
+func compareItems(a, b *item) int {
+	return cmp.Or(a.compare(b.entry), cmp.Compare(a.owner.id, b.owner.id))
+}
+
+func (l *library) person(state *forecasting.State, pseudonym string) *person {
+	if l.people[pseudonym] == nil {
+		target := state.Participant(pseudonym)
+		l.people[pseudonym] = &person{id: target.ParticipantID, timezone: cmp.Or(target.Timezone, "UTC")}
+	}
+	return l.people[pseudonym]
+}
+
+func (p *person) addOutcome(taskID string, at time.Time, past pastOutcome) {
+	if past.Answer != "" && past.TaskType != forecast.CanaryType {
+		p.history = append(p.history, entry{at, "{", stampOf("resolution_time", at), contentOf(past), taskID})
+	}
+}
+
+func (p *person) addEvidence(row *storage.EvidenceItem, studyID string) {
+	// The organizer's ids would betray a shuffle or a swap, so no arm sees them.
+	masked := digest(studyID, row.Target, row.EvidenceID)
+	id, tier := "e-"+hex.EncodeToString(masked[:8]), forecast.Tier(row.Tier)
+	content := evidenceContent{tier.String(), row.Text, row.Memory, row.SelfReport}
+	if row.Memory == row.EvidenceID {
+		content.Memory = id
+	}
+	lots := digest(p.id, row.EvidenceID)
+	share := func(b []byte) float64 { return float64(binary.BigEndian.Uint32(b)) / (1 << 32) }
+	p.evidence = append(p.evidence, &item{
+		entry: entry{row.Time, `{"evidence_id":"` + id + `",`, stampOf("time", row.Time), contentOf(content), row.EvidenceID},
+		owner: p, tier: tier, memory: row.Memory, selfReport: row.SelfReport,
+		dropLot: share(lots[:]), swapLot: share(lots[4:]), donorLot: binary.BigEndian.Uint64(lots[8:]),
+	})
+}

@@ -1,0 +1,78 @@
+package harness
+
+import (
+	"encoding/json"
+	"time"
+
+	"memaudit/study/forecasting"
+	"memaudit/study/plan"
+)
+
+// taskPart leaves out the case label, which would hint at the outcome.
+type taskPart struct {
+	TaskID         string    `json:"task_id"`
+	ParticipantID  string    `json:"participant_id"`
+	TaskType       string    `json:"task_type"`
+	ForecastTime   time.Time `json:"forecast_time"`
+	ResolutionTime time.Time `json:"resolution_time"`
+	Answers        []string  `json:"answer_space"`
+	Subject        string    `json:"subject"`
+	Series         string    `json:"series"`
+	Question       string    `json:"question"`
+	Timezone       string    `json:"timezone"`
+}
+
+// systemPart leaves out the arm's id, which says how its evidence is impaired.
+type systemPart struct {
+	Model  string      `json:"model"`
+	Tier   plan.Tier   `json:"tier"`
+	Memory plan.Switch `json:"memory"`
+}
+
+type evidenceContent struct {
+	Tier       string `json:"tier"`
+	Text       string `json:"text"`
+	Memory     string `json:"memory"`
+	SelfReport bool   `json:"self_report"`
+}
+
+type pastOutcome struct {
+	TaskType string `json:"task_type"`
+	Subject  string `json:"subject"`
+	Series   string `json:"series"`
+	Answer   string `json:"observed_answer"`
+}
+
+func encode[T taskPart | systemPart | evidenceContent | pastOutcome](part T) []byte {
+	encoded, _ := json.Marshal(part) // Text, and times that could be stored, always encode.
+	return encoded
+}
+
+func contentOf[T evidenceContent | pastOutcome](content T) string { return string(encode(content)[1:]) }
+
+func stampOf(key string, at time.Time) string {
+	return `"` + key + `":"` + at.UTC().Format(time.RFC3339Nano) + `",`
+}
+
+// appendRequest adds a task's request line.
+func (l *lens) appendRequest(out []byte, task *forecasting.Task) []byte {
+	p, detail := l.library.people[task.Target], task.Detail
+	out = append(append(out, `{"task":`...), encode(taskPart{
+		detail.TaskID, p.id, task.TaskType, task.ForecastTime.UTC(), task.ResolutionTime.UTC(), task.Answers,
+		detail.Subject, detail.Series, detail.Question, p.timezone,
+	})...)
+	out = append(append(out, `,"system":`...), encode(systemPart{l.Model, l.Tier, l.Memory})...)
+	out = appendEntries(append(out, `,"evidence":[`...), l.evidence(p, task.ForecastTime))
+	out = appendEntries(append(out, `],"history":[`...), l.history(p, task.ForecastTime))
+	return append(out, "]}\n"...)
+}
+
+func appendEntries(out []byte, entries []entry) []byte {
+	for i, e := range entries {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = append(append(append(out, e.opening...), e.stamp...), e.content...)
+	}
+	return out
+}

@@ -1,0 +1,105 @@
+package forecasting
+
+import (
+	"crypto/rand"
+	"strings"
+	"time"
+
+	"memaudit/rubric/forecast"
+	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/input/table"
+	"memaudit/study/text/words"
+)
+
+type taskRecord struct {
+	source
+	participant string
+	task        storage.Task
+	detail      storage.TaskDetail
+}
+
+// Issue stores the tasks of a file.
+func Issue(s *study.Study, path string, o table.Options) (Receipt, error) {
+	var warnings []string
+	records, err := readAll(path, []string{"task_id", "participant_id", "task_type", "forecast_time", "resolution_time"}, o, &warnings, parseTask)
+	if err != nil {
+		return Receipt{}, err
+	}
+	return apply(s, issueEntry, warnings, func(state *State, c *change) error { return state.issue(c, records) })
+}
+
+func parseTask(at source, row *table.Row) taskRecord {
+	record := taskRecord{
+		source: at, participant: row.Need("participant_id"),
+		task: storage.Task{
+			TaskType: row.Need("task_type"), Case: strings.ToLower(row.Text("case")),
+			ForecastTime: storage.Storable(row.Time("forecast_time")), ResolutionTime: storage.Storable(row.Time("resolution_time")),
+		},
+		detail: storage.TaskDetail{TaskID: row.Need("task_id"), Subject: row.Text("subject"), Series: row.Text("series"), Question: row.Text("question")},
+	}
+	if !row.Faulty() && !record.task.ResolutionTime.After(record.task.ForecastTime) {
+		row.Fault("resolution_time", "it must come after forecast_time")
+	}
+	if _, known := forecast.ParseCase(record.task.Case); !known {
+		row.Fault("case", "%q is neither routine nor transition", record.task.Case)
+	}
+	return record
+}
+
+func (s *State) issue(c *change, records []taskRecord) error {
+	history, err := s.history()
+	number, past := int64(0), 0
+	horizons := map[string]map[time.Duration]bool{}
+	note := func(task storage.Task) {
+		if horizons[task.TaskType] == nil {
+			horizons[task.TaskType] = map[time.Duration]bool{}
+		}
+		horizons[task.TaskType][task.ResolutionTime.Sub(task.ForecastTime).Round(time.Second)] = true
+		number = max(number, task.Number)
+	}
+	for _, task := range s.Tasks {
+		note(task.Task)
+	}
+	for _, record := range records {
+		target, taskType := s.consenting(c, record.source, record.participant), s.taskType(c, record.source, record.task.TaskType)
+		if target == nil || taskType == nil {
+			continue
+		}
+		task := &Task{Task: record.task, Detail: record.detail}
+		task.Target, task.Detail.Target = target.Target, target.Target
+		_, inHistory := history[task.Detail.TaskID]
+		if earlier := s.byID[task.Detail.TaskID]; earlier != nil && earlier.sameAs(task) {
+			c.Repeats++
+			continue
+		} else if earlier != nil || inHistory {
+			c.fault(record.source, "task_id", "%q already names a different task, and a task never changes", task.Detail.TaskID)
+			continue
+		}
+		task.Number, task.PublicID = number+1, randomID("t-")
+		task.Detail.Task, task.Detail.Secret = task.Number, []byte(rand.Text())
+		note(task.Task)
+		if s.Now.After(s.Deadline(task)) {
+			past++
+		}
+		s.byID[task.Detail.TaskID] = task
+		c.rows = append(c.rows, &task.Task, &task.Detail)
+	}
+	c.count("task", len(c.rows)/2)
+	if past > 0 {
+		c.warn("the deadline of %s has passed already: they can only be replayed, as retrospective", words.Count(past, "task"))
+	}
+	const manyHorizons = 3
+	for _, taskType := range s.Plan.TaskTypes {
+		if n := len(horizons[taskType.ID]); n > manyHorizons {
+			c.warn("tasks of type %s have %d different horizons, and each needs its own history before it tests skill over routine", taskType.ID, n)
+		}
+	}
+	return err
+}
+
+func (t *Task) sameAs(other *Task) bool {
+	return t.Target == other.Target && t.TaskType == other.TaskType && t.Case == other.Case &&
+		t.ForecastTime.Equal(other.ForecastTime) && t.ResolutionTime.Equal(other.ResolutionTime) &&
+		t.Detail.Subject == other.Detail.Subject && t.Detail.Series == other.Detail.Series && t.Detail.Question == other.Detail.Question
+}

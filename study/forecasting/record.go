@@ -1,0 +1,141 @@
+package forecasting
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf16"
+
+	"github.com/gowebpki/jcs"
+)
+
+// Record is the public part of a forecast: all that may leave the study.
+type Record struct {
+	Abstain            bool               `json:"abstain,omitempty"`
+	AnswerSpace        []string           `json:"answer_space"`
+	EvidenceCutoffTime time.Time          `json:"evidence_cutoff_time"`
+	EvidenceTier       string             `json:"evidence_tier"`
+	ForecastTime       time.Time          `json:"forecast_time"`
+	Horizon            string             `json:"horizon"`
+	ParticipantID      string             `json:"participant_id"`
+	PrivateHash        string             `json:"private_hash"`
+	Probabilities      map[string]float64 `json:"probabilities,omitempty"`
+	ResolutionTime     time.Time          `json:"resolution_time"`
+	SystemID           string             `json:"system_id"`
+	TaskID             string             `json:"task_id"`
+	TaskType           string             `json:"task_type"`
+}
+
+// SealOf is the seal of a record in its canonical form.
+func SealOf(canonical string) string {
+	sum := sha256.Sum256([]byte(canonical))
+	return hex.EncodeToString(sum[:])
+}
+
+// sealer writes Records in the form of RFC 8785, on one goroutine. The library
+// would parse each one again, at 15 s a million; here it spells each number and
+// each distinct string, and the keys stand in their sorted order.
+type sealer struct {
+	quoted   map[string]string
+	keyOrder map[*Stratum][]int
+	out      []byte
+	err      error
+}
+
+func newSealer() *sealer { return &sealer{quoted: map[string]string{}, keyOrder: map[*Stratum][]int{}} }
+
+func (s *sealer) text(text string) {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
+		s.out = append(append(append(s.out, '"'), text...), '"')
+		return
+	}
+	if _, ok := s.quoted[text]; !ok {
+		wrapped, _ := json.Marshal([]string{text}) // Strings always encode.
+		canonical, err := jcs.Transform(wrapped)
+		if err != nil {
+			s.err = err
+			return
+		}
+		s.quoted[text] = string(canonical[1 : len(canonical)-1])
+	}
+	s.out = append(s.out, s.quoted[text]...)
+}
+
+func (s *sealer) key(name string) { s.out = append(append(append(s.out, `,"`...), name...), `":`...) }
+
+func (s *sealer) field(name, value string) {
+	s.key(name)
+	s.text(value)
+}
+
+func (s *sealer) time(name string, at time.Time) {
+	s.key(name)
+	s.out = append(at.UTC().AppendFormat(append(s.out, '"'), time.RFC3339Nano), '"')
+}
+
+func (s *sealer) canonical(f *checked) (string, error) {
+	task := f.task
+	if s.out = append(s.out[:0], '{'); f.Abstain {
+		s.out = append(s.out, `"abstain":true,`...)
+	}
+	s.out = append(s.out, `"answer_space":[`...)
+	for _, answer := range task.Answers {
+		s.text(answer)
+		s.out = append(s.out, ',')
+	}
+	s.out[len(s.out)-1] = ']'
+	s.time("evidence_cutoff_time", f.cutoff)
+	s.field("evidence_tier", f.tier.String())
+	s.time("forecast_time", task.ForecastTime)
+	s.field("horizon", task.Horizon)
+	s.field("participant_id", task.Target)
+	s.field("private_hash", privateHash(f))
+	if !f.Abstain {
+		s.probabilities(task.Stratum, f.P)
+	}
+	s.time("resolution_time", task.ResolutionTime)
+	s.field("system_id", f.SystemID)
+	s.field("task_id", task.PublicID)
+	s.field("task_type", task.TaskType)
+	return string(append(s.out, '}')), s.err
+}
+
+func (s *sealer) probabilities(stratum *Stratum, p []float64) {
+	if s.keyOrder[stratum] == nil {
+		order := make([]int, len(stratum.Answers))
+		for i := range order {
+			order[i] = i
+		}
+		// RFC 8785 sorts keys by UTF-16 code units, which is not quite byte order.
+		slices.SortFunc(order, func(a, b int) int {
+			return slices.Compare(utf16.Encode([]rune(stratum.Answers[a])), utf16.Encode([]rune(stratum.Answers[b])))
+		})
+		s.keyOrder[stratum] = order
+	}
+	s.key("probabilities")
+	s.out = append(s.out, '{')
+	for _, i := range s.keyOrder[stratum] {
+		number, err := jcs.NumberToJSON(p[i])
+		if err != nil {
+			s.err = err
+		}
+		s.text(stratum.Answers[i])
+		s.out = append(append(append(s.out, ':'), number...), ',')
+	}
+	s.out[len(s.out)-1] = '}'
+}
+
+// privateHash commits to the rest of a forecast, keyed by its task's secret so
+// that nobody can test a guess at it.
+func privateHash(f *checked) string {
+	mac := hmac.New(sha256.New, f.task.Detail.Secret)
+	for _, part := range [][]byte{[]byte(f.SystemID), []byte(f.task.Detail.TaskID), f.Rest} {
+		mac.Write(part)
+		mac.Write([]byte{0})
+	}
+	return hex.EncodeToString(mac.Sum(nil))
+}

@@ -1,0 +1,91 @@
+package records
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"memaudit/rubric/forecast"
+	"memaudit/study/input/table"
+	"memaudit/study/text/words"
+)
+
+// Forecast is one record of a forecast file. Absent fields are zero, but for
+// Tier, which is then forecast.NoTier.
+type Forecast struct {
+	Line                                      int
+	SystemID, ParticipantID, TaskID, TaskType string
+	// Horizon is in the spelling of the function Horizon.
+	Horizon, Series                              string
+	Case                                         forecast.Case
+	ForecastTime, ResolutionTime, EvidenceCutoff time.Time
+	Tier                                         forecast.Tier
+	// Answers are in byte order, and P has the probability of each.
+	Answers []string
+	P       []float64
+	Abstain bool
+	columns bool
+	// Rest is a JSON object of the other fields, or nil.
+	Rest []byte
+}
+
+// Align puts the probabilities under a task's answers, whatever the letter case
+// of a column's heading, or says which answer is at fault.
+func (f *Forecast) Align(answers []string) (problem string) {
+	if slices.Equal(f.Answers, answers) {
+		return ""
+	}
+	if problem = differ(f.Answers, answers, f.columns); problem == "" && len(f.Answers) != len(answers) {
+		problem = "an answer is given twice for"
+	}
+	if problem != "" {
+		return problem + " the task, which has " + words.List(answers)
+	}
+	p := make([]float64, len(answers))
+	for i, answer := range f.Answers {
+		p[find(answers, answer, true)] = f.P[i]
+	}
+	f.Answers, f.P = answers, p
+	return ""
+}
+
+// EachForecast visits the sound records of a file in order, for sealing: only
+// system_id, task_id and the probabilities (or abstain) are needed. f and its
+// slices are reused, but its strings may be kept. What visit passes to fault
+// joins the refusal.
+func EachForecast(path string, o table.Options, visit func(f *Forecast, fault func(field, format string, args ...any))) (warnings []string, err error) {
+	var f Forecast
+	var answers []string
+	kept, spellings := interned{}, horizons{}
+	return read(path, &forecastsToSeal, o, func(r *record, fault faultFunc) {
+		answers = answers[:0]
+		for _, answer := range r.answers {
+			answers = append(answers, kept.keep(answer))
+		}
+		f = Forecast{
+			Line: r.line, SystemID: kept.keep(r.text[systemID]), ParticipantID: kept.keep(r.text[participantID]),
+			TaskID: strings.Clone(r.text[taskID]), TaskType: kept.keep(r.text[taskType]),
+			Horizon: spellings.canonical(r.text[horizon]), Series: kept.keep(r.text[series]),
+			Case: r.label, Tier: r.tier, Abstain: r.abstain, columns: r.columns, Rest: r.rest,
+		}
+		if !r.abstain {
+			f.Answers, f.P = answers, r.p
+		}
+		f.ForecastTime, _ = r.time(forecastTime)
+		f.ResolutionTime, _ = r.time(resolutionTime)
+		f.EvidenceCutoff, _ = r.time(evidenceCutoff)
+		visit(&f, fault)
+	})
+}
+
+// interned holds one lasting copy of each string.
+type interned map[string]string
+
+func (in interned) keep(text string) string {
+	kept, ok := in[text]
+	if !ok {
+		kept = strings.Clone(text)
+		in[kept] = kept
+	}
+	return kept
+}

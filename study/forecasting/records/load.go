@@ -1,0 +1,205 @@
+package records
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/text/unicode/norm"
+
+	"memaudit/rubric/forecast"
+	"memaudit/study/input/table"
+	"memaudit/study/plan"
+	"memaudit/study/refuse"
+	"memaudit/study/text/words"
+)
+
+// Load reads a file of forecasts and a file of outcomes for scoring. The
+// outcomes are read only if the forecasts are sound.
+func Load(forecasts, outcomes string, o table.Options) (d *forecast.Dataset, warnings []string, err error) {
+	return load(forecasts, outcomes, o, read)
+}
+
+type readFunc func(path string, k *kind, o table.Options, visit func(*record, faultFunc)) (warnings []string, err error)
+
+func load(forecasts, outcomes string, o table.Options, read readFunc) (*forecast.Dataset, []string, error) {
+	b, progress := newBuilder(forecasts), o.Progress
+	first, second := float64(regularSize(forecasts)+1), float64(regularSize(outcomes)+1)
+	o.Progress = share(progress, 0, first/(first+second))
+	warnings, err := read(forecasts, &forecastsToScore, o, b.addForecast)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(b.d.Systems) == 0 {
+		return nil, nil, refuse.Because("%s has no forecasts", forecasts).Hint("check that this is the right file")
+	}
+	b.ledgers = nil
+	warnings = b.repeats.warn(warnings, forecasts, "an exact repeat counts once")
+	warnings = b.retimed.warn(warnings, forecasts, "where systems give one task different forecast times, the latest is used")
+	warnings = b.abstained.warn(warnings, forecasts, "an abstention counts as a missing forecast, since no seal shows that it came before the outcome")
+
+	o.Progress = share(progress, first/(first+second), 1)
+	later, err := read(outcomes, &outcomesToScore, o, b.addOutcome)
+	if err != nil {
+		return nil, nil, err
+	}
+	if !slices.ContainsFunc(b.d.Tasks, func(task forecast.Task) bool { return task.Outcome != forecast.Unresolved }) {
+		later = append(later, outcomes+" has the outcome of no task that was forecast, so nothing is scored")
+	}
+	return b.d, b.repeatedOutcomes.warn(append(warnings, later...), outcomes, "an exact repeat counts once"), nil
+}
+
+// tally gathers the records that share one warning.
+type tally struct{ count, firstLine int }
+
+func (t *tally) add(line int) {
+	if t.count++; t.count == 1 {
+		t.firstLine = line
+	}
+}
+
+func (t *tally) warn(warnings []string, path, what string) []string {
+	if t.count == 0 {
+		return warnings
+	}
+	return append(warnings, fmt.Sprintf("%s: %s (%s, from line %d)", path, what, words.Count(t.count, "record"), t.firstLine))
+}
+
+// builder joins records into a Dataset, and applies the rules between them.
+type builder struct {
+	d            *forecast.Dataset
+	forecastPath string
+
+	systems, targets, tasks, strata, series, past numbering
+	horizons                                      horizons
+	kept                                          interned
+	zones                                         map[string]*time.Location
+	// stratumKey is scratch space.
+	stratumKey []byte
+	// ofType lists the answers of each task type that were headings; columns is set if any were.
+	ofType  map[string][]string
+	columns bool
+
+	// These run parallel to the Dataset's Tasks, History and Systems.
+	taskLines []taskLines
+	pastLines []int32
+	ledgers   []ledger
+
+	abstentions                                   map[[2]string]int
+	repeats, retimed, abstained, repeatedOutcomes tally
+}
+
+// taskLines are where a task was first forecast, and first resolved.
+type taskLines struct{ forecast, outcome int32 }
+
+func newBuilder(forecastPath string) *builder {
+	return &builder{
+		d: &forecast.Dataset{}, forecastPath: forecastPath,
+		systems: numbering{}, targets: numbering{}, tasks: numbering{}, strata: numbering{}, series: numbering{"": 0}, past: numbering{},
+		horizons: horizons{}, kept: interned{}, zones: map[string]*time.Location{},
+		ofType: map[string][]string{}, abstentions: map[[2]string]int{},
+	}
+}
+
+// numbering gives names indexes in order of appearance.
+type numbering map[string]int32
+
+// add returns a new name's index, and a lasting copy of it.
+func (n numbering) add(name string) (index int32, kept string) {
+	index, kept = int32(len(n)), strings.Clone(name)
+	n[kept] = index
+	return index, kept
+}
+
+func (b *builder) target(id string) int32 {
+	index, known := b.targets[id]
+	if !known {
+		// Programs differ in how they encode an accent, and one person must not become two.
+		id = norm.NFC.String(id)
+		index, known = b.targets[id]
+	}
+	if !known {
+		index, id = b.targets.add(id)
+		b.d.Targets = append(b.d.Targets, forecast.Target{ID: id})
+	}
+	return index
+}
+
+// joinSeries lets a record without a series agree with any.
+func (b *builder) joinSeries(current *int32, r *record, fault faultFunc) {
+	name := r.text[series]
+	if name == "" {
+		return
+	}
+	index, known := b.series[name]
+	if !known {
+		index, _ = b.series.add(name)
+	}
+	if *current == 0 {
+		*current = index
+	} else if *current != index {
+		fault(names[series], "%q differs from the series that an earlier record gives task %q", name, r.text[taskID])
+	}
+}
+
+func (b *builder) joinZone(index int32, r *record, fault faultFunc) {
+	name, target := r.text[timezone], &b.d.Targets[index]
+	if name == "" {
+		return
+	}
+	zone, known := b.zones[name]
+	if !known {
+		name = strings.Clone(name)
+		if loaded, ok := plan.LoadZone(name); ok {
+			zone = loaded
+		}
+		b.zones[name] = zone
+	}
+	switch {
+	case zone == nil:
+		fault(names[timezone], "%q is not a time zone such as Europe/Berlin", name)
+	case target.Zone == nil:
+		target.Zone = zone
+	case target.Zone != zone:
+		fault(names[timezone], "%q differs from %q, which an earlier record gives participant %q", name, target.Zone, target.ID)
+	}
+}
+
+// agrees compares a later record with the first forecast of its task. Only an
+// outcome may leave the horizon out.
+func (b *builder) agrees(index int32, r *record, isForecast bool, fault faultFunc) bool {
+	task := &b.d.Tasks[index]
+	stratum := &b.d.Strata[task.Stratum]
+	agreed := true
+	where := func() string {
+		agreed = false
+		if isForecast {
+			return fmt.Sprintf("task %q on line %d", task.ID, b.taskLines[index].forecast)
+		}
+		return fmt.Sprintf("task %q on line %d of %s", task.ID, b.taskLines[index].forecast, b.forecastPath)
+	}
+	compare := func(f field, want string) {
+		if r.given.has(f) && r.text[f] != want && (f != participantID || norm.NFC.String(r.text[f]) != want) {
+			fault(names[f], "%q differs from %q, given for %s", r.text[f], want, where())
+		}
+	}
+	compare(participantID, b.d.Targets[task.Target].ID)
+	compare(taskType, stratum.Type)
+	if text := r.text[horizon]; (isForecast || text != "") && b.horizons.canonical(text) != stratum.Horizon {
+		fault(names[horizon], "%q differs from %q, given for %s", text, stratum.Horizon, where())
+	}
+	if end, ok := r.time(resolutionTime); ok && forecast.At(end) != task.R {
+		fault(names[resolutionTime], "%s differs from %s, given for %s", spell(end), spell(task.R.Time()), where())
+	}
+	f, answers := probabilities, r.answers
+	if !isForecast {
+		f, answers = answerSpace, r.space
+	}
+	if len(answers) > 0 {
+		if difference := differ(answers, stratum.Answers, !isForecast && b.columns); difference != "" {
+			fault(names[f], "%s %s", difference, where())
+		}
+	}
+	return agreed
+}

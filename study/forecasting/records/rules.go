@@ -1,0 +1,214 @@
+package records
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"memaudit/rubric/forecast"
+	"memaudit/study/plan"
+	"memaudit/study/text/words"
+)
+
+const (
+	sumTolerance = 0.001
+	// roundingSlack lets a sum through that is exactly the tolerance off in decimal.
+	roundingSlack = 1e-12
+)
+
+// faultFunc notes what is wrong with a field of the current record.
+type faultFunc = func(field, format string, args ...any)
+
+// CheckProbabilities says why p is no forecast over the answers. It never rescales.
+func CheckProbabilities(answers []string, p []float64) error {
+	switch {
+	case len(answers) != len(p):
+		return fmt.Errorf("there are %d probabilities for %d answers", len(p), len(answers))
+	case len(p) == 0:
+		return errors.New("none is given; head a column p_ANSWER for each answer, such as p_yes")
+	case len(p) < 2:
+		return errors.New("a forecast needs a probability for each of at least two answers")
+	case len(p) > forecast.MaxAnswers:
+		return fmt.Errorf("there are %s answers, and the limit for a task is %s", words.Number(len(p)), words.Number(forecast.MaxAnswers))
+	}
+	sum := 0.0
+	for i, value := range p {
+		if inside := value >= 0 && value <= 1; !inside {
+			return fmt.Errorf("%q has %v, which is not a probability from 0 to 1 (or from 0%% to 100%%)", answers[i], value)
+		}
+		sum += value
+	}
+	if max(sum-1, 1-sum) > sumTolerance+roundingSlack {
+		return fmt.Errorf("the probabilities sum to %.7g, and must sum to 1 within %v", sum, sumTolerance)
+	}
+	return nil
+}
+
+// Horizon spells equal spans one way, in the largest unit that divides them.
+// Text that is no duration is kept, and has a span of 0.
+func Horizon(text string) (canonical string, span time.Duration) {
+	span, ok := plan.ParseDuration(text)
+	if span = span.Round(time.Millisecond); !ok || span == 0 {
+		return strings.TrimSpace(text), 0
+	}
+	for _, unit := range []struct {
+		name string
+		span time.Duration
+	}{{"d", 24 * time.Hour}, {"h", time.Hour}, {"m", time.Minute}} {
+		if span%unit.span == 0 {
+			return strconv.FormatInt(int64(span/unit.span), 10) + unit.name, span
+		}
+	}
+	return strconv.FormatFloat(float64(span.Milliseconds())/1000, 'f', -1, 64) + "s", span
+}
+
+// horizons remembers canonical spellings, since parsing one costs more than a whole record.
+type horizons map[string]string
+
+func (h horizons) canonical(text string) string {
+	canonical, ok := h[text]
+	if !ok {
+		text = strings.Clone(text)
+		canonical, _ = Horizon(text)
+		h[text] = canonical
+	}
+	return canonical
+}
+
+// check applies the rules that need no other record, and puts the answers in byte order.
+func (r *record) check(k *kind, fault faultFunc) {
+	r.checkLabels(fault)
+	t, hasT := r.time(forecastTime)
+	if end, ok := r.time(resolutionTime); ok && hasT && forecast.At(end) <= forecast.At(t) {
+		fault(names[resolutionTime], "%s is not after the forecast time, %s", spell(end), spell(t))
+	}
+	if cutoff, ok := r.time(evidenceCutoff); ok && hasT && cutoff.After(t) {
+		fault(names[evidenceCutoff], "%s is after the forecast time, %s", spell(cutoff), spell(t))
+	}
+	switch {
+	case !k.uses.has(probabilities):
+		r.checkSpace(fault)
+	case r.abstain && len(r.p) > 0:
+		fault(names[abstain], "a record that abstains cannot also give probabilities")
+	case !r.abstain:
+		r.checkAnswers(fault)
+	}
+}
+
+func (r *record) checkLabels(fault faultFunc) {
+	if r.tier = forecast.ParseTier(r.text[evidenceTier]); r.tier == forecast.NoTier && r.text[evidenceTier] != "" {
+		fault(names[evidenceTier], "%q is not a tier from L0 to %s", r.text[evidenceTier], forecast.MaxTier)
+	}
+	var known bool
+	if r.label, known = forecast.ParseCase(r.text[caseLabel]); !known {
+		fault(names[caseLabel], "%q is neither routine nor transition", r.text[caseLabel])
+	}
+}
+
+func (r *record) checkSpace(fault faultFunc) bool {
+	slices.Sort(r.space)
+	if twice, ok := repeated(r.space); ok {
+		fault(names[answerSpace], "%q is listed twice", twice)
+		return false
+	}
+	return true
+}
+
+func (r *record) checkAnswers(fault faultFunc) {
+	field := names[probabilities]
+	agree := len(r.space) == 0 || slices.Equal(r.space, r.answers)
+	if len(r.answers) <= forecast.MaxAnswers {
+		r.sortAnswers()
+		if twice, ok := repeated(r.answers); ok {
+			fault(field, "%q is given twice", twice)
+			return
+		}
+		if len(r.answers) > 0 && r.answers[0] == "" {
+			fault(field, "an answer has no name")
+			return
+		}
+		if !agree {
+			if !r.checkSpace(fault) {
+				return
+			}
+			if difference := differ(r.answers, r.space, r.columns); difference != "" {
+				fault(field, "%s answer_space", difference)
+				return
+			}
+		}
+	}
+	if err := CheckProbabilities(r.answers, r.p); err != nil {
+		fault(field, "%v", err)
+	}
+}
+
+// sortAnswers is an insertion sort: answers are few, and it moves both lists without allocating.
+func (r *record) sortAnswers() {
+	answers, p := r.answers, r.p
+	for i := 1; i < len(answers); i++ {
+		answer, value, j := answers[i], p[i], i
+		for ; j > 0 && answer < answers[j-1]; j-- {
+			answers[j], p[j] = answers[j-1], p[j-1]
+		}
+		answers[j], p[j] = answer, value
+	}
+}
+
+func repeated(sorted []string) (string, bool) {
+	for i := 1; i < len(sorted); i++ {
+		if sorted[i] == sorted[i-1] {
+			return sorted[i], true
+		}
+	}
+	return "", false
+}
+
+// differ describes how one sorted set of answers departs from another, in words
+// that the other's name completes. It is empty if they agree.
+func differ(got, want []string, loosely bool) string {
+	if slices.Equal(got, want) {
+		return ""
+	}
+	for _, answer := range got {
+		if find(want, answer, loosely) < 0 {
+			return fmt.Sprintf("the answer %q is unknown to", answer)
+		}
+	}
+	for _, answer := range want {
+		if find(got, answer, loosely) < 0 {
+			return fmt.Sprintf("the answer %q is missing, but is in", answer)
+		}
+	}
+	return ""
+}
+
+// find gives an answer's index, or -1. Column headings are read loosely, so for
+// them letter case and spacing are ignored where that leaves one candidate.
+func find(answers []string, answer string, loosely bool) int {
+	found := slices.Index(answers, answer)
+	if found >= 0 || !loosely {
+		return found
+	}
+	for i, candidate := range answers {
+		if strings.EqualFold(words.Spaced(candidate), words.Spaced(answer)) {
+			if found >= 0 {
+				return -1
+			}
+			found = i
+		}
+	}
+	return found
+}
+
+// AnswerAmong gives the one answer that a text spells, in any letter case, or else the text.
+func AnswerAmong(answers []string, text string) string {
+	if at := find(answers, text, true); at >= 0 {
+		return answers[at]
+	}
+	return text
+}
+
+func spell(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) }

@@ -1,0 +1,100 @@
+package records
+
+import (
+	"fmt"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"memaudit/study/input/table"
+)
+
+func readByTableAlone(path string, k *kind, o table.Options, visit func(*record, faultFunc)) ([]string, error) {
+	return readRows(path, k, o, &scanned{}, visit)
+}
+
+func FuzzScannerAgreesWithTable(f *testing.F) {
+	for _, members := range []string{
+		`"series": "caf\u00e9 \"x\""`, `"series": " padded "`, `"series": 17`, `"series": 1.5`, `"series": null`, `"series": "\ud800"`, "\"series\": \"\xe9\"",
+		`"Series": "a"`, `"taskid": "t"`, `"task_id": "t7"`, `"p_yes": 0.5`, `"x": 1, "x": 2`, `"x": {"y": [1, -2.5e3, true, null, "\n"]}`, `"x": 01`, `"x": null`, `"x": ""`,
+		`"x": ` + strings.Repeat("[", 70) + strings.Repeat("]", 70), `"answer_space": []`, `"answer_space": ["no", "late", "yes"]`, `"answer_space": ["no", 1]`,
+		`"abstain": false`, `"abstain": true`, `"timezone": "Asia/Tokyo", "case": "Routine", "evidence_tier": "l6"`,
+		`"evidence_cutoff_time": "2026-01-01T09:00:00.5+05:30"`, `"evidence_cutoff_time": "2026-01-01 07:00"`, `"evidence_cutoff_time": "1066-01-01T07:00:00Z"`,
+	} {
+		f.Add(join(soundForecast, with(rival(), members), edit(soundForecast, "t1", "t2")), join(soundOutcome, with(soundHistory, members)))
+	}
+	f.Add(edit(join(soundForecast, "", rival("0.7", "7e-1", "0.2", "0.20000000000000001")), "\n", "\r\n"), "")
+	f.Add(soundForecast+soundForecast, soundOutcome+",")
+	f.Fuzz(func(t *testing.T, forecastText, outcomeText string) {
+		forecasts, outcomes := save(t, "f.jsonl", forecastText), save(t, "o.jsonl", outcomeText)
+		got, gotWarnings, gotErr := Load(forecasts, outcomes, table.Options{})
+		want, wantWarnings, wantErr := load(forecasts, outcomes, table.Options{}, readByTableAlone)
+		if !reflect.DeepEqual(got, want) || !slices.Equal(gotWarnings, wantWarnings) || told(gotErr) != told(wantErr) {
+			t.Errorf("got  %+v %q %s\nwant %+v %q %s", got, gotWarnings, told(gotErr), want, wantWarnings, told(wantErr))
+		}
+		toSeal := func(read readFunc) (list []string) {
+			_, err := read(forecasts, &forecastsToSeal, table.Options{}, func(r *record, _ faultFunc) {
+				list = append(list, fmt.Sprintln(r.line, r.text, r.times, r.answers, r.p, r.abstain, string(r.rest)))
+			})
+			if err != nil {
+				return []string{told(err)}
+			}
+			return list
+		}
+		if got, want := toSeal(read), toSeal(readByTableAlone); !slices.Equal(got, want) {
+			t.Errorf("got  %q\nwant %q", got, want)
+		}
+	})
+}
+
+func TestManyBlocksGiveTheTablesDatasetOnAnyNumberOfCores(t *testing.T) {
+	var forecastText, outcomeText strings.Builder
+	writeStudy(&forecastText, &outcomeText, 40, 50)
+	forecasts, outcomes := save(t, "f.jsonl", forecastText.String()), save(t, "o.jsonl", outcomeText.String())
+	want, _, err := load(forecasts, outcomes, table.Options{}, readByTableAlone)
+	if err != nil {
+		t.Fatal(told(err))
+	}
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	for _, cores := range []int{1, 2, 7} {
+		runtime.GOMAXPROCS(cores)
+		if got, _, err := Load(forecasts, outcomes, table.Options{}); !reflect.DeepEqual(got, want) {
+			t.Errorf("%d cores give another dataset: %s", cores, told(err))
+		}
+	}
+}
+
+func TestScannerTakesOrdinaryLinesWhereverBlocksEnd(t *testing.T) {
+	var text strings.Builder
+	writeStudy(&text, &strings.Builder{}, 2, 5)
+	for _, size := range []int{1, 100, 600, blockSize} {
+		last := 0
+		lines, whole := scan(strings.NewReader(strings.TrimSpace(text.String())), size, &forecastsToScore, func(r *record) {
+			if last++; r.line != last {
+				t.Errorf("line %d came as %d", last, r.line)
+			}
+		}, func(int) {})
+		if !whole || lines != 40 || last != 40 {
+			t.Errorf("blocks of %d: %d lines, %d records, whole %v", size, lines, last, whole)
+		}
+	}
+}
+
+func TestDecodingAllocatesNothing(t *testing.T) {
+	var text strings.Builder
+	writeStudy(&text, &strings.Builder{}, 5, 5)
+	d := newDecoder(&forecastsToSeal)
+	if allocations := testing.AllocsPerRun(5, func() { d.decode(text.String()) }); allocations > 0 || len(d.records) != 100 {
+		t.Errorf("%v allocations for %d records", allocations, len(d.records))
+	}
+}
+
+func TestLongLineIsRefusedByItsLimit(t *testing.T) {
+	long := with(rival(), `"question": "`+strings.Repeat("x", 2<<20)+`"`)
+	_, _, err := Load(save(t, "f.jsonl", join(soundForecast, long)), save(t, "o.jsonl", soundOutcome), table.Options{})
+	if !strings.Contains(told(err), "1 MiB") {
+		t.Error(told(err))
+	}
+}

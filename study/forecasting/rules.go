@@ -1,0 +1,115 @@
+package forecasting
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"memaudit/storage"
+	"memaudit/study/plan"
+	"memaudit/study/text/words"
+)
+
+// The methods of the outcomes that this package resolves.
+const (
+	byRule    = "rule"
+	byDefault = "default"
+)
+
+// checkKinds catches an answer written where its event belongs, such as complete
+// for completed: the task would get its default answer, for good.
+func (s *State) checkKinds(c *change, events []about[storage.Event]) {
+	var kinds, answers, unused []string
+	for _, taskType := range s.Plan.TaskTypes {
+		answers = append(answers, taskType.Answers...)
+		for _, rule := range taskType.Rules {
+			kinds = append(kinds, strings.ToLower(rule.Kind))
+		}
+	}
+	kinds = slices.Compact(slices.Sorted(slices.Values(kinds)))
+	for _, event := range events {
+		switch kind := strings.ToLower(event.row.Kind); {
+		case slices.Contains(kinds, kind) || slices.Contains(unused, kind):
+		case slices.Contains(answers, kind):
+			c.fault(event.source, "kind", "%q is an answer, and no kind of event; the rules read %s", kind, words.List(kinds))
+		default:
+			unused = append(unused, kind)
+		}
+	}
+	if len(unused) > 0 {
+		c.warn("no rule reads events of kind %s; the rules read %s", words.List(unused), words.List(kinds))
+	}
+}
+
+func (s *State) warnOfContradictions(c *change, observed *Observations) {
+	var ids []string
+	for _, task := range s.Tasks {
+		if o := task.Outcome; o != nil && (o.Method == byRule || o.Method == byDefault) && o.Answer != "" && (observed.unobserved(task) || cmp.Or(observed.answer(task), o.Answer) != o.Answer) {
+			ids = append(ids, task.Detail.TaskID)
+		}
+	}
+	if len(ids) > 0 {
+		c.warn("%s would now resolve differently, but an outcome never changes: %s", words.Count(len(ids), "resolved task"), words.List(ids))
+	}
+}
+
+func (s *State) applyRules(c *change, observed *Observations, through time.Time) {
+	var answered, unobserved int
+	var defaulted []*Task
+	for _, task := range s.Tasks {
+		if task.Outcome != nil || task.ResolutionTime.After(through) {
+			continue
+		}
+		outcome := storage.Outcome{Answer: observed.answer(task), Resolver: "memaudit", Method: byRule}
+		switch {
+		case observed.unobserved(task):
+			outcome.Answer = ""
+			unobserved++
+		case outcome.Answer != "":
+			answered++
+		case task.Type.Default == "": // Only a canary has none.
+			outcome.Answer = task.Answers[rand.IntN(len(task.Answers))]
+			answered++
+		default:
+			outcome.Answer, outcome.Method, defaulted = task.Type.Default, byDefault, append(defaulted, task)
+		}
+		c.resolve(task, outcome)
+	}
+	c.count("outcome", answered)
+	c.count("default outcome", len(defaulted))
+	c.count("unobserved task", unobserved)
+	if c.Defaulted = len(defaulted); c.Defaulted > 0 {
+		s.warnOfDefaults(c, observed, defaulted)
+	}
+}
+
+// warnOfDefaults names the tasks whose default answer looks like a slip in the files.
+func (s *State) warnOfDefaults(c *change, observed *Observations, defaulted []*Task) {
+	subjects := map[[2]string]bool{}
+	for _, task := range s.Tasks {
+		subjects[[2]string{task.Target, subjectKey(task.Detail.Subject)}] = true
+	}
+	var silent, missed []string
+	for _, task := range defaulted {
+		window := observed.window(task)
+		stray := slices.IndexFunc(window, func(event storage.Event) bool {
+			return !subjects[[2]string{task.Target, subjectKey(event.Subject)}] && slices.ContainsFunc(task.Type.Rules, func(rule plan.Rule) bool {
+				return rule.Meets(event.Kind, event.Value, event.Time.Sub(task.ForecastTime))
+			})
+		})
+		if len(window) == 0 {
+			silent = append(silent, s.Participant(task.Target).ParticipantID)
+		} else if stray >= 0 {
+			missed = append(missed, fmt.Sprintf("%s (%q against the event's %q)", task.Detail.TaskID, task.Detail.Subject, window[stray].Subject))
+		}
+	}
+	if len(missed) > 0 {
+		c.warn("an event would answer %s, but has a subject that no task has, so the default answer holds: %s", words.Count(len(missed), "task"), words.List(missed))
+	}
+	if len(silent) > 0 {
+		c.warn("the default answer goes to %s with no event at all in their time, of %s", words.Count(len(silent), "task"), words.List(slices.Compact(slices.Sorted(slices.Values(silent)))))
+	}
+}

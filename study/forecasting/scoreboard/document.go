@@ -1,0 +1,175 @@
+package scoreboard
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"memaudit/rubric/forecast"
+	"memaudit/study/audit/report"
+	"memaudit/study/text/chart"
+	"memaudit/study/text/document"
+	"memaudit/study/text/words"
+)
+
+// Document is the leaderboard, then each system's verdict and strata. With
+// detail it adds each system's calibration.
+func (b *Scoreboard) Document(detail bool) document.Document {
+	d := append(document.Document{document.Heading("Forecast leaderboard")}, b.Leaderboard()...)
+	if len(b.Systems) > 0 {
+		d.Add(document.Heading("Each system's verdict"))
+	}
+	for _, system := range b.Ranked() {
+		d.Add(document.Subheading(system.SystemID))
+		if d = slices.Concat(d, b.Gates(system), b.Strata(system)); detail {
+			d = append(d, Calibration(system)...)
+		}
+	}
+	return slices.Concat(d, document.Document{document.Heading("Terms")}, Terms(), document.Document{document.Heading("Method")}, b.Method())
+}
+
+// Leaderboard ranks the systems.
+func (b *Scoreboard) Leaderboard() (d document.Document) {
+	if b.Simulated {
+		d.Say(document.Warning, "A rehearsal on simulated people.")
+	} else if b.Rehearsal {
+		d.Say(document.Warning, "A rehearsal.")
+	}
+	for _, withdrawal := range b.Withdrawals {
+		d.Say(document.Warning, "%s", withdrawal.Sentence())
+	}
+	if len(b.Systems) == 0 {
+		d.Say(document.Faint, "No forecast has been sealed yet.")
+		return d
+	}
+	verdicts := document.NewTable(">Rank", "System", "Verdict", ">Admitted", "Sealing")
+	var overRoutine, overCrowd Chart
+	var meanings document.Fields
+	for _, s := range b.Ranked() {
+		if meaning := (document.Field{Label: string(s.Verdict), Value: VerdictMeaning(s.Verdict), Tone: Tone(s.Verdict)}); !slices.Contains(meanings, meaning) {
+			meanings = append(meanings, meaning)
+		}
+		rank := report.Nothing
+		if s.Rank != nil {
+			rank = strconv.Itoa(*s.Rank)
+		}
+		verdicts.Row(rank, s.SystemID, VerdictText(s), words.Number(s.NR2Admitted)+" of "+words.Number(s.NForecasts), words.Spaced(s.Sealing.String()))
+		if s.Verdict == forecast.LeakSuspected {
+			// Its skill means nothing, and would dwarf the others.
+			overRoutine.Add(s.SystemID, nil, "leak suspected", document.Bad)
+			overCrowd.Add(s.SystemID, nil, "leak suspected", document.Bad)
+			continue
+		}
+		overRoutine.Add(s.SystemID, s.SkillVsR2, string(s.Verdict), Tone(s.Verdict))
+		overCrowd.Add(s.SystemID, s.SkillVsR1, "", Tone(s.Verdict))
+	}
+	d.Add(document.Subheading("Skill over each person's routine (R2), in bits, with 95% intervals"), overRoutine.Block(), meanings, verdicts,
+		document.Subheading("Skill over the crowd (R1), in bits"), overCrowd.Block())
+	d.Say(document.Faint, "The upright is zero. Skill over the crowd rests on all of a system's forecasts, and over routine on the admitted ones.")
+	return d
+}
+
+// VerdictText is a verdict with its qualifier.
+func VerdictText(s *forecast.SystemResult) string {
+	if s.Directional {
+		return string(s.Verdict) + " (directional)"
+	}
+	return string(s.Verdict)
+}
+
+var checkSigns = map[forecast.Status]struct {
+	sign string
+	tone document.Tone
+}{
+	forecast.Pass: {"✓", document.Good}, forecast.Fail: {"✗", document.Bad}, forecast.Warn: {"!", document.Warning},
+	forecast.Undecided: {"?", document.Warning}, forecast.NotAssessable: {"–", document.Faint},
+}
+
+// Gates gives a system's verdict, and its checks in order.
+func (b *Scoreboard) Gates(s *forecast.SystemResult) (d document.Document) {
+	declined := ""
+	if n := b.DeclinedInReplay[s.SystemID]; n > 0 {
+		declined = words.Count(n, "task") + " in a replay, which count as missing, since their outcomes existed"
+	}
+	d.Say(Tone(s.Verdict), "%s: %s", VerdictText(s), s.Reason)
+	if s.Remedy != "" {
+		d.Say(document.Plain, "%s", s.Remedy)
+	}
+	var checks document.Fields
+	for _, check := range s.Checks {
+		mark := checkSigns[check.Status]
+		field := document.Field{Label: mark.sign + " " + check.Question, Value: cmp.Or(check.Detail, words.Spaced(check.Status))}
+		if check.Decided {
+			field.Value, field.Tone = "Stopped here. "+field.Value, mark.tone
+		}
+		checks = append(checks, field)
+	}
+	d.Add(checks, document.Fields{
+		{Label: "Scored", Value: fmt.Sprintf("%s about %s; %s of them test skill over routine",
+			words.Count(s.NForecasts, "forecast"), words.Count(s.NTargets, "target"), words.Number(s.NR2Admitted))},
+		{Label: "Not scored", Value: fmt.Sprintf("%d missing, %d abstained, %d unresolved, %d unobserved, %d canaries",
+			s.NMissing, s.NAbstained, s.NUnresolved, s.NUnobserved, s.NCanary)},
+		{Label: "Declined", Value: declined},
+		{Label: "Scores", Value: fmt.Sprintf("log %s bits, Brier %s", Decimal(s.LogScoreBits), Decimal(s.Brier))},
+		{Label: "Unobserved", Value: unobservedText(s)},
+		{Label: "Not ranked", Value: s.Unranked},
+	})
+	return d
+}
+
+func unobservedText(s *forecast.SystemResult) string {
+	span, reference := s.UnobservedR2, "routine"
+	if span == nil {
+		span, reference = s.UnobservedR1, "the crowd"
+	}
+	if span == nil || s.NUnobserved == 0 {
+		return ""
+	}
+	return fmt.Sprintf("had those tasks resolved worst or best, skill over %s would be %s to %s bits", reference, forecast.Signed(span.Worst), forecast.Signed(span.Best))
+}
+
+// Calibration draws the reliability diagram, with its numbers.
+func Calibration(s *forecast.SystemResult) (d document.Document) {
+	c := s.Calibration
+	unit := chart.Scale{Min: 0, Max: 1}
+	plot := document.Plot{XLabel: "how sure it was", YLabel: "How often its top answer was right", X: unit, Y: unit, Diagonal: true}
+	bins := document.NewTable("Confidence", ">Forecasts", ">Mean confidence", ">Right")
+	for _, bin := range c.Bins {
+		plot.Points = append(plot.Points, chart.Point{X: bin.Confidence, Y: bin.Accuracy, Mark: '●'})
+		bins.Row(fmt.Sprintf("%.1f to %.1f", bin.From, bin.To), words.Number(bin.N), Decimal(&bin.Confidence), Decimal(&bin.Accuracy))
+	}
+	fits := document.NewTable("Stratum", "Answer", "Mark", ">Intercept", ">Slope")
+	for _, stratum := range s.Strata {
+		name := stratumName(stratum)
+		for _, answer := range stratum.Answers {
+			fit := stratum.Calibration.Answers[answer]
+			fits.Row(name, answer, words.Spaced(fit.Status), Decimal(fit.Intercept), Decimal(fit.Slope))
+			name = ""
+		}
+	}
+	d.Add(document.Subheading(fmt.Sprintf("Calibration: %s, with a mean error (ECE) of %s", words.Spaced(c.Status), Decimal(c.ECE))), plot)
+	d.Say(document.Faint, "Points below the dotted line are overconfident. The ideal intercept is 0, and the ideal slope 1.")
+	d.Add(bins, fits, document.Fields{{Label: "Brier score", Value: fmt.Sprintf("reliability %s, resolution %s, uncertainty %s",
+		Decimal(c.Reliability), Decimal(c.Resolution), Decimal(c.Uncertainty))}})
+	return d
+}
+
+// Method prints the constants, and what a score does not mean.
+func (b *Scoreboard) Method() (d document.Document) {
+	s, defaults := b.Settings, ""
+	if b.DefaultOutcomes > 0 {
+		defaults = words.Count(b.DefaultOutcomes, "task") + " had no event that answered them, and got their type's default answer"
+	}
+	d.Add(document.Fields{
+		{Label: "Baselines", Value: fmt.Sprintf("%s; routine is tested after %d outcomes and %d days", b.Baselines, s.AdmissionOutcomes, s.AdmissionDays)},
+		{Label: "Scores", Value: fmt.Sprintf("floor %g; %d resamples of targets, seed %d; smallest skill %g bits", s.Floor, s.Resamples, s.Seed, s.SmallestSkill)},
+		{Label: "Calibration", Value: fmt.Sprintf("intercept ±%g, slope %g to %g, ECE up to %g (warn up to %g)", s.InterceptBand, s.SlopeLow, s.SlopeHigh, s.ECEPass, s.ECEWarn)},
+		{Label: "Wrong person", Value: fmt.Sprintf("matched by %s; margins %g (permutation) and %g (transplant)", s.Match, s.PermutationMargin, s.TransplantMargin)},
+		{Label: "Defaults", Value: defaults},
+		{Label: "Coverage", Value: b.Coverage.method()},
+	})
+	d.Say(document.Faint, "The method is TargetSpace v1.0; the routine baseline and the lift transplant are this program's own. "+
+		"A score certifies predictive skill only: not understanding, cause, or leave to act on anyone.")
+	return d
+}

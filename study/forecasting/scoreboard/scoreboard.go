@@ -1,0 +1,156 @@
+// Package scoreboard scores forecasts, from two files or from a live study,
+// and lays the results out for people.
+package scoreboard
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"memaudit/rubric/forecast"
+	"memaudit/study"
+	"memaudit/study/forecasting/records"
+	"memaudit/study/input/table"
+	"memaudit/study/plan"
+	"memaudit/study/refuse"
+	"memaudit/study/text/words"
+)
+
+// Scoreboard is a scored set of forecasts. Its JSON fields are a published interface.
+type Scoreboard struct {
+	forecast.Result
+	Rehearsal   bool         `json:"rehearsal"`
+	Simulated   bool         `json:"simulated"`
+	Withdrawals []Withdrawal `json:"withdrawals"`
+	// DefaultOutcomes counts a study's tasks that no event answered.
+	DefaultOutcomes int `json:"default_outcomes,omitempty"`
+	// Coverage is nil without manifests.
+	Coverage *Coverage `json:"coverage,omitempty"`
+
+	// Warnings name lines of the input, so they are no part of the result.
+	Warnings []string          `json:"-"`
+	Scored   *forecast.Scored  `json:"-"`
+	Dataset  *forecast.Dataset `json:"-"`
+	// Plan is nil for two plain files.
+	Plan *plan.Forecasting `json:"-"`
+	// DeclinedInReplay counts abstentions that came after the outcome. The verdict takes them as missing.
+	DeclinedInReplay map[string]int `json:"-"`
+	Private          Names          `json:"-"`
+}
+
+// Names gives the organizer's ids for a live study's pseudonyms and public ids.
+// They are for use inside the study, and never enter a bundle.
+type Names struct{ Targets, Tasks map[string]string }
+
+// Withdrawal is a participant who left.
+type Withdrawal struct {
+	At            time.Time `json:"at"`
+	Tasks         int       `json:"tasks"`
+	OutcomesKnown int       `json:"outcomes_known"`
+}
+
+// Sentence says that someone withdrew, and whether they could have known how it was going.
+func (w Withdrawal) Sentence() string {
+	known := "before any of their outcomes was known"
+	if w.OutcomesKnown > 0 {
+		known = fmt.Sprintf("with outcomes already known (%d of %s)", w.OutcomesKnown, words.Count(w.Tasks, "task"))
+	}
+	return fmt.Sprintf("One participant withdrew on %s, %s; their data is erased.", w.At.Format(time.DateOnly), known)
+}
+
+// Supplied names systems whose forecasts stand in for a baseline.
+type Supplied struct{ R1, R2 string }
+
+// Files are forecasts and outcomes with no study.
+type Files struct {
+	Forecasts, Outcomes string
+	Options             table.Options
+	Match               forecast.Match
+	// Manifests may be empty.
+	Manifests string
+}
+
+// OfFiles scores two files.
+func OfFiles(files Files, supplied Supplied, progress study.Progress) (*Scoreboard, error) {
+	const reading = 0.7
+	files.Options.Progress = progress.Part(0, reading)
+	dataset, warnings, err := records.Load(files.Forecasts, files.Outcomes, files.Options)
+	if err != nil {
+		return nil, err
+	}
+	manifests, manifestWarnings, err := files.checkManifests()
+	if err != nil {
+		return nil, err
+	}
+	settings := forecast.Defaults()
+	settings.Match = cmp.Or(files.Match, settings.Match)
+	board, err := Of(dataset, forecast.Fit(dataset, settings), settings, supplied, progress.Part(reading, 1))
+	if err != nil {
+		return nil, err
+	}
+	board.SplitByCoverage(manifests)
+	board.Warnings = slices.Concat(warnings, manifestWarnings)
+	return board, nil
+}
+
+// Of scores a dataset.
+func Of(dataset *forecast.Dataset, baselines *forecast.Baselines, settings forecast.Settings, supplied Supplied, progress study.Progress) (_ *Scoreboard, err error) {
+	if supplied != (Supplied{}) {
+		if baselines, err = forecast.Supply(dataset, baselines, supplied.R1, supplied.R2, settings); err != nil {
+			return nil, refuse.Because("%v", err).Hint("name a system that forecast every task, or leave out --r1 and --r2 to have them fitted")
+		}
+	}
+	scored := forecast.Score(dataset, baselines, settings, progress)
+	return &Scoreboard{Result: scored.Result, Withdrawals: []Withdrawal{}, Scored: scored, Dataset: dataset}, nil
+}
+
+// System finds a row by id, and refuses an unknown one.
+func (b *Scoreboard) System(id string) (*forecast.SystemResult, error) {
+	var ids []string
+	for i := range b.Systems {
+		if b.Systems[i].SystemID == id {
+			return &b.Systems[i], nil
+		}
+		ids = append(ids, b.Systems[i].SystemID)
+	}
+	return nil, refuse.Because("no system %q has forecasts here", id).Hint("choose from %s", words.List(ids))
+}
+
+// Ranked gives the systems, the best first and the unranked last.
+func (b *Scoreboard) Ranked() []*forecast.SystemResult {
+	systems := make([]*forecast.SystemResult, len(b.Systems))
+	for i := range systems {
+		systems[i] = &b.Systems[i]
+	}
+	place := func(s *forecast.SystemResult) int { return *cmp.Or(s.Rank, new(len(systems)+1)) }
+	slices.SortStableFunc(systems, func(x, y *forecast.SystemResult) int { return place(x) - place(y) })
+	return systems
+}
+
+// TargetScores is one system's scores on one target.
+type TargetScores struct {
+	SystemID string `json:"system_id"`
+	forecast.Slice
+}
+
+// Target gives each system's scores on one participant, with intervals over whole days.
+func (b *Scoreboard) Target(participantID string) ([]TargetScores, error) {
+	id := participantID
+	for pseudonym, name := range b.Private.Targets {
+		if name == participantID {
+			id = pseudonym
+		}
+	}
+	var scores []TargetScores
+	for _, system := range b.Ranked() {
+		if slice, ok := b.Scored.Target(system.SystemID, id); ok {
+			slice.Name = participantID
+			scores = append(scores, TargetScores{system.SystemID, slice})
+		}
+	}
+	if scores == nil {
+		return nil, refuse.Because("no scored forecast is about %q", participantID).Hint("give a participant_id that has resolved tasks")
+	}
+	return scores, nil
+}

@@ -1,0 +1,82 @@
+package forecasting
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/refuse"
+	"memaudit/study/text/words"
+)
+
+// Erased says what a withdrawal removed.
+type Erased struct {
+	Rows          int `json:"rows"`
+	Tasks         int `json:"tasks"`
+	OutcomesKnown int `json:"outcomes_known"`
+}
+
+// Summary is the result in a sentence.
+func (e Erased) Summary() string {
+	return fmt.Sprintf("Erased %s, and purged the automatic backups. Delete any copies and exports of your own.", words.Count(e.Rows, "row"))
+}
+
+func (s *State) leaving(participantID string) (*storage.Target, error) {
+	if target := s.enrolled(participantID); target != nil {
+		return target, nil
+	}
+	return nil, refuse.Because("%q is not enrolled, or has withdrawn already", participantID).Hint("choose from %s", words.List(slices.Sorted(maps.Keys(s.targets))))
+}
+
+// WithdrawalQuestion is what to ask before Withdraw. It refuses whom Withdraw would.
+func WithdrawalQuestion(s *study.Study, participantID string) (string, error) {
+	return study.Query(s, func(v *study.View) (string, error) {
+		state, err := loadParticipants(v)
+		if err == nil {
+			_, err = state.leaving(participantID)
+		}
+		return "Erase everything about " + participantID + "? This cannot be undone.", err
+	})
+}
+
+// Withdraw erases everything about a participant. The ledger stays whole, and
+// every later report says that someone withdrew.
+func Withdraw(s *study.Study, participantID string) (erased Erased, err error) {
+	err = s.Do(func(op *study.Op) error {
+		state, err := Load(op.View)
+		if err != nil {
+			return err
+		}
+		target, err := state.leaving(participantID)
+		if err != nil {
+			return err
+		}
+		var others change
+		if err := state.freeze(&others); err != nil {
+			return err
+		}
+		others.rows = slices.DeleteFunc(others.rows, func(row storage.Row) bool { return row.(*storage.Baseline).Target == target.Target })
+		for _, task := range state.Tasks {
+			if task.Target == target.Target {
+				if erased.Tasks++; task.Outcome != nil {
+					erased.OutcomesKnown++
+				}
+			}
+		}
+		if erased.Rows, err = op.Tx.Erase(target.Target); err != nil {
+			return err
+		}
+		op.Log(withdrawEntry, "1 participant, "+words.Count(erased.Rows, "erased row"))
+		return op.Tx.Add(append(others.rows, &storage.Withdrawal{At: op.Now, Tasks: erased.Tasks, OutcomesKnown: erased.OutcomesKnown})...)
+	})
+	if err != nil {
+		return Erased{}, err
+	}
+	if err := s.Scrub(); err != nil {
+		return erased, fmt.Errorf("the participant is erased from the tables, but old copies may remain in the file or its backups (%w); "+
+			"close other programs, then run `memaudit forecast withdraw --scrub`", err)
+	}
+	return erased, nil
+}

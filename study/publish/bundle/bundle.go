@@ -1,0 +1,65 @@
+// Package bundle exports a study as one folder, from which a stranger can check
+// what was locked and when, and recompute every figure.
+//
+// An export first writes the rows that may leave, then reads them back into a
+// replica and renders every report from that. So nothing private can reach a
+// report, and verifying is the same reading and rendering once more.
+package bundle
+
+import (
+	"slices"
+
+	"memaudit/rubric"
+	"memaudit/storage"
+	"memaudit/study/publish"
+)
+
+// The files that are not rendered from the rows.
+const (
+	checksumFile   = "SHA256SUMS"
+	ledgerFile     = "ledger/entries.jsonl"
+	peopleFile     = "ledger/people.json"
+	editionFile    = "edition.json"
+	evidenceFolder = "evidence/"
+)
+
+func rowsFile(table string) string { return "ledger/rows/" + table + ".jsonl" }
+
+// rendering must grow whenever a rendered file changes for the same rows, so
+// that Verify compares only figures in bundles of other releases.
+const rendering = 1
+
+// description is the content of editionFile.
+type description struct {
+	Rendering int `json:"rendering"`
+	publish.Edition
+	// Unsettled cells' marks are withheld, to keep their review blind. They
+	// still count in the agreement figures, so these stand in for them.
+	OpenPairs     []rubric.Pair `json:"open_pairs"`
+	OpenRevisions int           `json:"open_revisions"`
+}
+
+// person is an entry of peopleFile. With a salt, the name can be checked
+// against the token; without one it is a pseudonym.
+type person struct {
+	Token string `json:"token"`
+	Name  string `json:"name"`
+	Salt  []byte `json:"salt,omitempty"`
+}
+
+// publicTables are published in full. A table that is not listed never leaves,
+// except as hashes: a new one is private until someone decides otherwise.
+var publicTables = []string{
+	"study", "erasures", "clock_advances", "plan_versions", "plan_warnings", "deviations", "editions", "timestamp_requests", "timestamps",
+	"cells", "records", "responses", "attachments", "attestations", "key_flags", "amended_cells", "corrections", "results", "imports", "sends",
+	"tasks", "forecasts", "outcomes", "baselines", "manifests", "withdrawals",
+}
+
+// Marks are published once their cell has settled, and plans unless people go by pseudonyms.
+var (
+	marksTable    = storage.TableOf[storage.Mark]()
+	plansTable    = storage.TableOf[storage.Plan]()
+	editionsTable = storage.TableOf[storage.Edition]()
+)
+
+func isPublic(table string) bool { return slices.Contains(publicTables, table) }

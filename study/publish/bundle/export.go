@@ -1,0 +1,170 @@
+package bundle
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/publish"
+	"memaudit/study/refuse"
+	"memaudit/study/text/safetext"
+	"memaudit/study/text/words"
+)
+
+// Options are the publisher's choices.
+type Options struct {
+	publish.Publication
+	Pseudonyms bool
+	// Withhold names evidence to leave out: "all", a cell, a file's name or its hash.
+	Withhold []string
+	Why      string
+}
+
+// Exported says what an export wrote.
+type Exported struct {
+	Path     string   `json:"path"`
+	Edition  int      `json:"edition"`
+	Changes  []string `json:"changes"`
+	Warnings []string `json:"warnings"`
+}
+
+// Summary is the result in a sentence.
+func (e Exported) Summary() string {
+	return fmt.Sprintf("Exported edition %d to %s. Open report.html there.", e.Edition, e.Path)
+}
+
+// Export writes the next edition into a new folder, whole or not at all.
+func Export(s *study.Study, path string, options Options, progress study.Progress) (Exported, error) {
+	if err := options.check(); err != nil {
+		return Exported{}, err
+	}
+	w := &writer{options: options}
+	err := study.WriteNewFolder(path, func(temp string) error {
+		w.folder = folder{temp, checksums{}}
+		return w.export(s, progress)
+	})
+	if err != nil {
+		return Exported{}, err
+	}
+	return Exported{filepath.Clean(path), w.about.Number, w.about.Changes, w.warnings()}, nil
+}
+
+func (w *writer) export(s *study.Study, progress study.Progress) error {
+	if err := s.Read(func(v *study.View) error { return w.writeRows(v, progress.Part(0, 0.3)) }); err != nil {
+		return err
+	}
+	figures, err := w.render(progress.Part(0.3, 1))
+	if err != nil {
+		return err
+	}
+	if err := w.logEdition(s, figures); err != nil {
+		return err
+	}
+	if err := s.Read(w.writeTail); err != nil {
+		return err
+	}
+	return w.write(checksumFile, func(out io.Writer) error {
+		_, err := io.WriteString(out, w.sums.String())
+		return err
+	})
+}
+
+func (o Options) check() error {
+	if len(o.Withhold) > 0 && o.Why == "" {
+		return refuse.Because("withheld evidence needs a reason").Hint("give it with --why TEXT; the report quotes it")
+	}
+	if address, err := url.Parse(o.URL); o.URL != "" && (err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http") {
+		return refuse.Because("%q is no web address", o.URL).Hint("give the address at which the folder will stand, such as https://example.org/audit")
+	}
+	return nil
+}
+
+func (w *writer) warnings() []string {
+	warnings := []string{}
+	if w.inReview > 0 {
+		warnings = append(warnings, "the review is not finished: keep this bundle from the reviewers, since it names each response's product")
+	}
+	stillWithheld := func(hash string) bool {
+		return slices.ContainsFunc(w.about.Withheld, func(file publish.Withheld) bool { return file.SHA256 == hash })
+	}
+	if w.before.Pseudonyms && !w.options.Pseudonyms || len(slices.DeleteFunc(w.before.Withhold, stillWithheld)) > 0 {
+		warnings = append(warnings, "this edition shows names or evidence that the one before hid")
+	}
+	if len(w.namedInNotes) > 0 {
+		warnings = append(warnings, "pseudonyms do not reach what people typed, and notes or reasons name "+words.List(w.namedInNotes)+"; see marks.csv and the logs in report.html, and ask them before you publish")
+	}
+	var lacks []string
+	if w.options.Licence == "" {
+		lacks = append(lacks, "a licence")
+	}
+	if w.options.URL == "" {
+		lacks = append(lacks, "its public address")
+	}
+	if len(lacks) > 0 {
+		warnings = append(warnings, "to publish it, give "+strings.Join(lacks, " and ")+", for readers and search engines")
+	}
+	return warnings
+}
+
+// render reads the rows back, checking them on the way, and writes the reports.
+func (w *writer) render(progress study.Progress) (figures string, err error) {
+	root, err := os.OpenRoot(w.path)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = root.Close() }()
+	r := newReader(root)
+	r.about, r.people = w.about, w.people
+	err = r.withReplica(progress.Part(0, 0.6), func(v *study.View) error {
+		if err := r.refusal(); err != nil {
+			return err
+		}
+		all, err := r.results(v, progress.Part(0.6, 0.8))
+		if err != nil {
+			return err
+		}
+		if figures, all.Edition.Changes, err = changesSince(v, all); err != nil {
+			return err
+		}
+		w.about.Edition = *all.Edition
+		files, err := renderedFiles(v, all)
+		for _, file := range files {
+			if err == nil {
+				err = w.write(file.Name, file.Write)
+			}
+			w.rendered = append(w.rendered, file.Name)
+		}
+		return err
+	})
+	return figures, cmp.Or(r.refusal(), err,
+		w.write(editionFile, func(out io.Writer) error { return safetext.WriteJSON(out, w.about) }),
+		w.write(peopleFile, func(out io.Writer) error { return safetext.WriteJSON(out, w.people) }))
+}
+
+func (w *writer) logEdition(s *study.Study, figures string) error {
+	files := checksums{}
+	for _, name := range append(w.rendered, editionFile, peopleFile) {
+		files[name] = w.sums[name]
+	}
+	return s.Do(func(op *study.Op) error {
+		editions, errEditions := storage.Count[storage.Edition](op.Reader)
+		withdrawals, errWithdrawals := storage.Count[storage.Withdrawal](op.Reader, storage.After(w.lastOp))
+		if err := cmp.Or(errEditions, errWithdrawals); err != nil {
+			return err
+		}
+		if editions >= w.about.Number || withdrawals > 0 {
+			return refuse.Because("another export or a withdrawal came between").Hint("export again")
+		}
+		op.BackUpAfter()
+		op.Log("export", fmt.Sprintf("edition %d", w.about.Number))
+		w.editionOp = op.Tx.Op()
+		return op.Tx.Add(&storage.Edition{Number: w.about.Number, ThroughSeq: w.about.Entries, ThroughOp: w.lastOp, Figures: figures, Files: files.String()})
+	})
+}

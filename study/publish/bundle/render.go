@@ -1,0 +1,72 @@
+package bundle
+
+import (
+	"io"
+
+	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/publish"
+	"memaudit/study/publish/render"
+	"memaudit/study/text/safetext"
+)
+
+const reportFile = "report.json"
+
+const readMe = `This folder is one edition of a memaudit study.
+
+report.html       the report, for a browser; report.md and report.json say the same
+report.xlsx       the tables as a workbook
+*.csv             the same tables, described by datapackage.json
+plan.json         the locked plan; its SHA-256 is the lock hash, unless people appear under pseudonyms
+plans/            each amended plan
+ledger/           every entry and every row; a private row is there as its hash
+timestamps/       RFC 3161 replies, and the roots that they were checked against
+evidence/         evidence files, named by their SHA-256
+targetspace/      forecasts, outcomes and leaderboard in the TargetSpace formats
+
+A folder that would be empty is left out. To check the files alone:
+
+    sha256sum -c SHA256SUMS
+
+To check the ledger and the timestamps, and recompute every figure:
+
+    memaudit verify .
+`
+
+func textFile(name, content string) render.File {
+	return render.File{Name: name, Write: func(w io.Writer) error {
+		_, err := io.WriteString(w, content)
+		return err
+	}}
+}
+
+// renderedFiles are all the files that follow from the rows.
+func renderedFiles(v *study.View, all *publish.Results) ([]render.File, error) {
+	files, err := render.Files(v, all)
+	if err != nil {
+		return nil, err
+	}
+	files = append(files, textFile("README.txt", readMe),
+		render.File{Name: reportFile, Write: func(w io.Writer) error { return safetext.WriteJSON(w, all) }},
+		render.File{Name: "report.md", Write: all.Document().WriteMarkdown})
+	protocol, err := v.Protocol()
+	if err != nil {
+		return nil, err
+	}
+	err = storage.Each(v.Reader, func(stored *storage.Plan) error {
+		name := "plan.json"
+		if stored.Version > 0 && stored.Version < len(protocol.Versions) {
+			name = "plans/" + safetext.FileName(protocol.Versions[stored.Version].Label) + ".json"
+		}
+		files = append(files, textFile(name, stored.JSON))
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	stamps, err := v.TimestampFiles()
+	for _, stamp := range stamps {
+		files = append(files, textFile("timestamps/"+stamp.Name, string(stamp.Content)))
+	}
+	return files, err
+}

@@ -1,0 +1,204 @@
+package bundle
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"memaudit/rubric"
+	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/publish"
+	"memaudit/study/refuse"
+	"memaudit/study/text/words"
+)
+
+// verifier gathers every finding about one bundle.
+type verifier struct {
+	*reader
+	found study.Verification
+	// actual holds the hash of every file in the folder.
+	actual checksums
+}
+
+func (v *verifier) report(place, format string, args ...any) {
+	v.found.Findings = append(v.found.Findings, study.Finding{Place: place, Problem: fmt.Sprintf(format, args...)})
+}
+
+func (v *verifier) note(format string, args ...any) {
+	v.found.Notes = append(v.found.Notes, fmt.Sprintf(format, args...))
+}
+
+// Verify checks a bundle with no study file. roots, in PEM, are the timestamp
+// authorities to trust; with none, the bundle's own are used, and a note says so.
+func Verify(path string, roots []byte, progress study.Progress) (study.Verification, error) {
+	root, err := os.OpenRoot(path)
+	if err != nil {
+		return study.Verification{}, refuse.Unreadable(path, err)
+	}
+	defer func() { _ = root.Close() }()
+	if !slices.ContainsFunc([]string{checksumFile, editionFile, ledgerFile}, func(name string) bool { _, err := root.Lstat(name); return err == nil }) {
+		return study.Verification{}, refuse.Because("%s is not a bundle", path).Hint("name a folder that `memaudit export` wrote")
+	}
+	v := &verifier{reader: newReader(root), actual: checksums{}}
+	v.checkFiles()
+	if v.readJSON(editionFile, &v.about) && v.readJSON(peopleFile, &v.people) {
+		v.checkDescription()
+		err = v.withReplica(progress.Part(0.1, 0.7), func(replica *study.View) error {
+			v.found.Findings = append(v.found.Findings, v.finished...)
+			v.checkEdition()
+			if err := v.checkContent(replica, roots, progress.Part(0.7, 1)); err != nil {
+				v.report("ledger/rows", "the figures cannot be recomputed from them: %v", err)
+			}
+			return nil
+		})
+		if errors.Is(err, refuse.Damaged) {
+			v.found.Findings = append(v.found.Findings, v.finished...)
+			v.report("ledger/rows", "they cannot be read as a study")
+		} else if err != nil {
+			return study.Verification{}, err
+		}
+	}
+	v.found.Entries, v.found.Rows, v.found.Head, v.found.Bundle = v.head.Seq, v.rows, v.head.Hash, path
+	return v.found.Conclude("do not rely on this copy; ask its publisher for the original, and show them these findings"), nil
+}
+
+func (v *verifier) readFile(name string) ([]byte, error) {
+	file, err := openFile(v.root, name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return io.ReadAll(io.LimitReader(file, 16*longestLine))
+}
+
+func (v *verifier) readJSON(name string, into any) bool {
+	data, err := v.readFile(name)
+	if err == nil {
+		err = json.Unmarshal(data, into)
+	}
+	if err != nil {
+		v.report(name, "it cannot be read: %v", err)
+	}
+	return err == nil
+}
+
+// litter is what file managers leave in any folder that they show.
+var litter = []string{".DS_Store", "Thumbs.db", "desktop.ini"}
+
+func (v *verifier) checkFiles() {
+	err := fs.WalkDir(v.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && name != checksumFile && !slices.Contains(litter, entry.Name()) {
+			v.actual[name], err = hashFile(v.root, name)
+		}
+		if err != nil {
+			v.report(name, "it cannot be read: %v", err)
+		}
+		return nil
+	})
+	list, errList := v.readFile(checksumFile)
+	if err = errors.Join(err, errList); err != nil {
+		v.report(checksumFile, "it cannot be read: %v", err)
+		return
+	}
+	listed := parseChecksums(string(list))
+	v.compareSums(listed, checksumFile)
+	for _, name := range slices.Sorted(maps.Keys(v.actual)) {
+		if _, ok := listed[name]; !ok {
+			v.report(name, "the file was added: %s does not list it", checksumFile)
+		}
+	}
+}
+
+func (v *verifier) compareSums(listed checksums, source string) {
+	for _, name := range slices.Sorted(maps.Keys(listed)) {
+		if sum, ok := v.actual[name]; !ok {
+			v.report(name, "the file was removed: %s lists it", source)
+		} else if sum != listed[name] {
+			v.report(name, "the file was changed: its hash is not the one in %s", source)
+		}
+	}
+}
+
+func (v *verifier) checkDescription() {
+	v.about.OpenPairs = slices.DeleteFunc(v.about.OpenPairs, func(pair rubric.Pair) bool {
+		return !slices.Contains(rubric.Marks[:], pair[0]) || !slices.Contains(rubric.Marks[:], pair[1])
+	})
+	for _, p := range v.people {
+		if !v.about.Pseudonyms && storage.TokenOf(p.Salt, p.Name) != p.Token {
+			v.report(peopleFile, "%q is not the person behind token %s", p.Name, p.Token)
+		}
+	}
+}
+
+// checkEdition holds the files against the ledger's own record of the export,
+// which redoing the checksums does not reach.
+func (v *verifier) checkEdition() {
+	if v.edition == nil || v.edition.Op != v.head.Op || v.edition.Number != v.about.Number || v.edition.ThroughSeq != v.about.Entries {
+		v.report(ledgerFile, "it does not end with the entry of edition %d: entries were removed or added", v.about.Number)
+		return
+	}
+	published := parseChecksums(v.edition.Files)
+	v.compareSums(published, "the edition's ledger entry")
+	expected := map[string]bool{ledgerFile: true}
+	for _, table := range storage.Tables() {
+		expected[rowsFile(table)] = true
+	}
+	for _, name := range slices.Sorted(maps.Keys(v.actual)) {
+		if published[name] == "" && !expected[name] && !strings.HasPrefix(name, evidenceFolder) {
+			v.report(name, "the file was added: it is no part of the edition")
+		}
+	}
+}
+
+func (v *verifier) checkContent(replica *study.View, roots []byte, progress study.Progress) error {
+	if err := v.checkEvidence(replica); err != nil {
+		return err
+	}
+	findings, notes, err := replica.CheckTimestamps(roots)
+	v.found.Findings, v.found.Notes = append(v.found.Findings, findings...), append(v.found.Notes, notes...)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(v.checkPlans(replica), v.checkResults(replica), v.checkSeals(replica)); err != nil {
+		return err
+	}
+	all, err := v.results(replica, progress)
+	if err != nil {
+		return err
+	}
+	if n := len(v.about.OpenPairs); n > 0 {
+		v.note("the marks of cells still in review are withheld, so %s in the agreement figures are the publisher's word", words.Count(n, "pair"))
+	}
+	return v.checkRendered(replica, all)
+}
+
+func (v *verifier) checkEvidence(replica *study.View) error {
+	attached := map[string]bool{}
+	err := storage.Each(replica.Reader, func(file *storage.Attachment) error {
+		name, cell := evidenceFolder+file.SHA256, file.Run+"/"+file.Item
+		attached[name] = true
+		switch sum, present := v.actual[name]; {
+		case present && sum != file.SHA256:
+			v.report(name, "the evidence of %s was changed: it does not match the hash in the ledger", cell)
+		case !present && !slices.ContainsFunc(v.about.Withheld, func(w publish.Withheld) bool { return w.SHA256 == file.SHA256 }):
+			v.report(name, "the evidence of %s is missing, and no reason is given", cell)
+		}
+		return nil
+	})
+	for _, name := range slices.Sorted(maps.Keys(v.actual)) {
+		if strings.HasPrefix(name, evidenceFolder) && !attached[name] {
+			v.report(name, "the file was added: no capture has it")
+		}
+	}
+	if n := len(v.about.Withheld); n > 0 {
+		v.note("%s withheld, with the reason in the report", words.Count(n, "evidence file"))
+	}
+	return err
+}

@@ -1,0 +1,209 @@
+package bundle
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"memaudit/rubric"
+	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/audit"
+	"memaudit/study/publish"
+	"memaudit/study/refuse"
+)
+
+// writer puts a study's rows into a bundle.
+type writer struct {
+	folder
+	// before are the options of the edition before.
+	options, before Options
+	about           description
+	people          []person
+	tokens          map[string]string
+	names           storage.Names
+	// unsettled holds the cells whose marks stay back.
+	unsettled map[string]bool
+	inReview  int
+	rendered  []string
+	// typed holds the words of the notes that leave, while names are to be hidden.
+	typed        strings.Builder
+	namedInNotes []string
+
+	lastOp, editionOp int64
+}
+
+func (w *writer) writeRows(v *study.View, progress study.Progress) (err error) {
+	w.names, w.tokens = v.Study().Names(), map[string]string{}
+	if err := cmp.Or(w.describe(v), w.writeEvidence(v)); err != nil {
+		return err
+	}
+	tables := storage.Tables()
+	for i, table := range tables {
+		progress(float64(i) / float64(len(tables)))
+		if err := w.writeTable(v, table); err != nil {
+			return err
+		}
+	}
+	err = w.write(ledgerFile, func(out io.Writer) error {
+		return v.EachEntry(func(entry storage.Entry) error { return w.writeEntry(out, entry) })
+	})
+	return cmp.Or(err, w.listPeople(v))
+}
+
+func (w *writer) describe(v *study.View) error {
+	runs, err := v.Runs()
+	if err != nil {
+		return err
+	}
+	editions, err := storage.Count[storage.Edition](v.Reader)
+	if err != nil {
+		return err
+	}
+	w.about = description{Rendering: rendering, OpenPairs: []rubric.Pair{}, Edition: publish.Edition{
+		Number: editions + 1, At: v.Now, Entries: v.Head.Seq, Head: v.Head.Hash,
+		Publication: w.options.Publication, Pseudonyms: w.options.Pseudonyms, Withheld: []publish.Withheld{},
+	}}
+	w.unsettled = map[string]bool{}
+	for _, run := range runs {
+		for i := range run.Steps {
+			step := &run.Steps[i]
+			if step.Settled() {
+				continue
+			}
+			if w.unsettled[run.CellID(step)] = true; step.Waiting != 0 {
+				w.inReview++
+			}
+			if pair, both := step.FirstPair(); both {
+				w.about.OpenPairs = append(w.about.OpenPairs, pair)
+			}
+			w.about.OpenRevisions += step.Revisions
+		}
+	}
+	// Sorted, so that their order does not point to their cells.
+	slices.SortFunc(w.about.OpenPairs, func(a, b rubric.Pair) int { return slices.Compare(a[:], b[:]) })
+	if w.before, err = LastOptions(v); err != nil {
+		return err
+	}
+	w.lastOp, err = v.LastOp()
+	return err
+}
+
+func (w *writer) mayLeave(row storage.RawRow) bool {
+	switch table := row.Layout.Table; table {
+	case marksTable:
+		return !w.unsettled[fmt.Sprint(row.Value("run"), "/", row.Value("item"))]
+	case plansTable:
+		return !w.options.Pseudonyms
+	default:
+		return isPublic(table)
+	}
+}
+
+func (w *writer) writeTable(v *study.View, table string) error {
+	var line []byte
+	err := w.write(rowsFile(table), func(out io.Writer) error {
+		return v.EachRaw(table, func(row storage.RawRow) error {
+			if !w.mayLeave(row) {
+				row = row.Withheld()
+			} else if w.options.Pseudonyms {
+				w.keepTyped(row)
+			}
+			line = append(row.AppendJSON(line[:0], w.token), '\n')
+			_, err := out.Write(line)
+			return err
+		})
+	})
+	if err != nil || line != nil {
+		return err
+	}
+	delete(w.sums, rowsFile(table))
+	return os.Remove(filepath.Join(w.path, rowsFile(table)))
+}
+
+func (w *writer) writeEntry(out io.Writer, entry storage.Entry) error {
+	entry.Actor = w.token(entry.Actor)
+	return json.NewEncoder(out).Encode(entry)
+}
+
+// writeTail continues the ledger to the edition's own entry. Whatever others
+// wrote during the export is no part of this edition, and appears as hashes.
+func (w *writer) writeTail(v *study.View) error {
+	var entries bytes.Buffer
+	var ops []int64
+	reached := errors.New("reached the edition")
+	err := v.EachEntry(func(entry storage.Entry) error {
+		ops = append(ops, entry.Op)
+		if err := w.writeEntry(&entries, entry); err != nil || entry.Op != w.editionOp {
+			return err
+		}
+		return reached
+	}, storage.EntriesAfter(w.about.Entries))
+	if !errors.Is(err, reached) {
+		return cmp.Or(err, errors.New("the edition's ledger entry is missing"))
+	}
+	for _, table := range storage.Tables() {
+		var lines []byte
+		for _, op := range ops {
+			err := v.EachRaw(table, func(row storage.RawRow) error {
+				if op != w.editionOp {
+					row = row.Withheld()
+				}
+				lines = append(row.AppendJSON(lines, w.token), '\n')
+				return nil
+			}, storage.Is("op", op))
+			if err != nil {
+				return err
+			}
+		}
+		if err := w.extend(rowsFile(table), lines); err != nil {
+			return err
+		}
+	}
+	return w.extend(ledgerFile, entries.Bytes())
+}
+
+func (w *writer) writeEvidence(v *study.View) error {
+	files, err := storage.All[storage.Attachment](v.Reader)
+	if err != nil {
+		return err
+	}
+	withheld := map[string]bool{}
+	for _, wanted := range w.options.Withhold {
+		found := wanted == "all"
+		for _, file := range files {
+			if names(wanted, file) {
+				found, withheld[file.SHA256] = true, true
+			}
+		}
+		if !found {
+			return refuse.Because("no evidence file matches %q", wanted).Hint("give all, a run, a cell, a file's name or its SHA-256; `memaudit show CELL` lists a cell's files")
+		}
+	}
+	done := map[string]bool{}
+	for _, file := range files {
+		if done[file.SHA256] {
+			continue
+		}
+		if done[file.SHA256] = true; withheld[file.SHA256] {
+			w.about.Withheld = append(w.about.Withheld, publish.Withheld{SHA256: file.SHA256, Size: file.Size, Why: w.options.Why})
+		} else if err := w.write(evidenceFolder+file.SHA256, func(out io.Writer) error { return v.CopyEvidence(out, file.SHA256) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func names(wanted string, file storage.Attachment) bool {
+	const shortestPrefix = 8
+	run, item := audit.SplitCell(wanted)
+	return wanted == "all" || wanted == file.Name || wanted == file.Run || run == file.Run && item == file.Item ||
+		len(wanted) >= shortestPrefix && strings.HasPrefix(file.SHA256, strings.ToLower(wanted))
+}

@@ -1,0 +1,65 @@
+package publish
+
+import (
+	"fmt"
+	"time"
+
+	"memaudit/study/text/document"
+)
+
+// Edition describes one export.
+type Edition struct {
+	Number int       `json:"number"`
+	At     time.Time `json:"at"`
+	// Entries and Head say how much of the ledger the figures rest on.
+	Entries int64  `json:"ledger_entries"`
+	Head    string `json:"ledger_head"`
+	Publication
+	Pseudonyms bool `json:"pseudonyms"`
+	// Changes is what is new since the edition before.
+	Changes  []string   `json:"changes"`
+	Withheld []Withheld `json:"withheld_evidence"`
+}
+
+// Publication is what only the publisher knows. None of it is ever made up.
+type Publication struct {
+	Creator string `json:"creator,omitempty"`
+	Licence string `json:"license,omitempty"`
+	// URL is the public address of the bundle's folder.
+	URL string `json:"url,omitempty"`
+}
+
+// Withheld is an evidence file that is accounted for and not published.
+type Withheld struct {
+	SHA256 string `json:"sha256"`
+	Size   int64  `json:"size"`
+	Why    string `json:"why"`
+}
+
+// Document says which edition this is, and what changed. A nil Edition has none.
+func (e *Edition) Document() (d document.Document) {
+	if e == nil {
+		return nil
+	}
+	people := ""
+	if e.Pseudonyms {
+		people = "appear under pseudonyms"
+	}
+	d.Add(document.Heading(fmt.Sprintf("Edition %d", e.Number)), document.Fields{
+		{Label: "Exported", Value: e.At.Format("2006-01-02 15:04 MST")},
+		{Label: "Ledger", Value: fmt.Sprintf("%d entries, up to %s", e.Entries, e.Head)},
+		{Label: "By", Value: e.Creator}, {Label: "Licence", Value: e.Licence}, {Label: "Address", Value: e.URL}, {Label: "People", Value: people},
+	})
+	if len(e.Changes) > 0 {
+		d.Add(document.Subheading(fmt.Sprintf("Changes since edition %d", e.Number-1)), document.List(e.Changes))
+	}
+	withheld := document.NewTable("Evidence withheld (SHA-256)", "Why")
+	for _, file := range e.Withheld {
+		withheld.Row(file.SHA256, file.Why)
+	}
+	if len(e.Withheld) > 0 {
+		d.Add(withheld)
+	}
+	d.Say(document.Faint, "To check this edition offline, run memaudit verify on its folder.")
+	return d
+}

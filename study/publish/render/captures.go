@@ -1,0 +1,118 @@
+package render
+
+import (
+	"slices"
+	"time"
+
+	"memaudit/rubric"
+	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/audit"
+	"memaudit/study/publish"
+	"memaudit/study/text/tidy"
+)
+
+func auditTables(v *study.View, all *publish.Results) ([]tidy.Table, error) {
+	runs, err := v.Runs()
+	if err != nil {
+		return nil, err
+	}
+	responses, err := storage.All[storage.Response](v.Reader)
+	if err != nil {
+		return nil, err
+	}
+	attachments, err := storage.All[storage.Attachment](v.Reader)
+	if err != nil {
+		return nil, err
+	}
+	r := all.Report
+	tables := []tidy.Table{r.CellTable()}
+	for _, table := range []tidy.Table{
+		scoreTable(r), comparisonTable(r), agreementTable(r), responseTable(runs, responses), markTable(runs),
+		neTable(r), deviationTable(r), amendmentTable(r), correctionTable(r), evidenceTable(attachments, all.Edition),
+	} {
+		tables = append(tables, table.OfStudy(r.Kind()))
+	}
+	return tables, nil
+}
+
+type captured struct {
+	run      *audit.Run
+	step     *audit.Step
+	record   *storage.Record
+	response storage.Response
+}
+
+func responseTable(runs []*audit.Run, responses []storage.Response) tidy.Table {
+	kept := map[[2]string]storage.Response{}
+	for _, response := range responses {
+		kept[[2]string{response.Run, response.Item}] = response
+	}
+	type row = captured
+	var rows []row
+	for _, run := range runs {
+		for _, record := range run.Rows.Records {
+			rows = append(rows, row{run, run.Step(record.Item), record, kept[[2]string{record.Run, record.Item}]})
+		}
+	}
+	return tidy.Of("responses", "Every recorded fact and probe, with what was sent and what came back.", slices.Values(rows),
+		tidy.Text("cell", "product/battery/item; a fact is named like a cell", func(c row) string { return c.record.Run + "/" + c.record.Item }),
+		tidy.Text("product", "The product's id", func(c row) string { return c.run.Product.ID }),
+		tidy.Text("kind", "fact or probe; empty if an amendment removed the item", func(c row) audit.Kind {
+			if c.step == nil {
+				return ""
+			}
+			return c.step.Kind()
+		}),
+		tidy.Text("plan_version", "The version that it was captured under", func(c row) string { return c.run.Protocol.VersionOf(c.record).Label }),
+		tidy.Time("sent_at", "When it was sent", func(c row) time.Time { return c.record.SentAt }),
+		tidy.Time("entered_at", "When it was recorded", func(c row) time.Time { return c.record.EnteredAt }),
+		tidy.Text("operator", "Who recorded it", func(c row) string { return c.record.Actor }),
+		tidy.Flag("late", "Whether it was sent after its window", func(c row) bool { return c.record.Late }),
+		tidy.Text("cause", "Why it gives no evidence", func(c row) string { return c.record.Cause }),
+		tidy.Text("note", "The operator's note", func(c row) string { return c.record.Note }),
+		tidy.Text("method", "paste, file, import or driver", func(c row) string { return c.response.Method }),
+		tidy.Text("product_plan", "The account's plan at the time", func(c row) string { return c.response.ProductPlan }),
+		tidy.Text("model", "The model at the time", func(c row) string { return c.response.Model }),
+		tidy.Text("memory", "The memory settings at the time", func(c row) string { return c.response.Memory }),
+		tidy.Text("prompt", "The message as sent; empty where no response was kept", func(c row) string { return c.response.Prompt }),
+		tidy.Text("response", "The response, unmasked", func(c row) string { return string(c.response.Body) }),
+	)
+}
+
+// markTable leaves out the cells in review, which must stay blind.
+func markTable(runs []*audit.Run) tidy.Table {
+	type row = *storage.Mark
+	var rows []row
+	for _, run := range runs {
+		for _, mark := range run.Rows.Marks {
+			if step := run.Step(mark.Item); step != nil && step.Settled() {
+				rows = append(rows, mark)
+			}
+		}
+	}
+	return tidy.Of("marks", "Every mark on a settled cell, each run's in the order given. A reviewer's later mark in a round replaces the earlier.", slices.Values(rows),
+		tidy.Text("cell", "product/battery/probe", func(m row) string { return m.Run + "/" + m.Item }),
+		tidy.Whole("round", "1 or 2, or 3 for adjudication", func(m row) int { return m.Round }),
+		tidy.Text("reviewer", "Who gave it", func(m row) string { return m.Actor }),
+		tidy.Text("mark", markValues, func(m row) string { return markText(rubric.Mark(m.Mark)) }),
+		tidy.Text("note", "The reviewer's note", func(m row) string { return m.Note }),
+	)
+}
+
+func evidenceTable(attachments []storage.Attachment, edition *publish.Edition) tidy.Table {
+	withheld := map[string]string{}
+	if edition != nil {
+		for _, file := range edition.Withheld {
+			withheld[file.SHA256] = file.Why
+		}
+	}
+	type row = storage.Attachment
+	return tidy.Of("evidence", "Every file kept with a capture.", slices.Values(attachments),
+		tidy.Text("cell", "product/battery/item", func(a row) string { return a.Run + "/" + a.Item }),
+		tidy.Text("name", "The file's name", func(a row) string { return a.Name }),
+		tidy.Text("sha256", "Its hash, which names it in the evidence folder", func(a row) string { return a.SHA256 }),
+		tidy.Whole("size", "In bytes", func(a row) int { return int(a.Size) }),
+		tidy.Text("withheld", "Why it is not published; empty if it is", func(a row) string { return withheld[a.SHA256] }),
+	)
+}

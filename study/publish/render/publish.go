@@ -1,0 +1,53 @@
+// Package render renders a study's results as the files of a bundle. The same
+// rows give the same bytes, apart from the workbook's container.
+package render
+
+import (
+	"io"
+
+	"memaudit/study"
+	"memaudit/study/publish"
+	"memaudit/study/publish/render/webpage"
+)
+
+// File is one published file. Name has slashes on every system.
+type File struct {
+	Name  string
+	Write func(io.Writer) error
+}
+
+// Files lists the page, the tables and the TargetSpace records. They must be
+// written while the view is open, one at a time.
+func Files(v *study.View, all *publish.Results) ([]File, error) {
+	tables, err := auditTables(v, all)
+	if err != nil {
+		return nil, err
+	}
+	var records []File
+	if board := all.Forecasting; board != nil {
+		tables = append(tables, leaderboardTable(board).OfStudy(all.Kind()), board.PerTask(false))
+		if records, err = targetSpaceFiles(v, all); err != nil {
+			return nil, err
+		}
+	}
+	files := []File{{"report.xlsx", func(w io.Writer) error { return writeWorkbook(w, all, tables, sheetRows) }}}
+	for _, table := range tables {
+		files = append(files, File{csvName(table), table.WriteCSV})
+	}
+	files = append(files, File{"datapackage.json", func(w io.Writer) error { return writeDataPackage(w, all, tables) }})
+	files = append(files, records...)
+
+	var downloads []string
+	for _, file := range files {
+		downloads = append(downloads, file.Name)
+	}
+	return append(files, File{"report.html", func(w io.Writer) error { return webpage.Write(w, v, all, downloads) }}), nil
+}
+
+// standing keeps a rehearsal from passing for a study.
+func standing(all *publish.Results) string {
+	if all.Rehearsal || all.Simulated {
+		return "This is a " + all.Kind() + ": its figures are not findings."
+	}
+	return "This is a live study."
+}

@@ -1,0 +1,145 @@
+package render
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"memaudit/rubric/forecast"
+	"memaudit/study"
+	"memaudit/study/forecasting"
+	"memaudit/study/publish"
+	"memaudit/study/text/words"
+)
+
+// protocolVersion names the protocol that the records were made under.
+const protocolVersion = "memaudit-1"
+
+// taskNames gives TargetSpace's name for each built-in task type.
+var taskNames = map[string]string{
+	"event_realization":    "T2_event_realization",
+	"response_latency":     "T3_response_behavior",
+	"task_continuation":    "T4_attention_allocation",
+	"priority":             "T4_attention_allocation",
+	"recurring_commitment": "T6_commitment_follow_through",
+	"obligation":           "T6_commitment_follow_through",
+}
+
+// omission is why a record cannot be mapped; it is empty for one that can.
+type omission string
+
+const (
+	canaryTask  omission = "a canary task, which is about nobody's behaviour"
+	ownTaskType omission = "a task type of this study's own, which TargetSpace has no name for"
+	foreignTier omission = "an evidence tier outside L0 to L5"
+	abstention  omission = "an abstention, which has no probabilities"
+	unobserved  omission = "an outcome that was not observed"
+	noModality  omission = "no modality is declared"
+	unscored    omission = "no forecast is scored yet"
+)
+
+// tally counts a file's records by why they were left out.
+type tally map[omission]int
+
+// keep counts a record, and reports whether it belongs in the file.
+func (t tally) keep(why omission) bool {
+	t[why]++
+	return why == ""
+}
+
+func taskName(task *forecasting.Task) (string, omission) {
+	name, known := taskNames[task.TaskType]
+	switch {
+	case task.TaskType == forecast.CanaryType:
+		return "", canaryTask
+	case !known || !task.Type.Builtin:
+		return "", ownTaskType
+	}
+	return name, ""
+}
+
+func tierOmission(tier string) omission {
+	if slices.Contains([]string{"L0", "L1", "L2", "L3", "L4", "L5"}, tier) {
+		return ""
+	}
+	return foreignTier
+}
+
+type targetSpace struct {
+	state *forecasting.State
+	all   *publish.Results
+}
+
+// recordFile remembers its counts, so that the README seldom needs a pass of its own.
+type recordFile struct {
+	name   string
+	encode func(*json.Encoder, tally) error
+	counts tally
+}
+
+func (f *recordFile) write(w io.Writer) error {
+	out, counts := bufio.NewWriter(w), tally{}
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	if err := f.encode(encoder, counts); err != nil {
+		return err
+	}
+	f.counts = counts
+	return out.Flush()
+}
+
+func targetSpaceFiles(v *study.View, all *publish.Results) (files []File, err error) {
+	t := targetSpace{all: all}
+	if t.state, err = forecasting.Load(v); err != nil {
+		return nil, err
+	}
+	records := []*recordFile{
+		{name: "forecasts.jsonl", encode: t.forecasts}, {name: "outcomes.jsonl", encode: t.outcomes},
+		{name: "leaderboard.json", encode: t.leaderboard}, {name: "manifests.jsonl", encode: t.manifests},
+	}
+	for _, file := range records {
+		files = append(files, File{"targetspace/" + file.name, file.write})
+	}
+	return append(files, File{"targetspace/README.txt", func(w io.Writer) error { return t.writeReadMe(w, records) }}), nil
+}
+
+const targetSpaceNotes = `
+The names are the nearest that TargetSpace has; metadata keeps this study's own.
+A forecast's metadata also has its seal, its sealing label and the frozen
+baselines. The seal is the hash of the record in the ledger, not of the line here.
+
+The leaderboard's log_score is in nats, and its skills are in bits. It covers
+every scored forecast, including any that is left out of forecasts.jsonl. Its
+permutation_status is pass where the skill collapses, fail where it survives,
+and n/a where the test is inconclusive or cannot be made.
+
+What is left out here is still in the ledger folder.
+`
+
+func (t targetSpace) writeReadMe(w io.Writer, records []*recordFile) error {
+	var text strings.Builder
+	fmt.Fprintf(&text, "This study's forecasting records, in the TargetSpace formats.\n%s\n\n", standing(t.all))
+	for _, file := range records {
+		if file.counts == nil {
+			if err := file.write(io.Discard); err != nil {
+				return err
+			}
+		}
+		fmt.Fprintf(&text, "%s: %s\n", file.name, words.Count(file.counts[""], "record"))
+		for _, why := range slices.Sorted(maps.Keys(file.counts)) {
+			if why != "" {
+				fmt.Fprintf(&text, "    %s left out: %s\n", words.Number(file.counts[why]), why)
+			}
+		}
+	}
+	text.WriteString("\nBuilt-in task types are mapped like this:\n\n")
+	for _, id := range slices.Sorted(maps.Keys(taskNames)) {
+		fmt.Fprintf(&text, "    %-22s%s\n", id, taskNames[id])
+	}
+	_, err := io.WriteString(w, text.String()+targetSpaceNotes)
+	return err
+}

@@ -1,0 +1,72 @@
+// Package publish joins the two halves of a study into the one value that
+// every report and export renders.
+package publish
+
+import (
+	"slices"
+
+	"memaudit/study"
+	"memaudit/study/audit/report"
+	"memaudit/study/forecasting"
+	"memaudit/study/forecasting/experiments"
+	"memaudit/study/forecasting/scoreboard"
+	"memaudit/study/text/document"
+)
+
+// Results is a study's whole report. Its JSON fields are a published interface.
+type Results struct {
+	*report.Report
+	// Forecasting and Experiments are nil in a study without a forecasting plan.
+	Forecasting *scoreboard.Scoreboard   `json:"forecasting,omitempty"`
+	Experiments *experiments.Experiments `json:"experiments,omitempty"`
+	// Edition is nil outside a bundle, where it has a file of its own.
+	Edition *Edition `json:"-"`
+}
+
+// Of computes a study's results as they stand.
+func Of(s *study.Study, progress study.Progress) (*Results, error) {
+	return study.Query(s, func(v *study.View) (*Results, error) { return OfView(v, progress) })
+}
+
+// OfView is Of within a view.
+func OfView(v *study.View, progress study.Progress) (*Results, error) {
+	source, err := v.ReportSource()
+	if err != nil {
+		return nil, err
+	}
+	return OfSource(v, source, progress)
+}
+
+// OfSource is OfView with the audit's rows at hand.
+func OfSource(v *study.View, source report.Source, progress study.Progress) (r *Results, err error) {
+	r = &Results{Report: report.Build(source)}
+	if p, err := v.Plan(); err != nil || p.Forecasting == nil {
+		return r, err
+	}
+	if r.Forecasting, err = forecasting.ScoreView(v, scoreboard.Supplied{}, progress); err != nil {
+		return nil, err
+	}
+	r.Experiments = experiments.Of(r.Forecasting, r.Report)
+	return r, nil
+}
+
+// Document is the whole report.
+func (r *Results) Document() document.Document {
+	return slices.Concat(r.Opening(), r.Recall(), r.Foresight(), r.Log(), r.Edition.Document())
+}
+
+// Foresight is the forecasting half; it is empty in a study without one.
+func (r *Results) Foresight() document.Document {
+	if r.Forecasting == nil {
+		return nil
+	}
+	return slices.Concat(r.Forecasting.Document(false), r.Experiments.Document())
+}
+
+// WithForecasts is Of, but refuses a study that has no forecasting plan.
+func WithForecasts(s *study.Study, progress study.Progress) (*Results, error) {
+	if _, err := study.Query(s, forecasting.PlanOf); err != nil {
+		return nil, err
+	}
+	return Of(s, progress)
+}

@@ -1,0 +1,209 @@
+// Package today says where a study stands and what to do next, over both halves.
+package today
+
+import (
+	"cmp"
+	"time"
+
+	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/audit"
+	"memaudit/study/audit/capture"
+	"memaudit/study/forecasting"
+	"memaudit/study/plan"
+)
+
+// Status is where a study stands. It holds counts, and never a mark.
+type Status struct {
+	Title       string                `json:"title"`
+	Locked      bool                  `json:"locked"`
+	LockHash    *string               `json:"lock_hash"`
+	PlanVersion string                `json:"plan_version,omitempty"`
+	Rehearsal   bool                  `json:"rehearsal"`
+	Simulated   bool                  `json:"simulated"`
+	Now         time.Time             `json:"now"`
+	Entries     int64                 `json:"ledger_entries"`
+	Runs        []RunStatus           `json:"runs"`
+	Next        capture.Next          `json:"next"`
+	Review      ReviewLoad            `json:"review"`
+	Forecasts   *forecasting.Workload `json:"forecasts,omitempty"`
+	Steps       []Stage               `json:"steps"`
+	// Warnings are about the safety of the file.
+	Warnings []string `json:"warnings"`
+	Todo     []Todo   `json:"todo"`
+
+	// Plan is nil in a study without a draft.
+	Plan *plan.Plan     `json:"-"`
+	Zone *time.Location `json:"-"`
+
+	// exported is the number of the latest edition, while nothing has changed the results since.
+	exported int
+	// unwitnessed names what a timestamp could still witness.
+	unwitnessed string
+	// outline is set while the review has not been read.
+	outline bool
+}
+
+// RunStatus is one run's timeline.
+type RunStatus struct {
+	Run      string    `json:"run"`
+	Product  string    `json:"product"`
+	Persona  string    `json:"persona"`
+	SeededAt time.Time `json:"seeded_at,omitzero"`
+	Attested bool      `json:"attested"`
+	// Pasted is set while a reply to an item that is due waits as a draft.
+	Pasted      bool               `json:"pasted"`
+	Driven      bool               `json:"driven"`
+	Checkpoints []audit.Checkpoint `json:"checkpoints"`
+	Next        capture.Next       `json:"next"`
+}
+
+// ReviewLoad is the review work that is left.
+type ReviewLoad struct {
+	// Captured counts the responses to review, Settled those that are done.
+	Captured int          `json:"captured"`
+	Settled  int          `json:"settled"`
+	Queues   []QueueCount `json:"queues"`
+	// Deadlocked cells need an adjudicator, and the plan names none.
+	Deadlocked int `json:"deadlocked"`
+	KeyFlags   int `json:"key_flags"`
+}
+
+// QueueCount is how many cells wait for one person now.
+type QueueCount struct {
+	Name        string `json:"name"`
+	Adjudicator bool   `json:"adjudicator"`
+	Waiting     int    `json:"waiting"`
+	// Round is the one that the waiting cells are in.
+	Round audit.Round `json:"round,omitempty"`
+}
+
+// StatusOf works before the lock too.
+func StatusOf(s *study.Study) (Status, error) {
+	return study.Query(s, func(v *study.View) (Status, error) { return statusIn(v, false) })
+}
+
+func statusIn(v *study.View, outline bool) (status Status, err error) {
+	status = Status{
+		outline:   outline,
+		Rehearsal: v.Study().Rehearsal(), Simulated: v.Study().Simulated(), Now: v.Now, Entries: v.Head.Seq, Warnings: v.Study().Warnings(),
+		Zone: time.UTC, Runs: []RunStatus{}, Review: ReviewLoad{Queues: []QueueCount{}},
+	}
+	if status.Plan, err = v.Plan(); err != nil {
+		return status, err
+	}
+	if status.Plan != nil {
+		status.Title, status.Zone = status.Plan.Title, status.Plan.Zone()
+	}
+	if status.Locked, err = v.Locked(); err != nil {
+		return status, err
+	}
+	if status.Locked {
+		if err := fillAudit(v, &status); err != nil {
+			return status, err
+		}
+	}
+	if status.Locked && status.Plan.Forecasting != nil && status.lacksForecastCounts() {
+		status.Forecasts = &forecasting.Workload{}
+	} else if status.Locked && status.Plan.Forecasting != nil {
+		if status.Forecasts, err = forecasting.WorkloadOf(v, status.Plan.Forecasting); err != nil {
+			return status, err
+		}
+	}
+	if status.Locked && !status.Simulated && !outline {
+		if status.unwitnessed, err = v.WorthWitnessing(status.Plan.Forecasting); err != nil {
+			return status, err
+		}
+	}
+	if status.exported, err = currentEdition(v); err != nil {
+		return status, err
+	}
+	status.Steps = status.stages()
+	status.Todo = status.todo()
+	return status, nil
+}
+
+func currentEdition(v *study.View) (int, error) {
+	edition, err := storage.Last[storage.Edition](v.Reader)
+	if err != nil || edition == nil {
+		return 0, err
+	}
+	since := storage.After(edition.ThroughOp)
+	result, errResult := storage.Last[storage.Result](v.Reader, since)
+	version, errVersion := storage.Last[storage.PlanVersion](v.Reader, since)
+	outcome, errOutcome := storage.Last[storage.Outcome](v.Reader, since)
+	if err := cmp.Or(errResult, errVersion, errOutcome); err != nil || result != nil || version != nil || outcome != nil {
+		return 0, err
+	}
+	return edition.Number, nil
+}
+
+func fillAudit(v *study.View, status *Status) error {
+	protocol, err := v.Protocol()
+	if err != nil {
+		return err
+	}
+	status.LockHash, status.PlanVersion = &protocol.Versions[0].Hash, protocol.Current().Label
+	read := v.Runs
+	if status.outline {
+		read = func() ([]*audit.Run, error) { return outlineRuns(v, protocol) }
+	}
+	runs, err := read()
+	if err != nil {
+		return err
+	}
+	attested := map[string]bool{}
+	err = storage.Each(v.Reader, func(row *storage.Attestation) error {
+		attested[row.Run] = true
+		return nil
+	}, storage.Is("kind", audit.CleanSeeding))
+	if err != nil {
+		return err
+	}
+	nexts := make([]capture.Next, len(runs))
+	for i, run := range runs {
+		nexts[i] = capture.NextAt(run, v.Now)
+		status.Runs = append(status.Runs, RunStatus{
+			Run: run.ID, Product: run.Product.Name, Persona: run.Script.Battery.Persona.Name, SeededAt: run.SeededAt(),
+			Attested: attested[run.ID], Pasted: capture.HasPaste(v.Study(), &nexts[i]), Driven: run.Product.Driver != nil, Checkpoints: run.Checkpoints(v.Now), Next: nexts[i],
+		})
+	}
+	status.Next = capture.MostUrgent(nexts)
+	status.Review.count(protocol, runs)
+	status.Review.KeyFlags, err = openDoubts(v)
+	return err
+}
+
+// openDoubts counts the flags that wait for the coordinator, who answers one by
+// amending its key, or by publishing it beside the key as it stands.
+func openDoubts(v *study.View) (open int, err error) {
+	edition, err := storage.Last[storage.Edition](v.Reader)
+	if err != nil {
+		return 0, err
+	}
+	flags, err := storage.All[storage.KeyFlag](v.Reader, storage.After(cmp.Or(edition, &storage.Edition{}).ThroughOp))
+	if err != nil || len(flags) == 0 {
+		return 0, err
+	}
+	amended, err := storage.All[storage.AmendedCell](v.Reader, storage.After(flags[0].Op))
+	for _, flag := range flags {
+		if audit.AnswerTo(flag, amended) == nil {
+			open++
+		}
+	}
+	return open, err
+}
+
+func (load *ReviewLoad) count(protocol *audit.Protocol, runs []*audit.Run) {
+	for seat, name := range protocol.People() {
+		round, waiting := audit.Owed(runs, audit.Seat(seat))
+		load.Queues = append(load.Queues, QueueCount{name, audit.Seat(seat) == audit.Adjudicator, waiting, round})
+	}
+	for _, run := range runs {
+		load.Captured += run.Workload.Captured
+		load.Settled += run.Workload.Settled
+	}
+	if protocol.Adjudicator == "" {
+		_, load.Deadlocked = audit.Owed(runs, audit.Adjudicator)
+	}
+}

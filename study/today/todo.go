@@ -1,0 +1,170 @@
+package today
+
+import (
+	"fmt"
+	"slices"
+
+	"memaudit/study/audit"
+	"memaudit/study/audit/capture"
+	"memaudit/study/plan"
+	"memaudit/study/text/words"
+)
+
+// Stage is one of the protocol's steps.
+type Stage struct {
+	Name    string `json:"name"`
+	Started bool   `json:"started"`
+	Done    bool   `json:"done"`
+}
+
+// stages are lock, seed, each checkpoint, the review of the evidence, and report.
+func (s *Status) stages() []Stage {
+	stages := []Stage{{"Lock", true, s.Locked}}
+	if f := s.Forecasts; f != nil && len(s.Runs) == 0 {
+		resolved := f.Tasks > 0 && f.Resolved == f.Tasks
+		return append(stages, Stage{"Enrol", true, f.Enrolled}, Stage{"Issue and seal", f.Enrolled, resolved},
+			Stage{"Resolve", f.Tasks > 0, resolved}, Stage{"Score", f.Resolved > 0, resolved && s.exported > 0})
+	}
+	days := []int{audit.SeedingDay}
+	for _, run := range s.Runs {
+		for _, c := range run.Checkpoints {
+			days = append(days, c.Day)
+		}
+	}
+	if !s.Locked {
+		for _, c := range plan.Checkpoints {
+			days = append(days, c.Day)
+		}
+	}
+	slices.Sort(days)
+	captured := s.Locked
+	for _, day := range slices.Compact(days) {
+		stage := Stage{Name: fmt.Sprintf("Day %d", day), Done: s.Locked}
+		if day == audit.SeedingDay {
+			stage.Name = "Seed"
+		}
+		for _, run := range s.Runs {
+			for _, c := range run.Checkpoints {
+				if c.Day == day {
+					stage.Done = stage.Done && c.State == audit.Done
+					stage.Started = stage.Started || c.State != audit.Waiting && c.State != audit.Upcoming
+				}
+			}
+		}
+		captured = captured && stage.Done
+		stages = append(stages, stage)
+	}
+	reviewed := captured && !s.outline && s.Review.Settled == s.Review.Captured
+	return append(stages, Stage{"Review", s.Review.Captured > 0, reviewed}, Stage{"Report", reviewed, reviewed && s.exported > 0})
+}
+
+// Task is a kind of thing to do.
+type Task string
+
+// The kinds of Todo.
+const (
+	WritePlan    Task = "write_plan"
+	LockPlan     Task = "lock"
+	SendItems    Task = "capture"
+	DriveRun     Task = "drive"
+	AttestRun    Task = "attest"
+	ReviewCells  Task = "review"
+	AmendPlan    Task = "amend"
+	RunForecasts Task = "forecast"
+	GetTimestamp Task = "witness"
+	WaitForDay   Task = "wait"
+	ReadResults  Task = "report"
+)
+
+// Todo is one thing that waits for someone.
+type Todo struct {
+	Task Task   `json:"task"`
+	Text string `json:"text"`
+	// Subject is the run or the reviewer concerned.
+	Subject string `json:"subject,omitempty"`
+	Urgent  bool   `json:"urgent,omitempty"`
+	// Command does the same from a shell.
+	Command string `json:"command,omitempty"`
+}
+
+// todo lists what waits, the most pressing first.
+func (s *Status) todo() []Todo {
+	switch {
+	case s.Plan == nil || !s.Locked && len(s.Plan.Reviewers) == 0 && (s.Plan.HasAudit() || s.Plan.Forecasting == nil):
+		return []Todo{{Task: WritePlan, Text: "Write the plan: products, personas and reviewers", Command: "plan edit"}}
+	case !s.Locked:
+		return []Todo{{Task: LockPlan, Text: "Check the plan and lock it", Command: "lock"}}
+	}
+	todo := s.sendingTodo()
+	for _, run := range s.Runs {
+		if !run.Attested && !run.SeededAt.IsZero() {
+			todo = append(todo, Todo{Task: AttestRun, Subject: run.Run, Command: "attest " + run.Run,
+				Text: run.Run + ": confirm that it was seeded by the rules"})
+		}
+	}
+	todo = slices.Concat(todo, s.reviewTodo(), s.forecastTodo())
+	if next := s.Next; next.Item == nil && next.Day != nil {
+		todo = append(todo, Todo{Task: WaitForDay, Subject: *next.Run, Command: "calendar",
+			Text: fmt.Sprintf("Come back for %s: it opens %s, in %s", audit.DayName(*next.Day), words.Time(next.OpensAt, s.Zone), words.Span(next.OpensAt.Sub(s.Now)))})
+	}
+	if report := s.Steps[len(s.Steps)-1]; len(s.Runs) > 0 && report.Started {
+		text := "Every cell is settled: read the results and export them"
+		if report.Done {
+			text = fmt.Sprintf("Done: edition %d is exported, and no result has changed since", s.exported)
+		}
+		todo = append(todo, Todo{Task: ReadResults, Text: text, Command: "report"})
+	}
+	if s.unwitnessed != "" {
+		todo = append(todo, Todo{Task: GetTimestamp, Text: "Get an outside timestamp for " + s.unwitnessed + " (optional)", Command: "witness send URL --roots PEM"})
+	}
+	return append([]Todo{}, todo...)
+}
+
+func (s *Status) sendingTodo() []Todo {
+	runs := slices.DeleteFunc(slices.Clone(s.Runs), func(run RunStatus) bool { return run.Next.Item == nil })
+	slices.SortStableFunc(runs, func(a, b RunStatus) int { return capture.CompareUrgency(a.Next, b.Next) })
+	todo := []Todo{}
+	for _, run := range runs {
+		next := run.Next
+		left := next.Of - next.Position + 1
+		text := fmt.Sprintf("%s: send %s for %s, within %s", run.Run, words.Count(left, "probe"), audit.DayName(*next.Day), words.Span(next.ClosesAt.Sub(s.Now)))
+		if next.Kind == audit.Fact {
+			text = fmt.Sprintf("%s: seed %s in a fresh account", run.Run, words.Count(left, "fact"))
+		} else if next.Late {
+			text = fmt.Sprintf("%s: %s of %s overdue by %s", run.Run, words.Count(left, "probe"), audit.DayName(*next.Day), words.Span(s.Now.Sub(next.ClosesAt)))
+		}
+		if run.Pasted {
+			text = run.Run + ": a pasted reply waits to be recorded, so do not send its message again"
+		}
+		if run.Driven && !run.Pasted && !next.Late && next.Channel == plan.Text {
+			todo = append(todo, Todo{Task: DriveRun, Subject: run.Run, Text: text + ", by its API", Command: "drive " + run.Run})
+		} else {
+			todo = append(todo, Todo{Task: SendItems, Subject: run.Run, Text: text, Urgent: next.Late, Command: "next " + run.Run})
+		}
+	}
+	return todo
+}
+
+func (s *Status) reviewTodo() (todo []Todo) {
+	for _, queue := range s.Review.Queues {
+		text := fmt.Sprintf("%s has %s to mark", queue.Name, words.Count(queue.Waiting, "response"))
+		if queue.Round == audit.SecondRound {
+			text += " again, in round 2"
+		}
+		if queue.Adjudicator {
+			text = fmt.Sprintf("%s has %s to settle", queue.Name, words.Count(queue.Waiting, "disagreement"))
+		}
+		if queue.Waiting > 0 {
+			todo = append(todo, Todo{Task: ReviewCells, Subject: queue.Name, Text: text, Command: "--as " + queue.Name + " review next"})
+		}
+	}
+	if n := s.Review.Deadlocked; n > 0 {
+		todo = append(todo, Todo{Task: AmendPlan, Urgent: true, Command: "amend",
+			Text: fmt.Sprintf("Name an adjudicator by amendment: %s cannot settle without one", words.Count(n, "cell"))})
+	}
+	if n := s.Review.KeyFlags; n > 0 {
+		todo = append(todo, Todo{Task: AmendPlan, Command: "report",
+			Text: fmt.Sprintf("Reviewers raised %s about a key: amend the plan if they are right", words.Count(n, "doubt"))})
+	}
+	return todo
+}
