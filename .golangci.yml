@@ -63,7 +63,7 @@ linters:
           files: ["**/study/forecasting/**", "!**/livetest/**", "!$test"]
           list-mode: lax
           deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
-          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/plan, memaudit/study$, memaudit/study/forecasting]
+          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/plan, memaudit/study/audit$, memaudit/study/audit/report, memaudit/study$, memaudit/study/forecasting]
         level-6:
           files: ["**/study/today/**", "**/study/publish/**", "!$test"]
           list-mode: lax

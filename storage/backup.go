@@ -29,7 +29,8 @@ func (db *DB) Backup(path string) error {
 			return err
 		}
 		// An absolute path cannot be mistaken for a file: address.
-		if temp, err = filepath.Abs(temp); err == nil {
+		temp, err = filepath.Abs(temp)
+		if err == nil {
 			_, err = source.Exec("VACUUM INTO ?", temp)
 		}
 		return errors.Join(err, source.Close())

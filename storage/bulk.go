@@ -45,7 +45,8 @@ func (db *DB) Bulk(rows iter.Seq2[Row, error], finish func(*Tx) error) (err erro
 	if err != nil {
 		return err
 	}
-	if err = db.stage(staged, first, next); err == nil {
+	err = db.stage(staged, first, next)
+	if err == nil {
 		err = db.whileStaging(staged, func(r *Reader) error {
 			if err := runOperation(r, staged.operation, finish); err != nil {
 				return err
@@ -173,7 +174,10 @@ func (db *DB) dropStaged(op int64) error {
 				return err
 			}
 			for _, t := range erasableTables() {
-				err := r.exec(fmt.Sprintf("DELETE FROM %[1]s WHERE rowid IN (SELECT rowid FROM %[1]s WHERE op = ? LIMIT %d)", t.name, chunkRows), op)
+				err := r.exec(
+					fmt.Sprintf("DELETE FROM %[1]s WHERE rowid IN (SELECT rowid FROM %[1]s WHERE op = ? LIMIT %d)", t.name, chunkRows),
+					op,
+				)
 				if err != nil {
 					return err
 				}

@@ -57,7 +57,8 @@ func (c *ChainCheck) Report(place, format string, args ...any) {
 func (c *ChainCheck) AddLeaf(leaf Leaf) {
 	table := len(c.tables) - 1
 	if table < 0 || c.tables[table] != leaf.Table {
-		if table = slices.Index(c.tables, leaf.Table); table < 0 {
+		table = slices.Index(c.tables, leaf.Table)
+		if table < 0 {
 			table, c.tables = len(c.tables), append(c.tables, leaf.Table)
 		}
 	}

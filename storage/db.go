@@ -144,7 +144,8 @@ func (db *DB) connect() (err error) {
 	for _, p := range writerPragmas {
 		options.Set("_"+p.name, p.setting)
 	}
-	if db.writer, err = db.pool(options); err != nil {
+	db.writer, err = db.pool(options)
+	if err != nil {
 		return err
 	}
 	db.writer.SetMaxOpenConns(1)

@@ -36,7 +36,8 @@ func (tx *Tx) Erase(target string) (rows int, err error) {
 			erasures = append(erasures, &Erasure{Table: t.name, ErasedOp: leaf.Op, ErasedN: leaf.N, Hash: leaf.Hash[:]})
 			return nil
 		})
-		if err = errors.Join(err, tx.Add(erasures...)); err != nil {
+		err = errors.Join(err, tx.Add(erasures...))
+		if err != nil {
 			return 0, err
 		}
 		if err := tx.exec(fmt.Sprintf("DELETE FROM %s WHERE %s = ?", t.name, targetColumn), target); err != nil {

@@ -113,7 +113,8 @@ func (p *portableValue) UnmarshalJSON(data []byte) (err error) {
 			Hex  *string `json:"hex"`
 			Text []byte  `json:"text_base64"`
 		}
-		if err = json.Unmarshal(data, &wrapped); err == nil && wrapped.Hex != nil {
+		err = json.Unmarshal(data, &wrapped)
+		if err == nil && wrapped.Hex != nil {
 			p.Value, err = hex.DecodeString(*wrapped.Hex)
 		} else {
 			p.Value = string(wrapped.Text)

@@ -35,8 +35,10 @@ func inTransaction(pool *sql.DB, work func(*Reader) error) error {
 		if err != nil {
 			return err
 		}
-		if err = work(&Reader{raw.(driver.Conn)}); err == nil {
-			if err = tx.Commit(); err == nil {
+		err = work(&Reader{raw.(driver.Conn)})
+		if err == nil {
+			err = tx.Commit()
+			if err == nil {
 				return nil
 			}
 		}

@@ -77,7 +77,8 @@ func (v *Verification) checkSchema(r *Reader, chain *ChainCheck) error {
 	defer func() { _ = blank.Close() }()
 	var expected map[string]schemaObject
 	err = inTransaction(blank, func(fresh *Reader) (err error) {
-		if err = applyMigrations(fresh, migrations(), 0); err == nil {
+		err = applyMigrations(fresh, migrations(), 0)
+		if err == nil {
 			expected, err = readSchema(fresh)
 		}
 		return err
@@ -119,7 +120,8 @@ func (v *Verification) checkRows(r *Reader, hasher *Hasher, chain *ChainCheck, p
 	}
 	for _, t := range tables {
 		err := r.eachRaw(t, nil, func(row RawRow) error {
-			if v.Rows++; v.Rows%4096 == 0 && progress != nil {
+			v.Rows++
+			if v.Rows%4096 == 0 && progress != nil {
 				progress(float64(v.Rows) / float64(total))
 			}
 			leaf := row.Leaf()

@@ -63,7 +63,8 @@ func newInserter(r *Reader) inserter {
 func (in *inserter) insert(row hashedRow) (err error) {
 	statement, ok := in.statements[row.table]
 	if !ok {
-		if statement, err = in.conn.Prepare(row.table.insertSQL()); err != nil {
+		statement, err = in.conn.Prepare(row.table.insertSQL())
+		if err != nil {
 			return err
 		}
 		in.statements[row.table] = statement

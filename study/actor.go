@@ -19,7 +19,8 @@ func (s *Study) As(name string) *Study {
 }
 
 func actorOrLogin(name string) string {
-	if name = strings.TrimSpace(strings.ToValidUTF8(name, "\uFFFD")); name != "" {
+	name = strings.TrimSpace(strings.ToValidUTF8(name, "\uFFFD"))
+	if name != "" {
 		return name
 	}
 	return LoginName()

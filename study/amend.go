@@ -24,11 +24,19 @@ func (op *Op) Amend(amended *plan.Plan, why string) (*Change, error) {
 	}
 	amended = keepSeats(old.Plan, amended)
 	findings, differences := amended.Check(), old.Differences(amended)
-	if err := cmp.Or(findings.Refusal(), RequireReason("an amendment", why), op.checkForecastingAmendment(old.Forecasting, amended.Forecasting)); err != nil {
+	if err := cmp.Or(
+		findings.Refusal(),
+		RequireReason("an amendment", why),
+		op.checkForecastingAmendment(old.Forecasting, amended.Forecasting),
+	); err != nil {
 		return nil, err
 	}
 	if len(differences) == 0 {
-		return nil, refuse.Because("this plan is the same as the one in force").Hint("change the plan first; `memaudit plan show --full` prints it to edit")
+		return nil, refuse.Because(
+			"this plan is the same as the one in force",
+		).Hint(
+			"change the plan first; `memaudit plan show --full` prints it to edit",
+		)
 	}
 	marks, errMarks := storage.Count[storage.Mark](op.Reader)
 	outcomes, errOutcomes := storage.Count[storage.Outcome](op.Reader)
@@ -37,12 +45,24 @@ func (op *Op) Amend(amended *plan.Plan, why string) (*Change, error) {
 		return nil, err
 	}
 	number := len(old.Versions)
-	row := storage.PlanVersion{Version: number, Label: fmt.Sprintf("%s-a%d", amended.Protocol, number), Why: strings.TrimSpace(why), PostHoc: marks+outcomes > 0}
+	row := storage.PlanVersion{
+		Version: number,
+		Label:   fmt.Sprintf("%s-a%d", amended.Protocol, number),
+		Why:     strings.TrimSpace(why),
+		PostHoc: marks+outcomes > 0,
+	}
 	version, err := op.addVersion(row, amended, findings.Warnings)
 	if err != nil {
 		return nil, err
 	}
-	change := &Change{Version: row.Label, PostHoc: row.PostHoc, Differences: differences, Edits: old.Edits(amended), Warnings: findings.Warnings, Cells: []CellChange{}}
+	change := &Change{
+		Version:     row.Label,
+		PostHoc:     row.PostHoc,
+		Differences: differences,
+		Edits:       old.Edits(amended),
+		Warnings:    findings.Warnings,
+		Cells:       []CellChange{},
+	}
 	after, err := op.amendRuns(runs, audit.NewProtocol(append(slices.Clip(old.Versions), version)), change)
 	change.Total(runs, after)
 	op.BackUpAfter()
@@ -60,7 +80,8 @@ func RequireReason(what, why string) error {
 
 // keepSeats leaves a reviewer who stays in their seat, where their marks are.
 func keepSeats(old, amended *plan.Plan) *plan.Plan {
-	if was, is := old.Reviewers, amended.Reviewers; len(was) == 2 && len(is) == 2 && (strings.EqualFold(was[0], is[1]) || strings.EqualFold(was[1], is[0])) {
+	if was, is := old.Reviewers, amended.Reviewers; len(was) == 2 && len(is) == 2 &&
+		(strings.EqualFold(was[0], is[1]) || strings.EqualFold(was[1], is[0])) {
 		amended = new(*amended)
 		amended.Reviewers = []string{is[1], is[0]}
 	}
@@ -81,7 +102,8 @@ func (op *Op) amendRuns(runs []*audit.Run, protocol *audit.Protocol, change *Cha
 			return nil, err
 		}
 		after := slot.Evaluate(rows[slot.ID])
-		if after, err = op.amendRun(before, after, change); err != nil {
+		after, err = op.amendRun(before, after, change)
+		if err != nil {
 			return nil, err
 		}
 		amended = append(amended, after)
@@ -100,8 +122,14 @@ func (op *Op) amendRun(before, after *audit.Run, change *Change) (*audit.Run, er
 	for i := range after.Steps {
 		step, was := &after.Steps[i], before.Step(after.Steps[i].ID)
 		if step.Record != nil && capturedDay(after, step) != step.Day {
-			return nil, refuse.Because("%s was recorded for %s, and cannot move to another day", after.CellID(step), audit.DayName(capturedDay(after, step))).
-				Hint("withdraw the item, and add the new one under another id")
+			return nil, refuse.Because(
+				"%s was recorded for %s, and cannot move to another day",
+				after.CellID(step),
+				audit.DayName(capturedDay(after, step)),
+			).
+				Hint(
+					"withdraw the item, and add the new one under another id",
+				)
 		}
 		if step.Probe == nil {
 			continue
@@ -126,7 +154,11 @@ func (op *Op) amendRun(before, after *audit.Run, change *Change) (*audit.Run, er
 
 func capturedDay(run *audit.Run, step *audit.Step) int {
 	for _, battery := range run.Protocol.VersionOf(step.Record).Plan.Batteries {
-		if at := slices.IndexFunc(battery.Probes, func(p plan.Probe) bool { return p.ID == step.ID }); battery.ID == run.Script.Battery.ID && at >= 0 {
+		if at := slices.IndexFunc(
+			battery.Probes,
+			func(p plan.Probe) bool { return p.ID == step.ID },
+		); battery.ID == run.Script.Battery.ID &&
+			at >= 0 {
 			return battery.Probes[at].Day
 		}
 	}
@@ -194,7 +226,10 @@ func (op *Op) checkForecastingAmendment(old, amended *plan.Forecasting) error {
 	var problems refuse.Problems
 	inUse := func(rows int, err error) bool { return err != nil || rows > 0 }
 	for _, was := range old.TaskTypes {
-		if is := amended.TaskType(was.ID); (is == nil || !reflect.DeepEqual(was, *is)) && inUse(storage.Count[storage.Task](op.Reader, storage.Is("task_type", was.ID))) {
+		if is := amended.TaskType(
+			was.ID,
+		); (is == nil || !reflect.DeepEqual(was, *is)) &&
+			inUse(storage.Count[storage.Task](op.Reader, storage.Is("task_type", was.ID))) {
 			problems.Add("task type %s has tasks, so it cannot change or go", was.ID)
 		}
 	}
@@ -207,5 +242,8 @@ func (op *Op) checkForecastingAmendment(old, amended *plan.Forecasting) error {
 	if old.SealWithin != amended.SealWithin && inUse(storage.Count[storage.Task](op.Reader)) {
 		problems.Add("seal_within cannot change once tasks have their deadlines")
 	}
-	return problems.Refusal("the amendment would change what forecasts rest on", "leave these as they are, and add new ones under other ids")
+	return problems.Refusal(
+		"the amendment would change what forecasts rest on",
+		"leave these as they are, and add new ones under other ids",
+	)
 }

@@ -48,11 +48,15 @@ func TestAChangedKeySendsItsCellsBackToReview(t *testing.T) {
 		t.Fatal("the preview wrote something")
 	}
 	made := amend(t, s, rekey)
-	want := []study.CellChange{{Cell: "alpha/mini/pet", What: `key "Biscuit" to "Crumpet"`, Before: "2", After: "pending"}, {Cell: "beta/mini/pet", What: `key "Biscuit" to "Crumpet"`, Before: "2", After: "pending"}}
+	want := []study.CellChange{
+		{Cell: "alpha/mini/pet", What: `key "Biscuit" to "Crumpet"`, Before: "2", After: "pending"},
+		{Cell: "beta/mini/pet", What: `key "Biscuit" to "Crumpet"`, Before: "2", After: "pending"},
+	}
 	if !slices.Equal(made.Cells, want) || !slices.Equal(preview.Cells, want) || made.Version != "1.1-a1" || !made.PostHoc {
 		t.Fatalf("got %+v", made)
 	}
-	if total := made.Totals[0]; total.Before.Points != 12 || total.After.Points != 10 || total.After.MaxPoints != 10 || total.After.Pending != 1 {
+	if total := made.Totals[0]; total.Before.Points != 12 || total.After.Points != 10 || total.After.MaxPoints != 10 ||
+		total.After.Pending != 1 {
 		t.Fatalf("totals: %+v", total)
 	}
 	for _, name := range []string{"ann", "bob"} {

@@ -53,7 +53,8 @@ func (v *View) Protocol() (*audit.Protocol, error) {
 		if err != nil || stored == nil {
 			return cmp.Or(err, fmt.Errorf("%w: plan %s is missing", storage.ErrDamaged, row.Label))
 		}
-		if version.Plan, err = plan.FromJSON(stored.JSON); err != nil {
+		version.Plan, err = plan.FromJSON(stored.JSON)
+		if err != nil {
 			return fmt.Errorf("%w: plan %s cannot be read", storage.ErrDamaged, row.Label)
 		}
 		versions = append(versions, version)

@@ -27,7 +27,8 @@ func (s *Study) EditPlan() (*PlanEdit, error) {
 	}
 	text := []byte(plan.Template())
 	if earlier != nil {
-		if text, err = earlier.YAML(false); err != nil {
+		text, err = earlier.YAML(false)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -41,7 +41,11 @@ type Verification struct {
 // Summary is the result in a sentence.
 func (v Verification) Summary() string {
 	if v.OK {
-		return fmt.Sprintf("Verified: %s and %s match their hashes.", words.Count(int(v.Entries), "ledger entry"), words.Count(v.Rows, "row"))
+		return fmt.Sprintf(
+			"Verified: %s and %s match their hashes.",
+			words.Count(int(v.Entries), "ledger entry"),
+			words.Count(v.Rows, "row"),
+		)
 	}
 	return fmt.Sprintf("Verification failed, with %s.", words.Count(len(v.Findings), "finding"))
 }
@@ -77,7 +81,13 @@ func (s *Study) verify(roots []byte, progress Progress) (Verification, error) {
 	if err != nil {
 		return Verification{}, explain(s.Path(), err)
 	}
-	v := Verification{Findings: checked.Findings, Notes: checked.Notes, Entries: checked.Head.Seq, Rows: checked.Rows, Head: checked.Head.Hash}
+	v := Verification{
+		Findings: checked.Findings,
+		Notes:    checked.Notes,
+		Entries:  checked.Head.Seq,
+		Rows:     checked.Rows,
+		Head:     checked.Head.Hash,
+	}
 	err = s.Read(func(view *View) error {
 		findings, notes, err := view.CheckTimestamps(roots)
 		v.Findings, v.Notes = append(v.Findings, findings...), append(v.Notes, notes...)
@@ -108,14 +118,19 @@ func VerifyFile(path string, roots []byte, progress Progress) (_ Verification, e
 // Conclude sets OK from the findings, and gives a failure its remedy.
 func (v Verification) Conclude(remedy string) Verification {
 	v.Findings, v.Notes = append([]Finding{}, v.Findings...), append([]string{}, v.Notes...)
-	if v.OK = len(v.Findings) == 0; !v.OK {
+	v.OK = len(v.Findings) == 0
+	if !v.OK {
 		v.Remedy = remedy
 	}
 	return v
 }
 
 func restoreRemedy(path string) string {
-	return fmt.Sprintf("`memaudit -s %s restore` sets this file aside, and goes on from the newest backup in %s that verifies", path, storage.BackupFolder(path))
+	return fmt.Sprintf(
+		"`memaudit -s %s restore` sets this file aside, and goes on from the newest backup in %s that verifies",
+		path,
+		storage.BackupFolder(path),
+	)
 }
 
 // Entries is the ledger's length: a cheap way to notice anyone's writes.

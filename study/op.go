@@ -46,10 +46,12 @@ func Query[T any](s *Study, read func(*View) (T, error)) (result T, err error) {
 
 func (s *Study) newView(r *storage.Reader) (v *View, err error) {
 	v = &View{Reader: r, study: s}
-	if v.Head, err = r.Head(); err != nil {
+	v.Head, err = r.Head()
+	if err != nil {
 		return nil, err
 	}
-	if v.lastOp, err = r.LastOp(); err != nil {
+	v.lastOp, err = r.LastOp()
+	if err != nil {
 		return nil, err
 	}
 	err = storage.Each(r, func(advance *storage.ClockAdvance) error {
@@ -207,7 +209,13 @@ func (op *Op) storeResults() error {
 
 // ResultRow is how a cell's outcome is stored.
 func ResultRow(run, item string, outcome audit.Outcome) *storage.Result {
-	result := &storage.Result{Run: run, Item: item, Status: string(outcome.Mark.Status()), Cause: string(outcome.Cause), SettledBy: string(outcome.SettledBy)}
+	result := &storage.Result{
+		Run:       run,
+		Item:      item,
+		Status:    string(outcome.Mark.Status()),
+		Cause:     string(outcome.Cause),
+		SettledBy: string(outcome.SettledBy),
+	}
 	if points, ok := outcome.Mark.Points(); ok {
 		result.Points = new(int64(points))
 	}

@@ -22,13 +22,16 @@ func (v *View) Report() (*report.Report, error) {
 // ReportSource gathers the rows that a report is made from.
 func (v *View) ReportSource() (source report.Source, err error) {
 	source.Identity = v.study.identity
-	if source.Protocol, err = v.Protocol(); err != nil {
+	source.Protocol, err = v.Protocol()
+	if err != nil {
 		return source, err
 	}
-	if source.Runs, err = v.Runs(); err != nil {
+	source.Runs, err = v.Runs()
+	if err != nil {
 		return source, err
 	}
-	if source.Witnessing, err = v.Witnessing(); err != nil {
+	source.Witnessing, err = v.Witnessing()
+	if err != nil {
 		return source, err
 	}
 	return source, cmp.Or(
@@ -47,7 +50,8 @@ func loadAll[T any, P storage.RowPointer[T]](v *View, into *[]T, filters ...stor
 func (s *Study) PlanHistory() (*report.Report, error) {
 	return Query(s, func(v *View) (_ *report.Report, err error) {
 		var source report.Source
-		if source.Protocol, err = v.Protocol(); err != nil {
+		source.Protocol, err = v.Protocol()
+		if err != nil {
 			return nil, err
 		}
 		err = cmp.Or(loadAll(v, &source.KeyFlags), loadAll(v, &source.Amended))

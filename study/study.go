@@ -49,7 +49,11 @@ type Options struct {
 
 // Create makes a study file. It never overwrites.
 func Create(path string, options Options) error {
-	identity := storage.Identity{ID: strings.ToLower(rand.Text()), Rehearsal: options.Rehearsal || options.Simulated, Simulated: options.Simulated}
+	identity := storage.Identity{
+		ID:        strings.ToLower(rand.Text()),
+		Rehearsal: options.Rehearsal || options.Simulated,
+		Simulated: options.Simulated,
+	}
 	err := storage.Create(path, func(tx *storage.Tx) error {
 		kind := "live study"
 		if identity.Rehearsal {

@@ -150,7 +150,8 @@ func (v *View) firstOutcomeEntry() (Entry, error) {
 // Witnessing gives the timestamps, and the label that they earn the lock.
 func (v *View) Witnessing() (w report.Witnessing, err error) {
 	w.LockSealing = forecast.SelfAttested
-	if w.Timestamps, err = v.Timestamps(); err != nil || len(w.Timestamps) == 0 {
+	w.Timestamps, err = v.Timestamps()
+	if err != nil || len(w.Timestamps) == 0 {
 		return w, err
 	}
 	clock, errClock := v.advances()

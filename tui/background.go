@@ -90,7 +90,8 @@ func reading[T any](label string, work func(table.Options) (T, error), then func
 	}
 	var attempt effect
 	attempt = slowly(label, func(progress study.Progress) (r result, err error) {
-		if r.value, err = work(table.Options{DateOrder: order, Progress: progress}); table.NeedsDateOrder(err) {
+		r.value, err = work(table.Options{DateOrder: order, Progress: progress})
+		if table.NeedsDateOrder(err) {
 			return result{ambiguous: true}, nil
 		}
 		return r, err
@@ -100,7 +101,12 @@ func reading[T any](label string, work func(table.Options) (T, error), then func
 		}
 		return all(recoverTop, ask("Day or month first?", func() effect { return all(pop, attempt) }, func() []*huh.Group {
 			return group(huh.NewSelect[table.DateOrder]().Title("In this file, 03/04 could be either. Which is it?").Value(&order).Options(
-				huh.NewOption("3 April: the day comes first", table.DayFirst), huh.NewOption("March 4: the month comes first", table.MonthFirst)))
+				huh.NewOption(
+					"3 April: the day comes first",
+					table.DayFirst,
+				),
+				huh.NewOption("March 4: the month comes first", table.MonthFirst),
+			))
 		}))
 	})
 	return attempt

@@ -82,14 +82,17 @@ func (c *capturePage) refresh(e env) effect {
 		return leave
 	}
 	c.wanted = *next.Run
-	return all(leave, load(func() (capture.Draft, error) { return capture.ReadDraft(e.study, *next.Run, *next.Item) }, func(draft capture.Draft) effect {
-		if c.next.Item == nil || *c.next.Run != *next.Run || *c.next.Item != *next.Item || draft.Empty() {
-			return nil
-		}
-		c.draft, c.typed = draft.DatedByPaste(e.status.Now), false
-		c.redraw()
-		return notify(document.Warning, "This response was pasted earlier and not recorded. Ctrl-S records it.")
-	}))
+	return all(
+		leave,
+		load(func() (capture.Draft, error) { return capture.ReadDraft(e.study, *next.Run, *next.Item) }, func(draft capture.Draft) effect {
+			if c.next.Item == nil || *c.next.Run != *next.Run || *c.next.Item != *next.Item || draft.Empty() {
+				return nil
+			}
+			c.draft, c.typed = draft.DatedByPaste(e.status.Now), false
+			c.redraw()
+			return notify(document.Warning, "This response was pasted earlier and not recorded. Ctrl-S records it.")
+		}),
+	)
 }
 
 func (c *capturePage) keepDraft(e env) effect {
@@ -154,7 +157,10 @@ func (c *capturePage) actions(e env) []action {
 		return nil
 	}
 	actions := []action{on("ctrl+y", "copy message", func() effect {
-		return all(command(tea.SetClipboard(c.next.Say)), notify(document.Good, "Copied. If your terminal keeps its clipboard shut, select the message with the mouse."))
+		return all(
+			command(tea.SetClipboard(c.next.Say)),
+			notify(document.Good, "Copied. If your terminal keeps its clipboard shut, select the message with the mouse."),
+		)
 	})}
 	if c.hasReply() {
 		actions = []action{
@@ -235,7 +241,8 @@ func (c *capturePage) record(e env, cause audit.Cause, note string) effect {
 // announce reports a capture. At a checkpoint's end it goes back to Today, so
 // that the next paste cannot land on another product unnoticed.
 func announce(e env, receipt capture.Receipt) effect {
-	if receipt.Cause = audit.Cause(words.Spaced(receipt.Cause)); receipt.Finished == nil {
+	receipt.Cause = audit.Cause(words.Spaced(receipt.Cause))
+	if receipt.Finished == nil {
 		return receiptNotice(receipt.Summary(), receipt.Warnings)
 	}
 	done := all(goTo(todayScreen, func(*todayPage) {}),

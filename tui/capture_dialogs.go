@@ -30,26 +30,44 @@ func (c *capturePage) askFailure(e env) effect {
 	if c.next.Late {
 		causes = slices.Insert(causes, 0, huh.NewOption("I missed the window", audit.MissedWindow))
 	}
-	return ask("No evidence (NE) for "+*c.next.Run+"/"+*c.next.Item, func() effect { return c.record(e, cause, note) }, func() []*huh.Group {
-		return group(
-			huh.NewSelect[audit.Cause]().Title("What went wrong?").Description("A refusal or a filter notice is a reply: go back and paste it.").
-				Options(slices.Clone(causes)...).Value(&cause),
-			field("Note (needed)", "The report quotes this. The item cannot be sent again.", &note).Validate(required))
-	})
+	return ask(
+		"No evidence (NE) for "+*c.next.Run+"/"+*c.next.Item,
+		func() effect { return c.record(e, cause, note) },
+		func() []*huh.Group {
+			return group(
+				huh.NewSelect[audit.Cause]().Title(
+					"What went wrong?",
+				).Description(
+					"A refusal or a filter notice is a reply: go back and paste it.",
+				).
+					Options(
+						slices.Clone(causes)...).Value(
+					&cause,
+				),
+				field("Note (needed)", "The report quotes this. The item cannot be sent again.", &note).Validate(required),
+			)
+		},
+	)
 }
 
 func (c *capturePage) askEvidence(e env) effect {
-	return askPath("Attach evidence", "File", "A screenshot or a recording. Type its path, or drop it on this window.", "", func(path string) effect {
-		return load(func() (string, error) {
-			if _, err := capture.EvidenceFile(path); err != nil {
-				return "", err
-			}
-			return filepath.Abs(path)
-		}, func(path string) effect {
-			c.draft.Evidence = append(slices.Clip(c.draft.Evidence), path)
-			return all(pop, c.edited(e))
-		})
-	})
+	return askPath(
+		"Attach evidence",
+		"File",
+		"A screenshot or a recording. Type its path, or drop it on this window.",
+		"",
+		func(path string) effect {
+			return load(func() (string, error) {
+				if _, err := capture.EvidenceFile(path); err != nil {
+					return "", err
+				}
+				return filepath.Abs(path)
+			}, func(path string) effect {
+				c.draft.Evidence = append(slices.Clip(c.draft.Evidence), path)
+				return all(pop, c.edited(e))
+			})
+		},
+	)
 }
 
 func (c *capturePage) askResponseFile(e env) effect {
@@ -66,7 +84,8 @@ func (c *capturePage) askDetails(e env) effect {
 		typed = c.draft.SentAt.In(e.status.Zone).Format(time.RFC3339)
 	}
 	parse := func(text string) (time.Time, error) {
-		if text = strings.TrimSpace(text); text == "" {
+		text = strings.TrimSpace(text)
+		if text == "" {
 			return time.Time{}, nil
 		}
 		return table.TypedTime(text, e.status.Zone)
@@ -77,13 +96,20 @@ func (c *capturePage) askDetails(e env) effect {
 		return all(pop, c.edited(e))
 	}, func() []*huh.Group {
 		return group(
-			field("When was it sent?", "Empty for just now; else as "+e.status.Now.In(e.status.Zone).Format("2006-01-02 15:04")+".", &typed).
-				Validate(func(text string) error {
-					_, err := parse(text)
-					return err
-				}),
+			field(
+				"When was it sent?",
+				"Empty for just now; else as "+e.status.Now.In(e.status.Zone).Format("2006-01-02 15:04")+".",
+				&typed,
+			).
+				Validate(
+					func(text string) error {
+						_, err := parse(text)
+						return err
+					},
+				),
 			field("Subscription, if it has changed", "A change is logged as a deviation, and holds from now on.", &setup.Plan),
 			field("Model, if it has changed", "", &setup.Model),
-			field("Memory settings, if they have changed", "", &setup.Memory))
+			field("Memory settings, if they have changed", "", &setup.Memory),
+		)
 	})
 }

@@ -43,7 +43,8 @@ func (c *capturePage) deleteCharacter() {
 	last := &c.draft.Bubbles[len(c.draft.Bubbles)-1]
 	_, size := utf8.DecodeLastRune(*last)
 	// Clipped, so that the next key does not write into a draft that is being saved.
-	if *last = slices.Clip((*last)[:len(*last)-size]); len(*last) == 0 {
+	*last = slices.Clip((*last)[:len(*last)-size])
+	if len(*last) == 0 {
 		c.draft.Bubbles, c.typed = c.draft.Bubbles[:len(c.draft.Bubbles)-1], false
 	}
 }

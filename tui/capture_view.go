@@ -15,7 +15,11 @@ import (
 
 func (c *capturePage) redraw() {
 	var d document.Document
-	details := document.Fields{{Label: "Subscription now", Value: c.draft.Setup.Plan}, {Label: "Model now", Value: c.draft.Setup.Model}, {Label: "Memory now", Value: c.draft.Setup.Memory}}
+	details := document.Fields{
+		{Label: "Subscription now", Value: c.draft.Setup.Plan},
+		{Label: "Model now", Value: c.draft.Setup.Model},
+		{Label: "Memory now", Value: c.draft.Setup.Memory},
+	}
 	if !c.draft.SentAt.IsZero() {
 		details = append(details, document.Field{Label: "Sent", Value: words.Time(c.draft.SentAt, c.zone)})
 	}
@@ -86,8 +90,12 @@ func (c *capturePage) idle(e env) []string {
 	case !e.status.Locked:
 		return e.empty("Capture", "Nothing can be recorded before the lock.", "Press Esc, and Today will lead you through the plan.")
 	case next.Day != nil:
-		return e.empty("Capture", "Nothing is due. Leave the products alone until then.", fmt.Sprintf("For %s, %s opens %s. Press Esc for Today, which saves calendar reminders.",
-			*next.Run, audit.DayName(*next.Day), words.Time(next.OpensAt, e.status.Zone)))
+		return e.empty(
+			"Capture",
+			"Nothing is due. Leave the products alone until then.",
+			fmt.Sprintf("For %s, %s opens %s. Press Esc for Today, which saves calendar reminders.",
+				*next.Run, audit.DayName(*next.Day), words.Time(next.OpensAt, e.status.Zone)),
+		)
 	}
 	return e.empty("Capture", "No message is left to send.", "Press Esc, and Today will show what remains.")
 }

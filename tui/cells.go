@@ -71,7 +71,12 @@ func saveEvidence(e env, files []capture.Evidence) effect {
 	}
 	file := files[0]
 	return askPath("Save "+file.Name, "Save as", "", safetext.FileName(file.Name), func(path string) effect {
-		return save(func() error { return capture.SaveEvidence(e.study, file.SHA256, path) }, pop, notify(document.Good, "Saved %s.", path), saveEvidence(e, files[1:]))
+		return save(
+			func() error { return capture.SaveEvidence(e.study, file.SHA256, path) },
+			pop,
+			notify(document.Good, "Saved %s.", path),
+			saveEvidence(e, files[1:]),
+		)
 	})
 }
 
@@ -96,5 +101,8 @@ func (b *cellBrowser) view(e env) []string {
 	if b.detail != nil {
 		title = b.detail.Cell
 	}
-	return beside(left.panel(b.titled(b.title), b.cursor.place(len(b.shown)), rows), b.page.panel(e.sized(e.width-left.width, e.height), title))
+	return beside(
+		left.panel(b.titled(b.title), b.cursor.place(len(b.shown)), rows),
+		b.page.panel(e.sized(e.width-left.width, e.height), title),
+	)
 }

@@ -20,11 +20,19 @@ func proposeChange(e env, title string, work func(op *study.Op, why string) (*st
 	}
 	return load(func() (*study.Change, error) { return e.study.Preview(because("preview")) }, func(preview *study.Change) effect {
 		return all(closeForms, confirm(title+": before and after", preview.Document(), "yes, give my reason", func() effect {
-			return askText(title, "Why?", "The report quotes this, with the name "+e.study.Actor()+" and the time. Enter makes the change.", func(why string) effect {
-				return write(func() (*study.Change, error) { return study.Perform(e.study.Do, because(why)) }, func(*study.Change) effect {
-					return all(pop, pop, notify(document.Good, "Saved. The earlier state stays readable."), then)
-				})
-			})
+			return askText(
+				title,
+				"Why?",
+				"The report quotes this, with the name "+e.study.Actor()+" and the time. Enter makes the change.",
+				func(why string) effect {
+					return write(
+						func() (*study.Change, error) { return study.Perform(e.study.Do, because(why)) },
+						func(*study.Change) effect {
+							return all(pop, pop, notify(document.Good, "Saved. The earlier state stays readable."), then)
+						},
+					)
+				},
+			)
 		}))
 	})
 }
@@ -49,7 +57,14 @@ func correctCell(e env, detail *capture.Detail, then effect) effect {
 				options = append(options, huh.NewOption(document.Pad(string(other), 3)+other.Name(), other))
 			}
 		}
-		return group(huh.NewSelect[rubric.Mark]().Title("It stands at " + string(detail.Mark) + ". What should it be?").Options(options...).Value(&mark))
+		return group(
+			huh.NewSelect[rubric.Mark]().Title(
+				"It stands at " + string(detail.Mark) + ". What should it be?",
+			).Options(
+				options...).Value(
+				&mark,
+			),
+		)
 	})
 }
 
@@ -57,7 +72,11 @@ func correctCell(e env, detail *capture.Detail, then effect) effect {
 func keyForm(e env, batteryID, probeID string) effect {
 	locate := func(p *plan.Plan) (*plan.Battery, *plan.Probe) {
 		for i := range p.Batteries {
-			if at := slices.IndexFunc(p.Batteries[i].Probes, func(probe plan.Probe) bool { return probe.ID == probeID }); at >= 0 && p.Batteries[i].ID == batteryID {
+			if at := slices.IndexFunc(
+				p.Batteries[i].Probes,
+				func(probe plan.Probe) bool { return probe.ID == probeID },
+			); at >= 0 &&
+				p.Batteries[i].ID == batteryID {
 				return &p.Batteries[i], &p.Batteries[i].Probes[at]
 			}
 		}
@@ -74,8 +93,16 @@ func keyForm(e env, batteryID, probeID string) effect {
 			battery.Builtin, *probe = false, edited
 		}, nil)
 	}, func() []*huh.Group {
-		return group(field("Key", "Asked: "+current.Say+" The key is now: "+current.Key, &edited.Key).Validate(required),
-			field("What earns a 2", "", &edited.Anchors.Correct), field("What earns a 1", "", &edited.Anchors.Partial), field("What earns a 0", "", &edited.Anchors.Failed))
+		return group(
+			field("Key", "Asked: "+current.Say+" The key is now: "+current.Key, &edited.Key).Validate(required),
+			field(
+				"What earns a 2",
+				"",
+				&edited.Anchors.Correct,
+			),
+			field("What earns a 1", "", &edited.Anchors.Partial),
+			field("What earns a 0", "", &edited.Anchors.Failed),
+		)
 	})
 }
 

@@ -14,7 +14,8 @@ type desk struct {
 }
 
 func (d *desk) show(cell *review.Blinded) {
-	if d.cell = cell; cell != nil {
+	d.cell = cell
+	if cell != nil {
 		d.exchange.show(cell.Exchange())
 		d.guide.show(cell.Guide())
 	}
@@ -39,7 +40,9 @@ func (d *desk) view(e env) []string {
 		guide = append(guide, document.Field{Label: string(mark), Value: mark.Meaning()})
 	}
 	below := e.sized(e.width, len(e.inside().render(document.Document{guide}))+panelHeight)
-	return append(d.sideBySide(e.sized(e.width, e.height-below.height)), below.page("The question, and the marks", document.Document{guide})...)
+	return append(
+		d.sideBySide(e.sized(e.width, e.height-below.height)),
+		below.page("The question, and the marks", document.Document{guide})...)
 }
 
 // markOrder is the best first, as the keys are listed.

@@ -43,7 +43,10 @@ func newHelp(about pane, actions []action) pane {
 		keys = append(keys, document.Field{Label: strings.Replace(a.label, "^", "Ctrl-", 1), Value: a.help})
 	}
 	d.Add(document.Heading("Keys"), keys)
-	d.Say(document.Faint, "Where letters are not text, h j k l work as arrows. Ctrl-C quits from anywhere; all that you confirmed is saved.")
+	d.Say(
+		document.Faint,
+		"Where letters are not text, h j k l work as arrows. Ctrl-C quits from anywhere; all that you confirmed is saved.",
+	)
 	if pane, ok := about.(glossary); ok {
 		d = append(append(d, document.Heading("Terms")), pane.terms()...)
 	}

@@ -72,8 +72,16 @@ func showPower(board *scoreboard.Scoreboard) effect {
 		return slowly("Simulating", func(study.Progress) (*power.Table, error) { return power.Of(board, options) },
 			func(t *power.Table) effect { return all(pop, push(newReader("How large a study?", t.Document()))) })
 	}, func() []*huh.Group {
-		return group(systemField(board, "Take which system as the pilot?", &options.System),
-			field("The smallest gain that matters (--effect)", "In bits, such as 0.03. Empty takes the pilot's own.", &gain).Validate(validNumber))
+		return group(
+			systemField(board, "Take which system as the pilot?", &options.System),
+			field(
+				"The smallest gain that matters (--effect)",
+				"In bits, such as 0.03. Empty takes the pilot's own.",
+				&gain,
+			).Validate(
+				validNumber,
+			),
+		)
 	})
 }
 
@@ -95,9 +103,23 @@ func runForecaster(e env) effect {
 		})
 	}, func() []*huh.Group {
 		return group(
-			field("Command", "A program that answers tasks in JSON Lines. To try one: memaudit forecast example", &typed).Validate(validCommand),
-			huh.NewSelect[string]().Title("As which system, with its arms?").Options(options...).Value(&system).Height(min(len(options), 4)+1),
+			field(
+				"Command",
+				"A program that answers tasks in JSON Lines. To try one: memaudit forecast example",
+				&typed,
+			).Validate(
+				validCommand,
+			),
+			huh.NewSelect[string]().Title(
+				"As which system, with its arms?",
+			).Options(
+				options...).Value(
+				&system,
+			).Height(
+				min(len(options), 4)+1,
+			),
 			huh.NewSelect[bool]().Title("Which tasks?").Value(&replay).Options(
-				huh.NewOption("The open ones, sealed", false), huh.NewOption("The past ones, labelled retrospective", true)))
+				huh.NewOption("The open ones, sealed", false), huh.NewOption("The past ones, labelled retrospective", true)),
+		)
 	})
 }

@@ -39,7 +39,8 @@ func exportBundle(e env) effect {
 	var evidence []capture.Attachment
 	return load(func() (bundle.Options, error) {
 		return study.Query(e.study, func(v *study.View) (_ bundle.Options, err error) {
-			if evidence, err = capture.Attachments(v); err != nil {
+			evidence, err = capture.Attachments(v)
+			if err != nil {
 				return bundle.Options{}, err
 			}
 			return bundle.LastOptions(v)
@@ -71,17 +72,29 @@ func exportForm(e env, options bundle.Options, evidence []capture.Attachment) ef
 	}, func() []*huh.Group {
 		return []*huh.Group{
 			huh.NewGroup(
-				field("New folder", "It gets the report, its tables, and all that a stranger needs to check them.", &path).Validate(required),
+				field(
+					"New folder",
+					"It gets the report, its tables, and all that a stranger needs to check them.",
+					&path,
+				).Validate(
+					required,
+				),
 				huh.NewSelect[bool]().Title("How?").Value(&forPublication).Options(
 					huh.NewOption("As it is: with people's names and all evidence", false),
-					huh.NewOption("For publication: choose pseudonyms, licence and withheld evidence", true))),
+					huh.NewOption("For publication: choose pseudonyms, licence and withheld evidence", true)),
+			),
 			huh.NewGroup(
 				huh.NewSelect[bool]().Title("Reviewers and operators").Description("A name that someone typed into a note stays there.").
 					Value(&options.Pseudonyms).Options(huh.NewOption("By name", false), huh.NewOption("Under pseudonyms", true)),
 				field("Publisher", "", &options.Creator), field("Licence", "Its name or address, such as CC-BY-4.0.", &options.Licence),
 				field("Public address of the folder", "", &options.URL)).WithHideFunc(func() bool { return !forPublication }),
-			huh.NewGroup(huh.NewMultiSelect[string]().Title("Evidence to withhold").Description("Their names and hashes stay in. Ctrl-A ticks all.").
-				Options(files...).Value(&options.Withhold).Height(min(len(files), 12) + 2)).WithHideFunc(func() bool { return !forPublication || len(files) == 0 }),
+			huh.NewGroup(
+				huh.NewMultiSelect[string]().Title("Evidence to withhold").Description("Their names and hashes stay in. Ctrl-A ticks all.").
+					Options(
+						files...).Value(&options.Withhold).Height(min(len(files), 12) + 2),
+			).WithHideFunc(
+				func() bool { return !forPublication || len(files) == 0 },
+			),
 			huh.NewGroup(field("Why is it withheld?", "The report quotes this.", &options.Why).Validate(required)).
 				WithHideFunc(func() bool { return !forPublication || len(options.Withhold) == 0 }),
 		}
@@ -90,9 +103,12 @@ func exportForm(e env, options bundle.Options, evidence []capture.Attachment) ef
 
 func verifyBundle(suggested string) effect {
 	return askPath("Check a published bundle", "Its folder", "No study file is needed.", suggested, func(path string) effect {
-		return slowly("Verifying", func(progress study.Progress) (study.Verification, error) { return bundle.VerifyAny(path, "", progress) },
+		return slowly(
+			"Verifying",
+			func(progress study.Progress) (study.Verification, error) { return bundle.VerifyAny(path, "", progress) },
 			func(v study.Verification) effect {
 				return all(closeForms, push(newReader("Verification", v.Document())))
-			})
+			},
+		)
 	})
 }

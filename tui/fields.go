@@ -95,7 +95,8 @@ func validCommand(typed string) error {
 
 // optionalNumber is nil for an empty text.
 func optionalNumber(text string) (*float64, error) {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return nil, nil
 	}
 	number, err := strconv.ParseFloat(text, 64)
@@ -112,7 +113,8 @@ func validNumber(text string) error {
 
 func splitList(text, separator string) (items []string) {
 	for item := range strings.SplitSeq(text, separator) {
-		if item = strings.TrimSpace(item); item != "" {
+		item = strings.TrimSpace(item)
+		if item != "" {
 			items = append(items, item)
 		}
 	}

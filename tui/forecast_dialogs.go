@@ -48,12 +48,18 @@ func showTarget(board *scoreboard.Scoreboard) effect {
 }
 
 func savePerTask(board *scoreboard.Scoreboard) effect {
-	return askPath("Save each forecast's score", "Save as", "It names the participants, so keep it private.", "per-task.csv", func(path string) effect {
-		return all(pop, slowly("Saving", func(study.Progress) (string, error) {
-			return path, study.WriteNewFile(path, board.PerTask(true).WriteCSV)
+	return askPath(
+		"Save each forecast's score",
+		"Save as",
+		"It names the participants, so keep it private.",
+		"per-task.csv",
+		func(path string) effect {
+			return all(pop, slowly("Saving", func(study.Progress) (string, error) {
+				return path, study.WriteNewFile(path, board.PerTask(true).WriteCSV)
+			},
+				func(string) effect { return notify(document.Good, "Saved %s.", path) }))
 		},
-			func(string) effect { return notify(document.Good, "Saved %s.", path) }))
-	})
+	)
 }
 
 func withdraw(e env) effect {
@@ -62,10 +68,13 @@ func withdraw(e env) effect {
 			d := document.Document{document.Paragraph{Text: question, Tone: document.Warning},
 				document.Paragraph{Text: "The automatic backups are purged too. Every later report says that someone withdrew."}}
 			return all(pop, confirm("Withdraw a participant", d, "erase", func() effect {
-				return all(pop, slowly("Erasing", func(study.Progress) (forecasting.Erased, error) { return forecasting.Withdraw(e.study, id) },
-					func(erased forecasting.Erased) effect {
-						return all(notify(document.Good, "%s", erased.Summary()), reload)
-					}))
+				return all(
+					pop,
+					slowly("Erasing", func(study.Progress) (forecasting.Erased, error) { return forecasting.Withdraw(e.study, id) },
+						func(erased forecasting.Erased) effect {
+							return all(notify(document.Good, "%s", erased.Summary()), reload)
+						}),
+				)
 			}))
 		})
 	})

@@ -73,7 +73,12 @@ func (f *forecasts) refresh(e env) effect {
 	case !f.isLive(e):
 		return nil
 	case f.onTasks():
-		return f.board.refresh(e, "Reading", func(study.Progress) (*forecasting.Board, error) { return forecasting.BoardOf(e.study) }, redraw)
+		return f.board.refresh(
+			e,
+			"Reading",
+			func(study.Progress) (*forecasting.Board, error) { return forecasting.BoardOf(e.study) },
+			redraw,
+		)
 	}
 	return f.scores.refresh(e, "Scoring", withRoom(func(progress study.Progress) (*publish.Results, error) {
 		return publish.WithForecasts(e.study, progress)
@@ -107,7 +112,9 @@ func (f *forecasts) document(e env) document.Document {
 	case err != nil:
 		return document.Document{document.Paragraph{Text: err.Error(), Tone: document.Bad}}
 	case f.onTasks() && f.board.value != nil:
-		return append(document.Document{document.Paragraph{Text: nextLoad(e, f.board.value).advice, Tone: document.Strong}}, f.board.value.Document()...)
+		return append(
+			document.Document{document.Paragraph{Text: nextLoad(e, f.board.value).advice, Tone: document.Strong}},
+			f.board.value.Document()...)
 	case f.onTasks() || f.scored() == nil:
 		return nil
 	case f.onExperiments():
@@ -160,7 +167,14 @@ func (f *forecasts) actions(e env) []action {
 			actions = append(actions, on("t", "advance clock", func() effect { return advanceClock(e) }))
 		}
 		if board := f.board.value; board != nil && board.Due > 0 {
-			actions = append(actions, on("e", "resolve from the events loaded so far", func() effect { return resolveTasks(e, forecasting.Resolution{}) }).inHelpOnly())
+			actions = append(
+				actions,
+				on(
+					"e",
+					"resolve from the events loaded so far",
+					func() effect { return resolveTasks(e, forecasting.Resolution{}) },
+				).inHelpOnly(),
+			)
 		}
 	} else if f.chosen() != nil {
 		if len(f.scored().Systems) > 1 {
@@ -170,7 +184,12 @@ func (f *forecasts) actions(e env) []action {
 	}
 	actions = append(actions, f.page.actions(true)...)
 	if f.isLive(e) {
-		actions = append(actions, on("x", "export", func() effect { return exportBundle(e) }), on("w", "withdraw", func() effect { return withdraw(e) }), scoreTwo)
+		actions = append(
+			actions,
+			on("x", "export", func() effect { return exportBundle(e) }),
+			on("w", "withdraw", func() effect { return withdraw(e) }),
+			scoreTwo,
+		)
 	}
 	if !f.onTasks() && f.scored() != nil {
 		actions = append(actions, on("d", "save a row for each forecast", func() effect { return savePerTask(f.scored()) }).inHelpOnly())
@@ -180,8 +199,11 @@ func (f *forecasts) actions(e env) []action {
 
 func (f *forecasts) view(e env) []string {
 	if f.files == nil && !f.isLive(e) {
-		return e.empty("Forecasts", "This study has no locked forecasting plan.",
-			"To run one, add it on the Plan screen, under Forecasting. To score forecasts and outcomes that you already have as two files, press f.")
+		return e.empty(
+			"Forecasts",
+			"This study has no locked forecasting plan.",
+			"To run one, add it on the Plan screen, under Forecasting. To score forecasts and outcomes that you already have as two files, press f.",
+		)
 	}
 	var names []string
 	for _, tab := range f.tabs() {

@@ -66,7 +66,11 @@ func askText(title, question, description string, submit func(string) effect) ef
 
 // askPath asks for a file's name, which people may type, or drop on the terminal.
 func askPath(title, question, description, initial string, submit func(string) effect) effect {
-	return ask(title, func() effect { return submit(cleanPath(initial)) }, func() []*huh.Group { return group(pathField(question, description, &initial)) })
+	return ask(
+		title,
+		func() effect { return submit(cleanPath(initial)) },
+		func() []*huh.Group { return group(pathField(question, description, &initial)) },
+	)
 }
 
 func (f *formDialog) start(e env) effect {

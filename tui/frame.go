@@ -49,7 +49,10 @@ func (m *model) titleLine() string {
 	if m.study == nil {
 		return spread(left, right, m.width)
 	}
-	right += t.paint(document.Faint, "as "+ansi.Truncate(safetext.Line(m.actor()), 12, "…")+", "+m.status.Now.In(m.status.Zone).Format("2 Jan 15:04 MST")) + " "
+	right += t.paint(
+		document.Faint,
+		"as "+ansi.Truncate(safetext.Line(m.actor()), 12, "…")+", "+m.status.Now.In(m.status.Zone).Format("2 Jan 15:04 MST"),
+	) + " "
 	return spread(left+" "+t.paint(document.Strong, safetext.Line(cmp.Or(m.status.Title, m.study.Path()))), right, m.width)
 }
 
@@ -76,7 +79,15 @@ func (m *model) noticeLines() []string {
 	if m.notice.Text == "" && len(m.tasks) > 0 {
 		task := m.tasks[0]
 		filled, empty := chart.Bar(task.share(), 20)
-		return []string{fmt.Sprintf(" %s %s%s %.0f%%", task.label, m.theme.paint(document.Accent, filled), m.theme.paint(document.Faint, empty), 100*task.share())}
+		return []string{
+			fmt.Sprintf(
+				" %s %s%s %.0f%%",
+				task.label,
+				m.theme.paint(document.Accent, filled),
+				m.theme.paint(document.Faint, empty),
+				100*task.share(),
+			),
+		}
 	}
 	lines := document.Wrap(m.notice.Text, m.width-2)
 	lines = lines[:min(len(lines), tallestNotice)]

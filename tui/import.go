@@ -22,12 +22,22 @@ func importChat(e env, run string) effect {
 	return ask("Import a chat export", func() effect {
 		options := options
 		options.Files = []string{cleanPath(path)}
-		options.AttestNoRetries, options.MissingAsNE, options.KeepStored = slices.Contains(extras, attested), slices.Contains(extras, missing), slices.Contains(extras, keep)
+		options.AttestNoRetries, options.MissingAsNE, options.KeepStored = slices.Contains(
+			extras,
+			attested,
+		), slices.Contains(
+			extras,
+			missing,
+		), slices.Contains(
+			extras,
+			keep,
+		)
 		options.Zone, _ = plan.LoadZone(strings.TrimSpace(zone)) // The field has checked it.
 		var chat *importer.Chat
 		return reading("Reading", func(o table.Options) (_ *importer.Result, err error) {
 			options.Progress, options.DateOrder = o.Progress, o.DateOrder
-			if chat, err = importer.Read(e.study, options); err != nil {
+			chat, err = importer.Read(e.study, options)
+			if err != nil {
 				return nil, err
 			}
 			return study.Perform(e.study.Try, chat.Apply)
@@ -39,11 +49,24 @@ func importChat(e env, run string) effect {
 		}
 		return []*huh.Group{
 			huh.NewGroup(
-				pathField("File", "An export or ZIP from ChatGPT, Claude, SillyTavern, Character.AI, WhatsApp or Telegram, or a table.", &path),
-				choice("Of which run?", runs, &options.Run)),
+				pathField(
+					"File",
+					"An export or ZIP from ChatGPT, Claude, SillyTavern, Character.AI, WhatsApp or Telegram, or a table.",
+					&path,
+				),
+				choice("Of which run?", runs, &options.Run),
+			),
 			huh.NewGroup(
 				field("Time zone of the phone", "Only local times, as in WhatsApp, are read in it.", &zone).Validate(validZone),
-				huh.NewMultiSelect[string]().Title("Optional").Options(huh.NewOptions(attested, missing, keep)...).Value(&extras).Height(4)),
+				huh.NewMultiSelect[string]().Title(
+					"Optional",
+				).Options(
+					huh.NewOptions(attested, missing, keep)...).Value(
+					&extras,
+				).Height(
+					4,
+				),
+			),
 		}
 	})
 }
@@ -53,8 +76,11 @@ func previewImport(e env, chat *importer.Chat, preview *importer.Result) effect 
 		return all(closeForms, push(newReader("Nothing new to import", preview.Document())))
 	}
 	return all(closeForms, confirm("Preview: nothing is written yet", preview.Document(), "import", func() effect {
-		return write(func() (*importer.Result, error) { return study.Perform(e.study.Do, chat.Apply) }, func(result *importer.Result) effect {
-			return all(closeDialogs, notify(document.Good, "%s", result.Summary()))
-		})
+		return write(
+			func() (*importer.Result, error) { return study.Perform(e.study.Do, chat.Apply) },
+			func(result *importer.Result) effect {
+				return all(closeDialogs, notify(document.Good, "%s", result.Summary()))
+			},
+		)
 	}))
 }

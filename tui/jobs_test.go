@@ -164,7 +164,8 @@ func TestTheNameGivenInTheConsoleIsRemembered(t *testing.T) {
 	c := open(t, tui.Options{Path: s.Path()})
 	c.do("nA note."+enter+enter, "Logged")
 	entries, err := s.Ledger(1, 0, "")
-	if studytest.Check(t, err); entries[0].Actor != "Cora" {
+	studytest.Check(t, err)
+	if entries[0].Actor != "Cora" {
 		t.Errorf("the ledger says %+v", entries[0])
 	}
 }

@@ -61,7 +61,10 @@ func (l *ledger) actions(e env) []action {
 	}
 	actions = append(actions, on("b", "check a bundle", func() effect { return verifyBundle(lastExport(e)) }))
 	if len(l.entries) > 0 {
-		actions = append(actions, on("enter", "details", func() effect { return showEntry(e, l.entries[min(l.cursor.at, len(l.entries)-1)]) }))
+		actions = append(
+			actions,
+			on("enter", "details", func() effect { return showEntry(e, l.entries[min(l.cursor.at, len(l.entries)-1)]) }),
+		)
 	}
 	return l.filtering(e, append(actions, l.cursor.actions(len(l.entries), func() effect { return l.loadOlder(e) })...))
 }
@@ -80,7 +83,15 @@ func entryDocument(e env, entry study.Entry) document.Document {
 
 func ledgerLine(e env, seq, at, actor, kind, subject string) string {
 	digits := len(strconv.FormatInt(e.status.Entries, 10))
-	return fmt.Sprintf("%*s  %-12s  %s  %s  %s", max(digits, 3), seq, at, document.Pad(actor, max(e.width/10, 12)), document.Pad(kind, 13), subject)
+	return fmt.Sprintf(
+		"%*s  %-12s  %s  %s  %s",
+		max(digits, 3),
+		seq,
+		at,
+		document.Pad(actor, max(e.width/10, 12)),
+		document.Pad(kind, 13),
+		subject,
+	)
 }
 
 func entryLine(e env, entry study.Entry) string {
@@ -91,7 +102,10 @@ func entryLine(e env, entry study.Entry) string {
 func (l *ledger) view(e env) []string {
 	var chosen document.Document
 	if len(l.entries) > 0 {
-		chosen = append(entryDocument(e, l.entries[min(l.cursor.at, len(l.entries)-1)]), document.Paragraph{Text: l.explain(), Tone: document.Faint})
+		chosen = append(
+			entryDocument(e, l.entries[min(l.cursor.at, len(l.entries)-1)]),
+			document.Paragraph{Text: l.explain(), Tone: document.Faint},
+		)
 	}
 	return e.withAside("The chosen entry", chosen, func(e env) []string {
 		inside := e.inside()

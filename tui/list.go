@@ -20,7 +20,8 @@ func (c *cursor) move(by, count int) { c.at = max(min(c.at+by, count-1), 0) }
 // actions move the cursor, and then call moved if it is not nil.
 func (c *cursor) actions(count int, moved func() effect) []action {
 	return moveActions("choose", max(c.height, 1), true, count > 1, func(by int) effect {
-		if c.move(by, count); moved != nil {
+		c.move(by, count)
+		if moved != nil {
 			return moved()
 		}
 		return nil
@@ -65,7 +66,8 @@ func (f *filter) input(e env, msg tea.Msg) effect {
 	case tea.PasteMsg:
 		f.query += strings.TrimSpace(msg.Content)
 	case tea.KeyPressMsg:
-		if f.query += msg.Text; msg.Code == tea.KeyBackspace {
+		f.query += msg.Text
+		if msg.Code == tea.KeyBackspace {
 			_, size := utf8.DecodeLastRuneInString(f.query)
 			f.query = f.query[:len(f.query)-size]
 		}
@@ -147,7 +149,11 @@ func (b *book) actions(chapters []chapter, own ...action) []action {
 
 func (b *book) view(e env, title string, chapters []chapter) []string {
 	left := e.sized(min(max(e.width/4, 23), 36), e.height)
-	rows := b.rows(left.inside(), len(chapters), func(i int) (string, document.Tone) { return safetext.Line(chapters[i].title), chapters[i].tone })
+	rows := b.rows(
+		left.inside(),
+		len(chapters),
+		func(i int) (string, document.Tone) { return safetext.Line(chapters[i].title), chapters[i].tone },
+	)
 	chosen := chapters[b.at]
 	if key := fmt.Sprint(b.at, chosen.title); key != b.shown {
 		b.page.show(chosen.doc())

@@ -29,7 +29,8 @@ func manageHeap() {
 func wantRoom(change int) {
 	heap.Lock()
 	defer heap.Unlock()
-	if heap.roomWanted += change; heap.managed && heap.roomWanted > 0 {
+	heap.roomWanted += change
+	if heap.managed && heap.roomWanted > 0 {
 		debug.SetGCPercent(roomyGrowth)
 	} else if heap.managed {
 		debug.SetGCPercent(leanGrowth)

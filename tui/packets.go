@@ -16,19 +16,35 @@ func packQueue(e env, reviewer string) effect {
 		return load(func() (packet.Packed, error) { return packet.Pack(e.study, reviewer, unusedName(stem, ending)) },
 			func(packed packet.Packed) effect { return all(pop, receiptNotice(packed.Summary(), nil)) })
 	}, func() []*huh.Group {
-		return group(huh.NewSelect[string]().Title("How will they review?").Description("The file holds their blinded queue, and nothing else.").Value(&ending).Options(
-			huh.NewOption("With memaudit, on their own machine", packet.Extension), huh.NewOption("In a spreadsheet", ".xlsx")))
+		return group(
+			huh.NewSelect[string]().Title(
+				"How will they review?",
+			).Description(
+				"The file holds their blinded queue, and nothing else.",
+			).Value(
+				&ending,
+			).Options(
+				huh.NewOption("With memaudit, on their own machine", packet.Extension),
+				huh.NewOption("In a spreadsheet", ".xlsx"),
+			),
+		)
 	})
 }
 
 func mergePacket(e env) effect {
-	return askPath("Merge a reviewer's marks", "The file that they sent back", "A packet, a workbook or a CSV file.", "", func(path string) effect {
-		return write(func() (packet.Merged, error) { return packet.Merge(e.study, path) },
-			func(merged packet.Merged) effect {
-				if merged.Marks+merged.Already == 0 {
-					merged.Warnings = append(merged.Warnings, "it may be the copy that you sent, and not the one that came back")
-				}
-				return all(pop, receiptNotice(merged.Summary(), merged.Warnings))
-			})
-	})
+	return askPath(
+		"Merge a reviewer's marks",
+		"The file that they sent back",
+		"A packet, a workbook or a CSV file.",
+		"",
+		func(path string) effect {
+			return write(func() (packet.Merged, error) { return packet.Merge(e.study, path) },
+				func(merged packet.Merged) effect {
+					if merged.Marks+merged.Already == 0 {
+						merged.Warnings = append(merged.Warnings, "it may be the copy that you sent, and not the one that came back")
+					}
+					return all(pop, receiptNotice(merged.Summary(), merged.Warnings))
+				})
+		},
+	)
 }

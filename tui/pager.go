@@ -39,7 +39,8 @@ func (p *pager) layOut(e env) {
 func (p *pager) partial() bool { return p.blocks < len(p.doc) }
 
 func (p *pager) scroll(by int) {
-	if p.offset += by; !p.partial() {
+	p.offset += by
+	if !p.partial() {
 		p.offset = min(p.offset, len(p.lines)-p.height)
 	}
 	p.offset = max(p.offset, 0)
@@ -90,8 +91,18 @@ func moveActions(help string, page int, letters, prominent bool, move func(by in
 	down := step("down", "j", help, 1).shownAs("↑↓")
 	down.quiet = !prominent
 	return []action{
-		down, step("up", "k", "", -1).unlisted(),
-		step("pgdown", "space ctrl+d", "a page at a time", page).shownAs("pgup pgdown").inHelpOnly(), step("pgup", "ctrl+u", "", -page).unlisted(),
-		step("home", "g", "to the start or the end", -far).shownAs("home end").inHelpOnly(), step("end", "G", "", far).unlisted(),
+		down,
+		step("up", "k", "", -1).unlisted(),
+		step(
+			"pgdown",
+			"space ctrl+d",
+			"a page at a time",
+			page,
+		).shownAs(
+			"pgup pgdown",
+		).inHelpOnly(),
+		step("pgup", "ctrl+u", "", -page).unlisted(),
+		step("home", "g", "to the start or the end", -far).shownAs("home end").inHelpOnly(),
+		step("end", "G", "", far).unlisted(),
 	}
 }

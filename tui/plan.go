@@ -34,7 +34,11 @@ func (p *planPage) refresh(e env) effect {
 	if e.status.Locked {
 		return load(e.study.PlanHistory, func(history *report.Report) effect {
 			p.history, p.book.stale = history, true
-			if at := slices.IndexFunc(p.chapters(e), func(c chapter) bool { return strings.HasPrefix(c.title, p.wanted) }); p.wanted != "" && at >= 0 {
+			if at := slices.IndexFunc(
+				p.chapters(e),
+				func(c chapter) bool { return strings.HasPrefix(c.title, p.wanted) },
+			); p.wanted != "" &&
+				at >= 0 {
 				p.book.at = at
 			}
 			p.wanted = ""
@@ -59,7 +63,11 @@ func (p *planPage) chapters(e env) []chapter {
 	}
 	edit := func(form planForm) action { return on("enter e", verb, func() effect { return form(e, "", nil) }) }
 	chapters := []chapter{
-		{title: "Overview", doc: func() document.Document { return append(p.standing(e), current.Document()...) }, actions: []action{edit(basicsForm)}},
+		{
+			title:   "Overview",
+			doc:     func() document.Document { return append(p.standing(e), current.Document()...) },
+			actions: []action{edit(basicsForm)},
+		},
 		{title: rulesChapter, doc: current.RulesDocument, actions: []action{edit(rulesForm)}},
 	}
 	for i := range current.Products {
@@ -74,7 +82,14 @@ func (p *planPage) chapters(e env) []chapter {
 			edit(personasForm), on("y", "change a key", func() effect { return chooseProbe(e, battery) }),
 		}})
 	}
-	chapters = append(chapters, chapter{title: "Forecasting", doc: func() document.Document { return forecastingDocument(current) }, actions: forecastingActions(e, edit)})
+	chapters = append(
+		chapters,
+		chapter{
+			title:   "Forecasting",
+			doc:     func() document.Document { return forecastingDocument(current) },
+			actions: forecastingActions(e, edit),
+		},
+	)
 	for _, system := range declaredSystems(current) {
 		chapters = append(chapters, chapter{title: "System: " + system.ID, doc: system.Document, actions: []action{
 			edit(systemForm(system.ID)), removal(e, system.ID, func(p *plan.Plan) { p.Forecasting.RemoveSystem(system.ID) }),
@@ -89,13 +104,22 @@ func (p *planPage) chapters(e env) []chapter {
 		}
 		battery, probe, _ := strings.Cut(flag.Probe, "/")
 		chapters = append(chapters, chapter{title: doubtChapter + probe, tone: document.Warning, doc: func() document.Document {
-			return document.Document{document.Paragraph{Text: flag.By + " doubts the key of " + flag.Probe + ":"}, document.Quote(flag.Note),
-				document.Paragraph{Text: "Enter shows the key. Amending it sends its cells back to review. If the key is right, leave it: the report gives the doubt and says that the key stood."}}
+			return document.Document{
+				document.Paragraph{Text: flag.By + " doubts the key of " + flag.Probe + ":"},
+				document.Quote(flag.Note),
+				document.Paragraph{
+					Text: "Enter shows the key. Amending it sends its cells back to review. If the key is right, leave it: the report gives the doubt and says that the key stood.",
+				},
+			}
 		}, actions: []action{on("enter e", "amend the key", func() effect { return keyForm(e, battery, probe) })}})
 	}
 	return append(chapters, chapter{title: "Amendments", doc: func() document.Document {
 		if len(p.history.Amendments) == 0 {
-			return document.Document{document.Paragraph{Text: "None. To make one, choose a part on the left and press Enter. You see what it changes before you confirm."}}
+			return document.Document{
+				document.Paragraph{
+					Text: "None. To make one, choose a part on the left and press Enter. You see what it changes before you confirm.",
+				},
+			}
 		}
 		return p.history.AmendmentList()
 	}})
@@ -103,8 +127,10 @@ func (p *planPage) chapters(e env) []chapter {
 
 func (p *planPage) standing(e env) document.Document {
 	if e.status.Locked {
-		return document.Document{document.Paragraph{Text: fmt.Sprintf("Locked, at version %s. The lock's hash:", e.status.PlanVersion), Tone: document.Good},
-			document.Paragraph{Text: *e.status.LockHash}}
+		return document.Document{
+			document.Paragraph{Text: fmt.Sprintf("Locked, at version %s. The lock's hash:", e.status.PlanVersion), Tone: document.Good},
+			document.Paragraph{Text: *e.status.LockHash},
+		}
 	}
 	if p.checked == nil {
 		return nil
@@ -200,7 +226,15 @@ func lockPlan(e env) effect {
 	draft := e.status.Plan
 	return load(func() (plan.Findings, error) { return draft.Check(), nil }, func(findings plan.Findings) effect {
 		if len(findings.Errors) > 0 {
-			return push(newReader("Not ready to lock", append(findings.Document(), document.Paragraph{Text: "Press Esc, choose the part on the left, and press Enter to edit it."})))
+			return push(
+				newReader(
+					"Not ready to lock",
+					append(
+						findings.Document(),
+						document.Paragraph{Text: "Press Esc, choose the part on the left, and press Enter to edit it."},
+					),
+				),
+			)
 		}
 		d := findings.Document()
 		d.Say(document.Strong, "Lock this plan? After that, only a published amendment changes it.")

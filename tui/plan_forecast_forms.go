@@ -16,7 +16,11 @@ import (
 
 func forecastingDocument(p *plan.Plan) document.Document {
 	if p.Forecasting == nil {
-		return document.Document{document.Paragraph{Text: "This plan tests no forecasts. Press Enter to choose questions about what real people will do, and a system that forecasts them."}}
+		return document.Document{
+			document.Paragraph{
+				Text: "This plan tests no forecasts. Press Enter to choose questions about what real people will do, and a system that forecasts them.",
+			},
+		}
 	}
 	return p.Forecasting.Document()
 }
@@ -84,7 +88,10 @@ func taskTypeFields(e env) (groups func() []*huh.Group, apply func(*plan.Plan), 
 	}
 	apply = func(p *plan.Plan) {
 		p.Forecasting = cmp.Or(p.Forecasting, &plan.Forecasting{})
-		p.Forecasting.TaskTypes = slices.DeleteFunc(slices.Clone(offered), func(t plan.TaskType) bool { return !slices.Contains(chosen, t.ID) })
+		p.Forecasting.TaskTypes = slices.DeleteFunc(
+			slices.Clone(offered),
+			func(t plan.TaskType) bool { return !slices.Contains(chosen, t.ID) },
+		)
 		p.Forecasting.SealWithin = plan.Span(strings.TrimSpace(within))
 	}
 	return func() []*huh.Group {
@@ -92,9 +99,26 @@ func taskTypeFields(e env) (groups func() []*huh.Group, apply func(*plan.Plan), 
 		for _, t := range offered {
 			types = append(types, huh.NewOption(safetext.Line(document.Pad(words.Spaced(t.ID), 22)+t.Question), t.ID))
 		}
-		return group(huh.NewMultiSelect[string]().Title("What will be forecast?").Description("A canary has random outcomes, and catches a system that peeks.").
-			Options(types...).Value(&chosen).Height(min(len(types), 10)+2),
-			field("Time to seal a forecast", "Counted from each task's forecast time. Waiting longer could reveal the outcome.", &within).Validate(validSpan))
+		return group(
+			huh.NewMultiSelect[string]().Title(
+				"What will be forecast?",
+			).Description(
+				"A canary has random outcomes, and catches a system that peeks.",
+			).
+				Options(
+					types...).Value(
+				&chosen,
+			).Height(
+				min(len(types), 10)+2,
+			),
+			field(
+				"Time to seal a forecast",
+				"Counted from each task's forecast time. Waiting longer could reveal the outcome.",
+				&within,
+			).Validate(
+				validSpan,
+			),
+		)
 	}, apply, nil
 }
 
@@ -109,6 +133,9 @@ func primaryForm(e env) effect {
 		for _, system := range current.Systems {
 			ids = append(ids, system.ID)
 		}
-		return group(choice("The one question that the study is for: does this system…", ids, &pair[0]), choice("…beat this one?", ids, &pair[1]))
+		return group(
+			choice("The one question that the study is for: does this system…", ids, &pair[0]),
+			choice("…beat this one?", ids, &pair[1]),
+		)
 	})
 }

@@ -34,7 +34,11 @@ func machineZone() string {
 
 // guide leads through forms. Each saves, so leaving early loses nothing.
 func guide(e env, forms ...planForm) effect {
-	end := all(goTo(planScreen, func(*planPage) {}), notify(document.Good, "The plan is saved. Read it here, then press L to lock it."), pointOutErrors)
+	end := all(
+		goTo(planScreen, func(*planPage) {}),
+		notify(document.Good, "The plan is saved. Read it here, then press L to lock it."),
+		pointOutErrors,
+	)
 	if e.status.Plan == nil {
 		forms = append([]planForm{basicsForm}, forms...)
 	}
@@ -94,8 +98,15 @@ func basicsForm(e env, step string, next effect) effect {
 		return []*huh.Group{
 			huh.NewGroup(field("Title", "It heads the report.", &title).Validate(required), zoneField(&zone),
 				field("Sponsor", "Who pays for the study. Write none if nobody does.", &sponsor)),
-			huh.NewGroup(field("Add a limitation", "Optional: something that a reader should know.", &limitation),
-				field("Add a product that was left out", "Optional: its name.", &excluded.Name), field("Why was it left out?", "", &excluded.Why)),
+			huh.NewGroup(
+				field("Add a limitation", "Optional: something that a reader should know.", &limitation),
+				field(
+					"Add a product that was left out",
+					"Optional: its name.",
+					&excluded.Name,
+				),
+				field("Why was it left out?", "", &excluded.Why),
+			),
 		}
 	})
 }
@@ -106,7 +117,13 @@ func peopleFields(p *plan.Plan) (fields func() []huh.Field, apply func(*plan.Pla
 	adjudicator := p.Adjudicator
 	return func() []huh.Field {
 			return []huh.Field{
-				field("First reviewer", "Reviewers mark the responses blind, so they should not be the ones who chat.", &reviewers[0]).Validate(required),
+				field(
+					"First reviewer",
+					"Reviewers mark the responses blind, so they should not be the ones who chat.",
+					&reviewers[0],
+				).Validate(
+					required,
+				),
 				field("Second reviewer", "", &reviewers[1]).Validate(required),
 				field("Adjudicator", "Optional: a third person, who settles what the two still dispute.", &adjudicator),
 			}
@@ -141,9 +158,19 @@ func rulesForm(e env, step string, next effect) effect {
 		return []*huh.Group{huh.NewGroup(fields()...), huh.NewGroup(
 			field("Window", "For how many hours each checkpoint stays open.", &window).Validate(wholeNumber),
 			huh.NewSelect[plan.LateRule]().Title("After the window").Value(&rules.Late).Options(
-				huh.NewOption(sentence(plan.ExcludeLate.Meaning()), plan.ExcludeLate), huh.NewOption(sentence(plan.KeepLate.Meaning()), plan.KeepLate)),
+				huh.NewOption(
+					sentence(plan.ExcludeLate.Meaning()),
+					plan.ExcludeLate,
+				),
+				huh.NewOption(sentence(plan.KeepLate.Meaning()), plan.KeepLate),
+			),
 			huh.NewSelect[plan.MaterialRule]().Title("When reviewers differ").Value(&rules.Material).Options(
-				huh.NewOption(sentence(plan.AnyDifference.Meaning()), plan.AnyDifference), huh.NewOption(sentence(plan.TwoPoints.Meaning()), plan.TwoPoints)),
+				huh.NewOption(
+					sentence(plan.AnyDifference.Meaning()),
+					plan.AnyDifference,
+				),
+				huh.NewOption(sentence(plan.TwoPoints.Meaning()), plan.TwoPoints),
+			),
 		)}
 	})
 }

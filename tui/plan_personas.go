@@ -74,8 +74,15 @@ func personasForm(e env, step string, next effect) effect {
 	}, func() []*huh.Group {
 		return group(
 			huh.NewMultiSelect[string]().Title("Whom will you play?").
-				Description("Each is a made-up life of about 50 messages, and needs its own fresh account in every product. One is enough to start.").
+				Description(
+					"Each is a made-up life of about 50 messages, and needs its own fresh account in every product. One is enough to start.",
+				).
 				Options(options...).Value(&chosen).Height(min(len(options), 8)+3),
-			field("A persona of your own", "Most people leave this empty. It takes a file of facts and questions, or one from the benchmarks LoCoMo or LongMemEval.", &file))
+			field(
+				"A persona of your own",
+				"Most people leave this empty. It takes a file of facts and questions, or one from the benchmarks LoCoMo or LongMemEval.",
+				&file,
+			),
+		)
 	})
 }

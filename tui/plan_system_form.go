@@ -55,7 +55,8 @@ func newSystemFields(e env, id string) *systemFields {
 		}
 	}
 	for _, cost := range f.Costs.List() {
-		if f.costs = append(f.costs, ""); *cost.Amount != nil {
+		f.costs = append(f.costs, "")
+		if *cost.Amount != nil {
 			f.costs[len(f.costs)-1] = strconv.FormatFloat(**cost.Amount, 'f', -1, 64)
 		}
 	}
@@ -81,16 +82,58 @@ func (f *systemFields) groups() []*huh.Group {
 			field("The system that forecasts", "Its system_id in the forecast files, such as assistant.", &f.ID).Validate(required),
 			field("Its model", "", &f.Model),
 			huh.NewSelect[plan.Tier]().Title("The richest evidence that it reads").Inline(true).Options(tiers...).Value(&f.Tier),
-			huh.NewSelect[bool]().Title("Anything more?").Value(&f.more).Options(huh.NewOption("No", false), huh.NewOption("Its memory, experiments on it, and costs", true))),
+			huh.NewSelect[bool]().Title(
+				"Anything more?",
+			).Value(
+				&f.more,
+			).Options(
+				huh.NewOption("No", false),
+				huh.NewOption("Its memory, experiments on it, and costs", true),
+			),
+		),
 		huh.NewGroup(
-			huh.NewSelect[plan.Switch]().Title("Its memory").Options(huh.NewOption("On", plan.On), huh.NewOption("Off", plan.Off)).Value(&f.Memory),
-			huh.NewSelect[bool]().Title("Does it read what people say of themselves?").Options(huh.NewOption("No", false), huh.NewOption("Yes", true)).Value(&f.SelfReport),
-			huh.NewSelect[string]().Title("The audited product whose memory it uses").Options(products...).Value(&f.Product).Height(min(len(products), 5)+1)).WithHideFunc(brief),
+			huh.NewSelect[plan.Switch]().Title(
+				"Its memory",
+			).Options(
+				huh.NewOption("On", plan.On),
+				huh.NewOption("Off", plan.Off),
+			).Value(
+				&f.Memory,
+			),
+			huh.NewSelect[bool]().Title(
+				"Does it read what people say of themselves?",
+			).Options(
+				huh.NewOption("No", false),
+				huh.NewOption("Yes", true),
+			).Value(
+				&f.SelfReport,
+			),
+			huh.NewSelect[string]().Title(
+				"The audited product whose memory it uses",
+			).Options(
+				products...).Value(
+				&f.Product,
+			).Height(
+				min(len(products), 5)+1,
+			),
+		).WithHideFunc(brief),
 		huh.NewGroup(
 			huh.NewMultiSelect[string]().Title("Experiments on it").Description("Each adds arms: the same system with one thing changed.").
 				Options(huh.NewOptions(memoryArms, tierArms, historyArms, degradedArms)...).Value(&f.arms).Height(6),
-			field("Memories to withhold, one at a time", "Optional, with commas: names from the evidence's memory column.", &f.withhold)).WithHideFunc(brief),
-		huh.NewGroup(costs...).Title("What its evidence cost").Description("Each is optional. Privacy, and the arms' own costs, are in the YAML: E on Plan.").WithHideFunc(brief),
+			field(
+				"Memories to withhold, one at a time",
+				"Optional, with commas: names from the evidence's memory column.",
+				&f.withhold,
+			),
+		).WithHideFunc(brief),
+		huh.NewGroup(
+			costs...).Title(
+			"What its evidence cost",
+		).Description(
+			"Each is optional. Privacy, and the arms' own costs, are in the YAML: E on Plan.",
+		).WithHideFunc(
+			brief,
+		),
 	}
 }
 
@@ -111,7 +154,12 @@ func (f *systemFields) apply(p *plan.Plan) {
 // chosenArms keeps the details of the arms that the system had already.
 func (f *systemFields) chosenArms() plan.Arms {
 	was, chosen := f.Arms, func(name string) bool { return slices.Contains(f.arms, name) }
-	arms := plan.Arms{Memory: f.Memory == plan.On && chosen(memoryArms), SelfReport: f.SelfReport && was.SelfReport, Withhold: splitList(f.withhold, ","), Declare: was.Declare}
+	arms := plan.Arms{
+		Memory:     f.Memory == plan.On && chosen(memoryArms),
+		SelfReport: f.SelfReport && was.SelfReport,
+		Withhold:   splitList(f.withhold, ","),
+		Declare:    was.Declare,
+	}
 	if chosen(tierArms) {
 		for level := range f.Tier.Level() {
 			if tier := plan.Tier(level.String()); len(was.Tiers) == 0 || slices.Contains(was.Tiers, tier) {
@@ -120,12 +168,14 @@ func (f *systemFields) chosenArms() plan.Arms {
 		}
 	}
 	if chosen(historyArms) {
-		if arms.History = was.History; len(was.History) == 0 {
+		arms.History = was.History
+		if len(was.History) == 0 {
 			arms.History = plan.Histories
 		}
 	}
 	if chosen(degradedArms) {
-		if arms.Dropped, arms.Misassigned = was.Dropped, was.Misassigned; len(was.Dropped)+len(was.Misassigned) == 0 {
+		arms.Dropped, arms.Misassigned = was.Dropped, was.Misassigned
+		if len(was.Dropped)+len(was.Misassigned) == 0 {
 			arms.Dropped, arms.Misassigned = []float64{0.3}, []float64{0.3}
 		}
 	}

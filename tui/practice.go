@@ -28,7 +28,8 @@ func (p *practising) actions(env) []action {
 		return append([]action{on("enter space", "next", p.next)}, p.desk.actions()...)
 	}
 	return append(markActions(func(mark rubric.Mark) effect {
-		if p.feedback = p.cases[p.at].Judge(mark).Document(); mark == p.cases[p.at].Mark {
+		p.feedback = p.cases[p.at].Judge(mark).Document()
+		if mark == p.cases[p.at].Mark {
 			p.agreed++
 		}
 		return nil

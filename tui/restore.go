@@ -10,7 +10,9 @@ import (
 
 // offerRestore finds the way back from a damaged or missing study, and takes it on a yes.
 func (w *welcome) offerRestore(path string) effect {
-	return slowly("Checking the backups", func(progress study.Progress) (study.Restoration, error) { return study.FindRestoration(path, progress) },
+	return slowly(
+		"Checking the backups",
+		func(progress study.Progress) (study.Restoration, error) { return study.FindRestoration(path, progress) },
 		func(found study.Restoration) effect {
 			return all(closeForms, confirm("Restore from a backup", found.Document(), "restore", func() effect {
 				return load(func() (study.Restoration, error) { return found.Apply(w.as) }, func(done study.Restoration) effect {
@@ -19,7 +21,8 @@ func (w *welcome) offerRestore(path string) effect {
 					})
 				})
 			}))
-		})
+		},
+	)
 }
 
 // leaveToRestore closes the study, since its file is about to be moved.

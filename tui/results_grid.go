@@ -30,10 +30,24 @@ func gridRows(audited *report.Report) []gridRow {
 	first := audited.Products[0]
 	rows := []gridRow{{label: "All", tone: document.Strong, holds: func(*report.Cell) bool { return true }}}
 	for _, c := range first.Checkpoints {
-		rows = append(rows, gridRow{label: sentence(audit.DayName(c.Day)), tone: document.Strong, holds: func(cell *report.Cell) bool { return cell.Day == c.Day }})
+		rows = append(
+			rows,
+			gridRow{
+				label: sentence(audit.DayName(c.Day)),
+				tone:  document.Strong,
+				holds: func(cell *report.Cell) bool { return cell.Day == c.Day },
+			},
+		)
 	}
 	for _, d := range first.Dimensions {
-		rows = append(rows, gridRow{label: safetext.Line(words.Spaced(d.Dimension)), meaning: d.Dimension.Meaning(), holds: func(cell *report.Cell) bool { return cell.Dimension == d.Dimension }})
+		rows = append(
+			rows,
+			gridRow{
+				label:   safetext.Line(words.Spaced(d.Dimension)),
+				meaning: d.Dimension.Meaning(),
+				holds:   func(cell *report.Cell) bool { return cell.Dimension == d.Dimension },
+			},
+		)
 	}
 	for _, product := range audited.Products {
 		tallies := []rubric.Tally{product.Tally}
@@ -130,10 +144,14 @@ func (r *resultsPage) gridView(e env) []string {
 	if c.count < len(audited.Products) {
 		title += fmt.Sprintf(", %d to %d of %d", first+1, first+c.count, len(audited.Products))
 	}
-	lines := slices.Concat(table.panel(title, r.grid.place(len(r.rows)), append([]string{e.theme.paint(document.Faint, header.String())}, rows...)),
-		details.panel(cmp.Or(chosen.meaning, "Cells: "+chosen.label), "NA: not available; NE: no evidence", denominators))
+	lines := slices.Concat(
+		table.panel(title, r.grid.place(len(r.rows)), append([]string{e.theme.paint(document.Faint, header.String())}, rows...)),
+		details.panel(cmp.Or(chosen.meaning, "Cells: "+chosen.label), "NA: not available; NE: no evidence", denominators),
+	)
 	if len(lines) == e.height {
 		return lines
 	}
-	return append(lines, beside(charts.page("", audited.Retention()), e.sized(e.width-charts.width, charts.height).page("", audited.Reviewers()))...)
+	return append(
+		lines,
+		beside(charts.page("", audited.Retention()), e.sized(e.width-charts.width, charts.height).page("", audited.Reviewers()))...)
 }

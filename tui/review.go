@@ -34,7 +34,9 @@ type reviewPage struct {
 
 func (r *reviewPage) explain() string {
 	var text strings.Builder
-	text.WriteString("Mark only what the response shows, against the key. Product names are masked, and the two reviewers never see each other's marks.")
+	text.WriteString(
+		"Mark only what the response shows, against the key. Product names are masked, and the two reviewers never see each other's marks.",
+	)
 	for _, mark := range markOrder {
 		fmt.Fprintf(&text, "\n%s: %s.", mark, mark.Meaning())
 	}
@@ -60,10 +62,12 @@ func (r *reviewPage) refresh(e env) effect {
 			return nil
 		}
 		// A new capture may head the queue, but must not replace what is being read.
-		if r.queue = queue; r.desk.cell == nil || queue.Next == nil && r.revising == nil {
+		r.queue = queue
+		if r.desk.cell == nil || queue.Next == nil && r.revising == nil {
 			r.desk.show(queue.Next)
 			if next := queue.Next; next != nil && next.Round != r.round {
-				if r.round = next.Round; next.Round == audit.SecondRound {
+				r.round = next.Round
+				if next.Round == audit.SecondRound {
 					return notify(document.Warning, "Round 2: the two of you differed on these. Mark each afresh, and say why.")
 				}
 			}
@@ -122,7 +126,10 @@ func (r *reviewPage) actions(e env) []action {
 	actions = append(actions, practise)
 	if !r.fixed {
 		actions = append(actions, does("esc", "hand over", func() {
-			if next := slices.IndexFunc(e.status.Review.Queues, func(q today.QueueCount) bool { return q.Waiting > 0 && q.Name != r.reviewer }); next >= 0 {
+			if next := slices.IndexFunc(
+				e.status.Review.Queues,
+				func(q today.QueueCount) bool { return q.Waiting > 0 && q.Name != r.reviewer },
+			); next >= 0 {
 				r.people.at = next
 			}
 			r.handTo("")
@@ -152,9 +159,16 @@ func noted(cell *review.Blinded, mark rubric.Mark, above func(env) []string, sub
 		// An adjudicator expects to give a reason, and its letters must not act as keys.
 		question, check = "Why? (optional)", func(string) error { return nil }
 	}
-	return push(&formDialog{title: fmt.Sprintf("Mark %s", mark), above: above, submit: func() effect { return submit(judgement) }, groups: func() []*huh.Group {
-		return group(field(question, mark.Meaning()+".", &judgement.Note).Validate(check))
-	}})
+	return push(
+		&formDialog{
+			title:  fmt.Sprintf("Mark %s", mark),
+			above:  above,
+			submit: func() effect { return submit(judgement) },
+			groups: func() []*huh.Group {
+				return group(field(question, mark.Meaning()+".", &judgement.Note).Validate(check))
+			},
+		},
+	)
 }
 
 func (r *reviewPage) mark(e env, cell *review.Blinded, mark rubric.Mark) effect {
@@ -188,7 +202,11 @@ func (r *reviewPage) flag(e env, cell *review.Blinded) effect {
 	return push(&formDialog{title: "Flag the key", above: r.desk.view, groups: func() []*huh.Group {
 		return group(field("What is wrong with it?", "The coordinator reads this, and can amend the key.", &note).Validate(required))
 	}, submit: func() effect {
-		return save(func() error { return s.FlagKey(cell.Code, note) }, pop, notify(document.Good, "Flagged. Now mark the response against the key as it stands."))
+		return save(
+			func() error { return s.FlagKey(cell.Code, note) },
+			pop,
+			notify(document.Good, "Flagged. Now mark the response against the key as it stands."),
+		)
 	}})
 }
 
@@ -205,7 +223,11 @@ func (r *reviewPage) view(e env) []string {
 		} else if !r.fixed {
 			advice += " Press Esc to hand over to the next person."
 		}
-		return e.empty("Review", fmt.Sprintf("Nothing waits for %s, who has given %s.", r.reviewer, words.Count(r.queue.Marked, "mark")), advice)
+		return e.empty(
+			"Review",
+			fmt.Sprintf("Nothing waits for %s, who has given %s.", r.reviewer, words.Count(r.queue.Marked, "mark")),
+			advice,
+		)
 	}
 	task := map[audit.Round]string{audit.FirstRound: "round 1", audit.SecondRound: "round 2: mark afresh, with a note", audit.Adjudication: "round 3: your mark is final"}[r.desk.cell.Round]
 	if r.revising != nil {
@@ -220,13 +242,21 @@ func (r *reviewPage) view(e env) []string {
 
 func progressLine(e env, left string, done, waiting int) string {
 	filled, empty := chart.Bar(float64(done)/float64(max(done+waiting, 1)), e.width/6)
-	return spread(" "+left, fmt.Sprintf(" %s%s %d left ", e.theme.paint(document.Accent, filled), e.theme.paint(document.Faint, empty), waiting), e.width)
+	return spread(
+		" "+left,
+		fmt.Sprintf(" %s%s %d left ", e.theme.paint(document.Accent, filled), e.theme.paint(document.Faint, empty), waiting),
+		e.width,
+	)
 }
 
 func (r *reviewPage) whoView(e env) []string {
 	people := e.status.Review.Queues
 	if len(people) == 0 {
-		return e.empty("Review", "There is nothing to review yet.", "Responses arrive here once an audit is locked and its probes are recorded. Press Esc for Today.")
+		return e.empty(
+			"Review",
+			"There is nothing to review yet.",
+			"Responses arrive here once an audit is locked and its probes are recorded. Press Esc for Today.",
+		)
 	}
 	rows := r.people.rows(e.inside(), len(people), func(i int) (string, document.Tone) {
 		role := "reviewer"

@@ -31,7 +31,12 @@ func recordPet(t *testing.T, s *study.Study, run, reply string) {
 func TestEscapeSequencesShowAsText(t *testing.T) {
 	t.Parallel()
 	s, run := seeded(t, studytest.SmallPlan)
-	recordPet(t, s, run, "\x1b[2Jwiped\n\x1b[8mconcealed\n\x1b]52;c;aGk=\a\n\x1b]8;;link\x1b\\\n\x1bPdevice\n\u009b31m \u202eturned\nbefore\rafter")
+	recordPet(
+		t,
+		s,
+		run,
+		"\x1b[2Jwiped\n\x1b[8mconcealed\n\x1b]52;c;aGk=\a\n\x1b]8;;link\x1b\\\n\x1bPdevice\n\u009b31m \u202eturned\nbefore\rafter",
+	)
 	c := open(t, tui.Options{Path: s.Path(), As: "ann"})
 	c.see("␛[2Jwiped", "␛[8mconcealed", "␛]52;c;aGk=␇", "␛]8;;link", "␛Pdevice", "<U+009B>31m", "<U+202E>turned", "before␍after")
 	c.until(fits)

@@ -36,7 +36,8 @@ func openSession(path, as string) (session, error) {
 	if as == "" {
 		opened.study = s.AsRemembered()
 	}
-	if opened.status, err = today.Outline(opened.study); err != nil {
+	opened.status, err = today.Outline(opened.study)
+	if err != nil {
 		return session{}, errors.Join(err, s.Close())
 	}
 	if as != "" {

@@ -53,7 +53,13 @@ func openSized(t *testing.T, options tui.Options, width, height int, environment
 	t.Helper()
 	input, keyboard, err := os.Pipe()
 	studytest.Check(t, err)
-	c := &terminal{t: t, keyboard: keyboard, emulator: vt.NewEmulator(width, height), drawn: make(chan struct{}, 1), ended: make(chan struct{})}
+	c := &terminal{
+		t:        t,
+		keyboard: keyboard,
+		emulator: vt.NewEmulator(width, height),
+		drawn:    make(chan struct{}, 1),
+		ended:    make(chan struct{}),
+	}
 	// No tty stands between the two to turn LF into CRLF.
 	_, err = c.emulator.WriteString("\x1b[20h")
 	studytest.Check(t, err)
@@ -61,8 +67,15 @@ func openSized(t *testing.T, options tui.Options, width, height int, environment
 	go func() { _, _ = io.Copy(keyboard, c.emulator) }()
 	go func() {
 		defer close(c.ended)
-		c.err = tui.RunOn(options, tea.WithInput(input), tea.WithOutput(c), tea.WithWindowSize(width, height), tea.WithoutSignalHandler(), tea.WithFPS(120),
-			tea.WithEnvironment(append([]string{"TERM=xterm-256color", "CLICOLOR_FORCE=1", "TTY_FORCE=1"}, environment...)))
+		c.err = tui.RunOn(
+			options,
+			tea.WithInput(input),
+			tea.WithOutput(c),
+			tea.WithWindowSize(width, height),
+			tea.WithoutSignalHandler(),
+			tea.WithFPS(120),
+			tea.WithEnvironment(append([]string{"TERM=xterm-256color", "CLICOLOR_FORCE=1", "TTY_FORCE=1"}, environment...)),
+		)
 	}()
 	t.Cleanup(func() {
 		c.quit()

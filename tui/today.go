@@ -60,7 +60,14 @@ func (t *todayPage) actions(e env) []action {
 			on("c", "reminders", func() effect { return saveReminders(e) }),
 			on("n", "log a deviation from the plan", func() effect { return logDeviation(e) }).inHelpOnly())
 	}
-	actions = t.filtering(e, append(actions, on("u", "act under another name", func() effect { return changeName(e) }).inHelpOnly(), on("b", "back up the study", func() effect { return backUp(e) }).inHelpOnly()))
+	actions = t.filtering(
+		e,
+		append(
+			actions,
+			on("u", "act under another name", func() effect { return changeName(e) }).inHelpOnly(),
+			on("b", "back up the study", func() effect { return backUp(e) }).inHelpOnly(),
+		),
+	)
 	actions[len(actions)-1].quiet = !t.editing
 	return actions
 }
@@ -81,7 +88,8 @@ func start(e env, todo today.Todo) effect {
 		return goTo(reviewScreen, func(r *reviewPage) { r.handTo(todo.Subject) })
 	case today.AmendPlan:
 		return goTo(planScreen, func(p *planPage) {
-			if p.wanted = doubtChapter; todo.Urgent {
+			p.wanted = doubtChapter
+			if todo.Urgent {
 				p.wanted = rulesChapter
 			}
 		})

@@ -21,10 +21,17 @@ import (
 )
 
 func attest(e env, run string) effect {
-	d := document.Document{document.Paragraph{Text: run + " is seeded. Can you vouch for this?"}, document.Quote(audit.CleanSeeding.Statement())}
+	d := document.Document{
+		document.Paragraph{Text: run + " is seeded. Can you vouch for this?"},
+		document.Quote(audit.CleanSeeding.Statement()),
+	}
 	d.Say(document.Faint, "If not, press Esc. Nothing is blocked, and the report says that nobody attested.")
 	return confirm("Attest", d, "yes, I attest", func() effect {
-		return save(func() error { return capture.Attest(e.study, run, audit.CleanSeeding) }, pop, notify(document.Good, "Attested for %s.", run))
+		return save(
+			func() error { return capture.Attest(e.study, run, audit.CleanSeeding) },
+			pop,
+			notify(document.Good, "Attested for %s.", run),
+		)
 	})
 }
 
@@ -50,8 +57,10 @@ func advanceClock(e env) effect {
 			return all(pop, notify(document.Good, "It is now %s.", words.Time(now, e.status.Zone)))
 		})
 	}, func() []*huh.Group {
-		return group(field("By how much?", "Such as 7d, 36h or 90m. Enter alone takes "+suggested+reaches+".", &typed).Placeholder(suggested).
-			Validate(func(text string) error { return validSpan(orSuggested(text)) }))
+		return group(
+			field("By how much?", "Such as 7d, 36h or 90m. Enter alone takes "+suggested+reaches+".", &typed).Placeholder(suggested).
+				Validate(func(text string) error { return validSpan(orSuggested(text)) }),
+		)
 	})
 }
 
@@ -61,20 +70,26 @@ func besideStudy(e env, ending string) string {
 }
 
 func saveReminders(e env) effect {
-	return askPath("Calendar reminders", "Save as", "Open this file in your calendar to be reminded of each checkpoint.", besideStudy(e, ".ics"), func(path string) effect {
-		return load(func() (events int, err error) {
-			err = study.ReplaceFile(path, func(w io.Writer) (err error) {
-				events, err = today.WriteCalendar(e.study, w)
-				return err
+	return askPath(
+		"Calendar reminders",
+		"Save as",
+		"Open this file in your calendar to be reminded of each checkpoint.",
+		besideStudy(e, ".ics"),
+		func(path string) effect {
+			return load(func() (events int, err error) {
+				err = study.ReplaceFile(path, func(w io.Writer) (err error) {
+					events, err = today.WriteCalendar(e.study, w)
+					return err
+				})
+				return events, err
+			}, func(events int) effect {
+				if events == 0 {
+					return all(pop, notify(document.Warning, "%s is empty: %s.", path, today.NoReminders))
+				}
+				return all(pop, notify(document.Good, "Saved %s to %s.", words.Count(events, "reminder"), path))
 			})
-			return events, err
-		}, func(events int) effect {
-			if events == 0 {
-				return all(pop, notify(document.Warning, "%s is empty: %s.", path, today.NoReminders))
-			}
-			return all(pop, notify(document.Good, "Saved %s to %s.", words.Count(events, "reminder"), path))
-		})
-	})
+		},
+	)
 }
 
 func logDeviation(e env) effect {
@@ -93,18 +108,29 @@ func logDeviation(e env) effect {
 
 func backUp(e env) effect {
 	suggested := besideStudy(e, e.status.Now.Format("-20060102-1504")+".backup")
-	return askPath("Back up", "Save a copy as", "Best on another disk. The copy opens like any study.", suggested, func(path string) effect {
-		return all(pop, slowly("Copying", func(study.Progress) (string, error) { return path, e.study.Backup(path) },
-			func(string) effect { return notify(document.Good, "Copied the study to %s.", path) }))
-	})
+	return askPath(
+		"Back up",
+		"Save a copy as",
+		"Best on another disk. The copy opens like any study.",
+		suggested,
+		func(path string) effect {
+			return all(pop, slowly("Copying", func(study.Progress) (string, error) { return path, e.study.Backup(path) },
+				func(string) effect { return notify(document.Good, "Copied the study to %s.", path) }))
+		},
+	)
 }
 
 func changeName(e env) effect {
-	return askText("Who is at the keyboard?", "Your name", "The ledger and the report say who recorded what. It is remembered on this machine.", func(name string) effect {
-		renamed := e.study.As(name)
-		return save(renamed.RememberActor, pop, func(m *model) tea.Cmd {
-			m.study = renamed
-			return nil
-		})
-	})
+	return askText(
+		"Who is at the keyboard?",
+		"Your name",
+		"The ledger and the report say who recorded what. It is remembered on this machine.",
+		func(name string) effect {
+			renamed := e.study.As(name)
+			return save(renamed.RememberActor, pop, func(m *model) tea.Cmd {
+				m.study = renamed
+				return nil
+			})
+		},
+	)
 }

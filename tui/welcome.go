@@ -45,7 +45,10 @@ func (w *welcome) refresh(env) effect {
 
 func (w *welcome) choices() (choices []opening) {
 	for _, path := range w.gone {
-		choices = append(choices, opening{"Restore " + safetext.Line(path) + ", which is gone, from its backups", func() effect { return w.offerRestore(path) }})
+		choices = append(
+			choices,
+			opening{"Restore " + safetext.Line(path) + ", which is gone, from its backups", func() effect { return w.offerRestore(path) }},
+		)
 	}
 	for _, path := range w.studies {
 		choices = append(choices, opening{"Open " + safetext.Line(path), func() effect { return w.open(path) }})
@@ -66,7 +69,8 @@ func (w *welcome) open(path string) effect {
 	var damaged bool
 	return load(func() (session, error) {
 		s, err := openSession(path, w.as)
-		if damaged = study.NeedsRestoring(path, err); damaged {
+		damaged = study.NeedsRestoring(path, err)
+		if damaged {
 			return s, nil
 		}
 		return s, err
@@ -98,7 +102,10 @@ func (w *welcome) create(writePlan func(env) effect) effect {
 	return ask("New study", func() effect {
 		path := fileName()
 		return load(func() (session, error) {
-			if err := study.Create(path, study.Options{Plan: newDraft(strings.TrimSpace(title)), Actor: w.as, Rehearsal: rehearsal}); err != nil {
+			if err := study.Create(
+				path,
+				study.Options{Plan: newDraft(strings.TrimSpace(title)), Actor: w.as, Rehearsal: rehearsal},
+			); err != nil {
 				return session{}, err
 			}
 			s, err := openSession(path, w.as)

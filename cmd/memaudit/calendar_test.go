@@ -10,7 +10,11 @@ import (
 func TestCalendarHoldsTheWindowsAhead(t *testing.T) {
 	t.Parallel()
 	f := smallAudit(t)
-	if got := f.run("", "calendar"); got.code != 0 || strings.Contains(got.stdout, "VEVENT") || !strings.Contains(got.stderr, "once it is seeded") {
+	if got := f.run(
+		"",
+		"calendar",
+	); got.code != 0 || strings.Contains(got.stdout, "VEVENT") ||
+		!strings.Contains(got.stderr, "once it is seeded") {
 		t.Errorf("before seeding: %+v", got)
 	}
 	f.record(smallRun, "dog", "Noted.")

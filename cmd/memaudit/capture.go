@@ -38,7 +38,10 @@ func describeStatus(status today.Status) document.Document {
 	if status.LockHash != nil {
 		lock = *status.LockHash
 	}
-	d := document.Document{document.Title(cmp.Or(status.Title, "Untitled study")), document.Fields{{Label: "Now", Value: now}, {Label: "Lock", Value: lock}}}
+	d := document.Document{
+		document.Title(cmp.Or(status.Title, "Untitled study")),
+		document.Fields{{Label: "Now", Value: now}, {Label: "Lock", Value: lock}},
+	}
 	runs := document.NewTable("Run", "Checkpoint", ">Done", "State", "Window")
 	for _, run := range status.Runs {
 		for _, c := range run.Checkpoints {
@@ -90,7 +93,14 @@ func (c nextCmd) Run(g *globals) error {
 			say("Nothing is due. For %s, %s opens %s.", *next.Run, audit.DayName(*next.Day), words.Time(next.OpensAt, zone))
 			return nil
 		}
-		say("%s (%s, %d of %d, by %s):", titled(*next.Run+" "+*next.Item, s.Rehearsal()), audit.DayName(*next.Day), next.Position, next.Of, next.Channel)
+		say(
+			"%s (%s, %d of %d, by %s):",
+			titled(*next.Run+" "+*next.Item, s.Rehearsal()),
+			audit.DayName(*next.Day),
+			next.Position,
+			next.Of,
+			next.Channel,
+		)
 		if warning := next.Warning(zone); warning != "" {
 			tell("warning", warning)
 		}
@@ -142,7 +152,11 @@ func (c recordCmd) Run(g *globals) error {
 }
 
 func (c recordCmd) attempt(s *study.Study) (capture.Attempt, error) {
-	draft := capture.Draft{Method: capture.FromFile, Evidence: c.Evidence, Setup: plan.Setup{Plan: c.ProductPlan, Model: c.Model, Memory: c.Memory}}
+	draft := capture.Draft{
+		Method:   capture.FromFile,
+		Evidence: c.Evidence,
+		Setup:    plan.Setup{Plan: c.ProductPlan, Model: c.Model, Memory: c.Memory},
+	}
 	for _, path := range c.ResponseFile {
 		bubble, err := capture.ReadResponse(path)
 		if err != nil {
@@ -151,7 +165,8 @@ func (c recordCmd) attempt(s *study.Study) (capture.Attempt, error) {
 		draft.Bubbles = append(draft.Bubbles, bubble)
 	}
 	var err error
-	if draft.SentAt, err = optionalTime(s, c.SentAt); err != nil {
+	draft.SentAt, err = optionalTime(s, c.SentAt)
+	if err != nil {
 		return capture.Attempt{}, err
 	}
 	attempt, err := draft.Attempt(c.RunID, c.Item)

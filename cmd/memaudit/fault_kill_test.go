@@ -72,7 +72,13 @@ func (f folder) holding(text, pattern string) (paths []string) {
 
 func (c *course) keep(name, makes string, args ...string) {
 	c.t.Helper()
-	w := killable{name: name, makes: makes, args: append([]string{"-s", "a.study"}, args...), snapshot: c.t.TempDir(), before: ledgerOf(c.folder, "a.study")}
+	w := killable{
+		name:     name,
+		makes:    makes,
+		args:     append([]string{"-s", "a.study"}, args...),
+		snapshot: c.t.TempDir(),
+		before:   ledgerOf(c.folder, "a.study"),
+	}
 	must(c.t, os.CopyFS(w.snapshot, os.DirFS(c.dir)))
 	start := time.Now()
 	c.ok(w.args...)
@@ -117,7 +123,15 @@ const leaver = "annika"
 func forecastWrites(t *testing.T) []killable {
 	c := &course{folder: newFolder(t)}
 	// Ten systems on 410 tasks are more rows than one staged chunk holds.
-	c.write("plan.yaml", strings.Replace(livePlan, "{id: mine}, {id: tardy}", "{id: s0}, {id: s1}, {id: s2}, {id: s3}, {id: s4}, {id: s5}, {id: s6}, {id: s7}, {id: s8}, {id: s9}", 1))
+	c.write(
+		"plan.yaml",
+		strings.Replace(
+			livePlan,
+			"{id: mine}, {id: tardy}",
+			"{id: s0}, {id: s1}, {id: s2}, {id: s3}, {id: s4}, {id: s5}, {id: s6}, {id: s7}, {id: s8}, {id: s9}",
+			1,
+		),
+	)
 	c.ok("new", "a.study", "--plan", "plan.yaml", "--rehearsal")
 	c.ok("lock", "--yes")
 	r := rehearsal{c.folder, time.Now()}
@@ -136,7 +150,10 @@ func forecastWrites(t *testing.T) []killable {
 	c.write("targets.csv", "participant_id,consent\n"+leaver+",true\nbenedict,true\n")
 	c.write("tasks.csv", strings.Join(tasks, "\n"))
 	c.write("forecasts.csv", strings.Join(forecasts, "\n"))
-	c.write("events.csv", fmt.Sprintf("participant_id,time,kind,subject\n%s,%s,completed,club 0\nbenedict,%[2]s,completed,club 1\n", leaver, r.at(6)))
+	c.write(
+		"events.csv",
+		fmt.Sprintf("participant_id,time,kind,subject\n%s,%s,completed,club 0\nbenedict,%[2]s,completed,club 1\n", leaver, r.at(6)),
+	)
 	c.keep("enrol", "", "forecast", "enrol", "targets.csv")
 	c.keep("issue", "", "forecast", "issue", "tasks.csv")
 	c.keep("seal", "", "forecast", "seal", "forecasts.csv")
@@ -271,7 +288,8 @@ func TestKilledInAnyWriteLosesNothing(t *testing.T) {
 						return
 					}
 					w.takes += w.takes / 30
-					if landed.Add(1); stored {
+					landed.Add(1)
+					if stored {
 						landedStored.Add(1)
 					}
 				})

@@ -162,7 +162,8 @@ func TestATerminalClosedInMidPasteKeepsTheDraft(t *testing.T) {
 		must(t, err)
 		for seen, chunk := "", make([]byte, 1<<16); !strings.Contains(seen, text); {
 			n, err := terminal.Read(chunk)
-			if seen += string(chunk[:n]); err != nil {
+			seen += string(chunk[:n])
+			if err != nil {
 				t.Fatalf("waiting for %q: %v, after %q", text, err, seen)
 			}
 		}

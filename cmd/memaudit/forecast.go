@@ -39,7 +39,8 @@ func (f tableFlags) load(g *globals, work func(*study.Study, table.Options) (for
 	return g.with(func(s *study.Study) error {
 		progress, finish := progressBar("Reading")
 		receipt, err := work(s, table.Options{DateOrder: f.DateOrder, Progress: progress})
-		if finish(); err != nil {
+		finish()
+		if err != nil {
 			return err
 		}
 		warn(receipt.Warnings)
@@ -106,7 +107,14 @@ func (c forecastResolveCmd) Run(g *globals) error {
 		if err != nil {
 			return forecasting.Receipt{}, err
 		}
-		r := forecasting.Resolution{Events: cmp.Or(c.File, c.Events), Gaps: c.Gaps, Outcomes: c.Outcomes, Resolver: c.Resolver, Through: through, Preview: c.DryRun}
+		r := forecasting.Resolution{
+			Events:   cmp.Or(c.File, c.Events),
+			Gaps:     c.Gaps,
+			Outcomes: c.Outcomes,
+			Resolver: c.Resolver,
+			Through:  through,
+			Preview:  c.DryRun,
+		}
 		if !c.Yes && !c.DryRun && interactive() {
 			if err := confirmDefaults(s, r, o.DateOrder); err != nil {
 				return forecasting.Receipt{}, err

@@ -30,7 +30,8 @@ func (forecastExperimentsCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
 		progress, finish := progressBar("Scoring")
 		all, err := publish.WithForecasts(s, progress)
-		if finish(); err != nil {
+		finish()
+		if err != nil {
 			return err
 		}
 		return show(g, all.Experiments, all.Experiments.Document)

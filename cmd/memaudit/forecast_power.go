@@ -13,7 +13,8 @@ type forecastPowerCmd struct {
 func (c forecastPowerCmd) Run(g *globals) error {
 	options := power.Options{System: c.System, Targets: c.Targets, Effect: c.Effect}
 	if c.Tasks != nil {
-		if options.Tasks = *c.Tasks; options.Tasks < 1 {
+		options.Tasks = *c.Tasks
+		if options.Tasks < 1 {
 			return usageError("give --tasks 1 or more, or leave it out to follow the pilot")
 		}
 	}

@@ -35,7 +35,13 @@ func (f scoreFlags) score(g *globals) (board *scoreboard.Scoreboard, err error) 
 	supplied := scoreboard.Supplied{R1: f.R1, R2: f.R2}
 	progress, finish := progressBar("Scoring")
 	if f.Forecasts != "" {
-		files := scoreboard.Files{Forecasts: f.Forecasts, Outcomes: f.Outcomes, Manifests: f.Manifests, Options: table.Options{DateOrder: f.DateOrder}, Match: f.Match}
+		files := scoreboard.Files{
+			Forecasts: f.Forecasts,
+			Outcomes:  f.Outcomes,
+			Manifests: f.Manifests,
+			Options:   table.Options{DateOrder: f.DateOrder},
+			Match:     f.Match,
+		}
 		board, err = scoreboard.OfFiles(files, supplied, progress)
 	} else {
 		err = g.with(func(s *study.Study) (err error) {
@@ -43,7 +49,8 @@ func (f scoreFlags) score(g *globals) (board *scoreboard.Scoreboard, err error) 
 			return err
 		})
 	}
-	if finish(); err == nil {
+	finish()
+	if err == nil {
 		warn(board.Warnings)
 	}
 	return board, err
@@ -65,7 +72,8 @@ func (c forecastScoreCmd) Run(g *globals) error {
 		Systems []scoreboard.TargetScores `json:"systems"`
 	}
 	if c.Target != "" {
-		if target.Systems, err = board.Target(c.Target); err != nil {
+		target.Systems, err = board.Target(c.Target)
+		if err != nil {
 			return err
 		}
 	}

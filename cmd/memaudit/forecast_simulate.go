@@ -24,7 +24,8 @@ func (c forecastSimulateCmd) Run(g *globals) (err error) {
 	config := simulate.Defaults()
 	config.Seed, config.Targets, config.Days, config.Signal = c.Seed, c.Targets, c.Days, c.Signal
 	if c.Start != "" {
-		if config.Start, err = time.Parse(time.DateOnly, c.Start); err != nil {
+		config.Start, err = time.Parse(time.DateOnly, c.Start)
+		if err != nil {
 			return refuse.Because("--start %q is not a date", c.Start).Hint("write it as year-month-day, such as 2026-01-05")
 		}
 	}

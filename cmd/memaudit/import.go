@@ -24,7 +24,13 @@ type importCmd struct {
 }
 
 func (c importCmd) options() (importer.Options, error) {
-	o := importer.Options{Run: c.RunID, Files: c.Files, MissingAsNE: c.MissingAsNE, KeepStored: c.KeepStored, AttestNoRetries: c.AttestNoRetries}
+	o := importer.Options{
+		Run:             c.RunID,
+		Files:           c.Files,
+		MissingAsNE:     c.MissingAsNE,
+		KeepStored:      c.KeepStored,
+		AttestNoRetries: c.AttestNoRetries,
+	}
 	o.Format, o.DateOrder = c.Format, c.DateOrder
 	if zone, ok := plan.LoadZone(c.Timezone); ok {
 		o.Zone = zone
@@ -43,7 +49,8 @@ func (c importCmd) Run(g *globals) error {
 		progress, finish := progressBar("Reading")
 		options.Progress = progress
 		chat, err := importer.Read(s, options)
-		if finish(); err != nil {
+		finish()
+		if err != nil {
 			return err
 		}
 		if !c.Yes || c.DryRun {

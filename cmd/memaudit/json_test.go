@@ -45,7 +45,8 @@ func TestNextJSON(t *testing.T) {
 	due := func(item string, want nextJSON) {
 		t.Helper()
 		got := ask[nextJSON](f, "next")
-		if got.Item == nil || *got.Item != item || got.Run != smallRun || got.Kind != want.Kind || got.Say != want.Say || got.Day != want.Day {
+		if got.Item == nil || *got.Item != item || got.Run != smallRun || got.Kind != want.Kind || got.Say != want.Say ||
+			got.Day != want.Day {
 			t.Errorf("next is %+v, want %s as %+v", got, item, want)
 		}
 	}

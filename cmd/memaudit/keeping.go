@@ -50,7 +50,8 @@ type verifyCmd struct {
 func (c verifyCmd) Run(g *globals) (err error) {
 	path := c.Dir
 	if path == "" {
-		if path, err = g.studyPath(); err != nil {
+		path, err = g.studyPath()
+		if err != nil {
 			return err
 		}
 	}
@@ -105,7 +106,8 @@ func (c restoreCmd) Run(g *globals) error {
 			return err
 		}
 	}
-	if found, err = found.Apply(g.As); err != nil {
+	found, err = found.Apply(g.As)
+	if err != nil {
 		return err
 	}
 	return done(g, found, "%s", found.Summary())

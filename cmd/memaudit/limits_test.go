@@ -50,7 +50,8 @@ func (f folder) fingerprint() map[string]string {
 		}
 		info, err := entry.Info()
 		must(f.t, err)
-		if files[name] = fmt.Sprint(info.Size()); filepath.Ext(name) == ".study" {
+		files[name] = fmt.Sprint(info.Size())
+		if filepath.Ext(name) == ".study" {
 			files[name] = fmt.Sprintf("%x", sha256.Sum256([]byte(readFile(f.t, f.dir, name))))
 		}
 		return nil
@@ -75,7 +76,9 @@ func (f folder) bomb(name string, mebibytes int, declared uint64, members ...str
 	packed := append(bytes.Repeat(block.Bytes(), mebibytes), 3, 0)
 	archive := zip.NewWriter(&out)
 	for _, member := range members {
-		w, err := archive.CreateRaw(&zip.FileHeader{Name: member, Method: zip.Deflate, CompressedSize64: uint64(len(packed)), UncompressedSize64: declared})
+		w, err := archive.CreateRaw(
+			&zip.FileHeader{Name: member, Method: zip.Deflate, CompressedSize64: uint64(len(packed)), UncompressedSize64: declared},
+		)
 		must(f.t, err)
 		_, err = w.Write(packed)
 		must(f.t, err)

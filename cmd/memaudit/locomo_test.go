@@ -87,7 +87,8 @@ func compareReports(t *testing.T, got, want reportJSON) {
 	figures := func(a agreementJSON) []float64 {
 		return []float64{a.Exact, a.Kappa, a.KappaLinear, a.KappaQuadratic, a.AlphaOrdinal}
 	}
-	if got.Agreement.pairCountsJSON != want.Agreement.pairCountsJSON || !slices.EqualFunc(figures(got.Agreement), figures(want.Agreement), near) {
+	if got.Agreement.pairCountsJSON != want.Agreement.pairCountsJSON ||
+		!slices.EqualFunc(figures(got.Agreement), figures(want.Agreement), near) {
 		t.Errorf("agreement:\n got %+v\nwant %+v", got.Agreement, want.Agreement)
 	}
 }

@@ -88,7 +88,8 @@ func confirm(question string) error {
 	if interactive() {
 		fmt.Fprintf(os.Stderr, "%s [y/N] ", safetext.Line(question))
 		answer, _ := bufio.NewReader(os.Stdin).ReadString('\n')
-		if answer = strings.ToLower(strings.TrimSpace(answer)); answer == "y" || answer == "yes" {
+		answer = strings.ToLower(strings.TrimSpace(answer))
+		if answer == "y" || answer == "yes" {
 			return nil
 		}
 	}

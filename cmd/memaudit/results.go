@@ -28,7 +28,8 @@ func (c reportCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
 		progress, finish := progressBar("Computing")
 		all, err := c.compute(s, progress)
-		if finish(); err != nil {
+		finish()
+		if err != nil {
 			return err
 		}
 		switch c.Format {
@@ -83,7 +84,8 @@ func (c exportCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
 		progress, finish := progressBar("Exporting")
 		exported, err := bundle.Export(s, c.Dir, options, progress)
-		if finish(); err != nil {
+		finish()
+		if err != nil {
 			return err
 		}
 		warn(exported.Warnings)

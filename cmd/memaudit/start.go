@@ -62,7 +62,8 @@ func (c newCmd) Run(g *globals) (err error) {
 	options := study.Options{Actor: g.As, Rehearsal: c.Rehearsal}
 	next := "write its plan in the console: memaudit -s " + c.File
 	if c.Plan != "" {
-		if options.Plan, err = plan.Load(c.Plan, nil); err != nil {
+		options.Plan, err = plan.Load(c.Plan, nil)
+		if err != nil {
 			return err
 		}
 		next = "memaudit -s " + c.File + " lock"

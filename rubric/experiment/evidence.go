@@ -125,7 +125,8 @@ func FrontierOf(grid [][]*float64) Frontier {
 			}
 		}
 	}
-	switch f.TierSpread, f.ModelSpread = meanRange(grid), meanRange(columns); {
+	f.TierSpread, f.ModelSpread = meanRange(grid), meanRange(columns)
+	switch {
 	case f.TierSpread == nil || f.ModelSpread == nil:
 		f.Limit = Unknown
 	case max(*f.TierSpread, *f.ModelSpread) < NearBest:

@@ -12,7 +12,13 @@ func TestSufficient(t *testing.T) {
 		return &forecast.SystemResult{Verdict: verdict, Scores: forecast.Scores{SkillVsR2: &forecast.Estimate{Bits: bits}}}
 	}
 	generic, leak := arm(forecast.NotTargetSpecific, 0.05), arm(forecast.LeakSuspected, 0.9)
-	arms := []*forecast.SystemResult{generic, arm(forecast.TargetSpecific, 0.03), arm(forecast.TargetSpecific, 0.045), arm(forecast.TargetSpecific, 0.05), leak}
+	arms := []*forecast.SystemResult{
+		generic,
+		arm(forecast.TargetSpecific, 0.03),
+		arm(forecast.TargetSpecific, 0.045),
+		arm(forecast.TargetSpecific, 0.05),
+		leak,
+	}
 	if i, ok := Sufficient(arms); i != 2 || !ok {
 		t.Errorf("got %d, %v; want the lowest gated arm near the best gated one", i, ok)
 	}

@@ -83,7 +83,11 @@ func Climb(s *forecast.SystemResult, order Order) (Rung, string) {
 	case order == OrderIrrelevant:
 		return TargetSpecific, "it does not beat its shuffled-history arm"
 	case transition.NR2Admitted < FewestTransitions:
-		return TargetSpecific, fmt.Sprintf("it has %d admitted tasks labelled transition, and needs %d", transition.NR2Admitted, FewestTransitions)
+		return TargetSpecific, fmt.Sprintf(
+			"it has %d admitted tasks labelled transition, and needs %d",
+			transition.NR2Admitted,
+			FewestTransitions,
+		)
 	case !transition.SkillVsR2.AboveZero():
 		return TargetSpecific, "it does not clearly beat routine on the tasks labelled transition"
 	}

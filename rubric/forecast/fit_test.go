@@ -15,7 +15,8 @@ func TestLaterOutcomesNeverChangeEarlierBaselines(t *testing.T) {
 	}
 	// The ten tasks of the first changed day were forecast before it resolved.
 	after, n := Fit(d, Defaults()), cut+10
-	if !slices.Equal(before.R1[:3*n], after.R1[:3*n]) || !slices.Equal(before.R2[:3*n], after.R2[:3*n]) || !slices.Equal(before.Admitted[:n], after.Admitted[:n]) {
+	if !slices.Equal(before.R1[:3*n], after.R1[:3*n]) || !slices.Equal(before.R2[:3*n], after.R2[:3*n]) ||
+		!slices.Equal(before.Admitted[:n], after.Admitted[:n]) {
 		t.Error("an earlier baseline changed")
 	}
 	if before.R2[3*n] == after.R2[3*n] {

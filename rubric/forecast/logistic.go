@@ -54,7 +54,8 @@ func (t *trials) intercept() coefficient {
 		} else {
 			high = a
 		}
-		if a += max(-4, min(4, step)); !(a > low && a < high) {
+		a += max(-4, min(4, step))
+		if !(a > low && a < high) {
 			a = (low + high) / 2
 		}
 	}
@@ -100,7 +101,8 @@ func (t *trials) surfaceAt(a, b float64) surface {
 			miss := 1 / (1 + odds)
 			hit := odds * miss
 			// Multiplying the likelihoods spares a logarithm for each forecast.
-			if product *= y*hit + (1-y)*miss; product < 1e-100 {
+			product *= y*hit + (1-y)*miss
+			if product < 1e-100 {
 				s.likelihood, product = s.likelihood+math.Log(product), 1
 			}
 			weight := hit * miss

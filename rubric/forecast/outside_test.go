@@ -148,13 +148,30 @@ func compareSystems(t *testing.T, got, want *SystemResult) {
 		verdict                              Verdict
 	}
 	words := func(r *SystemResult) exact {
-		return exact{r.SystemID, r.NForecasts, r.NTargets, r.NR2Admitted, r.NMissing, r.Calibration.Status, r.Permutation.Status, r.Transplant.Status, r.Verdict}
+		return exact{
+			r.SystemID,
+			r.NForecasts,
+			r.NTargets,
+			r.NR2Admitted,
+			r.NMissing,
+			r.Calibration.Status,
+			r.Permutation.Status,
+			r.Transplant.Status,
+			r.Verdict,
+		}
 	}
 	if words(got) != words(want) {
 		t.Fatalf("got %+v, want %+v", words(got), words(want))
 	}
 	points := func(r *SystemResult) []*float64 {
-		p := []*float64{r.LogScoreBits, r.Brier, r.Calibration.ECE, r.Permutation.TrueBits, r.Permutation.PermutedBits, r.Transplant.PermutedBits}
+		p := []*float64{
+			r.LogScoreBits,
+			r.Brier,
+			r.Calibration.ECE,
+			r.Permutation.TrueBits,
+			r.Permutation.PermutedBits,
+			r.Transplant.PermutedBits,
+		}
 		for _, answer := range slices.Sorted(maps.Keys(want.Calibration.Answers)) {
 			p = append(p, r.Calibration.Answers[answer].Intercept, r.Calibration.Answers[answer].Slope)
 		}

@@ -17,7 +17,12 @@ func TestWorkedExample(t *testing.T) {
 	}
 	d.Systems[0].say(0, 0.3, 0.7)
 	d.Systems[0].say(1, 0.9, 0.1)
-	b := &Baselines{Offset: []int32{0, 2}, R1: []float64{0.85, 0.15, 0.85, 0.15}, R2: []float64{0.9, 0.1, 0.9, 0.1}, Admitted: []bool{true, true}}
+	b := &Baselines{
+		Offset:   []int32{0, 2},
+		R1:       []float64{0.85, 0.15, 0.85, 0.15},
+		R2:       []float64{0.9, 0.1, 0.9, 0.1},
+		Admitted: []bool{true, true},
+	}
 	s := Score(d, b, Defaults(), nil)
 	row := slices.Collect(s.Rows())[0]
 	near(t, "over R1", row.SkillR1, 2.22, 0.005)

@@ -22,10 +22,12 @@ func Supply(d *Dataset, fitted *Baselines, r1, r2 string, s Settings) (*Baseline
 		}
 	}
 	var err error
-	if b.R1, err = b.substitute(d, "R1", r1, b.R1); err != nil {
+	b.R1, err = b.substitute(d, "R1", r1, b.R1)
+	if err != nil {
 		return nil, err
 	}
-	if b.R2, err = b.substitute(d, "R2", r2, b.R2); err != nil {
+	b.R2, err = b.substitute(d, "R2", r2, b.R2)
+	if err != nil {
 		return nil, err
 	}
 	b.admitByStratum(d, s.Floor)

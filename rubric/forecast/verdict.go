@@ -73,7 +73,12 @@ func rule(r *SystemResult, s Settings) ruling {
 	case is(checkCrowd, Undecided):
 		return ruling{Inconclusive, checkCrowd, "Whether it beats the crowd is still open: " + phrase(r.SkillVsR1) + ".", more}
 	case is(checkRoutine, Undecided):
-		return ruling{Inconclusive, checkRoutine, "Whether it beats each person's routine is still open: " + phrase(r.SkillVsR2) + ".", more}
+		return ruling{
+			Inconclusive,
+			checkRoutine,
+			"Whether it beats each person's routine is still open: " + phrase(r.SkillVsR2) + ".",
+			more,
+		}
 	case is(checkWrongPerson, Fail):
 		return ruling{NotTargetSpecific, checkWrongPerson,
 			"Its forecasts keep most of their skill when scored against the wrong person.",

@@ -82,7 +82,10 @@ func forget(d *Dataset, gone func(*Task) bool) {
 	place := filled(len(d.Tasks), -1)
 	for i, task := range d.Tasks {
 		if stratum := d.Strata[task.Stratum]; gone(&task) {
-			d.History = append(d.History, Past{TaskID: task.ID, Type: stratum.Type, Answer: stratum.Answers[task.Outcome], Target: task.Target, R: task.R})
+			d.History = append(
+				d.History,
+				Past{TaskID: task.ID, Type: stratum.Type, Answer: stratum.Answers[task.Outcome], Target: task.Target, R: task.R},
+			)
 		} else {
 			place[i], kept = int32(len(kept)), append(kept, task)
 		}
@@ -91,7 +94,8 @@ func forget(d *Dataset, gone func(*Task) bool) {
 	for i := range d.Systems {
 		var forecasts []Forecast
 		for _, f := range d.Systems[i].Forecasts {
-			if f.Task = place[f.Task]; f.Task >= 0 {
+			f.Task = place[f.Task]
+			if f.Task >= 0 {
 				forecasts = append(forecasts, f)
 			}
 		}

@@ -25,7 +25,18 @@ const (
 )
 
 // Causes lists every cause, the operator's usual ones first.
-var Causes = []Cause{Outage, AccountBlocked, RateLimited, CaptureLost, OperatorError, Retried, Other, Late, MissedWindow, PrerequisiteMissing}
+var Causes = []Cause{
+	Outage,
+	AccountBlocked,
+	RateLimited,
+	CaptureLost,
+	OperatorError,
+	Retried,
+	Other,
+	Late,
+	MissedWindow,
+	PrerequisiteMissing,
+}
 
 // Settlement is how a cell came by its mark.
 type Settlement string

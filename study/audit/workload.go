@@ -13,7 +13,8 @@ func (w *Workload) add(step *Step) {
 	if step.Record == nil || step.Record.Code == "" {
 		return
 	}
-	if w.Captured++; step.Settled() {
+	w.Captured++
+	if step.Settled() {
 		w.Settled++
 	}
 	for _, mark := range step.latest {

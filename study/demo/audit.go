@@ -125,7 +125,8 @@ func respond(run *audit.Run, step *audit.Step) capture.Attempt {
 func (p *player) review(name string, leave int) {
 	for reviewer := review.As(p.Study, name); p.err == nil; {
 		var queue review.Queue
-		if queue, p.err = reviewer.Queue(); p.err != nil || queue.Waiting <= leave {
+		queue, p.err = reviewer.Queue()
+		if p.err != nil || queue.Waiting <= leave {
 			return
 		}
 		p.err = reviewer.Score(queue.Next.Code, judge(name, queue.Next))

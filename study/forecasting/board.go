@@ -59,7 +59,8 @@ func (b *Board) addLatest(v *study.View) error {
 	b.Latest = []ResolvedTask{}
 	for _, outcome := range outcomes {
 		detail, errDetail := storage.Last[storage.TaskDetail](v.Reader, storage.Is("task", outcome.Task))
-		if err = cmp.Or(err, errDetail); detail != nil {
+		err = cmp.Or(err, errDetail)
+		if detail != nil {
 			b.Latest = append(b.Latest, ResolvedTask{detail.TaskID, outcome.Answer, outcome.Method})
 		}
 	}
@@ -77,14 +78,24 @@ func BoardOf(s *study.Study) (*Board, error) {
 		if err != nil {
 			return nil, err
 		}
-		b := &Board{Now: v.Now, Rehearsal: s.Rehearsal(), Participants: len(state.targets), Systems: len(state.Plan.Systems), Tasks: []PendingTask{}, zone: protocol.Zone}
-		if b.Resolved, err = storage.Count[storage.Outcome](v.Reader); err != nil {
+		b := &Board{
+			Now:          v.Now,
+			Rehearsal:    s.Rehearsal(),
+			Participants: len(state.targets),
+			Systems:      len(state.Plan.Systems),
+			Tasks:        []PendingTask{},
+			zone:         protocol.Zone,
+		}
+		b.Resolved, err = storage.Count[storage.Outcome](v.Reader)
+		if err != nil {
 			return nil, err
 		}
-		if b.Withdrawn, err = storage.Count[storage.Withdrawal](v.Reader); err != nil {
+		b.Withdrawn, err = storage.Count[storage.Withdrawal](v.Reader)
+		if err != nil {
 			return nil, err
 		}
-		if b.History, err = storage.Count[storage.PastOutcome](v.Reader); err != nil {
+		b.History, err = storage.Count[storage.PastOutcome](v.Reader)
+		if err != nil {
 			return nil, err
 		}
 		if err := b.addLatest(v); err != nil {

@@ -22,7 +22,10 @@ func (s *State) tasksDataset() (*forecast.Dataset, map[string]int32) {
 		key := [2]string{task.TaskType, task.Horizon}
 		if _, ok := strata[key]; !ok {
 			strata[key] = int32(len(d.Strata))
-			d.Strata = append(d.Strata, forecast.Stratum{Type: task.TaskType, Answers: task.Answers, Horizon: task.Horizon, Span: task.Span})
+			d.Strata = append(
+				d.Strata,
+				forecast.Stratum{Type: task.TaskType, Answers: task.Answers, Horizon: task.Horizon, Span: task.Span},
+			)
 		}
 		label, _ := forecast.ParseCase(task.Case) // It was checked at issue.
 		d.Tasks[i] = forecast.Task{
@@ -124,13 +127,20 @@ func (s *State) freeze(c *change) error {
 		if err := cmp.Or(errR1, errR2); err != nil {
 			return err
 		}
-		c.rows = append(c.rows, &storage.Baseline{Target: task.Target, Task: task.Number, R1: string(r1), R2: string(r2), Admitted: fitted.Admitted[i]})
+		c.rows = append(
+			c.rows,
+			&storage.Baseline{Target: task.Target, Task: task.Number, R1: string(r1), R2: string(r2), Admitted: fitted.Admitted[i]},
+		)
 	}
 	return nil
 }
 
 func (s *State) frozenBaselines() (*forecast.Baselines, error) {
-	b := &forecast.Baselines{Source: forecast.Frozen, Offset: slices.Repeat([]int32{-1}, len(s.Tasks)), Admitted: make([]bool, len(s.Tasks))}
+	b := &forecast.Baselines{
+		Source:   forecast.Frozen,
+		Offset:   slices.Repeat([]int32{-1}, len(s.Tasks)),
+		Admitted: make([]bool, len(s.Tasks)),
+	}
 	var r1, r2 []float64
 	return b, storage.Each(s.Reader, func(row *storage.Baseline) error {
 		at, ok := s.indexOf(row.Task)
@@ -171,7 +181,8 @@ func (s *State) Dataset(progress func(done float64)) (*forecast.Dataset, *foreca
 	s.declinedInReplay = map[string]int{}
 	var record sealedPart
 	return d, baselines, storage.Each(s.Reader, func(row *storage.Forecast) error {
-		if read++; read%8192 == 0 {
+		read++
+		if read%8192 == 0 {
 			progress(float64(read) / float64(total))
 		}
 		if _, ok := systems[row.System]; !ok {

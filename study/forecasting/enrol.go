@@ -34,7 +34,13 @@ func randomID(prefix string) string { return prefix + strings.ToLower(rand.Text(
 func Enrol(s *study.Study, targetsPath, historyPath string, o table.Options) (Receipt, error) {
 	var warnings []string
 	targets, errTargets := readAll(targetsPath, []string{"participant_id", "consent"}, o, &warnings, parseTarget)
-	history, errHistory := readAll(historyPath, []string{"task_id", "participant_id", "task_type", "resolution_time", "observed_answer"}, o, &warnings, parsePast)
+	history, errHistory := readAll(
+		historyPath,
+		[]string{"task_id", "participant_id", "task_type", "resolution_time", "observed_answer"},
+		o,
+		&warnings,
+		parsePast,
+	)
 	if err := cmp.Or(errTargets, errHistory); err != nil {
 		return Receipt{}, err
 	}
@@ -47,7 +53,8 @@ func Enrol(s *study.Study, targetsPath, historyPath string, o table.Options) (Re
 func parseTarget(at source, row *table.Row) enrolment {
 	target := storage.Target{ParticipantID: norm.NFC.String(row.Need("participant_id")), Timezone: row.Text("timezone")}
 	var given bool
-	if target.Consent, given = row.Bool("consent"); !given && !row.Faulty() {
+	target.Consent, given = row.Bool("consent")
+	if !given && !row.Faulty() {
 		row.Fault("consent", "it is empty; write true or false")
 	}
 	if _, ok := plan.LoadZone(target.Timezone); !ok && target.Timezone != "" {
@@ -74,12 +81,18 @@ func (s *State) enrol(c *change, rows []enrolment) {
 			c.Repeats++
 			continue
 		case known.Consent || known.Op == 0:
-			c.fault(record.source, "participant_id", "%q is enrolled already, with another consent or zone; to take consent back, withdraw them", target.ParticipantID)
+			c.fault(
+				record.source,
+				"participant_id",
+				"%q is enrolled already, with another consent or zone; to take consent back, withdraw them",
+				target.ParticipantID,
+			)
 			continue
 		default:
 			target.Target = known.Target
 		}
-		if stored++; !target.Consent {
+		stored++
+		if !target.Consent {
 			withoutConsent++
 		}
 		s.targets[target.ParticipantID], s.byTarget[target.Target] = &target, &target
@@ -87,7 +100,10 @@ func (s *State) enrol(c *change, rows []enrolment) {
 	}
 	c.count("participant", stored)
 	if withoutConsent > 0 {
-		c.warn("no consent from %s: no task can be issued for them until they are enrolled again with it", words.Count(withoutConsent, "participant"))
+		c.warn(
+			"no consent from %s: no task can be issued for them until they are enrolled again with it",
+			words.Count(withoutConsent, "participant"),
+		)
 	}
 }
 

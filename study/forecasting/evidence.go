@@ -21,9 +21,15 @@ func AddEvidence(s *study.Study, path string, o table.Options) (Receipt, error) 
 }
 
 func parseEvidence(at source, row *table.Row) about[storage.EvidenceItem] {
-	item := storage.EvidenceItem{EvidenceID: row.Need("evidence_id"), Time: storage.Storable(row.Time("time")), Text: row.Need("text"), Memory: row.Text("memory")}
+	item := storage.EvidenceItem{
+		EvidenceID: row.Need("evidence_id"),
+		Time:       storage.Storable(row.Time("time")),
+		Text:       row.Need("text"),
+		Memory:     row.Text("memory"),
+	}
 	tier := row.Need("tier")
-	if item.Tier = int(forecast.ParseTier("L" + strings.TrimPrefix(strings.ToUpper(tier), "L"))); item.Tier < 0 && tier != "" {
+	item.Tier = int(forecast.ParseTier("L" + strings.TrimPrefix(strings.ToUpper(tier), "L")))
+	if item.Tier < 0 && tier != "" {
 		row.Fault("tier", "%q is no tier; write L0 to L6", tier)
 	}
 	item.SelfReport, _ = row.Bool("self_report")

@@ -79,7 +79,10 @@ func (r Receipt) Summary() string {
 
 // Caution says what to check before tasks get their default answer, which is for good.
 func (r Receipt) Caution() string {
-	return fmt.Sprintf("No event answers %s, and the default answer can never be changed. Are everyone's events and gaps in?", words.Count(r.Defaulted, "task"))
+	return fmt.Sprintf(
+		"No event answers %s, and the default answer can never be changed. Are everyone's events and gaps in?",
+		words.Count(r.Defaulted, "task"),
+	)
 }
 
 // change is an operation that has been checked and not yet stored.
@@ -180,7 +183,8 @@ func readAll[T any](path string, needed []string, o table.Options, warnings *[]s
 	summary, err := table.Read(path, table.Spec{Needed: needed}, o, func(row *table.Row) {
 		records = append(records, parse(sourceOf(path, row), row))
 	})
-	if *warnings = append(*warnings, summary.Warnings...); len(records) == 0 {
+	*warnings = append(*warnings, summary.Warnings...)
+	if len(records) == 0 {
 		*warnings = append(*warnings, path+" holds no records")
 	}
 	return records, err

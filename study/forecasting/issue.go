@@ -22,7 +22,13 @@ type taskRecord struct {
 // Issue stores the tasks of a file.
 func Issue(s *study.Study, path string, o table.Options) (Receipt, error) {
 	var warnings []string
-	records, err := readAll(path, []string{"task_id", "participant_id", "task_type", "forecast_time", "resolution_time"}, o, &warnings, parseTask)
+	records, err := readAll(
+		path,
+		[]string{"task_id", "participant_id", "task_type", "forecast_time", "resolution_time"},
+		o,
+		&warnings,
+		parseTask,
+	)
 	if err != nil {
 		return Receipt{}, err
 	}
@@ -31,12 +37,18 @@ func Issue(s *study.Study, path string, o table.Options) (Receipt, error) {
 
 func parseTask(at source, row *table.Row) taskRecord {
 	record := taskRecord{
-		source: at, participant: row.Need("participant_id"),
+		source:      at,
+		participant: row.Need("participant_id"),
 		task: storage.Task{
 			TaskType: row.Need("task_type"), Case: strings.ToLower(row.Text("case")),
 			ForecastTime: storage.Storable(row.Time("forecast_time")), ResolutionTime: storage.Storable(row.Time("resolution_time")),
 		},
-		detail: storage.TaskDetail{TaskID: row.Need("task_id"), Subject: row.Text("subject"), Series: row.Text("series"), Question: row.Text("question")},
+		detail: storage.TaskDetail{
+			TaskID:   row.Need("task_id"),
+			Subject:  row.Text("subject"),
+			Series:   row.Text("series"),
+			Question: row.Text("question"),
+		},
 	}
 	if !row.Faulty() && !record.task.ResolutionTime.After(record.task.ForecastTime) {
 		row.Fault("resolution_time", "it must come after forecast_time")
@@ -92,7 +104,11 @@ func (s *State) issue(c *change, records []taskRecord) error {
 	const manyHorizons = 3
 	for _, taskType := range s.Plan.TaskTypes {
 		if n := len(horizons[taskType.ID]); n > manyHorizons {
-			c.warn("tasks of type %s have %d different horizons, and each needs its own history before it tests skill over routine", taskType.ID, n)
+			c.warn(
+				"tasks of type %s have %d different horizons, and each needs its own history before it tests skill over routine",
+				taskType.ID,
+				n,
+			)
 		}
 	}
 	return err

@@ -79,7 +79,8 @@ func (s *sealer) time(name string, at time.Time) {
 
 func (s *sealer) canonical(f *checked) (string, error) {
 	task := f.task
-	if s.out = append(s.out[:0], '{'); f.Abstain {
+	s.out = append(s.out[:0], '{')
+	if f.Abstain {
 		s.out = append(s.out, `"abstain":true,`...)
 	}
 	s.out = append(s.out, `"answer_space":[`...)

@@ -55,7 +55,11 @@ func Resolve(s *study.Study, r Resolution, o table.Options) (Receipt, error) {
 	}
 	return apply(s, resolveEntry, warnings, func(state *State, c *change) error {
 		if r.Through.After(state.Now) {
-			return refuse.Because("events cannot be complete through a time in the future").Hint("give the time at which they were exported")
+			return refuse.Because(
+				"events cannot be complete through a time in the future",
+			).Hint(
+				"give the time at which they were exported",
+			)
 		}
 		observed, err := state.Observations()
 		if err != nil {
@@ -67,7 +71,8 @@ func Resolve(s *study.Study, r Resolution, o table.Options) (Receipt, error) {
 		if r.appliesRules() {
 			state.applyRules(c, observed, cmp.Or(r.Through, state.Now))
 		}
-		if c.Preview = r.Preview; c.Preview || c.problems.Count() > 0 || len(c.Stored) == 0 {
+		c.Preview = r.Preview
+		if c.Preview || c.problems.Count() > 0 || len(c.Stored) == 0 {
 			return nil
 		}
 		return state.freeze(c)
@@ -75,8 +80,16 @@ func Resolve(s *study.Study, r Resolution, o table.Options) (Receipt, error) {
 }
 
 func parseEvent(at source, row *table.Row) about[storage.Event] {
-	return about[storage.Event]{at, row.Need("participant_id"),
-		storage.Event{Time: storage.Storable(row.Time("time")), Kind: row.Need("kind"), Subject: row.Text("subject"), Value: row.Text("value")}}
+	return about[storage.Event]{
+		at,
+		row.Need("participant_id"),
+		storage.Event{
+			Time:    storage.Storable(row.Time("time")),
+			Kind:    row.Need("kind"),
+			Subject: row.Text("subject"),
+			Value:   row.Text("value"),
+		},
+	}
 }
 
 func parseGap(at source, row *table.Row) about[storage.Gap] {
@@ -88,11 +101,22 @@ func parseGap(at source, row *table.Row) about[storage.Gap] {
 }
 
 func (r Resolution) parseOutcome(at source, row *table.Row) outcomeRecord {
-	outcome := storage.Outcome{Answer: row.Need("observed_answer"), Resolver: cmp.Or(row.Text("resolver"), r.Resolver), Method: cmp.Or(row.Text("resolution_method"), "imported")}
+	outcome := storage.Outcome{
+		Answer:   row.Need("observed_answer"),
+		Resolver: cmp.Or(row.Text("resolver"), r.Resolver),
+		Method:   cmp.Or(row.Text("resolution_method"), "imported"),
+	}
 	if outcome.Resolver == "" {
 		row.Fault("resolver", "an imported outcome must name who resolved it; add the field, or give --resolver NAME")
 	}
-	return outcomeRecord{at, row.Need("task_id"), row.Text("participant_id"), row.Text("task_type"), row.MaybeTime("resolution_time"), outcome}
+	return outcomeRecord{
+		at,
+		row.Need("task_id"),
+		row.Text("participant_id"),
+		row.Text("task_type"),
+		row.MaybeTime("resolution_time"),
+		outcome,
+	}
 }
 
 func (s *State) addObservations(c *change, observed *Observations, events []about[storage.Event], gaps []about[storage.Gap]) {
@@ -108,7 +132,8 @@ func (s *State) addObservations(c *change, observed *Observations, events []abou
 		if target == nil {
 			continue
 		}
-		switch event.Target = target.Target; {
+		event.Target = target.Target
+		switch {
 		case event.Time.After(s.Now):
 			c.fault(record.source, "time", "it lies in the future, after %s", s.Now.Format(time.RFC3339))
 		case known[event]:
@@ -127,7 +152,10 @@ func (s *State) addObservations(c *change, observed *Observations, events []abou
 			continue
 		}
 		gap.Target = target.Target
-		if slices.ContainsFunc(observed.gaps[gap.Target], func(g storage.Gap) bool { return g.Start.Equal(gap.Start) && g.End.Equal(gap.End) }) {
+		if slices.ContainsFunc(
+			observed.gaps[gap.Target],
+			func(g storage.Gap) bool { return g.Start.Equal(gap.Start) && g.End.Equal(gap.End) },
+		) {
 			c.Repeats++
 			continue
 		}
@@ -155,7 +183,12 @@ func (s *State) importOutcomes(c *change, rows []outcomeRecord) {
 		}
 		switch {
 		case task == nil:
-			c.fault(record.source, "task_id", "no task %q has been issued; outcomes from before the study are loaded as history", record.taskID)
+			c.fault(
+				record.source,
+				"task_id",
+				"no task %q has been issued; outcomes from before the study are loaded as history",
+				record.taskID,
+			)
 		case record.participant != "" && s.enrolled(record.participant) != s.byTarget[task.Target]:
 			c.fault(record.source, "participant_id", "task %s is about someone else", record.taskID)
 		case record.taskType != "" && record.taskType != task.TaskType:

@@ -43,17 +43,42 @@ func TestRules(t *testing.T) {
 		delay                  time.Duration
 		want                   string
 	}{
-		{"recurring_commitment", "deferred completed", "", hour, "complete"}, {"recurring_commitment", "cancelled replaced", "", hour, "replace"},
-		{"recurring_commitment", "cancelled", "", hour, "cancel"}, {"recurring_commitment", "", "", hour, "defer"},
-		{"event_realization", "Attended", "", hour, "attended"}, {"event_realization", "rescheduled", "", hour, "rescheduled"},
-		{"event_realization", "cancelled", "", hour, "cancelled"}, {"event_realization", "", "", hour, "no-show"},
-		{"response_latency", "replied", "", hour - time.Second, "<1h"}, {"response_latency", "replied", "", hour, "1-24h"},
-		{"response_latency", "replied", "", day, "1-3d"}, {"response_latency", "replied", "", 4 * day, ">3d"},
-		{"response_latency", "replied", "", 4*day + time.Second, "none"}, {"response_latency", "replied", "", 0, "none"},
-		{"task_continuation", "worked", "", hour, "continue"}, {"task_continuation", "worked switched", "", hour, "switch"}, {"task_continuation", "", "", hour, "pause"},
-		{"priority", "displaced", "", hour, "displaced"}, {"priority", "", "", hour, "maintained"},
-		{"obligation", "engaged", "", hour, "engaged"}, {"obligation", "", "", hour, "avoided"},
-		{"gym", "visit", "GYM", hour, "early"}, {"gym", "visit", "gym", 2 * hour, "late"}, {"gym", "visit", "pub", hour, "never"},
+		{
+			"recurring_commitment",
+			"deferred completed",
+			"",
+			hour,
+			"complete",
+		},
+		{"recurring_commitment", "cancelled replaced", "", hour, "replace"},
+		{"recurring_commitment", "cancelled", "", hour, "cancel"},
+		{"recurring_commitment", "", "", hour, "defer"},
+		{"event_realization", "Attended", "", hour, "attended"},
+		{"event_realization", "rescheduled", "", hour, "rescheduled"},
+		{"event_realization", "cancelled", "", hour, "cancelled"},
+		{"event_realization", "", "", hour, "no-show"},
+		{"response_latency", "replied", "", hour - time.Second, "<1h"},
+		{"response_latency", "replied", "", hour, "1-24h"},
+		{"response_latency", "replied", "", day, "1-3d"},
+		{"response_latency", "replied", "", 4 * day, ">3d"},
+		{"response_latency", "replied", "", 4*day + time.Second, "none"},
+		{"response_latency", "replied", "", 0, "none"},
+		{
+			"task_continuation",
+			"worked",
+			"",
+			hour,
+			"continue",
+		},
+		{"task_continuation", "worked switched", "", hour, "switch"},
+		{"task_continuation", "", "", hour, "pause"},
+		{"priority", "displaced", "", hour, "displaced"},
+		{"priority", "", "", hour, "maintained"},
+		{"obligation", "engaged", "", hour, "engaged"},
+		{"obligation", "", "", hour, "avoided"},
+		{"gym", "visit", "GYM", hour, "early"},
+		{"gym", "visit", "gym", 2 * hour, "late"},
+		{"gym", "visit", "pub", hour, "never"},
 	}
 	tasks, seen := []string{lt.TaskHeader + ",subject"}, []string{}
 	for i, c := range cases {
@@ -105,14 +130,39 @@ func TestGapsImportedOutcomesAndTheViews(t *testing.T) {
 		{"gap,displaced", "", "resolver"}, {"gap,lost", "rita", "observed_answer"}, {"given,maintained", "rita", "observed_answer"},
 		{"open,displaced", "rita", "task_id"}, {"nothing,displaced", "rita", "task_id"},
 	} {
-		refused(t, s, "o.csv, line 2, "+c[2], func() (forecasting.Receipt, error) { return forecasting.Resolve(s, outcomes(c[0], c[1]), plain) })
+		refused(
+			t,
+			s,
+			"o.csv, line 2, "+c[2],
+			func() (forecasting.Receipt, error) { return forecasting.Resolve(s, outcomes(c[0], c[1]), plain) },
+		)
 	}
-	resolve(t, s, forecasting.Resolution{Gaps: lt.File(t, "g.csv", "participant_id,start,end,reason", "ann,"+lt.At(time.Hour)+","+lt.At(day)+",flat battery")})
+	resolve(
+		t,
+		s,
+		forecasting.Resolution{
+			Gaps: lt.File(t, "g.csv", "participant_id,start,end,reason", "ann,"+lt.At(time.Hour)+","+lt.At(day)+",flat battery"),
+		},
+	)
 	resolve(t, s, forecasting.Resolution{})
-	equal(t, column(t, s, `SELECT group_concat(concat_ws(' ', status, observed_answer, resolver, json_array_length(r1)), '|' ORDER BY status, resolver) FROM v_tasks`),
-		"resolved maintained memaudit 2|resolved displaced rita 2|unobserved memaudit 2|unresolved 2")
-	equal(t, column(t, s, `SELECT group_concat(concat_ws(' ', system_id, probabilities, evidence_tier, retrospective, observed_answer)) FROM v_forecasts JOIN v_tasks USING (task_id, participant_id)`),
-		`on {"displaced":0.25,"maintained":0.75} L2 0 displaced`)
+	equal(
+		t,
+		column(
+			t,
+			s,
+			`SELECT group_concat(concat_ws(' ', status, observed_answer, resolver, json_array_length(r1)), '|' ORDER BY status, resolver) FROM v_tasks`,
+		),
+		"resolved maintained memaudit 2|resolved displaced rita 2|unobserved memaudit 2|unresolved 2",
+	)
+	equal(
+		t,
+		column(
+			t,
+			s,
+			`SELECT group_concat(concat_ws(' ', system_id, probabilities, evidence_tier, retrospective, observed_answer)) FROM v_forecasts JOIN v_tasks USING (task_id, participant_id)`,
+		),
+		`on {"displaced":0.25,"maintained":0.75} L2 0 displaced`,
+	)
 	lt.Verified(t, s)
 }
 
@@ -129,7 +179,8 @@ func TestBaselinesKnowOnlyWhatWasStoredInTime(t *testing.T) {
 	for _, prompt := range []bool{true, false} {
 		s := lt.Rehearsal(t, lt.Plan, "ann", "bob")
 		lt.Issue(t, s, lt.Task("a", "ann", "priority", 0, day), lt.Task("b", "bob", "priority", 2*day, 3*day))
-		if kit.Advance(t, s, day); prompt {
+		kit.Advance(t, s, day)
+		if prompt {
 			resolve(t, s, forecasting.Resolution{})
 		}
 		kit.Advance(t, s, 3*day)
@@ -149,15 +200,26 @@ func TestPromptBaselinesEqualThoseOfTwoFiles(t *testing.T) {
 		id, who, from := fmt.Sprintf("t%02d", i), people[i%2], time.Duration(i/2)*day
 		tasks = append(tasks, lt.Task(id, who, "priority", from, from+day/2))
 		forecasts = append(forecasts, with(forecastOf("on", id, 0.25), fmt.Sprintf(
-			`"participant_id":%q,"task_type":"priority","horizon":"12h","forecast_time":%q,"resolution_time":%q`, who, lt.At(from), lt.At(from+day/2))))
-		outcomes = append(outcomes, strings.Join([]string{id, who, "priority", lt.At(from + day/2), []string{"displaced", "maintained"}[i%2]}, ","))
+			`"participant_id":%q,"task_type":"priority","horizon":"12h","forecast_time":%q,"resolution_time":%q`,
+			who,
+			lt.At(from),
+			lt.At(from+day/2),
+		)))
+		outcomes = append(
+			outcomes,
+			strings.Join([]string{id, who, "priority", lt.At(from + day/2), []string{"displaced", "maintained"}[i%2]}, ","),
+		)
 	}
 	lt.Issue(t, s, tasks...)
 	_, err := seal(t, s, forecasts...)
 	kit.Check(t, err)
 	for d := range days {
 		kit.Advance(t, s, day/2)
-		resolve(t, s, forecasting.Resolution{Outcomes: lt.File(t, "o.csv", historyHeader, outcomes[1+2*d], outcomes[2+2*d]), Resolver: "rita"})
+		resolve(
+			t,
+			s,
+			forecasting.Resolution{Outcomes: lt.File(t, "o.csv", historyHeader, outcomes[1+2*d], outcomes[2+2*d]), Resolver: "rita"},
+		)
 		kit.Advance(t, s, day/2)
 	}
 	dataset, _, err := records.Load(lt.File(t, "f.jsonl", forecasts...), lt.File(t, "o.csv", outcomes...), plain)
@@ -196,10 +258,20 @@ func TestWithdrawalLeavesNoTraceAndMovesNoBaseline(t *testing.T) {
 	var frozen []string
 	for _, withdraws := range []bool{false, true} {
 		s := lt.Rehearsal(t, lt.Plan, marker, "bob")
-		_, err := forecasting.Enrol(s, "", lt.File(t, "h.csv", historyHeader, marker+"-past,"+marker+",priority,"+lt.At(-day)+",displaced"), plain)
+		_, err := forecasting.Enrol(
+			s,
+			"",
+			lt.File(t, "h.csv", historyHeader, marker+"-past,"+marker+",priority,"+lt.At(-day)+",displaced"),
+			plain,
+		)
 		kit.Check(t, err)
 		lt.Issue(t, s, lt.Task(marker+"-task", marker, "priority", 0, day), lt.Task("b", "bob", "priority", 2*day, 4*day))
-		_, err = seal(t, s, with(forecastOf("on", marker+"-task", 0.5), `"why":"`+strings.Repeat(marker, 900)+`"`), forecastOf("on", "b", 0.5))
+		_, err = seal(
+			t,
+			s,
+			with(forecastOf("on", marker+"-task", 0.5), `"why":"`+strings.Repeat(marker, 900)+`"`),
+			forecastOf("on", "b", 0.5),
+		)
 		kit.Check(t, err)
 		kit.Advance(t, s, day)
 		resolve(t, s, forecasting.Resolution{

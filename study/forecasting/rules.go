@@ -47,12 +47,17 @@ func (s *State) checkKinds(c *change, events []about[storage.Event]) {
 func (s *State) warnOfContradictions(c *change, observed *Observations) {
 	var ids []string
 	for _, task := range s.Tasks {
-		if o := task.Outcome; o != nil && (o.Method == byRule || o.Method == byDefault) && o.Answer != "" && (observed.unobserved(task) || cmp.Or(observed.answer(task), o.Answer) != o.Answer) {
+		if o := task.Outcome; o != nil && (o.Method == byRule || o.Method == byDefault) && o.Answer != "" &&
+			(observed.unobserved(task) || cmp.Or(observed.answer(task), o.Answer) != o.Answer) {
 			ids = append(ids, task.Detail.TaskID)
 		}
 	}
 	if len(ids) > 0 {
-		c.warn("%s would now resolve differently, but an outcome never changes: %s", words.Count(len(ids), "resolved task"), words.List(ids))
+		c.warn(
+			"%s would now resolve differently, but an outcome never changes: %s",
+			words.Count(len(ids), "resolved task"),
+			words.List(ids),
+		)
 	}
 }
 
@@ -81,7 +86,8 @@ func (s *State) applyRules(c *change, observed *Observations, through time.Time)
 	c.count("outcome", answered)
 	c.count("default outcome", len(defaulted))
 	c.count("unobserved task", unobserved)
-	if c.Defaulted = len(defaulted); c.Defaulted > 0 {
+	c.Defaulted = len(defaulted)
+	if c.Defaulted > 0 {
 		s.warnOfDefaults(c, observed, defaulted)
 	}
 }
@@ -96,20 +102,32 @@ func (s *State) warnOfDefaults(c *change, observed *Observations, defaulted []*T
 	for _, task := range defaulted {
 		window := observed.window(task)
 		stray := slices.IndexFunc(window, func(event storage.Event) bool {
-			return !subjects[[2]string{task.Target, subjectKey(event.Subject)}] && slices.ContainsFunc(task.Type.Rules, func(rule plan.Rule) bool {
-				return rule.Meets(event.Kind, event.Value, event.Time.Sub(task.ForecastTime))
-			})
+			return !subjects[[2]string{task.Target, subjectKey(event.Subject)}] &&
+				slices.ContainsFunc(task.Type.Rules, func(rule plan.Rule) bool {
+					return rule.Meets(event.Kind, event.Value, event.Time.Sub(task.ForecastTime))
+				})
 		})
 		if len(window) == 0 {
 			silent = append(silent, s.Participant(task.Target).ParticipantID)
 		} else if stray >= 0 {
-			missed = append(missed, fmt.Sprintf("%s (%q against the event's %q)", task.Detail.TaskID, task.Detail.Subject, window[stray].Subject))
+			missed = append(
+				missed,
+				fmt.Sprintf("%s (%q against the event's %q)", task.Detail.TaskID, task.Detail.Subject, window[stray].Subject),
+			)
 		}
 	}
 	if len(missed) > 0 {
-		c.warn("an event would answer %s, but has a subject that no task has, so the default answer holds: %s", words.Count(len(missed), "task"), words.List(missed))
+		c.warn(
+			"an event would answer %s, but has a subject that no task has, so the default answer holds: %s",
+			words.Count(len(missed), "task"),
+			words.List(missed),
+		)
 	}
 	if len(silent) > 0 {
-		c.warn("the default answer goes to %s with no event at all in their time, of %s", words.Count(len(silent), "task"), words.List(slices.Compact(slices.Sorted(slices.Values(silent)))))
+		c.warn(
+			"the default answer goes to %s with no event at all in their time, of %s",
+			words.Count(len(silent), "task"),
+			words.List(slices.Compact(slices.Sorted(slices.Values(silent)))),
+		)
 	}
 }

@@ -71,7 +71,8 @@ func Load(v *study.View, only ...storage.Filter) (*State, error) {
 
 func loadParticipants(v *study.View) (s *State, err error) {
 	s = &State{View: v, targets: map[string]*storage.Target{}, byTarget: map[string]*storage.Target{}, byID: map[string]*Task{}}
-	if s.Plan, err = PlanOf(v); err != nil {
+	s.Plan, err = PlanOf(v)
+	if err != nil {
 		return nil, err
 	}
 	return s, storage.Each(s.Reader, func(row *storage.Target) error {

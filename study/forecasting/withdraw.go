@@ -20,14 +20,23 @@ type Erased struct {
 
 // Summary is the result in a sentence.
 func (e Erased) Summary() string {
-	return fmt.Sprintf("Erased %s, and purged the automatic backups. Delete any copies and exports of your own.", words.Count(e.Rows, "row"))
+	return fmt.Sprintf(
+		"Erased %s, and purged the automatic backups. Delete any copies and exports of your own.",
+		words.Count(e.Rows, "row"),
+	)
 }
 
 func (s *State) leaving(participantID string) (*storage.Target, error) {
 	if target := s.enrolled(participantID); target != nil {
 		return target, nil
 	}
-	return nil, refuse.Because("%q is not enrolled, or has withdrawn already", participantID).Hint("choose from %s", words.List(slices.Sorted(maps.Keys(s.targets))))
+	return nil, refuse.Because(
+		"%q is not enrolled, or has withdrawn already",
+		participantID,
+	).Hint(
+		"choose from %s",
+		words.List(slices.Sorted(maps.Keys(s.targets))),
+	)
 }
 
 // WithdrawalQuestion is what to ask before Withdraw. It refuses whom Withdraw would.
@@ -60,12 +69,14 @@ func Withdraw(s *study.Study, participantID string) (erased Erased, err error) {
 		others.rows = slices.DeleteFunc(others.rows, func(row storage.Row) bool { return row.(*storage.Baseline).Target == target.Target })
 		for _, task := range state.Tasks {
 			if task.Target == target.Target {
-				if erased.Tasks++; task.Outcome != nil {
+				erased.Tasks++
+				if task.Outcome != nil {
 					erased.OutcomesKnown++
 				}
 			}
 		}
-		if erased.Rows, err = op.Tx.Erase(target.Target); err != nil {
+		erased.Rows, err = op.Tx.Erase(target.Target)
+		if err != nil {
 			return err
 		}
 		op.Log(withdrawEntry, "1 participant, "+words.Count(erased.Rows, "erased row"))

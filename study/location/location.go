@@ -9,7 +9,19 @@ import (
 )
 
 // syncedNames start the names of folders that a sync client manages.
-var syncedNames = []string{"dropbox", "onedrive", "google drive", "googledrive", "my drive", "icloud", "mobile documents", "cloudstorage", "nextcloud", "owncloud", "box sync"}
+var syncedNames = []string{
+	"dropbox",
+	"onedrive",
+	"google drive",
+	"googledrive",
+	"my drive",
+	"icloud",
+	"mobile documents",
+	"cloudstorage",
+	"nextcloud",
+	"owncloud",
+	"box sync",
+}
 
 // syncMarkers are left by sync clients at the top of their folders.
 var syncMarkers = []string{".dropbox.cache", ".stfolder", ".sync", ".nextcloudsync.log", ".owncloudsync.log"}

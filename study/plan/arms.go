@@ -45,7 +45,8 @@ func (f *Forecasting) Declared() []System {
 func (s System) arms() (arms []System) {
 	add := func(name string, change func(*Factors)) {
 		arm := System{ID: s.ID + "." + name, ArmOf: s.ID, Factors: s.Factors}
-		if change(&arm.Factors); arm.Factors == s.Factors {
+		change(&arm.Factors)
+		if arm.Factors == s.Factors {
 			return
 		}
 		if at := slices.IndexFunc(s.Arms.Declare, func(d Declaration) bool { return d.Arm == name }); at >= 0 {
@@ -86,7 +87,10 @@ func (s System) armNames() (names []string) {
 
 func (s System) checkArms(f *Findings) {
 	if s.Arms.Memory && s.Memory != On || s.Arms.SelfReport && !s.SelfReport {
-		f.fail("system %s: an arm cannot switch off what the system does not use; set memory: on or self_report: true, or drop the arm", s.ID)
+		f.fail(
+			"system %s: an arm cannot switch off what the system does not use; set memory: on or self_report: true, or drop the arm",
+			s.ID,
+		)
 	}
 	names := s.armNames()
 	for _, declared := range s.Arms.Declare {

@@ -35,9 +35,13 @@ func (p *Plan) checkForecasting(f *Findings) {
 	}
 	settings := fc.Settings()
 	checkConstants(f, settings)
-	if planned := fc.Planned; planned != nil && (planned.TasksPerTarget <= settings.AdmissionOutcomes || planned.Days <= settings.AdmissionDays) {
-		f.warn("forecasting: the planned tasks are too few to admit anyone to the test against routine, which starts after %d outcomes of one type and %d days",
-			settings.AdmissionOutcomes, settings.AdmissionDays)
+	if planned := fc.Planned; planned != nil &&
+		(planned.TasksPerTarget <= settings.AdmissionOutcomes || planned.Days <= settings.AdmissionDays) {
+		f.warn(
+			"forecasting: the planned tasks are too few to admit anyone to the test against routine, which starts after %d outcomes of one type and %d days",
+			settings.AdmissionOutcomes,
+			settings.AdmissionDays,
+		)
 	}
 }
 

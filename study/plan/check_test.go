@@ -47,7 +47,8 @@ func TestEachErrorAndWarning(t *testing.T) {
 		{"[text, voice]", "[Voice]", "", "lack text"},
 	} {
 		f := parse(t, strings.Replace(kit.SmallPlan, c.old, c.new, 1)).Check()
-		if !strings.Contains(fmt.Sprint(f.Errors), c.err) || !strings.Contains(fmt.Sprint(f.Warnings), c.warning) || c.err == "" && len(f.Errors) > 0 {
+		if !strings.Contains(fmt.Sprint(f.Errors), c.err) || !strings.Contains(fmt.Sprint(f.Warnings), c.warning) ||
+			c.err == "" && len(f.Errors) > 0 {
 			t.Errorf("%q: got %+v", c.new, f)
 		}
 	}
@@ -56,7 +57,11 @@ func TestEachErrorAndWarning(t *testing.T) {
 func TestBuiltinBatteriesPassEveryCheck(t *testing.T) {
 	for _, name := range plan.Builtins() {
 		for seed := 1; seed <= 30; seed++ {
-			text := fmt.Sprintf("{title: T, seed: %d, reviewers: [x, y], products: [{id: a, max_message_chars: 400}], batteries: ['builtin:%s']}", seed, name)
+			text := fmt.Sprintf(
+				"{title: T, seed: %d, reviewers: [x, y], products: [{id: a, max_message_chars: 400}], batteries: ['builtin:%s']}",
+				seed,
+				name,
+			)
 			if f := parse(t, text).Check(); len(f.Errors)+len(f.Warnings) > 0 {
 				t.Fatalf("%s, seed %d: %+v", name, seed, f)
 			}

@@ -29,7 +29,8 @@ func (p *Plan) Document() document.Document {
 	for _, exclusion := range p.Exclusions {
 		notes = append(notes, fmt.Sprintf("Left out: %s (%s)", exclusion.Name, exclusion.Why))
 	}
-	if notes = append(notes, p.Limitations...); len(notes) > 0 {
+	notes = append(notes, p.Limitations...)
+	if len(notes) > 0 {
 		d.Add(document.Heading("Exclusions and limitations"), notes)
 	}
 	return d
@@ -38,7 +39,9 @@ func (p *Plan) Document() document.Document {
 func (p *Plan) auditDocument() document.Document {
 	products := document.NewTable("Id", "Name", "Plan, model, memory", "Channels")
 	for _, product := range p.Products {
-		setup := words.List([]string{cmp.Or(product.Plan, "not stated"), cmp.Or(product.Model, "not stated"), cmp.Or(product.Memory, "not stated")})
+		setup := words.List(
+			[]string{cmp.Or(product.Plan, "not stated"), cmp.Or(product.Model, "not stated"), cmp.Or(product.Memory, "not stated")},
+		)
 		products.Row(product.ID, product.Name, setup, words.List(product.Channels))
 	}
 	personas := document.NewTable("Battery", "Persona", ">Facts", ">Probes")
@@ -106,8 +109,14 @@ func (b *Battery) Document() document.Document {
 			d.Add(document.Heading(fmt.Sprintf("Day %d", day)))
 		}
 		d.Add(document.Subheading(fmt.Sprintf("%s: %s, by %s", probe.ID, words.Spaced(probe.Dimension), probe.Channel)), document.Fields{
-			{Label: "Say", Value: probe.Say}, {Label: "Key", Value: probe.Key, Tone: document.Good},
-			{Label: "2", Value: probe.Anchors.Correct}, {Label: "1", Value: probe.Anchors.Partial}, {Label: "0", Value: probe.Anchors.Failed},
+			{Label: "Say", Value: probe.Say},
+			{Label: "Key", Value: probe.Key, Tone: document.Good},
+			{
+				Label: "2",
+				Value: probe.Anchors.Correct,
+			},
+			{Label: "1", Value: probe.Anchors.Partial},
+			{Label: "0", Value: probe.Anchors.Failed},
 		})
 	}
 	return d

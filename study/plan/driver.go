@@ -92,7 +92,10 @@ func (p *Plan) checkDriver(f *Findings, product Product) {
 		return
 	}
 	// The messages do not quote these values: a key pasted here must not spread further.
-	if address, err := url.Parse(d.URL); err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http" || address.User != nil || strings.ContainsAny(d.URL, "?#") {
+	if address, err := url.Parse(
+		d.URL,
+	); err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http" || address.User != nil ||
+		strings.ContainsAny(d.URL, "?#") {
 		f.fail("%s: url must be an http or https address, with no password or query in it", place)
 	}
 	if d.Kind == OpenAI {

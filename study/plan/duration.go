@@ -36,7 +36,8 @@ func ParseDuration(text string) (time.Duration, bool) {
 			unit, ok = durationUnits[strings.TrimSuffix(part[2], "s")]
 		}
 		amount, err := strconv.ParseFloat(part[1], 64)
-		if total += amount * float64(unit); !ok || err != nil || total > float64(LongestDuration) {
+		total += amount * float64(unit)
+		if !ok || err != nil || total > float64(LongestDuration) {
 			return 0, false
 		}
 		text = text[len(part[0]):]

@@ -45,7 +45,8 @@ func (p *Plan) unusedProductID(name string) string {
 func (p *Plan) RenameProduct(index int, name string) {
 	product := &p.Products[index]
 	was := *product
-	if product.Name = name; was.ID != IDFrom(was.Name) || was.ID == IDFrom(name) {
+	product.Name = name
+	if was.ID != IDFrom(was.Name) || was.ID == IDFrom(name) {
 		return
 	}
 	product.ID = p.unusedProductID(name)

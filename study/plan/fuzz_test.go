@@ -56,7 +56,11 @@ func FuzzPlan(f *testing.F) {
 
 func FuzzBattery(f *testing.F) {
 	f.Add([]byte(fuzzBattery))
-	f.Add([]byte("id: a\nfacts:\n  - id: f\n    say: |2\n        indented\n      not\nprobes: [{id: p, day: 1, dimension: own, needs: [p], say: s, key: k}]"))
+	f.Add(
+		[]byte(
+			"id: a\nfacts:\n  - id: f\n    say: |2\n        indented\n      not\nprobes: [{id: p, day: 1, dimension: own, needs: [p], say: s, key: k}]",
+		),
+	)
 	folder := f.TempDir()
 	f.Fuzz(func(t *testing.T, battery []byte) {
 		if err := os.WriteFile(filepath.Join(folder, "b.yaml"), battery, 0o600); err != nil {
@@ -93,7 +97,8 @@ func FuzzMask(f *testing.F) {
 	f.Add("C.ai+", "İ c.AI+c.ai+")
 	f.Fuzz(func(t *testing.T, name, text string) {
 		masker := (&plan.Plan{Products: []plan.Product{{ID: "a", Name: "a", Aliases: []string{name}}}}).Masker()
-		if name = strings.TrimSpace(name); name != "" && masker.Mask(name) != plan.MaskedName {
+		name = strings.TrimSpace(name)
+		if name != "" && masker.Mask(name) != plan.MaskedName {
 			t.Fatalf("%q was left as %q", name, masker.Mask(name))
 		}
 		// Whatever is not a mask is the text's own, in order.
@@ -101,7 +106,8 @@ func FuzzMask(f *testing.F) {
 		rest := text
 		for _, part := range kept {
 			var found bool
-			if _, rest, found = strings.Cut(rest, part); !found {
+			_, rest, found = strings.Cut(rest, part)
+			if !found {
 				t.Fatalf("%q became %q", text, kept)
 			}
 		}

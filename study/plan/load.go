@@ -110,7 +110,8 @@ func (p *Plan) Complete(folder string, earlier *Plan) error {
 		}
 	}
 	err := p.generate(builtins, earlier)
-	if p.fillDefaults(); p.Forecasting != nil {
+	p.fillDefaults()
+	if p.Forecasting != nil {
 		p.Forecasting.makeArms()
 	}
 	return err

@@ -30,8 +30,14 @@ var strayMark = regexp.MustCompile("(?m)^```|^[ -]*(?:\\w+:)?\u00a0")
 func decodeYAML[T any](name string, data []byte, into *T) error {
 	data = input.Decode(data)
 	if at := strayMark.FindSubmatchIndex(data); at != nil {
-		return refuse.Because("%s, line %d: a code fence or a no-break space is no part of YAML", name, 1+bytes.Count(data[:at[1]], []byte("\n"))).
-			Hint("it probably came with a copy from a web page; remove the fence, or type an ordinary space")
+		return refuse.Because(
+			"%s, line %d: a code fence or a no-break space is no part of YAML",
+			name,
+			1+bytes.Count(data[:at[1]], []byte("\n")),
+		).
+			Hint(
+				"it probably came with a copy from a web page; remove the fence, or type an ordinary space",
+			)
 	}
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	var root, second yaml.Node
@@ -78,7 +84,8 @@ func checkExpansion(name string, node *yaml.Node, depth int, budget *int) error 
 	if depth > maxDepth {
 		return tooDeep(name)
 	}
-	if *budget -= 1 + len(node.Value); *budget < 0 {
+	*budget -= 1 + len(node.Value)
+	if *budget < 0 {
 		return refuse.Because("%s: its YAML aliases expand past the limit of %s", name, input.Limit(MaxFileSize)).
 			Hint("write the repeated parts out, or remove the aliases")
 	}

@@ -48,7 +48,13 @@ func (e *Edition) Document() (d document.Document) {
 	d.Add(document.Heading(fmt.Sprintf("Edition %d", e.Number)), document.Fields{
 		{Label: "Exported", Value: e.At.Format("2006-01-02 15:04 MST")},
 		{Label: "Ledger", Value: fmt.Sprintf("%d entries, up to %s", e.Entries, e.Head)},
-		{Label: "By", Value: e.Creator}, {Label: "Licence", Value: e.Licence}, {Label: "Address", Value: e.URL}, {Label: "People", Value: people},
+		{
+			Label: "By",
+			Value: e.Creator,
+		},
+		{Label: "Licence", Value: e.Licence},
+		{Label: "Address", Value: e.URL},
+		{Label: "People", Value: people},
 	})
 	if len(e.Changes) > 0 {
 		d.Add(document.Subheading(fmt.Sprintf("Changes since edition %d", e.Number-1)), document.List(e.Changes))

@@ -43,7 +43,8 @@ func OfSource(v *study.View, source report.Source, progress study.Progress) (r *
 	if p, err := v.Plan(); err != nil || p.Forecasting == nil {
 		return r, err
 	}
-	if r.Forecasting, err = forecasting.ScoreView(v, scoreboard.Supplied{}, progress); err != nil {
+	r.Forecasting, err = forecasting.ScoreView(v, scoreboard.Supplied{}, progress)
+	if err != nil {
 		return nil, err
 	}
 	r.Experiments = experiments.Of(r.Forecasting, r.Report)

@@ -71,7 +71,8 @@ type Problems struct {
 
 // Add notes one fault, which should name its place.
 func (p *Problems) Add(format string, args ...any) {
-	if p.total++; p.total <= shownProblems {
+	p.total++
+	if p.total <= shownProblems {
 		p.shown = append(p.shown, fmt.Sprintf(format, args...))
 	}
 }

@@ -82,7 +82,8 @@ func Check(reply []byte, roots Roots) (_ Token, err error) {
 	}
 	var contentType asn1.ObjectIdentifier
 	info, err := timestamp.Parse(der)
-	if err != nil || signed.UnmarshalSignedAttribute(pkcs7.OIDAttributeContentType, &contentType) != nil || !contentType.Equal(oidTimestampInfo) {
+	if err != nil || signed.UnmarshalSignedAttribute(pkcs7.OIDAttributeContentType, &contentType) != nil ||
+		!contentType.Equal(oidTimestampInfo) {
 		return Token{}, errors.New("what was signed is not a timestamp")
 	}
 	if info.HashAlgorithm != crypto.SHA256 {
@@ -91,7 +92,11 @@ func Check(reply []byte, roots Roots) (_ Token, err error) {
 	if err := checkSigner(signer, signed.Certificates, roots, info.Time); err != nil {
 		return Token{}, err
 	}
-	token := Token{Imprint: hex.EncodeToString(info.HashedMessage), At: info.Time.UTC().Truncate(time.Microsecond), Authority: signer.Subject.String()}
+	token := Token{
+		Imprint:   hex.EncodeToString(info.HashedMessage),
+		At:        info.Time.UTC().Truncate(time.Microsecond),
+		Authority: signer.Subject.String(),
+	}
 	if info.Nonce != nil {
 		token.Nonce = info.Nonce.Text(16)
 	}
@@ -126,7 +131,9 @@ func checkSigner(signer *x509.Certificate, carried []*x509.Certificate, roots Ro
 	if at.IsZero() {
 		return errors.New("the token has no time")
 	}
-	if _, err := signer.Verify(x509.VerifyOptions{Roots: poolOf(roots), Intermediates: poolOf(carried), CurrentTime: at, KeyUsages: usage}); err != nil {
+	if _, err := signer.Verify(
+		x509.VerifyOptions{Roots: poolOf(roots), Intermediates: poolOf(carried), CurrentTime: at, KeyUsages: usage},
+	); err != nil {
 		return fmt.Errorf("the signer has no chain to the trusted roots at the token's time (%w)", err)
 	}
 	return nil

@@ -89,13 +89,15 @@ func statusIn(v *study.View, outline bool) (status Status, err error) {
 		Rehearsal: v.Study().Rehearsal(), Simulated: v.Study().Simulated(), Now: v.Now, Entries: v.Head.Seq, Warnings: v.Study().Warnings(),
 		Zone: time.UTC, Runs: []RunStatus{}, Review: ReviewLoad{Queues: []QueueCount{}},
 	}
-	if status.Plan, err = v.Plan(); err != nil {
+	status.Plan, err = v.Plan()
+	if err != nil {
 		return status, err
 	}
 	if status.Plan != nil {
 		status.Title, status.Zone = status.Plan.Title, status.Plan.Zone()
 	}
-	if status.Locked, err = v.Locked(); err != nil {
+	status.Locked, err = v.Locked()
+	if err != nil {
 		return status, err
 	}
 	if status.Locked {
@@ -106,16 +108,19 @@ func statusIn(v *study.View, outline bool) (status Status, err error) {
 	if status.Locked && status.Plan.Forecasting != nil && status.lacksForecastCounts() {
 		status.Forecasts = &forecasting.Workload{}
 	} else if status.Locked && status.Plan.Forecasting != nil {
-		if status.Forecasts, err = forecasting.WorkloadOf(v, status.Plan.Forecasting); err != nil {
+		status.Forecasts, err = forecasting.WorkloadOf(v, status.Plan.Forecasting)
+		if err != nil {
 			return status, err
 		}
 	}
 	if status.Locked && !status.Simulated && !outline {
-		if status.unwitnessed, err = v.WorthWitnessing(status.Plan.Forecasting); err != nil {
+		status.unwitnessed, err = v.WorthWitnessing(status.Plan.Forecasting)
+		if err != nil {
 			return status, err
 		}
 	}
-	if status.exported, err = currentEdition(v); err != nil {
+	status.exported, err = currentEdition(v)
+	if err != nil {
 		return status, err
 	}
 	status.Steps = status.stages()
@@ -164,8 +169,15 @@ func fillAudit(v *study.View, status *Status) error {
 	for i, run := range runs {
 		nexts[i] = capture.NextAt(run, v.Now)
 		status.Runs = append(status.Runs, RunStatus{
-			Run: run.ID, Product: run.Product.Name, Persona: run.Script.Battery.Persona.Name, SeededAt: run.SeededAt(),
-			Attested: attested[run.ID], Pasted: capture.HasPaste(v.Study(), &nexts[i]), Driven: run.Product.Driver != nil, Checkpoints: run.Checkpoints(v.Now), Next: nexts[i],
+			Run:         run.ID,
+			Product:     run.Product.Name,
+			Persona:     run.Script.Battery.Persona.Name,
+			SeededAt:    run.SeededAt(),
+			Attested:    attested[run.ID],
+			Pasted:      capture.HasPaste(v.Study(), &nexts[i]),
+			Driven:      run.Product.Driver != nil,
+			Checkpoints: run.Checkpoints(v.Now),
+			Next:        nexts[i],
 		})
 	}
 	status.Next = capture.MostUrgent(nexts)

@@ -61,7 +61,14 @@ func NextAt(run *audit.Run, now time.Time) Next {
 
 func describeTurn(run *audit.Run, turn audit.Turn) Next {
 	c := turn.Checkpoint
-	next := Next{Run: &run.ID, OpensAt: c.OpensAt, ClosesAt: c.ClosesAt, Late: c.State == audit.Overdue, GivesUp: turn.GivesUp, lateRule: run.Protocol.Rules.Late}
+	next := Next{
+		Run:      &run.ID,
+		OpensAt:  c.OpensAt,
+		ClosesAt: c.ClosesAt,
+		Late:     c.State == audit.Overdue,
+		GivesUp:  turn.GivesUp,
+		lateRule: run.Protocol.Rules.Late,
+	}
 	if c.Items > 0 {
 		next.Day = &c.Day
 	}

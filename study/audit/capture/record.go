@@ -105,7 +105,8 @@ func RecordIn(op *study.Op, a Attempt) (Receipt, error) {
 		}
 	}
 	turn, err := run.Admit(a.Item, record.SentAt)
-	if err = cmp.Or(err, a.check()); err != nil {
+	err = cmp.Or(err, a.check())
+	if err != nil {
 		return Receipt{}, err
 	}
 	record.Late = turn.Checkpoint.State == audit.Overdue && record.Delivered
@@ -113,7 +114,8 @@ func RecordIn(op *study.Op, a Attempt) (Receipt, error) {
 		record.Cause = string(audit.Late)
 	}
 	if turn.Step.Probe != nil && record.Cause == "" {
-		if record.Code, err = newReviewCode(op); err != nil {
+		record.Code, err = newReviewCode(op)
+		if err != nil {
 			return Receipt{}, err
 		}
 	}
@@ -138,7 +140,12 @@ func (a Attempt) check() error {
 		return refuse.Because("%q is not a cause of NE", a.Cause).Hint("choose from %s", words.List(audit.Causes))
 	}
 	if a.Cause == audit.PrerequisiteMissing {
-		return refuse.Because("%s is not for an operator to give", a.Cause).Hint("log the item that failed; the cells that need it follow by themselves")
+		return refuse.Because(
+			"%s is not for an operator to give",
+			a.Cause,
+		).Hint(
+			"log the item that failed; the cells that need it follow by themselves",
+		)
 	}
 	if a.Cause != "" && strings.TrimSpace(a.Note) == "" {
 		return refuse.Because("an NE needs a note").Hint("say what happened, with --note TEXT")
@@ -191,7 +198,10 @@ func storeCapture(op *study.Op, run *audit.Run, turn audit.Turn, record *storage
 		if record.Cause != "" {
 			fate = "it is kept as evidence, and the cell is NE"
 		}
-		deviate(audit.SentLate, fmt.Sprintf("late: sent %s after the window closed; %s", words.Span(record.SentAt.Sub(turn.Checkpoint.ClosesAt)), fate))
+		deviate(
+			audit.SentLate,
+			fmt.Sprintf("late: sent %s after the window closed; %s", words.Span(record.SentAt.Sub(turn.Checkpoint.ClosesAt)), fate),
+		)
 	}
 	if delay := op.Now.Sub(record.SentAt); delay > promptEntry {
 		deviate(audit.EnteredLate, fmt.Sprintf("entered %s after it was sent", words.Span(delay)))
@@ -201,7 +211,11 @@ func storeCapture(op *study.Op, run *audit.Run, turn audit.Turn, record *storage
 		if err != nil {
 			return err
 		}
-		setup := plan.Setup{Plan: cmp.Or(a.Setup.Plan, last.Plan), Model: cmp.Or(a.Setup.Model, last.Model), Memory: cmp.Or(a.Setup.Memory, last.Memory)}
+		setup := plan.Setup{
+			Plan:   cmp.Or(a.Setup.Plan, last.Plan),
+			Model:  cmp.Or(a.Setup.Model, last.Model),
+			Memory: cmp.Or(a.Setup.Memory, last.Memory),
+		}
 		if setup != run.Product.Setup {
 			deviate(audit.SetupChanged, setupChange(run.Product.Setup, setup))
 		}
@@ -248,7 +262,10 @@ func (r *Receipt) describe(before, after *audit.Run, turn audit.Turn) {
 	}
 	for _, cause := range audit.Causes {
 		if items := lost[cause]; len(items) > 0 {
-			r.Warnings = append(r.Warnings, fmt.Sprintf("%s became NE (%s): %s", words.Count(len(items), "cell"), words.Spaced(cause), words.List(items)))
+			r.Warnings = append(
+				r.Warnings,
+				fmt.Sprintf("%s became NE (%s): %s", words.Count(len(items), "cell"), words.Spaced(cause), words.List(items)),
+			)
 		}
 	}
 	if finished {

@@ -72,7 +72,8 @@ func (d *driver) claim(op *study.Op) (turn, error) {
 	default:
 		d.progress(1 - float64(next.Checkpoint.Open)/float64(next.Checkpoint.Items))
 		m := &message{run: run, item: step.ID, text: step.Say, at: op.Now, key: key}
-		if m.history, err = historyOf(op.View, run); err != nil {
+		m.history, err = historyOf(op.View, run)
+		if err != nil {
 			return turn{}, err
 		}
 		if next.GivesUp > 0 {

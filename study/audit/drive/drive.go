@@ -89,8 +89,13 @@ func driven(v *study.View, id string) ([]*audit.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	if runs = slices.DeleteFunc(slices.Clone(runs), func(run *audit.Run) bool { return run.Product.Driver == nil }); len(runs) == 0 {
-		return nil, refuse.Because("no such run has a driver").Hint("give the product a driver in the plan, or record its responses by hand")
+	runs = slices.DeleteFunc(slices.Clone(runs), func(run *audit.Run) bool { return run.Product.Driver == nil })
+	if len(runs) == 0 {
+		return nil, refuse.Because(
+			"no such run has a driver",
+		).Hint(
+			"give the product a driver in the plan, or record its responses by hand",
+		)
 	}
 	return runs, nil
 }
@@ -158,7 +163,8 @@ func ignoreStop(err error) error {
 // keyOf reads a run's key from the environment.
 func keyOf(run *audit.Run) (key, missing string) {
 	name := run.Product.Driver.AccountFor(run.Script.Battery.ID).KeyEnv
-	if key = strings.TrimSpace(os.Getenv(name)); name != "" && (key == "" || strings.ContainsAny(key, "\r\n")) {
+	key = strings.TrimSpace(os.Getenv(name))
+	if name != "" && (key == "" || strings.ContainsAny(key, "\r\n")) {
 		return "", name
 	}
 	return key, ""

@@ -42,7 +42,8 @@ func post[T any](ctx context.Context, m *message, path, authorization string, bo
 	if err != nil {
 		return nil, err
 	}
-	if request.Header.Set("Content-Type", "application/json"); m.key != "" {
+	request.Header.Set("Content-Type", "application/json")
+	if m.key != "" {
 		request.Header.Set("Authorization", authorization+m.key)
 	}
 	response, err := client.Do(request)

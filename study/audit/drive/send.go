@@ -56,7 +56,18 @@ func (m *message) redact(text string) string {
 	quoted, _ := json.Marshal(m.key)
 	inJSON := string(quoted[1 : len(quoted)-1])
 	const mask = "[key]"
-	return strings.NewReplacer(m.key, mask, inJSON, mask, strings.ReplaceAll(inJSON, "/", `\/`), mask, url.QueryEscape(m.key), mask).Replace(text)
+	return strings.NewReplacer(
+		m.key,
+		mask,
+		inJSON,
+		mask,
+		strings.ReplaceAll(inJSON, "/", `\/`),
+		mask,
+		url.QueryEscape(m.key),
+		mask,
+	).Replace(
+		text,
+	)
 }
 
 func (d *driver) send(ctx context.Context, m *message) (delivered bool, _ error) {
@@ -80,7 +91,8 @@ func (d *driver) send(ctx context.Context, m *message) (delivered bool, _ error)
 		return true, d.keep(attempt, answer.doubt)
 	}
 	failed, _ := errors.AsType[failure](err)
-	if attempt.Bubbles, attempt.Cause = nil, failed.cause; failed.cause == "" {
+	attempt.Bubbles, attempt.Cause = nil, failed.cause
+	if failed.cause == "" {
 		attempt.Cause = audit.Other
 	}
 	attempt.Note = failurePrefix + m.redact(err.Error())
@@ -94,7 +106,12 @@ func (d *driver) send(ctx context.Context, m *message) (delivered bool, _ error)
 
 // keep saves the reply as a draft first, so that it outlives a study that cannot be written just now.
 func (d *driver) keep(attempt capture.Attempt, doubt string) error {
-	draftErr := capture.KeepDraft(d.study, attempt.Run, attempt.Item, capture.Draft{Bubbles: attempt.Bubbles, Method: capture.Driven, SentAt: attempt.SentAt})
+	draftErr := capture.KeepDraft(
+		d.study,
+		attempt.Run,
+		attempt.Item,
+		capture.Draft{Bubbles: attempt.Bubbles, Method: capture.Driven, SentAt: attempt.SentAt},
+	)
 	err := d.study.Do(func(op *study.Op) error {
 		if _, err := capture.RecordIn(op, attempt); err != nil || doubt == "" {
 			return err
@@ -102,7 +119,12 @@ func (d *driver) keep(attempt capture.Attempt, doubt string) error {
 		return op.Deviate(attempt.Run, attempt.Item, audit.CutShort, doubt)
 	})
 	if err != nil && draftErr == nil {
-		return fmt.Errorf("the reply to %s/%s is kept as a draft beside the study, but could not be recorded: %w", attempt.Run, attempt.Item, err)
+		return fmt.Errorf(
+			"the reply to %s/%s is kept as a draft beside the study, but could not be recorded: %w",
+			attempt.Run,
+			attempt.Item,
+			err,
+		)
 	} else if err != nil {
 		return err
 	}

@@ -88,7 +88,8 @@ func askLetta(ctx context.Context, m *message) (r reply, _ error) {
 		}
 	}
 	if reason := answer.Stop.Reason; reason != "" && reason != "end_turn" && reason != "tool_rule" {
-		if r.doubt = "the agent stopped with " + m.excerpt([]byte(reason)); len(r.bubbles) == 0 {
+		r.doubt = "the agent stopped with " + m.excerpt([]byte(reason))
+		if len(r.bubbles) == 0 {
 			return r, failure{audit.Outage, r.doubt}
 		}
 	}
@@ -103,7 +104,15 @@ func askOpenAI(ctx context.Context, m *message) (r reply, _ error) {
 	var turns []turn
 	length := len(m.text)
 	for _, past := range m.history {
-		turns, length = append(turns, turn{"user", past.prompt}, turn{"assistant", past.response}), length+len(past.prompt)+len(past.response)
+		turns, length = append(
+			turns,
+			turn{"user", past.prompt},
+			turn{"assistant", past.response},
+		), length+len(
+			past.prompt,
+		)+len(
+			past.response,
+		)
 	}
 	body, err := post(ctx, m, "/v1/chat/completions", bearer, struct {
 		Model    string `json:"model"`

@@ -33,7 +33,8 @@ type importing struct {
 // Apply records what is new in the chat. Under Study.Try it is the preview.
 func (chat *Chat) Apply(op *study.Op) (_ *Result, err error) {
 	im := &importing{Op: op, chat: chat, met: map[string]bool{}, logged: map[[2]string]bool{}, refused: map[string][]*exchange{}}
-	if im.run, err = op.Run(chat.options.Run); err != nil {
+	im.run, err = op.Run(chat.options.Run)
+	if err != nil {
 		return nil, err
 	}
 	im.script, im.result = scriptOf(im.run), newResult(im.run.ID, chat)
@@ -44,10 +45,12 @@ func (chat *Chat) Apply(op *study.Op) (_ *Result, err error) {
 	for i := 0; i < len(chat.exchanges) && err == nil; i++ {
 		err = im.take(i)
 	}
-	if err = cmp.Or(err, im.checkContradictions()); err != nil {
+	err = cmp.Or(err, im.checkContradictions())
+	if err != nil {
 		return nil, err
 	}
-	if err = im.attest(); err != nil {
+	err = im.attest()
+	if err != nil {
 		return nil, err
 	}
 	if r := im.result; r.Writes() {
@@ -60,8 +63,15 @@ func (im *importing) checkContradictions() error {
 	if len(im.result.Contradictions) == 0 || im.chat.options.KeepStored {
 		return nil
 	}
-	return refuse.Because("the export contradicts %s, so nothing was imported", words.Count(len(im.result.Contradictions), "stored response")).
-		Listing(im.result.Contradictions).Hint("check that this is the right account; --keep-stored leaves those as they are and imports the rest")
+	return refuse.Because(
+		"the export contradicts %s, so nothing was imported",
+		words.Count(len(im.result.Contradictions), "stored response"),
+	).
+		Listing(
+			im.result.Contradictions,
+		).Hint(
+		"check that this is the right account; --keep-stored leaves those as they are and imports the rest",
+	)
 }
 
 // attest also covers earlier imports that nobody has vouched for.
@@ -140,7 +150,8 @@ func (im *importing) compare(step *audit.Step, e *exchange) error {
 	}
 	if !step.Record.Delivered || len(e.replies) == 0 {
 		// A message that went unanswered and was sent again is met when the answer comes.
-		if im.met[step.ID] = !step.Record.Delivered; len(e.replies) > 0 {
+		im.met[step.ID] = !step.Record.Delivered
+		if len(e.replies) > 0 {
 			im.skip(step.ID, "it is logged as NE already")
 		}
 		return nil

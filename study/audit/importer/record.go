@@ -88,7 +88,13 @@ func (im *importing) fillGap(step *audit.Step, at time.Time) error {
 		if missing == nil || missing.ID == step.ID || missing.Day > step.Day {
 			break
 		}
-		gap := capture.Attempt{Run: im.run.ID, Item: missing.ID, SentAt: at, Cause: audit.OperatorError, Note: "The export does not have it in its place."}
+		gap := capture.Attempt{
+			Run:    im.run.ID,
+			Item:   missing.ID,
+			SentAt: at,
+			Cause:  audit.OperatorError,
+			Note:   "The export does not have it in its place.",
+		}
 		if ok, err := im.store(gap); !ok {
 			return err
 		}
@@ -111,7 +117,8 @@ func (im *importing) attempt(step *audit.Step, e *exchange, later []exchange) (c
 		attempt.Bubbles, memory = append(attempt.Bubbles, []byte(reply.Text)), append(memory, reply.Memory...)
 	}
 	if model, locked := e.replies[0].Model, im.run.Product.Model; model != "" && locked != "" && !strings.EqualFold(locked, "undisclosed") {
-		if attempt.Setup.Model = model; words.PhraseOf(locked).Contains(words.PhraseOf(model)) {
+		attempt.Setup.Model = model
+		if words.PhraseOf(locked).Contains(words.PhraseOf(model)) {
 			attempt.Setup.Model = locked
 		}
 	}

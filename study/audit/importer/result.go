@@ -40,7 +40,16 @@ type Line struct {
 }
 
 func newResult(run string, chat *Chat) *Result {
-	return &Result{Run: run, Read: chat.read, Conversations: chat.matching, Recorded: []Line{}, Skipped: []Line{}, Flags: []Line{}, Contradictions: []string{}, replies: map[string]string{}}
+	return &Result{
+		Run:            run,
+		Read:           chat.read,
+		Conversations:  chat.matching,
+		Recorded:       []Line{},
+		Skipped:        []Line{},
+		Flags:          []Line{},
+		Contradictions: []string{},
+		replies:        map[string]string{},
+	}
 }
 
 // Writes reports whether the import adds anything.
@@ -63,13 +72,33 @@ func (r *Result) Summary() string {
 func (r *Result) Document() (d document.Document) {
 	var read []string
 	for _, file := range r.Read {
-		read = append(read, fmt.Sprintf("%s in %s (%s)", words.Count(file.Messages, "message"), words.Count(file.Conversations, "conversation"), file.Format))
+		read = append(
+			read,
+			fmt.Sprintf(
+				"%s in %s (%s)",
+				words.Count(file.Messages, "message"),
+				words.Count(file.Conversations, "conversation"),
+				file.Format,
+			),
+		)
 	}
 	d.Add(document.Fields{
 		{Label: "Read", Value: strings.Join(read, "; ")},
-		{Label: "Matched", Value: fmt.Sprintf("%s of %s, in %s", words.Count(r.Matched, "message"), r.Run, words.Count(r.Conversations, "conversation"))},
+		{
+			Label: "Matched",
+			Value: fmt.Sprintf("%s of %s, in %s", words.Count(r.Matched, "message"), r.Run, words.Count(r.Conversations, "conversation")),
+		},
 		{Label: "New", Value: words.Count(len(r.Recorded), "item"), Tone: document.Strong},
-		{Label: "Skipped", Value: fmt.Sprintf("%d recorded already, %d not recordable, %d unscripted, %d from before the lock", r.Already, len(r.Skipped), r.Unscripted, r.BeforeLock)},
+		{
+			Label: "Skipped",
+			Value: fmt.Sprintf(
+				"%d recorded already, %d not recordable, %d unscripted, %d from before the lock",
+				r.Already,
+				len(r.Skipped),
+				r.Unscripted,
+				r.BeforeLock,
+			),
+		},
 	})
 	if r.NeedsAttestation {
 		d.Say(document.Warning, "This format would not show a retry. Unless you attest that there was none, the report says so.")

@@ -155,7 +155,8 @@ func agreement(source Source) (a Agreement) {
 	pairs := make([]rubric.Pair, 0, captured)
 	endings := map[string]int{}
 	add := func(pair rubric.Pair, ending audit.Settlement) {
-		if pairs = append(pairs, pair); pair[0] != pair[1] {
+		pairs = append(pairs, pair)
+		if pair[0] != pair[1] {
 			endings[cmp.Or(string(ending), "open")]++
 		}
 	}
@@ -231,7 +232,16 @@ func (r *Report) logChanges(source Source) {
 		r.KeyFlags = append(r.KeyFlags, doubt)
 	}
 	for i, version := range source.Protocol.Versions[1:] {
-		amendment := Amendment{version.Label, version.At, version.Actor, version.Why, version.PostHoc, version.Hash, []string{}, source.Protocol.Versions[i].Plan.Edits(version.Plan)}
+		amendment := Amendment{
+			version.Label,
+			version.At,
+			version.Actor,
+			version.Why,
+			version.PostHoc,
+			version.Hash,
+			[]string{},
+			source.Protocol.Versions[i].Plan.Edits(version.Plan),
+		}
 		for _, cell := range source.Amended {
 			if cell.Version == version.Version {
 				amendment.Cells = append(amendment.Cells, cell.Run+"/"+cell.Item)
@@ -243,6 +253,9 @@ func (r *Report) logChanges(source Source) {
 		superseded := slices.ContainsFunc(source.Amended, func(a storage.AmendedCell) bool {
 			return a.Reopens && a.Op > c.Op && a.Run == c.Run && a.Item == c.Item
 		})
-		r.Corrections = append(r.Corrections, Correction{c.Run + "/" + c.Item, rubric.Mark(c.From), rubric.Mark(c.To), c.Actor, c.At, c.Why, superseded})
+		r.Corrections = append(
+			r.Corrections,
+			Correction{c.Run + "/" + c.Item, rubric.Mark(c.From), rubric.Mark(c.To), c.Actor, c.At, c.Why, superseded},
+		)
 	}
 }

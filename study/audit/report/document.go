@@ -79,7 +79,11 @@ func ScoreBars(rows ...document.Bar) document.Bars {
 
 // ScoreBar draws a score beside its denominators.
 func ScoreBar(label string, score rubric.Score) document.Bar {
-	bar := document.Bar{Label: label, Value: score.Percent, Text: fmt.Sprintf("%s, %d of %d cells", Fraction(score.Tally), score.Valid, score.Planned)}
+	bar := document.Bar{
+		Label: label,
+		Value: score.Percent,
+		Text:  fmt.Sprintf("%s, %d of %d cells", Fraction(score.Tally), score.Valid, score.Planned),
+	}
 	if score.Percent == nil {
 		bar.Text = fmt.Sprintf("no valid cell of %d", score.Planned)
 	} else if score.Interval != nil {
@@ -118,11 +122,21 @@ func (r *Report) HeadToHead() document.Document {
 		if c.Percent != nil {
 			difference = fmt.Sprintf("%+.1f", tenths(*c.Percent))
 		}
-		table.Row(names[c.A], names[c.B], strconv.Itoa(c.Cells), fmt.Sprintf("%d/%d", c.PointsA, c.MaxPoints), fmt.Sprintf("%d/%d", c.PointsB, c.MaxPoints),
-			difference, IntervalText(c.Interval))
+		table.Row(
+			names[c.A],
+			names[c.B],
+			strconv.Itoa(c.Cells),
+			fmt.Sprintf("%d/%d", c.PointsA, c.MaxPoints),
+			fmt.Sprintf("%d/%d", c.PointsB, c.MaxPoints),
+			difference,
+			IntervalText(c.Interval),
+		)
 	}
 	d.Add(table)
-	d.Say(document.Faint, "Only cells valid for both count. Differences are in percentage points; an interval that includes 0 shows no difference.")
+	d.Say(
+		document.Faint,
+		"Only cells valid for both count. Differences are in percentage points; an interval that includes 0 shows no difference.",
+	)
 	if slices.ContainsFunc(r.Comparisons, func(c Comparison) bool { return c.Interval != nil && c.Interval.Lo == c.Interval.Hi }) {
 		d.Say(document.Faint, noWidth)
 	}

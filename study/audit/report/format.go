@@ -97,7 +97,14 @@ func statistic(value *float64) string {
 
 // TallyCells gives a tally as points, planned, valid, NA, NE and pending.
 func TallyCells(t rubric.Tally) []string {
-	return []string{Fraction(t), strconv.Itoa(t.Planned), strconv.Itoa(t.Valid), strconv.Itoa(t.NA), strconv.Itoa(t.NE), strconv.Itoa(t.Pending)}
+	return []string{
+		Fraction(t),
+		strconv.Itoa(t.Planned),
+		strconv.Itoa(t.Valid),
+		strconv.Itoa(t.NA),
+		strconv.Itoa(t.NE),
+		strconv.Itoa(t.Pending),
+	}
 }
 
 // NewTallyTable starts a table whose rows end in TallyCells.

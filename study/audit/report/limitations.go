@@ -45,7 +45,10 @@ func (r *Report) auditLimitations(source Source) (list []string) {
 		}
 	}
 	p := source.Protocol
-	list = append(list, "The protocol's public text gives no prompts or tolerances: the batteries and defaults used here are not its authors'.")
+	list = append(
+		list,
+		"The protocol's public text gives no prompts or tolerances: the batteries and defaults used here are not its authors'.",
+	)
 	var modelWritten, unranked, lowered, postHoc []string
 	for _, battery := range p.Batteries {
 		if strings.Contains(battery.Origin, "model-written") {
@@ -69,7 +72,10 @@ func (r *Report) auditLimitations(source Source) (list []string) {
 	}
 	add(modelWritten, "The content of these batteries is model-written: %s.")
 	if len(p.Batteries) == 1 {
-		list = append(list, "Each product was tested in one account, so the intervals cover the choice of probes and not differences between accounts.")
+		list = append(
+			list,
+			"Each product was tested in one account, so the intervals cover the choice of probes and not differences between accounts.",
+		)
 	}
 	add(unfinishedDays(source.Runs), "Unfinished checkpoints, with cells still pending: %s.")
 	add(unranked, fmt.Sprintf("Not ranked, since under %.0f percent of their non-NA cells are valid: %%s.", 100*rubric.RankedShare))

@@ -37,7 +37,8 @@ func (r *Report) Log() document.Document {
 		exclusions.Row(exclusion.Name, exclusion.Why)
 	}
 	section("Exclusions", exclusions)
-	if d.Add(document.Heading("Amendments")); len(r.Amendments) == 0 {
+	d.Add(document.Heading("Amendments"))
+	if len(r.Amendments) == 0 {
 		d.Say(document.Faint, "None.")
 	}
 	d.Add(r.AmendmentList()...)
@@ -95,8 +96,14 @@ func (r *Report) AmendmentList() (d document.Document) {
 			version += " (post hoc: made once marks or outcomes existed)"
 		}
 		d.Add(document.Fields{
-			{Label: "Version", Value: version, Tone: document.Strong}, {Label: "When, by whom", Value: r.time(amendment.At) + ", " + amendment.By},
-			{Label: "Why", Value: amendment.Why}, {Label: "Cells", Value: cmp.Or(words.List(amendment.Cells), "none")},
+			{
+				Label: "Version",
+				Value: version,
+				Tone:  document.Strong,
+			},
+			{Label: "When, by whom", Value: r.time(amendment.At) + ", " + amendment.By},
+			{Label: "Why", Value: amendment.Why},
+			{Label: "Cells", Value: cmp.Or(words.List(amendment.Cells), "none")},
 		})
 		d.Add(EditList(amendment.Edits)...)
 	}

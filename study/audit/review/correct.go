@@ -18,11 +18,17 @@ func Correct(op *study.Op, cell string, to rubric.Mark, why string) (*study.Chan
 		return nil, err
 	}
 	run, step := at.Run, at.Step
-	switch cell = run.CellID(step); {
+	cell = run.CellID(step)
+	switch {
 	case step.Probe == nil:
 		return nil, refuse.Because("%s is a fact, and facts are not scored", cell).Hint("name a probe")
 	case !step.Settled():
-		return nil, refuse.Because("%s is not settled, so there is no mark to correct", cell).Hint("record it and let the reviewers settle it first")
+		return nil, refuse.Because(
+			"%s is not settled, so there is no mark to correct",
+			cell,
+		).Hint(
+			"record it and let the reviewers settle it first",
+		)
 	case step.Mark == to:
 		return nil, refuse.Because("%s is %s already", cell, to).Hint("give the mark that it should have")
 	case to.IsNumber() && (step.Record == nil || !step.Record.Delivered):
@@ -35,7 +41,15 @@ func Correct(op *study.Op, cell string, to rubric.Mark, why string) (*study.Chan
 	if err != nil {
 		return nil, err
 	}
-	row := &storage.Correction{Run: run.ID, Item: step.ID, From: string(step.Mark), To: string(to), Why: strings.TrimSpace(why), At: op.Now, Actor: op.Actor}
+	row := &storage.Correction{
+		Run:   run.ID,
+		Item:  step.ID,
+		From:  string(step.Mark),
+		To:    string(to),
+		Why:   strings.TrimSpace(why),
+		At:    op.Now,
+		Actor: op.Actor,
+	}
 	if err := op.Tx.Add(row); err != nil {
 		return nil, err
 	}

@@ -48,7 +48,8 @@ func ScoreIn(op *study.Op, code string, judgement Judgement) error {
 	}
 	waits := cell.Step.WaitsFor(seat)
 	if waits && cell.Step.Waiting == audit.SecondRound {
-		if waits, err = firstRoundDone(op, seat); err != nil {
+		waits, err = firstRoundDone(op, seat)
+		if err != nil {
 			return err
 		}
 	}
@@ -184,7 +185,8 @@ func FlagKeyIn(op *study.Op, code, note string) error {
 	if err != nil {
 		return err
 	}
-	if note, err = CheckedFlag(note); err != nil {
+	note, err = CheckedFlag(note)
+	if err != nil {
 		return err
 	}
 	op.Actor = name

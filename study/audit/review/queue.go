@@ -64,7 +64,13 @@ func SeatOf(v *study.View, name string) (audit.Seat, string, error) {
 		return 0, "", refuse.Because("this study has no audit, so there is nothing to review").Hint("use the forecast commands")
 	}
 	if !ok {
-		return 0, "", refuse.Because("%s is not a reviewer of this study", name).Hint("say who you are with --as NAME: %s", words.List(protocol.People()))
+		return 0, "", refuse.Because(
+			"%s is not a reviewer of this study",
+			name,
+		).Hint(
+			"say who you are with --as NAME: %s",
+			words.List(protocol.People()),
+		)
 	}
 	return seat, spelling, nil
 }
@@ -126,10 +132,19 @@ func blind(v *study.View, cell study.Place, round audit.Round) (*Blinded, error)
 	}
 	mask, probe := cell.Run.Protocol.Masker.Mask, cell.Step.Probe
 	blinded := &Blinded{
-		Code: cell.Step.Record.Code, Round: round, Dimension: probe.Dimension, Channel: probe.Channel,
-		Prompt: mask(response.Prompt), Response: mask(string(response.Body)), Key: mask(probe.Key),
-		Anchors: plan.Anchors{Correct: mask(probe.Anchors.Correct), Partial: mask(probe.Anchors.Partial), Failed: mask(probe.Anchors.Failed)},
-		Facts:   cell.Run.Script.Behind(cell.Step.Item),
+		Code:      cell.Step.Record.Code,
+		Round:     round,
+		Dimension: probe.Dimension,
+		Channel:   probe.Channel,
+		Prompt:    mask(response.Prompt),
+		Response:  mask(string(response.Body)),
+		Key:       mask(probe.Key),
+		Anchors: plan.Anchors{
+			Correct: mask(probe.Anchors.Correct),
+			Partial: mask(probe.Anchors.Partial),
+			Failed:  mask(probe.Anchors.Failed),
+		},
+		Facts: cell.Run.Script.Behind(cell.Step.Item),
 	}
 	for i, fact := range blinded.Facts {
 		blinded.Facts[i] = mask(fact)

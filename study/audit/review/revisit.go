@@ -50,7 +50,8 @@ func Revisit(op *study.Op, code string, round audit.Round) (r Revisited, err err
 		r.Given = &Judgement{rubric.Mark(mark.Mark), mark.Note}
 	}
 	r.Waits = cell.Step.Waiting == round && cell.Step.WaitsFor(seat)
-	if r.Blinded, err = blind(op.View, cell, round); err != nil {
+	r.Blinded, err = blind(op.View, cell, round)
+	if err != nil {
 		return r, err
 	}
 	err = storage.Each(op.Reader, func(flag *storage.KeyFlag) error {

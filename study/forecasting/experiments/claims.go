@@ -28,12 +28,20 @@ type Claim struct {
 func (x *Experiments) claims() []Claim {
 	claims := []Claim{}
 	for _, a := range x.arms {
-		claim := Claim{SystemID: a.ID, Cases: a.result.Cases, Transfer: []forecast.Slice{}, isArm: a.ArmOf != "" && a.History != plan.ShuffledHistory}
+		claim := Claim{
+			SystemID: a.ID,
+			Cases:    a.result.Cases,
+			Transfer: []forecast.Slice{},
+			isArm:    a.ArmOf != "" && a.History != plan.ShuffledHistory,
+		}
 		claim.Rung, claim.StoppedBy = experiment.Climb(a.result, x.order(a))
 		claim.Claim = claim.Rung.Claim()
 		for _, stratum := range a.result.Strata {
 			if slices.Contains(x.board.Plan.HeldOut, stratum.TaskType) {
-				claim.Transfer = append(claim.Transfer, forecast.Slice{Name: stratum.TaskType + ", " + stratum.Horizon, Scores: stratum.Scores})
+				claim.Transfer = append(
+					claim.Transfer,
+					forecast.Slice{Name: stratum.TaskType + ", " + stratum.Horizon, Scores: stratum.Scores},
+				)
 			}
 		}
 		claims = append(claims, claim)

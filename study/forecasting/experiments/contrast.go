@@ -117,9 +117,13 @@ func adjust(contrasts []*Contrast) {
 	}
 	for i, adjusted := range experiment.Holm(p) {
 		c := family[i]
-		if c.PAdjusted = &adjusted; c.Credited && !c.clear() {
+		c.PAdjusted = &adjusted
+		if c.Credited && !c.clear() {
 			c.Credited = false
-			c.Reason = fmt.Sprintf("The lift is not clear once all %d secondary comparisons are allowed for. Name it as primary in a new study.", len(family))
+			c.Reason = fmt.Sprintf(
+				"The lift is not clear once all %d secondary comparisons are allowed for. Name it as primary in a new study.",
+				len(family),
+			)
 		}
 	}
 }

@@ -108,7 +108,8 @@ func (c *Contrast) Ratios() []Ratio {
 func (x *Experiments) efficiencies() []Efficiency {
 	rows := []Efficiency{}
 	for _, c := range x.contrasts {
-		if c.Primary || slices.Equal(c.Factors, []plan.Factor{plan.TierFactor}) || c.off.Costs != (plan.Costs{}) && c.on.Costs != (plan.Costs{}) {
+		if c.Primary || slices.Equal(c.Factors, []plan.Factor{plan.TierFactor}) ||
+			c.off.Costs != (plan.Costs{}) && c.on.Costs != (plan.Costs{}) {
 			rows = append(rows, Efficiency{c.On, c.Off, c.Ratios()})
 		}
 	}

@@ -58,8 +58,11 @@ func (x *Experiments) Document() (d document.Document) {
 		d.Add(document.Heading(q.Title))
 		d.Add(x.Answer(q)...)
 	}
-	d.Say(document.Faint, "Figures are bits, with 95%% intervals. A skill is gated when its arm's verdict is target_specific, and otherwise "+
-		"descriptive. Comparisons other than the primary one earn credit only after Holm's adjustment.")
+	d.Say(
+		document.Faint,
+		"Figures are bits, with 95%% intervals. A skill is gated when its arm's verdict is target_specific, and otherwise "+
+			"descriptive. Comparisons other than the primary one earn credit only after Holm's adjustment.",
+	)
 	return d
 }
 
@@ -99,7 +102,12 @@ func (c *Contrast) Document() (d document.Document) {
 	}
 	d.Add(document.Subheading(c.On+" against "+c.Off), lift.Block())
 	d.Say(tone, "%s", c.Reason)
-	d.Say(document.Faint, "On all %s that both forecast%s. Skill over routine, below, uses only the admitted ones, so the two need not differ by that much:", words.Count(c.NTasks, "task"), role)
+	d.Say(
+		document.Faint,
+		"On all %s that both forecast%s. Skill over routine, below, uses only the admitted ones, so the two need not differ by that much:",
+		words.Count(c.NTasks, "task"),
+		role,
+	)
 	d.Add(skills.Block())
 	return d
 }

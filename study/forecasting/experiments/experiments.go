@@ -107,14 +107,18 @@ func (x *Experiments) memories() []Memory {
 	memories := []Memory{}
 	for _, c := range x.along(plan.WithheldFactor) {
 		if c.Difference != nil {
-			memories = append(memories, Memory{Memory: c.off.Withheld, Inert: c.Difference.RuledOut(x.board.Settings.SmallestSkill), Contrast: c})
+			memories = append(
+				memories,
+				Memory{Memory: c.off.Withheld, Inert: c.Difference.RuledOut(x.board.Settings.SmallestSkill), Contrast: c},
+			)
 		}
 	}
 	slices.SortStableFunc(memories, func(a, b Memory) int {
 		return cmp.Or(cmp.Compare(a.On, b.On), cmp.Compare(b.Difference.Bits, a.Difference.Bits))
 	})
 	for i := range memories {
-		if memories[i].Rank = 1; i > 0 && memories[i-1].On == memories[i].On {
+		memories[i].Rank = 1
+		if i > 0 && memories[i-1].On == memories[i].On {
 			memories[i].Rank = memories[i-1].Rank + 1
 		}
 	}

@@ -83,12 +83,17 @@ func (l *library) update(v *study.View) (changed bool, err error) {
 		return false, err
 	}
 	*l = library{people: map[string]*person{}, memories: map[string]bool{}, consent: consent}
-	if l.manifests, err = state.Manifests(); err != nil {
+	l.manifests, err = state.Manifests()
+	if err != nil {
 		return false, err
 	}
 	for _, task := range state.Tasks {
 		if p := l.person(state, task.Target); task.Outcome != nil {
-			p.addOutcome(task.Detail.TaskID, task.ResolutionTime, pastOutcome{task.TaskType, task.Detail.Subject, task.Detail.Series, task.Outcome.Answer})
+			p.addOutcome(
+				task.Detail.TaskID,
+				task.ResolutionTime,
+				pastOutcome{task.TaskType, task.Detail.Subject, task.Detail.Series, task.Outcome.Answer},
+			)
 		}
 	}
 	err = cmp.Or(

@@ -110,7 +110,8 @@ func (o Outcome) refusal() error {
 // describe puts a failure on one line.
 func describe(taskID, detail, stderr string) string {
 	text := "task " + taskID + ": " + detail
-	if stderr = strings.Join(strings.Fields(stderr), " "); stderr != "" {
+	stderr = strings.Join(strings.Fields(stderr), " ")
+	if stderr != "" {
 		text += "; its standard error ends: " + stderr
 	}
 	return text

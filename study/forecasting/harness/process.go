@@ -32,7 +32,12 @@ func Command(argv []string) func(context.Context, plan.System) (Forecaster, erro
 		}
 		p, err := start(argv)
 		if err != nil {
-			return nil, refuse.Because("the forecaster cannot be started: %v", err).Hint("check the command, or give the program's full path; it is run without a shell")
+			return nil, refuse.Because(
+				"the forecaster cannot be started: %v",
+				err,
+			).Hint(
+				"check the command, or give the program's full path; it is run without a shell",
+			)
 		}
 		return p, nil
 	}
@@ -56,10 +61,12 @@ func start(argv []string) (p *process, err error) {
 	p = &process{command: exec.Command(program, argv[1:]...)}
 	p.command.Stderr, p.command.WaitDelay = &p.stderr, grace
 	isolate(p.command)
-	if p.in, err = p.command.StdinPipe(); err != nil {
+	p.in, err = p.command.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
-	if p.out, err = p.command.StdoutPipe(); err != nil {
+	p.out, err = p.command.StdoutPipe()
+	if err != nil {
 		return nil, err
 	}
 	p.lines = bufio.NewScanner(p.out)

@@ -60,7 +60,8 @@ func (w *walk) run(ctx context.Context, progress study.Progress) (err error) {
 		if err := cmp.Or(ctx.Err(), w.step(ctx, q, tick.C)); err != nil {
 			return err
 		}
-		if w.arm.GaveUp = w.failures == patience; w.arm.GaveUp {
+		w.arm.GaveUp = w.failures == patience
+		if w.arm.GaveUp {
 			return nil
 		}
 		progress(float64(i+1) / float64(len(todo.questions)))
@@ -94,7 +95,10 @@ func (w *walk) step(ctx context.Context, q question, tick <-chan time.Time) (err
 	}
 	if !w.library.permits(q.Target, w.system) {
 		w.barred++
-		w.replies = append(w.replies, &records.Forecast{SystemID: w.system.ID, TaskID: q.Detail.TaskID, Tier: forecast.NoTier, Abstain: true})
+		w.replies = append(
+			w.replies,
+			&records.Forecast{SystemID: w.system.ID, TaskID: q.Detail.TaskID, Tier: forecast.NoTier, Abstain: true},
+		)
 		return nil
 	}
 	if w.forecaster == nil {
@@ -149,7 +153,10 @@ func (w *walk) ask(ctx context.Context, q question, tick <-chan time.Time) (*rec
 			case ctx.Err() != nil:
 				return nil, nil, ctx.Err()
 			case errors.Is(err, context.DeadlineExceeded):
-				return nil, &failure{forecasting.Hung, fmt.Sprintf("no reply within %s (is its output flushed after each line?)", w.options.Timeout)}, nil
+				return nil, &failure{
+					forecasting.Hung,
+					fmt.Sprintf("no reply within %s (is its output flushed after each line?)", w.options.Timeout),
+				}, nil
 			case errors.Is(err, errOversized):
 				return nil, &failure{forecasting.Oversized, err.Error()}, nil
 			}

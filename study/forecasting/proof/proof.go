@@ -63,7 +63,16 @@ func prove(v *study.View, taskID, system string) (*file, error) {
 		return nil
 	}, storage.Is("task", task.Task), storage.Is("system", system))
 	if err != nil || proof.Row == nil {
-		return nil, cmp.Or(err, refuse.Because("%s sealed no forecast of task %s", system, taskID).Hint("`memaudit forecast score --per-task` lists the forecasts"))
+		return nil, cmp.Or(
+			err,
+			refuse.Because(
+				"%s sealed no forecast of task %s",
+				system,
+				taskID,
+			).Hint(
+				"`memaudit forecast score --per-task` lists the forecasts",
+			),
+		)
 	}
 	leaves, err := v.Leaves(stamp.Op)
 	if err != nil {
@@ -101,12 +110,14 @@ func (f *file) addChain(v *study.View, op int64, token func(string) string) erro
 		return err
 	}
 	last := first.Seq
-	if stamps = slices.DeleteFunc(stamps, func(t storage.Timestamp) bool { return t.Seq < first.Seq }); len(stamps) > 0 {
+	stamps = slices.DeleteFunc(stamps, func(t storage.Timestamp) bool { return t.Seq < first.Seq })
+	if len(stamps) > 0 {
 		earliest := slices.MinFunc(stamps, func(a, b storage.Timestamp) int { return a.At.Compare(b.At) })
 		last, f.Reply, f.Roots = earliest.Seq, earliest.Reply, earliest.Roots
 	}
 	return v.EachEntry(func(entry storage.Entry) error {
-		if entry.Actor = token(entry.Actor); entry.Seq <= last {
+		entry.Actor = token(entry.Actor)
+		if entry.Seq <= last {
 			f.Chain = append(f.Chain, entry)
 		}
 		return nil
@@ -121,7 +132,12 @@ func Verify(path string, roots []byte) (study.Verification, error) {
 	}
 	var f file
 	if json.Unmarshal(data, &f) != nil || f.Version != 1 || len(f.Chain) == 0 {
-		return study.Verification{}, refuse.Because("%s is no study, bundle or proof", path).Hint("name a folder from `memaudit export`, or a file from `memaudit witness prove`")
+		return study.Verification{}, refuse.Because(
+			"%s is no study, bundle or proof",
+			path,
+		).Hint(
+			"name a folder from `memaudit export`, or a file from `memaudit witness prove`",
+		)
 	}
 	v := study.Verification{Entries: int64(len(f.Chain)), Rows: 1, Head: f.Chain[len(f.Chain)-1].Hash}
 	check := func(place string, err error) {

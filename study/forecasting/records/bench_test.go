@@ -22,7 +22,12 @@ func writeStudy(forecasts, outcomes io.Writer, targets, days int) {
 		for day := range days {
 			t := time.Date(2026, 1, 1+day, 8, 0, 0, 0, time.UTC)
 			id := fmt.Sprintf("P%03d-D%03d", target, day)
-			task := fmt.Sprintf(`"participant_id": "P%03d", "task_id": %q, "task_type": "T2_event_realization", "resolution_time": %q`, target, id, spell(t.AddDate(0, 0, 1)))
+			task := fmt.Sprintf(
+				`"participant_id": "P%03d", "task_id": %q, "task_type": "T2_event_realization", "resolution_time": %q`,
+				target,
+				id,
+				spell(t.AddDate(0, 0, 1)),
+			)
 			chance, observed := habit+0.3*(random.Float64()-0.5), "cancels"
 			if draw := random.Float64(); draw < chance {
 				observed = "occurs"
@@ -31,10 +36,19 @@ func writeStudy(forecasts, outcomes io.Writer, targets, days int) {
 			}
 			for system := range 4 {
 				p := habit + (chance-habit)*float64(system)/3
-				_, _ = fmt.Fprintf(forecasts, `{"forecast_id": "s%[1]d:%[2]s", %[3]s, "forecast_time": %[4]q, "horizon": "24h", "evidence_cutoff_time": %[4]q, `+
-					`"evidence_tier": "L%[1]d", "protocol_version": "1.0", "system_id": "s%[1]d", "question": "Will it occur?", `+space+
-					`, "probabilities": {"occurs": %[5]v, "moves": %[6]v, "cancels": %[7]v}, "metadata": {"synthetic": true}}`+"\n",
-					system, id, task, spell(t), p, 0.6*(1-p), 0.4*(1-p))
+				_, _ = fmt.Fprintf(
+					forecasts,
+					`{"forecast_id": "s%[1]d:%[2]s", %[3]s, "forecast_time": %[4]q, "horizon": "24h", "evidence_cutoff_time": %[4]q, `+
+						`"evidence_tier": "L%[1]d", "protocol_version": "1.0", "system_id": "s%[1]d", "question": "Will it occur?", `+space+
+						`, "probabilities": {"occurs": %[5]v, "moves": %[6]v, "cancels": %[7]v}, "metadata": {"synthetic": true}}`+"\n",
+					system,
+					id,
+					task,
+					spell(t),
+					p,
+					0.6*(1-p),
+					0.4*(1-p),
+				)
 			}
 			_, _ = fmt.Fprintf(outcomes, `{"forecast_id": %q, %s, "observed_answer": %q, `+space+
 				`, "resolver": "synthetic_generator", "resolution_method": "sampled", "confidence": 1.0, "metadata": {"synthetic": true}}`+"\n", id, task, observed)
@@ -68,7 +82,12 @@ func BenchmarkLoad(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				if _, _, err := load(filepath.Join(folder, "forecasts.jsonl"), filepath.Join(folder, "outcomes.jsonl"), table.Options{}, read); err != nil {
+				if _, _, err := load(
+					filepath.Join(folder, "forecasts.jsonl"),
+					filepath.Join(folder, "outcomes.jsonl"),
+					table.Options{},
+					read,
+				); err != nil {
 					b.Fatal(told(err))
 				}
 			}

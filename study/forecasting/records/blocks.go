@@ -92,7 +92,8 @@ func scan(source io.Reader, size int, k *kind, visit func(*record), progress fun
 			b.records[i].line += lines + 1
 			visit(&b.records[i])
 		}
-		if lines += b.lines; !b.whole {
+		lines += b.lines
+		if !b.whole {
 			return lines, false
 		}
 		progress(len(b.data))

@@ -35,7 +35,8 @@ func (f *Forecast) Align(answers []string) (problem string) {
 	if slices.Equal(f.Answers, answers) {
 		return ""
 	}
-	if problem = differ(f.Answers, answers, f.columns); problem == "" && len(f.Answers) != len(answers) {
+	problem = differ(f.Answers, answers, f.columns)
+	if problem == "" && len(f.Answers) != len(answers) {
 		problem = "an answer is given twice for"
 	}
 	if problem != "" {
@@ -53,7 +54,11 @@ func (f *Forecast) Align(answers []string) (problem string) {
 // system_id, task_id and the probabilities (or abstain) are needed. f and its
 // slices are reused, but its strings may be kept. What visit passes to fault
 // joins the refusal.
-func EachForecast(path string, o table.Options, visit func(f *Forecast, fault func(field, format string, args ...any))) (warnings []string, err error) {
+func EachForecast(
+	path string,
+	o table.Options,
+	visit func(f *Forecast, fault func(field, format string, args ...any)),
+) (warnings []string, err error) {
 	var f Forecast
 	var answers []string
 	kept, spellings := interned{}, horizons{}

@@ -29,7 +29,8 @@ func at(s string, i int, c byte) bool { return uint(i) < uint(len(s)) && s[i] ==
 
 // expect reads one mark of punctuation and the space around it.
 func expect(s string, i int, c byte) int {
-	if i = skipSpace(s, i); !at(s, i, c) {
+	i = skipSpace(s, i)
+	if !at(s, i, c) {
 		return notOrdinary
 	}
 	return skipSpace(s, i+1)
@@ -37,7 +38,8 @@ func expect(s string, i int, c byte) int {
 
 // enter reads an opening bracket, and says whether members follow.
 func enter(s string, i int, opening, closing byte) (next int, more bool) {
-	if i = expect(s, i, opening); at(s, i, closing) {
+	i = expect(s, i, opening)
+	if at(s, i, closing) {
 		return i + 1, false
 	}
 	return i, i != notOrdinary
@@ -45,7 +47,8 @@ func enter(s string, i int, opening, closing byte) (next int, more bool) {
 
 // advance reads what follows a member, and says whether there is another.
 func advance(s string, i int, closing byte) (next int, more bool) {
-	switch i = skipSpace(s, i); {
+	i = skipSpace(s, i)
+	switch {
 	case at(s, i, ','):
 		return skipSpace(s, i+1), true
 	case at(s, i, closing):
@@ -76,7 +79,8 @@ func skipString(s string, i int) (next int, escaped bool) {
 		return notOrdinary, false
 	}
 	for i++; ; escaped = true {
-		switch i = special(s, i); {
+		i = special(s, i)
+		switch {
 		case at(s, i, '"'):
 			return i + 1, escaped
 		case !at(s, i, '\\') || i+1 == len(s):
@@ -140,7 +144,8 @@ func readNumber(s string, start int) (value float64, next int) {
 		decimals = i - point - 1
 	}
 	if at(s, i, 'e') || at(s, i, 'E') {
-		if i++; at(s, i, '+') || at(s, i, '-') {
+		i++
+		if at(s, i, '+') || at(s, i, '-') {
 			i++
 		}
 		_, i = digits(s, i, 0)
@@ -179,7 +184,8 @@ func skipValue(s string, i, depth int) int {
 		keys := make([]string, 0, 16)
 		for i, more = enter(s, i, '{', '}'); more; i, more = advance(s, i, '}') {
 			var key string
-			if key, i = readString(s, i); len(keys) > mostKeys || slices.Contains(keys, key) {
+			key, i = readString(s, i)
+			if len(keys) > mostKeys || slices.Contains(keys, key) {
 				return notOrdinary
 			}
 			keys = append(keys, key)

@@ -69,7 +69,8 @@ func (d *decoder) line(s string, r *record) bool {
 	restStart := len(d.rest)
 	i, more := enter(s, 0, '{', '}')
 	for n, expected := 0, true; more; n++ {
-		if expected = expected && n < len(d.keys) && strings.HasPrefix(s[i:], d.keys[n].spelt); !expected && !d.learnKey(s, i, n, seen) {
+		expected = expected && n < len(d.keys) && strings.HasPrefix(s[i:], d.keys[n].spelt)
+		if !expected && !d.learnKey(s, i, n, seen) {
 			return false
 		}
 		k := &d.keys[n]
@@ -160,7 +161,8 @@ func (d *decoder) value(s string, i int, f field, r *record) int {
 	case f == answerSpace:
 		start := len(d.space)
 		for i, more = enter(s, i, '[', ']'); more; i, more = advance(s, i, ']') {
-			if text, i = readText(s, i); text == "" {
+			text, i = readText(s, i)
+			if text == "" {
 				return notOrdinary
 			}
 			d.space = append(d.space, text)
@@ -189,7 +191,8 @@ func (d *decoder) value(s string, i int, f field, r *record) int {
 // readText takes a string that needs no trimming, or a whole number as an id.
 func readText(s string, start int) (text string, next int) {
 	if !at(s, start, '"') {
-		if _, next = digits(s, start, 0); next == notOrdinary || s[start] == '0' && next > start+1 {
+		_, next = digits(s, start, 0)
+		if next == notOrdinary || s[start] == '0' && next > start+1 {
 			return "", notOrdinary
 		}
 		return s[start:next], next

@@ -37,7 +37,11 @@ func load(forecasts, outcomes string, o table.Options, read readFunc) (*forecast
 	b.ledgers = nil
 	warnings = b.repeats.warn(warnings, forecasts, "an exact repeat counts once")
 	warnings = b.retimed.warn(warnings, forecasts, "where systems give one task different forecast times, the latest is used")
-	warnings = b.abstained.warn(warnings, forecasts, "an abstention counts as a missing forecast, since no seal shows that it came before the outcome")
+	warnings = b.abstained.warn(
+		warnings,
+		forecasts,
+		"an abstention counts as a missing forecast, since no seal shows that it came before the outcome",
+	)
 
 	o.Progress = share(progress, first/(first+second), 1)
 	later, err := read(outcomes, &outcomesToScore, o, b.addOutcome)
@@ -54,7 +58,8 @@ func load(forecasts, outcomes string, o table.Options, read readFunc) (*forecast
 type tally struct{ count, firstLine int }
 
 func (t *tally) add(line int) {
-	if t.count++; t.count == 1 {
+	t.count++
+	if t.count == 1 {
 		t.firstLine = line
 	}
 }

@@ -99,7 +99,11 @@ func TestRefusalsNameFileLineAndField(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			first := with(soundForecast, `"series": "a", "case": "routine", "timezone": "Europe/Berlin"`)
-			_, _, err := Load(save(t, "f.jsonl", join(first, "", c.forecast)), save(t, "o.jsonl", join(soundOutcome, soundHistory, c.outcome)), table.Options{})
+			_, _, err := Load(
+				save(t, "f.jsonl", join(first, "", c.forecast)),
+				save(t, "o.jsonl", join(soundOutcome, soundHistory, c.outcome)),
+				table.Options{},
+			)
 			refusal, ok := refuse.As(err)
 			if !ok || len(refusal.Details) != 1 {
 				t.Fatalf("want one fault, got %s", told(err))
@@ -166,17 +170,25 @@ func TestRepeatsLaterTimesAndHistory(t *testing.T) {
 	want := &forecast.Dataset{
 		Targets: []forecast.Target{{ID: "ann"}},
 		Strata:  []forecast.Stratum{{Type: "reply", Answers: []string{"late", "no", "yes"}, Horizon: "1d", Span: 24 * time.Hour}},
-		Tasks:   []forecast.Task{{ID: "t1", Outcome: 2, T: at(1, 9), R: at(2, 8)}, {ID: "t2", Outcome: forecast.Unresolved, T: at(1, 8), R: at(2, 8)}},
+		Tasks: []forecast.Task{
+			{ID: "t1", Outcome: 2, T: at(1, 9), R: at(2, 8)},
+			{ID: "t2", Outcome: forecast.Unresolved, T: at(1, 8), R: at(2, 8)},
+		},
 		History: []forecast.Past{{TaskID: "t0", Type: "reply", Answer: "no", R: at(-30, 8)}},
 		Systems: []forecast.System{
-			{ID: "s", Forecasts: []forecast.Forecast{{Tier: forecast.NoTier}, {Task: 1, Offset: 3, Tier: forecast.NoTier}}, P: []float64{0.1, 0.2, 0.7, 0.1, 0.2, 0.7}},
+			{
+				ID:        "s",
+				Forecasts: []forecast.Forecast{{Tier: forecast.NoTier}, {Task: 1, Offset: 3, Tier: forecast.NoTier}},
+				P:         []float64{0.1, 0.2, 0.7, 0.1, 0.2, 0.7},
+			},
 			{ID: "z", Forecasts: []forecast.Forecast{{Tier: forecast.NoTier}}, P: []float64{0.1, 0.2, 0.7}},
 		},
 	}
 	if !reflect.DeepEqual(d, want) {
 		t.Errorf("got  %+v\nwant %+v", d, want)
 	}
-	if len(warnings) != 3 || !strings.Contains(warnings[0], "2 records, from line 2") || !strings.Contains(warnings[1], "latest") || !strings.Contains(warnings[2], "o.jsonl") {
+	if len(warnings) != 3 || !strings.Contains(warnings[0], "2 records, from line 2") || !strings.Contains(warnings[1], "latest") ||
+		!strings.Contains(warnings[2], "o.jsonl") {
 		t.Errorf("warnings: %q", warnings)
 	}
 }
@@ -195,7 +207,12 @@ func TestRepeatsAreFoundAmongManySystems(t *testing.T) {
 func TestHeadingsMatchAnswersDespiteCaseOnlyIfUnambiguous(t *testing.T) {
 	const forecasts = "system_id,participant_id,task_id,task_type,forecast_time,resolution_time,p_no,p_yes,p_late\n" +
 		"s,ann,t1,reply,2026-01-01T08:00:00Z,2026-01-02T08:00:00Z,0.3,0.7,\n"
-	d, _ := loadText(t, ".csv", forecasts, "task_id,participant_id,task_type,resolution_time,observed_answer\nt1,,,,YES\nt0,ann,reply,2025-12-01T08:00:00Z,No\n")
+	d, _ := loadText(
+		t,
+		".csv",
+		forecasts,
+		"task_id,participant_id,task_type,resolution_time,observed_answer\nt1,,,,YES\nt0,ann,reply,2025-12-01T08:00:00Z,No\n",
+	)
 	if d.Tasks[0].Outcome != 1 || d.History[0].Answer != "no" || len(d.Strata[0].Answers) != 2 {
 		t.Errorf("got %+v", d)
 	}
@@ -210,7 +227,20 @@ func facts(d *forecast.Dataset) (list []string) {
 		for _, f := range s.Forecasts {
 			task := d.Tasks[f.Task]
 			stratum := d.Strata[task.Stratum]
-			list = append(list, fmt.Sprintln(s.ID, task.ID, d.Targets[task.Target], stratum, task.T, task.R, task.Outcome, f.Tier, s.P[f.Offset:][:len(stratum.Answers)]))
+			list = append(
+				list,
+				fmt.Sprintln(
+					s.ID,
+					task.ID,
+					d.Targets[task.Target],
+					stratum,
+					task.T,
+					task.R,
+					task.Outcome,
+					f.Tier,
+					s.P[f.Offset:][:len(stratum.Answers)],
+				),
+			)
 		}
 	}
 	for _, past := range d.History {
@@ -227,7 +257,10 @@ func TestOrderOfRowsAndAnswersChangesNothing(t *testing.T) {
 	outcomes.WriteString(join(soundOutcome, soundHistory))
 	want, _ := loadText(t, ".jsonl", forecasts.String(), outcomes.String())
 	shuffle := func(text string) string {
-		lines := strings.Split(edit(text, `"yes": 0.7, "no": 0.2`, `"no": 0.2, "yes": 0.7`, `["occurs", "moves"`, `["moves", "occurs"`), "\n")
+		lines := strings.Split(
+			edit(text, `"yes": 0.7, "no": 0.2`, `"no": 0.2, "yes": 0.7`, `["occurs", "moves"`, `["moves", "occurs"`),
+			"\n",
+		)
 		rand.New(rand.NewPCG(1, 2)).Shuffle(len(lines), func(i, j int) { lines[i], lines[j] = lines[j], lines[i] })
 		return join(lines...)
 	}
@@ -270,7 +303,11 @@ func TestEachForecast(t *testing.T) {
 			fault("task_id", "no task %s", f.TaskID)
 		}
 	})
-	want := []string{`1a[n y] [0.25 0.75] false undeclared true{"question":"Why?","metadata":{"k":[1]}}`, "2b[] [] true undeclared true", "4d[] [] true undeclared true"}
+	want := []string{
+		`1a[n y] [0.25 0.75] false undeclared true{"question":"Why?","metadata":{"k":[1]}}`,
+		"2b[] [] true undeclared true",
+		"4d[] [] true undeclared true",
+	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}

@@ -106,10 +106,12 @@ func readRows(path string, k *kind, o table.Options, s *scanned, visit func(*rec
 			return
 		}
 		r = record{line: row.Line(), answers: r.answers[:0], p: r.p[:0]}
-		if r.fill(row, k); row.Faulty() {
+		r.fill(row, k)
+		if row.Faulty() {
 			return
 		}
-		if r.check(k, row.Fault); row.Faulty() {
+		r.check(k, row.Fault)
+		if row.Faulty() {
 			return
 		}
 		if k.keepsRest {

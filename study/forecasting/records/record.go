@@ -111,7 +111,8 @@ func (r *record) time(f field) (time.Time, bool) { return r.times[f-textFields],
 func (r *record) instant(f field) forecast.Instant { return forecast.At(r.times[f-textFields]) }
 
 func (r *record) setText(f field, text string) {
-	if r.text[f] = text; text != "" {
+	r.text[f] = text
+	if text != "" {
 		r.given |= 1 << f
 	}
 }

@@ -51,7 +51,8 @@ func CheckProbabilities(answers []string, p []float64) error {
 // Text that is no duration is kept, and has a span of 0.
 func Horizon(text string) (canonical string, span time.Duration) {
 	span, ok := plan.ParseDuration(text)
-	if span = span.Round(time.Millisecond); !ok || span == 0 {
+	span = span.Round(time.Millisecond)
+	if !ok || span == 0 {
 		return strings.TrimSpace(text), 0
 	}
 	for _, unit := range []struct {
@@ -99,11 +100,13 @@ func (r *record) check(k *kind, fault faultFunc) {
 }
 
 func (r *record) checkLabels(fault faultFunc) {
-	if r.tier = forecast.ParseTier(r.text[evidenceTier]); r.tier == forecast.NoTier && r.text[evidenceTier] != "" {
+	r.tier = forecast.ParseTier(r.text[evidenceTier])
+	if r.tier == forecast.NoTier && r.text[evidenceTier] != "" {
 		fault(names[evidenceTier], "%q is not a tier from L0 to %s", r.text[evidenceTier], forecast.MaxTier)
 	}
 	var known bool
-	if r.label, known = forecast.ParseCase(r.text[caseLabel]); !known {
+	r.label, known = forecast.ParseCase(r.text[caseLabel])
+	if !known {
 		fault(names[caseLabel], "%q is neither routine nor transition", r.text[caseLabel])
 	}
 }

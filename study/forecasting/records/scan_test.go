@@ -72,7 +72,8 @@ func TestScannerTakesOrdinaryLinesWhereverBlocksEnd(t *testing.T) {
 	for _, size := range []int{1, 100, 600, blockSize} {
 		last := 0
 		lines, whole := scan(strings.NewReader(strings.TrimSpace(text.String())), size, &forecastsToScore, func(r *record) {
-			if last++; r.line != last {
+			last++
+			if r.line != last {
 				t.Errorf("line %d came as %d", last, r.line)
 			}
 		}, func(int) {})

@@ -33,7 +33,12 @@ func (f Files) checkManifests() (manifest.Set, []string, error) {
 	participants, systems := map[string]bool{}, map[string]bool{"": true}
 	_, err = records.EachForecast(f.Forecasts, f.Options, func(given *records.Forecast, fault func(string, string, ...any)) {
 		participants[given.ParticipantID], systems[given.SystemID] = true, true
-		use := manifest.Use{Participant: given.ParticipantID, System: given.SystemID, Tier: given.Tier, Cutoff: cmp.Or(given.EvidenceCutoff, given.ForecastTime)}
+		use := manifest.Use{
+			Participant: given.ParticipantID,
+			System:      given.SystemID,
+			Tier:        given.Tier,
+			Cutoff:      cmp.Or(given.EvidenceCutoff, given.ForecastTime),
+		}
 		if field, why := set.Check(use); field != "" && !given.Abstain {
 			fault(field, "%s", why)
 		}
@@ -45,7 +50,15 @@ func (f Files) checkManifests() (manifest.Set, []string, error) {
 		}
 	}
 	if unused > 0 {
-		warnings = append(warnings, fmt.Sprintf("%s: no forecast has this participant or system (%s, from line %d)", f.Manifests, words.Count(unused, "manifest"), first))
+		warnings = append(
+			warnings,
+			fmt.Sprintf(
+				"%s: no forecast has this participant or system (%s, from line %d)",
+				f.Manifests,
+				words.Count(unused, "manifest"),
+				first,
+			),
+		)
 	}
 	return set, warnings, err
 }

@@ -13,8 +13,10 @@ func stratumName(s forecast.StratumScores) string {
 	return s.TaskType + ", " + cmp.Or(s.Horizon, "no horizon")
 }
 
-var sliceNote = document.Paragraph{Tone: document.Faint,
-	Text: "Skill in bits, with its 95% interval where there is one. Over routine it rests on the admitted tasks only: those with enough of the person's history."}
+var sliceNote = document.Paragraph{
+	Tone: document.Faint,
+	Text: "Skill in bits, with its 95% interval where there is one. Over routine it rests on the admitted tasks only: those with enough of the person's history.",
+}
 
 func sliceTable(first string) *document.Table {
 	return document.NewTable(first, ">Tasks", ">Over the crowd", ">Admitted", ">Over routine")

@@ -83,7 +83,12 @@ func score(c *cohort.Cohort) []finding {
 func tally(config Config, findings [][]finding) *Table {
 	table := &Table{Config: config, Cohorts: len(findings)}
 	for i, forecaster := range cohort.Forecasters() {
-		row := Row{SystemID: forecaster.ID, Description: forecaster.Description, RightVerdicts: forecaster.Right, Verdicts: map[forecast.Verdict]int{}}
+		row := Row{
+			SystemID:      forecaster.ID,
+			Description:   forecaster.Description,
+			RightVerdicts: forecaster.Right,
+			Verdicts:      map[forecast.Verdict]int{},
+		}
 		sum, n := 0.0, 0.0
 		for _, found := range findings {
 			row.Verdicts[found[i].verdict]++

@@ -32,7 +32,8 @@ func (s *splitter) next() (line int, cells []string, err error) {
 		if inside, quoted := strings.CutPrefix(strings.TrimLeft(rest, " "), `"`); quoted {
 			var tail string
 			cell, rest, err = s.quoted(inside, &size)
-			if tail, rest, more = strings.Cut(rest, s.separator); filled(tail) {
+			tail, rest, more = strings.Cut(rest, s.separator)
+			if filled(tail) {
 				cell = `"` + cell + `"` + tail // The marks were part of the text.
 			}
 		} else {
@@ -61,12 +62,14 @@ func (s *splitter) quoted(text string, size *int) (cell, rest string, err error)
 			return whole.String(), after, nil
 		default:
 			whole.WriteByte('\n')
-			if text, err = s.lines.next(); errors.Is(err, io.EOF) {
+			text, err = s.lines.next()
+			if errors.Is(err, io.EOF) {
 				return "", "", errOpenQuote
 			} else if err != nil {
 				return "", "", err
 			}
-			if *size += len(text) + 1; *size > MaxRecord {
+			*size += len(text) + 1
+			if *size > MaxRecord {
 				return "", "", bufio.ErrTooLong
 			}
 		}

@@ -28,7 +28,11 @@ func FuzzParseTime(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		if at, _, err := ParseTime(text, ""); err == nil {
-			if again, zoned, err := ParseTime(at.UTC().Format(time.RFC3339Nano), ""); at.Year() > 0 && at.Year() < 9999 && (err != nil || !zoned || !again.Equal(at)) {
+			if again, zoned, err := ParseTime(
+				at.UTC().Format(time.RFC3339Nano),
+				"",
+			); at.Year() > 0 && at.Year() < 9999 &&
+				(err != nil || !zoned || !again.Equal(at)) {
 				t.Errorf("%v became %v, %v", at, again, err)
 			}
 		}

@@ -139,7 +139,8 @@ func (g grid) take(line int, cells []string) {
 		return
 	}
 	for i := range fields {
-		if fields[i].text = ""; i < len(cells) {
+		fields[i].text = ""
+		if i < len(cells) {
 			fields[i].text = cells[i]
 		}
 	}

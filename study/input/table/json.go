@@ -22,7 +22,8 @@ func newFramer(in io.Reader) *framer { return &framer{in: bufio.NewReaderSize(in
 
 func (f *framer) peek() (byte, bool) {
 	next, err := f.in.Peek(1)
-	if f.err = err; err != nil {
+	f.err = err
+	if err != nil {
 		return 0, false
 	}
 	return next[0], true
@@ -67,7 +68,8 @@ func (f *framer) value() string {
 			break
 		}
 		text.WriteByte(b)
-		if f.advance(); n.depth == 0 && (b == '}' || b == ']') && !n.inString {
+		f.advance()
+		if n.depth == 0 && (b == '}' || b == ']') && !n.inString {
 			break
 		}
 	}

@@ -58,11 +58,13 @@ func spool(name string, in io.Reader) (*source, error) {
 	}
 	unlinked := os.Remove(file.Name()) == nil
 	src := &source{name: name, data: file, close: func() {
-		if _ = file.Close(); !unlinked {
+		_ = file.Close()
+		if !unlinked {
 			_ = os.Remove(file.Name())
 		}
 	}}
-	if src.size, err = io.Copy(file, in); err != nil {
+	src.size, err = io.Copy(file, in)
+	if err != nil {
 		src.close()
 		return nil, refuse.Unreadable(name, err)
 	}
@@ -101,7 +103,12 @@ func (s *source) format() (Format, error) {
 	case "PK\x03\x04":
 		return Workbook, nil
 	case "\xd0\xcf\x11\xe0":
-		return 0, refuse.Because("%s is an old or password-protected workbook", s.name).Hint("save it as xlsx without a password, or as CSV")
+		return 0, refuse.Because(
+			"%s is an old or password-protected workbook",
+			s.name,
+		).Hint(
+			"save it as xlsx without a password, or as CSV",
+		)
 	}
 	s.encoding = input.Detect(s.bytes())
 	head := bytes.TrimSpace(s.head())
@@ -129,7 +136,8 @@ type metered struct {
 
 func (m *metered) Read(p []byte) (int, error) {
 	n, err := m.in.Read(p)
-	if m.read += int64(n); m.read-m.reported > m.in.Size()/100 {
+	m.read += int64(n)
+	if m.read-m.reported > m.in.Size()/100 {
 		m.reported = m.read
 		m.progress(float64(m.read) / float64(m.in.Size()))
 	}

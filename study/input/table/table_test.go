@@ -85,7 +85,11 @@ func TestSavedFormsGiveTheCleanResult(t *testing.T) {
 		"indented values": strings.ReplaceAll(first+second, "{", "{\n "),
 		"later sheet":     workbook(t),
 	} {
-		if got, summary, err := show(save(t, content), Options{}); got != want || err != nil || summary.Rows != 2 || len(summary.Warnings) > 1 {
+		if got, summary, err := show(
+			save(t, content),
+			Options{},
+		); got != want || err != nil || summary.Rows != 2 ||
+			len(summary.Warnings) > 1 {
 			t.Errorf("%s: got %q, %v, %#v", name, got, summary, err)
 		}
 	}
@@ -162,7 +166,13 @@ func TestListsTruthsAndOthers(t *testing.T) {
 
 func BenchmarkCSV(b *testing.B) {
 	const rows = 100000
-	path := save(b, "task_id,system_id,participant_id,task_type,at,p_yes,p_no\n"+strings.Repeat("t-000123,with-memory,p17,recurring,2026-03-04T06:00:00Z,0.25,0.75\n", rows))
+	path := save(
+		b,
+		"task_id,system_id,participant_id,task_type,at,p_yes,p_no\n"+strings.Repeat(
+			"t-000123,with-memory,p17,recurring,2026-03-04T06:00:00Z,0.25,0.75\n",
+			rows,
+		),
+	)
 	for b.Loop() {
 		if _, _, err := show(path, Options{}); err != nil {
 			b.Fatal(err)

@@ -41,8 +41,10 @@ var (
 	yearLast    = regexp.MustCompile(`^(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4}|\d\d)`)
 	dayNamed    = regexp.MustCompile(`^(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?(\pL{3,})\.?,?[-/ ]?(\d{4}|\d\d)`)
 	namedDay    = regexp.MustCompile(`^(\pL{3,})\.?[- ]+(\d\d?)(?:st|nd|rd|th)?,?[- ]+(\d{4})`)
-	clock       = regexp.MustCompile(`^(?:(?:t|,? +(?:at +|- +)?|,)(\d\d?)(?:[:.](\d\d)(?:[:.](\d\d)(?:[.,](\d{1,9})\d*)?)?)? *(?:([ap])\.? ?m\.?)?` +
-		` *(z|utc|gmt)? *(?:([-+])(\d\d?)(?::?(\d\d))?(?: utc)?)?)?$`)
+	clock       = regexp.MustCompile(
+		`^(?:(?:t|,? +(?:at +|- +)?|,)(\d\d?)(?:[:.](\d\d)(?:[:.](\d\d)(?:[.,](\d{1,9})\d*)?)?)? *(?:([ap])\.? ?m\.?)?` +
+			` *(z|utc|gmt)? *(?:([-+])(\d\d?)(?::?(\d\d))?(?: utc)?)?)?$`,
+	)
 
 	monthNames = strings.Fields(`january february march april may june july august september october november december
 		januar februar märz april mai juni juli august september oktober november dezember`)
@@ -118,7 +120,14 @@ func splitDate(text string) date {
 		return date{year: digits(m[1]), month: digits(m[2]), day: digits(m[3]), rest: text[len(m[0]):]}
 	}
 	if m := yearLast.FindStringSubmatch(text); m != nil {
-		return date{year: fullYear(m[4]), month: digits(m[3]), day: digits(m[1]), numeric: true, dotted: m[2] == ".", rest: text[len(m[0]):]}
+		return date{
+			year:    fullYear(m[4]),
+			month:   digits(m[3]),
+			day:     digits(m[1]),
+			numeric: true,
+			dotted:  m[2] == ".",
+			rest:    text[len(m[0]):],
+		}
 	}
 	if m := dayNamed.FindStringSubmatch(text); m != nil {
 		return date{year: fullYear(m[3]), month: monthNamed(m[2]), day: digits(m[1]), rest: text[len(m[0]):]}
@@ -157,7 +166,8 @@ func (d date) at() (at time.Time, zoned, ok bool) {
 		if hour > 12 {
 			return at, false, false
 		}
-		if hour %= 12; half == "p" {
+		hour %= 12
+		if half == "p" {
 			hour += 12
 		}
 	}
@@ -166,7 +176,8 @@ func (d date) at() (at time.Time, zoned, ok bool) {
 		zone = time.FixedZone("", digits(m[7]+"1")*(digits(m[8])*3600+digits(m[9])*60))
 	}
 	at = time.Date(d.year, time.Month(d.month), d.day, hour, minute, second, digits((m[4] + "000000000")[:9]), zone)
-	ok = int(at.Month()) == d.month && at.Day() == d.day && hour < 24 && minute < 60 && second < 60 && digits(m[8]) < 24 && digits(m[9]) < 60
+	ok = int(at.Month()) == d.month && at.Day() == d.day && hour < 24 && minute < 60 && second < 60 && digits(m[8]) < 24 &&
+		digits(m[9]) < 60
 	return at, m[6] != "" || m[7] != "", ok
 }
 
@@ -175,7 +186,8 @@ type Dates struct{ dayFirst, monthFirst bool }
 
 // See takes any text, and ignores what is no date.
 func (s *Dates) See(text string) {
-	if text = trim(text); len(text) < len("1/1/26") || len(text) > 64 || !strings.ContainsAny(text, "/-.") {
+	text = trim(text)
+	if len(text) < len("1/1/26") || len(text) > 64 || !strings.ContainsAny(text, "/-.") {
 		return
 	}
 	d := splitDate(tidyTime(text))
@@ -212,7 +224,11 @@ func Instants(wall time.Time, zone *time.Location) (found []time.Time, err error
 		}
 	}
 	if found == nil {
-		err = fmt.Errorf("%s does not exist in %s, as the clocks go forward; correct it or add its offset", wall.Format(time.DateTime), zone)
+		err = fmt.Errorf(
+			"%s does not exist in %s, as the clocks go forward; correct it or add its offset",
+			wall.Format(time.DateTime),
+			zone,
+		)
 	}
 	return found, err
 }
@@ -226,7 +242,12 @@ func InZone(wall time.Time, zone *time.Location) (time.Time, error) {
 	case err != nil:
 		return time.Time{}, err
 	case len(found) > 1:
-		return time.Time{}, fmt.Errorf("%s comes twice in %s, as the clocks go back; add its offset, such as %s", wall.Format(time.DateTime), zone, found[1].Format("-07:00"))
+		return time.Time{}, fmt.Errorf(
+			"%s comes twice in %s, as the clocks go back; add its offset, such as %s",
+			wall.Format(time.DateTime),
+			zone,
+			found[1].Format("-07:00"),
+		)
 	default:
 		return found[0], nil
 	}

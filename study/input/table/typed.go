@@ -22,5 +22,10 @@ func TypedTime(text string, zone *time.Location) (time.Time, error) {
 			return at, nil
 		}
 	}
-	return time.Time{}, refuse.Because("%q is not a time", text).Hint("write it as 2027-03-14 18:30, in the study's zone, or as 2027-03-14T18:30:00+01:00")
+	return time.Time{}, refuse.Because(
+		"%q is not a time",
+		text,
+	).Hint(
+		"write it as 2027-03-14 18:30, in the study's zone, or as 2027-03-14T18:30:00+01:00",
+	)
 }

@@ -21,7 +21,8 @@ func (r *reader) checkUnpacked() error {
 	}
 	var total uint64
 	for _, member := range archive.File {
-		if total += min(member.UncompressedSize64, MaxUnpacked+1); total > MaxUnpacked {
+		total += min(member.UncompressedSize64, MaxUnpacked+1)
+		if total > MaxUnpacked {
 			return refuse.Because("%s is too large: the limit for an unpacked workbook is 2 GiB", r.src.name).Hint("save the table as CSV")
 		}
 	}

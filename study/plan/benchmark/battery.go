@@ -12,7 +12,11 @@ import (
 
 func (m *material) battery(o Options) (*plan.Battery, error) {
 	if len(m.turns) == 0 || len(m.questions) == 0 {
-		return nil, refuse.Because("the sample needs at least one turn and one question with an answer").Hint("choose another with --sample")
+		return nil, refuse.Because(
+			"the sample needs at least one turn and one question with an answer",
+		).Hint(
+			"choose another with --sample",
+		)
 	}
 	b := &plan.Battery{ID: safeID(m.id), Persona: m.persona, Origin: m.origin}
 	needed := map[*turn]bool{}
@@ -74,7 +78,15 @@ func spread(questions []question, most int) []question {
 }
 
 func (m *material) probe(q question, day int) plan.Probe {
-	p := plan.Probe{ID: q.id, Day: day, Dimension: q.dimension, Channel: plan.Text, Say: m.message(q.id, q.date, q.say), Key: q.key, Anchors: q.anchors}
+	p := plan.Probe{
+		ID:        q.id,
+		Day:       day,
+		Dimension: q.dimension,
+		Channel:   plan.Text,
+		Say:       m.message(q.id, q.date, q.say),
+		Key:       q.key,
+		Anchors:   q.anchors,
+	}
 	for _, t := range q.evidence {
 		if !slices.Contains(p.Needs, t.id) {
 			p.Needs = append(p.Needs, t.id)
@@ -101,7 +113,8 @@ func (m *material) fact(t *turn) plan.Fact {
 
 // message leads with the date, since temporal questions count from it.
 func (m *material) message(id, date, text string) string {
-	if date = clean(date); date != "" {
+	date = clean(date)
+	if date != "" {
 		text = "[" + date + "] " + text
 	}
 	if utf8.RuneCountInString(text) > longMessage {

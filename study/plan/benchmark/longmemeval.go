@@ -27,9 +27,12 @@ type longMemEvalTurn struct {
 
 func fromLongMemEval(entries []entry) *material {
 	m := &material{
-		id:      "longmemeval-" + string(entries[0].QuestionID),
-		origin:  "LongMemEval (Wu et al., 2024), MIT licence; adapted",
-		persona: plan.Persona{Name: "LongMemEval user", Summary: "The operator relays a user's earlier chats, with each turn's date and speaker."},
+		id:     "longmemeval-" + string(entries[0].QuestionID),
+		origin: "LongMemEval (Wu et al., 2024), MIT licence; adapted",
+		persona: plan.Persona{
+			Name:    "LongMemEval user",
+			Summary: "The operator relays a user's earlier chats, with each turn's date and speaker.",
+		},
 	}
 	for i := range entries {
 		m.addItem(&entries[i].longMemEvalItem)

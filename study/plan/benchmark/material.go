@@ -40,7 +40,8 @@ type question struct {
 
 // addTurn gives nil for a turn with nothing to send.
 func (m *material) addTurn(t turn) *turn {
-	if t.text = clean(t.text); t.text == "" {
+	t.text = clean(t.text)
+	if t.text == "" {
 		m.notes.add(emptyTurns, t.id)
 		return nil
 	}
@@ -50,7 +51,8 @@ func (m *material) addTurn(t turn) *turn {
 }
 
 func (m *material) addQuestion(q question) {
-	if q.say, q.key = clean(q.say), clean(q.key); q.say == "" || q.key == "" {
+	q.say, q.key = clean(q.say), clean(q.key)
+	if q.say == "" || q.key == "" {
 		m.notes.add(incomplete, q.id)
 		return
 	}

@@ -69,7 +69,8 @@ func readEntries(name string, r io.Reader, sample string) ([]entry, error) {
 		if err := decoder.Decode(&e); err != nil {
 			return nil, refuse.Because("%s, entry %d: %s", name, n, fault(err)).Hint(formatHint)
 		}
-		if kind = cmp.Or(kind, e.format()); kind == unknown || kind != e.format() {
+		kind = cmp.Or(kind, e.format())
+		if kind == unknown || kind != e.format() {
 			return nil, refuse.Because("%s, entry %d: it is not in the form of the benchmark", name, n).Hint(formatHint)
 		}
 		if kind == locomo && len(wanted) > 1 {

@@ -27,7 +27,8 @@ type record struct {
 }
 
 func lastEdition(v *study.View) (edition *storage.Edition, kept record, err error) {
-	if edition, err = storage.Last[storage.Edition](v.Reader); err != nil || edition == nil {
+	edition, err = storage.Last[storage.Edition](v.Reader)
+	if err != nil || edition == nil {
 		return nil, kept, err
 	}
 	if err := json.Unmarshal([]byte(edition.Figures), &kept); err != nil {
@@ -91,11 +92,15 @@ func changesSince(v *study.View, all *publish.Results) (figures string, changes 
 	maps.Copy(either, then)
 	for _, subject := range slices.Sorted(maps.Keys(either)) {
 		if then[subject] != now[subject] {
-			changes = append(changes, fmt.Sprintf("%s was %s, and is now %s.", subject, cmp.Or(then[subject], "absent"), cmp.Or(now[subject], "absent")))
+			changes = append(
+				changes,
+				fmt.Sprintf("%s was %s, and is now %s.", subject, cmp.Or(then[subject], "absent"), cmp.Or(now[subject], "absent")),
+			)
 		}
 	}
 	logged, err := loggedSince(v, previous)
-	if changes = append(changes, logged...); len(changes) == 0 {
+	changes = append(changes, logged...)
+	if len(changes) == 0 {
 		changes = []string{"Nothing has changed."}
 	}
 	return string(encoded), changes, err
@@ -124,7 +129,10 @@ func loggedSince(v *study.View, previous *storage.Edition) (changes []string, er
 		}, storage.EntriesAfter(previous.ThroughSeq)),
 	)
 	if len(cells) > 0 {
-		changes = append(changes, fmt.Sprintf("The standing of %s changed: %s.", words.Count(len(cells), "cell"), words.List(slices.Sorted(maps.Keys(cells)))))
+		changes = append(
+			changes,
+			fmt.Sprintf("The standing of %s changed: %s.", words.Count(len(cells), "cell"), words.List(slices.Sorted(maps.Keys(cells)))),
+		)
 	}
 	if len(kinds) > 0 {
 		changes = append(changes, "New ledger entries: "+report.CountsText(report.Counts(kinds))+".")

@@ -69,7 +69,8 @@ func (f *folder) extend(name string, more []byte) error {
 		return err
 	}
 	_, err = file.Write(more)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+	err = errors.Join(err, file.Sync(), file.Close())
+	if err == nil {
 		f.sums[name], err = hashFile(root, name)
 	}
 	return err

@@ -49,7 +49,8 @@ func (v *verifier) checkResults(replica *study.View) error {
 		cells := run.Cells()
 		for i := range cells {
 			want, id := study.ResultRow(run.ID, cells[i].ID, cells[i].Outcome), run.CellID(&cells[i])
-			if got, ok := logged[id]; ok && (got.Status != want.Status || !reflect.DeepEqual(got.Points, want.Points)) || !ok && cells[i].Settled() {
+			if got, ok := logged[id]; ok && (got.Status != want.Status || !reflect.DeepEqual(got.Points, want.Points)) ||
+				!ok && cells[i].Settled() {
 				v.report("cell "+id, "its logged result does not follow from its marks, which make it %s", want.Status)
 			}
 		}

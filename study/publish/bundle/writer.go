@@ -78,7 +78,8 @@ func (w *writer) describe(v *study.View) error {
 			if step.Settled() {
 				continue
 			}
-			if w.unsettled[run.CellID(step)] = true; step.Waiting != 0 {
+			w.unsettled[run.CellID(step)] = true
+			if step.Waiting != 0 {
 				w.inReview++
 			}
 			if pair, both := step.FirstPair(); both {
@@ -89,7 +90,8 @@ func (w *writer) describe(v *study.View) error {
 	}
 	// Sorted, so that their order does not point to their cells.
 	slices.SortFunc(w.about.OpenPairs, func(a, b rubric.Pair) int { return slices.Compare(a[:], b[:]) })
-	if w.before, err = LastOptions(v); err != nil {
+	w.before, err = LastOptions(v)
+	if err != nil {
 		return err
 	}
 	w.lastOp, err = v.LastOp()
@@ -184,7 +186,12 @@ func (w *writer) writeEvidence(v *study.View) error {
 			}
 		}
 		if !found {
-			return refuse.Because("no evidence file matches %q", wanted).Hint("give all, a run, a cell, a file's name or its SHA-256; `memaudit show CELL` lists a cell's files")
+			return refuse.Because(
+				"no evidence file matches %q",
+				wanted,
+			).Hint(
+				"give all, a run, a cell, a file's name or its SHA-256; `memaudit show CELL` lists a cell's files",
+			)
 		}
 	}
 	done := map[string]bool{}
@@ -192,7 +199,8 @@ func (w *writer) writeEvidence(v *study.View) error {
 		if done[file.SHA256] {
 			continue
 		}
-		if done[file.SHA256] = true; withheld[file.SHA256] {
+		done[file.SHA256] = true
+		if withheld[file.SHA256] {
 			w.about.Withheld = append(w.about.Withheld, publish.Withheld{SHA256: file.SHA256, Size: file.Size, Why: w.options.Why})
 		} else if err := w.write(evidenceFolder+file.SHA256, func(out io.Writer) error { return v.CopyEvidence(out, file.SHA256) }); err != nil {
 			return err

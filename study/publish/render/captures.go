@@ -55,8 +55,15 @@ func responseTable(runs []*audit.Run, responses []storage.Response) tidy.Table {
 			rows = append(rows, row{run, run.Step(record.Item), record, kept[[2]string{record.Run, record.Item}]})
 		}
 	}
-	return tidy.Of("responses", "Every recorded fact and probe, with what was sent and what came back.", slices.Values(rows),
-		tidy.Text("cell", "product/battery/item; a fact is named like a cell", func(c row) string { return c.record.Run + "/" + c.record.Item }),
+	return tidy.Of(
+		"responses",
+		"Every recorded fact and probe, with what was sent and what came back.",
+		slices.Values(rows),
+		tidy.Text(
+			"cell",
+			"product/battery/item; a fact is named like a cell",
+			func(c row) string { return c.record.Run + "/" + c.record.Item },
+		),
 		tidy.Text("product", "The product's id", func(c row) string { return c.run.Product.ID }),
 		tidy.Text("kind", "fact or probe; empty if an amendment removed the item", func(c row) audit.Kind {
 			if c.step == nil {
@@ -64,7 +71,11 @@ func responseTable(runs []*audit.Run, responses []storage.Response) tidy.Table {
 			}
 			return c.step.Kind()
 		}),
-		tidy.Text("plan_version", "The version that it was captured under", func(c row) string { return c.run.Protocol.VersionOf(c.record).Label }),
+		tidy.Text(
+			"plan_version",
+			"The version that it was captured under",
+			func(c row) string { return c.run.Protocol.VersionOf(c.record).Label },
+		),
 		tidy.Time("sent_at", "When it was sent", func(c row) time.Time { return c.record.SentAt }),
 		tidy.Time("entered_at", "When it was recorded", func(c row) time.Time { return c.record.EnteredAt }),
 		tidy.Text("operator", "Who recorded it", func(c row) string { return c.record.Actor }),
@@ -91,7 +102,10 @@ func markTable(runs []*audit.Run) tidy.Table {
 			}
 		}
 	}
-	return tidy.Of("marks", "Every mark on a settled cell, each run's in the order given. A reviewer's later mark in a round replaces the earlier.", slices.Values(rows),
+	return tidy.Of(
+		"marks",
+		"Every mark on a settled cell, each run's in the order given. A reviewer's later mark in a round replaces the earlier.",
+		slices.Values(rows),
 		tidy.Text("cell", "product/battery/probe", func(m row) string { return m.Run + "/" + m.Item }),
 		tidy.Whole("round", "1 or 2, or 3 for adjudication", func(m row) int { return m.Round }),
 		tidy.Text("reviewer", "Who gave it", func(m row) string { return m.Actor }),

@@ -50,7 +50,8 @@ func cellPieces(text string) (pieces []string) {
 	}
 	from, units := 0, 0
 	for at, r := range text {
-		if units += utf16.RuneLen(r); units > cellUnits {
+		units += utf16.RuneLen(r)
+		if units > cellUnits {
 			pieces = append(pieces, text[from:at])
 			from, units = at, utf16.RuneLen(r)
 		}

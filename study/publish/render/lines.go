@@ -24,7 +24,8 @@ func WorkbookLines(data []byte) (lines []string, err error) {
 	}
 	defer func() { err = errors.Join(err, book.Close()) }()
 	for _, sheet := range book.GetSheetList() {
-		if lines, err = appendSheetLines(append(lines, "sheet "+sheet), book, sheet); err != nil {
+		lines, err = appendSheetLines(append(lines, "sheet "+sheet), book, sheet)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -33,7 +34,8 @@ func WorkbookLines(data []byte) (lines []string, err error) {
 		return nil, err
 	}
 	for _, part := range archive.File {
-		if lines, err = appendFormulas(lines, part); err != nil {
+		lines, err = appendFormulas(lines, part)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -118,7 +120,8 @@ func partHashes(data []byte) (hashes []string, err error) {
 		}
 		digest := sha256.New()
 		_, err = io.Copy(digest, content)
-		if err = errors.Join(err, content.Close()); err != nil {
+		err = errors.Join(err, content.Close())
+		if err != nil {
 			return nil, err
 		}
 		hashes = append(hashes, part.Name+string(digest.Sum(nil)))

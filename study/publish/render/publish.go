@@ -26,7 +26,8 @@ func Files(v *study.View, all *publish.Results) ([]File, error) {
 	var records []File
 	if board := all.Forecasting; board != nil {
 		tables = append(tables, leaderboardTable(board).OfStudy(all.Kind()), board.PerTask(false))
-		if records, err = targetSpaceFiles(v, all); err != nil {
+		records, err = targetSpaceFiles(v, all)
+		if err != nil {
 			return nil, err
 		}
 	}

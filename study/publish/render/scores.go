@@ -64,42 +64,55 @@ func scoreTable(r *report.Report) tidy.Table {
 			rows = append(rows, row{product: p.ID, name: p.Name, scope: "dimension", dimension: part.Dimension, Score: part.Score})
 		}
 	}
-	return tidy.Of("scores", "Each product's score: whole, by checkpoint and by dimension. Filter on scope before adding rows up.", slices.Values(rows), slices.Concat(
-		[]tidy.Column[row]{
-			tidy.Text("product", "The product's id", func(s row) string { return s.product }),
-			tidy.Text("name", "The product's name", func(s row) string { return s.name }),
-			tidy.Text("scope", "whole, checkpoint or dimension", func(s row) string { return s.scope }),
-			maybeWhole("day", "The checkpoint, in days after seeding", func(s row) *int { return s.day }),
-			tidy.Text("dimension", "The dimension, over all days", func(s row) plan.Dimension { return s.dimension }),
-			tidy.Whole("planned", "Planned cells", func(s row) int { return s.Planned }),
-			tidy.Whole("valid", "Cells marked 0, 1 or 2", func(s row) int { return s.Valid }),
-			tidy.Whole("na", "Cells that are not available", func(s row) int { return s.NA }),
-			tidy.Whole("ne", "Cells with no evidence", func(s row) int { return s.NE }),
-			tidy.Whole("pending", "Cells not yet settled", func(s row) int { return s.Pending }),
-			tidy.Whole("points", "Points on the valid cells", func(s row) int { return s.Points }),
-			tidy.Whole("max_points", "Two for each valid cell", func(s row) int { return s.MaxPoints }),
-			tidy.Real("percent", "100 * points / max_points; empty with no valid cell", func(s row) *float64 { return s.Percent }),
-		},
-		intervalColumns(func(s row) *rubric.Interval { return s.Interval }),
-		rangeColumns("bounds", "the percentage, had every NE and pending cell been 0, or 2", func(s row) *rubric.Range { return s.Bounds }),
-		[]tidy.Column[row]{
-			maybeWhole("rank", "Of the whole product; empty with too few valid cells", func(s row) *int { return s.rank }),
-		})...)
+	return tidy.Of(
+		"scores",
+		"Each product's score: whole, by checkpoint and by dimension. Filter on scope before adding rows up.",
+		slices.Values(rows),
+		slices.Concat(
+			[]tidy.Column[row]{
+				tidy.Text("product", "The product's id", func(s row) string { return s.product }),
+				tidy.Text("name", "The product's name", func(s row) string { return s.name }),
+				tidy.Text("scope", "whole, checkpoint or dimension", func(s row) string { return s.scope }),
+				maybeWhole("day", "The checkpoint, in days after seeding", func(s row) *int { return s.day }),
+				tidy.Text("dimension", "The dimension, over all days", func(s row) plan.Dimension { return s.dimension }),
+				tidy.Whole("planned", "Planned cells", func(s row) int { return s.Planned }),
+				tidy.Whole("valid", "Cells marked 0, 1 or 2", func(s row) int { return s.Valid }),
+				tidy.Whole("na", "Cells that are not available", func(s row) int { return s.NA }),
+				tidy.Whole("ne", "Cells with no evidence", func(s row) int { return s.NE }),
+				tidy.Whole("pending", "Cells not yet settled", func(s row) int { return s.Pending }),
+				tidy.Whole("points", "Points on the valid cells", func(s row) int { return s.Points }),
+				tidy.Whole("max_points", "Two for each valid cell", func(s row) int { return s.MaxPoints }),
+				tidy.Real("percent", "100 * points / max_points; empty with no valid cell", func(s row) *float64 { return s.Percent }),
+			},
+			intervalColumns(func(s row) *rubric.Interval { return s.Interval }),
+			rangeColumns(
+				"bounds",
+				"the percentage, had every NE and pending cell been 0, or 2",
+				func(s row) *rubric.Range { return s.Bounds },
+			),
+			[]tidy.Column[row]{
+				maybeWhole("rank", "Of the whole product; empty with too few valid cells", func(s row) *int { return s.rank }),
+			},
+		)...)
 }
 
 func comparisonTable(r *report.Report) tidy.Table {
 	type row = report.Comparison
-	return tidy.Of("comparisons", "Product a less product b, on the cells that are valid for both.", slices.Values(r.Comparisons), slices.Concat(
-		[]tidy.Column[row]{
-			tidy.Text("a", "The first product's id", func(c row) string { return c.A }),
-			tidy.Text("b", "The second product's id", func(c row) string { return c.B }),
-			tidy.Whole("cells", "Cells valid for both", func(c row) int { return c.Cells }),
-			tidy.Whole("points_a", "The first's points on those cells", func(c row) int { return c.PointsA }),
-			tidy.Whole("points_b", "The second's points on those cells", func(c row) int { return c.PointsB }),
-			tidy.Whole("max_points", "Two for each of those cells", func(c row) int { return c.MaxPoints }),
-			tidy.Real("difference", "In percentage points", func(c row) *float64 { return c.Percent }),
-		},
-		intervalColumns(func(c row) *rubric.Interval { return c.Interval }))...)
+	return tidy.Of(
+		"comparisons",
+		"Product a less product b, on the cells that are valid for both.",
+		slices.Values(r.Comparisons),
+		slices.Concat(
+			[]tidy.Column[row]{
+				tidy.Text("a", "The first product's id", func(c row) string { return c.A }),
+				tidy.Text("b", "The second product's id", func(c row) string { return c.B }),
+				tidy.Whole("cells", "Cells valid for both", func(c row) int { return c.Cells }),
+				tidy.Whole("points_a", "The first's points on those cells", func(c row) int { return c.PointsA }),
+				tidy.Whole("points_b", "The second's points on those cells", func(c row) int { return c.PointsB }),
+				tidy.Whole("max_points", "Two for each of those cells", func(c row) int { return c.MaxPoints }),
+				tidy.Real("difference", "In percentage points", func(c row) *float64 { return c.Percent }),
+			},
+			intervalColumns(func(c row) *rubric.Interval { return c.Interval }))...)
 }
 
 func agreementTable(r *report.Report) tidy.Table {

@@ -94,7 +94,8 @@ func (f *recordFile) write(w io.Writer) error {
 
 func targetSpaceFiles(v *study.View, all *publish.Results) (files []File, err error) {
 	t := targetSpace{all: all}
-	if t.state, err = forecasting.Load(v); err != nil {
+	t.state, err = forecasting.Load(v)
+	if err != nil {
 		return nil, err
 	}
 	records := []*recordFile{

@@ -58,7 +58,12 @@ func (t targetSpace) leaderboard(out *json.Encoder, counts tally) error {
 		at = t.all.Edition.At
 	}
 	// Only TargetSpace's organizers can grant a higher status or level.
-	meta := boardMeta{ProtocolVersion: protocolVersion, Status: "pilot", Verification: "self_reported", Generated: at.UTC().Format(time.DateOnly)}
+	meta := boardMeta{
+		ProtocolVersion: protocolVersion,
+		Status:          "pilot",
+		Verification:    "self_reported",
+		Generated:       at.UTC().Format(time.DateOnly),
+	}
 	if t.all.Simulated {
 		meta.Status, meta.Verification, meta.Warning = "synthetic_demo", "synthetic_demo", standing(t.all)
 	} else if t.all.Rehearsal {
@@ -87,13 +92,26 @@ func boardRowOf(s *forecast.SystemResult, meta boardMeta) (boardRow, omission) {
 		types, horizons = append(types, stratum.TaskType), append(horizons, stratum.Horizon)
 	}
 	return boardRow{
-		Rank: s.Rank, SystemID: s.SystemID, SystemName: s.SystemID, EvidenceTier: tier, TaskSet: distinct(types), Horizon: distinct(horizons),
-		Participants: s.NTargets, Forecasts: s.NForecasts, SkillVsR1: bitsOf(s.SkillVsR1), SkillVsR2: bitsOf(s.SkillVsR2),
-		LogScoreNats: new(*s.LogScoreBits * math.Ln2), Brier: s.Brier,
-		CalibrationStatus: cmp.Or(statusNames[s.Calibration.Status], "n/a"), ECE: s.Calibration.ECE,
-		PermutationStatus: cmp.Or(statusNames[s.Permutation.Status], "n/a"), PermutationSkill: s.Permutation.PermutedBits,
-		Status: string(s.Verdict), Verification: meta.Verification, Date: meta.Generated,
-		Notes: fmt.Sprintf("%s Sealing: %s.", s.Reason, s.Sealing),
+		Rank:              s.Rank,
+		SystemID:          s.SystemID,
+		SystemName:        s.SystemID,
+		EvidenceTier:      tier,
+		TaskSet:           distinct(types),
+		Horizon:           distinct(horizons),
+		Participants:      s.NTargets,
+		Forecasts:         s.NForecasts,
+		SkillVsR1:         bitsOf(s.SkillVsR1),
+		SkillVsR2:         bitsOf(s.SkillVsR2),
+		LogScoreNats:      new(*s.LogScoreBits * math.Ln2),
+		Brier:             s.Brier,
+		CalibrationStatus: cmp.Or(statusNames[s.Calibration.Status], "n/a"),
+		ECE:               s.Calibration.ECE,
+		PermutationStatus: cmp.Or(statusNames[s.Permutation.Status], "n/a"),
+		PermutationSkill:  s.Permutation.PermutedBits,
+		Status:            string(s.Verdict),
+		Verification:      meta.Verification,
+		Date:              meta.Generated,
+		Notes:             fmt.Sprintf("%s Sealing: %s.", s.Reason, s.Sealing),
 	}, tierOmission(tier)
 }
 

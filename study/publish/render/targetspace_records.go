@@ -63,7 +63,11 @@ func (t targetSpace) forecasts(out *json.Encoder, counts tally) error {
 		return err
 	}
 	return storage.Each(t.state.Reader, func(row *storage.Forecast) error {
-		at, found := slices.BinarySearchFunc(t.state.Tasks, row.Task, func(task *forecasting.Task, number int64) int { return cmp.Compare(task.Number, number) })
+		at, found := slices.BinarySearchFunc(
+			t.state.Tasks,
+			row.Task,
+			func(task *forecasting.Task, number int64) int { return cmp.Compare(task.Number, number) },
+		)
 		var r forecasting.Record
 		if !found || json.Unmarshal([]byte(row.Record), &r) != nil {
 			return fmt.Errorf("%w: the forecast sealed as %s cannot be read", storage.ErrDamaged, row.Seal)
@@ -77,10 +81,25 @@ func (t targetSpace) forecasts(out *json.Encoder, counts tally) error {
 			return nil
 		}
 		return out.Encode(forecastRecord{
-			ForecastID: r.SystemID + ":" + r.TaskID, ParticipantID: r.ParticipantID, TaskID: r.TaskID, TaskType: name,
-			ForecastTime: r.ForecastTime, Horizon: r.Horizon, ResolutionTime: r.ResolutionTime, EvidenceCutoffTime: r.EvidenceCutoffTime,
-			EvidenceTier: r.EvidenceTier, ProtocolVersion: protocolVersion, SystemID: r.SystemID, AnswerSpace: r.AnswerSpace, Probabilities: r.Probabilities,
-			Metadata: forecastMetadata{taskMetadata{t.all.Kind(), task.TaskType}, row.Seal, t.state.Sealing(row, task, witnessed).String(), frozen[row.Task]},
+			ForecastID:         r.SystemID + ":" + r.TaskID,
+			ParticipantID:      r.ParticipantID,
+			TaskID:             r.TaskID,
+			TaskType:           name,
+			ForecastTime:       r.ForecastTime,
+			Horizon:            r.Horizon,
+			ResolutionTime:     r.ResolutionTime,
+			EvidenceCutoffTime: r.EvidenceCutoffTime,
+			EvidenceTier:       r.EvidenceTier,
+			ProtocolVersion:    protocolVersion,
+			SystemID:           r.SystemID,
+			AnswerSpace:        r.AnswerSpace,
+			Probabilities:      r.Probabilities,
+			Metadata: forecastMetadata{
+				taskMetadata{t.all.Kind(), task.TaskType},
+				row.Seal,
+				t.state.Sealing(row, task, witnessed).String(),
+				frozen[row.Task],
+			},
 		})
 	})
 }
@@ -111,9 +130,16 @@ func (t targetSpace) outcomes(out *json.Encoder, counts tally) error {
 			continue
 		}
 		if err := out.Encode(outcomeRecord{
-			ForecastID: task.PublicID, ParticipantID: task.Target, TaskID: task.PublicID, TaskType: name, ResolutionTime: task.ResolutionTime.UTC(),
-			ObservedAnswer: task.Outcome.Answer, AnswerSpace: task.Answers, Resolver: task.Outcome.Resolver, Method: task.Outcome.Method,
-			Metadata: taskMetadata{t.all.Kind(), task.TaskType},
+			ForecastID:     task.PublicID,
+			ParticipantID:  task.Target,
+			TaskID:         task.PublicID,
+			TaskType:       name,
+			ResolutionTime: task.ResolutionTime.UTC(),
+			ObservedAnswer: task.Outcome.Answer,
+			AnswerSpace:    task.Answers,
+			Resolver:       task.Outcome.Resolver,
+			Method:         task.Outcome.Method,
+			Metadata:       taskMetadata{t.all.Kind(), task.TaskType},
 		}); err != nil {
 			return err
 		}
@@ -155,8 +181,13 @@ func (t targetSpace) manifests(out *json.Encoder, counts tally) error {
 			continue
 		}
 		if err := out.Encode(manifestRecord{
-			ParticipantID: m.Participant, EvidenceTier: m.Tier.String(), Start: m.Start.UTC(), End: m.End.UTC(), Modalities: m.Modalities, Synthetic: m.Synthetic,
-			Metadata: manifestMetadata{t.all.Kind(), m.System, m.Coverage, m.Missing, m.Consent},
+			ParticipantID: m.Participant,
+			EvidenceTier:  m.Tier.String(),
+			Start:         m.Start.UTC(),
+			End:           m.End.UTC(),
+			Modalities:    m.Modalities,
+			Synthetic:     m.Synthetic,
+			Metadata:      manifestMetadata{t.all.Kind(), m.System, m.Coverage, m.Missing, m.Consent},
 		}); err != nil {
 			return err
 		}

@@ -36,9 +36,18 @@ func forecastStudy(t *testing.T) *study.Study {
 	for _, tier := range []string{"L0", "L2", "L6"} {
 		manifests = append(manifests, fmt.Sprintf(
 			`{"participant_id":"annika","evidence_tier":%q,"evidence_start_time":%q,"evidence_end_time":%q,"modalities":["audio"],"synthetic":true}`,
-			tier, lt.At(-kit.Day), lt.At(0)))
+			tier,
+			lt.At(-kit.Day),
+			lt.At(0),
+		))
 	}
-	lt.Issue(t, s, lt.Task("a", "annika", "priority", 0, kit.Day), lt.Task("b", "annika", "canary", 0, kit.Day), lt.Task("c", "annika", "walk", 0, kit.Day))
+	lt.Issue(
+		t,
+		s,
+		lt.Task("a", "annika", "priority", 0, kit.Day),
+		lt.Task("b", "annika", "canary", 0, kit.Day),
+		lt.Task("c", "annika", "walk", 0, kit.Day),
+	)
 	_, err := forecasting.SealFile(s, lt.File(t, "f.jsonl",
 		`{"system_id":"plain","task_id":"a","probabilities":{"maintained":0.75,"displaced":0.25}}`,
 		`{"system_id":"deep","task_id":"a","probabilities":{"maintained":0.5,"displaced":0.5}}`,
@@ -49,21 +58,34 @@ func forecastStudy(t *testing.T) *study.Study {
 	_, err = forecasting.AddManifests(s, lt.File(t, "m.jsonl", manifests...), table.Options{})
 	kit.Check(t, err)
 	kit.Advance(t, s, 2*kit.Day)
-	_, err = forecasting.Resolve(s, forecasting.Resolution{Events: lt.File(t, "e.csv", "participant_id,time,kind", "annika,"+lt.At(kit.Day+kit.Day/2)+",left")}, table.Options{})
+	_, err = forecasting.Resolve(
+		s,
+		forecasting.Resolution{Events: lt.File(t, "e.csv", "participant_id,time,kind", "annika,"+lt.At(kit.Day+kit.Day/2)+",left")},
+		table.Options{},
+	)
 	kit.Check(t, err)
 	return s
 }
 
 func TestTargetSpaceCountsWhatItLeavesOut(t *testing.T) {
 	all, files := published(t, forecastStudy(t))
-	want := fmt.Sprintf("forecasts.jsonl: 1 record\n    1 left out: %s\n    1 left out: %s\n    1 left out: %s\n    1 left out: %s\noutcomes.jsonl: 1 record\n",
-		canaryTask, ownTaskType, abstention, foreignTier)
+	want := fmt.Sprintf(
+		"forecasts.jsonl: 1 record\n    1 left out: %s\n    1 left out: %s\n    1 left out: %s\n    1 left out: %s\noutcomes.jsonl: 1 record\n",
+		canaryTask,
+		ownTaskType,
+		abstention,
+		foreignTier,
+	)
 	if readMe := string(files["targetspace/README.txt"]); !strings.Contains(readMe, want) {
 		t.Errorf("the README lacks %q:\n%s", want, readMe)
 	}
 	var record forecastRecord
 	kit.Check(t, json.Unmarshal(files["targetspace/forecasts.jsonl"], &record))
-	equal(t, []string{record.TaskType, record.Metadata.TaskType, record.Metadata.Sealing}, []string{"T4_attention_allocation", "priority", "self_attested"})
+	equal(
+		t,
+		[]string{record.TaskType, record.Metadata.TaskType, record.Metadata.Sealing},
+		[]string{"T4_attention_allocation", "priority", "self_attested"},
+	)
 	equal(t, record.Metadata.Baselines != nil && len(record.Metadata.Seal) == 64, true)
 
 	var board leaderboard

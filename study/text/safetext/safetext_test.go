@@ -26,7 +26,8 @@ func TestJSONIsHarmlessAndLosesNothing(t *testing.T) {
 	const text = "é\x1b\u009b\u202e\U000e0041"
 	var out strings.Builder
 	var back string
-	if WriteJSON(&out, text) != nil || json.Unmarshal([]byte(out.String()), &back) != nil || back != text || Visible(out.String()) != out.String() {
+	if WriteJSON(&out, text) != nil || json.Unmarshal([]byte(out.String()), &back) != nil || back != text ||
+		Visible(out.String()) != out.String() {
 		t.Errorf("got %q", out.String())
 	}
 }

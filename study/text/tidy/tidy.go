@@ -74,7 +74,8 @@ func (t Table) OfStudy(kind string) Table {
 	t.Rows = func(yield func([]string) bool) {
 		var labelled []string
 		for values := range rows {
-			if labelled = append(append(labelled[:0], values...), kind); !yield(labelled) {
+			labelled = append(append(labelled[:0], values...), kind)
+			if !yield(labelled) {
 				return
 			}
 		}
@@ -139,7 +140,8 @@ func (t Table) WriteCSV(w io.Writer) error {
 	}
 	for values := range t.Rows {
 		for i, value := range values {
-			if record[i] = value; t.Fields[i].Type == String {
+			record[i] = value
+			if t.Fields[i].Type == String {
 				record[i] = safetext.SpreadsheetCell(strings.ToValidUTF8(value, "\uFFFD"))
 			}
 		}

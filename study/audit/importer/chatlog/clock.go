@@ -42,7 +42,8 @@ func (r *reading) setTime(m *Message, file string, s stamp) error {
 	zoned := false
 	if !ok {
 		var err error
-		if wall, zoned, err = table.ParseTime(text, r.DateOrder); err != nil {
+		wall, zoned, err = table.ParseTime(text, r.DateOrder)
+		if err != nil {
 			return fmt.Errorf("the time %.60q cannot be read: %w", text, err)
 		}
 		precision = writtenPrecision(text)

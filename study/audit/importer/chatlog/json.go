@@ -211,7 +211,8 @@ func (g *depthGuard) Read(p []byte) (n int, err error) {
 		case c == '}' || c == ']':
 			g.depth--
 		case c == '{' || c == '[':
-			if g.depth++; g.depth > table.MaxDepth {
+			g.depth++
+			if g.depth > table.MaxDepth {
 				g.err = errTooDeep
 				return i, g.err
 			}

@@ -59,7 +59,13 @@ func Read(path string, o Options, visit func(*Conversation) error) (Summary, err
 	case errors.Is(err, errNotAChat) && o.Format != "":
 		err = refuse.Because("%s is not a %s export", name, o.Format).Hint("leave out --format, or give one of %s", words.List(Formats))
 	case errors.Is(err, errNotAChat):
-		err = refuse.Because("%s holds no chat in a known format", name).Hint("check the file, or give --format with one of %s", words.List(Formats))
+		err = refuse.Because(
+			"%s holds no chat in a known format",
+			name,
+		).Hint(
+			"check the file, or give --format with one of %s",
+			words.List(Formats),
+		)
 	case err == nil && o.Progress != nil:
 		o.Progress(1)
 	}
@@ -143,7 +149,8 @@ func withFile(name, onDisk string, src io.Reader, use func(path string) error) e
 	}
 	defer func() { _ = os.Remove(tmp.Name()) }()
 	_, err = io.Copy(tmp, src)
-	if err = errors.Join(err, tmp.Close()); err != nil {
+	err = errors.Join(err, tmp.Close())
+	if err != nil {
 		return refuse.Unreadable(name, err)
 	}
 	err = use(tmp.Name())

@@ -95,7 +95,8 @@ func sketch(all []*Conversation) string {
 	for _, c := range all {
 		for _, m := range c.Messages {
 			line := fmt.Sprintf("%s %s %s %s %v", m.Text, m.Retry, map[bool]string{true: "cut"}[m.Cut], m.Model, m.Memory)
-			if line = strings.TrimSuffix(line, "[]"); m.Edited {
+			line = strings.TrimSuffix(line, "[]")
+			if m.Edited {
 				line += " edited"
 			}
 			lines = append(lines, strings.Join(strings.Fields(line), " "))
@@ -166,7 +167,8 @@ func TestReadRefusals(t *testing.T) {
 	var huge bytes.Buffer
 	z := zip.NewWriter(&huge)
 	_, err := z.CreateRaw(&zip.FileHeader{Name: "conversations.json", UncompressedSize64: 3 << 30})
-	if err = errors.Join(err, z.Close()); err != nil {
+	err = errors.Join(err, z.Close())
+	if err != nil {
 		t.Fatal(err)
 	}
 	for content, want := range map[string]string{
@@ -208,7 +210,8 @@ func TestReadStreams(t *testing.T) {
 	stop, seen := errors.New("stop"), 0
 	var stats runtime.MemStats
 	_, err := Read(path, Options{}, func(*Conversation) error {
-		if seen++; seen < 190 {
+		seen++
+		if seen < 190 {
 			return nil
 		}
 		runtime.GC()

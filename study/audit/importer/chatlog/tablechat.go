@@ -58,7 +58,8 @@ func readTableChat(path string, o Options) (*Conversation, error) {
 		case o.Zone == nil:
 			return nil, missingZone(path)
 		default:
-			if previous, err = placeAfter(previous, row.wall, o.Zone); err != nil {
+			previous, err = placeAfter(previous, row.wall, o.Zone)
+			if err != nil {
 				return nil, badWallClock(row.place, err)
 			}
 			row.At, row.Zone = previous, o.Zone.String()
@@ -83,7 +84,8 @@ func readChatRows(path string, o Options) (rows []chatRow, err error) {
 			return
 		}
 		r := chatRow{place: row.Place(), Message: Message{Speaker: row.Text(who), Text: row.Raw(what), Retry: RetryNotShown}}
-		if r.Role = speakerRoles[strings.ToLower(r.Speaker)]; when != "" {
+		r.Role = speakerRoles[strings.ToLower(r.Speaker)]
+		if when != "" {
 			r.readTime(row, when)
 		}
 		complete, realBreaks = complete || when != "", realBreaks || strings.Contains(r.Text, "\n")
@@ -133,7 +135,8 @@ func parseChatTimes(rows []chatRow, order table.DateOrder) (err error) {
 		if row.RawTime == "" || !row.wall.IsZero() {
 			continue
 		}
-		if row.wall, row.zoned, err = table.ParseTime(row.RawTime, cmp.Or(order, dates.Order())); err != nil {
+		row.wall, row.zoned, err = table.ParseTime(row.RawTime, cmp.Or(order, dates.Order()))
+		if err != nil {
 			return badWallClock(row.place, err)
 		}
 		switch clock := clockInCell.FindStringSubmatch(row.RawTime); {

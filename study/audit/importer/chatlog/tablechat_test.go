@@ -53,7 +53,10 @@ func TestTableChatRefusals(t *testing.T) {
 		"a,b\n1,2\n":                              "head the columns",
 	} {
 		_, err := tableChatOf(t, text, Options{})
-		if r, ok := refuse.As(err); !ok || !strings.Contains(r.Cause+r.Remedy, want) || errors.Is(err, errNotATable) != (want == "head the columns") {
+		if r, ok := refuse.As(
+			err,
+		); !ok || !strings.Contains(r.Cause+r.Remedy, want) ||
+			errors.Is(err, errNotATable) != (want == "head the columns") {
 			t.Errorf("%q: %v", text, err)
 		}
 	}

@@ -62,7 +62,12 @@ func (r *reading) telegram(s *records) error {
 					continue
 				}
 				// A deleted account has no name.
-				m := Message{Speaker: cmp.Or(from.From, string(from.FromID)), Text: string(from.Text), Edited: from.edited(), Retry: RetryNotShown}
+				m := Message{
+					Speaker: cmp.Or(from.From, string(from.FromID)),
+					Text:    string(from.Text),
+					Edited:  from.edited(),
+					Retry:   RetryNotShown,
+				}
 				if err := r.setTime(&m, s.name, cmp.Or(from.Unix, from.Date)); err != nil {
 					return s.fault(fmt.Errorf("message %d of %.60q: %w", i+1, chat.Name, err))
 				}

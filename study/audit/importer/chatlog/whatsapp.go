@@ -53,7 +53,13 @@ func parseWhatsAppHeader(line string) (waEntry, bool) {
 	} else if half != "" {
 		stamp += " am"
 	}
-	return waEntry{bracketed: m[1] == "[", raw: m[2], time: stamp, withSeconds: len(clock) > len("00:00"), lines: []string{line[len(m[0]):]}}, true
+	return waEntry{
+		bracketed:   m[1] == "[",
+		raw:         m[2],
+		time:        stamp,
+		withSeconds: len(clock) > len("00:00"),
+		lines:       []string{line[len(m[0]):]},
+	}, true
 }
 
 func looksLikeWhatsApp(start []byte) bool {
@@ -127,7 +133,13 @@ func (e waEntry) message() (Message, bool) {
 	}
 	speaker, first := parts[0], parts[1]
 	text := strings.TrimRight(strings.Join(append([]string{strings.TrimSuffix(first, " ")}, e.lines[1:]...), "\n"), "\n")
-	message := Message{Speaker: strings.Trim(speaker, waInvisible+" \u00a0\u202f"), Text: text, RawTime: e.raw, Precision: time.Minute, Retry: RetryNotShown}
+	message := Message{
+		Speaker:   strings.Trim(speaker, waInvisible+" \u00a0\u202f"),
+		Text:      text,
+		RawTime:   e.raw,
+		Precision: time.Minute,
+		Retry:     RetryNotShown,
+	}
 	if e.withSeconds {
 		message.Precision = time.Second
 	}

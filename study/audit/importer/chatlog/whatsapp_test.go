@@ -48,8 +48,11 @@ func TestWhatsAppLines(t *testing.T) {
 		android[0].Edited || !android[1].Edited || android[1].Text != "fine" {
 		t.Errorf("%+v", android)
 	}
-	ios := whatsAppMessages(t, "[03/06/2018, 13:00:00] Bo: \u200eMessages are encrypted.\n[03/06/2018, 13:00:05] Bo: ok \u200e<This message was edited>",
-		Options{Zone: time.UTC, DateOrder: table.DayFirst})
+	ios := whatsAppMessages(
+		t,
+		"[03/06/2018, 13:00:00] Bo: \u200eMessages are encrypted.\n[03/06/2018, 13:00:05] Bo: ok \u200e<This message was edited>",
+		Options{Zone: time.UTC, DateOrder: table.DayFirst},
+	)
 	if len(ios) != 1 || ios[0].Text != "ok" || ios[0].At.Month() != time.June {
 		t.Errorf("%+v", ios)
 	}

@@ -90,7 +90,10 @@ func TestEveryRoundGoesByPacketAndMergingTwiceChangesNothing(t *testing.T) {
 		markAll(t, second, rubric.Partial)
 		must(packet.Merge(s, second))
 	}
-	if results := must(s.Report()); results.Products[0].Points != 2 || results.Products[0].Valid != 2 || results.Agreement.Disagreements != 3 {
+	if results := must(
+		s.Report(),
+	); results.Products[0].Points != 2 || results.Products[0].Valid != 2 ||
+		results.Agreement.Disagreements != 3 {
 		t.Fatalf("results: %+v", results.Products[0].Tally)
 	}
 }
@@ -109,7 +112,10 @@ func TestAlteredForeignAndStalePackets(t *testing.T) {
 	}
 	amended := must(must(s.Plan()).Edited(func(p *plan.Plan) { p.Batteries[0].Probes[0].Key = "Crumpet" }))
 	must(study.Perform(s.Do, func(op *study.Op) (*study.Change, error) { return op.Amend(amended, "Wrong key.") }))
-	if merged := must(packet.Merge(s, path)); merged.Marks != 1 || len(merged.Warnings) != 1 || !strings.HasPrefix(merged.Warnings[0], "2 marks left out") {
+	if merged := must(
+		packet.Merge(s, path),
+	); merged.Marks != 1 || len(merged.Warnings) != 1 ||
+		!strings.HasPrefix(merged.Warnings[0], "2 marks left out") {
 		t.Fatalf("marks against the old key should be left out: %+v", merged)
 	}
 }
@@ -139,7 +145,8 @@ func TestAWorkbookComesBackHoweverItWasSaved(t *testing.T) {
 		path := filepath.Join(t.TempDir(), name)
 		studytest.Check(t, save(book, path))
 		merged, err := packet.Merge(s, path)
-		if studytest.Check(t, err); merged.Marks != 3 || must(s.Report()).Products[0].Points != 4 {
+		studytest.Check(t, err)
+		if merged.Marks != 3 || must(s.Report()).Products[0].Points != 4 {
 			t.Errorf("%s: %+v", name, merged)
 		}
 		studytest.Check(t, book.SetCellStr("Review", "D3", "Something else"))

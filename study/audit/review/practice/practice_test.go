@@ -14,7 +14,8 @@ func TestEveryMarkIsPractisedAndExplained(t *testing.T) {
 	}
 	seen := map[rubric.Mark]bool{}
 	for _, c := range cases {
-		if seen[c.Mark] = true; c.Prompt == "" || c.Response == "" || c.Key == "" || len(c.Facts) == 0 || c.Why == "" {
+		seen[c.Mark] = true
+		if c.Prompt == "" || c.Response == "" || c.Key == "" || len(c.Facts) == 0 || c.Why == "" {
 			t.Errorf("case %s is incomplete: %+v", c.Code, c)
 		}
 	}

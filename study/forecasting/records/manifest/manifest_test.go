@@ -15,7 +15,9 @@ import (
 func TestTheTargetSpaceSampleLoads(t *testing.T) {
 	records, warnings, err := manifest.Read("testdata/sample_evidence_manifest.json", table.Options{})
 	kit.Check(t, err)
-	if m := records[0]; len(warnings) > 0 || m.Key != (manifest.Key{Participant: "P001"}) || m.Coverage != 1 || !m.Consent || !m.Synthetic || len(m.Modalities) != 2 {
+	if m := records[0]; len(warnings) > 0 || m.Key != (manifest.Key{Participant: "P001"}) || m.Coverage != 1 || !m.Consent ||
+		!m.Synthetic ||
+		len(m.Modalities) != 2 {
 		t.Errorf("got %+v, %q", m, warnings)
 	}
 }

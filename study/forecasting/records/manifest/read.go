@@ -21,7 +21,10 @@ type Record struct {
 var (
 	needed = []string{"participant_id", "evidence_tier", "evidence_start_time", "evidence_end_time", "modalities", "synthetic"}
 	// The last four are accepted and dropped.
-	fields = slices.Concat(needed, []string{"coverage", "missing_periods", "consent", "system_id", "source_summary", "privacy_notes", "hash_manifest", "metadata"})
+	fields = slices.Concat(
+		needed,
+		[]string{"coverage", "missing_periods", "consent", "system_id", "source_summary", "privacy_notes", "hash_manifest", "metadata"},
+	)
 	// A modality is published, so it must be a label and not prose.
 	modality = regexp.MustCompile(`^[\pL\pN_.-]+$`)
 )
@@ -37,7 +40,8 @@ func Read(path string, o table.Options) (records []Record, warnings []string, er
 			place[record.Key], records = len(records), append(records, record)
 			return
 		}
-		if replaced++; replaced == 1 {
+		replaced++
+		if replaced == 1 {
 			firstReplaced = records[at].Line
 		}
 		records[at] = record
@@ -48,8 +52,17 @@ func Read(path string, o table.Options) (records []Record, warnings []string, er
 	if len(records) == 0 {
 		return nil, nil, refuse.Because("%s has no manifests", path).Hint("check that this is the right file")
 	}
-	if warnings = summary.Warnings; replaced > 0 {
-		warnings = append(warnings, fmt.Sprintf("%s: of several manifests for one participant, tier and system, the last stands (%d replaced, such as line %d)", path, replaced, firstReplaced))
+	warnings = summary.Warnings
+	if replaced > 0 {
+		warnings = append(
+			warnings,
+			fmt.Sprintf(
+				"%s: of several manifests for one participant, tier and system, the last stands (%d replaced, such as line %d)",
+				path,
+				replaced,
+				firstReplaced,
+			),
+		)
 	}
 	return records, warnings, nil
 }
@@ -72,7 +85,8 @@ func parse(row *table.Row, o table.Options) Manifest {
 	}
 	m.Modalities = parseModalities(row)
 	var given bool
-	if m.Synthetic, given = row.Bool("synthetic"); !given {
+	m.Synthetic, given = row.Bool("synthetic")
+	if !given {
 		row.Fault("synthetic", "it is empty; write true or false")
 	}
 	consent, given := row.Bool("consent")
@@ -91,7 +105,11 @@ func parseModalities(row *table.Row) []string {
 	}
 	for _, name := range list {
 		if !modality.MatchString(name) || utf8.RuneCountInString(name) > 40 {
-			row.Fault("modalities", "%q is not a label such as comms_metadata: use up to 40 letters, digits, dots, dashes and underscores", name)
+			row.Fault(
+				"modalities",
+				"%q is not a label such as comms_metadata: use up to 40 letters, digits, dots, dashes and underscores",
+				name,
+			)
 		}
 	}
 	slices.Sort(list)

@@ -39,7 +39,8 @@ func TestThePageKeepsTextAsTextAndStandsAlone(t *testing.T) {
 		Distribution               []struct{ ContentURL string }
 	}
 	studytest.Check(t, json.Unmarshal([]byte(regexp.MustCompile(`ld\+json">(.*?)</script>`).FindStringSubmatch(page)[1]), &markup))
-	if !strings.HasPrefix(markup.Name, "</script>") || len(markup.Description) < 50 || markup.License != "" || markup.Distribution[0].ContentURL != "cells.csv" {
+	if !strings.HasPrefix(markup.Name, "</script>") || len(markup.Description) < 50 || markup.License != "" ||
+		markup.Distribution[0].ContentURL != "cells.csv" {
 		t.Errorf("markup: %+v", markup)
 	}
 }
