@@ -6,7 +6,7 @@ linters:
   enable: [copyloopvar, depguard, errorlint, gocritic, misspell, modernize, nolintlint, unconvert, unparam, usetesting]
   settings:
     depguard:
-      # The import directions of docs/architecture.md. Tests may reach further, to check what was stored.
+      # The import directions of docs/development/architecture.md. Tests may reach further, to check what was stored.
       rules:
         rubric:
           files: ["**/rubric/**", "!$test"]

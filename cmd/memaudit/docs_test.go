@@ -21,13 +21,20 @@ var (
 	notInAnchor = regexp.MustCompile(`[^\pL\pN _-]`)
 )
 
-var docsFolder = filepath.Join("..", "..", "docs")
+var (
+	readme     = filepath.Join("..", "..", "README.md")
+	docsFolder = filepath.Join("..", "..", "docs")
+)
 
 func manualPages(t *testing.T) []string {
 	t.Helper()
-	pages, err := filepath.Glob(filepath.Join(docsFolder, "*.md"))
-	must(t, err)
-	return append(pages, filepath.Join(docsFolder, "..", "README.md"))
+	pages := []string{readme}
+	for _, pattern := range []string{"*.md", "*/*.md"} {
+		found, err := filepath.Glob(filepath.Join(docsFolder, pattern))
+		must(t, err)
+		pages = append(pages, found...)
+	}
+	return pages
 }
 
 func shellBlocks(t *testing.T, page string) (blocks []string) {
@@ -123,7 +130,7 @@ func followPage(t *testing.T, name string) folder {
 
 func TestTheAuditWalkThroughEndsAsItSays(t *testing.T) {
 	t.Parallel()
-	f := followPage(t, "walkthrough.md")
+	f := followPage(t, "audit/walkthrough.md")
 	type product struct{ Planned, Valid, NE, Points int }
 	got := decode[struct{ Products []product }](t, readFile(t, f.dir, "results", "report.json")).Products
 	if want := []product{{Planned: 2, Valid: 1, NE: 1, Points: 2}}; !slices.Equal(got, want) {
@@ -133,7 +140,7 @@ func TestTheAuditWalkThroughEndsAsItSays(t *testing.T) {
 
 func TestTheForecastingWalkThroughScoresItsForecast(t *testing.T) {
 	t.Parallel()
-	f := followPage(t, "forecasting.md")
+	f := followPage(t, "forecasting/getting-started.md")
 	type system struct {
 		ID        string `json:"system_id"`
 		Forecasts int    `json:"n_forecasts"`

@@ -21,17 +21,17 @@ func TestEveryCommandHasAnExampleThatParses(t *testing.T) {
 
 func TestTheReferenceNamesEveryCommandAndFlag(t *testing.T) {
 	t.Parallel()
-	reference := readFile(t, "..", "..", "docs", "commands.md")
+	reference := readFile(t, "..", "..", "docs", "reference", "commands.md")
 	for _, command := range newParser(new(cli)).Model.Leaves(true) {
 		// A path ends with any aliases, in parentheses.
 		name, _, _ := strings.Cut(command.Path(), " (")
 		if !strings.Contains(reference, "`"+name) {
-			t.Errorf("docs/commands.md lacks the command %s", command.Path())
+			t.Errorf("docs/reference/commands.md lacks the command %s", command.Path())
 		}
 		for _, flags := range command.AllFlags(true) {
 			for _, flag := range flags {
 				if !strings.Contains(reference, "--"+flag.Name) {
-					t.Errorf("docs/commands.md lacks --%s of %s", flag.Name, command.Path())
+					t.Errorf("docs/reference/commands.md lacks --%s of %s", flag.Name, command.Path())
 				}
 			}
 		}

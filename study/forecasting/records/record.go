@@ -1,6 +1,6 @@
 // Package records reads files of forecasts and outcomes. Ordinary JSON Lines
 // are decoded on every core; anything else, and every fault, goes through
-// study/table. docs/forecast-files.md describes the formats.
+// study/table. docs/reference/forecast-files.md describes the formats.
 package records
 
 import (

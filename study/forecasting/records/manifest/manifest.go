@@ -1,5 +1,5 @@
 // Package manifest reads evidence manifests, and holds the rules by which a
-// forecast is checked against them. docs/manifests.md describes the format.
+// forecast is checked against them. docs/reference/forecast-files.md describes the format.
 package manifest
 
 import (
