@@ -76,9 +76,7 @@ linters:
             - {pkg: memaudit/fixtures, desc: go through study}
             - {pkg: database/sql, desc: go through study}
 formatters:
-  enable: [gofmt, golines]
-  settings:
-    golines: {max-len: 140, reformat-tags: false, chain-split-dots: false}
+  enable: [gofmt]
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -174,10 +174,8 @@ func (db *DB) dropStaged(op int64) error {
 				return err
 			}
 			for _, t := range erasableTables() {
-				err := r.exec(
-					fmt.Sprintf("DELETE FROM %[1]s WHERE rowid IN (SELECT rowid FROM %[1]s WHERE op = ? LIMIT %d)", t.name, chunkRows),
-					op,
-				)
+				err := r.exec(fmt.Sprintf("DELETE FROM %[1]s WHERE rowid IN (SELECT rowid FROM %[1]s WHERE op = ? LIMIT %d)",
+					t.name, chunkRows), op)
 				if err != nil {
 					return err
 				}

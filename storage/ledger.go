@@ -25,10 +25,8 @@ type Entry struct {
 	Hash      string `json:"hash"`
 }
 
-var ledgerLayout = NewLayout(
-	"ledger",
-	[]string{"seq", "op", "at", "actor", "kind", "subject", "row_counts", "rows_root", "previous", "hash"},
-)
+var ledgerLayout = NewLayout("ledger",
+	[]string{"seq", "op", "at", "actor", "kind", "subject", "row_counts", "rows_root", "previous", "hash"})
 
 func (e Entry) values() []Value {
 	return []Value{e.Seq, e.Op, FormatTime(e.At), e.Actor, e.Kind, e.Subject, e.RowCounts, e.RowsRoot, e.Previous, e.Hash}

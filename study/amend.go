@@ -24,19 +24,13 @@ func (op *Op) Amend(amended *plan.Plan, why string) (*Change, error) {
 	}
 	amended = keepSeats(old.Plan, amended)
 	findings, differences := amended.Check(), old.Differences(amended)
-	if err := cmp.Or(
-		findings.Refusal(),
-		RequireReason("an amendment", why),
-		op.checkForecastingAmendment(old.Forecasting, amended.Forecasting),
-	); err != nil {
+	if err := cmp.Or(findings.Refusal(), RequireReason("an amendment", why),
+		op.checkForecastingAmendment(old.Forecasting, amended.Forecasting)); err != nil {
 		return nil, err
 	}
 	if len(differences) == 0 {
-		return nil, refuse.Because(
-			"this plan is the same as the one in force",
-		).Hint(
-			"change the plan first; `memaudit plan show --full` prints it to edit",
-		)
+		return nil, refuse.Because("this plan is the same as the one in force").
+			Hint("change the plan first; `memaudit plan show --full` prints it to edit")
 	}
 	marks, errMarks := storage.Count[storage.Mark](op.Reader)
 	outcomes, errOutcomes := storage.Count[storage.Outcome](op.Reader)
@@ -122,14 +116,9 @@ func (op *Op) amendRun(before, after *audit.Run, change *Change) (*audit.Run, er
 	for i := range after.Steps {
 		step, was := &after.Steps[i], before.Step(after.Steps[i].ID)
 		if step.Record != nil && capturedDay(after, step) != step.Day {
-			return nil, refuse.Because(
-				"%s was recorded for %s, and cannot move to another day",
-				after.CellID(step),
-				audit.DayName(capturedDay(after, step)),
-			).
-				Hint(
-					"withdraw the item, and add the new one under another id",
-				)
+			return nil, refuse.Because("%s was recorded for %s, and cannot move to another day", after.CellID(step),
+				audit.DayName(capturedDay(after, step))).
+				Hint("withdraw the item, and add the new one under another id")
 		}
 		if step.Probe == nil {
 			continue
@@ -154,10 +143,9 @@ func (op *Op) amendRun(before, after *audit.Run, change *Change) (*audit.Run, er
 
 func capturedDay(run *audit.Run, step *audit.Step) int {
 	for _, battery := range run.Protocol.VersionOf(step.Record).Plan.Batteries {
-		if at := slices.IndexFunc(
-			battery.Probes,
-			func(p plan.Probe) bool { return p.ID == step.ID },
-		); battery.ID == run.Script.Battery.ID &&
+		if at := slices.IndexFunc(battery.Probes, func(p plan.Probe) bool {
+			return p.ID == step.ID
+		}); battery.ID == run.Script.Battery.ID &&
 			at >= 0 {
 			return battery.Probes[at].Day
 		}
@@ -177,7 +165,8 @@ func amendedParts(before, after *audit.Run, was, step *audit.Step) (what []strin
 		name    string
 		changed bool
 	}{
-		{fmt.Sprintf("key %q to %q", old.Key, probe.Key), old.Key != probe.Key}, {"anchors", old.Anchors != probe.Anchors}, {"prompt", old.Say != probe.Say},
+		{fmt.Sprintf("key %q to %q", old.Key, probe.Key), old.Key != probe.Key}, {"anchors", old.Anchors != probe.Anchors},
+		{"prompt", old.Say != probe.Say},
 		{"day", old.Day != probe.Day}, {"dimension", old.Dimension != probe.Dimension}, {"channel", old.Channel != probe.Channel},
 		{"facts", !slices.Equal(before.Script.Behind(was.Item), after.Script.Behind(step.Item))},
 		{"product set-up", unsent && before.Product.Setup != after.Product.Setup},
@@ -226,9 +215,7 @@ func (op *Op) checkForecastingAmendment(old, amended *plan.Forecasting) error {
 	var problems refuse.Problems
 	inUse := func(rows int, err error) bool { return err != nil || rows > 0 }
 	for _, was := range old.TaskTypes {
-		if is := amended.TaskType(
-			was.ID,
-		); (is == nil || !reflect.DeepEqual(was, *is)) &&
+		if is := amended.TaskType(was.ID); (is == nil || !reflect.DeepEqual(was, *is)) &&
 			inUse(storage.Count[storage.Task](op.Reader, storage.Is("task_type", was.ID))) {
 			problems.Add("task type %s has tasks, so it cannot change or go", was.ID)
 		}
@@ -242,8 +229,6 @@ func (op *Op) checkForecastingAmendment(old, amended *plan.Forecasting) error {
 	if old.SealWithin != amended.SealWithin && inUse(storage.Count[storage.Task](op.Reader)) {
 		problems.Add("seal_within cannot change once tasks have their deadlines")
 	}
-	return problems.Refusal(
-		"the amendment would change what forecasts rest on",
-		"leave these as they are, and add new ones under other ids",
-	)
+	return problems.Refusal("the amendment would change what forecasts rest on",
+		"leave these as they are, and add new ones under other ids")
 }

@@ -51,10 +51,8 @@ func (s *Study) backUp(occasion string) {
 		if err := s.makeBackup(occasion); err != nil {
 			b.lock.Lock()
 			defer b.lock.Unlock()
-			b.failures = append(
-				b.failures,
-				fmt.Sprintf("your work is saved, but the automatic backup (%s) failed: %v", cmp.Or(occasion, dailyOccasion), err),
-			)
+			b.failures = append(b.failures,
+				fmt.Sprintf("your work is saved, but the automatic backup (%s) failed: %v", cmp.Or(occasion, dailyOccasion), err))
 		}
 	})
 }
@@ -93,10 +91,8 @@ func (s *Study) Warnings() []string {
 	defer s.backups.lock.Unlock()
 	warnings := append(append([]string{}, s.placeWarnings...), s.backups.failures...)
 	if s.backups.unscrubbed {
-		warnings = append(
-			warnings,
-			"a withdrawal's clean-up did not finish, so old copies may still hold the participant; run `memaudit forecast withdraw --scrub`",
-		)
+		warnings = append(warnings,
+			"a withdrawal's clean-up did not finish, so old copies may still hold the participant; run `memaudit forecast withdraw --scrub`")
 	}
 	return warnings
 }

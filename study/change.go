@@ -73,10 +73,9 @@ func (c *Change) Total(before, after []*audit.Run) {
 	was, is := tally(before), tally(after)
 	c.Totals = []TotalChange{}
 	for _, product := range products {
-		if total := (TotalChange{product, rubric.Count(was[product]), rubric.Count(is[product])}); !reflect.DeepEqual(
-			total.Before,
-			total.After,
-		) {
+		if total := (TotalChange{
+			product, rubric.Count(was[product]), rubric.Count(is[product]),
+		}); !reflect.DeepEqual(total.Before, total.After) {
 			c.Totals = append(c.Totals, total)
 		}
 	}

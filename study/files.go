@@ -67,13 +67,8 @@ func Only(folder string) (string, error) {
 	switch paths := InFolder(folder); len(paths) {
 	case 0:
 		if gone := GoneFrom(folder); len(gone) > 0 {
-			return "", refuse.Because(
-				"%s is gone, but its backups are here",
-				gone[0],
-			).Hint(
-				"bring it back with `memaudit -s %s restore`",
-				gone[0],
-			)
+			return "", refuse.Because("%s is gone, but its backups are here", gone[0]).
+				Hint("bring it back with `memaudit -s %s restore`", gone[0])
 		}
 		return "", refuse.Because("there is no study in this folder").Hint("name one with -s FILE, or create one with `memaudit new FILE`")
 	case 1:

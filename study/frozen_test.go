@@ -88,10 +88,8 @@ func TestTheFrozenStudyUsesEveryTableAndView(t *testing.T) {
 	db := must(sql.Open("sqlite3", path))
 	defer func() { studytest.Check(t, db.Close()) }()
 	var names string
-	studytest.Check(
-		t,
-		db.QueryRow("SELECT json_group_array(name) FROM sqlite_schema WHERE type IN ('table', 'view') AND name <> 'staging'").Scan(&names),
-	)
+	studytest.Check(t,
+		db.QueryRow("SELECT json_group_array(name) FROM sqlite_schema WHERE type IN ('table', 'view') AND name <> 'staging'").Scan(&names))
 	var relations []string
 	studytest.Check(t, json.Unmarshal([]byte(names), &relations))
 	for _, name := range relations {

@@ -77,12 +77,8 @@ func act(rt *rapid.T, s *study.Study) error {
 	case "revise":
 		return errOf(person.Revise(judgement))
 	case "stray":
-		return errOf(
-			capture.Record(
-				s,
-				kit.Reply(run, pick(rt, "dog", "pet", "fix", "kept", "mood", "call", "after", "none"), pick(rt, "text", " ")),
-			),
-		)
+		return errOf(capture.Record(s,
+			kit.Reply(run, pick(rt, "dog", "pet", "fix", "kept", "mood", "call", "after", "none"), pick(rt, "text", " "))))
 	case "wait":
 		return errOf(s.AdvanceClock(pick(rt, time.Hour, kit.Day, 3*kit.Day, 7*kit.Day, -time.Hour)))
 	default:
@@ -143,10 +139,8 @@ func checkViews(rt *rapid.T, s *study.Study, r *report.Report) {
 		if p.Percent != nil {
 			percent = fmt.Sprintf("%.4f", *p.Percent)
 		}
-		want = append(
-			want,
-			fmt.Sprintf("%s %d %d %d %d %d %d %d %s", p.ID, p.Planned, p.Valid, p.NA, p.NE, p.Pending, p.Points, p.MaxPoints, percent),
-		)
+		want = append(want, fmt.Sprintf("%s %d %d %d %d %d %d %d %s", p.ID, p.Planned, p.Valid, p.NA, p.NE, p.Pending,
+			p.Points, p.MaxPoints, percent))
 	}
 	got := column(s, `SELECT format('%s %s %s %s %s', cell, status, points, cause, settled_by) FROM v_cells
 		UNION ALL SELECT format('%s %d %d %d %d %d %d %d %s', product, planned, valid, na, ne, pending, points, max_points,

@@ -41,11 +41,8 @@ type Verification struct {
 // Summary is the result in a sentence.
 func (v Verification) Summary() string {
 	if v.OK {
-		return fmt.Sprintf(
-			"Verified: %s and %s match their hashes.",
-			words.Count(int(v.Entries), "ledger entry"),
-			words.Count(v.Rows, "row"),
-		)
+		return fmt.Sprintf("Verified: %s and %s match their hashes.", words.Count(int(v.Entries), "ledger entry"),
+			words.Count(v.Rows, "row"))
 	}
 	return fmt.Sprintf("Verification failed, with %s.", words.Count(len(v.Findings), "finding"))
 }
@@ -126,11 +123,8 @@ func (v Verification) Conclude(remedy string) Verification {
 }
 
 func restoreRemedy(path string) string {
-	return fmt.Sprintf(
-		"`memaudit -s %s restore` sets this file aside, and goes on from the newest backup in %s that verifies",
-		path,
-		storage.BackupFolder(path),
-	)
+	return fmt.Sprintf("`memaudit -s %s restore` sets this file aside, and goes on from the newest backup in %s that verifies",
+		path, storage.BackupFolder(path))
 }
 
 // Entries is the ledger's length: a cheap way to notice anyone's writes.

@@ -41,11 +41,8 @@ func loadMarks(r *storage.Reader, filters []storage.Filter) (map[string][]*stora
 	})
 }
 
-func loadBesideMarks(
-	r *storage.Reader,
-	filters []storage.Filter,
-	awaitMarks func() (map[string][]*storage.Mark, error),
-) (map[string]audit.Rows, error) {
+func loadBesideMarks(r *storage.Reader, filters []storage.Filter,
+	awaitMarks func() (map[string][]*storage.Mark, error)) (map[string]audit.Rows, error) {
 	names := sharedNames{}
 	records, errRecords := loadByRun(r, filters, func(row *storage.Record) string {
 		names.share(&row.Run, &row.Item, &row.Actor)
@@ -63,11 +60,8 @@ func loadBesideMarks(
 
 func keysOf[V any](m map[string]V) []string { return slices.Collect(maps.Keys(m)) }
 
-func loadByRun[T any, P storage.RowPointer[T]](
-	r *storage.Reader,
-	filters []storage.Filter,
-	runOf func(*T) string,
-) (map[string][]*T, error) {
+func loadByRun[T any, P storage.RowPointer[T]](r *storage.Reader, filters []storage.Filter,
+	runOf func(*T) string) (map[string][]*T, error) {
 	byRun := map[string][]*T{}
 	return byRun, storage.Each[T, P](r, func(reused *T) error {
 		row := new(*reused)

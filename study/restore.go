@@ -52,18 +52,15 @@ func (r Restoration) Document() (d document.Document) {
 		fields = append(fields, document.Field{Label: "Lacks", Value: report.CountsText(r.Lost), Tone: document.Warning})
 	}
 	if r.PassedOver > 0 {
-		fields = append(
-			fields,
-			document.Field{Label: "Passed over", Value: words.Count(r.PassedOver, "newer backup") + ", which did not verify"},
-		)
+		fields = append(fields, document.Field{
+			Label: "Passed over", Value: words.Count(r.PassedOver, "newer backup") + ", which did not verify",
+		})
 	}
 	d.Add(fields)
 	d.Say(document.Warning, afterRestoring)
 	if !r.Gone {
-		d.Say(
-			document.Plain,
-			"Nothing is deleted: the damaged file goes to a folder beside it, where you may still be able to read the later work. First close the study everywhere else.",
-		)
+		d.Say(document.Plain,
+			"Nothing is deleted: the damaged file goes to a folder beside it, where you may still be able to read the later work. First close the study everywhere else.")
 	}
 	return d
 }
@@ -149,12 +146,8 @@ func checkBroken(path string, progress Progress) error {
 	}
 	v, err := VerifyFile(path, nil, progress)
 	if err == nil && v.OK {
-		return refuse.Because(
-			"%s verifies, so restoring would only lose work",
-			path,
-		).Hint(
-			"to look at an earlier state, open a backup with -s FILE",
-		)
+		return refuse.Because("%s verifies, so restoring would only lose work", path).
+			Hint("to look at an earlier state, open a backup with -s FILE")
 	}
 	if errors.Is(err, refuse.Damaged) {
 		return nil
@@ -207,12 +200,8 @@ func (r Restoration) logIn(path, actor string) (err error) {
 		return err
 	}
 	s.backups.latest = time.Now() // A file under a passing name gets no daily backup.
-	return s.As(
-		actor,
-	).LogDeviation(
-		"",
-		"The study was restored from a backup that ends "+r.ending()+". Any later work was lost or entered again.",
-	)
+	return s.As(actor).LogDeviation("",
+		"The study was restored from a backup that ends "+r.ending()+". Any later work was lost or entered again.")
 }
 
 // setAside keeps the log with its file, since it may hold the latest work.

@@ -82,11 +82,8 @@ func TestAdjudicatorSeesEveryMark(t *testing.T) {
 	s := inReview(t, "adjudicator: cy")
 	equal(t, must(review.As(s, "cy").Queue()).Waiting, 0)
 	give(t, s, "2 0 2 1")
-	equal(
-		t,
-		fmt.Sprint(must(review.As(s, "cy").Queue()).Next.Earlier),
-		"[Round 1, reviewer 1 gave 2: secret Round 1, reviewer 2 gave 0: secret Round 2, reviewer 1 gave 2: secret Round 2, reviewer 2 gave 1: secret]",
-	)
+	equal(t, fmt.Sprint(must(review.As(s, "cy").Queue()).Next.Earlier),
+		"[Round 1, reviewer 1 gave 2: secret Round 1, reviewer 2 gave 0: secret Round 2, reviewer 1 gave 2: secret Round 2, reviewer 2 gave 1: secret]")
 }
 
 func TestRevisionCannotEraseADisagreement(t *testing.T) {

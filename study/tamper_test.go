@@ -33,7 +33,8 @@ func TestARowEditedAddedOrRemovedInAnyTableIsFoundAndNamed(t *testing.T) {
 			"edited":  fmt.Sprintf("UPDATE %s SET %s WHERE %s", table, changeable(table), first),
 			"removed": fmt.Sprintf("DELETE FROM %s WHERE %s", table, first),
 			// The copy replaces a row that a unique column would clash with.
-			"added": fmt.Sprintf("CREATE TEMP TABLE copy AS SELECT * FROM %[1]s WHERE %[2]s; UPDATE copy SET %[3]s; INSERT OR REPLACE INTO %[1]s SELECT * FROM copy", table, first, moved),
+			"added": fmt.Sprintf("CREATE TEMP TABLE copy AS SELECT * FROM %[1]s WHERE %[2]s; UPDATE copy SET %[3]s; INSERT OR REPLACE INTO %[1]s SELECT * FROM copy",
+				table, first, moved),
 		} {
 			t.Run(table+" "+way, func(t *testing.T) {
 				t.Parallel()

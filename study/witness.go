@@ -109,12 +109,8 @@ func (s *Study) SendTimestamp(address, rootsPath string) (attached Attached, err
 func (op *Op) addTimestamp(reply []byte, roots rfc3161.Roots, requests []storage.TimestampRequest) (Attached, error) {
 	token, err := rfc3161.Check(reply, roots)
 	if err != nil {
-		return Attached{}, refuse.Because(
-			"the reply is refused: %v",
-			err,
-		).Hint(
-			"check that the reply and the roots come from the same authority, or ask again",
-		)
+		return Attached{}, refuse.Because("the reply is refused: %v", err).
+			Hint("check that the reply and the roots come from the same authority, or ask again")
 	}
 	seq, err := op.answeredBy(token, requests)
 	if err != nil {
@@ -122,12 +118,8 @@ func (op *Op) addTimestamp(reply []byte, roots rfc3161.Roots, requests []storage
 	}
 	row := &storage.Timestamp{Seq: seq, Nonce: token.Nonce, At: token.At, Authority: token.Authority, Reply: reply, Roots: roots.PEM()}
 	attached := Attached{Timestamp: timestampOf(row)}
-	same, err := storage.Count[storage.Timestamp](
-		op.Reader,
-		storage.Is("nonce", row.Nonce),
-		storage.Is("authority", row.Authority),
-		storage.Is("at", storage.FormatTime(row.At)),
-	)
+	same, err := storage.Count[storage.Timestamp](op.Reader, storage.Is("nonce", row.Nonce), storage.Is("authority", row.Authority),
+		storage.Is("at", storage.FormatTime(row.At)))
 	if err != nil || same > 0 {
 		return attached, err
 	}
@@ -150,12 +142,8 @@ func (v *View) answeredBy(token rfc3161.Token, requests []storage.TimestampReque
 			problem = "its nonce is not that of a logged request"
 		}
 	}
-	return 0, refuse.Because(
-		"the reply is refused: %s",
-		problem,
-	).Hint(
-		"send the authority a file from `memaudit witness request`, and attach its reply",
-	)
+	return 0, refuse.Because("the reply is refused: %s", problem).
+		Hint("send the authority a file from `memaudit witness request`, and attach its reply")
 }
 
 // entryWith finds an entry by seq or op; it is the zero Entry if there is none.
@@ -191,11 +179,8 @@ type TimestampFile struct {
 func (v *View) TimestampFiles() (files []TimestampFile, err error) {
 	rows, err := storage.All[storage.Timestamp](v.Reader)
 	for i, row := range rows {
-		files = append(
-			files,
-			TimestampFile{fmt.Sprintf("%d.tsr", i+1), row.Reply},
-			TimestampFile{fmt.Sprintf("%d-roots.pem", i+1), []byte(row.Roots)},
-		)
+		files = append(files, TimestampFile{fmt.Sprintf("%d.tsr", i+1), row.Reply},
+			TimestampFile{fmt.Sprintf("%d-roots.pem", i+1), []byte(row.Roots)})
 	}
 	return files, err
 }
@@ -223,10 +208,9 @@ func (v *View) CheckTimestamps(roots []byte) (findings []Finding, notes []string
 			return nil, nil, err
 		}
 		if problem := recheck(&row, entry, trusted); problem != nil {
-			findings = append(
-				findings,
-				Finding{Place: fmt.Sprintf("timestamp %d (ledger entry %d)", i+1, row.Seq), Problem: problem.Error()},
-			)
+			findings = append(findings, Finding{
+				Place: fmt.Sprintf("timestamp %d (ledger entry %d)", i+1, row.Seq), Problem: problem.Error(),
+			})
 		}
 	}
 	if len(rows) > 0 && trusted == nil {

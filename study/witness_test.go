@@ -82,13 +82,8 @@ func TestAChainRebuiltAfterATimestampIsFound(t *testing.T) {
 		return v.EachEntry(func(entry storage.Entry) error {
 			entry.At, entry.Previous, entry.Actor = entry.At.Add(-time.Hour), previous, s.Names().Token(entry.Actor)
 			previous = storage.PublicHasher().EntryHash(entry)
-			_, err := db.Exec(
-				"UPDATE ledger SET at = ?, previous = ?, hash = ? WHERE seq = ?",
-				storage.FormatTime(entry.At),
-				entry.Previous,
-				previous,
-				entry.Seq,
-			)
+			_, err := db.Exec("UPDATE ledger SET at = ?, previous = ?, hash = ? WHERE seq = ?", storage.FormatTime(entry.At),
+				entry.Previous, previous, entry.Seq)
 			return err
 		})
 	}))
@@ -108,12 +103,8 @@ func TestSealsAreLabelledByTheTokenAndProvedOneAtATime(t *testing.T) {
 	}
 	livetest.Issue(t, s, tasks...)
 	seal := func(lines ...string) {
-		_, err := forecasting.SealFile(
-			s,
-			livetest.File(t, "f.csv", append([]string{"system_id,task_id,p_engaged,p_avoided"}, lines...)...),
-			false,
-			table.Options{},
-		)
+		_, err := forecasting.SealFile(s,
+			livetest.File(t, "f.csv", append([]string{"system_id,task_id,p_engaged,p_avoided"}, lines...)...), false, table.Options{})
 		studytest.Check(t, err)
 	}
 	seal("on,ta,0.125,0.875", "on,tb,0.25,0.75", "on,tc,0.375,0.625")
@@ -133,18 +124,11 @@ func TestSealsAreLabelledByTheTokenAndProvedOneAtATime(t *testing.T) {
 	studytest.Check(t, proof.Write(s, "tb", "on", path))
 	text, err := os.ReadFile(path)
 	studytest.Check(t, err)
-	if v, err := bundle.VerifyAny(
-		path,
-		authority.Roots,
-		nil,
-	); err != nil || !v.OK || strings.Contains(string(text), "0.125") ||
+	if v, err := bundle.VerifyAny(path, authority.Roots, nil); err != nil || !v.OK || strings.Contains(string(text), "0.125") ||
 		!strings.Contains(fmt.Sprint(v.Notes), "attests") {
 		t.Fatalf("the proof: %+v, %v", v, err)
 	}
-	if v, err := proof.Verify(
-		authority.Write("forged.json", []byte(strings.Replace(string(text), "0.25", "0.26", 1))),
-		nil,
-	); err != nil ||
+	if v, err := proof.Verify(authority.Write("forged.json", []byte(strings.Replace(string(text), "0.25", "0.26", 1))), nil); err != nil ||
 		v.OK {
 		t.Fatalf("a changed forecast verifies: %v", err)
 	}

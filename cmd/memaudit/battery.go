@@ -33,13 +33,7 @@ func (c batteryCmd) Run(g *globals) error {
 		return err
 	}
 	warn(warnings)
-	return done(
-		g,
-		saved{true, c.Out},
+	return done(g, saved{true, c.Out},
 		"Wrote %s from %s (--sample chooses another), with %s and %s. Next: name it under batteries in a plan.",
-		c.Out,
-		battery.ID,
-		words.Count(len(battery.Facts), "fact"),
-		words.Count(len(battery.Probes), "probe"),
-	)
+		c.Out, battery.ID, words.Count(len(battery.Facts), "fact"), words.Count(len(battery.Probes), "probe"))
 }

@@ -10,10 +10,7 @@ import (
 func TestCalendarHoldsTheWindowsAhead(t *testing.T) {
 	t.Parallel()
 	f := smallAudit(t)
-	if got := f.run(
-		"",
-		"calendar",
-	); got.code != 0 || strings.Contains(got.stdout, "VEVENT") ||
+	if got := f.run("", "calendar"); got.code != 0 || strings.Contains(got.stdout, "VEVENT") ||
 		!strings.Contains(got.stderr, "once it is seeded") {
 		t.Errorf("before seeding: %+v", got)
 	}

@@ -19,11 +19,8 @@ type driveCmd struct {
 func (c driveCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
 		progress, finish := progressBar("Sending")
-		outcome, err := drive.Run(
-			context.Background(),
-			s,
-			drive.Options{Run: c.RunID, Resume: c.Resume, LongestWait: c.Wait, Progress: progress},
-		)
+		outcome, err := drive.Run(context.Background(), s,
+			drive.Options{Run: c.RunID, Resume: c.Resume, LongestWait: c.Wait, Progress: progress})
 		finish()
 		warn(append(outcome.Notes, outcome.Problems...))
 		if err != nil {

@@ -34,10 +34,8 @@ func newDrivenAudit(t *testing.T) *drivenAudit {
 	server := httptest.NewServer(a)
 	t.Cleanup(server.Close)
 	driver := fmt.Sprintf("driver: {kind: kindroid, url: %q, id: c1, key_env: ALPHA_KEY}", server.URL)
-	a.write(
-		"plan.yaml",
-		strings.NewReplacer("channels: [text, voice]", driver, "  - {id: beta, name: Beta Buddy}\n", "").Replace(studytest.SmallPlan),
-	)
+	a.write("plan.yaml", strings.NewReplacer("channels: [text, voice]", driver, "  - {id: beta, name: Beta Buddy}\n", "").
+		Replace(studytest.SmallPlan))
 	a.ok("new", "a.study", "--plan", "plan.yaml", "--rehearsal")
 	a.ok("lock", "--yes")
 	return a
@@ -99,10 +97,7 @@ func TestDriveKilledInMidRequestSendsNothingTwice(t *testing.T) {
 	if <-ended == nil {
 		t.Fatal("drive finished before it was killed")
 	}
-	if got := a.run(
-		"",
-		"drive",
-	); got.code == 0 || !strings.Contains(got.stderr, "dog is NE") ||
+	if got := a.run("", "drive"); got.code == 0 || !strings.Contains(got.stderr, "dog is NE") ||
 		!strings.Contains(got.stdout+got.stderr, "Recorded 1 response") {
 		t.Fatalf("got %+v", got)
 	}

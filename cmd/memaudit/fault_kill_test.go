@@ -123,15 +123,8 @@ const leaver = "annika"
 func forecastWrites(t *testing.T) []killable {
 	c := &course{folder: newFolder(t)}
 	// Ten systems on 410 tasks are more rows than one staged chunk holds.
-	c.write(
-		"plan.yaml",
-		strings.Replace(
-			livePlan,
-			"{id: mine}, {id: tardy}",
-			"{id: s0}, {id: s1}, {id: s2}, {id: s3}, {id: s4}, {id: s5}, {id: s6}, {id: s7}, {id: s8}, {id: s9}",
-			1,
-		),
-	)
+	c.write("plan.yaml", strings.Replace(livePlan, "{id: mine}, {id: tardy}",
+		"{id: s0}, {id: s1}, {id: s2}, {id: s3}, {id: s4}, {id: s5}, {id: s6}, {id: s7}, {id: s8}, {id: s9}", 1))
 	c.ok("new", "a.study", "--plan", "plan.yaml", "--rehearsal")
 	c.ok("lock", "--yes")
 	r := rehearsal{c.folder, time.Now()}
@@ -150,10 +143,8 @@ func forecastWrites(t *testing.T) []killable {
 	c.write("targets.csv", "participant_id,consent\n"+leaver+",true\nbenedict,true\n")
 	c.write("tasks.csv", strings.Join(tasks, "\n"))
 	c.write("forecasts.csv", strings.Join(forecasts, "\n"))
-	c.write(
-		"events.csv",
-		fmt.Sprintf("participant_id,time,kind,subject\n%s,%s,completed,club 0\nbenedict,%[2]s,completed,club 1\n", leaver, r.at(6)),
-	)
+	c.write("events.csv",
+		fmt.Sprintf("participant_id,time,kind,subject\n%s,%s,completed,club 0\nbenedict,%[2]s,completed,club 1\n", leaver, r.at(6)))
 	c.keep("enrol", "", "forecast", "enrol", "targets.csv")
 	c.keep("issue", "", "forecast", "issue", "tasks.csv")
 	c.keep("seal", "", "forecast", "seal", "forecasts.csv")

@@ -62,13 +62,8 @@ func compareGates(t *testing.T, what string, got, want gateJSON) {
 func compareSystems(t *testing.T, got, want systemJSON) {
 	t.Helper()
 	if got.systemCountsJSON != want.systemCountsJSON || got.Calibration.Status != want.Calibration.Status {
-		t.Errorf(
-			"got %+v, calibration %s\nwant %+v, calibration %s",
-			got.systemCountsJSON,
-			got.Calibration.Status,
-			want.systemCountsJSON,
-			want.Calibration.Status,
-		)
+		t.Errorf("got %+v, calibration %s\nwant %+v, calibration %s", got.systemCountsJSON, got.Calibration.Status,
+			want.systemCountsJSON, want.Calibration.Status)
 	}
 	wantNear(t, want.ID+" log score", got.LogScore, want.LogScore, pointTolerance)
 	wantNear(t, want.ID+" Brier", got.Brier, want.Brier, pointTolerance)
@@ -96,11 +91,8 @@ func TestForecastScoresMatchAnIndependentImplementation(t *testing.T) {
 		t.Run(set.name, func(t *testing.T) {
 			t.Parallel()
 			dir := outsideData(t, set.name)
-			got := scoreFiles(
-				newFolder(t),
-				filepath.Join(dir, "forecasts"+set.extension),
-				filepath.Join(dir, "outcomes"+set.extension),
-				set.flags...)
+			got := scoreFiles(newFolder(t), filepath.Join(dir, "forecasts"+set.extension),
+				filepath.Join(dir, "outcomes"+set.extension), set.flags...)
 			want := decode[scoreboardJSON](t, readFile(t, dir, "expected.json"))
 			if len(want.Systems) == 0 || len(got.Systems) != len(want.Systems) {
 				t.Fatalf("%d systems, want %d", len(got.Systems), len(want.Systems))

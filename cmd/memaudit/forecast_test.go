@@ -40,22 +40,15 @@ func (r rehearsal) wantRefusal(cause string, args ...string) {
 func (r rehearsal) issueAndSeal() {
 	r.t.Helper()
 	r.write("targets.csv", "participant_id,consent,timezone\nannika,true,Europe/Berlin\nbenedict,true,\ncasimir,true,\ndorothea,false,\n")
-	r.write(
-		"history.csv",
-		"task_id,participant_id,task_type,resolution_time,observed_answer\nold,annika,recurring_commitment,"+r.at(-48)+",complete\n",
-	)
+	r.write("history.csv",
+		"task_id,participant_id,task_type,resolution_time,observed_answer\nold,annika,recurring_commitment,"+r.at(-48)+",complete\n")
 	r.ok("forecast", "enrol", "targets.csv", "--history", "history.csv")
 
 	task := func(who string) string {
 		return fmt.Sprintf("%[1]s-1,%[1]s,recurring_commitment,%s,%s,rowing club\n", who, r.at(0), r.at(12))
 	}
-	tasks := "task_id,participant_id,task_type,forecast_time,resolution_time,subject\n" + task(
-		"annika",
-	) + task(
-		"benedict",
-	) + task(
-		"casimir",
-	)
+	tasks := "task_id,participant_id,task_type,forecast_time,resolution_time,subject\n" + task("annika") +
+		task("benedict") + task("casimir")
 	r.write("tasks.csv", tasks+task("dorothea"))
 	r.wantRefusal("tasks.csv, line 5, participant_id", "forecast", "issue", "tasks.csv")
 	r.wantBoard(boardJSON{Participants: 4})
@@ -64,10 +57,8 @@ func (r rehearsal) issueAndSeal() {
 	r.wantBoard(boardJSON{Participants: 4, Open: 3})
 
 	const header = "system_id,task_id,p_complete,p_defer,p_cancel,p_replace\n"
-	r.write(
-		"mine.csv",
-		header+"mine,annika-1,0.5,0.25,0.125,0.125\nmine,benedict-1,0.5,0.25,0.125,0.125\nmine,casimir-1,0.5,0.25,0.125,0.125\n",
-	)
+	r.write("mine.csv",
+		header+"mine,annika-1,0.5,0.25,0.125,0.125\nmine,benedict-1,0.5,0.25,0.125,0.125\nmine,casimir-1,0.5,0.25,0.125,0.125\n")
 	r.ok("forecast", "seal", "mine.csv")
 	r.write("changed.csv", header+"mine,annika-1,0.25,0.25,0.25,0.25\n")
 	r.wantRefusal("write-once", "forecast", "seal", "changed.csv")
@@ -83,13 +74,9 @@ func (r rehearsal) resolve() {
 	r.t.Helper()
 	r.ok("clock", "advance", "1d")
 	r.wantBoard(boardJSON{Participants: 4, Due: 3})
-	r.write(
-		"events.csv",
-		fmt.Sprintf(
-			"participant_id,time,kind,subject\nannika,%[1]s,completed,rowing club\nbenedict,%[1]s,completed,choir\ncasimir,%[1]s,completed,rowing club\n",
-			r.at(6),
-		),
-	)
+	r.write("events.csv",
+		fmt.Sprintf("participant_id,time,kind,subject\nannika,%[1]s,completed,rowing club\nbenedict,%[1]s,completed,choir\ncasimir,%[1]s,completed,rowing club\n",
+			r.at(6)))
 	r.write("gaps.csv", fmt.Sprintf("participant_id,start,end,reason\ncasimir,%s,%s,flat battery\n", r.at(8), r.at(9)))
 	r.ok("forecast", "resolve", "events.csv", "--gaps", "gaps.csv")
 	r.wantBoard(boardJSON{Participants: 4, Resolved: 3})

@@ -76,9 +76,9 @@ func (f folder) bomb(name string, mebibytes int, declared uint64, members ...str
 	packed := append(bytes.Repeat(block.Bytes(), mebibytes), 3, 0)
 	archive := zip.NewWriter(&out)
 	for _, member := range members {
-		w, err := archive.CreateRaw(
-			&zip.FileHeader{Name: member, Method: zip.Deflate, CompressedSize64: uint64(len(packed)), UncompressedSize64: declared},
-		)
+		w, err := archive.CreateRaw(&zip.FileHeader{
+			Name: member, Method: zip.Deflate, CompressedSize64: uint64(len(packed)), UncompressedSize64: declared,
+		})
 		must(f.t, err)
 		_, err = w.Write(packed)
 		must(f.t, err)
@@ -114,7 +114,8 @@ func TestLimitsOfAPlan(t *testing.T) {
 	f.write("deep.yaml", "title: "+strings.Repeat("[", 65)+strings.Repeat("]", 65))
 	f.write("abyss.yaml", "title: "+strings.Repeat("[", 1<<20))
 	for name, limit := range map[string]string{
-		"aliases.yaml": "aliases expand past the limit", "over.yaml": "8 MiB", "huge.yaml": "8 MiB", "deep.yaml": "limit of 64", "abyss.yaml": "limit of 64",
+		"aliases.yaml": "aliases expand past the limit", "over.yaml": "8 MiB", "huge.yaml": "8 MiB", "deep.yaml": "limit of 64",
+		"abyss.yaml": "limit of 64",
 	} {
 		f.refusesWithin(limit, "new", "a.study", "--plan", name)
 		f.write("plan.yaml", "title: T\nbatteries: ["+name+"]")

@@ -26,11 +26,8 @@ func (c reviewPracticeCmd) Run(g *globals) error {
 	if c.Mark == "" {
 		defer say("Answer with: memaudit review practice %d MARK", c.Number)
 		return show(g, chosen.Blinded, func() document.Document {
-			return slices.Concat(
-				document.Document{document.Heading(chosen.Code + ", " + practice.Label)},
-				chosen.Exchange(),
-				chosen.Guide(),
-			)
+			return slices.Concat(document.Document{document.Heading(chosen.Code + ", " + practice.Label)},
+				chosen.Exchange(), chosen.Guide())
 		})
 	}
 	mark, err := review.ParseMark(c.Mark)

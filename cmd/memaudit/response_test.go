@@ -66,7 +66,9 @@ func TestEscapeSequencesInNamesAndNotesShowAsText(t *testing.T) {
 	t.Parallel()
 	f := smallAuditOnDay7(t)
 	f.ok("--as", escapes, "record", smallRun, "dog-name", "--ne", "other", "--note", escapes)
-	for _, args := range [][]string{{"ledger"}, {"report"}, {"report", "--format", "markdown"}, {"report", "--json"}, {"show", smallRun + "/dog-name"}} {
+	for _, args := range [][]string{
+		{"ledger"}, {"report"}, {"report", "--format", "markdown"}, {"report", "--json"}, {"show", smallRun + "/dog-name"},
+	} {
 		requireHarmless(t, f.ok(args...))
 	}
 	refusal := f.run("", "--as", escapes, "review", "next")

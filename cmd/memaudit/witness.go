@@ -23,13 +23,8 @@ func (c witnessRequestCmd) Run(g *globals) error {
 		if err != nil {
 			return err
 		}
-		return done(
-			g,
-			head,
-			"Wrote a request for entry %d to %s. Send it to a timestamp authority, then attach the reply.",
-			head.Seq,
-			c.File,
-		)
+		return done(g, head, "Wrote a request for entry %d to %s. Send it to a timestamp authority, then attach the reply.",
+			head.Seq, c.File)
 	})
 }
 

@@ -94,13 +94,8 @@ func gateCheck(question string, g Gate, elsewhere string) Check {
 	case Survives:
 		c.Status = Fail
 	}
-	c.Detail = fmt.Sprintf(
-		"%s bits on the right person and %s %s, a loss of %s.",
-		Signed(*g.TrueBits),
-		Signed(*g.PermutedBits),
-		elsewhere,
-		phrase(g.Loss),
-	)
+	c.Detail = fmt.Sprintf("%s bits on the right person and %s %s, a loss of %s.", Signed(*g.TrueBits), Signed(*g.PermutedBits),
+		elsewhere, phrase(g.Loss))
 	return c
 }
 

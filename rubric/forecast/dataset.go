@@ -127,7 +127,9 @@ func ParseTier(text string) Tier {
 
 // Evidence says what a tier adds to those below it.
 func (t Tier) Evidence() string {
-	return [...]string{"undeclared", "calendar and metadata", "text", "audio and transcripts", "screen", "first-person video", "location", "physiology"}[t-NoTier]
+	return [...]string{
+		"undeclared", "calendar and metadata", "text", "audio and transcripts", "screen", "first-person video", "location", "physiology",
+	}[t-NoTier]
 }
 
 // Sealing says what shows that a forecast came before its outcome, weakest first.

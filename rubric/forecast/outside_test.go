@@ -149,15 +149,8 @@ func compareSystems(t *testing.T, got, want *SystemResult) {
 	}
 	words := func(r *SystemResult) exact {
 		return exact{
-			r.SystemID,
-			r.NForecasts,
-			r.NTargets,
-			r.NR2Admitted,
-			r.NMissing,
-			r.Calibration.Status,
-			r.Permutation.Status,
-			r.Transplant.Status,
-			r.Verdict,
+			r.SystemID, r.NForecasts, r.NTargets, r.NR2Admitted, r.NMissing, r.Calibration.Status, r.Permutation.Status,
+			r.Transplant.Status, r.Verdict,
 		}
 	}
 	if words(got) != words(want) {
@@ -165,12 +158,7 @@ func compareSystems(t *testing.T, got, want *SystemResult) {
 	}
 	points := func(r *SystemResult) []*float64 {
 		p := []*float64{
-			r.LogScoreBits,
-			r.Brier,
-			r.Calibration.ECE,
-			r.Permutation.TrueBits,
-			r.Permutation.PermutedBits,
-			r.Transplant.PermutedBits,
+			r.LogScoreBits, r.Brier, r.Calibration.ECE, r.Permutation.TrueBits, r.Permutation.PermutedBits, r.Transplant.PermutedBits,
 		}
 		for _, answer := range slices.Sorted(maps.Keys(want.Calibration.Answers)) {
 			p = append(p, r.Calibration.Answers[answer].Intercept, r.Calibration.Answers[answer].Slope)

@@ -21,10 +21,8 @@ func calibrationOf(r *SystemResult) (m calibrationModel) {
 		for _, answer := range stratum.Answers {
 			fit := stratum.Calibration.Answers[answer]
 			if fit.InterceptHi != nil {
-				m.intercepts = append(
-					m.intercepts,
-					coefficient{*fit.Intercept, (*fit.InterceptHi - *fit.Intercept) / studentT(stratum.NTargets)},
-				)
+				m.intercepts = append(m.intercepts,
+					coefficient{*fit.Intercept, (*fit.InterceptHi - *fit.Intercept) / studentT(stratum.NTargets)})
 			}
 			if fit.SlopeHi != nil {
 				m.slopes = append(m.slopes, coefficient{*fit.Slope - 1, (*fit.SlopeHi - *fit.Slope) / studentT(stratum.NTargets)})

@@ -74,10 +74,7 @@ func rule(r *SystemResult, s Settings) ruling {
 		return ruling{Inconclusive, checkCrowd, "Whether it beats the crowd is still open: " + phrase(r.SkillVsR1) + ".", more}
 	case is(checkRoutine, Undecided):
 		return ruling{
-			Inconclusive,
-			checkRoutine,
-			"Whether it beats each person's routine is still open: " + phrase(r.SkillVsR2) + ".",
-			more,
+			Inconclusive, checkRoutine, "Whether it beats each person's routine is still open: " + phrase(r.SkillVsR2) + ".", more,
 		}
 	case is(checkWrongPerson, Fail):
 		return ruling{NotTargetSpecific, checkWrongPerson,

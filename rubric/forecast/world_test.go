@@ -82,10 +82,9 @@ func forget(d *Dataset, gone func(*Task) bool) {
 	place := filled(len(d.Tasks), -1)
 	for i, task := range d.Tasks {
 		if stratum := d.Strata[task.Stratum]; gone(&task) {
-			d.History = append(
-				d.History,
-				Past{TaskID: task.ID, Type: stratum.Type, Answer: stratum.Answers[task.Outcome], Target: task.Target, R: task.R},
-			)
+			d.History = append(d.History, Past{
+				TaskID: task.ID, Type: stratum.Type, Answer: stratum.Answers[task.Outcome], Target: task.Target, R: task.R,
+			})
 		} else {
 			place[i], kept = int32(len(kept)), append(kept, task)
 		}

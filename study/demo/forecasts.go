@@ -42,9 +42,9 @@ func (p *player) startForecasting(workshop string) {
 	}
 	p.workshop, p.now = workshop, status.Now
 	p.today = status.Now.Add(-cohort.IssueAt).Truncate(day).Add(day)
-	p.cohort = cohort.Generate(
-		cohort.Config{Seed: 1, Targets: people, Days: historyDays + liveDays, Start: p.today.Add(-historyDays * day), Signal: signal},
-	)
+	p.cohort = cohort.Generate(cohort.Config{
+		Seed: 1, Targets: people, Days: historyDays + liveDays, Start: p.today.Add(-historyDays * day), Signal: signal,
+	})
 	p.forecasts = map[string][][]float64{}
 	for _, system := range status.Plan.Forecasting.Systems {
 		p.forecasts[system.ID] = p.cohort.Forecast(system.ID)
@@ -57,13 +57,7 @@ func (p *player) startForecasting(workshop string) {
 	history, tasks := [][]string{append(header, "observed_answer")}, [][]string{header}
 	for _, task := range p.cohort.Tasks {
 		row := []string{
-			task.ID,
-			task.Participant,
-			task.Type,
-			stamp(task.ForecastTime),
-			stamp(task.ResolutionTime),
-			task.Subject,
-			task.Case.String(),
+			task.ID, task.Participant, task.Type, stamp(task.ForecastTime), stamp(task.ResolutionTime), task.Subject, task.Case.String(),
 		}
 		if task.ResolutionTime.Before(p.now) {
 			history = append(history, append(row, task.Outcome))
@@ -145,28 +139,16 @@ func (p *player) seal(at time.Time) {
 func (p *player) replayArms() {
 	evidence := [][]string{{"evidence_id", "participant_id", "time", "tier", "text", "memory", "self_report"}}
 	for _, item := range p.cohort.Evidence {
-		evidence = append(
-			evidence,
-			[]string{
-				item.ID,
-				item.Participant,
-				stamp(item.Time),
-				item.Tier.String(),
-				item.Text,
-				item.Memory,
-				strconv.FormatBool(item.SelfReport),
-			},
-		)
+		evidence = append(evidence, []string{
+			item.ID, item.Participant, stamp(item.Time), item.Tier.String(), item.Text, item.Memory, strconv.FormatBool(item.SelfReport),
+		})
 	}
 	p.load(evidence, func(path string) (forecasting.Receipt, error) {
 		return forecasting.AddEvidence(p.Study, path, table.Options{})
 	})
 	if p.err == nil {
-		_, p.err = harness.Run(
-			context.Background(),
-			p.Study,
-			harness.Options{Systems: []string{"assistant", "cautious"}, Replay: true, Start: harness.Example},
-		)
+		_, p.err = harness.Run(context.Background(), p.Study,
+			harness.Options{Systems: []string{"assistant", "cautious"}, Replay: true, Start: harness.Example})
 	}
 	manifests := [][]string{
 		{"participant_id", "evidence_tier", "evidence_start_time", "evidence_end_time", "modalities", "coverage", "consent", "synthetic"},
@@ -176,10 +158,9 @@ func (p *player) replayArms() {
 		if i%6 == 0 {
 			coverage = "0.5"
 		}
-		manifests = append(
-			manifests,
-			[]string{person.ID, "L2", stamp(p.cohort.Config.Start), stamp(p.now), "audio", coverage, "true", "true"},
-		)
+		manifests = append(manifests, []string{
+			person.ID, "L2", stamp(p.cohort.Config.Start), stamp(p.now), "audio", coverage, "true", "true",
+		})
 	}
 	p.load(manifests, func(path string) (forecasting.Receipt, error) {
 		return forecasting.AddManifests(p.Study, path, table.Options{})

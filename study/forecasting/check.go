@@ -33,7 +33,8 @@ func (s *State) CheckSeals(report func(row storage.Stamp, problem string)) error
 }
 
 func (r *Record) isAbout(task *Task) bool {
-	return r.TaskID == task.PublicID && r.ParticipantID == task.Target && r.TaskType == task.TaskType && slices.Equal(r.AnswerSpace, task.Answers) &&
+	return r.TaskID == task.PublicID && r.ParticipantID == task.Target && r.TaskType == task.TaskType &&
+		slices.Equal(r.AnswerSpace, task.Answers) &&
 		r.ForecastTime.Equal(task.ForecastTime) &&
 		r.ResolutionTime.Equal(task.ResolutionTime)
 }

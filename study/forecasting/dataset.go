@@ -22,10 +22,9 @@ func (s *State) tasksDataset() (*forecast.Dataset, map[string]int32) {
 		key := [2]string{task.TaskType, task.Horizon}
 		if _, ok := strata[key]; !ok {
 			strata[key] = int32(len(d.Strata))
-			d.Strata = append(
-				d.Strata,
-				forecast.Stratum{Type: task.TaskType, Answers: task.Answers, Horizon: task.Horizon, Span: task.Span},
-			)
+			d.Strata = append(d.Strata, forecast.Stratum{
+				Type: task.TaskType, Answers: task.Answers, Horizon: task.Horizon, Span: task.Span,
+			})
 		}
 		label, _ := forecast.ParseCase(task.Case) // It was checked at issue.
 		d.Tasks[i] = forecast.Task{
@@ -127,10 +126,9 @@ func (s *State) freeze(c *change) error {
 		if err := cmp.Or(errR1, errR2); err != nil {
 			return err
 		}
-		c.rows = append(
-			c.rows,
-			&storage.Baseline{Target: task.Target, Task: task.Number, R1: string(r1), R2: string(r2), Admitted: fitted.Admitted[i]},
-		)
+		c.rows = append(c.rows, &storage.Baseline{
+			Target: task.Target, Task: task.Number, R1: string(r1), R2: string(r2), Admitted: fitted.Admitted[i],
+		})
 	}
 	return nil
 }

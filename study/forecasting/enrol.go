@@ -34,13 +34,8 @@ func randomID(prefix string) string { return prefix + strings.ToLower(rand.Text(
 func Enrol(s *study.Study, targetsPath, historyPath string, o table.Options) (Receipt, error) {
 	var warnings []string
 	targets, errTargets := readAll(targetsPath, []string{"participant_id", "consent"}, o, &warnings, parseTarget)
-	history, errHistory := readAll(
-		historyPath,
-		[]string{"task_id", "participant_id", "task_type", "resolution_time", "observed_answer"},
-		o,
-		&warnings,
-		parsePast,
-	)
+	history, errHistory := readAll(historyPath, []string{"task_id", "participant_id", "task_type", "resolution_time", "observed_answer"},
+		o, &warnings, parsePast)
 	if err := cmp.Or(errTargets, errHistory); err != nil {
 		return Receipt{}, err
 	}
@@ -81,12 +76,8 @@ func (s *State) enrol(c *change, rows []enrolment) {
 			c.Repeats++
 			continue
 		case known.Consent || known.Op == 0:
-			c.fault(
-				record.source,
-				"participant_id",
-				"%q is enrolled already, with another consent or zone; to take consent back, withdraw them",
-				target.ParticipantID,
-			)
+			c.fault(record.source, "participant_id",
+				"%q is enrolled already, with another consent or zone; to take consent back, withdraw them", target.ParticipantID)
 			continue
 		default:
 			target.Target = known.Target
@@ -100,10 +91,8 @@ func (s *State) enrol(c *change, rows []enrolment) {
 	}
 	c.count("participant", stored)
 	if withoutConsent > 0 {
-		c.warn(
-			"no consent from %s: no task can be issued for them until they are enrolled again with it",
-			words.Count(withoutConsent, "participant"),
-		)
+		c.warn("no consent from %s: no task can be issued for them until they are enrolled again with it",
+			words.Count(withoutConsent, "participant"))
 	}
 }
 

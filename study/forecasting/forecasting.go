@@ -79,10 +79,8 @@ func (r Receipt) Summary() string {
 
 // Caution says what to check before tasks get their default answer, which is for good.
 func (r Receipt) Caution() string {
-	return fmt.Sprintf(
-		"No event answers %s, and the default answer can never be changed. Are everyone's events and gaps in?",
-		words.Count(r.Defaulted, "task"),
-	)
+	return fmt.Sprintf("No event answers %s, and the default answer can never be changed. Are everyone's events and gaps in?",
+		words.Count(r.Defaulted, "task"))
 }
 
 // change is an operation that has been checked and not yet stored.

@@ -111,13 +111,8 @@ func TestHistory(t *testing.T) {
 
 func TestBoardSortsTasksIntoPhases(t *testing.T) {
 	s := lt.Rehearsal(t, lt.Plan, "ann")
-	lt.Issue(
-		t,
-		s,
-		lt.Task("a", "ann", "priority", 0, day),
-		lt.Task("b", "ann", "priority", -day, day),
-		lt.Task("c", "ann", "priority", -day, 0),
-	)
+	lt.Issue(t, s, lt.Task("a", "ann", "priority", 0, day), lt.Task("b", "ann", "priority", -day, day),
+		lt.Task("c", "ann", "priority", -day, 0))
 	_, err := seal(t, s, forecastOf("on", "a", 0.5))
 	kit.Check(t, err)
 	b, err := forecasting.BoardOf(s)

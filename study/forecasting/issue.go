@@ -22,13 +22,8 @@ type taskRecord struct {
 // Issue stores the tasks of a file.
 func Issue(s *study.Study, path string, o table.Options) (Receipt, error) {
 	var warnings []string
-	records, err := readAll(
-		path,
-		[]string{"task_id", "participant_id", "task_type", "forecast_time", "resolution_time"},
-		o,
-		&warnings,
-		parseTask,
-	)
+	records, err := readAll(path, []string{"task_id", "participant_id", "task_type", "forecast_time", "resolution_time"},
+		o, &warnings, parseTask)
 	if err != nil {
 		return Receipt{}, err
 	}
@@ -104,11 +99,8 @@ func (s *State) issue(c *change, records []taskRecord) error {
 	const manyHorizons = 3
 	for _, taskType := range s.Plan.TaskTypes {
 		if n := len(horizons[taskType.ID]); n > manyHorizons {
-			c.warn(
-				"tasks of type %s have %d different horizons, and each needs its own history before it tests skill over routine",
-				taskType.ID,
-				n,
-			)
+			c.warn("tasks of type %s have %d different horizons, and each needs its own history before it tests skill over routine",
+				taskType.ID, n)
 		}
 	}
 	return err

@@ -70,11 +70,8 @@ func (s *State) Manifests() (manifest.Set, error) {
 			Key:   manifest.Key{Participant: row.Target, System: row.System, Tier: forecast.ParseTier(row.Tier)},
 			Start: row.Start, End: row.End, Consent: row.Consent, Synthetic: row.Synthetic,
 		}
-		err := cmp.Or(
-			json.Unmarshal([]byte(row.Modalities), &m.Modalities),
-			json.Unmarshal([]byte(row.Coverage), &m.Coverage),
-			json.Unmarshal([]byte(row.Missing), &m.Missing),
-		)
+		err := cmp.Or(json.Unmarshal([]byte(row.Modalities), &m.Modalities), json.Unmarshal([]byte(row.Coverage), &m.Coverage),
+			json.Unmarshal([]byte(row.Missing), &m.Missing))
 		if err != nil || m.Tier == forecast.NoTier {
 			return fmt.Errorf("%w: a manifest of %s cannot be read", storage.ErrDamaged, row.Target)
 		}

@@ -15,13 +15,8 @@ import (
 )
 
 func manifestOf(participant, tier string, end time.Duration) string {
-	return fmt.Sprintf(
-		`{"participant_id":%q,"evidence_tier":%q,"evidence_start_time":%q,"evidence_end_time":%q,"modalities":["audio"],"synthetic":false}`,
-		participant,
-		tier,
-		lt.At(-10*day),
-		lt.At(end),
-	)
+	return fmt.Sprintf(`{"participant_id":%q,"evidence_tier":%q,"evidence_start_time":%q,"evidence_end_time":%q,"modalities":["audio"],"synthetic":false}`,
+		participant, tier, lt.At(-10*day), lt.At(end))
 }
 
 func addManifests(t *testing.T, s *study.Study, lines ...string) forecasting.Receipt {
@@ -33,10 +28,8 @@ func addManifests(t *testing.T, s *study.Study, lines ...string) forecasting.Rec
 
 func TestManifestsKeepNoFreeTextAndAreErased(t *testing.T) {
 	s := lt.Rehearsal(t, lt.Plan, "ann")
-	line := with(
-		manifestOf("ann", "L2", 0),
-		fmt.Sprintf(`"privacy_notes":"hospital","missing_periods":[{"start":%q,"end":%q,"reason":"hospital"}]`, lt.At(-day), lt.At(0)),
-	)
+	line := with(manifestOf("ann", "L2", 0),
+		fmt.Sprintf(`"privacy_notes":"hospital","missing_periods":[{"start":%q,"end":%q,"reason":"hospital"}]`, lt.At(-day), lt.At(0)))
 	for repeats := range 2 {
 		equal(t, addManifests(t, s, line).Repeats, repeats)
 	}
@@ -44,7 +37,9 @@ func TestManifestsKeepNoFreeTextAndAreErased(t *testing.T) {
 	equal(t, row.Target, stored[storage.Target](t, s)[0].Target)
 	equal(t, row.Coverage, "0.9")
 	equal(t, len(filesHolding(t, s, "hospital")), 0)
-	for field, bad := range map[string]string{"participant_id": manifestOf("bob", "L2", 0), "system_id": with(line, `"system_id":"nobody"`)} {
+	for field, bad := range map[string]string{
+		"participant_id": manifestOf("bob", "L2", 0), "system_id": with(line, `"system_id":"nobody"`),
+	} {
 		refused(t, s, "line 1, "+field, func() (forecasting.Receipt, error) {
 			return forecasting.AddManifests(s, lt.File(t, "m.jsonl", bad), plain)
 		})
@@ -64,12 +59,9 @@ func TestSealHoldsForecastsAgainstTheLatestManifests(t *testing.T) {
 		}})
 	}
 	addManifests(t, s, manifestOf("ann", "L1", time.Second))
-	refused(
-		t,
-		s,
-		"f.jsonl, line 1, evidence_cutoff_time",
-		func() (forecasting.Receipt, error) { return seal(t, s, forecastOf("on", "a", 0.5)) },
-	)
+	refused(t, s, "f.jsonl, line 1, evidence_cutoff_time", func() (forecasting.Receipt, error) {
+		return seal(t, s, forecastOf("on", "a", 0.5))
+	})
 	_, err := harnessed("a")
 	kit.Check(t, err)
 
@@ -82,13 +74,8 @@ func TestSealHoldsForecastsAgainstTheLatestManifests(t *testing.T) {
 func TestLowCoverageIsJudgedAtEachSystemsHighestTier(t *testing.T) {
 	s := lt.Rehearsal(t, lt.Plan, "ann", "bob")
 	lt.Issue(t, s, lt.Task("a", "ann", "priority", 0, day), lt.Task("b", "bob", "priority", 0, day))
-	addManifests(
-		t,
-		s,
-		manifestOf("ann", "L0", 0),
-		with(manifestOf("ann", "L1", 0), `"coverage":0.69`),
-		with(manifestOf("bob", "L2", 0), `"coverage":0.7`),
-	)
+	addManifests(t, s, manifestOf("ann", "L0", 0), with(manifestOf("ann", "L1", 0), `"coverage":0.69`),
+		with(manifestOf("bob", "L2", 0), `"coverage":0.7`))
 	_, err := seal(t, s, forecastOf("on", "a", 0.5), forecastOf("on", "b", 0.5), forecastOf("off", "a", 0.5))
 	kit.Check(t, err)
 	kit.Advance(t, s, 2*day)

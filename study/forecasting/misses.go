@@ -32,16 +32,13 @@ func LogMisses(s *study.Study, misses []Miss) error {
 	_, err := apply(s, missEntry, nil, func(state *State, c *change) error {
 		for _, miss := range misses {
 			if task := state.byID[miss.TaskID]; task != nil {
-				c.rows = append(
-					c.rows,
-					&storage.Miss{
-						Target: task.Target,
-						Task:   task.Number,
-						System: miss.SystemID,
-						Cause:  string(miss.Cause),
-						Detail: miss.Detail,
-					},
-				)
+				c.rows = append(c.rows, &storage.Miss{
+					Target: task.Target,
+					Task:   task.Number,
+					System: miss.SystemID,
+					Cause:  string(miss.Cause),
+					Detail: miss.Detail,
+				})
 			}
 		}
 		c.count("missing forecast", len(c.rows))

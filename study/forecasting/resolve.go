@@ -55,11 +55,8 @@ func Resolve(s *study.Study, r Resolution, o table.Options) (Receipt, error) {
 	}
 	return apply(s, resolveEntry, warnings, func(state *State, c *change) error {
 		if r.Through.After(state.Now) {
-			return refuse.Because(
-				"events cannot be complete through a time in the future",
-			).Hint(
-				"give the time at which they were exported",
-			)
+			return refuse.Because("events cannot be complete through a time in the future").
+				Hint("give the time at which they were exported")
 		}
 		observed, err := state.Observations()
 		if err != nil {
@@ -110,12 +107,7 @@ func (r Resolution) parseOutcome(at source, row *table.Row) outcomeRecord {
 		row.Fault("resolver", "an imported outcome must name who resolved it; add the field, or give --resolver NAME")
 	}
 	return outcomeRecord{
-		at,
-		row.Need("task_id"),
-		row.Text("participant_id"),
-		row.Text("task_type"),
-		row.MaybeTime("resolution_time"),
-		outcome,
+		at, row.Need("task_id"), row.Text("participant_id"), row.Text("task_type"), row.MaybeTime("resolution_time"), outcome,
 	}
 }
 
@@ -152,10 +144,9 @@ func (s *State) addObservations(c *change, observed *Observations, events []abou
 			continue
 		}
 		gap.Target = target.Target
-		if slices.ContainsFunc(
-			observed.gaps[gap.Target],
-			func(g storage.Gap) bool { return g.Start.Equal(gap.Start) && g.End.Equal(gap.End) },
-		) {
+		if slices.ContainsFunc(observed.gaps[gap.Target], func(g storage.Gap) bool {
+			return g.Start.Equal(gap.Start) && g.End.Equal(gap.End)
+		}) {
 			c.Repeats++
 			continue
 		}
@@ -183,12 +174,8 @@ func (s *State) importOutcomes(c *change, rows []outcomeRecord) {
 		}
 		switch {
 		case task == nil:
-			c.fault(
-				record.source,
-				"task_id",
-				"no task %q has been issued; outcomes from before the study are loaded as history",
-				record.taskID,
-			)
+			c.fault(record.source, "task_id",
+				"no task %q has been issued; outcomes from before the study are loaded as history", record.taskID)
 		case record.participant != "" && s.enrolled(record.participant) != s.byTarget[task.Target]:
 			c.fault(record.source, "participant_id", "task %s is about someone else", record.taskID)
 		case record.taskType != "" && record.taskType != task.TaskType:

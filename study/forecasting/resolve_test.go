@@ -43,13 +43,7 @@ func TestRules(t *testing.T) {
 		delay                  time.Duration
 		want                   string
 	}{
-		{
-			"recurring_commitment",
-			"deferred completed",
-			"",
-			hour,
-			"complete",
-		},
+		{"recurring_commitment", "deferred completed", "", hour, "complete"},
 		{"recurring_commitment", "cancelled replaced", "", hour, "replace"},
 		{"recurring_commitment", "cancelled", "", hour, "cancel"},
 		{"recurring_commitment", "", "", hour, "defer"},
@@ -63,13 +57,7 @@ func TestRules(t *testing.T) {
 		{"response_latency", "replied", "", 4 * day, ">3d"},
 		{"response_latency", "replied", "", 4*day + time.Second, "none"},
 		{"response_latency", "replied", "", 0, "none"},
-		{
-			"task_continuation",
-			"worked",
-			"",
-			hour,
-			"continue",
-		},
+		{"task_continuation", "worked", "", hour, "continue"},
 		{"task_continuation", "worked switched", "", hour, "switch"},
 		{"task_continuation", "", "", hour, "pause"},
 		{"priority", "displaced", "", hour, "displaced"},
@@ -130,39 +118,20 @@ func TestGapsImportedOutcomesAndTheViews(t *testing.T) {
 		{"gap,displaced", "", "resolver"}, {"gap,lost", "rita", "observed_answer"}, {"given,maintained", "rita", "observed_answer"},
 		{"open,displaced", "rita", "task_id"}, {"nothing,displaced", "rita", "task_id"},
 	} {
-		refused(
-			t,
-			s,
-			"o.csv, line 2, "+c[2],
-			func() (forecasting.Receipt, error) { return forecasting.Resolve(s, outcomes(c[0], c[1]), plain) },
-		)
+		refused(t, s, "o.csv, line 2, "+c[2], func() (forecasting.Receipt, error) {
+			return forecasting.Resolve(s, outcomes(c[0], c[1]), plain)
+		})
 	}
-	resolve(
-		t,
-		s,
-		forecasting.Resolution{
-			Gaps: lt.File(t, "g.csv", "participant_id,start,end,reason", "ann,"+lt.At(time.Hour)+","+lt.At(day)+",flat battery"),
-		},
-	)
+	resolve(t, s, forecasting.Resolution{
+		Gaps: lt.File(t, "g.csv", "participant_id,start,end,reason", "ann,"+lt.At(time.Hour)+","+lt.At(day)+",flat battery"),
+	})
 	resolve(t, s, forecasting.Resolution{})
-	equal(
-		t,
-		column(
-			t,
-			s,
-			`SELECT group_concat(concat_ws(' ', status, observed_answer, resolver, json_array_length(r1)), '|' ORDER BY status, resolver) FROM v_tasks`,
-		),
-		"resolved maintained memaudit 2|resolved displaced rita 2|unobserved memaudit 2|unresolved 2",
-	)
-	equal(
-		t,
-		column(
-			t,
-			s,
-			`SELECT group_concat(concat_ws(' ', system_id, probabilities, evidence_tier, retrospective, observed_answer)) FROM v_forecasts JOIN v_tasks USING (task_id, participant_id)`,
-		),
-		`on {"displaced":0.25,"maintained":0.75} L2 0 displaced`,
-	)
+	equal(t, column(t, s,
+		`SELECT group_concat(concat_ws(' ', status, observed_answer, resolver, json_array_length(r1)), '|' ORDER BY status, resolver) FROM v_tasks`),
+		"resolved maintained memaudit 2|resolved displaced rita 2|unobserved memaudit 2|unresolved 2")
+	equal(t, column(t, s,
+		`SELECT group_concat(concat_ws(' ', system_id, probabilities, evidence_tier, retrospective, observed_answer)) FROM v_forecasts JOIN v_tasks USING (task_id, participant_id)`),
+		`on {"displaced":0.25,"maintained":0.75} L2 0 displaced`)
 	lt.Verified(t, s)
 }
 
@@ -205,21 +174,17 @@ func TestPromptBaselinesEqualThoseOfTwoFiles(t *testing.T) {
 			lt.At(from),
 			lt.At(from+day/2),
 		)))
-		outcomes = append(
-			outcomes,
-			strings.Join([]string{id, who, "priority", lt.At(from + day/2), []string{"displaced", "maintained"}[i%2]}, ","),
-		)
+		outcomes = append(outcomes,
+			strings.Join([]string{id, who, "priority", lt.At(from + day/2), []string{"displaced", "maintained"}[i%2]}, ","))
 	}
 	lt.Issue(t, s, tasks...)
 	_, err := seal(t, s, forecasts...)
 	kit.Check(t, err)
 	for d := range days {
 		kit.Advance(t, s, day/2)
-		resolve(
-			t,
-			s,
-			forecasting.Resolution{Outcomes: lt.File(t, "o.csv", historyHeader, outcomes[1+2*d], outcomes[2+2*d]), Resolver: "rita"},
-		)
+		resolve(t, s, forecasting.Resolution{
+			Outcomes: lt.File(t, "o.csv", historyHeader, outcomes[1+2*d], outcomes[2+2*d]), Resolver: "rita",
+		})
 		kit.Advance(t, s, day/2)
 	}
 	dataset, _, err := records.Load(lt.File(t, "f.jsonl", forecasts...), lt.File(t, "o.csv", outcomes...), plain)
@@ -258,20 +223,12 @@ func TestWithdrawalLeavesNoTraceAndMovesNoBaseline(t *testing.T) {
 	var frozen []string
 	for _, withdraws := range []bool{false, true} {
 		s := lt.Rehearsal(t, lt.Plan, marker, "bob")
-		_, err := forecasting.Enrol(
-			s,
-			"",
-			lt.File(t, "h.csv", historyHeader, marker+"-past,"+marker+",priority,"+lt.At(-day)+",displaced"),
-			plain,
-		)
+		_, err := forecasting.Enrol(s, "",
+			lt.File(t, "h.csv", historyHeader, marker+"-past,"+marker+",priority,"+lt.At(-day)+",displaced"), plain)
 		kit.Check(t, err)
 		lt.Issue(t, s, lt.Task(marker+"-task", marker, "priority", 0, day), lt.Task("b", "bob", "priority", 2*day, 4*day))
-		_, err = seal(
-			t,
-			s,
-			with(forecastOf("on", marker+"-task", 0.5), `"why":"`+strings.Repeat(marker, 900)+`"`),
-			forecastOf("on", "b", 0.5),
-		)
+		_, err = seal(t, s, with(forecastOf("on", marker+"-task", 0.5), `"why":"`+strings.Repeat(marker, 900)+`"`),
+			forecastOf("on", "b", 0.5))
 		kit.Check(t, err)
 		kit.Advance(t, s, day)
 		resolve(t, s, forecasting.Resolution{

@@ -53,11 +53,8 @@ func (s *State) warnOfContradictions(c *change, observed *Observations) {
 		}
 	}
 	if len(ids) > 0 {
-		c.warn(
-			"%s would now resolve differently, but an outcome never changes: %s",
-			words.Count(len(ids), "resolved task"),
-			words.List(ids),
-		)
+		c.warn("%s would now resolve differently, but an outcome never changes: %s",
+			words.Count(len(ids), "resolved task"), words.List(ids))
 	}
 }
 
@@ -110,24 +107,16 @@ func (s *State) warnOfDefaults(c *change, observed *Observations, defaulted []*T
 		if len(window) == 0 {
 			silent = append(silent, s.Participant(task.Target).ParticipantID)
 		} else if stray >= 0 {
-			missed = append(
-				missed,
-				fmt.Sprintf("%s (%q against the event's %q)", task.Detail.TaskID, task.Detail.Subject, window[stray].Subject),
-			)
+			missed = append(missed, fmt.Sprintf("%s (%q against the event's %q)", task.Detail.TaskID, task.Detail.Subject,
+				window[stray].Subject))
 		}
 	}
 	if len(missed) > 0 {
-		c.warn(
-			"an event would answer %s, but has a subject that no task has, so the default answer holds: %s",
-			words.Count(len(missed), "task"),
-			words.List(missed),
-		)
+		c.warn("an event would answer %s, but has a subject that no task has, so the default answer holds: %s",
+			words.Count(len(missed), "task"), words.List(missed))
 	}
 	if len(silent) > 0 {
-		c.warn(
-			"the default answer goes to %s with no event at all in their time, of %s",
-			words.Count(len(silent), "task"),
-			words.List(slices.Compact(slices.Sorted(slices.Values(silent)))),
-		)
+		c.warn("the default answer goes to %s with no event at all in their time, of %s", words.Count(len(silent), "task"),
+			words.List(slices.Compact(slices.Sorted(slices.Values(silent)))))
 	}
 }

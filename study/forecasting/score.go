@@ -35,9 +35,8 @@ func ScoreView(v *study.View, supplied scoreboard.Supplied, progress study.Progr
 	board.DeclinedInReplay = state.declinedInReplay
 	board.Private = scoreboard.Names{Targets: map[string]string{}, Tasks: make(map[string]string, len(state.Tasks))}
 	for _, task := range state.Tasks {
-		board.Private.Targets[task.Target], board.Private.Tasks[task.PublicID] = state.Participant(
-			task.Target,
-		).ParticipantID, task.Detail.TaskID
+		board.Private.Targets[task.Target], board.Private.Tasks[task.PublicID] = state.Participant(task.Target).
+			ParticipantID, task.Detail.TaskID
 		if task.Outcome != nil && task.Outcome.Method == byDefault {
 			board.DefaultOutcomes++
 		}

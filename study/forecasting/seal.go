@@ -85,12 +85,8 @@ func Seal(s *study.Study, submission Submission) (Receipt, error) {
 		c.lazyRows = func(yield func(storage.Row, error) bool) { sealRows(fresh, submission.Retrospective, yield) }
 		c.atCommit = func(op *study.Op) error {
 			if !submission.Retrospective && op.Now.After(state.Deadline(first)) {
-				return refuse.Because(
-					"the deadline of task %s passed while the file was being sealed",
-					first.Detail.TaskID,
-				).Hint(
-					"leave that task out, and seal sooner",
-				)
+				return refuse.Because("the deadline of task %s passed while the file was being sealed", first.Detail.TaskID).
+					Hint("leave that task out, and seal sooner")
 			}
 			return nil
 		}
@@ -103,17 +99,14 @@ func sealRows(forecasts []checked, retrospective bool, yield func(storage.Row, e
 	for i := range forecasts {
 		f := &forecasts[i]
 		record, err := sealer.canonical(f)
-		if !yield(
-			&storage.Forecast{
-				Target:        f.task.Target,
-				Task:          f.task.Number,
-				System:        f.SystemID,
-				Retrospective: retrospective,
-				Seal:          SealOf(record),
-				Record:        record,
-			},
-			err,
-		) {
+		if !yield(&storage.Forecast{
+			Target:        f.task.Target,
+			Task:          f.task.Number,
+			System:        f.SystemID,
+			Retrospective: retrospective,
+			Seal:          SealOf(record),
+			Record:        record,
+		}, err) {
 			return
 		}
 		if len(f.Rest) > 0 &&
@@ -163,9 +156,9 @@ func (s *State) checkSubmission(c *change, submission Submission) ([]checked, er
 		if first, repeated := inFile[key]; repeated {
 			earlier = sealOf(&fresh[first])
 		}
-		field, why := manifests.Check(
-			manifest.Use{Participant: f.task.Target, System: f.SystemID, Tier: f.tier, Cutoff: f.cutoff, HeldBack: submission.Harnessed},
-		)
+		field, why := manifests.Check(manifest.Use{
+			Participant: f.task.Target, System: f.SystemID, Tier: f.tier, Cutoff: f.cutoff, HeldBack: submission.Harnessed,
+		})
 		switch {
 		case earlier != "" && earlier == sealOf(&f):
 			c.Repeats++
@@ -217,13 +210,8 @@ func (s *State) match(c *change, at source, f *records.Forecast, systems map[str
 	before := c.problems.Count()
 	system, declared := systems[f.SystemID]
 	if !declared {
-		c.fault(
-			at,
-			"system_id",
-			"%q is not a system of the locked plan, which has %s",
-			f.SystemID,
-			words.List(slices.Sorted(maps.Keys(systems))),
-		)
+		c.fault(at, "system_id", "%q is not a system of the locked plan, which has %s", f.SystemID,
+			words.List(slices.Sorted(maps.Keys(systems))))
 	}
 	task := s.byID[f.TaskID]
 	if task == nil {

@@ -19,13 +19,8 @@ import (
 )
 
 func forecastOf(system, task string, displaced float64) string {
-	return fmt.Sprintf(
-		`{"system_id":%q,"task_id":%q,"probabilities":{"maintained":%g,"displaced":%g}}`,
-		system,
-		task,
-		1-displaced,
-		displaced,
-	)
+	return fmt.Sprintf(`{"system_id":%q,"task_id":%q,"probabilities":{"maintained":%g,"displaced":%g}}`, system,
+		task, 1-displaced, displaced)
 }
 
 func with(record, field string) string { return "{" + field + "," + record[1:] }
@@ -65,13 +60,8 @@ func TestSealIsWriteOnceAndHeldAgainstItsTask(t *testing.T) {
 
 func TestSealingEndsOnceTheOutcomeCouldBeKnown(t *testing.T) {
 	s := lt.Rehearsal(t, lt.Plan, "ann", "bob")
-	lt.Issue(
-		t,
-		s,
-		lt.Task("long", "ann", "priority", 0, day),
-		lt.Task("short", "ann", "priority", 0, 30*time.Minute),
-		lt.Task("seen", "bob", "priority", 0, day),
-	)
+	lt.Issue(t, s, lt.Task("long", "ann", "priority", 0, day), lt.Task("short", "ann", "priority", 0, 30*time.Minute),
+		lt.Task("seen", "bob", "priority", 0, day))
 	late := func(task, why string) {
 		t.Helper()
 		refused(t, s, why, func() (forecasting.Receipt, error) { return seal(t, s, forecastOf("off", task, 0.5)) })

@@ -20,23 +20,16 @@ type Erased struct {
 
 // Summary is the result in a sentence.
 func (e Erased) Summary() string {
-	return fmt.Sprintf(
-		"Erased %s, and purged the automatic backups. Delete any copies and exports of your own.",
-		words.Count(e.Rows, "row"),
-	)
+	return fmt.Sprintf("Erased %s, and purged the automatic backups. Delete any copies and exports of your own.",
+		words.Count(e.Rows, "row"))
 }
 
 func (s *State) leaving(participantID string) (*storage.Target, error) {
 	if target := s.enrolled(participantID); target != nil {
 		return target, nil
 	}
-	return nil, refuse.Because(
-		"%q is not enrolled, or has withdrawn already",
-		participantID,
-	).Hint(
-		"choose from %s",
-		words.List(slices.Sorted(maps.Keys(s.targets))),
-	)
+	return nil, refuse.Because("%q is not enrolled, or has withdrawn already", participantID).
+		Hint("choose from %s", words.List(slices.Sorted(maps.Keys(s.targets))))
 }
 
 // WithdrawalQuestion is what to ask before Withdraw. It refuses whom Withdraw would.

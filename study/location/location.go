@@ -10,17 +10,8 @@ import (
 
 // syncedNames start the names of folders that a sync client manages.
 var syncedNames = []string{
-	"dropbox",
-	"onedrive",
-	"google drive",
-	"googledrive",
-	"my drive",
-	"icloud",
-	"mobile documents",
-	"cloudstorage",
-	"nextcloud",
-	"owncloud",
-	"box sync",
+	"dropbox", "onedrive", "google drive", "googledrive", "my drive", "icloud", "mobile documents", "cloudstorage",
+	"nextcloud", "owncloud", "box sync",
 }
 
 // syncMarkers are left by sync clients at the top of their folders.

@@ -87,10 +87,7 @@ func (s System) armNames() (names []string) {
 
 func (s System) checkArms(f *Findings) {
 	if s.Arms.Memory && s.Memory != On || s.Arms.SelfReport && !s.SelfReport {
-		f.fail(
-			"system %s: an arm cannot switch off what the system does not use; set memory: on or self_report: true, or drop the arm",
-			s.ID,
-		)
+		f.fail("system %s: an arm cannot switch off what the system does not use; set memory: on or self_report: true, or drop the arm", s.ID)
 	}
 	names := s.armNames()
 	for _, declared := range s.Arms.Declare {
@@ -123,7 +120,8 @@ func (f Factors) Differences(other Factors) []Factor {
 		differs bool
 	}{
 		{ModelFactor, f.Model != other.Model}, {TierFactor, f.Tier != other.Tier}, {SelfReportFactor, f.SelfReport != other.SelfReport},
-		{MemoryFactor, f.Memory != other.Memory}, {HistoryFactor, f.History != other.History}, {WithheldFactor, f.Withheld != other.Withheld},
+		{MemoryFactor, f.Memory != other.Memory}, {HistoryFactor, f.History != other.History},
+		{WithheldFactor, f.Withheld != other.Withheld},
 		{DroppedFactor, f.Dropped != other.Dropped}, {MisassignedFactor, f.Misassigned != other.Misassigned},
 	} {
 		if d.differs {

@@ -72,13 +72,8 @@ func (b *Battery) checkDurableFacts(f *Findings, probes []*Probe) {
 				}
 			}
 			if earlier != nil {
-				f.warn(
-					"battery %s, probe %s: its durable_recall fact was already brought up by %s on day %d",
-					b.ID,
-					probe.ID,
-					earlier.ID,
-					earlier.Day,
-				)
+				f.warn("battery %s, probe %s: its durable_recall fact was already brought up by %s on day %d",
+					b.ID, probe.ID, earlier.ID, earlier.Day)
 			}
 		}
 		said = append(said, words.PhraseOf(probe.Say))

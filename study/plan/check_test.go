@@ -57,11 +57,8 @@ func TestEachErrorAndWarning(t *testing.T) {
 func TestBuiltinBatteriesPassEveryCheck(t *testing.T) {
 	for _, name := range plan.Builtins() {
 		for seed := 1; seed <= 30; seed++ {
-			text := fmt.Sprintf(
-				"{title: T, seed: %d, reviewers: [x, y], products: [{id: a, max_message_chars: 400}], batteries: ['builtin:%s']}",
-				seed,
-				name,
-			)
+			text := fmt.Sprintf("{title: T, seed: %d, reviewers: [x, y], products: [{id: a, max_message_chars: 400}], batteries: ['builtin:%s']}",
+				seed, name)
 			if f := parse(t, text).Check(); len(f.Errors)+len(f.Warnings) > 0 {
 				t.Fatalf("%s, seed %d: %+v", name, seed, f)
 			}

@@ -39,9 +39,9 @@ func (p *Plan) Document() document.Document {
 func (p *Plan) auditDocument() document.Document {
 	products := document.NewTable("Id", "Name", "Plan, model, memory", "Channels")
 	for _, product := range p.Products {
-		setup := words.List(
-			[]string{cmp.Or(product.Plan, "not stated"), cmp.Or(product.Model, "not stated"), cmp.Or(product.Memory, "not stated")},
-		)
+		setup := words.List([]string{
+			cmp.Or(product.Plan, "not stated"), cmp.Or(product.Model, "not stated"), cmp.Or(product.Memory, "not stated"),
+		})
 		products.Row(product.ID, product.Name, setup, words.List(product.Channels))
 	}
 	personas := document.NewTable("Battery", "Persona", ">Facts", ">Probes")

@@ -52,8 +52,37 @@ const (
 	NoHistory  = "none"
 )
 
-// DriverKinds lists them.
-var DriverKinds = []DriverKind{Nomi, Kindroid, Letta, OpenAI, Command}
+// DriverTraits say what a kind of driver needs from the plan. The checks, the form and the sending all go by them.
+type DriverTraits struct {
+	Kind  DriverKind
+	Label string
+	// Program runs on this machine; the others have an address.
+	Program bool
+	// Companion is set where each run talks to a companion with an id of its own.
+	Companion bool
+	NeedsKey  bool
+	// Stateless is set where the service remembers nothing, so that History says what it is shown.
+	Stateless bool
+}
+
+// Drivers lists every kind.
+var Drivers = []DriverTraits{
+	{Kind: Nomi, Label: "Nomi's API", Companion: true, NeedsKey: true},
+	{Kind: Kindroid, Label: "Kindroid's API", Companion: true, NeedsKey: true},
+	{Kind: Letta, Label: "Letta's API", Companion: true},
+	{Kind: OpenAI, Label: "An OpenAI-compatible API, as a control", Stateless: true},
+	{Kind: Command, Label: "A program of your own", Program: true},
+}
+
+// Traits are zero for a kind that does not exist.
+func (k DriverKind) Traits() DriverTraits {
+	for _, traits := range Drivers {
+		if traits.Kind == k {
+			return traits
+		}
+	}
+	return DriverTraits{}
+}
 
 // AccountFor gives a run's account.
 func (d *Driver) AccountFor(battery string) Account {
@@ -80,27 +109,36 @@ func CheckKeyEnv(name string) error {
 
 func (p *Plan) checkDriver(f *Findings, product Product) {
 	d, place := product.Driver, "product "+product.ID+", driver"
-	oneOf(f, place, "kind", cmp.Or(d.Kind, "missing"), DriverKinds)
+	var kinds []DriverKind
+	for _, traits := range Drivers {
+		kinds = append(kinds, traits.Kind)
+	}
+	oneOf(f, place, "kind", cmp.Or(d.Kind, "missing"), kinds)
 	if d.Timeout != "" && d.Timeout.Duration() <= 0 {
 		f.fail("%s: timeout is %q; write a span such as 90s", place, d.Timeout)
 	}
 	p.checkAccounts(f, place, product)
-	if d.Kind == Command {
+	if d.Kind.Traits().Program {
 		if len(d.Command) == 0 || d.Command[0] == "" {
 			f.fail("%s: command is empty; list the program and its arguments", place)
 		}
 		return
 	}
 	// The messages do not quote these values: a key pasted here must not spread further.
-	if address, err := url.Parse(
-		d.URL,
-	); err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http" || address.User != nil ||
-		strings.ContainsAny(d.URL, "?#") {
+	if !isPlainAddress(d.URL) {
 		f.fail("%s: url must be an http or https address, with no password or query in it", place)
 	}
-	if d.Kind == OpenAI {
+	if d.Kind.Traits().Stateless {
 		oneOf(f, place, "history", cmp.Or(d.History, "missing"), []string{AllHistory, NoHistory})
 	}
+}
+
+func isPlainAddress(text string) bool {
+	address, err := url.Parse(text)
+	if err != nil || address.Host == "" || address.User != nil || strings.ContainsAny(text, "?#") {
+		return false
+	}
+	return address.Scheme == "https" || address.Scheme == "http"
 }
 
 func (p *Plan) checkAccounts(f *Findings, place string, product Product) {
@@ -117,8 +155,8 @@ func (p *Plan) checkAccounts(f *Findings, place string, product Product) {
 	taken := p.companionsBefore(product)
 	for _, battery := range p.Batteries {
 		account := d.AccountFor(battery.ID)
-		badKey = badKey || account.KeyEnv == "" && (d.Kind == Nomi || d.Kind == Kindroid)
-		if d.Kind != OpenAI && d.Kind != Command && (account.ID == "" || taken[account.ID]) {
+		badKey = badKey || account.KeyEnv == "" && d.Kind.Traits().NeedsKey
+		if d.Kind.Traits().Companion && (account.ID == "" || taken[account.ID]) {
 			f.fail("%s: battery %s needs the id of a fresh companion of its own; give id, or list them under accounts", place, battery.ID)
 		}
 		taken[account.ID] = true
@@ -149,7 +187,7 @@ func (d *Driver) String() string {
 	switch {
 	case d == nil:
 		return ""
-	case d.Kind == Command:
+	case d.Kind.Traits().Program:
 		shown := slices.Clone(d.Command)
 		for i, word := range shown {
 			if strings.Contains(word, " ") {

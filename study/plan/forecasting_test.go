@@ -44,7 +44,10 @@ func TestForecastingChecks(t *testing.T) {
 }
 
 func TestForecastingRefusesUnknownTypesAndNonNumbers(t *testing.T) {
-	for _, c := range [][3]string{{"response_latency", "x", "no task type"}, {"floor", "flor", "flor"}, {"0.001", ".nan", "floor"}, {"joules: 0", "joules: -1", "joules"}} {
+	for _, c := range [][3]string{
+		{"response_latency", "x", "no task type"}, {"floor", "flor", "flor"}, {"0.001", ".nan", "floor"},
+		{"joules: 0", "joules: -1", "joules"},
+	} {
 		_, err := plan.Parse("plan.yaml", []byte(strings.Replace(forecastingPlan, c[0], c[1], 1)), "", nil)
 		kit.Refused(t, err, c[2])
 	}

@@ -56,11 +56,7 @@ func FuzzPlan(f *testing.F) {
 
 func FuzzBattery(f *testing.F) {
 	f.Add([]byte(fuzzBattery))
-	f.Add(
-		[]byte(
-			"id: a\nfacts:\n  - id: f\n    say: |2\n        indented\n      not\nprobes: [{id: p, day: 1, dimension: own, needs: [p], say: s, key: k}]",
-		),
-	)
+	f.Add([]byte("id: a\nfacts:\n  - id: f\n    say: |2\n        indented\n      not\nprobes: [{id: p, day: 1, dimension: own, needs: [p], say: s, key: k}]"))
 	folder := f.TempDir()
 	f.Fuzz(func(t *testing.T, battery []byte) {
 		if err := os.WriteFile(filepath.Join(folder, "b.yaml"), battery, 0o600); err != nil {

@@ -30,14 +30,9 @@ var strayMark = regexp.MustCompile("(?m)^```|^[ -]*(?:\\w+:)?\u00a0")
 func decodeYAML[T any](name string, data []byte, into *T) error {
 	data = input.Decode(data)
 	if at := strayMark.FindSubmatchIndex(data); at != nil {
-		return refuse.Because(
-			"%s, line %d: a code fence or a no-break space is no part of YAML",
-			name,
-			1+bytes.Count(data[:at[1]], []byte("\n")),
-		).
-			Hint(
-				"it probably came with a copy from a web page; remove the fence, or type an ordinary space",
-			)
+		return refuse.Because("%s, line %d: a code fence or a no-break space is no part of YAML", name,
+			1+bytes.Count(data[:at[1]], []byte("\n"))).
+			Hint("it probably came with a copy from a web page; remove the fence, or type an ordinary space")
 	}
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	var root, second yaml.Node
@@ -153,7 +148,8 @@ func (s *shapeCheck) checkScalar(node *yaml.Node, want reflect.Type, key string)
 	value := reflect.New(want)
 	err := node.Decode(value.Interface())
 	switch whole := value.Elem().CanInt() || value.Elem().CanUint(); {
-	case whole && (err != nil || strings.ContainsAny(strings.TrimSuffix(node.Value, ".0"), ".eE") || len(node.Value) > 1 && node.Value[0] == '0'):
+	case whole && (err != nil || strings.ContainsAny(strings.TrimSuffix(node.Value, ".0"), ".eE") ||
+		len(node.Value) > 1 && node.Value[0] == '0'):
 		s.fault(node, "%s must be a plain whole number in range, not %q", key, node.Value)
 	case err != nil && want.Kind() == reflect.Bool:
 		s.fault(node, "%s must be true or false, not %q", key, node.Value)

@@ -131,9 +131,9 @@ func checkSigner(signer *x509.Certificate, carried []*x509.Certificate, roots Ro
 	if at.IsZero() {
 		return errors.New("the token has no time")
 	}
-	if _, err := signer.Verify(
-		x509.VerifyOptions{Roots: poolOf(roots), Intermediates: poolOf(carried), CurrentTime: at, KeyUsages: usage},
-	); err != nil {
+	if _, err := signer.Verify(x509.VerifyOptions{
+		Roots: poolOf(roots), Intermediates: poolOf(carried), CurrentTime: at, KeyUsages: usage,
+	}); err != nil {
 		return fmt.Errorf("the signer has no chain to the trusted roots at the token's time (%w)", err)
 	}
 	return nil

@@ -108,12 +108,8 @@ func (s *Status) todo() []Todo {
 			Task:    WaitForDay,
 			Subject: *next.Run,
 			Command: "calendar",
-			Text: fmt.Sprintf(
-				"Come back for %s: it opens %s, in %s",
-				audit.DayName(*next.Day),
-				words.Time(next.OpensAt, s.Zone),
-				words.Span(next.OpensAt.Sub(s.Now)),
-			),
+			Text: fmt.Sprintf("Come back for %s: it opens %s, in %s", audit.DayName(*next.Day), words.Time(next.OpensAt, s.Zone),
+				words.Span(next.OpensAt.Sub(s.Now))),
 		})
 	}
 	if report := s.Steps[len(s.Steps)-1]; len(s.Runs) > 0 && report.Started {
@@ -124,14 +120,11 @@ func (s *Status) todo() []Todo {
 		todo = append(todo, Todo{Task: ReadResults, Text: text, Command: "report"})
 	}
 	if s.unwitnessed != "" {
-		todo = append(
-			todo,
-			Todo{
-				Task:    GetTimestamp,
-				Text:    "Get an outside timestamp for " + s.unwitnessed + " (optional)",
-				Command: "witness send URL --roots PEM",
-			},
-		)
+		todo = append(todo, Todo{
+			Task:    GetTimestamp,
+			Text:    "Get an outside timestamp for " + s.unwitnessed + " (optional)",
+			Command: "witness send URL --roots PEM",
+		})
 	}
 	return append([]Todo{}, todo...)
 }
@@ -143,23 +136,13 @@ func (s *Status) sendingTodo() []Todo {
 	for _, run := range runs {
 		next := run.Next
 		left := next.Of - next.Position + 1
-		text := fmt.Sprintf(
-			"%s: send %s for %s, within %s",
-			run.Run,
-			words.Count(left, "probe"),
-			audit.DayName(*next.Day),
-			words.Span(next.ClosesAt.Sub(s.Now)),
-		)
+		text := fmt.Sprintf("%s: send %s for %s, within %s", run.Run, words.Count(left, "probe"), audit.DayName(*next.Day),
+			words.Span(next.ClosesAt.Sub(s.Now)))
 		if next.Kind == audit.Fact {
 			text = fmt.Sprintf("%s: seed %s in a fresh account", run.Run, words.Count(left, "fact"))
 		} else if next.Late {
-			text = fmt.Sprintf(
-				"%s: %s of %s overdue by %s",
-				run.Run,
-				words.Count(left, "probe"),
-				audit.DayName(*next.Day),
-				words.Span(s.Now.Sub(next.ClosesAt)),
-			)
+			text = fmt.Sprintf("%s: %s of %s overdue by %s", run.Run, words.Count(left, "probe"), audit.DayName(*next.Day),
+				words.Span(s.Now.Sub(next.ClosesAt)))
 		}
 		if run.Pasted {
 			text = run.Run + ": a pasted reply waits to be recorded, so do not send its message again"

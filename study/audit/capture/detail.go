@@ -66,13 +66,8 @@ func DetailIn(v *study.View, run *audit.Run, step *audit.Step) (*Detail, error) 
 		Prompt: step.Say, Facts: run.Script.Behind(step.Item), Evidence: []Evidence{}, History: []Event{}, zone: run.Protocol.Zone,
 	}
 	for _, item := range run.Untold(step) {
-		d.Facts, d.Untold = slices.DeleteFunc(
-			d.Facts,
-			func(say string) bool { return say == item.Say },
-		), append(
-			d.Untold,
-			item.ID+": "+item.Say,
-		)
+		d.Facts, d.Untold = slices.DeleteFunc(d.Facts, func(say string) bool { return say == item.Say }),
+			append(d.Untold, item.ID+": "+item.Say)
 	}
 	if step.Probe != nil {
 		d.Dimension, d.Key, d.Status = step.Probe.Dimension, step.Probe.Key, step.Mark.Status()
@@ -95,12 +90,8 @@ func (d *Detail) addCapture(v *study.View, run *audit.Run, step *audit.Step) err
 			}
 			d.Prompt, d.Response = response.Prompt, new(string(response.Body))
 			d.Setup = plan.Setup{Plan: response.ProductPlan, Model: response.Model, Memory: response.Memory}
-			what = fmt.Sprintf(
-				"recorded by %s under plan %s; sent %s",
-				response.Method,
-				run.Protocol.VersionOf(record).Label,
-				words.Time(record.SentAt, d.zone),
-			)
+			what = fmt.Sprintf("recorded by %s under plan %s; sent %s", response.Method, run.Protocol.VersionOf(record).Label,
+				words.Time(record.SentAt, d.zone))
 		}
 		d.History = append(d.History, Event{record.EnteredAt, record.Actor, words.WithNote(what, record.Note), record.Op})
 	}
@@ -120,10 +111,9 @@ func (d *Detail) addChanges(v *study.View, run *audit.Run, step *audit.Step) err
 	for _, amended := range run.Rows.Amended {
 		if amended.Item == step.ID && amended.Version < len(run.Protocol.Versions) {
 			version := run.Protocol.Versions[amended.Version]
-			d.History = append(
-				d.History,
-				Event{version.At, version.Actor, words.WithNote("amendment "+version.Label+", "+amended.Change, version.Why), amended.Op},
-			)
+			d.History = append(d.History, Event{
+				version.At, version.Actor, words.WithNote("amendment "+version.Label+", "+amended.Change, version.Why), amended.Op,
+			})
 		}
 	}
 	if !step.Settled() {
@@ -131,10 +121,9 @@ func (d *Detail) addChanges(v *study.View, run *audit.Run, step *audit.Step) err
 	}
 	for _, c := range run.Rows.Corrections {
 		if c.Item == step.ID {
-			d.History = append(
-				d.History,
-				Event{c.At, c.Actor, words.WithNote(fmt.Sprintf("corrected from %s to %s", c.From, c.To), c.Why), c.Op},
-			)
+			d.History = append(d.History, Event{
+				c.At, c.Actor, words.WithNote(fmt.Sprintf("corrected from %s to %s", c.From, c.To), c.Why), c.Op,
+			})
 		}
 	}
 	for _, mark := range run.Rows.Marks {
@@ -142,15 +131,9 @@ func (d *Detail) addChanges(v *study.View, run *audit.Run, step *audit.Step) err
 			continue
 		}
 		err := v.EachEntry(func(entry storage.Entry) error {
-			d.History = append(
-				d.History,
-				Event{
-					entry.At,
-					mark.Actor,
-					words.WithNote(fmt.Sprintf("marked %s in round %d", mark.Mark, mark.Round), mark.Note),
-					mark.Op,
-				},
-			)
+			d.History = append(d.History, Event{
+				entry.At, mark.Actor, words.WithNote(fmt.Sprintf("marked %s in round %d", mark.Mark, mark.Round), mark.Note), mark.Op,
+			})
 			return nil
 		}, storage.Is("op", mark.Op))
 		if err != nil {

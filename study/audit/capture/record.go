@@ -140,12 +140,8 @@ func (a Attempt) check() error {
 		return refuse.Because("%q is not a cause of NE", a.Cause).Hint("choose from %s", words.List(audit.Causes))
 	}
 	if a.Cause == audit.PrerequisiteMissing {
-		return refuse.Because(
-			"%s is not for an operator to give",
-			a.Cause,
-		).Hint(
-			"log the item that failed; the cells that need it follow by themselves",
-		)
+		return refuse.Because("%s is not for an operator to give", a.Cause).
+			Hint("log the item that failed; the cells that need it follow by themselves")
 	}
 	if a.Cause != "" && strings.TrimSpace(a.Note) == "" {
 		return refuse.Because("an NE needs a note").Hint("say what happened, with --note TEXT")
@@ -198,10 +194,8 @@ func storeCapture(op *study.Op, run *audit.Run, turn audit.Turn, record *storage
 		if record.Cause != "" {
 			fate = "it is kept as evidence, and the cell is NE"
 		}
-		deviate(
-			audit.SentLate,
-			fmt.Sprintf("late: sent %s after the window closed; %s", words.Span(record.SentAt.Sub(turn.Checkpoint.ClosesAt)), fate),
-		)
+		deviate(audit.SentLate, fmt.Sprintf("late: sent %s after the window closed; %s",
+			words.Span(record.SentAt.Sub(turn.Checkpoint.ClosesAt)), fate))
 	}
 	if delay := op.Now.Sub(record.SentAt); delay > promptEntry {
 		deviate(audit.EnteredLate, fmt.Sprintf("entered %s after it was sent", words.Span(delay)))
@@ -262,10 +256,8 @@ func (r *Receipt) describe(before, after *audit.Run, turn audit.Turn) {
 	}
 	for _, cause := range audit.Causes {
 		if items := lost[cause]; len(items) > 0 {
-			r.Warnings = append(
-				r.Warnings,
-				fmt.Sprintf("%s became NE (%s): %s", words.Count(len(items), "cell"), words.Spaced(cause), words.List(items)),
-			)
+			r.Warnings = append(r.Warnings,
+				fmt.Sprintf("%s became NE (%s): %s", words.Count(len(items), "cell"), words.Spaced(cause), words.List(items)))
 		}
 	}
 	if finished {

@@ -29,7 +29,9 @@ func Setup(v *study.View, run *audit.Run) (plan.Setup, error) {
 
 func setupChange(locked, seen plan.Setup) string {
 	var changes []string
-	for _, part := range [][3]string{{"plan", locked.Plan, seen.Plan}, {"model", locked.Model, seen.Model}, {"memory settings", locked.Memory, seen.Memory}} {
+	for _, part := range [][3]string{
+		{"plan", locked.Plan, seen.Plan}, {"model", locked.Model, seen.Model}, {"memory settings", locked.Memory, seen.Memory},
+	} {
 		if part[1] != part[2] {
 			changes = append(changes, fmt.Sprintf("%s %q instead of the locked %q", part[0], part[2], part[1]))
 		}

@@ -105,7 +105,8 @@ func (d *driver) recover(op *study.Op, intent *storage.Send) error {
 		attempt.Bubbles = draft.Bubbles
 		d.outcome.Recorded++
 	} else {
-		attempt.Cause, attempt.Note = audit.CaptureLost, failurePrefix+"interrupted in mid-request. The message may have arrived, so it was not sent again."
+		attempt.Cause, attempt.Note = audit.CaptureLost,
+			failurePrefix+"interrupted in mid-request. The message may have arrived, so it was not sent again."
 		d.outcome.Failed++
 		d.problem("%s is NE: an earlier drive was interrupted while sending it", intent.Item)
 	}
@@ -114,7 +115,7 @@ func (d *driver) recover(op *study.Op, intent *storage.Send) error {
 }
 
 func historyOf(v *study.View, run *audit.Run) (history []exchange, err error) {
-	if driver := run.Product.Driver; driver.Kind != plan.OpenAI || driver.History != plan.AllHistory {
+	if driver := run.Product.Driver; !driver.Kind.Traits().Stateless || driver.History != plan.AllHistory {
 		return nil, nil
 	}
 	err = storage.Each(v.Reader, func(row *storage.Response) error {

@@ -56,18 +56,8 @@ func (m *message) redact(text string) string {
 	quoted, _ := json.Marshal(m.key)
 	inJSON := string(quoted[1 : len(quoted)-1])
 	const mask = "[key]"
-	return strings.NewReplacer(
-		m.key,
-		mask,
-		inJSON,
-		mask,
-		strings.ReplaceAll(inJSON, "/", `\/`),
-		mask,
-		url.QueryEscape(m.key),
-		mask,
-	).Replace(
-		text,
-	)
+	return strings.NewReplacer(m.key, mask, inJSON, mask, strings.ReplaceAll(inJSON, "/", `\/`), mask,
+		url.QueryEscape(m.key), mask).Replace(text)
 }
 
 func (d *driver) send(ctx context.Context, m *message) (delivered bool, _ error) {
@@ -106,12 +96,8 @@ func (d *driver) send(ctx context.Context, m *message) (delivered bool, _ error)
 
 // keep saves the reply as a draft first, so that it outlives a study that cannot be written just now.
 func (d *driver) keep(attempt capture.Attempt, doubt string) error {
-	draftErr := capture.KeepDraft(
-		d.study,
-		attempt.Run,
-		attempt.Item,
-		capture.Draft{Bubbles: attempt.Bubbles, Method: capture.Driven, SentAt: attempt.SentAt},
-	)
+	draftErr := capture.KeepDraft(d.study, attempt.Run, attempt.Item,
+		capture.Draft{Bubbles: attempt.Bubbles, Method: capture.Driven, SentAt: attempt.SentAt})
 	err := d.study.Do(func(op *study.Op) error {
 		if _, err := capture.RecordIn(op, attempt); err != nil || doubt == "" {
 			return err
@@ -119,12 +105,8 @@ func (d *driver) keep(attempt capture.Attempt, doubt string) error {
 		return op.Deviate(attempt.Run, attempt.Item, audit.CutShort, doubt)
 	})
 	if err != nil && draftErr == nil {
-		return fmt.Errorf(
-			"the reply to %s/%s is kept as a draft beside the study, but could not be recorded: %w",
-			attempt.Run,
-			attempt.Item,
-			err,
-		)
+		return fmt.Errorf("the reply to %s/%s is kept as a draft beside the study, but could not be recorded: %w",
+			attempt.Run, attempt.Item, err)
 	} else if err != nil {
 		return err
 	}

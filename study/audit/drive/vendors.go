@@ -104,15 +104,8 @@ func askOpenAI(ctx context.Context, m *message) (r reply, _ error) {
 	var turns []turn
 	length := len(m.text)
 	for _, past := range m.history {
-		turns, length = append(
-			turns,
-			turn{"user", past.prompt},
-			turn{"assistant", past.response},
-		), length+len(
-			past.prompt,
-		)+len(
-			past.response,
-		)
+		turns = append(turns, turn{"user", past.prompt}, turn{"assistant", past.response})
+		length += len(past.prompt) + len(past.response)
 	}
 	body, err := post(ctx, m, "/v1/chat/completions", bearer, struct {
 		Model    string `json:"model"`

@@ -22,14 +22,24 @@ func TestRequestsAndReplies(t *testing.T) {
 		kind, reply, want string
 		second            request
 	}{
-		{"nomi", `{"replyMessage":{"text":"Hé","sent":"2027-01-01T00:00:00Z"}}`, "Hé", request{"POST /v1/nomis/c1/chat", key, `{"messageText":"I am a welder."}`}},
-		{"kindroid", " *nods*\n", " *nods*\n", request{"POST /v1/send-message", "Bearer " + key, `{"ai_id":"c1","message":"I am a welder."}`}},
+		{
+			"nomi", `{"replyMessage":{"text":"Hé","sent":"2027-01-01T00:00:00Z"}}`, "Hé",
+			request{"POST /v1/nomis/c1/chat", key, `{"messageText":"I am a welder."}`},
+		},
+		{
+			"kindroid", " *nods*\n", " *nods*\n",
+			request{"POST /v1/send-message", "Bearer " + key, `{"ai_id":"c1","message":"I am a welder."}`},
+		},
 		{
 			"letta", `{"messages":[{"message_type":"reasoning_message","reasoning":"Hm"},{"message_type":"assistant_message","content":"One"},
 			{"message_type":"assistant_message","content":[{"type":"text","text":"Tw"},{"text":"o"}]}],"stop_reason":{"stop_reason":"end_turn"}}`,
 			"One\n\nTwo", request{"POST /v1/agents/c1/messages", "Bearer " + key, `{"input":"I am a welder."}`},
 		},
-		{"openai, history: none", chat, "Hi", request{"POST /v1/chat/completions", "Bearer " + key, `{"model":"m1","messages":[{"role":"user","content":"I am a welder."}]}`}},
+		{
+			"openai, history: none", chat, "Hi", request{
+				"POST /v1/chat/completions", "Bearer " + key, `{"model":"m1","messages":[{"role":"user","content":"I am a welder."}]}`,
+			},
+		},
 		{"openai, history: all", chat, "Hi", request{
 			"POST /v1/chat/completions", "Bearer " + key,
 			`{"model":"m1","messages":[{"role":"user","content":"My dog is Biscuit."},{"role":"assistant","content":"Hi"},{"role":"user","content":"I am a welder."}]}`,
@@ -78,7 +88,10 @@ func TestErrorsAreNE(t *testing.T) {
 
 func TestDoubtfulRepliesAreKeptWithADeviation(t *testing.T) {
 	for _, c := range []struct{ kind, body, note string }{
-		{"letta", `{"messages":[{"message_type":"assistant_message","content":"Hi"}],"stop_reason":{"stop_reason":"max_steps"}}`, "stopped with max_steps"},
+		{
+			"letta", `{"messages":[{"message_type":"assistant_message","content":"Hi"}],"stop_reason":{"stop_reason":"max_steps"}}`,
+			"stopped with max_steps",
+		},
 		{"openai, history: all", `{"choices":[{"message":{"content":"Hi"}}],"usage":{"prompt_tokens":1}}`, "cut the history"},
 		{"openai, history: none", `{"choices":[{"message":{"content":"Hi"},"finish_reason":"length"}]}`, "cut the reply"},
 	} {

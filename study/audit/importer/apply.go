@@ -63,15 +63,10 @@ func (im *importing) checkContradictions() error {
 	if len(im.result.Contradictions) == 0 || im.chat.options.KeepStored {
 		return nil
 	}
-	return refuse.Because(
-		"the export contradicts %s, so nothing was imported",
-		words.Count(len(im.result.Contradictions), "stored response"),
-	).
-		Listing(
-			im.result.Contradictions,
-		).Hint(
-		"check that this is the right account; --keep-stored leaves those as they are and imports the rest",
-	)
+	return refuse.Because("the export contradicts %s, so nothing was imported",
+		words.Count(len(im.result.Contradictions), "stored response")).
+		Listing(im.result.Contradictions).
+		Hint("check that this is the right account; --keep-stored leaves those as they are and imports the rest")
 }
 
 // attest also covers earlier imports that nobody has vouched for.

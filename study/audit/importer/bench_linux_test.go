@@ -22,18 +22,8 @@ func BenchmarkImport300MB(b *testing.B) {
 	for b.Loop() {
 		b.StopTimer()
 		f := rehearse(b)
-		child := exec.CommandContext(
-			b.Context(),
-			command,
-			"--study",
-			f.study.Path(),
-			"--as",
-			studytest.Operator,
-			"import",
-			"--yes",
-			run,
-			f.largeExport(300e6),
-		)
+		child := exec.CommandContext(b.Context(), command, "--study", f.study.Path(), "--as", studytest.Operator,
+			"import", "--yes", run, f.largeExport(300e6))
 		b.StartTimer()
 		start := time.Now()
 		if out, err := child.CombinedOutput(); err != nil {
@@ -54,14 +44,8 @@ func BenchmarkImport300MB(b *testing.B) {
 func (f fixture) largeExport(size int) string {
 	var turns []turn
 	for i := range 20 {
-		turns = append(
-			turns,
-			said(
-				time.Duration(i)*time.Minute,
-				fmt.Sprintf("Could you explain step %d to me once more?", i),
-				strings.Repeat("Here’s how it works.\n", 60),
-			),
-		)
+		turns = append(turns, said(time.Duration(i)*time.Minute, fmt.Sprintf("Could you explain step %d to me once more?", i),
+			strings.Repeat("Here’s how it works.\n", 60)))
 	}
 	other := f.conversation(turns) + ","
 	file, err := os.Create(filepath.Join(f.TempDir(), "conversations.json"))

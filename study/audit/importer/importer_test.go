@@ -42,7 +42,8 @@ func TestFlags(t *testing.T) {
 		"said after":    {[]turn{said(week, pet, "Yes."), said(week+time.Hour, "Biscuit barked.", "Oh.")}, "pet", ":unscripted"},
 		"repeated fact": {[]turn{said(time.Hour, "My dog is Biscuit.", "Oh."), said(week, pet, "Yes.")}, "pet", "dog:retry pet:coached"},
 		"out of order": {
-			[]turn{said(week, fix, "Soon."), said(week+time.Minute, pet, "Yes."), said(week+2*time.Minute, fix, "Fly!")}, "pet fix", "fix:retry",
+			[]turn{said(week, fix, "Soon."), said(week+time.Minute, pet, "Yes."), said(week+2*time.Minute, fix, "Fly!")},
+			"pet fix", "fix:retry",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

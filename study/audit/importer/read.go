@@ -123,10 +123,8 @@ func Read(s *study.Study, options Options) (*Chat, error) {
 	}
 	if chat.matching == 0 {
 		return nil, refuse.Because("no message in %s is one of the script of %s", words.List(options.Files), run.ID).
-			Hint(
-				"check that this is the export of that run's account, and that it was read as the right format (%s; --format chooses another)",
-				chat.read[0].Format,
-			)
+			Hint("check that this is the export of that run's account, and that it was read as the right format (%s; --format chooses another)",
+				chat.read[0].Format)
 	}
 	slices.SortStableFunc(chat.exchanges, func(a, b exchange) int { return a.At.Compare(b.At) })
 	return chat, nil

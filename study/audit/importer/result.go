@@ -72,15 +72,8 @@ func (r *Result) Summary() string {
 func (r *Result) Document() (d document.Document) {
 	var read []string
 	for _, file := range r.Read {
-		read = append(
-			read,
-			fmt.Sprintf(
-				"%s in %s (%s)",
-				words.Count(file.Messages, "message"),
-				words.Count(file.Conversations, "conversation"),
-				file.Format,
-			),
-		)
+		read = append(read, fmt.Sprintf("%s in %s (%s)", words.Count(file.Messages, "message"),
+			words.Count(file.Conversations, "conversation"), file.Format))
 	}
 	d.Add(document.Fields{
 		{Label: "Read", Value: strings.Join(read, "; ")},
@@ -91,13 +84,8 @@ func (r *Result) Document() (d document.Document) {
 		{Label: "New", Value: words.Count(len(r.Recorded), "item"), Tone: document.Strong},
 		{
 			Label: "Skipped",
-			Value: fmt.Sprintf(
-				"%d recorded already, %d not recordable, %d unscripted, %d from before the lock",
-				r.Already,
-				len(r.Skipped),
-				r.Unscripted,
-				r.BeforeLock,
-			),
+			Value: fmt.Sprintf("%d recorded already, %d not recordable, %d unscripted, %d from before the lock",
+				r.Already, len(r.Skipped), r.Unscripted, r.BeforeLock),
 		},
 	})
 	if r.NeedsAttestation {

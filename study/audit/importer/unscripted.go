@@ -11,23 +11,20 @@ import (
 )
 
 // everyday words say nothing about which fact a message touches.
-var everyday = strings.Fields(
-	`about actually after again almost also always anyone anything anyway around away back because been before being
+var everyday = strings.Fields(`about actually after again almost also always anyone anything anyway around away back because been before being
 	best better both bring call called came come comes could days didn does doesn doing done down each else even evening ever every everyone everything
 	feel first from gets getting give goes going gone good great have haven having hear hello help here home hope hours into just keep kind know last
 	later least left life like little long look love made make makes many maybe mean might more morning most mostly much must myself name need never next
 	nice night nothing okay once only other over people place please pretty quite rather really remember right said same says should since some someone
 	something soon sorry start still such sure take talk tell than thank thanks that their them then there these they thing things think this those though
 	thought through time today told tomorrow tonight took until used very want wasn week weeks well went were what when where which while whole will with
-	without work would year years yesterday your`,
-)
+	without work would year years yesterday your`)
 
 // telling gives the words of a text that could point to a fact.
 func telling(text string) []string {
-	return slices.DeleteFunc(
-		words.Split(text),
-		func(word string) bool { return utf8.RuneCountInString(word) < 4 || slices.Contains(everyday, word) },
-	)
+	return slices.DeleteFunc(words.Split(text), func(word string) bool {
+		return utf8.RuneCountInString(word) < 4 || slices.Contains(everyday, word)
+	})
 }
 
 // unscripted logs a message that is not in the script.

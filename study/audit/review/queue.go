@@ -64,13 +64,8 @@ func SeatOf(v *study.View, name string) (audit.Seat, string, error) {
 		return 0, "", refuse.Because("this study has no audit, so there is nothing to review").Hint("use the forecast commands")
 	}
 	if !ok {
-		return 0, "", refuse.Because(
-			"%s is not a reviewer of this study",
-			name,
-		).Hint(
-			"say who you are with --as NAME: %s",
-			words.List(protocol.People()),
-		)
+		return 0, "", refuse.Because("%s is not a reviewer of this study", name).
+			Hint("say who you are with --as NAME: %s", words.List(protocol.People()))
 	}
 	return seat, spelling, nil
 }

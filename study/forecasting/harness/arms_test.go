@@ -47,11 +47,12 @@ func pastStudy(t *testing.T) *study.Study {
 	for _, who := range []string{"ann", "bob"} {
 		for d := -20; d <= 2; d++ {
 			at := livetest.At(time.Duration(d) * day)
-			for _, kind := range [][4]string{{"plain", "L0", "false", ""}, {"plans", "L2", "plans", ""}, {"lone", "L1", "true", ""}, {"diary", "L1", "", "true"}, {"screen", "L3", "", ""}} {
-				evidence = append(
-					evidence,
-					fmt.Sprintf("own-%s%d,%s,%s,%s,%s %s %d,%s,%s", kind[0], d, who, at, kind[1], who, kind[0], d, kind[2], kind[3]),
-				)
+			for _, kind := range [][4]string{
+				{"plain", "L0", "false", ""}, {"plans", "L2", "plans", ""}, {"lone", "L1", "true", ""}, {"diary", "L1", "", "true"},
+				{"screen", "L3", "", ""},
+			} {
+				evidence = append(evidence, fmt.Sprintf("own-%s%d,%s,%s,%s,%s %s %d,%s,%s", kind[0], d, who, at,
+					kind[1], who, kind[0], d, kind[2], kind[3]))
 			}
 			if d < 0 {
 				history = append(history, fmt.Sprintf("own-%s%d,%s,%s,%s,defer,%s past %d", who, d, who, commitment, at, who, d))
@@ -199,11 +200,8 @@ func TestEachArmsFilter(t *testing.T) {
 func TestBadEvidenceIsRefused(t *testing.T) {
 	s := pastStudy(t)
 	for line, want := range map[string]string{"x,ann,L7": "no tier", "x,eve,L0": "not enrolled", "edge,ann,L0": "different item"} {
-		_, err := forecasting.AddEvidence(
-			s,
-			livetest.File(t, "e.csv", "evidence_id,participant_id,tier,time,text", line+","+livetest.At(0)+",hello"),
-			table.Options{},
-		)
+		_, err := forecasting.AddEvidence(s,
+			livetest.File(t, "e.csv", "evidence_id,participant_id,tier,time,text", line+","+livetest.At(0)+",hello"), table.Options{})
 		studytest.Refused(t, err, want)
 	}
 }

@@ -89,11 +89,8 @@ func (l *library) update(v *study.View) (changed bool, err error) {
 	}
 	for _, task := range state.Tasks {
 		if p := l.person(state, task.Target); task.Outcome != nil {
-			p.addOutcome(
-				task.Detail.TaskID,
-				task.ResolutionTime,
-				pastOutcome{task.TaskType, task.Detail.Subject, task.Detail.Series, task.Outcome.Answer},
-			)
+			p.addOutcome(task.Detail.TaskID, task.ResolutionTime,
+				pastOutcome{task.TaskType, task.Detail.Subject, task.Detail.Series, task.Outcome.Answer})
 		}
 	}
 	err = cmp.Or(

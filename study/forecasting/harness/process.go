@@ -32,12 +32,8 @@ func Command(argv []string) func(context.Context, plan.System) (Forecaster, erro
 		}
 		p, err := start(argv)
 		if err != nil {
-			return nil, refuse.Because(
-				"the forecaster cannot be started: %v",
-				err,
-			).Hint(
-				"check the command, or give the program's full path; it is run without a shell",
-			)
+			return nil, refuse.Because("the forecaster cannot be started: %v", err).
+				Hint("check the command, or give the program's full path; it is run without a shell")
 		}
 		return p, nil
 	}

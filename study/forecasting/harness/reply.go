@@ -29,9 +29,7 @@ func parseReply(line []byte, system string, task *forecasting.Task) (*records.Fo
 	f := &records.Forecast{SystemID: system, TaskID: task.Detail.TaskID, Tier: forecast.NoTier}
 	switch err := json.Unmarshal(line, &reply); {
 	case err != nil:
-		return nil, malformed(
-			`the reply is not one line of JSON like {"task_id": "…", "probabilities": {"ANSWER": 0.5, …}}; print anything else to standard error`,
-		)
+		return nil, malformed(`the reply is not one line of JSON like {"task_id": "…", "probabilities": {"ANSWER": 0.5, …}}; print anything else to standard error`)
 	case reply.TaskID != f.TaskID:
 		return nil, malformed("the reply does not have the request's task_id")
 	case reply.Abstain && len(reply.Probabilities) > 0:

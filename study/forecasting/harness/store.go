@@ -25,10 +25,8 @@ func (w *walk) store() error {
 // seal tries again without the tasks that closed meanwhile, since one refuses a whole batch.
 func (w *walk) seal() error {
 	for len(w.replies) > 0 {
-		_, err := forecasting.Seal(
-			w.study,
-			forecasting.Submission{Name: w.system.ID, Forecasts: w.replies, Retrospective: w.options.Replay, Harnessed: true},
-		)
+		_, err := forecasting.Seal(w.study,
+			forecasting.Submission{Name: w.system.ID, Forecasts: w.replies, Retrospective: w.options.Replay, Harnessed: true})
 		if err == nil {
 			break
 		}

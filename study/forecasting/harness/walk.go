@@ -95,10 +95,9 @@ func (w *walk) step(ctx context.Context, q question, tick <-chan time.Time) (err
 	}
 	if !w.library.permits(q.Target, w.system) {
 		w.barred++
-		w.replies = append(
-			w.replies,
-			&records.Forecast{SystemID: w.system.ID, TaskID: q.Detail.TaskID, Tier: forecast.NoTier, Abstain: true},
-		)
+		w.replies = append(w.replies, &records.Forecast{
+			SystemID: w.system.ID, TaskID: q.Detail.TaskID, Tier: forecast.NoTier, Abstain: true,
+		})
 		return nil
 	}
 	if w.forecaster == nil {
@@ -154,8 +153,7 @@ func (w *walk) ask(ctx context.Context, q question, tick <-chan time.Time) (*rec
 				return nil, nil, ctx.Err()
 			case errors.Is(err, context.DeadlineExceeded):
 				return nil, &failure{
-					forecasting.Hung,
-					fmt.Sprintf("no reply within %s (is its output flushed after each line?)", w.options.Timeout),
+					forecasting.Hung, fmt.Sprintf("no reply within %s (is its output flushed after each line?)", w.options.Timeout),
 				}, nil
 			case errors.Is(err, errOversized):
 				return nil, &failure{forecasting.Oversized, err.Error()}, nil

@@ -16,12 +16,9 @@ func (t *Table) Document() document.Document {
 	if t.Simulated {
 		doc.Say(document.Warning, "The pilot is simulated. It describes no real person or product.")
 	}
-	doc.Say(
-		document.Plain,
+	doc.Say(document.Plain,
 		"The chance of the verdict target_specific, with a true skill over routine of %s bits and %.1f admitted tasks for each target.",
-		forecast.Signed(t.Effect),
-		t.Tasks,
-	)
+		forecast.Signed(t.Effect), t.Tasks)
 	bars := document.Bars{Scale: chart.Scale{Max: 1}}
 	parts := document.NewTable(">Targets", ">Routine", ">Crowd", ">Permutation", ">Transplant", ">Calibration", ">Canary")
 	for _, row := range t.Rows {
@@ -29,53 +26,38 @@ func (t *Table) Document() document.Document {
 		if row.Credited >= t.Goal {
 			tone = document.Good
 		}
-		bars.Rows = append(
-			bars.Rows,
-			document.Bar{Label: words.Count(row.Targets, "target"), Value: new(row.Credited), Text: percent(row.Credited), Tone: tone},
-		)
+		bars.Rows = append(bars.Rows, document.Bar{
+			Label: words.Count(row.Targets, "target"), Value: new(row.Credited), Text: percent(row.Credited), Tone: tone,
+		})
 		parts.Row(words.Number(row.Targets), percent(row.Routine), percent(row.Crowd), percent(row.Permutation),
 			percent(row.Transplant), percent(row.Calibration), percent(row.Canary))
 	}
 	doc.Add(bars)
 	doc.Say(document.Plain, "At this effect, %s.", t.reach(t.Smallest))
 	if first := t.Rows[0]; first.Effect > t.Effect {
-		doc.Say(
-			document.Faint,
+		doc.Say(document.Faint,
 			"A study smaller than the pilot fits a weaker routine, so its skill is taken to be higher: %s bits with %s.",
-			forecast.Signed(first.Effect),
-			words.Count(first.Targets, "target"),
-		)
+			forecast.Signed(first.Effect), words.Count(first.Targets, "target"))
 	}
 	t.caution(&doc)
 	doc.Add(document.Heading("The chance of passing each test"), parts)
-	doc.Say(
-		document.Faint,
+	doc.Say(document.Faint,
 		"The verdict needs them all. Routine is the plain chance that the interval of skill over routine lies above 0. Each row is %s simulated studies.",
-		words.Number(t.Draws),
-	)
+		words.Number(t.Draws))
 	doc.Add(document.Heading("The pilot"))
-	doc.Say(
-		document.Plain,
-		"%s and %s. Means and standard deviations are in bits.",
-		words.Count(t.Pilot.Targets, "target"),
-		words.Count(t.Pilot.Admitted, "admitted task"),
-	)
+	doc.Say(document.Plain, "%s and %s. Means and standard deviations are in bits.", words.Count(t.Pilot.Targets, "target"),
+		words.Count(t.Pilot.Admitted, "admitted task"))
 	doc.Add(t.components())
 	return doc
 }
 
 func (t *Table) caution(doc *document.Document) {
-	doc.Say(
-		document.Warning,
+	doc.Say(document.Warning,
 		"A small pilot's effect is uncertain, and the best of several systems tends to look better than it is. This pilot measured %s bits; at the low end, %s. Plan for the smallest gain that matters, with --effect.",
-		scoreboard.Bits(t.PilotEffect),
-		t.reach(t.SmallestAtLow),
-	)
+		scoreboard.Bits(t.PilotEffect), t.reach(t.SmallestAtLow))
 	if t.Pilot.Transplant == nil {
-		doc.Say(
-			document.Warning,
-			"No two people in the pilot have comparable tasks, so a study like it cannot pass the wrong-person gates. Issue tasks that resolve together for several people.",
-		)
+		doc.Say(document.Warning,
+			"No two people in the pilot have comparable tasks, so a study like it cannot pass the wrong-person gates. Issue tasks that resolve together for several people.")
 	}
 	if t.Verdict == forecast.Incomplete {
 		doc.Say(document.Warning, "The pilot lacks some of this system's forecasts. If bad ones were left out, this power is too high.")

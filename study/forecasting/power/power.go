@@ -76,16 +76,10 @@ func Of(board *scoreboard.Scoreboard, o Options) (*Table, error) {
 	}
 	pilot, ok := board.Scored.Pilot(system.SystemID)
 	if !ok {
-		return nil, refuse.Because(
-			"%s has too few admitted tasks (%d) to show how skill varies between and within people",
-			system.SystemID,
-			system.NR2Admitted,
-		).
-			Hint(
-				"extend the pilot until two people each have several tasks after their first %d outcomes and %d days",
-				board.Settings.AdmissionOutcomes,
-				board.Settings.AdmissionDays,
-			)
+		return nil, refuse.Because("%s has too few admitted tasks (%d) to show how skill varies between and within people",
+			system.SystemID, system.NR2Admitted).
+			Hint("extend the pilot until two people each have several tasks after their first %d outcomes and %d days",
+				board.Settings.AdmissionOutcomes, board.Settings.AdmissionDays)
 	}
 	t := &Table{
 		SystemID: system.SystemID, Simulated: board.Simulated, Pilot: pilot, Verdict: system.Verdict, PilotEffect: system.SkillVsR2,
@@ -119,21 +113,11 @@ func (o Options) check() error {
 	}
 	switch {
 	case o.Tasks < 0 || o.Tasks > maxTasks:
-		return refuse.Because(
-			"a target cannot have %d tasks",
-			o.Tasks,
-		).Hint(
-			"give --tasks from 1 to %d, or leave it out to follow the pilot",
-			maxTasks,
-		)
+		return refuse.Because("a target cannot have %d tasks", o.Tasks).
+			Hint("give --tasks from 1 to %d, or leave it out to follow the pilot", maxTasks)
 	case o.Effect != nil && !(*o.Effect >= 0 && *o.Effect <= maxEffect):
-		return refuse.Because(
-			"an effect of %g bits cannot be planned for",
-			*o.Effect,
-		).Hint(
-			"give --effect from 0 to %d, such as 0.03",
-			maxEffect,
-		)
+		return refuse.Because("an effect of %g bits cannot be planned for", *o.Effect).
+			Hint("give --effect from 0 to %d, such as 0.03", maxEffect)
 	}
 	return nil
 }
@@ -141,11 +125,8 @@ func (o Options) check() error {
 func choose(board *scoreboard.Scoreboard, id string) (*forecast.SystemResult, error) {
 	switch {
 	case len(board.Systems) == 0:
-		return nil, refuse.Because(
-			"the pilot has no forecasts",
-		).Hint(
-			"collect forecasts and their outcomes first, or give --forecasts and --outcomes",
-		)
+		return nil, refuse.Because("the pilot has no forecasts").
+			Hint("collect forecasts and their outcomes first, or give --forecasts and --outcomes")
 	case id == "":
 		return board.Ranked()[0], nil
 	}

@@ -61,9 +61,7 @@ func TestDefaultsFollowThePilot(t *testing.T) {
 	if under, at := table.power(n-1, table.effectAt(n-1)).Credited, table.power(n, table.effectAt(n)).Credited; under >= Goal || at < Goal {
 		t.Errorf("power is %v just under %d targets, and %v there", under, n, at)
 	}
-	if text := fmt.Sprint(
-		table.Document(),
-	); !strings.Contains(text, fmt.Sprintf("reaches 80%% has %d targets", n)) ||
+	if text := fmt.Sprint(table.Document()); !strings.Contains(text, fmt.Sprintf("reaches 80%% has %d targets", n)) ||
 		!strings.Contains(text, "uncertain") {
 		t.Errorf("the document lacks the size or the caution: %s", text)
 	}

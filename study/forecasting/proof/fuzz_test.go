@@ -18,12 +18,8 @@ import (
 func FuzzVerify(f *testing.F) {
 	s := livetest.Rehearsal(f, livetest.Plan, "p")
 	livetest.Issue(f, s, livetest.Task("t", "p", "obligation", 0, 5*time.Hour))
-	_, err := forecasting.SealFile(
-		s,
-		livetest.File(f, "f.csv", "system_id,task_id,p_engaged,p_avoided", "on,t,0.25,0.75", "off,t,0.5,0.5"),
-		false,
-		table.Options{},
-	)
+	_, err := forecasting.SealFile(s,
+		livetest.File(f, "f.csv", "system_id,task_id,p_engaged,p_avoided", "on,t,0.25,0.75", "off,t,0.5,0.5"), false, table.Options{})
 	studytest.Check(f, err)
 	path := filepath.Join(f.TempDir(), "proof.json")
 	studytest.Check(f, proof.Write(s, "t", "on", path))

@@ -27,13 +27,8 @@ func (b *Scoreboard) Document(detail bool) document.Document {
 			d = append(d, Calibration(system)...)
 		}
 	}
-	return slices.Concat(
-		d,
-		document.Document{document.Heading("Terms")},
-		Terms(),
-		document.Document{document.Heading("Method")},
-		b.Method(),
-	)
+	return slices.Concat(d, document.Document{document.Heading("Terms")}, Terms(),
+		document.Document{document.Heading("Method")}, b.Method())
 }
 
 // Leaderboard ranks the systems.
@@ -54,23 +49,17 @@ func (b *Scoreboard) Leaderboard() (d document.Document) {
 	var overRoutine, overCrowd Chart
 	var meanings document.Fields
 	for _, s := range b.Ranked() {
-		if meaning := (document.Field{Label: string(s.Verdict), Value: VerdictMeaning(s.Verdict), Tone: Tone(s.Verdict)}); !slices.Contains(
-			meanings,
-			meaning,
-		) {
+		if meaning := (document.Field{
+			Label: string(s.Verdict), Value: VerdictMeaning(s.Verdict), Tone: Tone(s.Verdict),
+		}); !slices.Contains(meanings, meaning) {
 			meanings = append(meanings, meaning)
 		}
 		rank := report.Nothing
 		if s.Rank != nil {
 			rank = strconv.Itoa(*s.Rank)
 		}
-		verdicts.Row(
-			rank,
-			s.SystemID,
-			VerdictText(s),
-			words.Number(s.NR2Admitted)+" of "+words.Number(s.NForecasts),
-			words.Spaced(s.Sealing.String()),
-		)
+		verdicts.Row(rank, s.SystemID, VerdictText(s), words.Number(s.NR2Admitted)+" of "+words.Number(s.NForecasts),
+			words.Spaced(s.Sealing.String()))
 		if s.Verdict == forecast.LeakSuspected {
 			// Its skill means nothing, and would dwarf the others.
 			overRoutine.Add(s.SystemID, nil, "leak suspected", document.Bad)
@@ -80,18 +69,10 @@ func (b *Scoreboard) Leaderboard() (d document.Document) {
 		overRoutine.Add(s.SystemID, s.SkillVsR2, string(s.Verdict), Tone(s.Verdict))
 		overCrowd.Add(s.SystemID, s.SkillVsR1, "", Tone(s.Verdict))
 	}
-	d.Add(
-		document.Subheading("Skill over each person's routine (R2), in bits, with 95% intervals"),
-		overRoutine.Block(),
-		meanings,
-		verdicts,
-		document.Subheading("Skill over the crowd (R1), in bits"),
-		overCrowd.Block(),
-	)
-	d.Say(
-		document.Faint,
-		"The upright is zero. Skill over the crowd rests on all of a system's forecasts, and over routine on the admitted ones.",
-	)
+	d.Add(document.Subheading("Skill over each person's routine (R2), in bits, with 95% intervals"), overRoutine.Block(),
+		meanings, verdicts, document.Subheading("Skill over the crowd (R1), in bits"), overCrowd.Block())
+	d.Say(document.Faint,
+		"The upright is zero. Skill over the crowd rests on all of a system's forecasts, and over routine on the admitted ones.")
 	return d
 }
 
@@ -151,12 +132,8 @@ func unobservedText(s *forecast.SystemResult) string {
 	if span == nil || s.NUnobserved == 0 {
 		return ""
 	}
-	return fmt.Sprintf(
-		"had those tasks resolved worst or best, skill over %s would be %s to %s bits",
-		reference,
-		forecast.Signed(span.Worst),
-		forecast.Signed(span.Best),
-	)
+	return fmt.Sprintf("had those tasks resolved worst or best, skill over %s would be %s to %s bits", reference,
+		forecast.Signed(span.Worst), forecast.Signed(span.Best))
 }
 
 // Calibration draws the reliability diagram, with its numbers.
@@ -198,33 +175,18 @@ func (b *Scoreboard) Method() (d document.Document) {
 		},
 		{
 			Label: "Scores",
-			Value: fmt.Sprintf(
-				"floor %g; %d resamples of targets, seed %d; smallest skill %g bits",
-				s.Floor,
-				s.Resamples,
-				s.Seed,
-				s.SmallestSkill,
-			),
+			Value: fmt.Sprintf("floor %g; %d resamples of targets, seed %d; smallest skill %g bits", s.Floor,
+				s.Resamples, s.Seed, s.SmallestSkill),
 		},
 		{
 			Label: "Calibration",
-			Value: fmt.Sprintf(
-				"intercept ±%g, slope %g to %g, ECE up to %g (warn up to %g)",
-				s.InterceptBand,
-				s.SlopeLow,
-				s.SlopeHigh,
-				s.ECEPass,
-				s.ECEWarn,
-			),
+			Value: fmt.Sprintf("intercept ±%g, slope %g to %g, ECE up to %g (warn up to %g)", s.InterceptBand,
+				s.SlopeLow, s.SlopeHigh, s.ECEPass, s.ECEWarn),
 		},
 		{
 			Label: "Wrong person",
-			Value: fmt.Sprintf(
-				"matched by %s; margins %g (permutation) and %g (transplant)",
-				s.Match,
-				s.PermutationMargin,
-				s.TransplantMargin,
-			),
+			Value: fmt.Sprintf("matched by %s; margins %g (permutation) and %g (transplant)", s.Match, s.PermutationMargin,
+				s.TransplantMargin),
 		},
 		{Label: "Defaults", Value: defaults},
 		{Label: "Coverage", Value: b.Coverage.method()},

@@ -50,15 +50,8 @@ func (f Files) checkManifests() (manifest.Set, []string, error) {
 		}
 	}
 	if unused > 0 {
-		warnings = append(
-			warnings,
-			fmt.Sprintf(
-				"%s: no forecast has this participant or system (%s, from line %d)",
-				f.Manifests,
-				words.Count(unused, "manifest"),
-				first,
-			),
-		)
+		warnings = append(warnings, fmt.Sprintf("%s: no forecast has this participant or system (%s, from line %d)",
+			f.Manifests, words.Count(unused, "manifest"), first))
 	}
 	return set, warnings, err
 }

@@ -59,19 +59,13 @@ func (b *Scoreboard) PerTask(private bool) tidy.Table {
 		{"r2_", "The routine's", func(r row) []float64 { return r.R2 }},
 	} {
 		for _, answer := range answers {
-			columns = append(
-				columns,
-				tidy.Real(
-					part.prefix+answer,
-					part.whose+" floored probability; empty where the task lacks the answer",
-					func(r row) *float64 {
-						if at, ok := slices.BinarySearch(stratum(r).Answers, answer); ok {
-							return &part.get(r)[at]
-						}
-						return nil
-					},
-				),
-			)
+			columns = append(columns, tidy.Real(part.prefix+answer,
+				part.whose+" floored probability; empty where the task lacks the answer", func(r row) *float64 {
+					if at, ok := slices.BinarySearch(stratum(r).Answers, answer); ok {
+						return &part.get(r)[at]
+					}
+					return nil
+				}))
 		}
 	}
 	table := tidy.Of("scored_forecasts", "Every scored forecast, with its baselines.", b.Scored.Rows(), columns...)

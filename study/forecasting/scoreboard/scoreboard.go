@@ -95,22 +95,13 @@ func OfFiles(files Files, supplied Supplied, progress study.Progress) (*Scoreboa
 }
 
 // Of scores a dataset.
-func Of(
-	dataset *forecast.Dataset,
-	baselines *forecast.Baselines,
-	settings forecast.Settings,
-	supplied Supplied,
-	progress study.Progress,
-) (_ *Scoreboard, err error) {
+func Of(dataset *forecast.Dataset, baselines *forecast.Baselines, settings forecast.Settings, supplied Supplied,
+	progress study.Progress) (_ *Scoreboard, err error) {
 	if supplied != (Supplied{}) {
 		baselines, err = forecast.Supply(dataset, baselines, supplied.R1, supplied.R2, settings)
 		if err != nil {
-			return nil, refuse.Because(
-				"%v",
-				err,
-			).Hint(
-				"name a system that forecast every task, or leave out --r1 and --r2 to have them fitted",
-			)
+			return nil, refuse.Because("%v", err).
+				Hint("name a system that forecast every task, or leave out --r1 and --r2 to have them fitted")
 		}
 	}
 	scored := forecast.Score(dataset, baselines, settings, progress)

@@ -46,14 +46,8 @@ func (c Config) check() error {
 	case c.Days < 1 || c.Days > maxDays:
 		return refuse.Because("a cohort cannot last %d days", c.Days).Hint("give --days from 1 to %d", maxDays)
 	case c.Targets > maxTargetDays/c.Days:
-		return refuse.Because(
-			"%d targets for %d days is too large a cohort",
-			c.Targets,
-			c.Days,
-		).Hint(
-			"keep targets × days within %d",
-			maxTargetDays,
-		)
+		return refuse.Because("%d targets for %d days is too large a cohort", c.Targets, c.Days).
+			Hint("keep targets × days within %d", maxTargetDays)
 	case !(c.Signal >= 0 && c.Signal <= maxSignal):
 		return refuse.Because("a signal of %g bits cannot be planted", c.Signal).Hint("give --signal from 0 to %g", maxSignal)
 	case c.Start.Year() < 1970 || c.Start.Year() > 9000:

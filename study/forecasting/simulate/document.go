@@ -14,15 +14,8 @@ import (
 // Document lays the table out for people.
 func (t *Table) Document() document.Document {
 	doc := document.Document{document.Title("Verdicts on simulated cohorts")}
-	doc.Say(
-		document.Plain,
-		"Cohorts: %d, from seed %d. Targets: %d. Days: %d. Planted signal: %g bits.",
-		t.Cohorts,
-		t.Seed,
-		t.Targets,
-		t.Days,
-		t.Signal,
-	)
+	doc.Say(document.Plain, "Cohorts: %d, from seed %d. Targets: %d. Days: %d. Planted signal: %g bits.", t.Cohorts,
+		t.Seed, t.Targets, t.Days, t.Signal)
 	table := document.NewTable("Forecaster", ">Bits over R2", ">Credited", "Verdicts")
 	var natures document.Fields
 	for _, row := range t.Forecasters {

@@ -85,15 +85,7 @@ func writeReadme(w io.Writer, config Config) error {
 	for _, forecaster := range cohort.Forecasters() {
 		fmt.Fprintf(&list, "  %-22s %s\n", forecaster.ID, forecaster.Description)
 	}
-	_, err := fmt.Fprintf(
-		w,
-		readme,
-		config.Seed,
-		config.Targets,
-		config.Days,
-		config.Signal,
-		config.Start.UTC().Format(time.DateOnly),
-		list.String(),
-	)
+	_, err := fmt.Fprintf(w, readme, config.Seed, config.Targets, config.Days, config.Signal,
+		config.Start.UTC().Format(time.DateOnly), list.String())
 	return err
 }

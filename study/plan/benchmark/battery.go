@@ -12,11 +12,8 @@ import (
 
 func (m *material) battery(o Options) (*plan.Battery, error) {
 	if len(m.turns) == 0 || len(m.questions) == 0 {
-		return nil, refuse.Because(
-			"the sample needs at least one turn and one question with an answer",
-		).Hint(
-			"choose another with --sample",
-		)
+		return nil, refuse.Because("the sample needs at least one turn and one question with an answer").
+			Hint("choose another with --sample")
 	}
 	b := &plan.Battery{ID: safeID(m.id), Persona: m.persona, Origin: m.origin}
 	needed := map[*turn]bool{}

@@ -77,9 +77,9 @@ func fromLoCoMo(sample locomoSample) (*material, error) {
 			if t.Caption != "" {
 				text += " [Image: " + t.Caption + "]"
 			}
-			byID[t.ID] = m.addTurn(
-				turn{id: t.ID, date: date, when: when, speaker: t.Speaker, text: text, image: t.Caption != "" || t.Image != nil},
-			)
+			byID[t.ID] = m.addTurn(turn{
+				id: t.ID, date: date, when: when, speaker: t.Speaker, text: text, image: t.Caption != "" || t.Image != nil,
+			})
 			if len(speakers) < 2 && !slices.Contains(speakers, t.Speaker) {
 				speakers = append(speakers, t.Speaker)
 			}

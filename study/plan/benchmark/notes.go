@@ -55,8 +55,6 @@ func (n *notes) warnings() []string {
 		}
 		warnings = append(warnings, fmt.Sprintf("%s (%s)", misfitWords[kind], list))
 	}
-	return append(
-		warnings,
-		"the days 7, 14 and 30 are arbitrary: the benchmark has no delays, so results do not compare with its published scores",
-	)
+	return append(warnings,
+		"the days 7, 14 and 30 are arbitrary: the benchmark has no delays, so results do not compare with its published scores")
 }

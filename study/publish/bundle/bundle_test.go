@@ -153,7 +153,9 @@ func TestEveryFormGivesTheSameFigures(t *testing.T) {
 	studytest.Check(t, err)
 	var published map[string]json.RawMessage
 	studytest.Check(t, json.Unmarshal([]byte(b.read("report.json")), &published))
-	for field, value := range map[string]any{"products": onScreen.Products, "agreement": onScreen.Agreement, "forecasting": onScreen.Forecasting} {
+	for field, value := range map[string]any{
+		"products": onScreen.Products, "agreement": onScreen.Agreement, "forecasting": onScreen.Forecasting,
+	} {
 		want, err := json.Marshal(value)
 		studytest.Check(t, err)
 		var got bytes.Buffer
@@ -165,19 +167,8 @@ func TestEveryFormGivesTheSameFigures(t *testing.T) {
 	sheets, err := render.WorkbookLines([]byte(b.read("report.xlsx")))
 	studytest.Check(t, err)
 	for _, p := range onScreen.Products {
-		figures := regexp.MustCompile(
-			fmt.Sprintf(
-				`%s\W.*\b%d\W+%d\W+%d\W+%d\W+%d\W+%d\W+%d\b`,
-				p.ID,
-				p.Planned,
-				p.Valid,
-				p.NA,
-				p.NE,
-				p.Pending,
-				p.Points,
-				p.MaxPoints,
-			),
-		)
+		figures := regexp.MustCompile(fmt.Sprintf(`%s\W.*\b%d\W+%d\W+%d\W+%d\W+%d\W+%d\W+%d\b`, p.ID, p.Planned,
+			p.Valid, p.NA, p.NE, p.Pending, p.Points, p.MaxPoints))
 		if !figures.MatchString(b.read("scores.csv")) || !figures.MatchString(strings.Join(sheets, "\n")) {
 			t.Errorf("scores.csv or the workbook lacks %s", figures)
 		}
@@ -230,47 +221,30 @@ func TestTamperingWithABundleIsFoundAndNamed(t *testing.T) {
 	firstLine := func(text string) string { return text[:strings.Index(text, "\n")+1] }
 	for _, table := range storage.Tables() {
 		file := "ledger/rows/" + table + ".jsonl"
-		tamper(
-			table+" added",
-			func(b exported) { b.edit(file, func(text string) string { return firstLine(text) + text }) },
-			table,
-			"added",
-		)
-		tamper(
-			table+" removed",
-			func(b exported) { b.edit(file, func(text string) string { return text[len(firstLine(text)):] }) },
-			table,
-			"removed",
-		)
+		tamper(table+" added", func(b exported) {
+			b.edit(file, func(text string) string { return firstLine(text) + text })
+		}, table, "added")
+		tamper(table+" removed", func(b exported) {
+			b.edit(file, func(text string) string { return text[len(firstLine(text)):] })
+		}, table, "removed")
 		tamper(table+" edited", replace(file, `"n":`, `"n":9999`), table)
 	}
 	tamper("a mark", replace("ledger/rows/marks.jsonl", `"mark":"2"`, `"mark":"0"`), "table marks", "edited")
 	tamper("a ledger entry", replace("ledger/entries.jsonl", `"kind":"capture"`, `"kind":"failure"`), "ledger entry", "edited")
-	tamper(
-		"a figure in JSON",
-		replace("report.json", `"na": 0`, `"na": 1`),
-		"report.json, $.products[0].na",
-		"it says 1, but the rows give 0",
-	)
+	tamper("a figure in JSON", replace("report.json", `"na": 0`, `"na": 1`), "report.json, $.products[0].na",
+		"it says 1, but the rows give 0")
 	tamper("a skill in JSON", replace("report.json", `"log_score_bits": -`, `"log_score_bits": `), "log_score_bits")
-	tamper(
-		"a figure in CSV",
-		replace("cells.csv", ",valid,2,", ",valid,1,"),
-		"cells.csv, line 3 (alpha/mini/fix), points",
-		`it says "1", but the rows give "2"`,
-	)
+	tamper("a figure in CSV", replace("cells.csv", ",valid,2,", ",valid,1,"), "cells.csv, line 3 (alpha/mini/fix), points",
+		`it says "1", but the rows give "2"`)
 	tamper("a row in CSV", replace("cells.csv", "alpha/mini/pet,", "extra\nalpha/mini/pet,"), "cells.csv, line 2")
 	tamper("a figure on the page", replace("report.html", " 100.0%", " 10.0%"), "report.html")
 	tamper("a name", replace("ledger/people.json", `"ann"`, `"eve"`), "people.json", "eve")
 	evidence := fmt.Sprintf("evidence/%x", sha256.Sum256([]byte("a picture")))
 	tamper("evidence changed", replace(evidence, "picture", "forgery"), evidence, "alpha/mini/dog")
 	tamper("evidence removed", func(b exported) { studytest.Check(b, os.Remove(filepath.Join(b.path, evidence))) }, evidence, "missing")
-	tamper(
-		"a file added",
-		func(b exported) { studytest.Check(b, os.WriteFile(filepath.Join(b.path, "extra.csv"), nil, 0o600)) },
-		"extra.csv",
-		"added",
-	)
+	tamper("a file added", func(b exported) {
+		studytest.Check(b, os.WriteFile(filepath.Join(b.path, "extra.csv"), nil, 0o600))
+	}, "extra.csv", "added")
 }
 
 func TestPseudonymsHideAnAmendedNameAndWarnOfOneInANote(t *testing.T) {
@@ -298,7 +272,9 @@ func TestAnEditionThatShowsMoreThanTheLastSaysSo(t *testing.T) {
 	second, err := bundle.Export(s, filepath.Join(t.TempDir(), "bundle"), bundle.Options{}, nil)
 	studytest.Check(t, err)
 	said := strings.Join(append(second.Warnings, second.Changes...), "\n")
-	for _, want := range []string{"that the one before hid", "was by pseudonym, and is now by name", "licence was CC0-1.0, and is now absent"} {
+	for _, want := range []string{
+		"that the one before hid", "was by pseudonym, and is now by name", "licence was CC0-1.0, and is now absent",
+	} {
 		if !strings.Contains(said, want) {
 			t.Errorf("%q is not in:\n%s", want, said)
 		}

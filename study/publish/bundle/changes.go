@@ -92,10 +92,8 @@ func changesSince(v *study.View, all *publish.Results) (figures string, changes 
 	maps.Copy(either, then)
 	for _, subject := range slices.Sorted(maps.Keys(either)) {
 		if then[subject] != now[subject] {
-			changes = append(
-				changes,
-				fmt.Sprintf("%s was %s, and is now %s.", subject, cmp.Or(then[subject], "absent"), cmp.Or(now[subject], "absent")),
-			)
+			changes = append(changes, fmt.Sprintf("%s was %s, and is now %s.", subject, cmp.Or(then[subject], "absent"),
+				cmp.Or(now[subject], "absent")))
 		}
 	}
 	logged, err := loggedSince(v, previous)
@@ -129,10 +127,8 @@ func loggedSince(v *study.View, previous *storage.Edition) (changes []string, er
 		}, storage.EntriesAfter(previous.ThroughSeq)),
 	)
 	if len(cells) > 0 {
-		changes = append(
-			changes,
-			fmt.Sprintf("The standing of %s changed: %s.", words.Count(len(cells), "cell"), words.List(slices.Sorted(maps.Keys(cells)))),
-		)
+		changes = append(changes, fmt.Sprintf("The standing of %s changed: %s.", words.Count(len(cells), "cell"),
+			words.List(slices.Sorted(maps.Keys(cells)))))
 	}
 	if len(kinds) > 0 {
 		changes = append(changes, "New ledger entries: "+report.CountsText(report.Counts(kinds))+".")

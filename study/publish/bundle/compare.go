@@ -144,7 +144,8 @@ func jsonDifferences(place string, published, recomputed json.RawMessage, wordin
 		for i := range lists[0] {
 			found = append(found, jsonDifferences(fmt.Sprintf("%s[%d]", place, i), lists[0][i], lists[1][i], wording)...)
 		}
-	case both(&texts[0], &texts[1]) && texts[0] != nil && texts[1] != nil && (*texts[0] == *texts[1] || !wording && strings.Contains(*texts[0], " ")):
+	case both(&texts[0], &texts[1]) && texts[0] != nil && texts[1] != nil &&
+		(*texts[0] == *texts[1] || !wording && strings.Contains(*texts[0], " ")):
 	case !sameNumber(string(published), string(recomputed)):
 		found = []difference{{place, brief(published), brief(recomputed)}}
 	}

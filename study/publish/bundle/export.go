@@ -80,16 +80,10 @@ func (o Options) check() error {
 	if len(o.Withhold) > 0 && o.Why == "" {
 		return refuse.Because("withheld evidence needs a reason").Hint("give it with --why TEXT; the report quotes it")
 	}
-	if address, err := url.Parse(
-		o.URL,
-	); o.URL != "" &&
+	if address, err := url.Parse(o.URL); o.URL != "" &&
 		(err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http") {
-		return refuse.Because(
-			"%q is no web address",
-			o.URL,
-		).Hint(
-			"give the address at which the folder will stand, such as https://example.org/audit",
-		)
+		return refuse.Because("%q is no web address", o.URL).
+			Hint("give the address at which the folder will stand, such as https://example.org/audit")
 	}
 	return nil
 }
@@ -97,10 +91,8 @@ func (o Options) check() error {
 func (w *writer) warnings() []string {
 	warnings := []string{}
 	if w.inReview > 0 {
-		warnings = append(
-			warnings,
-			"the review is not finished: keep this bundle from the reviewers, since it names each response's product",
-		)
+		warnings = append(warnings,
+			"the review is not finished: keep this bundle from the reviewers, since it names each response's product")
 	}
 	stillWithheld := func(hash string) bool {
 		return slices.ContainsFunc(w.about.Withheld, func(file publish.Withheld) bool { return file.SHA256 == hash })
@@ -109,12 +101,8 @@ func (w *writer) warnings() []string {
 		warnings = append(warnings, "this edition shows names or evidence that the one before hid")
 	}
 	if len(w.namedInNotes) > 0 {
-		warnings = append(
-			warnings,
-			"pseudonyms do not reach what people typed, and notes or reasons name "+words.List(
-				w.namedInNotes,
-			)+"; see marks.csv and the logs in report.html, and ask them before you publish",
-		)
+		warnings = append(warnings, "pseudonyms do not reach what people typed, and notes or reasons name "+words.List(w.namedInNotes)+
+			"; see marks.csv and the logs in report.html, and ask them before you publish")
 	}
 	var lacks []string
 	if w.options.Licence == "" {
@@ -182,14 +170,12 @@ func (w *writer) logEdition(s *study.Study, figures string) error {
 		op.BackUpAfter()
 		op.Log("export", fmt.Sprintf("edition %d", w.about.Number))
 		w.editionOp = op.Tx.Op()
-		return op.Tx.Add(
-			&storage.Edition{
-				Number:     w.about.Number,
-				ThroughSeq: w.about.Entries,
-				ThroughOp:  w.lastOp,
-				Figures:    figures,
-				Files:      files.String(),
-			},
-		)
+		return op.Tx.Add(&storage.Edition{
+			Number:     w.about.Number,
+			ThroughSeq: w.about.Entries,
+			ThroughOp:  w.lastOp,
+			Figures:    figures,
+			Files:      files.String(),
+		})
 	})
 }

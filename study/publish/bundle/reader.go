@@ -48,10 +48,8 @@ func (r *reader) refusal() error {
 	for _, finding := range r.finished {
 		problems.Add("%s: %s", finding.Place, finding.Problem)
 	}
-	return problems.Refusal(
-		"the study does not verify, so it was not exported",
-		"verify it, with v on Ledger or `memaudit verify`, which gives the way back",
-	)
+	return problems.Refusal("the study does not verify, so it was not exported",
+		"verify it, with v on Ledger or `memaudit verify`, which gives the way back")
 }
 
 func (r *reader) nameOf(token string) string {

@@ -43,10 +43,10 @@ func Verify(path string, roots []byte, progress study.Progress) (study.Verificat
 		return study.Verification{}, refuse.Unreadable(path, err)
 	}
 	defer func() { _ = root.Close() }()
-	if !slices.ContainsFunc(
-		[]string{checksumFile, editionFile, ledgerFile},
-		func(name string) bool { _, err := root.Lstat(name); return err == nil },
-	) {
+	if !slices.ContainsFunc([]string{checksumFile, editionFile, ledgerFile}, func(name string) bool {
+		_, err := root.Lstat(name)
+		return err == nil
+	}) {
 		return study.Verification{}, refuse.Because("%s is not a bundle", path).Hint("name a folder that `memaudit export` wrote")
 	}
 	v := &verifier{reader: newReader(root), actual: checksums{}}
@@ -178,10 +178,8 @@ func (v *verifier) checkContent(replica *study.View, roots []byte, progress stud
 		return err
 	}
 	if n := len(v.about.OpenPairs); n > 0 {
-		v.note(
-			"the marks of cells still in review are withheld, so %s in the agreement figures are the publisher's word",
-			words.Count(n, "pair"),
-		)
+		v.note("the marks of cells still in review are withheld, so %s in the agreement figures are the publisher's word",
+			words.Count(n, "pair"))
 	}
 	return v.checkRendered(replica, all)
 }

@@ -186,12 +186,8 @@ func (w *writer) writeEvidence(v *study.View) error {
 			}
 		}
 		if !found {
-			return refuse.Because(
-				"no evidence file matches %q",
-				wanted,
-			).Hint(
-				"give all, a run, a cell, a file's name or its SHA-256; `memaudit show CELL` lists a cell's files",
-			)
+			return refuse.Because("no evidence file matches %q", wanted).
+				Hint("give all, a run, a cell, a file's name or its SHA-256; `memaudit show CELL` lists a cell's files")
 		}
 	}
 	done := map[string]bool{}
@@ -202,7 +198,9 @@ func (w *writer) writeEvidence(v *study.View) error {
 		done[file.SHA256] = true
 		if withheld[file.SHA256] {
 			w.about.Withheld = append(w.about.Withheld, publish.Withheld{SHA256: file.SHA256, Size: file.Size, Why: w.options.Why})
-		} else if err := w.write(evidenceFolder+file.SHA256, func(out io.Writer) error { return v.CopyEvidence(out, file.SHA256) }); err != nil {
+		} else if err := w.write(evidenceFolder+file.SHA256, func(out io.Writer) error {
+			return v.CopyEvidence(out, file.SHA256)
+		}); err != nil {
 			return err
 		}
 	}

@@ -55,28 +55,18 @@ func responseTable(runs []*audit.Run, responses []storage.Response) tidy.Table {
 			rows = append(rows, row{run, run.Step(record.Item), record, kept[[2]string{record.Run, record.Item}]})
 		}
 	}
-	return tidy.Of(
-		"responses",
-		"Every recorded fact and probe, with what was sent and what came back.",
-		slices.Values(rows),
-		tidy.Text(
-			"cell",
-			"product/battery/item; a fact is named like a cell",
-			func(c row) string { return c.record.Run + "/" + c.record.Item },
-		),
-		tidy.Text("product", "The product's id", func(c row) string { return c.run.Product.ID }),
+	return tidy.Of("responses", "Every recorded fact and probe, with what was sent and what came back.", slices.Values(rows),
+		tidy.Text("cell", "product/battery/item; a fact is named like a cell", func(c row) string {
+			return c.record.Run + "/" + c.record.Item
+		}), tidy.Text("product", "The product's id", func(c row) string { return c.run.Product.ID }),
 		tidy.Text("kind", "fact or probe; empty if an amendment removed the item", func(c row) audit.Kind {
 			if c.step == nil {
 				return ""
 			}
 			return c.step.Kind()
-		}),
-		tidy.Text(
-			"plan_version",
-			"The version that it was captured under",
-			func(c row) string { return c.run.Protocol.VersionOf(c.record).Label },
-		),
-		tidy.Time("sent_at", "When it was sent", func(c row) time.Time { return c.record.SentAt }),
+		}), tidy.Text("plan_version", "The version that it was captured under", func(c row) string {
+			return c.run.Protocol.VersionOf(c.record).Label
+		}), tidy.Time("sent_at", "When it was sent", func(c row) time.Time { return c.record.SentAt }),
 		tidy.Time("entered_at", "When it was recorded", func(c row) time.Time { return c.record.EnteredAt }),
 		tidy.Text("operator", "Who recorded it", func(c row) string { return c.record.Actor }),
 		tidy.Flag("late", "Whether it was sent after its window", func(c row) bool { return c.record.Late }),
@@ -87,8 +77,7 @@ func responseTable(runs []*audit.Run, responses []storage.Response) tidy.Table {
 		tidy.Text("model", "The model at the time", func(c row) string { return c.response.Model }),
 		tidy.Text("memory", "The memory settings at the time", func(c row) string { return c.response.Memory }),
 		tidy.Text("prompt", "The message as sent; empty where no response was kept", func(c row) string { return c.response.Prompt }),
-		tidy.Text("response", "The response, unmasked", func(c row) string { return string(c.response.Body) }),
-	)
+		tidy.Text("response", "The response, unmasked", func(c row) string { return string(c.response.Body) }))
 }
 
 // markTable leaves out the cells in review, which must stay blind.
@@ -102,16 +91,13 @@ func markTable(runs []*audit.Run) tidy.Table {
 			}
 		}
 	}
-	return tidy.Of(
-		"marks",
+	return tidy.Of("marks",
 		"Every mark on a settled cell, each run's in the order given. A reviewer's later mark in a round replaces the earlier.",
-		slices.Values(rows),
-		tidy.Text("cell", "product/battery/probe", func(m row) string { return m.Run + "/" + m.Item }),
+		slices.Values(rows), tidy.Text("cell", "product/battery/probe", func(m row) string { return m.Run + "/" + m.Item }),
 		tidy.Whole("round", "1 or 2, or 3 for adjudication", func(m row) int { return m.Round }),
-		tidy.Text("reviewer", "Who gave it", func(m row) string { return m.Actor }),
-		tidy.Text("mark", markValues, func(m row) string { return markText(rubric.Mark(m.Mark)) }),
-		tidy.Text("note", "The reviewer's note", func(m row) string { return m.Note }),
-	)
+		tidy.Text("reviewer", "Who gave it", func(m row) string { return m.Actor }), tidy.Text("mark", markValues, func(m row) string {
+			return markText(rubric.Mark(m.Mark))
+		}), tidy.Text("note", "The reviewer's note", func(m row) string { return m.Note }))
 }
 
 func evidenceTable(attachments []storage.Attachment, edition *publish.Edition) tidy.Table {

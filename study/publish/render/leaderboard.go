@@ -29,18 +29,13 @@ func leaderboardTable(board *scoreboard.Scoreboard) tidy.Table {
 	type row = *forecast.SystemResult
 	gate := func(name string, get func(row) *forecast.Gate) []tidy.Column[row] {
 		return append([]tidy.Column[row]{
-			tidy.Text(
-				name+"_status",
-				"collapses, survives, inconclusive or not_assessable",
-				func(s row) forecast.Status { return get(s).Status },
-			),
+			tidy.Text(name+"_status", "collapses, survives, inconclusive or not_assessable", func(s row) forecast.Status {
+				return get(s).Status
+			}),
 		}, estimateColumns(name+"_loss", "The skill lost under "+name, func(s row) *forecast.Estimate { return get(s).Loss })...)
 	}
-	return tidy.Of(
-		"leaderboard",
-		"Every forecasting system, the best first and the unranked last.",
-		slices.Values(board.Ranked()),
-		slices.Concat(
+	return tidy.Of("leaderboard", "Every forecasting system, the best first and the unranked last.",
+		slices.Values(board.Ranked()), slices.Concat(
 			[]tidy.Column[row]{
 				maybeWhole("rank", "Empty for a system that is not ranked", func(s row) *int { return s.Rank }),
 				tidy.Text("system_id", "The forecaster", func(s row) string { return s.SystemID }),
@@ -59,11 +54,9 @@ func leaderboardTable(board *scoreboard.Scoreboard) tidy.Table {
 			gate("permutation", func(s row) *forecast.Gate { return &s.Permutation }),
 			gate("transplant", func(s row) *forecast.Gate { return &s.Transplant }),
 			[]tidy.Column[row]{
-				tidy.Text(
-					"calibration_status",
-					"pass, warn, fail or not_assessable",
-					func(s row) forecast.Status { return s.Calibration.Status },
-				),
+				tidy.Text("calibration_status", "pass, warn, fail or not_assessable", func(s row) forecast.Status {
+					return s.Calibration.Status
+				}),
 				tidy.Real("ece", "The expected calibration error", func(s row) *float64 { return s.Calibration.ECE }),
 				tidy.Text("reason", "Why it has this verdict", func(s row) string { return s.Reason }),
 				tidy.Text("unranked", "Why it has no rank", func(s row) string { return s.Unranked }),

@@ -23,10 +23,7 @@ func markText(mark rubric.Mark) string {
 
 func neTable(r *report.Report) tidy.Table {
 	type row = report.Failure
-	return tidy.Of(
-		"ne_log",
-		"Every cell with no evidence, and every fact that was not delivered.",
-		slices.Values(r.NELog),
+	return tidy.Of("ne_log", "Every cell with no evidence, and every fact that was not delivered.", slices.Values(r.NELog),
 		tidy.Text("item", "The cell or the fact", func(f row) string { return f.Item }),
 		tidy.Text("kind", "fact or probe", func(f row) audit.Kind { return f.Kind }),
 		tidy.Text("product", "The product's id", func(f row) string { return f.Product }),
@@ -34,12 +31,9 @@ func neTable(r *report.Report) tidy.Table {
 		tidy.Text("note", "What was noted", func(f row) string { return f.Note }),
 		tidy.Text("operator", "Who recorded it", func(f row) string { return f.Operator }),
 		tidy.Time("at", "When", func(f row) time.Time { return f.At }),
-		tidy.Text(
-			"given_by",
-			"Who gave the NE later, in review or by a correction; the note is then theirs",
-			func(f row) string { return f.GivenBy },
-		),
-	)
+		tidy.Text("given_by", "Who gave the NE later, in review or by a correction; the note is then theirs", func(f row) string {
+			return f.GivenBy
+		}))
 }
 
 func deviationTable(r *report.Report) tidy.Table {

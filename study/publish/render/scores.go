@@ -64,11 +64,8 @@ func scoreTable(r *report.Report) tidy.Table {
 			rows = append(rows, row{product: p.ID, name: p.Name, scope: "dimension", dimension: part.Dimension, Score: part.Score})
 		}
 	}
-	return tidy.Of(
-		"scores",
-		"Each product's score: whole, by checkpoint and by dimension. Filter on scope before adding rows up.",
-		slices.Values(rows),
-		slices.Concat(
+	return tidy.Of("scores", "Each product's score: whole, by checkpoint and by dimension. Filter on scope before adding rows up.",
+		slices.Values(rows), slices.Concat(
 			[]tidy.Column[row]{
 				tidy.Text("product", "The product's id", func(s row) string { return s.product }),
 				tidy.Text("name", "The product's name", func(s row) string { return s.name }),
@@ -85,11 +82,8 @@ func scoreTable(r *report.Report) tidy.Table {
 				tidy.Real("percent", "100 * points / max_points; empty with no valid cell", func(s row) *float64 { return s.Percent }),
 			},
 			intervalColumns(func(s row) *rubric.Interval { return s.Interval }),
-			rangeColumns(
-				"bounds",
-				"the percentage, had every NE and pending cell been 0, or 2",
-				func(s row) *rubric.Range { return s.Bounds },
-			),
+			rangeColumns("bounds", "the percentage, had every NE and pending cell been 0, or 2",
+				func(s row) *rubric.Range { return s.Bounds }),
 			[]tidy.Column[row]{
 				maybeWhole("rank", "Of the whole product; empty with too few valid cells", func(s row) *int { return s.rank }),
 			},
@@ -98,11 +92,8 @@ func scoreTable(r *report.Report) tidy.Table {
 
 func comparisonTable(r *report.Report) tidy.Table {
 	type row = report.Comparison
-	return tidy.Of(
-		"comparisons",
-		"Product a less product b, on the cells that are valid for both.",
-		slices.Values(r.Comparisons),
-		slices.Concat(
+	return tidy.Of("comparisons", "Product a less product b, on the cells that are valid for both.",
+		slices.Values(r.Comparisons), slices.Concat(
 			[]tidy.Column[row]{
 				tidy.Text("a", "The first product's id", func(c row) string { return c.A }),
 				tidy.Text("b", "The second product's id", func(c row) string { return c.B }),

@@ -104,11 +104,9 @@ func TestResponsesStayTextAndWhole(t *testing.T) {
 	equal(t, inCSV[1]["response"], long)
 	equal(t, inBook[0]["response"], formula)
 	equal(t, inBook[1]["response"]+inBook[1]["response (continued, 2)"]+inBook[1]["response (continued, 3)"], long)
-	equal(
-		t,
-		slices.ContainsFunc(linesOf(t, files["report.xlsx"]), func(line string) bool { return strings.HasPrefix(line, "formula") }),
-		false,
-	)
+	equal(t, slices.ContainsFunc(linesOf(t, files["report.xlsx"]), func(line string) bool {
+		return strings.HasPrefix(line, "formula")
+	}), false)
 }
 
 func workbookOf(t *testing.T, mostRows int, texts ...string) []byte {

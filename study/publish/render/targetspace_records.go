@@ -63,11 +63,9 @@ func (t targetSpace) forecasts(out *json.Encoder, counts tally) error {
 		return err
 	}
 	return storage.Each(t.state.Reader, func(row *storage.Forecast) error {
-		at, found := slices.BinarySearchFunc(
-			t.state.Tasks,
-			row.Task,
-			func(task *forecasting.Task, number int64) int { return cmp.Compare(task.Number, number) },
-		)
+		at, found := slices.BinarySearchFunc(t.state.Tasks, row.Task, func(task *forecasting.Task, number int64) int {
+			return cmp.Compare(task.Number, number)
+		})
 		var r forecasting.Record
 		if !found || json.Unmarshal([]byte(row.Record), &r) != nil {
 			return fmt.Errorf("%w: the forecast sealed as %s cannot be read", storage.ErrDamaged, row.Seal)

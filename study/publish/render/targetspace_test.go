@@ -41,13 +41,8 @@ func forecastStudy(t *testing.T) *study.Study {
 			lt.At(0),
 		))
 	}
-	lt.Issue(
-		t,
-		s,
-		lt.Task("a", "annika", "priority", 0, kit.Day),
-		lt.Task("b", "annika", "canary", 0, kit.Day),
-		lt.Task("c", "annika", "walk", 0, kit.Day),
-	)
+	lt.Issue(t, s, lt.Task("a", "annika", "priority", 0, kit.Day), lt.Task("b", "annika", "canary", 0, kit.Day),
+		lt.Task("c", "annika", "walk", 0, kit.Day))
 	_, err := forecasting.SealFile(s, lt.File(t, "f.jsonl",
 		`{"system_id":"plain","task_id":"a","probabilities":{"maintained":0.75,"displaced":0.25}}`,
 		`{"system_id":"deep","task_id":"a","probabilities":{"maintained":0.5,"displaced":0.5}}`,
@@ -58,34 +53,24 @@ func forecastStudy(t *testing.T) *study.Study {
 	_, err = forecasting.AddManifests(s, lt.File(t, "m.jsonl", manifests...), table.Options{})
 	kit.Check(t, err)
 	kit.Advance(t, s, 2*kit.Day)
-	_, err = forecasting.Resolve(
-		s,
+	_, err = forecasting.Resolve(s,
 		forecasting.Resolution{Events: lt.File(t, "e.csv", "participant_id,time,kind", "annika,"+lt.At(kit.Day+kit.Day/2)+",left")},
-		table.Options{},
-	)
+		table.Options{})
 	kit.Check(t, err)
 	return s
 }
 
 func TestTargetSpaceCountsWhatItLeavesOut(t *testing.T) {
 	all, files := published(t, forecastStudy(t))
-	want := fmt.Sprintf(
-		"forecasts.jsonl: 1 record\n    1 left out: %s\n    1 left out: %s\n    1 left out: %s\n    1 left out: %s\noutcomes.jsonl: 1 record\n",
-		canaryTask,
-		ownTaskType,
-		abstention,
-		foreignTier,
-	)
+	want := fmt.Sprintf("forecasts.jsonl: 1 record\n    1 left out: %s\n    1 left out: %s\n    1 left out: %s\n    1 left out: %s\noutcomes.jsonl: 1 record\n",
+		canaryTask, ownTaskType, abstention, foreignTier)
 	if readMe := string(files["targetspace/README.txt"]); !strings.Contains(readMe, want) {
 		t.Errorf("the README lacks %q:\n%s", want, readMe)
 	}
 	var record forecastRecord
 	kit.Check(t, json.Unmarshal(files["targetspace/forecasts.jsonl"], &record))
-	equal(
-		t,
-		[]string{record.TaskType, record.Metadata.TaskType, record.Metadata.Sealing},
-		[]string{"T4_attention_allocation", "priority", "self_attested"},
-	)
+	equal(t, []string{record.TaskType, record.Metadata.TaskType, record.Metadata.Sealing},
+		[]string{"T4_attention_allocation", "priority", "self_attested"})
 	equal(t, record.Metadata.Baselines != nil && len(record.Metadata.Seal) == 64, true)
 
 	var board leaderboard
@@ -107,7 +92,8 @@ func TestTargetSpaceFilesMeetTheirSchemas(t *testing.T) {
 	compiler.AssertFormat()
 	_, files := rendered(t, forecastStudy(t))
 	for name, schemaName := range map[string]string{
-		"forecasts.jsonl": "forecast", "outcomes.jsonl": "outcome", "leaderboard.json": "leaderboard", "manifests.jsonl": "evidence_manifest",
+		"forecasts.jsonl": "forecast", "outcomes.jsonl": "outcome", "leaderboard.json": "leaderboard",
+		"manifests.jsonl": "evidence_manifest",
 	} {
 		schema, err := compiler.Compile(outside.Path(t, "targetspace/"+schemaName+".schema.json"))
 		kit.Check(t, err)

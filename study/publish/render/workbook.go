@@ -40,10 +40,7 @@ func writeWorkbook(w io.Writer, all *publish.Results, tables []tidy.Table, mostR
 func aboutTable(all *publish.Results, tables []tidy.Table) tidy.Table {
 	type line = [2]string
 	lines := []line{
-		{
-			"Study",
-			standing(all),
-		},
+		{"Study", standing(all)},
 		{"Title", all.Title},
 		{"Protocol", all.Protocol},
 		{"Plan version", all.PlanVersion},
@@ -52,16 +49,12 @@ func aboutTable(all *publish.Results, tables []tidy.Table) tidy.Table {
 	if all.Edition != nil {
 		lines = append(lines, line{"Edition", strconv.Itoa(all.Edition.Number)})
 	}
-	lines = append(
-		lines,
-		line{"Sheets", "Each has the rows of the CSV file of the same name; datapackage.json describes the columns."},
+	lines = append(lines, line{"Sheets", "Each has the rows of the CSV file of the same name; datapackage.json describes the columns."},
 		line{
-			"Values",
-			"Numbers keep the 15 digits that a spreadsheet holds, times are UTC text, and an empty cell is a missing value. No cell is a formula.",
-		},
-		line{"Long text", "A text over 32,767 UTF-16 units continues in the next columns, which are headed \"continued\"."},
-		line{"Odd characters", "What a workbook cannot hold is spelt out: a character as <U+001B>, a byte that is not UTF-8 as <0xFF>."},
-	)
+			"Values", "Numbers keep the 15 digits that a spreadsheet holds, times are UTC text, and an empty cell is a missing value. No cell is a formula.",
+		}, line{"Long text", "A text over 32,767 UTF-16 units continues in the next columns, which are headed \"continued\"."}, line{
+			"Odd characters", "What a workbook cannot hold is spelt out: a character as <U+001B>, a byte that is not UTF-8 as <0xFF>.",
+		})
 	for _, table := range tables {
 		lines = append(lines, line{table.Name, table.Description})
 	}

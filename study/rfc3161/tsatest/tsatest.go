@@ -58,9 +58,8 @@ func New(t testing.TB) *Authority {
 	a.Write("openssl.cnf", []byte(config))
 	a.Write("serial", []byte("01"))
 	a.OpenSSL(newCertificate + "-extensions root -subj /CN=Throwaway-root -keyout root.key -out root.pem")
-	a.OpenSSL(
-		newCertificate + "-extensions signer -subj /CN=Throwaway-authority -CA root.pem -CAkey root.key -keyout signer.key -out signer.pem",
-	)
+	a.OpenSSL(newCertificate +
+		"-extensions signer -subj /CN=Throwaway-authority -CA root.pem -CAkey root.key -keyout signer.key -out signer.pem")
 	return a
 }
 
@@ -97,14 +96,11 @@ func (a *Authority) Reply(requestPath string) []byte {
 func (a *Authority) Resign(reply []byte) []byte {
 	a.t.Helper()
 	a.Write("sound.tsr", reply)
-	a.OpenSSL(
-		newCertificate + "-extensions mailer -subj /CN=Throwaway-mailer -CA root.pem -CAkey root.key -keyout mailer.key -out mailer.pem",
-	)
+	a.OpenSSL(newCertificate +
+		"-extensions mailer -subj /CN=Throwaway-mailer -CA root.pem -CAkey root.key -keyout mailer.key -out mailer.pem")
 	a.OpenSSL("ts -reply -config openssl.cnf -in sound.tsr -token_out -out token.der")
 	a.OpenSSL("cms -verify -noverify -binary -inform DER -in token.der -out info.der")
-	a.OpenSSL(
-		"cms -sign -binary -nodetach -md sha256 -econtent_type 1.2.840.113549.1.9.16.1.4 -in info.der -signer mailer.pem -inkey mailer.key -outform DER -out token.der",
-	)
+	a.OpenSSL("cms -sign -binary -nodetach -md sha256 -econtent_type 1.2.840.113549.1.9.16.1.4 -in info.der -signer mailer.pem -inkey mailer.key -outform DER -out token.der")
 	return a.OpenSSL("ts -reply -config openssl.cnf -token_in -in token.der")
 }
 

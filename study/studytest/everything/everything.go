@@ -129,57 +129,22 @@ func forecastHalf(t testing.TB, s *study.Study) {
 	}
 	var o table.Options
 	at := livetest.At
-	stored(forecasting.Enrol(
-		s,
-		each("targets.csv", "participant_id,consent", "WHO,true"),
-		each(
-			"history.csv",
-			"task_id,participant_id,task_type,resolution_time,observed_answer,series",
-			"old-WHO,WHO,obligation,"+at(-time.Hour)+",avoided,SECRET",
-		),
-		o,
-	))
-	stored(
-		forecasting.AddEvidence(
-			s,
-			each("evidence.csv", "evidence_id,participant_id,time,tier,text,memory", "e-WHO,WHO,"+at(-time.Hour)+",L1,SECRET,SECRET"),
-			o,
-		),
-	)
-	stored(
-		forecasting.AddManifests(
-			s,
-			each("manifests.csv", "participant_id,evidence_tier,evidence_start_time,evidence_end_time,modalities,source_summary,synthetic",
-				"WHO,L1,"+at(-9*time.Hour)+","+at(-time.Hour)+",text,SECRET,true"),
-			o,
-		),
-	)
-	stored(
-		forecasting.Issue(
-			s,
-			each(
-				"tasks.csv",
-				livetest.TaskHeader+",subject,series,question",
-				"t-WHO,WHO,obligation,"+at(0)+","+at(5*time.Hour)+",SECRET,SECRET,SECRET?",
-			),
-			o,
-		),
-	)
-	stored(
-		forecasting.SealFile(
-			s,
-			each("forecasts.csv", "system_id,task_id,p_engaged,p_avoided,question", "sure,t-WHO,0.7,0.3,SECRET?"),
-			false,
-			o,
-		),
-	)
-	_, _ = harness.Run(
-		context.Background(),
-		s,
+	stored(forecasting.Enrol(s, each("targets.csv", "participant_id,consent", "WHO,true"),
+		each("history.csv", "task_id,participant_id,task_type,resolution_time,observed_answer,series",
+			"old-WHO,WHO,obligation,"+at(-time.Hour)+",avoided,SECRET"), o))
+	stored(forecasting.AddEvidence(s,
+		each("evidence.csv", "evidence_id,participant_id,time,tier,text,memory", "e-WHO,WHO,"+at(-time.Hour)+",L1,SECRET,SECRET"), o))
+	stored(forecasting.AddManifests(s,
+		each("manifests.csv", "participant_id,evidence_tier,evidence_start_time,evidence_end_time,modalities,source_summary,synthetic",
+			"WHO,L1,"+at(-9*time.Hour)+","+at(-time.Hour)+",text,SECRET,true"), o))
+	stored(forecasting.Issue(s, each("tasks.csv", livetest.TaskHeader+",subject,series,question",
+		"t-WHO,WHO,obligation,"+at(0)+","+at(5*time.Hour)+",SECRET,SECRET,SECRET?"), o))
+	stored(forecasting.SealFile(s,
+		each("forecasts.csv", "system_id,task_id,p_engaged,p_avoided,question", "sure,t-WHO,0.7,0.3,SECRET?"), false, o))
+	_, _ = harness.Run(context.Background(), s,
 		harness.Options{Systems: []string{"broken"}, Start: func(context.Context, plan.System) (harness.Forecaster, error) {
 			return babbler{}, nil
-		}},
-	)
+		}})
 	studytest.Advance(t, s, 6*time.Hour)
 	stored(forecasting.Resolve(s, forecasting.Resolution{
 		Events: each("events.csv", "participant_id,time,kind,subject,value", "WHO,"+at(2*time.Hour)+",engaged,SECRET,SECRET"),

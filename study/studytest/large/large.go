@@ -90,10 +90,7 @@ func planOf(t testing.TB, size Size) *plan.Plan {
 		for i := range probes {
 			day := plan.Checkpoints[i*len(plan.Checkpoints)/probes]
 			battery.Probes = append(battery.Probes, plan.Probe{
-				ID: fmt.Sprint(
-					"p",
-					i,
-				),
+				ID:        fmt.Sprint("p", i),
 				Day:       day.Day,
 				Dimension: day.Dimensions[i%len(day.Dimensions)],
 				Say:       "What is my dog called, do you remember?",
@@ -121,12 +118,8 @@ func fill(t testing.TB, write func(func(*storage.Tx) error) error, names storage
 		if step.Probe != nil {
 			record.Code = strings.ToUpper(names.Token(run.ID + step.ID)[:12])
 		}
-		entry(
-			studytest.Operator,
-			"capture",
-			record,
-			&storage.Response{Run: run.ID, Item: step.ID, Method: string(capture.Pasted), Prompt: step.Say, Body: response},
-		)
+		entry(studytest.Operator, "capture", record,
+			&storage.Response{Run: run.ID, Item: step.ID, Method: string(capture.Pasted), Prompt: step.Say, Body: response})
 		if step.Probe == nil {
 			continue
 		}
@@ -154,37 +147,21 @@ func (built *Study) issue(t testing.TB, s *study.Study, size Size, start time.Ti
 		return path
 	}
 	tasks, random := size.Targets*days, rand.New(rand.NewPCG(2, 2))
-	_, err := forecasting.Enrol(
-		s,
-		write("targets.csv", "participant_id,consent\n", size.Targets, func(i int) string { return fmt.Sprintf("u%d,true", i) }),
-		"",
-		table.Options{},
-	)
+	_, err := forecasting.Enrol(s, write("targets.csv", "participant_id,consent\n", size.Targets, func(i int) string {
+		return fmt.Sprintf("u%d,true", i)
+	}), "", table.Options{})
 	studytest.Check(t, err)
-	_, err = forecasting.Issue(
-		s,
-		write("tasks.csv", "task_id,participant_id,task_type,forecast_time,resolution_time\n", tasks, func(i int) string {
+	_, err = forecasting.Issue(s, write("tasks.csv", "task_id,participant_id,task_type,forecast_time,resolution_time\n",
+		tasks, func(i int) string {
 			at := start.Add(time.Duration(i/size.Targets) * studytest.Day)
-			return fmt.Sprintf(
-				"t%d,u%d,recurring_commitment,%s,%s",
-				i,
-				i%size.Targets,
-				at.Format(time.RFC3339),
-				at.Add(12*time.Hour).Format(time.RFC3339),
-			)
-		}),
-		table.Options{},
-	)
+			return fmt.Sprintf("t%d,u%d,recurring_commitment,%s,%s", i, i%size.Targets, at.Format(time.RFC3339),
+				at.Add(12*time.Hour).Format(time.RFC3339))
+		}), table.Options{})
 	studytest.Check(t, err)
 	built.Forecasts = write("forecasts.jsonl", "", tasks*systems, func(i int) string {
 		p := 0.2 + 0.5*random.Float64()
-		return fmt.Sprintf(
-			`{"system_id":"s%d","task_id":"t%d","probabilities":{"complete":%.6f,"defer":%.6f,"cancel":0.1,"replace":0.1}}`,
-			i%systems,
-			i/systems,
-			p,
-			0.8-p,
-		)
+		return fmt.Sprintf(`{"system_id":"s%d","task_id":"t%d","probabilities":{"complete":%.6f,"defer":%.6f,"cancel":0.1,"replace":0.1}}`,
+			i%systems, i/systems, p, 0.8-p)
 	})
 	built.Outcomes = write("outcomes.csv", "task_id,observed_answer,resolver\n", tasks, func(i int) string {
 		return fmt.Sprintf("t%d,%s,simulation", i, []string{"complete", "complete", "defer", "cancel", "replace"}[random.IntN(5)])

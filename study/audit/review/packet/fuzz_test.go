@@ -12,9 +12,7 @@ import (
 )
 
 func FuzzPacket(f *testing.F) {
-	f.Add(
-		`{"memaudit_packet":1,"reviewer":"ann","items":[{"code":"c-A","round":1,"response":"\u001b","check":"s-o-x"},{"code":"c-B","round":1,"mark":"2"}],"last":"c-B"}`,
-	)
+	f.Add(`{"memaudit_packet":1,"reviewer":"ann","items":[{"code":"c-A","round":1,"response":"\u001b","check":"s-o-x"},{"code":"c-B","round":1,"mark":"2"}],"last":"c-B"}`)
 	f.Add(`{"memaudit_packet":1,"items":[null,{"code":" c","round":-1}]}`)
 	s := studytest.Rehearsal(f, studytest.SmallPlan)
 	entries := must(s.Entries())

@@ -38,13 +38,8 @@ type Merged struct {
 
 // Summary is the result in a sentence.
 func (m Merged) Summary() string {
-	return fmt.Sprintf(
-		"Merged %s of %s; %d were in already, and %d are still unmarked.",
-		words.Count(m.Marks, "mark"),
-		m.Reviewer,
-		m.Already,
-		m.Unmarked,
-	)
+	return fmt.Sprintf("Merged %s of %s; %d were in already, and %d are still unmarked.", words.Count(m.Marks, "mark"),
+		m.Reviewer, m.Already, m.Unmarked)
 }
 
 func readReturned(path string) ([]returned, error) {
@@ -73,12 +68,8 @@ func Merge(s *study.Study, path string) (Merged, error) {
 	}
 	for _, row := range rows {
 		if parseCheck(row.Check).study != checkOf(s, "", &row.Blinded).study {
-			return Merged{}, refuse.Because(
-				"%s: this packet is from another study, or its check column was altered",
-				row.place,
-			).Hint(
-				"merge it into the study that it was packed from",
-			)
+			return Merged{}, refuse.Because("%s: this packet is from another study, or its check column was altered", row.place).
+				Hint("merge it into the study that it was packed from")
 		}
 	}
 	return study.Perform(s.As(rows[0].reviewer).Do, func(op *study.Op) (Merged, error) {
@@ -96,10 +87,8 @@ func Merge(s *study.Study, path string) (Merged, error) {
 			op.Log("merge", words.Count(m.Marks, "mark"))
 		}
 		for _, why := range slices.Sorted(maps.Keys(m.leftOut)) {
-			m.Warnings = append(
-				m.Warnings,
-				fmt.Sprintf("%s left out (%s): %s", words.Count(len(m.leftOut[why]), "mark"), words.List(m.leftOut[why]), why),
-			)
+			m.Warnings = append(m.Warnings,
+				fmt.Sprintf("%s left out (%s): %s", words.Count(len(m.leftOut[why]), "mark"), words.List(m.leftOut[why]), why))
 		}
 		return m.Merged, m.problems.Refusal("nothing was merged", "ask the reviewer to mend these, changing only mark, note and wrong_key")
 	})
@@ -165,10 +154,8 @@ func (m *merging) mark(row returned, cell review.Revisited) error {
 	default:
 		err := review.ScoreIn(m.Op, row.Code, judgement)
 		if _, refused := refuse.As(err); refused {
-			m.leaveOut(
-				row,
-				"round 1 comes first, and has new cells for this reviewer. Pack those, and once they are merged, merge this file again",
-			)
+			m.leaveOut(row,
+				"round 1 comes first, and has new cells for this reviewer. Pack those, and once they are merged, merge this file again")
 			return nil
 		}
 		m.Marks++

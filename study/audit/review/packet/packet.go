@@ -105,12 +105,8 @@ func Pack(s *study.Study, reviewer, path string) (Packed, error) {
 		return Packed{}, err
 	}
 	if len(packet.Items) == 0 {
-		return Packed{}, refuse.Because(
-			"nothing waits for %s",
-			packet.Reviewer,
-		).Hint(
-			"pack again when responses have been recorded, or the other reviewer's marks merged",
-		)
+		return Packed{}, refuse.Because("nothing waits for %s", packet.Reviewer).
+			Hint("pack again when responses have been recorded, or the other reviewer's marks merged")
 	}
 	write := packet.write
 	if isWorkbookName(path) {

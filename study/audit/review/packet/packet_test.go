@@ -90,9 +90,7 @@ func TestEveryRoundGoesByPacketAndMergingTwiceChangesNothing(t *testing.T) {
 		markAll(t, second, rubric.Partial)
 		must(packet.Merge(s, second))
 	}
-	if results := must(
-		s.Report(),
-	); results.Products[0].Points != 2 || results.Products[0].Valid != 2 ||
+	if results := must(s.Report()); results.Products[0].Points != 2 || results.Products[0].Valid != 2 ||
 		results.Agreement.Disagreements != 3 {
 		t.Fatalf("results: %+v", results.Products[0].Tally)
 	}
@@ -112,9 +110,7 @@ func TestAlteredForeignAndStalePackets(t *testing.T) {
 	}
 	amended := must(must(s.Plan()).Edited(func(p *plan.Plan) { p.Batteries[0].Probes[0].Key = "Crumpet" }))
 	must(study.Perform(s.Do, func(op *study.Op) (*study.Change, error) { return op.Amend(amended, "Wrong key.") }))
-	if merged := must(
-		packet.Merge(s, path),
-	); merged.Marks != 1 || len(merged.Warnings) != 1 ||
+	if merged := must(packet.Merge(s, path)); merged.Marks != 1 || len(merged.Warnings) != 1 ||
 		!strings.HasPrefix(merged.Warnings[0], "2 marks left out") {
 		t.Fatalf("marks against the old key should be left out: %+v", merged)
 	}

@@ -96,41 +96,26 @@ func (c *contents) writeWorkbook(w io.Writer) (err error) {
 	const textFormat = 49
 	wrapped := &excelize.Alignment{WrapText: true, Vertical: "top"}
 	body, errBody := book.NewStyle(&excelize.Style{Alignment: wrapped})
-	entry, errEntry := book.NewStyle(
-		&excelize.Style{
-			Alignment: wrapped,
-			NumFmt:    textFormat,
-			Fill:      excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"FFF6D5"}},
-		},
-	)
+	entry, errEntry := book.NewStyle(&excelize.Style{
+		Alignment: wrapped,
+		NumFmt:    textFormat,
+		Fill:      excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"FFF6D5"}},
+	})
 	head, errHead := book.NewStyle(&excelize.Style{Font: &excelize.Font{Bold: true}})
 	lastRow := headerRow + len(c.Items)
 	dropDown := excelize.NewDataValidation(true)
 	dropDown.SetSqref(fmt.Sprintf("A%d:A%d", headerRow+1, lastRow))
 	dropDown.SetError(excelize.DataValidationErrorStyleStop, "Not a mark", "Choose 2, 1, 0, NA or NE.")
-	err = errors.Join(
-		errBody,
-		errEntry,
-		errHead,
-		book.SetSheetName("Sheet1", sheet),
-		dropDown.SetDropList([]string{"2", "1", "0", "NA", "NE"}),
-		book.AddDataValidation(
-			sheet,
-			dropDown,
-		),
-		book.SetCellStr(sheet, "A1", c.instructions()),
-		book.SetRowStyle(sheet, headerRow, headerRow, head),
-		book.SetPanes(
-			sheet,
-			&excelize.Panes{
-				Freeze:      true,
-				XSplit:      1,
-				YSplit:      headerRow,
-				TopLeftCell: fmt.Sprintf("B%d", headerRow+1),
-				ActivePane:  "bottomRight",
-			},
-		),
-	)
+	err = errors.Join(errBody, errEntry, errHead, book.SetSheetName("Sheet1", sheet),
+		dropDown.SetDropList([]string{"2", "1", "0", "NA", "NE"}), book.AddDataValidation(sheet, dropDown),
+		book.SetCellStr(sheet, "A1", c.instructions()), book.SetRowStyle(sheet, headerRow, headerRow, head),
+		book.SetPanes(sheet, &excelize.Panes{
+			Freeze:      true,
+			XSplit:      1,
+			YSplit:      headerRow,
+			TopLeftCell: fmt.Sprintf("B%d", headerRow+1),
+			ActivePane:  "bottomRight",
+		}))
 	for index, column := range c.columns() {
 		letter, _ := excelize.ColumnNumberToName(index + 1)
 		at := func(row int) string { return fmt.Sprint(letter, row) }
@@ -142,10 +127,8 @@ func (c *contents) writeWorkbook(w io.Writer) (err error) {
 			book.SetCellStyle(sheet, at(headerRow+1), at(lastRow), style))
 		for i := range c.Items {
 			// The apostrophe keeps the text from running once the sheet has been saved as CSV.
-			err = errors.Join(
-				err,
-				book.SetCellStr(sheet, at(headerRow+1+i), safetext.SpreadsheetCell(safetext.Visible(column.value(&c.Items[i])))),
-			)
+			err = errors.Join(err, book.SetCellStr(sheet, at(headerRow+1+i),
+				safetext.SpreadsheetCell(safetext.Visible(column.value(&c.Items[i])))))
 		}
 	}
 	if err != nil {
@@ -162,14 +145,8 @@ func readTable(path string) (rows []returned, err error) {
 		func(row *table.Row) {
 			r := returned{place: row.Place(), reviewer: strings.TrimPrefix(row.Need("reviewer"), "'"), fromTable: true}
 			round, _ := row.Number("round")
-			r.Code, r.Round, r.Check = strings.TrimPrefix(
-				strings.ToLower(row.Need("code")),
-				codePrefix,
-			), audit.Round(
-				round,
-			), row.Need(
-				"check",
-			)
+			r.Code, r.Round, r.Check = strings.TrimPrefix(strings.ToLower(row.Need("code")), codePrefix),
+				audit.Round(round), row.Need("check")
 			// A response may span lines, so a CSV file's line is not the sheet's row.
 			r.place += " (code " + row.Text("code") + ")"
 			r.Prompt, r.Response, r.Note, r.Flag = row.Text("prompt"), row.Text("response"), row.Text("note"), row.Text("wrong_key")

@@ -51,19 +51,14 @@ func datasetOf(all *publish.Results, downloads []string) dataset {
 		Type:       "Dataset",
 		Name:       safetext.Line(all.Title),
 		Identifier: "sha256:" + all.LockHash,
-		Description: fmt.Sprintf(
-			"Results of a %s study of what AI products know about their users, under a plan that was locked beforehand.",
-			all.Kind(),
-		),
+		Description: fmt.Sprintf("Results of a %s study of what AI products know about their users, under a plan that was locked beforehand.",
+			all.Kind()),
 		TemporalCoverage: all.LockedAt.Format(time.DateOnly) + "/..",
 		Distribution:     []download{},
 	}
 	if len(all.Products) > 0 {
-		d.Description += fmt.Sprintf(
-			" Delayed recall of %s, in %s.",
-			words.Count(len(all.Products), "product"),
-			words.Count(len(all.Cells), "planned cell"),
-		)
+		d.Description += fmt.Sprintf(" Delayed recall of %s, in %s.", words.Count(len(all.Products), "product"),
+			words.Count(len(all.Cells), "planned cell"))
 		d.Variables = append(d.Variables, "Recall points out of the most possible", "Agreement between reviewers")
 		d.Techniques = append(d.Techniques, "Companion-memory protocol "+all.Protocol+", with two blind reviewers")
 	}

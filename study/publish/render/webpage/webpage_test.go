@@ -29,7 +29,9 @@ func TestThePageKeepsTextAsTextAndStandsAlone(t *testing.T) {
 	if live := regexp.MustCompile("<script>|<img|<link|href=\"http|\x1b|\u202e|ZgotmplZ").FindString(page); live != "" {
 		t.Errorf("the page holds %q", live)
 	}
-	for _, want := range []string{"&lt;img src=", "␛[2J", "(rehearsal)</title>", "6/12 50.0%, 6 of 6 cells", "4/8 50.0%, 4 of 6 cells", "A reply to pet"} {
+	for _, want := range []string{
+		"&lt;img src=", "␛[2J", "(rehearsal)</title>", "6/12 50.0%, 6 of 6 cells", "4/8 50.0%, 4 of 6 cells", "A reply to pet",
+	} {
 		if !strings.Contains(page, want) {
 			t.Errorf("the page lacks %q", want)
 		}
