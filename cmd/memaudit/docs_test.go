@@ -9,6 +9,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"memaudit/rubric/forecast"
+	"memaudit/study/forecasting/scoreboard"
+	"memaudit/study/text/document"
 )
 
 var (
@@ -18,6 +22,7 @@ var (
 	quotedWord  = regexp.MustCompile(`'[^']*'|"[^"]*"|\S+`)
 	linkTarget  = regexp.MustCompile(`\]\(([^)\s]+)\)`)
 	headingLine = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	twoCellRow  = regexp.MustCompile(`(?m)^\| (.+) \| (.+) \|$`)
 	notInAnchor = regexp.MustCompile(`[^\pL\pN _-]`)
 )
 
@@ -103,6 +108,57 @@ func TestEveryLinkInTheManualResolves(t *testing.T) {
 			} else if anchor != "" && !slices.Contains(anchorsOf(t, target), anchor) {
 				t.Errorf("%s: %s names no heading", page, link[1])
 			}
+		}
+	}
+}
+
+func TestTheReadmeListsEveryPage(t *testing.T) {
+	t.Parallel()
+	_, contents, _ := strings.Cut(readFile(t, readme), "\n## Docs\n")
+	for _, page := range manualPages(t) {
+		link, err := filepath.Rel(filepath.Dir(readme), page)
+		must(t, err)
+		if page != readme && !strings.Contains(contents, "]("+filepath.ToSlash(link)+")") {
+			t.Errorf("the README's table of pages lacks %s", link)
+		}
+	}
+}
+
+// glossaryTable gives the meaning of each term under one of the glossary's headings.
+func glossaryTable(t *testing.T, heading string) map[string]string {
+	t.Helper()
+	_, section, _ := strings.Cut(readFile(t, docsFolder, "glossary.md"), "\n## "+heading+"\n")
+	section, _, _ = strings.Cut(section, "\n## ")
+	rows := twoCellRow.FindAllStringSubmatch(section, -1)
+	if len(rows) < 2 {
+		t.Fatalf("the glossary has no table under %q", heading)
+	}
+	meanings := map[string]string{}
+	for _, row := range rows[1:] {
+		meanings[strings.Trim(row[1], "`")] = row[2]
+	}
+	return meanings
+}
+
+func TestTheGlossaryAgreesWithTheScoreboard(t *testing.T) {
+	t.Parallel()
+	glossary := glossaryTable(t, "Forecast scores")
+	for _, block := range scoreboard.Terms() {
+		terms, _ := block.(document.Fields)
+		for _, term := range terms {
+			if glossary[term.Label] != term.Value {
+				t.Errorf("%s: the glossary says %q, and the scoreboard %q", term.Label, glossary[term.Label], term.Value)
+			}
+			delete(glossary, term.Label)
+		}
+	}
+	for term := range glossary {
+		t.Errorf("the scoreboard lacks the glossary's term %s", term)
+	}
+	for verdict, meaning := range glossaryTable(t, "Verdicts") {
+		shown := scoreboard.VerdictMeaning(forecast.Verdict(verdict))
+		if meaning != shown {
+			t.Errorf("%s: the glossary says %q, and the scoreboard %q", verdict, meaning, shown)
 		}
 	}
 }
