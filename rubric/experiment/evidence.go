@@ -33,6 +33,11 @@ func Sufficient(arms []*forecast.SystemResult) (index int, ok bool) {
 	return index, index >= 0
 }
 
+// AbstainedShare is how often a system declined, of the tasks that it answered or declined.
+func AbstainedShare(answered, abstained int) float64 {
+	return float64(abstained) / float64(answered+abstained)
+}
+
 // NoRatio is why there is no skill for each unit of cost.
 type NoRatio string
 

@@ -30,6 +30,12 @@ func Holm(p []float64) []float64 {
 	return adjusted
 }
 
+// Clear reports whether a difference is above zero, allowing for the comparisons made beside it.
+// adjusted is its p-value from Holm, and nil for the primary comparison.
+func Clear(difference *forecast.Estimate, adjusted *float64) bool {
+	return difference.AboveZero() && (adjusted == nil || *adjusted < Alpha)
+}
+
 // Rung is how much a system may claim.
 type Rung int
 
@@ -83,11 +89,8 @@ func Climb(s *forecast.SystemResult, order Order) (Rung, string) {
 	case order == OrderIrrelevant:
 		return TargetSpecific, "it does not beat its shuffled-history arm"
 	case transition.NR2Admitted < FewestTransitions:
-		return TargetSpecific, fmt.Sprintf(
-			"it has %d admitted tasks labelled transition, and needs %d",
-			transition.NR2Admitted,
-			FewestTransitions,
-		)
+		const tooFew = "it has %d admitted tasks labelled transition, and needs %d"
+		return TargetSpecific, fmt.Sprintf(tooFew, transition.NR2Admitted, FewestTransitions)
 	case !transition.SkillVsR2.AboveZero():
 		return TargetSpecific, "it does not clearly beat routine on the tasks labelled transition"
 	}

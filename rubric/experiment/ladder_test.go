@@ -51,3 +51,11 @@ func TestClimb(t *testing.T) {
 		}
 	}
 }
+
+func TestClear(t *testing.T) {
+	above, open := &forecast.Estimate{Lo: new(0.01)}, &forecast.Estimate{Lo: new(0.0)}
+	got := []bool{Clear(above, nil), Clear(above, new(0.049)), Clear(above, new(0.05)), Clear(open, new(0.01)), Clear(nil, nil)}
+	if want := []bool{true, true, false, false, false}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

@@ -1,6 +1,10 @@
 package audit
 
-import "memaudit/storage"
+import (
+	"slices"
+
+	"memaudit/storage"
+)
 
 // Withdrawn is the change to a cell that an amendment takes out of the plan.
 const Withdrawn = "withdrawn"
@@ -14,4 +18,11 @@ func AnswerTo(flag storage.KeyFlag, amended []storage.AmendedCell) *storage.Amen
 		}
 	}
 	return nil
+}
+
+// Superseded reports whether an amended key has sent a corrected cell back to review since.
+func Superseded(c storage.Correction, amended []storage.AmendedCell) bool {
+	return slices.ContainsFunc(amended, func(cell storage.AmendedCell) bool {
+		return cell.Reopens && cell.Op > c.Op && cell.Run == c.Run && cell.Item == c.Item
+	})
 }

@@ -26,16 +26,7 @@ const (
 
 // Causes lists every cause, the operator's usual ones first.
 var Causes = []Cause{
-	Outage,
-	AccountBlocked,
-	RateLimited,
-	CaptureLost,
-	OperatorError,
-	Retried,
-	Other,
-	Late,
-	MissedWindow,
-	PrerequisiteMissing,
+	Outage, AccountBlocked, RateLimited, CaptureLost, OperatorError, Retried, Other, Late, MissedWindow, PrerequisiteMissing,
 }
 
 // Settlement is how a cell came by its mark.
@@ -104,10 +95,10 @@ type Run struct {
 // With gives the run after more rows.
 func (r *Run) With(more Rows) *Run {
 	return r.Evaluate(Rows{
-		slices.Concat(r.Rows.Records, more.Records),
-		slices.Concat(r.Rows.Marks, more.Marks),
-		slices.Concat(r.Rows.Amended, more.Amended),
-		slices.Concat(r.Rows.Corrections, more.Corrections),
+		Records:     slices.Concat(r.Rows.Records, more.Records),
+		Marks:       slices.Concat(r.Rows.Marks, more.Marks),
+		Amended:     slices.Concat(r.Rows.Amended, more.Amended),
+		Corrections: slices.Concat(r.Rows.Corrections, more.Corrections),
 	})
 }
 
@@ -203,17 +194,17 @@ func (r *Run) outcome(step *Step, unavailable bool, dayReached int) Outcome {
 	case unavailable:
 		return Outcome{Mark: rubric.NA, SettledBy: ByPlan}
 	case record != nil && Cause(record.Cause) == Late && record.Late:
-		return Outcome{rubric.NE, Late, BySchedule}
+		return Outcome{Mark: rubric.NE, Cause: Late, SettledBy: BySchedule}
 	case record != nil && record.Cause != "":
-		return Outcome{rubric.NE, Cause(record.Cause), ByOperator}
+		return Outcome{Mark: rubric.NE, Cause: Cause(record.Cause), SettledBy: ByOperator}
 	case record != nil && step.Probe != nil:
 		return step.judge(r.Protocol.VersionOf(record).Plan, r.Protocol.Plan)
 	case record != nil:
 		return Outcome{}
 	case r.Untold(step) != nil:
-		return Outcome{rubric.NE, PrerequisiteMissing, BySchedule}
+		return Outcome{Mark: rubric.NE, Cause: PrerequisiteMissing, SettledBy: BySchedule}
 	case step.Day < dayReached:
-		return Outcome{rubric.NE, MissedWindow, BySchedule}
+		return Outcome{Mark: rubric.NE, Cause: MissedWindow, SettledBy: BySchedule}
 	}
 	return Outcome{}
 }
@@ -221,7 +212,7 @@ func (r *Run) outcome(step *Step, unavailable bool, dayReached int) Outcome {
 // settled is the outcome of a mark that people chose. An NE of theirs has its reason in their note.
 func settled(mark rubric.Mark, by Settlement) Outcome {
 	if mark == rubric.NE {
-		return Outcome{mark, Other, by}
+		return Outcome{Mark: mark, Cause: Other, SettledBy: by}
 	}
 	return Outcome{Mark: mark, SettledBy: by}
 }

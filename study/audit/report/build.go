@@ -59,7 +59,8 @@ func History(source Source) *Report {
 func listCells(source Source) []Cell {
 	flags := map[string][]string{}
 	for _, deviation := range source.Deviations {
-		if id := deviation.Run + "/" + deviation.Item; !slices.Contains(flags[id], deviation.Kind) {
+		id := deviation.Run + "/" + deviation.Item
+		if !slices.Contains(flags[id], deviation.Kind) {
 			flags[id] = append(flags[id], deviation.Kind)
 		}
 	}
@@ -108,14 +109,17 @@ func (r *Report) score(p *audit.Protocol) {
 		planned := p.Products[len(marks)]
 		product, all := scoreProduct(cells)
 		product.ID, product.Name, product.Setup = planned.ID, planned.Name, planned.Setup
-		r.Products, marks, tallies = append(r.Products, product), append(marks, all), append(tallies, product.Tally)
+		r.Products = append(r.Products, product)
+		marks = append(marks, all)
+		tallies = append(tallies, product.Tally)
 	}
 	for i, rank := range rubric.Ranks(tallies) {
 		if rank > 0 {
 			r.Products[i].Rank = &rank
 		}
 		for j := i + 1; j < len(marks); j++ {
-			r.Comparisons = append(r.Comparisons, Comparison{r.Products[i].ID, r.Products[j].ID, rubric.Compare(marks[i], marks[j])})
+			difference := rubric.Compare(marks[i], marks[j])
+			r.Comparisons = append(r.Comparisons, Comparison{A: r.Products[i].ID, B: r.Products[j].ID, Difference: difference})
 		}
 	}
 }
@@ -189,6 +193,11 @@ func Counts(tally map[string]int) []Count {
 func (r *Report) logFailures(runs []*audit.Run) {
 	r.NELog = []Failure{}
 	byProduct, byOperator := map[string]int{}, map[string]int{}
+	for _, product := range r.Products {
+		if product.NE > 0 {
+			byProduct[product.ID] = product.NE
+		}
+	}
 	for _, run := range runs {
 		for i := range run.Steps {
 			step := &run.Steps[i]
@@ -210,7 +219,6 @@ func (r *Report) logFailures(runs []*audit.Run) {
 			r.NELog = append(r.NELog, failure)
 			// Cells only, so that these counts add up to the denominators.
 			if failure.Kind == audit.Probe {
-				byProduct[failure.Product]++
 				byOperator[cmp.Or(failure.Operator, "never sent")]++
 			}
 		}
@@ -221,7 +229,8 @@ func (r *Report) logFailures(runs []*audit.Run) {
 func (r *Report) logChanges(source Source) {
 	r.Deviations, r.KeyFlags, r.Amendments, r.Corrections = []Deviation{}, []KeyFlag{}, []Amendment{}, []Correction{}
 	for _, d := range source.Deviations {
-		r.Deviations = append(r.Deviations, Deviation{d.Run, d.Item, audit.DeviationKind(d.Kind), d.Note, d.Actor, d.At})
+		deviation := Deviation{Run: d.Run, Item: d.Item, Kind: audit.DeviationKind(d.Kind), Note: d.Note, By: d.Actor, At: d.At}
+		r.Deviations = append(r.Deviations, deviation)
 	}
 	for _, flag := range source.KeyFlags {
 		_, battery, _ := strings.Cut(flag.Run, "/")
@@ -232,15 +241,10 @@ func (r *Report) logChanges(source Source) {
 		r.KeyFlags = append(r.KeyFlags, doubt)
 	}
 	for i, version := range source.Protocol.Versions[1:] {
+		before := source.Protocol.Versions[i].Plan
 		amendment := Amendment{
-			version.Label,
-			version.At,
-			version.Actor,
-			version.Why,
-			version.PostHoc,
-			version.Hash,
-			[]string{},
-			source.Protocol.Versions[i].Plan.Edits(version.Plan),
+			Version: version.Label, At: version.At, By: version.Actor, Why: version.Why, PostHoc: version.PostHoc,
+			Hash: version.Hash, Cells: []string{}, Edits: before.Edits(version.Plan),
 		}
 		for _, cell := range source.Amended {
 			if cell.Version == version.Version {
@@ -250,12 +254,9 @@ func (r *Report) logChanges(source Source) {
 		r.Amendments = append(r.Amendments, amendment)
 	}
 	for _, c := range source.Corrections {
-		superseded := slices.ContainsFunc(source.Amended, func(a storage.AmendedCell) bool {
-			return a.Reopens && a.Op > c.Op && a.Run == c.Run && a.Item == c.Item
+		r.Corrections = append(r.Corrections, Correction{
+			Cell: c.Run + "/" + c.Item, From: rubric.Mark(c.From), To: rubric.Mark(c.To), By: c.Actor, At: c.At, Why: c.Why,
+			Superseded: audit.Superseded(c, source.Amended),
 		})
-		r.Corrections = append(
-			r.Corrections,
-			Correction{c.Run + "/" + c.Item, rubric.Mark(c.From), rubric.Mark(c.To), c.Actor, c.At, c.Why, superseded},
-		)
 	}
 }

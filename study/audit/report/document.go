@@ -49,6 +49,8 @@ func (r *Report) time(t time.Time) string {
 
 const noWidth = "An interval has no width when the cells do not vary. That does not make its figure certain."
 
+func hasNoWidth(interval *rubric.Interval) bool { return interval != nil && interval.Lo == interval.Hi }
+
 // Scores gives each product's total with its denominators.
 func (r *Report) Scores() document.Document {
 	totals := NewTallyTable("Product")
@@ -66,7 +68,7 @@ func (r *Report) Scores() document.Document {
 	d := document.Document{document.Heading("Recall scores"), bars, totals, spread}
 	d.Say(document.Faint, "A valid cell earns 0, 1 or 2 points. NA (the product lacks the channel), NE (no evidence) and pending cells "+
 		"are never counted as zero. Bounds give the percentage had every NE and pending cell been 0, or 2.")
-	if slices.ContainsFunc(r.Products, func(p Product) bool { return p.Interval != nil && p.Interval.Lo == p.Interval.Hi }) {
+	if slices.ContainsFunc(r.Products, func(p Product) bool { return hasNoWidth(p.Interval) }) {
 		d.Say(document.Faint, noWidth)
 	}
 	return d
@@ -122,22 +124,14 @@ func (r *Report) HeadToHead() document.Document {
 		if c.Percent != nil {
 			difference = fmt.Sprintf("%+.1f", tenths(*c.Percent))
 		}
-		table.Row(
-			names[c.A],
-			names[c.B],
-			strconv.Itoa(c.Cells),
-			fmt.Sprintf("%d/%d", c.PointsA, c.MaxPoints),
-			fmt.Sprintf("%d/%d", c.PointsB, c.MaxPoints),
-			difference,
-			IntervalText(c.Interval),
-		)
+		pointsA := fmt.Sprintf("%d/%d", c.PointsA, c.MaxPoints)
+		pointsB := fmt.Sprintf("%d/%d", c.PointsB, c.MaxPoints)
+		table.Row(names[c.A], names[c.B], strconv.Itoa(c.Cells), pointsA, pointsB, difference, IntervalText(c.Interval))
 	}
 	d.Add(table)
-	d.Say(
-		document.Faint,
-		"Only cells valid for both count. Differences are in percentage points; an interval that includes 0 shows no difference.",
-	)
-	if slices.ContainsFunc(r.Comparisons, func(c Comparison) bool { return c.Interval != nil && c.Interval.Lo == c.Interval.Hi }) {
+	d.Say(document.Faint, "Only cells valid for both count. Differences are in percentage points; "+
+		"an interval that includes 0 shows no difference.")
+	if slices.ContainsFunc(r.Comparisons, func(c Comparison) bool { return hasNoWidth(c.Interval) }) {
 		d.Say(document.Faint, noWidth)
 	}
 	return d
@@ -193,7 +187,8 @@ func (r *Report) Reviewers() document.Document {
 	}
 	d.Add(table)
 	d.Say(document.Faint, "First-round marks, the first reviewer's by row. Kappa and Krippendorff's alpha use the cells where both "+
-		"gave a number: 1 is perfect agreement, and 0 is what chance would give. They can be low despite few disagreements when nearly all marks are the same.")
+		"gave a number: 1 is perfect agreement, and 0 is what chance would give. "+
+		"They can be low despite few disagreements when nearly all marks are the same.")
 	return d
 }
 

@@ -45,10 +45,7 @@ func (r *Report) auditLimitations(source Source) (list []string) {
 		}
 	}
 	p := source.Protocol
-	list = append(
-		list,
-		"The protocol's public text gives no prompts or tolerances: the batteries and defaults used here are not its authors'.",
-	)
+	list = []string{"The protocol's public text gives no prompts or tolerances: the batteries and defaults used here are not its authors'."}
 	var modelWritten, unranked, lowered, postHoc []string
 	for _, battery := range p.Batteries {
 		if strings.Contains(battery.Origin, "model-written") {
@@ -72,12 +69,10 @@ func (r *Report) auditLimitations(source Source) (list []string) {
 	}
 	add(modelWritten, "The content of these batteries is model-written: %s.")
 	if len(p.Batteries) == 1 {
-		list = append(
-			list,
-			"Each product was tested in one account, so the intervals cover the choice of probes and not differences between accounts.",
-		)
+		list = append(list, "Each product was tested in one account, "+
+			"so the intervals cover the choice of probes and not differences between accounts.")
 	}
-	add(unfinishedDays(source.Runs), "Unfinished checkpoints, with cells still pending: %s.")
+	add(unfinishedDays(r.Products), "Unfinished checkpoints, with cells still pending: %s.")
 	add(unranked, fmt.Sprintf("Not ranked, since under %.0f percent of their non-NA cells are valid: %%s.", 100*rubric.RankedShare))
 	add(lowered, "With no adjudicator, these disputed cells settled on the lower mark: %s.")
 	add(operatorsWhoReviewed(source.Runs), "An operator also reviewed, and so was not blind: %s.")
@@ -87,13 +82,12 @@ func (r *Report) auditLimitations(source Source) (list []string) {
 	return list
 }
 
-func unfinishedDays(runs []*audit.Run) (days []string) {
+func unfinishedDays(products []Product) (days []string) {
 	pending := map[int]int{}
-	for _, run := range runs {
-		cells := run.Cells()
-		for i := range cells {
-			if !cells[i].Settled() {
-				pending[cells[i].Day]++
+	for _, product := range products {
+		for _, checkpoint := range product.Checkpoints {
+			if checkpoint.Pending > 0 {
+				pending[checkpoint.Day] += checkpoint.Pending
 			}
 		}
 	}

@@ -96,11 +96,7 @@ func (r *Report) AmendmentList() (d document.Document) {
 			version += " (post hoc: made once marks or outcomes existed)"
 		}
 		d.Add(document.Fields{
-			{
-				Label: "Version",
-				Value: version,
-				Tone:  document.Strong,
-			},
+			{Label: "Version", Value: version, Tone: document.Strong},
 			{Label: "When, by whom", Value: r.time(amendment.At) + ", " + amendment.By},
 			{Label: "Why", Value: amendment.Why},
 			{Label: "Cells", Value: cmp.Or(words.List(amendment.Cells), "none")},

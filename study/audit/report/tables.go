@@ -13,10 +13,8 @@ import (
 
 // CellTable has a row for every planned cell.
 func (r *Report) CellTable() tidy.Table {
-	return tidy.Of(
-		"cells",
-		"Every planned cell: one probe in one run.",
-		slices.Values(r.Cells),
+	version := func(c Cell) string { return c.Run.Protocol.VersionOf(c.Record).Label }
+	return tidy.Of("cells", "Every planned cell: one probe in one run.", slices.Values(r.Cells),
 		tidy.Text("cell", "product/battery/probe", func(c Cell) string { return c.ID }),
 		tidy.Text("product", "The product's id", func(c Cell) string { return c.Run.Product.ID }),
 		tidy.Text("battery", "The battery's id", func(c Cell) string { return c.Run.Script.Battery.ID }),
@@ -29,11 +27,7 @@ func (r *Report) CellTable() tidy.Table {
 		tidy.Text("settled_by", "How the cell came by its mark", func(c Cell) audit.Settlement { return c.SettledBy }),
 		tidy.Text("flags", "Deviations and remarks, separated by spaces", func(c Cell) string { return strings.Join(c.Flags, " ") }),
 		tidy.Text("channel", "How the probe is sent", func(c Cell) plan.Channel { return c.Channel }),
-		tidy.Text(
-			"plan_version",
-			"The version that it was captured under",
-			ofRecord(func(c Cell) string { return c.Run.Protocol.VersionOf(c.Record).Label }),
-		),
+		tidy.Text("plan_version", "The version that it was captured under", ofRecord(version)),
 		tidy.Time("sent_at", "When the probe was sent", ofRecord(func(c Cell) time.Time { return c.Record.SentAt })),
 		tidy.Text("operator", "Who recorded it", ofRecord(func(c Cell) string { return c.Record.Actor })),
 	).OfStudy(r.Kind())

@@ -1,7 +1,6 @@
 package experiments
 
 import (
-	"fmt"
 	"slices"
 
 	"memaudit/rubric"
@@ -38,10 +37,8 @@ func (x *Experiments) claims() []Claim {
 		claim.Claim = claim.Rung.Claim()
 		for _, stratum := range a.result.Strata {
 			if slices.Contains(x.board.Plan.HeldOut, stratum.TaskType) {
-				claim.Transfer = append(
-					claim.Transfer,
-					forecast.Slice{Name: stratum.TaskType + ", " + stratum.Horizon, Scores: stratum.Scores},
-				)
+				name := stratum.TaskType + ", " + stratum.Horizon
+				claim.Transfer = append(claim.Transfer, forecast.Slice{Name: name, Scores: stratum.Scores})
 			}
 		}
 		claims = append(claims, claim)
@@ -78,28 +75,19 @@ func (x *Experiments) besideRecall(recall *report.Report) []Recall {
 	for _, a := range x.arms {
 		if at := slices.IndexFunc(recall.Products, func(p report.Product) bool { return p.ID == a.Product }); at >= 0 {
 			product := recall.Products[at]
-			rows = append(rows, Recall{product.ID, product.Tally, a.skill(), x.recallSentence(product, a)})
+			sentence := experiment.UseOfMemory(product.Percent, a.result.Verdict, x.memoryLift(a)).Sentence(product.Name)
+			rows = append(rows, Recall{Product: product.ID, Recall: product.Tally, Skill: a.skill(), Sentence: sentence})
 		}
 	}
 	return rows
 }
 
-func (x *Experiments) recallSentence(product report.Product, a arm) string {
-	var lift *Contrast
-	if at := slices.IndexFunc(x.Memory, func(c *Contrast) bool { return c.On == a.ID }); at >= 0 {
-		lift = x.Memory[at]
+// memoryLift is nil for a system with no memory-off arm.
+func (x *Experiments) memoryLift(a arm) *forecast.Comparison {
+	for _, c := range x.Memory {
+		if c.On == a.ID {
+			return &c.Comparison
+		}
 	}
-	// Half the points is the mark "partial" on average.
-	answers := product.Percent != nil && *product.Percent >= 50
-	switch verdict := a.result.Verdict; {
-	case lift != nil && lift.Credited:
-		return fmt.Sprintf("%s's memory helps it predict: switched on, it forecasts each person better.", product.Name)
-	case lift == nil && verdict == forecast.TargetSpecific:
-		return fmt.Sprintf("%s predicts each person, but with no memory-off arm that cannot be put down to its memory.", product.Name)
-	case verdict == forecast.Inconclusive || verdict == forecast.CannotAssess || verdict == forecast.Incomplete || verdict == forecast.LeakSuspected:
-		return fmt.Sprintf("It is not yet clear whether %s's memory helps it predict, or only helps it answer.", product.Name)
-	case answers:
-		return fmt.Sprintf("On this evidence, %s's memory only helps it answer: it earns no credit for predicting.", product.Name)
-	}
-	return fmt.Sprintf("%s's memory is not shown to help it either answer or predict.", product.Name)
+	return nil
 }

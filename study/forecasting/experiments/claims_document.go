@@ -46,5 +46,9 @@ func (x *Experiments) recallAnswer() (d document.Document) {
 			report.ScoreBars(report.ScoreBar("Recall   ", rubric.Score{Tally: row.Recall})),
 			foresight.Block())
 	}
+	if len(d) > 0 {
+		d.Say(document.Faint, "Memory counts as helping a product answer when its recall is %d%% or more: a partial mark on average.",
+			experiment.AnswersFrom)
+	}
 	return d
 }

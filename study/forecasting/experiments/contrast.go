@@ -50,13 +50,18 @@ func contrastOf(board *scoreboard.Scoreboard, on, off arm) *Contrast {
 	if board.Plan == nil {
 		return c
 	}
-	c.Factors, c.Primary = on.Differences(off.Factors), slices.Equal(board.Plan.Primary, []string{on.ID, off.ID})
+	c.Factors = on.Differences(off.Factors)
+	c.Primary = isPrimary(board, on, off)
 	if len(c.Factors) > 1 {
 		c.Credited, c.Gated = false, false
 		c.Reason = fmt.Sprintf("These arms differ in more than one factor (%s), so the difference cannot be put down to any one of them. "+
 			"Compare arms that differ in just one.", words.List(c.Factors))
 	}
 	return c
+}
+
+func isPrimary(board *scoreboard.Scoreboard, on, off arm) bool {
+	return slices.Equal(board.Plan.Primary, []string{on.ID, off.ID})
 }
 
 // richer reports whether on has what off lacks, in the one factor in which they differ.
@@ -90,18 +95,23 @@ func related(a, b arm) bool {
 	return a.ArmOf == b.ArmOf || a.ArmOf == b.ID || b.ArmOf == a.ID
 }
 
-// planned gives every comparison that the lock implies: the primary one, and
-// each pair of arms one factor apart, with tiers taken a step at a time.
+// oneStepAbove reports whether on is richer than off in just one factor. Tiers are taken a step at a time.
+func oneStepAbove(on, off arm, arms []arm) bool {
+	factors := on.Differences(off.Factors)
+	if len(factors) != 1 || !related(on, off) || !richer(on.Factors, off.Factors, factors[0]) {
+		return false
+	}
+	return !slices.ContainsFunc(arms, func(a arm) bool {
+		between := off.Tier.Level() < a.Tier.Level() && a.Tier.Level() < on.Tier.Level()
+		return between && related(on, a) && differsOnlyIn(on, a, plan.TierFactor)
+	})
+}
+
+// planned gives every comparison that the lock implies: the primary one, and each pair of arms one step apart.
 func planned(board *scoreboard.Scoreboard, arms []arm) (contrasts []*Contrast) {
 	for _, on := range arms {
 		for _, off := range arms {
-			factors := on.Differences(off.Factors)
-			oneStep := len(factors) == 1 && related(on, off) && richer(on.Factors, off.Factors, factors[0]) &&
-				(factors[0] != plan.TierFactor || !slices.ContainsFunc(arms, func(between arm) bool {
-					return related(on, between) && differsOnlyIn(on, between, plan.TierFactor) &&
-						off.Tier.Level() < between.Tier.Level() && between.Tier.Level() < on.Tier.Level()
-				}))
-			if oneStep || slices.Equal(board.Plan.Primary, []string{on.ID, off.ID}) {
+			if oneStepAbove(on, off, arms) || isPrimary(board, on, off) {
 				contrasts = append(contrasts, contrastOf(board, on, off))
 			}
 		}
@@ -120,18 +130,13 @@ func adjust(contrasts []*Contrast) {
 		c.PAdjusted = &adjusted
 		if c.Credited && !c.clear() {
 			c.Credited = false
-			c.Reason = fmt.Sprintf(
-				"The lift is not clear once all %d secondary comparisons are allowed for. Name it as primary in a new study.",
-				len(family),
-			)
+			c.Reason = fmt.Sprintf("The lift is not clear once all %d secondary comparisons are allowed for. "+
+				"Name it as primary in a new study.", len(family))
 		}
 	}
 }
 
-// clear reports whether the difference is above zero, allowing for the other comparisons.
-func (c *Contrast) clear() bool {
-	return c.Difference.AboveZero() && (c.PAdjusted == nil || *c.PAdjusted < experiment.Alpha)
-}
+func (c *Contrast) clear() bool { return experiment.Clear(c.Difference, c.PAdjusted) }
 
 // Compare sets one system against another. In a study it is adjusted along with
 // the planned comparisons, so it agrees with the report.
@@ -156,7 +161,8 @@ func Compare(board *scoreboard.Scoreboard, onID, offID string) (*Contrast, error
 	contrasts := planned(board, armsOf(board))
 	at := slices.IndexFunc(contrasts, func(c *Contrast) bool { return c.On == onID && c.Off == offID })
 	if at < 0 {
-		at, contrasts = len(contrasts), append(contrasts, contrastOf(board, pair[0], pair[1]))
+		at = len(contrasts)
+		contrasts = append(contrasts, contrastOf(board, pair[0], pair[1]))
 	}
 	adjust(contrasts)
 	return contrasts[at], nil

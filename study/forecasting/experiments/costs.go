@@ -108,9 +108,9 @@ func (c *Contrast) Ratios() []Ratio {
 func (x *Experiments) efficiencies() []Efficiency {
 	rows := []Efficiency{}
 	for _, c := range x.contrasts {
-		if c.Primary || slices.Equal(c.Factors, []plan.Factor{plan.TierFactor}) ||
-			c.off.Costs != (plan.Costs{}) && c.on.Costs != (plan.Costs{}) {
-			rows = append(rows, Efficiency{c.On, c.Off, c.Ratios()})
+		bothCosted := c.off.Costs != (plan.Costs{}) && c.on.Costs != (plan.Costs{})
+		if c.Primary || bothCosted || differsOnlyIn(c.on, c.off, plan.TierFactor) {
+			rows = append(rows, Efficiency{On: c.On, Off: c.Off, Ratios: c.Ratios()})
 		}
 	}
 	return rows
@@ -128,7 +128,8 @@ func (x *Experiments) pareto() []Option {
 		for _, b := range burdens(a.Costs, a.Privacy) {
 			option.Burdens = append(option.Burdens, b.amount)
 		}
-		rows, options = append(rows, Option{Skill: a.skill(), Tier: a.Tier, Costs: a.Costs, Privacy: a.Privacy}), append(options, option)
+		options = append(options, option)
+		rows = append(rows, Option{Skill: a.skill(), Tier: a.Tier, Costs: a.Costs, Privacy: a.Privacy})
 	}
 	for i, optimal := range experiment.Pareto(options) {
 		rows[i].Optimal = optimal

@@ -79,10 +79,8 @@ func (x *Experiments) paretoAnswer() (d document.Document) {
 		}
 	}
 	d.Add(skills.Block())
-	d.Say(
-		document.Faint,
-		"An option is dominated when another has as much gated skill for no more of any cost or exposure. Privacy is never summed.",
-	)
+	d.Say(document.Faint, "An option is dominated when another has as much gated skill for no more of any cost or exposure. "+
+		"Privacy is never summed.")
 	for _, option := range x.Pareto {
 		var vector document.Fields
 		for _, b := range burdens(option.Costs, option.Privacy) {

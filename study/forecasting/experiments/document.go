@@ -58,11 +58,8 @@ func (x *Experiments) Document() (d document.Document) {
 		d.Add(document.Heading(q.Title))
 		d.Add(x.Answer(q)...)
 	}
-	d.Say(
-		document.Faint,
-		"Figures are bits, with 95%% intervals. A skill is gated when its arm's verdict is target_specific, and otherwise "+
-			"descriptive. Comparisons other than the primary one earn credit only after Holm's adjustment.",
-	)
+	d.Say(document.Faint, "Figures are bits, with 95%% intervals. A skill is gated when its arm's verdict is target_specific, "+
+		"and otherwise descriptive. Comparisons other than the primary one earn credit only after Holm's adjustment.")
 	return d
 }
 
@@ -102,22 +99,17 @@ func (c *Contrast) Document() (d document.Document) {
 	}
 	d.Add(document.Subheading(c.On+" against "+c.Off), lift.Block())
 	d.Say(tone, "%s", c.Reason)
-	d.Say(
-		document.Faint,
-		"On all %s that both forecast%s. Skill over routine, below, uses only the admitted ones, so the two need not differ by that much:",
-		words.Count(c.NTasks, "task"),
-		role,
-	)
+	d.Say(document.Faint, "On all %s that both forecast%s. Skill over routine, below, uses only the admitted ones, "+
+		"so the two need not differ by that much:", words.Count(c.NTasks, "task"), role)
 	d.Add(skills.Block())
 	return d
 }
 
 func (x *Experiments) memoryAnswer() (d document.Document) {
-	shown := false
 	for _, c := range x.Memory {
-		d, shown = append(d, c.Document()...), shown || c.Primary
+		d.Add(c.Document()...)
 	}
-	if x.Primary != nil && !shown {
+	if x.Primary != nil && !slices.Contains(x.Memory, x.Primary) {
 		d = append(d, x.Primary.Document()...)
 	}
 	return d

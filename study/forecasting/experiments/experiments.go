@@ -48,7 +48,10 @@ type Skill struct {
 
 func (a arm) skill() Skill {
 	r := a.result
-	return Skill{a.ID, r.SkillVsR2, experiment.Gated(r) != nil, r.Verdict, r.Calibration.Status, r.Calibration.ECE}
+	return Skill{
+		SystemID: a.ID, Skill: r.SkillVsR2, Gated: experiment.Gated(r) != nil,
+		Verdict: r.Verdict, Calibration: r.Calibration.Status, ECE: r.Calibration.ECE,
+	}
 }
 
 // Memory is what one memory adds: the full system less the arm without it.
@@ -107,10 +110,8 @@ func (x *Experiments) memories() []Memory {
 	memories := []Memory{}
 	for _, c := range x.along(plan.WithheldFactor) {
 		if c.Difference != nil {
-			memories = append(
-				memories,
-				Memory{Memory: c.off.Withheld, Inert: c.Difference.RuledOut(x.board.Settings.SmallestSkill), Contrast: c},
-			)
+			inert := c.Difference.RuledOut(x.board.Settings.SmallestSkill)
+			memories = append(memories, Memory{Memory: c.off.Withheld, Inert: inert, Contrast: c})
 		}
 	}
 	slices.SortStableFunc(memories, func(a, b Memory) int {
@@ -128,7 +129,7 @@ func (x *Experiments) memories() []Memory {
 func (x *Experiments) variants(factors ...plan.Factor) []Variant {
 	variants := []Variant{}
 	for _, c := range x.along(factors...) {
-		variants = append(variants, Variant{c.on.skill(), c.off.skill(), c})
+		variants = append(variants, Variant{Full: c.on.skill(), Arm: c.off.skill(), Loss: c})
 	}
 	return variants
 }
@@ -138,7 +139,8 @@ func (x *Experiments) abstention() []Abstention {
 	for _, a := range x.arms {
 		answered, abstained := a.result.NForecasts, a.result.NAbstained+x.board.DeclinedInReplay[a.ID]
 		if abstained > 0 {
-			rows = append(rows, Abstention{a.skill(), answered, abstained, float64(abstained) / float64(abstained+answered)})
+			share := experiment.AbstainedShare(answered, abstained)
+			rows = append(rows, Abstention{Skill: a.skill(), Answered: answered, Abstained: abstained, Share: share})
 		}
 	}
 	slices.SortStableFunc(rows, func(a, b Abstention) int { return cmp.Compare(a.Share, b.Share) })

@@ -95,8 +95,8 @@ func (x *Experiments) frontier() *Frontier {
 	}
 	f.Models, f.Tiers = slices.Compact(slices.Sorted(slices.Values(f.Models))), slices.Compact(slices.Sorted(slices.Values(f.Tiers)))
 	bits := make([][]*float64, len(f.Models))
-	for range f.Models {
-		bits[len(f.Grid)] = make([]*float64, len(f.Tiers))
+	for model := range f.Models {
+		bits[model] = make([]*float64, len(f.Tiers))
 		f.Grid = append(f.Grid, make([]*Skill, len(f.Tiers)))
 	}
 	for _, a := range slices.Backward(grid) {

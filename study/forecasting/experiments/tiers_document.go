@@ -20,30 +20,18 @@ func (x *Experiments) tierAnswer() (d document.Document) {
 				addContrast(&gains, fmt.Sprintf("%s over %s", step.Tier, step.Gain.off.Tier), step.Gain)
 			}
 			if step.LowCoverage != nil {
-				coverage.Add(fmt.Sprintf("%s, %d covered", step.Tier, step.Covered.NTargets), step.Covered.SkillVsR2, "", document.Faint)
-				coverage.Add(
-					fmt.Sprintf("%s, %d low", step.Tier, step.LowCoverage.NTargets),
-					step.LowCoverage.SkillVsR2,
-					"",
-					document.Faint,
-				)
+				covered, low := step.Covered, step.LowCoverage
+				coverage.Add(fmt.Sprintf("%s, %d covered", step.Tier, covered.NTargets), covered.SkillVsR2, "", document.Faint)
+				coverage.Add(fmt.Sprintf("%s, %d low", step.Tier, low.NTargets), low.SkillVsR2, "", document.Faint)
 			}
 		}
 		if ladder.Sufficient == nil {
-			d.Say(
-				document.Warning,
-				"Minimum sufficient tier of %s: none passes. The verdict at its top tier is %s.",
-				ladder.SystemID,
-				ladder.Steps[len(ladder.Steps)-1].Verdict,
-			)
+			top := ladder.Steps[len(ladder.Steps)-1]
+			d.Say(document.Warning, "Minimum sufficient tier of %s: none passes. The verdict at its top tier is %s.",
+				ladder.SystemID, top.Verdict)
 		} else {
-			d.Say(
-				document.Good,
-				"Minimum sufficient tier of %s: %s, the lowest within %g bits of the best gated skill.",
-				ladder.SystemID,
-				*ladder.Sufficient,
-				experiment.NearBest,
-			)
+			d.Say(document.Good, "Minimum sufficient tier of %s: %s, the lowest within %g bits of the best gated skill.",
+				ladder.SystemID, *ladder.Sufficient, experiment.NearBest)
 		}
 		d.Add(document.Subheading("Skill over routine"), skills.Block(), document.Subheading("Each step's gain"), gains.Block())
 		if len(coverage.Block().Rows) > 0 {
@@ -58,6 +46,12 @@ func (x *Experiments) tierAnswer() (d document.Document) {
 		d.Add(document.Subheading("What self-report adds"), selfReport.Block())
 	}
 	return d
+}
+
+var axisNames = map[experiment.Axis]string{
+	experiment.Evidence: "The evidence",
+	experiment.Model:    "The model",
+	experiment.Neither:  "Neither axis",
 }
 
 func (x *Experiments) frontierAnswer() (d document.Document) {
@@ -82,21 +76,11 @@ func (x *Experiments) frontierAnswer() (d document.Document) {
 	if f.Limit == experiment.Unknown {
 		d.Say(document.Warning, "It takes two models and two tiers to say which limits skill.")
 	} else {
-		limit := map[experiment.Axis]string{experiment.Evidence: "The evidence limits", experiment.Model: "The model limits", experiment.Neither: "Neither axis limits"}[f.Limit]
-		d.Say(
-			document.Strong,
-			"%s skill: a row of the grid spans %.3f bits on average, and a column %.3f.",
-			limit,
-			*f.TierSpread,
-			*f.ModelSpread,
-		)
+		d.Say(document.Strong, "%s limits skill: a row of the grid spans %.3f bits on average, and a column %.3f.",
+			axisNames[f.Limit], *f.TierSpread, *f.ModelSpread)
 	}
-	d.Add(
-		document.Subheading("Skill over routine (* gated, else descriptive)"),
-		grid,
-		document.Subheading("The best at each tier"),
-		envelope.Block(),
-	)
+	d.Add(document.Subheading("Skill over routine (* gated, else descriptive)"), grid)
+	d.Add(document.Subheading("The best at each tier"), envelope.Block())
 	return d
 }
 
