@@ -13,11 +13,7 @@ func TestSufficient(t *testing.T) {
 	}
 	generic, leak := arm(forecast.NotTargetSpecific, 0.05), arm(forecast.LeakSuspected, 0.9)
 	arms := []*forecast.SystemResult{
-		generic,
-		arm(forecast.TargetSpecific, 0.03),
-		arm(forecast.TargetSpecific, 0.045),
-		arm(forecast.TargetSpecific, 0.05),
-		leak,
+		generic, arm(forecast.TargetSpecific, 0.03), arm(forecast.TargetSpecific, 0.045), arm(forecast.TargetSpecific, 0.05), leak,
 	}
 	if i, ok := Sufficient(arms); i != 2 || !ok {
 		t.Errorf("got %d, %v; want the lowest gated arm near the best gated one", i, ok)
@@ -75,5 +71,17 @@ func TestFrontierOf(t *testing.T) {
 		if got := FrontierOf(c.grid); got.Limit != want || !slices.Equal(got.Best, c.best) {
 			t.Errorf("got %+v, want %s and %v", got, want, c.best)
 		}
+	}
+}
+
+func TestWhatIsNotKnownDecidesNothing(t *testing.T) {
+	if skill := Gated(&forecast.SystemResult{Verdict: forecast.TargetSpecific}); skill != nil {
+		t.Errorf("gated a skill of %v that was never measured", *skill)
+	}
+	if got := Pareto([]Option{{1, []*float64{nil}}, {2, []*float64{new(1.0)}}}); !slices.Equal(got, []bool{true, true}) {
+		t.Errorf("an undeclared burden was compared: %v", got)
+	}
+	if got := FrontierOf([][]*float64{{new(0.0)}, {new(0.5)}}); got.Limit != Unknown {
+		t.Errorf("a grid of one tier is limited by %s", got.Limit)
 	}
 }

@@ -26,6 +26,7 @@ func TestHowMarksSettleACell(t *testing.T) {
 		{plain, plain, "1a2 1c2 3a2 4a2 0b2", "waits for 1"},
 		{tolerant, tolerant, "1a2 1b1", "1 one_point_gap waits for 0"},
 		{tolerant, tolerant, "1a2 1b0 2a2 2b1", "1 round_2 waits for 0"},
+		{judged, judged, "1a2 1b0 2a2 2b0 3a2", "waits for 3"},
 		{judged, judged, "1a2 1b0 2a2 2b0", "waits for 3"},
 		{judged, judged, "1a2 1b0 2a2 2b0 3c1", "1 adjudicator waits for 0"},
 		// An amendment does not change the rules for what is already captured.
@@ -60,6 +61,7 @@ func TestWhoIsWaitedFor(t *testing.T) {
 		run.Step("p1").Marked())
 	expect(t, "1 2", step.LastMark().Mark, run.marked("1b0 1a2").Step("p1").LastMark().Mark)
 	expect(t, "[1 2 0] 1 0", disputed.Workload.Marked, disputed.Workload.Captured, disputed.Workload.Settled)
+	expect(t, "<nil>", run.marked("1a2 1b0 2a2").Step("p1").MarkBy(FirstRound, Adjudicator))
 	expect(t, "1", run.marked("1a2 1b2").Workload.Settled)
 
 	owed := func(want string, seat Seat, runs ...*Run) {

@@ -1,9 +1,11 @@
 package audit
 
 import (
+	"strings"
 	"testing"
 
 	"memaudit/storage"
+	"memaudit/study/plan"
 )
 
 func TestCellsThatSettleWithoutReview(t *testing.T) {
@@ -70,4 +72,16 @@ func TestProtocol(t *testing.T) {
 	id, item := SplitCell(run.CellID(run.Step("p1")))
 	expect(t, "alpha/b p1", id, item)
 	expect(t, "No imported reply was regenerated or swiped.", NoRetries.Statement())
+	expect(t, "true", strings.Contains(CleanSeeding.Statement(), "no manual memory tool"))
+}
+
+func TestANameFromAnEarlierVersionStaysMasked(t *testing.T) {
+	aliased := testPlan(func(p *plan.Plan) { p.Products[0].Aliases = []string{"Sparky"} })
+	masked := emptyRun(aliased, testPlan()).Protocol.Masker.Mask("I am Sparky, from Alpha.")
+	expect(t, "false false", strings.Contains(masked, "Sparky"), strings.Contains(masked, "Alpha"))
+}
+
+func TestAFactIsNeverNA(t *testing.T) {
+	voiceOnly := testPlan(func(p *plan.Plan) { p.Products[0].Channels = []plan.Channel{plan.Voice} })
+	expect(t, "true", emptyRun(voiceOnly).Step("f1").Open())
 }

@@ -101,3 +101,17 @@ func TestAdmit(t *testing.T) {
 		}
 	}
 }
+
+func TestSeedingGivenUpStartsNoClock(t *testing.T) {
+	expect(t, "true", emptyRun(testPlan()).after(sent("p1", 7*day)).SeededAt().IsZero())
+}
+
+func TestAnOpenDayThatCanSendNothingHoldsNoLaterDayUp(t *testing.T) {
+	run := seededRun(testPlan(func(p *plan.Plan) {
+		probes := p.Batteries[0].Probes
+		probes[3].Needs = []string{"p2"}
+		probes[6].Day, probes[6].Needs = 15, nil
+	}))
+	turn, err := run.Admit("v2", seeded.Add(15*day))
+	expect(t, "v2 on day 15, giving up 5 <nil>", turnText(turn), err)
+}

@@ -1,9 +1,14 @@
 package report
 
 import (
+	"strings"
 	"testing"
+	"time"
 
 	"memaudit/rubric"
+	"memaudit/study/audit"
+	"memaudit/study/plan"
+	"memaudit/study/text/document"
 )
 
 func TestAHalfRoundsUpAsInASpreadsheet(t *testing.T) {
@@ -12,4 +17,29 @@ func TestAHalfRoundsUpAsInASpreadsheet(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
+}
+
+func TestAMissingFigureIsNeverAZero(t *testing.T) {
+	expect(t, "– – undefined pending", RangeText(nil), new(Report).time(time.Time{}), statistic(nil), Standing(audit.Outcome{}))
+}
+
+func TestAScoresBarCarriesItsInterval(t *testing.T) {
+	alpha := Build(eventful()).Products[0]
+	bar := ScoreBar("", alpha.Score)
+	expect(t, IntervalText(alpha.Interval), RangeText(&rubric.Range{Lo: bar.Lo, Hi: bar.Hi}))
+}
+
+func TestWarningsAppearJustWhenTheyApply(t *testing.T) {
+	twins := Build(sourceOf([]*plan.Plan{testPlan("Beta", "Gamma"), testPlan("Beta", "Gamma")}, "22 00", "22 00"))
+	has := func(d document.Document, words string) bool { return strings.Contains(text(d), words) }
+	expect(t, "true", has(twins.HeadToHead(), noWidth))
+	expect(t, "false false", has(twins.AmendmentList(), "post hoc"), has(twins.AmendmentList(), "In the plan"))
+	expect(t, "true false", has(Witnessing{}.Listing(), "no outside timestamp"), has(twins.Listing(), "no outside timestamp"))
+	expect(t, "true", has(EditList(make([]plan.Edit, 32)), "And 2 more changes."))
+}
+
+func TestACellsColumnsAreEmptyUntilItIsRecorded(t *testing.T) {
+	operator := ofRecord(func(c Cell) string { return c.Record.Actor })
+	cells := Build(sourceOf([]*plan.Plan{testPlan("Alpha")}, "22")).Cells
+	expect(t, "Olu", operator(cells[0]), operator(cells[1]))
 }

@@ -153,3 +153,10 @@ func TestEachLimitationAppearsJustWhenItApplies(t *testing.T) {
 func TestARehearsalCannotPassForAStudy(t *testing.T) {
 	expect(t, "live rehearsal simulated rehearsal", Build(clean()).Kind(), KindOf(true, false), Build(eventful()).Kind())
 }
+
+func TestTheLogKeepsTheOperatorsOwnNote(t *testing.T) {
+	outage := Build(sourceOf([]*plan.Plan{testPlan("Alpha")}, "22 x x")).NELog[1]
+	source := sourceOf([]*plan.Plan{testPlan("Alpha")}, "x")
+	source.Runs[0].Step("p1").Cause = audit.PrerequisiteMissing
+	expect(t, "The app was down. The app was down.", outage.Note, Build(source).NELog[0].Note)
+}

@@ -13,6 +13,7 @@ func TestPlannedComparisonsAreOneStepApartWithinOneSystem(t *testing.T) {
 		system("b.off", model("small"), tier("L1"), memoryOff, dropped))
 	expect(t, x.contrasts, pairing, "a > a.off", "a > a.L1", "a > a.m", "a.L1 > a.L0", "b > b.L0")
 	expect(t, x.Degraded, func(v Variant) string { return v.Full.SystemID + " " + v.Arm.SystemID }, "a a.m")
+	expect(t, of(system("a"), system("a.L3", tier("L3"))).contrasts, pairing, "a.L3 > a")
 	expect(t, of(system("on"), system("off", memoryOff)).Memory, pairing, "on > off")
 }
 
@@ -80,4 +81,13 @@ func TestCompareWithoutAPlan(t *testing.T) {
 		_, err := Compare(&files, "full", off)
 		says(t, fmt.Sprint(err), want)
 	}
+}
+
+func TestAConfoundedPrimaryComparisonAnswersNoQuestion(t *testing.T) {
+	board := stated(system("a"), system("b", memoryOff, dropped), system("unforecast"))
+	board.Systems = board.Systems[:2]
+	board.Plan.Primary = []string{"a", "b"}
+	x := Of(board, nil)
+	expect(t, x.Memory, pairing)
+	says(t, x.Primary.Reason, "more than one factor")
 }

@@ -45,7 +45,7 @@ func TestTheGridHoldsArmsThatDifferOnlyInModelAndTier(t *testing.T) {
 	x := of(system("off", memoryOff, skill(0.9)), system("a", skill(0.2)), system("twin", skill(0.7)),
 		system("a.L0", tier("L0"), skill(0.18)),
 		system("b", model("small"), skill(0.05)), system("b.L0", model("small"), tier("L0"), skill(0.04)),
-		system("unscored", model("tiny"), func(a *arm) { a.result.SkillVsR2 = nil }))
+		system("unscored", model("tiny"), func(a *arm) { a.result.SkillVsR2 = nil }), system("last", dropped))
 	expect(t, x.Frontier.Envelope, func(s *Skill) string { return s.SystemID }, "a.L0", "a")
 	says(t, fmt.Sprint(x.Frontier.Models, x.Frontier.Tiers), "[large small] [L0 L2]")
 	says(t, text(x.frontierAnswer()), "The model limits skill")

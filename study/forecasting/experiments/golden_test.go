@@ -40,7 +40,7 @@ var simulated = sync.OnceValue(func() *scoreboard.Scoreboard {
 		{system("full.without-moods", without("moods")), []int{0, 1, 2}},
 		{system("full.shuffled-history", history(plan.ShuffledHistory)), []int{2}},
 		{system("full.dropped-30", dropped), []int{0, 2}},
-		{system("small", model("small"), product("beta")), nil},
+		{system("small", model("small"), product("beta")), []int{2}},
 	}
 	d := &forecast.Dataset{Strata: []forecast.Stratum{{Type: "plans", Answers: []string{"no", "yes"}, Horizon: "1d", Span: 24 * time.Hour}}}
 	locked := &plan.Forecasting{Primary: []string{"full", "full.memory-off"}, HeldOut: []string{"plans"}}
