@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"errors"
 	"math"
 	"sync/atomic"
 	"time"
@@ -9,7 +10,9 @@ import (
 	"charm.land/huh/v2"
 
 	"memaudit/study"
+	"memaudit/study/input"
 	"memaudit/study/input/table"
+	"memaudit/study/refuse"
 )
 
 // task is slow work under way.
@@ -81,30 +84,42 @@ func (c *computed[T]) refresh(e env, label string, work func(study.Progress) (T,
 	})
 }
 
-// reading is slowly for work on a file with dates. It asks for their order only if the file leaves it open.
+// reading is slowly for work on a user's file. It asks for the encoding, or the order of dates, only if the file leaves it open.
 func reading[T any](label string, work func(table.Options) (T, error), then func(T) effect) effect {
-	var order table.DateOrder
+	options := table.Options{Encoding: input.Ask}
 	type result struct {
-		value     T
-		ambiguous bool
+		value T
+		open  error
 	}
 	var attempt effect
+	again := func() effect { return all(pop, attempt) }
 	attempt = slowly(label, func(progress study.Progress) (r result, err error) {
-		r.value, err = work(table.Options{DateOrder: order, Progress: progress})
-		if table.NeedsDateOrder(err) {
-			return result{ambiguous: true}, nil
+		o := options
+		o.Progress = progress
+		r.value, err = work(o)
+		if errors.Is(err, refuse.AmbiguousDate) || errors.Is(err, refuse.UnknownEncoding) && o.Encoding == input.Ask {
+			return result{open: err}, nil
 		}
 		return r, err
 	}, func(r result) effect {
-		if !r.ambiguous {
+		switch {
+		case r.open == nil:
 			return then(r.value)
+		case errors.Is(r.open, refuse.UnknownEncoding):
+			name := "windows-1252"
+			named := func() effect {
+				options.Encoding = input.Encoding(name)
+				return again()
+			}
+			return all(recoverTop, ask("This file is not UTF-8", named, func() []*huh.Group {
+				known := func(name string) error { return input.Encoding(name).Validate() }
+				return group(field("Its encoding", "Excel in Western Europe and the Americas saves windows-1252.", &name).Validate(known))
+			}))
 		}
-		return all(recoverTop, ask("Day or month first?", func() effect { return all(pop, attempt) }, func() []*huh.Group {
-			return group(huh.NewSelect[table.DateOrder]().Title("In this file, 03/04 could be either. Which is it?").Value(&order).Options(
-				huh.NewOption(
-					"3 April: the day comes first",
-					table.DayFirst,
-				),
+		return all(recoverTop, ask("Day or month first?", again, func() []*huh.Group {
+			order := huh.NewSelect[table.DateOrder]().Title("In this file, 03/04 could be either. Which is it?").Value(&options.DateOrder)
+			return group(order.Options(
+				huh.NewOption("3 April: the day comes first", table.DayFirst),
 				huh.NewOption("March 4: the month comes first", table.MonthFirst),
 			))
 		}))

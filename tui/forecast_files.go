@@ -41,10 +41,8 @@ var recordKinds = []recordKind{
 			return forecasting.Enrol(s, "", path, o)
 		}},
 	{
-		tasksKind,
-		"the questions to forecast",
-		"task_id, participant_id, task_type, forecast_time, resolution_time; subject is optional",
-		forecasting.Issue,
+		tasksKind, "the questions to forecast",
+		"task_id, participant_id, task_type, forecast_time, resolution_time; subject is optional", forecasting.Issue,
 	},
 	{forecastsKind, "to seal before the deadline", "system_id, task_id, and p_ANSWER for each answer, such as p_complete", sealing(false)},
 	{"Gaps", "times when nobody observed; load them before the events", "participant_id, start, end, reason",
@@ -52,10 +50,8 @@ var recordKinds = []recordKind{
 			return forecasting.Resolve(s, forecasting.Resolution{Gaps: path}, o)
 		}},
 	{
-		eventsKind,
-		"what happened, which resolves the tasks that are due",
-		"participant_id, time, kind, and the task's subject if it has one",
-		nil,
+		eventsKind, "what happened, which resolves the tasks that are due",
+		"participant_id, time, kind, and the task's subject if it has one", nil,
 	},
 	{"Outcomes", "resolved elsewhere", "task_id, observed_answer, resolver",
 		func(s *study.Study, path string, o table.Options) (forecasting.Receipt, error) {
@@ -63,16 +59,12 @@ var recordKinds = []recordKind{
 		}},
 	{"Past forecasts", "too late to seal, so labelled retrospective", "system_id, task_id, and p_ANSWER for each answer", sealing(true)},
 	{
-		"Evidence",
-		"what a forecaster that you run may read",
-		"evidence_id, participant_id, time, tier, text; memory is optional",
+		"Evidence", "what a forecaster that you run may read", "evidence_id, participant_id, time, tier, text; memory is optional",
 		forecasting.AddEvidence,
 	},
 	{
-		"Manifests",
-		"what evidence there was, with coverage and consent",
-		"participant_id, evidence_tier, evidence_start_time, evidence_end_time, modalities, synthetic",
-		forecasting.AddManifests,
+		"Manifests", "what evidence there was, with coverage and consent",
+		"participant_id, evidence_tier, evidence_start_time, evidence_end_time, modalities, synthetic", forecasting.AddManifests,
 	},
 }
 
@@ -103,30 +95,20 @@ func loadRecords(e env, board *forecasting.Board) effect {
 	chosen := slices.IndexFunc(recordKinds, func(kind recordKind) bool { return kind.name == suggested })
 	return ask("Load a file", func() effect {
 		kind := recordKinds[chosen]
-		return all(
-			recoverTop,
-			askPath(kind.name, "File: CSV, xlsx or JSON Lines", "Its columns: "+kind.columns+".", "", func(path string) effect {
+		return all(recoverTop, askPath(kind.name, "File: CSV, xlsx or JSON Lines", "Its columns: "+kind.columns+".",
+			"", func(path string) effect {
 				if kind.name == eventsKind {
 					return resolveTasks(e, forecasting.Resolution{Events: path})
 				}
 				return reading("Loading", func(o table.Options) (forecasting.Receipt, error) { return kind.load(e.study, path, o) }, loaded)
-			}),
-		)
+			}))
 	}, func() []*huh.Group {
 		var options []huh.Option[int]
 		for i, kind := range recordKinds {
 			options = append(options, huh.NewOption(document.Pad(kind.name, 16)+kind.about, i))
 		}
-		return group(
-			huh.NewSelect[int]().Title(
-				"What does it hold?",
-			).Description(
-				"The Plan screen lists the systems, answers and kinds of event.",
-			).Options(
-				options...).Value(
-				&chosen,
-			),
-		)
+		return group(huh.NewSelect[int]().Title("What does it hold?").
+			Description("The Plan screen lists the systems, answers and kinds of event.").Options(options...).Value(&chosen))
 	})
 }
 
@@ -136,13 +118,14 @@ func loaded(receipt forecasting.Receipt) effect {
 
 // resolveTasks asks before any task gets its default answer.
 func resolveTasks(e env, r forecasting.Resolution) effect {
-	var order table.DateOrder
+	var settled table.Options
 	resolve := slowly("Resolving", func(progress study.Progress) (forecasting.Receipt, error) {
-		return forecasting.Resolve(e.study, r, table.Options{DateOrder: order, Progress: progress})
+		settled.Progress = progress
+		return forecasting.Resolve(e.study, r, settled)
 	}, loaded)
 	return reading("Loading", func(o table.Options) (forecasting.Receipt, error) {
 		preview := r
-		preview.Preview, order = true, o.DateOrder
+		preview.Preview, settled = true, o
 		return forecasting.Resolve(e.study, preview, o)
 	}, func(preview forecasting.Receipt) effect {
 		if preview.Defaulted == 0 {

@@ -53,6 +53,7 @@ func (c amendCmd) Run(g *globals) error {
 		if err != nil {
 			return err
 		}
+		warn(amended.DecodingWarnings())
 		return c.change(g, s, true, func(op *study.Op) (*study.Change, error) { return op.Amend(amended, c.Why) })
 	})
 }

@@ -13,7 +13,7 @@ import (
 type importCmd struct {
 	RunID    string         `arg:"" name:"run" help:"product/battery."`
 	Files    []string       `arg:"" name:"file" help:"Chat exports, or ZIP archives of them."`
-	Format   chatlog.Format `placeholder:"NAME" help:"chatgpt, claude, sillytavern, characterai, whatsapp, telegram or table; else it is detected."`
+	Format   chatlog.Format `placeholder:"NAME" help:"One of ${chat_formats}; else it is detected."`
 	Timezone string         `placeholder:"ZONE" help:"The zone of times that carry none, such as Europe/Berlin."`
 	tableFlags
 	MissingAsNE     bool `name:"missing-as-ne" help:"Log an item that the chat passes over as NE, and go on."`

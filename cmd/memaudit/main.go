@@ -10,6 +10,8 @@ import (
 	completion "github.com/jotaen/kong-completion"
 	"github.com/posener/complete"
 
+	"memaudit/study/audit/importer/chatlog"
+	"memaudit/study/input"
 	"memaudit/study/refuse"
 )
 
@@ -78,12 +80,13 @@ func release() string { return cmp.Or(version, "(built without make)") }
 func main() { os.Exit(run(os.Args[1:])) }
 
 func newParser(root *cli) *kong.Kong {
+	chatFormats, _ := chatlog.Formats()
 	return kong.Must(root,
 		kong.Name("memaudit"),
 		kong.Description("Tests the claim that an AI remembers you. With no command, it opens the console."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
 		kong.PostBuild(addExamples),
-		kong.Vars{"version": "memaudit " + release()},
+		kong.Vars{"version": "memaudit " + release(), "chat_formats": chatFormats},
 	)
 }
 
@@ -105,6 +108,7 @@ func run(args []string) int {
 	if err != nil {
 		return exitCode(usageError(err.Error()))
 	}
+	input.Named = root.Encoding
 	return exitCode(ctx.Run(&root.globals))
 }
 

@@ -88,6 +88,7 @@ func (c planEditCmd) Run(g *globals) error {
 		if err := s.SaveDraft(draft); err != nil {
 			return err
 		}
+		warn(draft.DecodingWarnings())
 		warnOfErrors(draft)
 		return done(g, saved{OK: true}, "Saved the draft.")
 	})

@@ -66,6 +66,7 @@ func (c newCmd) Run(g *globals) (err error) {
 		if err != nil {
 			return err
 		}
+		warn(options.Plan.DecodingWarnings())
 		next = "memaudit -s " + c.File + " lock"
 	}
 	if err := study.Create(c.File, options); err != nil {

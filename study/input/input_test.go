@@ -1,20 +1,48 @@
 package input
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"memaudit/study/refuse"
 )
 
 func TestDecode(t *testing.T) {
-	long := strings.Repeat("a", sniffed-1)
-	for i, data := range []string{
-		"aé", "\xef\xbb\xbfaé", "a\xe9", "\xff\xfea\x00\xe9\x00", "a\x00\xe9\x00", "\xfe\xff\x00a\x00\xe9", "\x00a\x00\xe9",
-		long + "é", long + "aaa\xe9",
+	long := strings.Repeat("a", 2*chunk-1)
+	for i, c := range []struct {
+		data        string
+		named       Encoding
+		want, warns string
+	}{
+		{data: "aé", want: "é"}, {data: long + "é", want: "é"}, {data: "\ufeffaé", named: "koi8-r", want: "é"},
+		{data: "\xff\xfea\x00\xe9\x00", named: "utf-8", want: "é"}, {data: "\xfe\xff\x00a\x00\xe9", want: "é"},
+		{data: "a\x00\xe9\x00", want: "é"}, {data: "\x00a\x00b", want: "b"},
+		{data: "\xe9", named: "windows-1251", want: "й"}, {data: "\xe9", named: "utf-8", want: "\ufffd"},
+		{data: long + "\xe9", want: "é", warns: "--encoding"},
+		{data: "Zoë\xe9\xe9", want: "ZoÃ«éé", warns: "--encoding"},
+		{data: "Zoë \xff", want: "Zoë \ufffd", warns: "not UTF-8 (1)"},
+		{data: "\xff" + long + "Zoë", want: "\ufffd" + long + "Zoë", warns: "not UTF-8 (1)"},
 	} {
-		if got := strings.TrimLeft(string(Decode([]byte(data))), "a"); got != "é" {
-			t.Errorf("case %d: got %q", i, got)
+		text, warnings := Decode("f", []byte(c.data), c.named)
+		told := strings.Join(warnings, "")
+		if got := strings.TrimLeft(string(text), "a"); got != c.want || !strings.Contains(told, c.warns) ||
+			(told == "") != (c.warns == "") {
+			t.Errorf("case %d: got %.40q, %q", i, got, warnings)
+		}
+	}
+}
+
+func TestAskRefusesOnlyWhatWouldBeGuessed(t *testing.T) {
+	for data, want := range map[string]bool{"Zo\xeb": true, "Zoë\xff": false, ZIP + "\xff": false} {
+		f, err := Spool("f", strings.NewReader(data), Ask)
+		if errors.Is(err, refuse.UnknownEncoding) != want {
+			t.Errorf("%q: %v", data, err)
+		}
+		if err == nil {
+			f.Close()
 		}
 	}
 }

@@ -38,7 +38,7 @@ func (f *Findings) Refusal() error {
 
 // Check applies every rule that a plan must meet.
 func (p *Plan) Check() Findings {
-	f := Findings{Errors: []string{}, Warnings: []string{}}
+	f := Findings{Errors: []string{}, Warnings: append([]string{}, p.decoding...)}
 	if strings.TrimSpace(p.Title) == "" {
 		f.fail("title: the study has none; give it one")
 	}

@@ -77,9 +77,11 @@ func Load(path string, earlier *Plan) (*Plan, error) {
 // Parse is Load for text in memory; battery paths are relative to folder.
 func Parse(name string, data []byte, folder string, earlier *Plan) (*Plan, error) {
 	p := new(Plan)
+	data, warnings := input.Decode(name, data, "")
 	if err := decodeYAML(name, data, p); err != nil {
 		return nil, err
 	}
+	p.decoding = warnings
 	return p, p.Complete(folder, earlier)
 }
 
@@ -102,7 +104,7 @@ func (p *Plan) Complete(folder string, earlier *Plan) error {
 			if !filepath.IsAbs(path) {
 				path = filepath.Join(folder, path)
 			}
-			loaded, err := loadBattery(path)
+			loaded, err := p.loadBattery(path)
 			if err != nil {
 				return err
 			}
@@ -117,11 +119,16 @@ func (p *Plan) Complete(folder string, earlier *Plan) error {
 	return err
 }
 
-func loadBattery(path string) (Battery, error) {
+// DecodingWarnings say where the encoding of the plan's files had to be guessed.
+func (p *Plan) DecodingWarnings() []string { return p.decoding }
+
+func (p *Plan) loadBattery(path string) (Battery, error) {
 	data, err := input.ReadBytes(path, "a battery", MaxFileSize)
 	if err != nil {
 		return Battery{}, err
 	}
+	data, warnings := input.Decode(path, data, "")
+	p.decoding = append(p.decoding, warnings...)
 	return parseBattery(path, data)
 }
 

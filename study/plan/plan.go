@@ -31,6 +31,9 @@ type Plan struct {
 	Limitations []string     `yaml:"limitations,omitempty" json:"limitations,omitempty"`
 	Forecasting *Forecasting `yaml:"forecasting,omitempty" json:"forecasting,omitempty"`
 	Batteries   []Battery    `yaml:"batteries,omitempty" json:"batteries,omitempty"`
+
+	// decoding holds the warnings from reading the plan's files.
+	decoding []string
 }
 
 // Product is one companion product under test.

@@ -28,7 +28,6 @@ var strayMark = regexp.MustCompile("(?m)^```|^[ -]*(?:\\w+:)?\u00a0")
 // decodeYAML reads one document strictly. It checks the shape itself first,
 // since the library's messages speak of Go types and not of the file.
 func decodeYAML[T any](name string, data []byte, into *T) error {
-	data = input.Decode(data)
 	if at := strayMark.FindSubmatchIndex(data); at != nil {
 		return refuse.Because("%s, line %d: a code fence or a no-break space is no part of YAML", name,
 			1+bytes.Count(data[:at[1]], []byte("\n"))).

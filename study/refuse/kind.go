@@ -14,5 +14,6 @@ const (
 
 // About a user's file.
 const (
-	AmbiguousDate Kind = "ambiguous date"
+	AmbiguousDate   Kind = "ambiguous date"
+	UnknownEncoding Kind = "unknown encoding"
 )

@@ -3,6 +3,7 @@
 package refuse
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -67,11 +68,19 @@ const shownProblems = 20
 type Problems struct {
 	shown []string
 	total int
+	// first is the first fault that has a kind.
+	first *Error
 }
 
-// Add notes one fault, which should name its place.
+// Add notes one fault, which should name its place. A refusal among args lends the whole its kind and remedy.
 func (p *Problems) Add(format string, args ...any) {
 	p.total++
+	for _, arg := range args {
+		err, _ := arg.(error)
+		if fault, ok := As(err); ok && fault.Kind != "" {
+			p.first = cmp.Or(p.first, fault)
+		}
+	}
 	if p.total <= shownProblems {
 		p.shown = append(p.shown, fmt.Sprintf(format, args...))
 	}
@@ -81,6 +90,7 @@ func (p *Problems) Add(format string, args ...any) {
 func (p *Problems) Merge(later Problems) {
 	p.shown = append(p.shown, later.shown[:min(len(later.shown), shownProblems-len(p.shown))]...)
 	p.total += later.total
+	p.first = cmp.Or(p.first, later.first)
 }
 
 // Count is the number of faults so far.
@@ -99,5 +109,9 @@ func (p *Problems) Refusal(what, remedy string) error {
 	if p.total == 1 {
 		noun = "problem"
 	}
-	return Because("%s: %d %s", what, p.total, noun).Listing(details).Hint("%s", remedy)
+	refusal := Because("%s: %d %s", what, p.total, noun).Listing(details)
+	if p.first != nil {
+		return refusal.Of(p.first.Kind).Hint("%s", p.first.Remedy)
+	}
+	return refusal.Hint("%s", remedy)
 }

@@ -1,10 +1,12 @@
 package records
 
 import (
-	"bytes"
+	"bufio"
+	"errors"
 	"io"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"unsafe"
 )
@@ -25,41 +27,29 @@ type block struct {
 	done  chan struct{}
 }
 
-// splitter cuts a stream at line ends.
-type splitter struct {
-	source io.Reader
-	size   int
-	tail   []byte
-	// ended is set after the last block, and failed too if the stream did not simply end.
-	ended, failed bool
-}
-
-func (s *splitter) next(data []byte) []byte {
-	data = append(data[:0], s.tail...)
-	for {
-		start := len(data)
-		data = slices.Grow(data, s.size)[:start+s.size]
-		n, err := io.ReadFull(s.source, data[start:])
-		data = data[:start+n]
-		if err == io.EOF || err == io.ErrUnexpectedEOF {
-			s.ended = true
-			return data
-		}
-		if end := bytes.LastIndexByte(data, '\n') + 1; err == nil && end > 0 {
-			s.tail = append(s.tail[:0], data[end:]...)
-			return data[:end]
-		}
-		if err != nil || len(data) > longestOrdinary {
-			s.ended, s.failed = true, true
-			return data[:0]
-		}
+// nextBlock reads size bytes and the rest of their last line. The last block comes with io.EOF.
+func nextBlock(in *bufio.Reader, data []byte, size int) ([]byte, error) {
+	data = slices.Grow(data[:0], size+in.Size())[:size]
+	n, err := io.ReadFull(in, data)
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		err = io.EOF
 	}
+	data = data[:n]
+	for more := err == nil; more; more = errors.Is(err, bufio.ErrBufferFull) && len(data) < size+longestOrdinary {
+		var rest []byte
+		rest, err = in.ReadSlice('\n')
+		data = append(data, rest...)
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	return data, err
 }
 
-// scan decodes JSON Lines on every core, and visits the records in file order until
+// scan decodes JSON Lines or CSV on every core, and visits the records in file order until
 // a line is not ordinary. It returns the number of lines that it got through, and
-// whether that was all. progress is told the size of each block.
-func scan(source io.Reader, size int, k *kind, visit func(*record), progress func(bytes int)) (lines int, whole bool) {
+// whether that was all.
+func scan(source io.Reader, size int, k *kind, visit func(*record)) (lines int, whole bool) {
 	workers := min(runtime.GOMAXPROCS(0), mostWorkers)
 	depth := 4 * workers
 	work := make(chan *block, depth)
@@ -75,15 +65,26 @@ func scan(source io.Reader, size int, k *kind, visit func(*record), progress fun
 			}
 		})
 	}
-	split := splitter{source: source, size: size}
+	in := bufio.NewReader(source)
+	head, _ := in.Peek(in.Size()) // Any error comes again.
+	first, _, complete := strings.Cut(string(head), "\n")
+	h := readHeader(strings.TrimSuffix(first, "\r"), k)
+	if h != nil {
+		if !complete {
+			return 0, false
+		}
+		_, _ = in.Discard(len(first) + 1)
+		lines++
+	}
+	var ended error
 	waiting := make(chan *block, depth)
 	start := func(b *block) {
-		b.data = split.next(b.data)
+		b.data, ended = nextBlock(in, b.data, size)
 		work <- b
 		waiting <- b
 	}
-	for len(waiting) < depth && !split.ended {
-		start(&block{decoder: newDecoder(k), done: make(chan struct{}, 1)})
+	for len(waiting) < depth && ended == nil {
+		start(&block{decoder: newDecoder(k, h), done: make(chan struct{}, 1)})
 	}
 	for len(waiting) > 0 {
 		b := <-waiting
@@ -96,10 +97,9 @@ func scan(source io.Reader, size int, k *kind, visit func(*record), progress fun
 		if !b.whole {
 			return lines, false
 		}
-		progress(len(b.data))
-		if !split.ended {
+		if ended == nil {
 			start(b)
 		}
 	}
-	return lines, !split.failed
+	return lines, errors.Is(ended, io.EOF)
 }

@@ -54,11 +54,7 @@ func (f *Forecast) Align(answers []string) (problem string) {
 // system_id, task_id and the probabilities (or abstain) are needed. f and its
 // slices are reused, but its strings may be kept. What visit passes to fault
 // joins the refusal.
-func EachForecast(
-	path string,
-	o table.Options,
-	visit func(f *Forecast, fault func(field, format string, args ...any)),
-) (warnings []string, err error) {
+func EachForecast(path string, o table.Options, visit func(f *Forecast, fault faultFunc)) (warnings []string, err error) {
 	var f Forecast
 	var answers []string
 	kept, spellings := interned{}, horizons{}

@@ -12,7 +12,7 @@ import (
 // read. They return notOrdinary for a fault or a rarity, and pass it on if given it.
 const notOrdinary = -1
 
-// deepestOrdinary is well short of the limit on nesting, which study/table enforces.
+// deepestOrdinary is well short of the limit on nesting, which the table reader enforces.
 const deepestOrdinary = 16
 
 // mostKeys bounds the search for a repeated key in one object, which is quadratic.

@@ -1,6 +1,7 @@
 package records
 
 import (
+	"encoding/csv"
 	"slices"
 	"strings"
 	"time"
@@ -10,7 +11,7 @@ import (
 	"memaudit/study/input/table"
 )
 
-// longestOrdinary is short of the limit, so that study/table judges whatever comes near it.
+// longestOrdinary is short of the limit, so that the table reader judges whatever comes near it.
 const longestOrdinary = table.MaxRecord - 16
 
 // decoder turns ordinary lines into records, whose lists share its few buffers.
@@ -25,6 +26,10 @@ type decoder struct {
 	keys   []key
 	faulty bool
 	fault  faultFunc
+	// header is nil for JSON Lines. cells reads each line from unsplit.
+	header  *header
+	cells   *csv.Reader
+	unsplit strings.Reader
 }
 
 // key is a member's name, with its text up to the value.
@@ -33,8 +38,12 @@ type key struct {
 	field       field
 }
 
-func newDecoder(k *kind) *decoder {
-	d := &decoder{kind: k}
+func newDecoder(k *kind, h *header) *decoder {
+	d := &decoder{kind: k, header: h}
+	if h != nil {
+		d.cells = csv.NewReader(&d.unsplit)
+		d.cells.Comma, d.cells.FieldsPerRecord, d.cells.ReuseRecord = h.separator, len(h.columns), true
+	}
 	d.fault = func(string, string, ...any) { d.faulty = true }
 	return d
 }
@@ -64,8 +73,19 @@ func (d *decoder) decode(block string) (lines int, whole bool) {
 }
 
 func (d *decoder) line(s string, r *record) bool {
+	decode := (*decoder).object
+	if d.header != nil {
+		decode = (*decoder).row
+	}
+	d.faulty = !decode(d, s, r) || r.given&d.kind.needs != d.kind.needs
+	if !d.faulty {
+		r.check(d.kind, d.fault)
+	}
+	return !d.faulty
+}
+
+func (d *decoder) object(s string, r *record) bool {
 	var seen fieldSet
-	d.faulty = false
 	restStart := len(d.rest)
 	i, more := enter(s, 0, '{', '}')
 	for n, expected := 0, true; more; n++ {
@@ -78,24 +98,23 @@ func (d *decoder) line(s string, r *record) bool {
 		start := skipSpace(s, i+len(k.spelt))
 		if k.field != otherField {
 			i = d.value(s, start, k.field, r)
-		} else if i = skipValue(s, start, 1); d.kind.keepsRest && i != notOrdinary {
-			d.rest = appendMember(d.rest, restStart, k.spelt[:len(k.name)+2], s[start:i])
+		} else {
+			i = skipValue(s, start, 1)
+			if d.kind.keepsRest && i != notOrdinary {
+				d.rest = appendMember(d.rest, restStart, k.spelt[:len(k.name)+2], s[start:i])
+			}
 		}
 		i, more = advance(s, i, '}')
-	}
-	if skipSpace(s, i) != len(s) || r.given&d.kind.needs != d.kind.needs {
-		return false
 	}
 	if len(d.rest) > restStart {
 		d.rest = append(d.rest, '}')
 		r.rest = slices.Clip(d.rest[restStart:])
 	}
-	r.check(d.kind, d.fault)
-	return !d.faulty
+	return skipSpace(s, i) == len(s)
 }
 
 // appendMember adds to the JSON object that begins, or is to begin, at start.
-func appendMember[V string | []byte](object []byte, start int, quotedName string, value V) []byte {
+func appendMember(object []byte, start int, quotedName, value string) []byte {
 	mark := byte(',')
 	if len(object) == start {
 		mark = '{'

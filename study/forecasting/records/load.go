@@ -25,8 +25,9 @@ type readFunc func(path string, k *kind, o table.Options, visit func(*record, fa
 
 func load(forecasts, outcomes string, o table.Options, read readFunc) (*forecast.Dataset, []string, error) {
 	b, progress := newBuilder(forecasts), o.Progress
-	first, second := float64(regularSize(forecasts)+1), float64(regularSize(outcomes)+1)
-	o.Progress = share(progress, 0, first/(first+second))
+	// There are several forecasts to each outcome.
+	const forecastsShare = 0.8
+	o.Progress = share(progress, 0, forecastsShare)
 	warnings, err := read(forecasts, &forecastsToScore, o, b.addForecast)
 	if err != nil {
 		return nil, nil, err
@@ -37,13 +38,10 @@ func load(forecasts, outcomes string, o table.Options, read readFunc) (*forecast
 	b.ledgers = nil
 	warnings = b.repeats.warn(warnings, forecasts, "an exact repeat counts once")
 	warnings = b.retimed.warn(warnings, forecasts, "where systems give one task different forecast times, the latest is used")
-	warnings = b.abstained.warn(
-		warnings,
-		forecasts,
-		"an abstention counts as a missing forecast, since no seal shows that it came before the outcome",
-	)
+	const unsealed = "an abstention counts as a missing forecast, since no seal shows that it came before the outcome"
+	warnings = b.abstained.warn(warnings, forecasts, unsealed)
 
-	o.Progress = share(progress, first/(first+second), 1)
+	o.Progress = share(progress, forecastsShare, 1)
 	later, err := read(outcomes, &outcomesToScore, o, b.addOutcome)
 	if err != nil {
 		return nil, nil, err

@@ -37,11 +37,8 @@ func (b *builder) addOutcome(r *record, fault faultFunc) {
 func (b *builder) addHistory(r *record, fault faultFunc) {
 	for _, f := range [...]field{participantID, taskType, resolutionTime} {
 		if !r.given.has(f) {
-			fault(
-				names[f],
-				"is missing: nobody forecast task %q, and as history it needs participant_id, task_type and resolution_time",
-				r.text[taskID],
-			)
+			const needs = "as history it needs participant_id, task_type and resolution_time"
+			fault(names[f], "is missing: nobody forecast task %q, and %s", r.text[taskID], needs)
 			return
 		}
 	}

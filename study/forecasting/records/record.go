@@ -1,6 +1,5 @@
-// Package records reads files of forecasts and outcomes. Ordinary JSON Lines
-// are decoded on every core; anything else, and every fault, goes through
-// study/table. docs/reference/forecast-files.md describes the formats.
+// Package records reads files of forecasts and outcomes. Ordinary JSON Lines and CSV
+// are decoded on every core; anything else, and every fault, goes through the table reader.
 package records
 
 import (

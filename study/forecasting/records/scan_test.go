@@ -8,24 +8,55 @@ import (
 	"strings"
 	"testing"
 
+	"memaudit/study/input"
 	"memaudit/study/input/table"
+	"memaudit/study/refuse"
 )
 
 func readByTableAlone(path string, k *kind, o table.Options, visit func(*record, faultFunc)) ([]string, error) {
-	return readRows(path, k, o, &scanned{}, visit)
+	file, err := input.OpenFile(path, o.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return readRows(file, k, o, 0, refuse.Problems{}, visit)
 }
 
+const soundCSV = "system_id,participant_id,task_id,task_type,forecast_time,resolution_time,answer_space,p_yes,p_no\n" +
+	"s,ann,t1,reply,2026-01-01T08:00:00Z,2026-01-02T08:00:00Z,no|yes,0.7,0.3\n" +
+	"z,ann,t1,reply,2026-01-01T08:00:00Z,2026-01-02T08:00:00Z,,0.5,0.5\n"
+
+func TestScannerTakesOrdinaryCSV(t *testing.T) {
+	var p []float64
+	lines, whole := scan(strings.NewReader(soundCSV), 50, &forecastsToScore, func(r *record) { p = append(p, r.p...) })
+	if !whole || lines != 3 || !slices.Equal(p, []float64{0.3, 0.7, 0.5, 0.5}) {
+		t.Errorf("%d lines, whole %v, %v", lines, whole, p)
+	}
+}
+
+// The table reader decodes JSON with encoding/json, so this holds the scanner to the library.
 func FuzzScannerAgreesWithTable(f *testing.F) {
 	for _, members := range []string{
-		`"series": "caf\u00e9 \"x\""`, `"series": " padded "`, `"series": 17`, `"series": 1.5`, `"series": null`, `"series": "\ud800"`, "\"series\": \"\xe9\"",
-		`"Series": "a"`, `"taskid": "t"`, `"task_id": "t7"`, `"p_yes": 0.5`, `"x": 1, "x": 2`, `"x": {"y": [1, -2.5e3, true, null, "\n"]}`, `"x": 01`, `"x": null`, `"x": ""`,
-		`"x": ` + strings.Repeat("[", 70) + strings.Repeat("]", 70), `"answer_space": []`, `"answer_space": ["no", "late", "yes"]`, `"answer_space": ["no", 1]`,
+		`"series": "caf\u00e9 \"x\""`, `"series": " padded "`, `"series": 17`, `"series": 1.5`, `"series": null`,
+		`"series": "\ud800"`, "\"series\": \"\xe9\"",
+		`"Series": "a"`, `"taskid": "t"`, `"task_id": "t7"`, `"p_yes": 0.5`, `"x": 1, "x": 2`, `"x": {"y": [1, -2.5e3, true, null, "\n"]}`,
+		`"x": 01`, `"x": null`, `"x": ""`,
+		`"x": ` + strings.Repeat("[", 70) + strings.Repeat("]", 70), `"answer_space": []`, `"answer_space": ["no", "late", "yes"]`,
+		`"answer_space": ["no", 1]`,
 		`"abstain": false`, `"abstain": true`, `"timezone": "Asia/Tokyo", "case": "Routine", "evidence_tier": "l6"`,
-		`"evidence_cutoff_time": "2026-01-01T09:00:00.5+05:30"`, `"evidence_cutoff_time": "2026-01-01 07:00"`, `"evidence_cutoff_time": "1066-01-01T07:00:00Z"`,
+		`"evidence_cutoff_time": "2026-01-01T09:00:00.5+05:30"`, `"evidence_cutoff_time": "2026-01-01 07:00"`,
+		`"evidence_cutoff_time": "1066-01-01T07:00:00Z"`,
 	} {
 		f.Add(join(soundForecast, with(rival(), members), edit(soundForecast, "t1", "t2")), join(soundOutcome, with(soundHistory, members)))
 	}
 	f.Add(edit(join(soundForecast, "", rival("0.7", "7e-1", "0.2", "0.20000000000000001")), "\n", "\r\n"), "")
+	for _, change := range [][]string{
+		{"", ""}, {",", "\t"}, {",", ";"}, {"\n", "\r\n"}, {"\n", "\r"}, {"ann", `"a,""n"`}, {"ann", "\"a\nn\""},
+		{"ann", " Zo\xeb "}, {"0.7", "70%"},
+		{"no|yes", `"[""no"", ""yes""]"`}, {"no|yes", "null"}, {"T08:00:00Z", " 08:00:00+01:00"}, {"Z", ""}, {"p_no", "P no"}, {"z,", "s,"},
+	} {
+		f.Add(edit(soundCSV, change...), edit("task_id,observed_answer\nt1,YES\ntask_id,observed_answer\n", change...))
+	}
 	f.Add(soundForecast+soundForecast, soundOutcome+",")
 	f.Fuzz(func(t *testing.T, forecastText, outcomeText string) {
 		forecasts, outcomes := save(t, "f.jsonl", forecastText), save(t, "o.jsonl", outcomeText)
@@ -76,7 +107,7 @@ func TestScannerTakesOrdinaryLinesWhereverBlocksEnd(t *testing.T) {
 			if r.line != last {
 				t.Errorf("line %d came as %d", last, r.line)
 			}
-		}, func(int) {})
+		})
 		if !whole || lines != 40 || last != 40 {
 			t.Errorf("blocks of %d: %d lines, %d records, whole %v", size, lines, last, whole)
 		}
@@ -86,7 +117,7 @@ func TestScannerTakesOrdinaryLinesWhereverBlocksEnd(t *testing.T) {
 func TestDecodingAllocatesNothing(t *testing.T) {
 	var text strings.Builder
 	writeStudy(&text, &strings.Builder{}, 5, 5)
-	d := newDecoder(&forecastsToSeal)
+	d := newDecoder(&forecastsToSeal, nil)
 	if allocations := testing.AllocsPerRun(5, func() { d.decode(text.String()) }); allocations > 0 || len(d.records) != 100 {
 		t.Errorf("%v allocations for %d records", allocations, len(d.records))
 	}

@@ -1,6 +1,7 @@
 package records
 
 import (
+	"bufio"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -14,16 +15,15 @@ import (
 	"memaudit/study/input/table"
 )
 
-// folderToScore makes the test binary score that folder and exit, so that its
+// asScorer makes the test binary score the two files that it is given and exit, so that its
 // peak memory owes nothing to the making of the files.
-const folderToScore = "MEMAUDIT_BENCH_FOLDER"
+const asScorer = "MEMAUDIT_BENCH_SCORE"
 
 func TestMain(m *testing.M) {
-	folder := os.Getenv(folderToScore)
-	if folder == "" {
+	if os.Getenv(asScorer) == "" {
 		os.Exit(m.Run())
 	}
-	if err := scoreFolder(folder); err != nil {
+	if err := scoreFiles(); err != nil {
 		fmt.Fprintln(os.Stderr, told(err))
 		os.Exit(1)
 	}
@@ -31,14 +31,14 @@ func TestMain(m *testing.M) {
 
 type figures struct{ Load, Fit, Score, PeakMB float64 }
 
-func scoreFolder(folder string) error {
+func scoreFiles() error {
 	var f figures
 	last := time.Now()
 	lap := func() (seconds float64) {
 		seconds, last = time.Since(last).Seconds(), time.Now()
 		return seconds
 	}
-	d, _, err := Load(filepath.Join(folder, "forecasts.jsonl"), filepath.Join(folder, "outcomes.jsonl"), table.Options{})
+	d, _, err := Load(os.Args[1], os.Args[2], table.Options{})
 	if err != nil {
 		return err
 	}
@@ -66,23 +66,41 @@ func BenchmarkScoreFiles(b *testing.B) {
 	for _, forecasts := range []int{100_000, 1_000_000} {
 		b.Run(fmt.Sprint(forecasts), func(b *testing.B) {
 			folder := saveStudy(b, forecasts)
-			for b.Loop() {
-				child := exec.CommandContext(b.Context(), os.Args[0])
-				child.Env, child.Stderr = append(os.Environ(), folderToScore+"="+folder), os.Stderr
-				printed, err := child.Output()
-				if err != nil {
-					b.Fatal(err)
-				}
-				var f figures
-				if err := json.Unmarshal(printed, &f); err != nil {
-					b.Fatal(err)
-				}
-				b.ReportMetric(f.Load, "load-s")
-				b.ReportMetric(f.Fit, "fit-s")
-				b.ReportMetric(f.Score, "score-s")
-				b.ReportMetric((child.ProcessState.UserTime() + child.ProcessState.SystemTime()).Seconds(), "cpu-s")
-				b.ReportMetric(f.PeakMB, "peak-MB")
+			saveAsCSV(b, folder)
+			for _, form := range []string{"jsonl", "csv", "pipe"} {
+				b.Run(form, func(b *testing.B) { benchmarkScore(b, folder, form) })
 			}
 		})
+	}
+}
+
+func benchmarkScore(b *testing.B, folder, form string) {
+	extension := strings.Replace(form, "pipe", "jsonl", 1)
+	forecasts, outcomes := filepath.Join(folder, "forecasts."+extension), filepath.Join(folder, "outcomes."+extension)
+	for b.Loop() {
+		child := exec.CommandContext(b.Context(), os.Args[0], forecasts, outcomes)
+		child.Env, child.Stderr = append(os.Environ(), asScorer+"=1"), os.Stderr
+		if form == "pipe" {
+			file, err := os.Open(forecasts)
+			if err != nil {
+				b.Fatal(err)
+			}
+			b.Cleanup(func() { _ = file.Close() })
+			// Given anything but a file, exec makes a pipe.
+			child.Args[1], child.Stdin = "-", bufio.NewReader(file)
+		}
+		printed, err := child.Output()
+		if err != nil {
+			b.Fatal(err)
+		}
+		var f figures
+		if err := json.Unmarshal(printed, &f); err != nil {
+			b.Fatal(err)
+		}
+		b.ReportMetric(f.Load, "load-s")
+		b.ReportMetric(f.Fit, "fit-s")
+		b.ReportMetric(f.Score, "score-s")
+		b.ReportMetric((child.ProcessState.UserTime() + child.ProcessState.SystemTime()).Seconds(), "cpu-s")
+		b.ReportMetric(f.PeakMB, "peak-MB")
 	}
 }

@@ -2,7 +2,6 @@ package table
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"io"
 	"regexp"
@@ -79,13 +78,13 @@ func (s *splitter) quoted(text string, size *int) (cell, rest string, err error)
 // findSeparator takes the one under which the header looks best.
 func (r *reader) findSeparator() (separator string, best search, err error) {
 	candidates := []string{",", ";", "\t", "|"}
-	declared := sepLine.FindSubmatch(bytes.TrimSpace(r.src.head()))
+	declared := sepLine.FindSubmatch(r.src.Head())
 	if declared != nil {
 		candidates = []string{string(declared[1])}
 	}
 	for _, candidate := range candidates {
 		var s search
-		split := splitter{lines: newLines(r.src.text(nil)), separator: candidate}
+		split := splitter{lines: newLines(r.src.Text(nil)), separator: candidate}
 		for {
 			line, cells, err := split.next()
 			if errors.Is(err, bufio.ErrTooLong) && line == split.lines.number && !best.found {
@@ -112,7 +111,7 @@ func (r *reader) readDelimited() error {
 	}
 	r.decimalComma = separator == ";"
 	rows := grid{r, header.line}
-	split := splitter{lines: newLines(r.src.text(r.options.Progress)), separator: separator}
+	split := splitter{lines: newLines(r.src.Text(r.options.Progress)), separator: separator}
 	for {
 		line, cells, err := split.next()
 		switch {

@@ -11,7 +11,9 @@ import (
 )
 
 func FuzzRead(f *testing.F) {
-	for _, seed := range []string{cleanCSV, first + "\n" + second, "[" + first + "]", `{"a":[` + first + "]}", "sep=;\rtask_id;at\r\"a\r\"\"\";1/2/26", "{,\n,"} {
+	for _, seed := range []string{
+		cleanCSV, first + "\n" + second, "[" + first + "]", `{"a":[` + first + "]}", "sep=;\rtask_id;at\r\"a\r\"\"\";1/2/26", "{,\n,",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, content string) {
@@ -23,16 +25,15 @@ func FuzzRead(f *testing.F) {
 }
 
 func FuzzParseTime(f *testing.F) {
-	for _, seed := range []string{"2026-03-04T06:00:00+01:00", "Wed, 4 Mar 2026 06:00:00 GMT", "4.3.26, 6:00", "20260304T060000Z", "3/14/2026 6 p.m."} {
+	for _, seed := range []string{
+		"2026-03-04T06:00:00+01:00", "Wed, 4 Mar 2026 06:00:00 GMT", "4.3.26, 6:00", "20260304T060000Z", "3/14/2026 6 p.m.",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		if at, _, err := ParseTime(text, ""); err == nil {
-			if again, zoned, err := ParseTime(
-				at.UTC().Format(time.RFC3339Nano),
-				"",
-			); at.Year() > 0 && at.Year() < 9999 &&
-				(err != nil || !zoned || !again.Equal(at)) {
+			again, zoned, err := ParseTime(at.UTC().Format(time.RFC3339Nano), "")
+			if at.Year() > 0 && at.Year() < 9999 && (err != nil || !zoned || !again.Equal(at)) {
 				t.Errorf("%v became %v, %v", at, again, err)
 			}
 		}

@@ -14,32 +14,16 @@ const headerSearch = 100
 
 // names matches headers to field names, whatever their case and punctuation.
 type names struct {
-	needed  []string
-	aliases map[string]string
-	cache   map[string]string
-}
-
-func newNames(spec Spec) *names {
-	n := &names{needed: spec.Needed, aliases: map[string]string{}, cache: map[string]string{}}
-	for spelling, name := range spec.Aliases {
-		n.aliases[squash(spelling)] = squash(name)
-	}
-	return n
+	needed []string
+	cache  map[string]string
 }
 
 func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
-func squash(label string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(label), isSeparator), "")
-}
-
 func (n *names) key(label string) string {
 	key, cached := n.cache[label]
 	if !cached {
-		key = squash(label)
-		if name, ok := n.aliases[key]; ok {
-			key = name
-		}
+		key = strings.Join(strings.FieldsFunc(strings.ToLower(label), isSeparator), "")
 		if len(n.cache) < 4096 {
 			n.cache[strings.Clone(label)] = key
 		}
@@ -55,14 +39,15 @@ func (n *names) missing(labels []string) []string {
 	})
 }
 
-func trim(text string) string {
+// Trim drops the white space and invisible marks around a cell.
+func Trim(text string) string {
 	if n := len(text); n == 0 || text[0] > ' ' && text[0] < utf8.RuneSelf && text[n-1] > ' ' && text[n-1] < utf8.RuneSelf {
 		return text
 	}
 	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' })
 }
 
-func filled(cell string) bool { return trim(cell) != "" }
+func filled(cell string) bool { return Trim(cell) != "" }
 
 // search looks for the header among the first rows of a grid.
 type search struct {
@@ -126,9 +111,9 @@ func (g grid) take(line int, cells []string) {
 		}
 	}
 	if line == g.headerLine || g.repeatsHeader(cells) {
-		g.row.fields, g.row.columns = g.row.fields[:0], map[string][]int{}
+		g.row.fields = g.row.fields[:0]
 		for _, cell := range cells {
-			g.row.fields = append(g.row.fields, field{label: trim(cell), key: g.names.key(cell)})
+			g.row.fields = append(g.row.fields, field{label: Trim(cell), key: g.names.key(cell)})
 		}
 		return
 	}
@@ -150,11 +135,12 @@ func (g grid) take(line int, cells []string) {
 // repeatsHeader allows for joined files, whose columns may differ.
 func (g grid) repeatsHeader(cells []string) bool {
 	if needed := g.names.needed; len(needed) > 1 {
-		at := g.row.indexes(needed[0])
+		key := g.names.key(needed[0])
+		first := g.row.fields[slices.IndexFunc(g.row.fields, func(f field) bool { return f.key == key })].label
 		// The cheap test comes first, since every row pays for it.
-		return len(at) > 0 && slices.ContainsFunc(cells, func(cell string) bool {
-			return strings.EqualFold(trim(cell), g.row.fields[at[0]].label)
+		return slices.ContainsFunc(cells, func(cell string) bool {
+			return strings.EqualFold(Trim(cell), first)
 		}) && len(g.names.missing(cells)) == 0
 	}
-	return slices.EqualFunc(cells, g.row.fields, func(cell string, f field) bool { return strings.EqualFold(trim(cell), f.label) })
+	return slices.EqualFunc(cells, g.row.fields, func(cell string, f field) bool { return strings.EqualFold(Trim(cell), f.label) })
 }

@@ -2,6 +2,8 @@ package table
 
 import (
 	"bufio"
+	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
 	"strings"
@@ -9,42 +11,41 @@ import (
 	"memaudit/study/refuse"
 )
 
-// framer cuts JSON text into values and counts lines, without holding the file.
+// framer steps over the punctuation between records, where it allows the commas that
+// people leave in and encoding/json does not, and counts lines. It never holds the file.
 type framer struct {
-	in     *bufio.Reader
-	line   int
-	offset int
-	last   byte
-	err    error
+	in           *bufio.Reader
+	line, offset int
+	last         byte
+	err          error
 }
 
-func newFramer(in io.Reader) *framer { return &framer{in: bufio.NewReaderSize(in, headSize), line: 1} }
-
-func (f *framer) peek() (byte, bool) {
-	next, err := f.in.Peek(1)
-	f.err = err
-	if err != nil {
-		return 0, false
-	}
-	return next[0], true
+func newFramer(in io.Reader) *framer {
+	return &framer{in: bufio.NewReaderSize(in, 2*MaxRecord), line: 1}
 }
 
-func (f *framer) advance() {
-	b, _ := f.in.ReadByte() // peek reports errors.
-	if b == '\r' || b == '\n' && f.last != '\r' {
-		f.line++
+func (f *framer) skip(n int) {
+	for range n {
+		b, _ := f.in.ReadByte() // at reports errors.
+		if b == '\r' || b == '\n' && f.last != '\r' {
+			f.line++
+		}
+		f.last = b
 	}
-	f.last = b
-	f.offset++
+	f.offset += n
 }
 
 // at skips white space and gives the byte that follows, or 0.
 func (f *framer) at() byte {
-	for {
-		if b, ok := f.peek(); !ok || strings.IndexByte(jsonSpace, b) < 0 {
-			return b
+	for ; ; f.skip(1) {
+		next, err := f.in.Peek(1)
+		f.err = err
+		if err != nil {
+			return 0
 		}
-		f.advance()
+		if strings.IndexByte(jsonSpace, next[0]) < 0 {
+			return next[0]
+		}
 	}
 }
 
@@ -52,28 +53,26 @@ func (f *framer) accept(b byte) bool {
 	if f.at() != b {
 		return false
 	}
-	f.advance()
+	f.skip(1)
 	return true
 }
 
 func (f *framer) atEnd() bool { return f.at() == 0 && errors.Is(f.err, io.EOF) }
 
-// value reads the next value, unchecked. It stops just past the limit.
+// value reads the next value, or as far as its first fault. It stops just past the limit.
 func (f *framer) value() string {
-	var text strings.Builder
-	var n nesting
-	for f.at(); text.Len() <= MaxRecord; {
-		b, ok := f.peek()
-		if !ok || n.ends(b) {
-			break
-		}
-		text.WriteByte(b)
-		f.advance()
-		if n.depth == 0 && (b == '}' || b == ']') && !n.inString {
-			break
-		}
+	f.at()
+	ahead, _ := f.in.Peek(MaxRecord + 1)
+	decoder := json.NewDecoder(bytes.NewReader(ahead))
+	err := decoder.Decode(new(json.RawMessage))
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		ahead = ahead[:syntax.Offset]
+	} else if err == nil {
+		ahead = ahead[:decoder.InputOffset()]
 	}
-	return text.String()
+	text := string(ahead)
+	f.skip(len(text))
+	return text
 }
 
 // array visits the values of the array that comes next, and reports whether it is whole.
@@ -97,15 +96,15 @@ type shape struct {
 }
 
 func (r *reader) probe() (s shape) {
-	f := newFramer(r.src.text(nil))
+	f := newFramer(r.src.Text(nil))
 	f.accept('{')
 	first := f.line
 	for !f.accept('}') {
-		key := f.value()
-		if !f.accept(':') {
+		var key string
+		if json.Unmarshal([]byte(f.value()), &key) != nil || !f.accept(':') {
 			return s
 		}
-		s.keys = append(s.keys, plain(key))
+		s.keys = append(s.keys, key)
 		if f.at() != '[' {
 			if value := f.value(); value == "" || len(value) > MaxRecord {
 				return s
@@ -113,7 +112,7 @@ func (r *reader) probe() (s shape) {
 		} else if !r.probeArray(f, &s) {
 			return s
 		}
-		if len(s.keys) > headSize || !f.accept(',') && f.at() != '}' {
+		if len(s.keys) > 1<<16 || !f.accept(',') && f.at() != '}' {
 			return s
 		}
 	}
@@ -128,10 +127,9 @@ func (r *reader) probeArray(f *framer, s *shape) bool {
 		if !seen && value[0] == '{' {
 			s.arrays = append(s.arrays, offset)
 			var keys []string
-			if checkJSON(value) == nil {
-				for key := range members(value) {
-					keys = append(keys, key)
-				}
+			fields, _ := members(value) // The full reading reports any fault.
+			for _, f := range fields {
+				keys = append(keys, f.label)
 			}
 			if len(r.names.missing(keys)) == 0 {
 				s.fitting = append(s.fitting, offset)
@@ -143,9 +141,9 @@ func (r *reader) probeArray(f *framer, s *shape) bool {
 }
 
 func (r *reader) readJSON() error {
-	f := newFramer(r.src.text(r.options.Progress))
+	f := newFramer(r.src.Text(r.options.Progress))
 	if f.at() == '[' {
-		return r.readArrays(f)
+		return r.readValues(f, '[')
 	}
 	s := r.probe()
 	isRecord := len(r.names.needed) > 0 && len(r.names.missing(s.keys)) == 0
@@ -154,29 +152,34 @@ func (r *reader) readJSON() error {
 	}
 	switch wraps := !isRecord && (s.alone || !s.whole); {
 	case wraps && len(s.arrays) > 1:
-		return refuse.Because("%s holds %d lists of records", r.src.name, len(s.arrays)).Hint("put the one to read in a file of its own")
+		return refuse.Because("%s holds %d lists of records", r.src.Name, len(s.arrays)).Hint("put the one to read in a file of its own")
 	case wraps && len(s.arrays) == 1:
-		for f.offset < s.arrays[0] {
-			f.advance()
-		}
+		f.skip(s.arrays[0] - f.offset)
 		whole, err := r.readArray(f)
 		if whole && !s.whole {
 			r.reject(f.line, errBrokenJSON)
 		}
 		return err
 	case s.multiline:
-		return r.readObjects(f)
+		return r.readValues(f, '{')
 	}
 	return r.readLines()
 }
 
 var errBrokenJSON = errors.New("not valid JSON: a comma or bracket is missing or astray, or the file is cut short")
 
-func (r *reader) readArrays(f *framer) error {
-	for f.at() == '[' {
-		if whole, err := r.readArray(f); !whole {
+// readValues takes arrays one after another, or indented objects as jq writes them.
+func (r *reader) readValues(f *framer, opening byte) error {
+	for f.at() == opening {
+		line := f.line
+		if opening == '[' {
+			if whole, err := r.readArray(f); !whole {
+				return err
+			}
+		} else if err := r.takeJSON(line, f.value()); err != nil {
 			return err
 		}
+		f.accept(',')
 	}
 	if !f.atEnd() {
 		r.reject(f.line, errBrokenJSON)
@@ -195,23 +198,8 @@ func (r *reader) readArray(f *framer) (whole bool, err error) {
 	return whole, err
 }
 
-// readObjects takes indented objects one after another, as jq writes them.
-func (r *reader) readObjects(f *framer) error {
-	for f.at() == '{' {
-		line := f.line
-		if err := r.takeJSON(line, f.value()); err != nil {
-			return err
-		}
-		f.accept(',')
-	}
-	if !f.atEnd() {
-		r.reject(f.line, errBrokenJSON)
-	}
-	return nil
-}
-
 func (r *reader) readLines() error {
-	in := newLines(r.src.text(r.options.Progress))
+	in := newLines(r.src.Text(r.options.Progress))
 	for {
 		text, err := in.next()
 		switch {
@@ -219,8 +207,8 @@ func (r *reader) readLines() error {
 			return nil
 		case errors.Is(err, bufio.ErrTooLong):
 			return r.tooLong(in.number)
-		case err == nil && filled(text) && (text[0] == '{' || !remark.MatchString(trim(text))):
-			err = r.takeJSON(in.number, strings.TrimSuffix(trim(text), ","))
+		case err == nil && filled(text) && (text[0] == '{' || !remark.MatchString(Trim(text))):
+			err = r.takeJSON(in.number, strings.TrimSuffix(Trim(text), ","))
 		}
 		if err != nil {
 			return err
@@ -233,18 +221,18 @@ func (r *reader) takeJSON(line int, text string) error {
 	if len(text) > MaxRecord {
 		return r.tooLong(line)
 	}
-	switch err := checkJSON(text); {
+	switch fields, err := members(text); {
 	case errors.Is(err, errTooDeep):
-		return r.tooDeep(line)
+		return refuse.Because("%s: %v", r.place(line), err).Hint("check that this is the right file")
 	case err != nil:
 		r.reject(line, err)
 	case text[0] != '{':
 		r.reject(line, errNotObject)
 	default:
-		r.row.fields = r.row.fields[:0]
-		for label, value := range members(text) {
-			r.row.fields = append(r.row.fields, field{label: label, key: r.names.key(label), text: plain(value), json: value})
+		for i := range fields {
+			fields[i].key = r.names.key(fields[i].label)
 		}
+		r.row.fields = fields
 		r.emit(line)
 	}
 	return nil

@@ -31,7 +31,7 @@ func parseNumber(text string, decimalComma bool) (float64, error) {
 		return value, nil
 	}
 	text, percent := strings.CutSuffix(numberSigns.Replace(text), "%")
-	text = strings.TrimPrefix(trim(text), "'") // A spreadsheet's mark for text.
+	text = strings.TrimPrefix(Trim(text), "'") // A spreadsheet's mark for text.
 	if !decimalComma && !percent && oneGroup.MatchString(text) {
 		return 0, errThousands
 	}

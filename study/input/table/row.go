@@ -3,12 +3,13 @@ package table
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"iter"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"memaudit/study/refuse"
 )
 
 type field struct {
@@ -24,8 +25,6 @@ type Row struct {
 	reader  *reader
 	line    int
 	fields  []field
-	columns map[string][]int // remembered look-ups; nil for JSON, whose fields vary
-	found   []int
 	faulted []string
 }
 
@@ -45,7 +44,7 @@ func (r *Row) Fault(field, format string, args ...any) {
 	if field != "" {
 		field = ", " + field
 	}
-	r.reader.problems.Add("%s%s: %s", r.Place(), field, fmt.Sprintf(format, args...))
+	r.reader.problems.Add("%s: "+format, append([]any{r.Place() + field}, args...)...)
 }
 
 // Faulty reports whether this row has a fault.
@@ -59,29 +58,14 @@ func quote(text string) string {
 	return strconv.Quote(text)
 }
 
-func (r *Row) indexes(name string) []int {
-	if at, known := r.columns[name]; known {
-		return at
-	}
-	key := r.reader.names.key(name)
-	r.found = r.found[:0]
-	for i := range r.fields {
-		if r.fields[i].key == key {
-			r.found = append(r.found, i)
-		}
-	}
-	if r.columns != nil {
-		r.columns[name] = slices.Clone(r.found)
-	}
-	return r.found
-}
-
 func (r *Row) field(name string) (f field) {
-	for _, i := range r.indexes(name) {
-		switch other := r.fields[i]; {
+	key := r.reader.names.key(name)
+	for i := range r.fields {
+		switch other := &r.fields[i]; {
+		case other.key != key:
 		case !filled(f.text):
-			f = other
-		case filled(other.text) && trim(other.text) != trim(f.text):
+			f = *other
+		case filled(other.text) && Trim(other.text) != Trim(f.text):
 			r.Fault(name, "given twice, as %s and %s", quote(f.text), quote(other.text))
 		}
 	}
@@ -95,12 +79,12 @@ func (r *Row) Has(name string) bool { return r.Text(name) != "" }
 func (r *Row) Raw(name string) string { return r.field(name).text }
 
 // Text is the field's text, trimmed; a JSON number is given as written.
-func (r *Row) Text(name string) string { return trim(r.Raw(name)) }
+func (r *Row) Text(name string) string { return Trim(r.Raw(name)) }
 
 // Need is Text, with a fault if that is empty or is a JSON list or object.
 func (r *Row) Need(name string) string {
 	f := r.field(name)
-	text := trim(f.text)
+	text := Trim(f.text)
 	if text == "" {
 		r.Fault(name, "missing")
 	} else if f.json != "" && (f.json[0] == '{' || f.json[0] == '[') {
@@ -129,7 +113,7 @@ func (r *Row) time(name, text string) time.Time {
 
 func (r *reader) instant(text string) (time.Time, error) {
 	wall, zoned, err := ParseTime(text, r.options.DateOrder)
-	if errors.Is(err, ErrAmbiguous) {
+	if errors.Is(err, refuse.AmbiguousDate) {
 		wall, zoned, err = ParseTime(text, r.fileDates().Order())
 	} else if err != nil {
 		if serial, ok := fromSerial(text, r.epoch1904); ok {
@@ -143,7 +127,7 @@ func (r *reader) instant(text string) (time.Time, error) {
 		return InZone(wall, r.options.Zone)
 	case !r.warnedOfZone:
 		r.warnedOfZone = true
-		r.warn("%s: times without a zone are read as UTC", r.src.name)
+		r.warn("%s: times without a zone are read as UTC", r.src.Name)
 	}
 	return wall, nil
 }
@@ -176,31 +160,32 @@ func (r *Row) Bool(name string) (value, given bool) {
 	return false, false
 }
 
-// checked reports whether a field that looks like JSON is.
-func (r *Row) checked(name string, f field) bool {
-	if f.json == f.text {
-		return true
-	}
-	err := checkJSON(trim(f.text))
+// members reads a field that looks like JSON, with a fault if it is not.
+func (r *Row) members(name, text string) []field {
+	inside, err := members(text)
 	if err != nil {
 		r.Fault(name, "%v", err)
 	}
-	return err == nil
+	return inside
 }
 
 // List reads a JSON array, or a cell that holds one or is separated by | or ;.
 func (r *Row) List(name string) (list []string) {
-	f := r.field(name)
-	text := trim(f.text)
+	text := r.Text(name)
 	if !strings.HasPrefix(text, "[") {
-		for item := range strings.FieldsFuncSeq(text, func(c rune) bool { return c == '|' || c == ';' }) {
-			if filled(item) {
-				list = append(list, trim(item))
-			}
-		}
-	} else if r.checked(name, f) {
-		for _, item := range members(text) {
-			list = append(list, trim(plain(item)))
+		return AppendList(nil, text)
+	}
+	for _, item := range r.members(name, text) {
+		list = append(list, Trim(item.text))
+	}
+	return list
+}
+
+// AppendList adds the items of a cell that is separated by | or ;.
+func AppendList(list []string, cell string) []string {
+	for item := range strings.FieldsFuncSeq(cell, func(c rune) bool { return c == '|' || c == ';' }) {
+		if filled(item) {
+			list = append(list, Trim(item))
 		}
 	}
 	return list
@@ -213,9 +198,9 @@ func cutPrefix(label, prefix string) (string, bool) {
 		return "", false
 	}
 	if prefix[n-1] == '_' {
-		return trim(label[n:]), strings.IndexByte("_ -.", label[n-1]) >= 0
+		return Trim(label[n:]), strings.IndexByte("_ -.", label[n-1]) >= 0
 	}
-	return trim(label[n:]), strings.EqualFold(label[n-1:n], prefix[n-1:])
+	return Trim(label[n:]), strings.EqualFold(label[n-1:n], prefix[n-1:])
 }
 
 // Numbers gives the JSON object name, or else the filled columns that start with
@@ -238,7 +223,7 @@ func (r *Row) Numbers(name, prefix string) iter.Seq2[string, float64] {
 				continue
 			}
 			seen[label] = true
-			if value, ok := r.number(f.label, trim(f.text)); ok && !yield(label, value) {
+			if value, ok := r.number(f.label, Trim(f.text)); ok && !yield(label, value) {
 				return
 			}
 		}
@@ -246,19 +231,16 @@ func (r *Row) Numbers(name, prefix string) iter.Seq2[string, float64] {
 }
 
 func (r *Row) objectNumbers(name string, f field, yield func(string, float64) bool) {
-	text := trim(f.text)
+	text := Trim(f.text)
 	if text[0] != '{' {
 		r.Fault(name, `%s is not an object such as {"yes": 0.7, "no": 0.3}`, quote(text))
 		return
 	}
-	if !r.checked(name, f) {
-		return
-	}
-	for label, written := range members(text) {
-		value, err := parseNumber(trim(plain(written)), r.reader.decimalComma)
+	for _, member := range r.members(name, text) {
+		value, err := parseNumber(Trim(member.text), r.reader.decimalComma)
 		if err != nil {
-			r.Fault(name+"."+label, "%s %v", quote(strings.Trim(written, `"`)), err)
-		} else if !yield(label, value) {
+			r.Fault(name+"."+member.label, "%s %v", quote(strings.Trim(member.json, `"`)), err)
+		} else if !yield(member.label, value) {
 			return
 		}
 	}
@@ -280,7 +262,7 @@ func (r *Row) Others(known ...string) iter.Seq2[string, json.RawMessage] {
 			}
 			label, value := f.label, json.RawMessage(f.json)
 			if f.json == "" {
-				label, value = strings.Join(strings.FieldsFunc(strings.ToLower(label), isSeparator), "_"), cellJSON(trim(f.text))
+				label, value = strings.Join(strings.FieldsFunc(strings.ToLower(label), isSeparator), "_"), cellJSON(Trim(f.text))
 			}
 			if !yield(label, value) {
 				return
@@ -291,7 +273,7 @@ func (r *Row) Others(known ...string) iter.Seq2[string, json.RawMessage] {
 
 // cellJSON keeps a cell that is a number, list or object, and quotes any other.
 func cellJSON(text string) json.RawMessage {
-	if text[0] != '"' && checkJSON(text) == nil {
+	if _, err := members(text); err == nil && text[0] != '"' {
 		return json.RawMessage(text)
 	}
 	quoted, _ := json.Marshal(text) // A string always encodes.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"memaudit/study/input"
 	"memaudit/study/refuse"
 )
 
@@ -19,14 +20,16 @@ const (
 // Options settles what a file leaves open.
 type Options struct {
 	DateOrder DateOrder
+	Encoding  input.Encoding
 	Zone      *time.Location     // for times without one; nil means UTC, with one warning
 	Progress  func(done float64) // from 0 to 1
 }
 
 // Spec describes the table that is expected.
 type Spec struct {
-	Needed  []string          // snake_case names that identify the header row
-	Aliases map[string]string // other header spellings, and the name each stands for
+	Needed []string // snake_case names that identify the header row
+	// Faults are those that a faster reader found before it handed over.
+	Faults refuse.Problems
 }
 
 // Summary is what a reading found besides the rows.
@@ -37,7 +40,7 @@ type Summary struct {
 
 // reader is one pass over a source.
 type reader struct {
-	src      *source
+	src      *input.File
 	names    *names
 	options  Options
 	visit    func(*Row)
@@ -55,33 +58,25 @@ type reader struct {
 // Read visits each record of a file, or of standard input for "-". A file
 // without records is no error. Faults come back as one refusal.
 func Read(path string, spec Spec, o Options, visit func(*Row)) (Summary, error) {
-	src, err := open(path)
+	src, err := input.OpenFile(path, o.Encoding)
 	if err != nil {
 		return Summary{}, err
 	}
-	defer src.close()
-	r := &reader{src: src, names: newNames(spec), options: o, visit: visit}
+	defer src.Close()
+	return ReadFile(src, spec, o, visit)
+}
+
+// ReadFile is Read for a file that is open.
+func ReadFile(src *input.File, spec Spec, o Options, visit func(*Row)) (Summary, error) {
+	r := &reader{src: src, names: &names{spec.Needed, map[string]string{}}, options: o, visit: visit, problems: spec.Faults}
 	if err := r.run(); err != nil {
-		return r.summary, refuse.Unreadable(src.name, err)
+		return r.summary, refuse.Unreadable(src.Name, err)
 	}
+	r.summary.Warnings = append(r.summary.Warnings, src.Warnings...)
 	if o.Progress != nil {
 		o.Progress(1)
 	}
-	return r.summary, r.problems.Refusal(src.name, "correct the file and try again")
-}
-
-func (r *reader) run() error {
-	r.row.reader = r
-	format, err := r.src.format()
-	switch {
-	case err != nil:
-		return err
-	case format == Workbook:
-		return r.readWorkbook()
-	case format == Delimited:
-		return r.readDelimited()
-	}
-	return r.readJSON()
+	return r.summary, r.problems.Refusal(src.Name, "correct the file and try again")
 }
 
 // emit hands the row, whose fields are set, to the visitor.
@@ -93,9 +88,9 @@ func (r *reader) emit(line int) {
 
 func (r *reader) place(line int) string {
 	if r.sheet != "" {
-		return fmt.Sprintf("%s, sheet %s, line %d", r.src.name, r.sheet, line)
+		return fmt.Sprintf("%s, sheet %s, line %d", r.src.Name, r.sheet, line)
 	}
-	return fmt.Sprintf("%s, line %d", r.src.name, line)
+	return fmt.Sprintf("%s, line %d", r.src.Name, line)
 }
 
 // reject notes a record that cannot be visited at all.
@@ -108,10 +103,6 @@ func (r *reader) warn(format string, args ...any) {
 func (r *reader) tooLong(line int) error {
 	return refuse.Because("%s: the record is too long: the limit for a line is 1 MiB", r.place(line)).
 		Hint("check that this is the right file, and that every quotation mark and bracket is closed")
-}
-
-func (r *reader) tooDeep(line int) error {
-	return refuse.Because("%s: %v", r.place(line), errTooDeep).Hint("check that this is the right file")
 }
 
 // fileDates makes a pass of its own, since the date that decides may come last.

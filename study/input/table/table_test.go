@@ -3,6 +3,7 @@ package table
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,7 +17,7 @@ import (
 	"memaudit/study/refuse"
 )
 
-var spec = Spec{Needed: []string{"task_id", "at"}, Aliases: map[string]string{"when": "at"}}
+var spec = Spec{Needed: []string{"task_id", "at"}}
 
 const (
 	header   = "task_id,at,p_Yes\n"
@@ -74,22 +75,21 @@ func TestSavedFormsGiveTheCleanResult(t *testing.T) {
 		"CR":              strings.ReplaceAll(cleanCSV, "\n", "\r"),
 		"UTF-16 TSV":      utf16,
 		"late 1252":       strings.Repeat("\n", 70000) + strings.ReplaceAll(cleanCSV, "é", "\xe9"),
-		"German":          "sep=;\nTask-ID;WHEN;P Yes\né;04.03.2026 06:00;0,25\nb;14.03.2026 12:00;7 %\n",
+		"German":          "sep=;\nTask-ID;AT;P Yes\né;04.03.2026 06:00;0,25\nb;14.03.2026 12:00;7 %\n",
 		"title, padding":  "[Draft] a, b\n\n, task id ,,at,p_Yes\n, \"é\" ,,46085.25,25%\n,,,,\n,b,,\"Mar 14, 2026 12:00 PM\",.07\n",
 		"order last":      header + "é,3/4/26 6:00 AM,0.25\n" + header + "b,3/14/26 12:00,0.07",
 		"lines":           first + "\r\n\r\n" + second,
 		"fenced lines":    "```json\n# note\n" + first + "\n" + second + "\n```",
 		"fenced":          "```csv\n" + cleanCSV + "```",
 		"array":           "[" + first + ",\n" + second + "]",
+		"trailing comma":  "[" + first + ",]\n[" + second + ",\n]",
+		"1252 lines":      strings.ReplaceAll(first, "é", "\xe9") + "\n" + second,
 		"wrapped":         `{"n":2,"by":[{"a":1}],"rows":[` + first + "," + second + "]}",
 		"indented values": strings.ReplaceAll(first+second, "{", "{\n "),
 		"later sheet":     workbook(t),
 	} {
-		if got, summary, err := show(
-			save(t, content),
-			Options{},
-		); got != want || err != nil || summary.Rows != 2 ||
-			len(summary.Warnings) > 1 {
+		got, summary, err := show(save(t, content), Options{})
+		if got != want || err != nil || summary.Rows != 2 || len(summary.Warnings) > 1 {
 			t.Errorf("%s: got %q, %v, %#v", name, got, summary, err)
 		}
 	}
@@ -107,7 +107,7 @@ func TestRefusals(t *testing.T) {
 	}
 	long := strings.Repeat("x", MaxRecord+1)
 	for _, c := range [][2]string{
-		{header + "a,03/04/2026,1", `line 2, at: "03/04/2026": day and month are ambiguous; give --date-order dmy`},
+		{header + "a,03/04/2026,1", `line 2, at: "03/04/2026": day and month are ambiguous`},
 		{header + "a,2026-03-29 02:30,1", "does not exist"},
 		{header + "a,2026-10-25 02:30,1", "comes twice"},
 		{header + "a,2026-02-30,1", "not a time"},
@@ -125,7 +125,9 @@ func TestRefusals(t *testing.T) {
 		{`[{"a":"` + long + `"}]`, "1 MiB"},
 		{`{"a":` + strings.Repeat("[", 64) + strings.Repeat("]", 64) + "}", "64 levels"},
 		{first + "\n" + `{"p":{"a":1,"\u0061":2}}`, `line 2: the key "a" is repeated`},
-		{"{\"task_id\":\"\xe9\"}", "UTF-8"},
+		{"{\"task_id\":\"é\xe9\"}", "UTF-8"},
+		{"[" + first + ",\n\n{oops}]", "line 3: not valid JSON"},
+		{"[" + strings.Repeat("[", 20000), "64 levels"},
 		{"[" + first + ",", "cut short"},
 		{`{"a":[` + first + `],"b":[` + first + "]}", "2 lists"},
 		{bomb.String(), "2 GiB"},
@@ -134,6 +136,23 @@ func TestRefusals(t *testing.T) {
 		_, _, err := show(save(t, c[0]), Options{Zone: berlin})
 		if refusal, ok := refuse.As(err); !ok || !strings.Contains(refusal.Cause+strings.Join(refusal.Details, "\n"), c[1]) {
 			t.Errorf("want %q, got %#v", c[1], err)
+		}
+	}
+}
+
+func TestAmbiguousDateIsKnownByKindAmongManyFaults(t *testing.T) {
+	faults := header + strings.Repeat(",2026-02-03,1\n", 23)
+	for content, want := range map[string]bool{faults + "a,03/04/2026,1": true, header + "a,day and month are ambiguous,1": false} {
+		if _, _, err := show(save(t, content), Options{}); err == nil || errors.Is(err, refuse.AmbiguousDate) != want {
+			t.Errorf("want %v, got %#v", want, err)
+		}
+	}
+}
+
+func TestTypedTimeNeedsATimeOfDay(t *testing.T) {
+	for text, want := range map[string]bool{"2027-03-14": false, "03/04/2027 18:30": false, "14 March 2027 18:30": true} {
+		if at, err := TypedTime(text, time.UTC); (err == nil) != want || want && at.Hour() != 18 {
+			t.Errorf("%s: got %v, %v", text, at, err)
 		}
 	}
 }
@@ -166,13 +185,8 @@ func TestListsTruthsAndOthers(t *testing.T) {
 
 func BenchmarkCSV(b *testing.B) {
 	const rows = 100000
-	path := save(
-		b,
-		"task_id,system_id,participant_id,task_type,at,p_yes,p_no\n"+strings.Repeat(
-			"t-000123,with-memory,p17,recurring,2026-03-04T06:00:00Z,0.25,0.75\n",
-			rows,
-		),
-	)
+	path := save(b, "task_id,system_id,participant_id,task_type,at,p_yes,p_no\n"+
+		strings.Repeat("t-000123,with-memory,p17,recurring,2026-03-04T06:00:00Z,0.25,0.75\n", rows))
 	for b.Loop() {
 		if _, _, err := show(path, Options{}); err != nil {
 			b.Fatal(err)

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -22,16 +21,8 @@ const (
 	MonthFirst DateOrder = "mdy"
 )
 
-// ErrAmbiguous is within the error for a date that needs an order and has none.
-var ErrAmbiguous = errors.New(ambiguous + "; give --date-order dmy or --date-order mdy")
-
-const ambiguous = "day and month are ambiguous"
-
-// NeedsDateOrder reports whether a refusal, which may gather many faults, asks for a DateOrder.
-func NeedsDateOrder(err error) bool {
-	refusal, ok := refuse.As(err)
-	return ok && strings.Contains(refusal.Cause+strings.Join(refusal.Details, ""), ambiguous)
-}
+// errAmbiguous is within the error for a date that needs an order and has none.
+var errAmbiguous = refuse.Because("day and month are ambiguous").Of(refuse.AmbiguousDate).Hint("give --date-order dmy or --date-order mdy")
 
 var (
 	timeSpaces  = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\u200e", "", "\u2212", "-")
@@ -41,10 +32,8 @@ var (
 	yearLast    = regexp.MustCompile(`^(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4}|\d\d)`)
 	dayNamed    = regexp.MustCompile(`^(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?(\pL{3,})\.?,?[-/ ]?(\d{4}|\d\d)`)
 	namedDay    = regexp.MustCompile(`^(\pL{3,})\.?[- ]+(\d\d?)(?:st|nd|rd|th)?,?[- ]+(\d{4})`)
-	clock       = regexp.MustCompile(
-		`^(?:(?:t|,? +(?:at +|- +)?|,)(\d\d?)(?:[:.](\d\d)(?:[:.](\d\d)(?:[.,](\d{1,9})\d*)?)?)? *(?:([ap])\.? ?m\.?)?` +
-			` *(z|utc|gmt)? *(?:([-+])(\d\d?)(?::?(\d\d))?(?: utc)?)?)?$`,
-	)
+	clock       = regexp.MustCompile(`^(?:(?:t|,? +(?:at +|- +)?|,)(\d\d?)(?:[:.](\d\d)(?:[:.](\d\d)(?:[.,](\d{1,9})\d*)?)?)? *(?:([ap])\.? ?m\.?)?` +
+		` *(z|utc|gmt)? *(?:([-+])(\d\d?)(?::?(\d\d))?(?: utc)?)?)?$`)
 
 	monthNames = strings.Fields(`january february march april may june july august september october november december
 		januar februar märz april mai juni juli august september oktober november dezember`)
@@ -54,13 +43,8 @@ var (
 // text, the result is the wall clock labelled UTC: see InZone. Given no order,
 // dotted dates are day first, and a part over 12 is the day.
 func ParseTime(text string, order DateOrder) (wall time.Time, zoned bool, err error) {
-	if at, err := time.Parse(time.RFC3339, text); err == nil {
-		return at, true, nil
-	}
-	if len(text) > 10 && text[4] == '-' {
-		if at, err := time.Parse(time.DateTime, text[:10]+" "+text[11:]); err == nil && (text[10] == 'T' || text[10] == ' ') {
-			return at, false, nil
-		}
+	if at, zoned, ok := ParseISO(text); ok {
+		return at, zoned, nil
 	}
 	d := splitDate(tidyTime(text))
 	if d.numeric {
@@ -76,13 +60,26 @@ func ParseTime(text string, order DateOrder) (wall time.Time, zoned bool, err er
 	case !ok:
 		return time.Time{}, false, fmt.Errorf("%s is not a time; write it like 2026-03-31T14:30:00Z", quote(text))
 	case d.numeric && order == "" && d.day != d.month:
-		return time.Time{}, false, fmt.Errorf("%s: %w", quote(text), ErrAmbiguous)
+		return time.Time{}, false, fmt.Errorf("%s: %w", quote(text), errAmbiguous)
 	}
 	return wall, zoned, nil
 }
 
+// ParseISO is the quick part of ParseTime: the forms that programs write.
+func ParseISO(text string) (wall time.Time, zoned, ok bool) {
+	if len(text) > 10 && text[10] == ' ' {
+		text = text[:10] + "T" + text[11:]
+	}
+	wall, err := time.Parse(time.RFC3339, text)
+	if err == nil {
+		return wall, true, true
+	}
+	wall, err = time.Parse("2006-01-02T15:04:05", text)
+	return wall, false, err == nil
+}
+
 func tidyTime(text string) string {
-	return weekday.ReplaceAllString(strings.ToLower(trim(timeSpaces.Replace(text))), "")
+	return weekday.ReplaceAllString(strings.ToLower(Trim(timeSpaces.Replace(text))), "")
 }
 
 type date struct {
@@ -105,35 +102,30 @@ func fullYear(text string) int {
 	return year
 }
 
-func monthNamed(name string) int {
+// monthOf reads a name or a number.
+func monthOf(name string) int {
 	for i, month := range monthNames {
 		if strings.HasPrefix(month, name) {
 			return i%12 + 1
 		}
 	}
-	return 0
+	return digits(name)
 }
+
+// dateForms say which group of each pattern holds which part.
+var dateForms = []struct {
+	pattern          *regexp.Regexp
+	year, month, day int
+}{{yearFirst, 1, 2, 3}, {yearLast, 4, 3, 1}, {dayNamed, 3, 2, 1}, {namedDay, 3, 1, 2}}
 
 // splitDate gives the zero date, which is invalid, for text that starts with none.
 func splitDate(text string) date {
-	if m := yearFirst.FindStringSubmatch(text); m != nil {
-		return date{year: digits(m[1]), month: digits(m[2]), day: digits(m[3]), rest: text[len(m[0]):]}
-	}
-	if m := yearLast.FindStringSubmatch(text); m != nil {
-		return date{
-			year:    fullYear(m[4]),
-			month:   digits(m[3]),
-			day:     digits(m[1]),
-			numeric: true,
-			dotted:  m[2] == ".",
-			rest:    text[len(m[0]):],
+	for _, form := range dateForms {
+		if m := form.pattern.FindStringSubmatch(text); m != nil {
+			d := date{year: fullYear(m[form.year]), month: monthOf(m[form.month]), day: digits(m[form.day]), rest: text[len(m[0]):]}
+			d.numeric, d.dotted = form.pattern == yearLast, m[2] == "."
+			return d
 		}
-	}
-	if m := dayNamed.FindStringSubmatch(text); m != nil {
-		return date{year: fullYear(m[3]), month: monthNamed(m[2]), day: digits(m[1]), rest: text[len(m[0]):]}
-	}
-	if m := namedDay.FindStringSubmatch(text); m != nil {
-		return date{year: digits(m[3]), month: monthNamed(m[1]), day: digits(m[2]), rest: text[len(m[0]):]}
 	}
 	if m := compactDate.FindStringSubmatch(text); m != nil {
 		d := date{year: digits(m[1]), month: digits(m[2]), day: digits(m[3])}
@@ -176,8 +168,8 @@ func (d date) at() (at time.Time, zoned, ok bool) {
 		zone = time.FixedZone("", digits(m[7]+"1")*(digits(m[8])*3600+digits(m[9])*60))
 	}
 	at = time.Date(d.year, time.Month(d.month), d.day, hour, minute, second, digits((m[4] + "000000000")[:9]), zone)
-	ok = int(at.Month()) == d.month && at.Day() == d.day && hour < 24 && minute < 60 && second < 60 && digits(m[8]) < 24 &&
-		digits(m[9]) < 60
+	onCalendar := int(at.Month()) == d.month && at.Day() == d.day
+	ok = onCalendar && max(hour, digits(m[8])) < 24 && max(minute, second, digits(m[9])) < 60
 	return at, m[6] != "" || m[7] != "", ok
 }
 
@@ -186,7 +178,7 @@ type Dates struct{ dayFirst, monthFirst bool }
 
 // See takes any text, and ignores what is no date.
 func (s *Dates) See(text string) {
-	text = trim(text)
+	text = Trim(text)
 	if len(text) < len("1/1/26") || len(text) > 64 || !strings.ContainsAny(text, "/-.") {
 		return
 	}
@@ -224,11 +216,8 @@ func Instants(wall time.Time, zone *time.Location) (found []time.Time, err error
 		}
 	}
 	if found == nil {
-		err = fmt.Errorf(
-			"%s does not exist in %s, as the clocks go forward; correct it or add its offset",
-			wall.Format(time.DateTime),
-			zone,
-		)
+		const skipped = "%s does not exist in %s, as the clocks go forward; correct it or add its offset"
+		err = fmt.Errorf(skipped, wall.Format(time.DateTime), zone)
 	}
 	return found, err
 }
@@ -242,12 +231,8 @@ func InZone(wall time.Time, zone *time.Location) (time.Time, error) {
 	case err != nil:
 		return time.Time{}, err
 	case len(found) > 1:
-		return time.Time{}, fmt.Errorf(
-			"%s comes twice in %s, as the clocks go back; add its offset, such as %s",
-			wall.Format(time.DateTime),
-			zone,
-			found[1].Format("-07:00"),
-		)
+		const twice = "%s comes twice in %s, as the clocks go back; add its offset, such as %s"
+		return time.Time{}, fmt.Errorf(twice, wall.Format(time.DateTime), zone, found[1].Format("-07:00"))
 	default:
 		return found[0], nil
 	}

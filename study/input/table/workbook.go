@@ -10,12 +10,12 @@ import (
 )
 
 func (r *reader) badWorkbook(why any) error {
-	return refuse.Because("%s is not a readable xlsx workbook: %v", r.src.name, why).Hint("save it again as xlsx or CSV")
+	return refuse.Because("%s is not a readable xlsx workbook: %v", r.src.Name, why).Hint("save it again as xlsx or CSV")
 }
 
 // checkUnpacked may trust the declared sizes, since archive/zip reads no further.
 func (r *reader) checkUnpacked() error {
-	archive, err := zip.NewReader(r.src.data, r.src.size)
+	archive, err := zip.NewReader(r.src.Bytes(), r.src.Size)
 	if err != nil {
 		return r.badWorkbook(err)
 	}
@@ -23,7 +23,7 @@ func (r *reader) checkUnpacked() error {
 	for _, member := range archive.File {
 		total += min(member.UncompressedSize64, MaxUnpacked+1)
 		if total > MaxUnpacked {
-			return refuse.Because("%s is too large: the limit for an unpacked workbook is 2 GiB", r.src.name).Hint("save the table as CSV")
+			return refuse.Because("%s is too large: the limit for an unpacked workbook is 2 GiB", r.src.Name).Hint("save the table as CSV")
 		}
 	}
 	return nil
@@ -35,7 +35,7 @@ func (r *reader) readWorkbook() error {
 	}
 	// Raw values keep the digits and dates that a cell's format would round or respell.
 	book, err := guarded(func() (*excelize.File, error) {
-		return excelize.OpenReader(r.src.bytes(), excelize.Options{RawCellValue: true, UnzipSizeLimit: MaxUnpacked})
+		return excelize.OpenReader(r.src.Bytes(), excelize.Options{RawCellValue: true, UnzipSizeLimit: MaxUnpacked})
 	})
 	if err != nil {
 		return r.badWorkbook(err)
@@ -51,7 +51,7 @@ func (r *reader) readWorkbook() error {
 			return err
 		}
 		if best.found && s.found {
-			r.warn("%s: read sheet %s and left out sheet %s, which has such a table too", r.src.name, r.sheet, sheet)
+			r.warn("%s: read sheet %s and left out sheet %s, which has such a table too", r.src.Name, r.sheet, sheet)
 		} else if s.beats(best) {
 			best, r.sheet = s, sheet
 		}

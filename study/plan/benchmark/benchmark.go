@@ -23,19 +23,21 @@ type Options struct {
 // Convert reads a benchmark file no further than it must. The warnings say
 // what does not fit a battery.
 func Convert(path string, o Options) (battery *plan.Battery, warnings []string, err error) {
-	file, err := input.Open(path)
+	file, err := input.OpenFile(path, "")
 	if err != nil {
 		return nil, nil, err
 	}
-	defer func() { _ = file.Close() }()
-	return convert(path, file, o)
+	defer file.Close()
+	file.Mend = true
+	battery, warnings, err = convert(path, file.Text(nil), o)
+	return battery, append(warnings, file.Warnings...), err
 }
 
 func convert(name string, r io.Reader, o Options) (*plan.Battery, []string, error) {
 	if o.Probes < 0 {
 		return nil, nil, refuse.Because("the number of probes is %d", o.Probes).Hint("give a positive number, or 0 for all")
 	}
-	entries, err := readEntries(name, input.NewReader(r), o.Sample)
+	entries, err := readEntries(name, r, o.Sample)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -14,20 +14,19 @@ import (
 )
 
 // archive reads every member of a ZIP file that holds a chat.
-func (r *reading) archive(name, onDisk string) error {
-	z, err := zip.OpenReader(onDisk)
+func (r *reading) archive(file *input.File) error {
+	name := file.Name
+	z, err := zip.NewReader(file.Bytes(), file.Size)
 	if err != nil {
 		return refuse.Because("%s is a damaged ZIP archive: %v", name, err).Hint("download the export again")
 	}
-	defer func() { _ = z.Close() }()
 	if slices.ContainsFunc(z.File, func(f *zip.File) bool { return f.Name == "xl/workbook.xml" }) {
 		// A workbook can only be a table, so what is wrong with it is worth telling.
 		r.Format = cmp.Or(r.Format, Table)
-		return r.table(onDisk)
+		return r.table(file)
 	}
 
 	var members []*zip.File
-	r.total = 0
 	for _, f := range z.File {
 		if !mayHoldChat(f.Name) {
 			continue
@@ -38,7 +37,6 @@ func (r *reading) archive(name, onDisk string) error {
 				Hint("export fewer conversations at a time")
 		}
 		members = append(members, f)
-		r.total += int64(f.UncompressedSize64)
 	}
 	slices.SortStableFunc(members, func(a, b *zip.File) int { return strings.Compare(a.Name, b.Name) })
 	// Beside a product's own chat files lie the user's uploads, which may be
@@ -48,8 +46,13 @@ func (r *reading) archive(name, onDisk string) error {
 	}
 
 	outcome := errNotAChat
-	for _, f := range members {
-		switch err := r.member(name+": "+f.Name, f); {
+	for i, f := range members {
+		progress := func(done float64) {
+			if r.Progress != nil {
+				r.Progress((float64(i) + done) / float64(len(members)))
+			}
+		}
+		switch err := r.member(name+": "+f.Name, f, progress); {
 		case err == nil:
 			outcome = nil
 		case !errors.Is(err, errNotAChat):
@@ -59,13 +62,18 @@ func (r *reading) archive(name, onDisk string) error {
 	return outcome
 }
 
-func (r *reading) member(name string, f *zip.File) error {
+func (r *reading) member(name string, f *zip.File, progress func(float64)) error {
 	src, err := f.Open()
 	if err != nil {
 		return refuse.Unreadable(name, err)
 	}
 	defer func() { _ = src.Close() }()
-	return r.text(name, "", src)
+	file, err := input.Spool(name, src, r.Encoding)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return r.text(file, progress)
 }
 
 func mayHoldChat(member string) bool {

@@ -44,7 +44,7 @@ func (r *reading) characterAI(s *records) error {
 			if len(turn.Candidates) == 0 {
 				continue
 			}
-			timed, err := r.caiMessages(s.name, turn)
+			timed, err := r.caiMessages(turn)
 			if err != nil {
 				return s.fault(fmt.Errorf("turn %d: %w", i+1, err))
 			}
@@ -90,16 +90,16 @@ func caiConversation(turns []timedTurn) *Conversation {
 
 // caiMessages gives each version of a prompt, or the first attempt at a reply.
 // The primary candidate is only the one that the user kept.
-func (r *reading) caiMessages(file string, turn caiTurn) (timedTurn, error) {
+func (r *reading) caiMessages(turn caiTurn) (timedTurn, error) {
 	var began Message
-	if err := r.setTime(&began, file, turn.CreateTime); err != nil {
+	if err := r.setTime(&began, turn.CreateTime); err != nil {
 		return timedTurn{}, err
 	}
 	versions := make([]Message, len(turn.Candidates))
 	edited := turn.Author.IsHuman && len(versions) > 1
 	for i, candidate := range turn.Candidates {
 		versions[i] = Message{Role: User, Speaker: turn.Author.Name, Text: candidate.Text}
-		if err := r.setTime(&versions[i], file, cmp.Or(candidate.CreateTime, turn.CreateTime)); err != nil {
+		if err := r.setTime(&versions[i], cmp.Or(candidate.CreateTime, turn.CreateTime)); err != nil {
 			return timedTurn{}, err
 		}
 		edited = edited || candidate.Base != ""

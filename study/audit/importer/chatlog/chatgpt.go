@@ -26,7 +26,7 @@ type gptMessage struct {
 	CreateTime stamp `json:"create_time"`
 	Content    struct {
 		Type  string `json:"content_type"`
-		Parts []gptPart
+		Parts []textPart
 		Text  string
 	}
 	Metadata struct {
@@ -36,16 +36,16 @@ type gptMessage struct {
 	}
 }
 
-// gptPart is the text of a part: a string, or an object such as a transcription.
-type gptPart string
+// textPart is the text of a part: a string, or an object such as a transcription.
+type textPart string
 
-func (p *gptPart) UnmarshalJSON(data []byte) error {
+func (p *textPart) UnmarshalJSON(data []byte) error {
 	if data[0] != '{' {
 		return json.Unmarshal(data, (*string)(p))
 	}
 	var object struct{ Text string }
 	err := json.Unmarshal(data, &object)
-	*p = gptPart(object.Text)
+	*p = textPart(object.Text)
 	return err
 }
 
@@ -58,7 +58,7 @@ func (r *reading) chatGPT(s *records) error {
 				continue
 			}
 			n.Message = m.message()
-			if err := r.setTime(&n.Message, s.name, m.CreateTime); err != nil {
+			if err := r.setTime(&n.Message, m.CreateTime); err != nil {
 				return s.fault(fmt.Errorf("message %.60q: %w", n.id, err))
 			}
 		}

@@ -5,6 +5,7 @@ package chatlog
 import (
 	"time"
 
+	"memaudit/study/input"
 	"memaudit/study/input/table"
 )
 
@@ -22,14 +23,39 @@ const (
 	Table       Format = "table"
 )
 
-// Formats lists them all.
-var Formats = []Format{ChatGPT, Claude, SillyTavern, CharacterAI, WhatsApp, Telegram, Table}
+// format is all that the program knows of a Format.
+type format struct {
+	name    Format
+	product string
+	// A JSON export is known by its first record, which has all the keys of one of its marks.
+	marks []string
+	read  func(*reading, *records) error
+}
+
+var formats = []format{
+	{ChatGPT, "ChatGPT", []string{"mapping"}, (*reading).chatGPT},
+	{Claude, "Claude", []string{"chat_messages"}, (*reading).claude},
+	{CharacterAI, "Character.AI", []string{"turns", "candidates"}, (*reading).characterAI},
+	{Telegram, "Telegram", []string{"messages type", "chats.list"}, (*reading).telegram},
+	{SillyTavern, "SillyTavern", []string{"chat_metadata", "character_name", "mes"}, (*reading).sillyTavern},
+	{name: WhatsApp, product: "WhatsApp"},
+	{name: Table, product: "a table"},
+}
+
+// Formats lists them for people: by the names that --format takes, and by their products.
+func Formats() (names, products string) {
+	for _, f := range formats {
+		names, products = names+", "+string(f.name), products+", "+f.product
+	}
+	return names[2:], products[2:]
+}
 
 // Options settle what a file leaves open.
 type Options struct {
 	// Format is empty to detect it from the content.
 	Format    Format
 	DateOrder table.DateOrder
+	Encoding  input.Encoding
 	// Zone is for times that carry none. Without it, such a file is refused.
 	Zone     *time.Location
 	Progress func(done float64)
@@ -90,7 +116,8 @@ type Message struct {
 
 // Summary counts what a file held.
 type Summary struct {
-	Format        Format `json:"format"`
-	Conversations int    `json:"conversations"`
-	Messages      int    `json:"messages"`
+	Format        Format   `json:"format"`
+	Conversations int      `json:"conversations"`
+	Messages      int      `json:"messages"`
+	Warnings      []string `json:"warnings,omitempty"`
 }

@@ -32,7 +32,7 @@ func (r *reading) claude(s *records) error {
 			case "assistant":
 				n.Role, n.Model, n.Cut = Companion, c.Model, m.StopReason == "user_canceled"
 			}
-			if err := r.setTime(&n.Message, s.name, m.CreatedAt); err != nil {
+			if err := r.setTime(&n.Message, m.CreatedAt); err != nil {
 				return s.fault(fmt.Errorf("message %d: %w", i+1, err))
 			}
 			nodes[i] = n

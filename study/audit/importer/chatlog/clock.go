@@ -28,7 +28,7 @@ var (
 )
 
 // setTime fills in a message's time. An empty stamp leaves it without one.
-func (r *reading) setTime(m *Message, file string, s stamp) error {
+func (r *reading) setTime(m *Message, s stamp) error {
 	text := strings.TrimSpace(string(s))
 	if text == "" {
 		return nil
@@ -38,31 +38,25 @@ func (r *reading) setTime(m *Message, file string, s stamp) error {
 		m.At, m.Precision = epochTime(parts[1], parts[2])
 		return nil
 	}
-	wall, precision, ok := tavernTime(text)
-	zoned := false
-	if !ok {
-		var err error
-		wall, zoned, err = table.ParseTime(text, r.DateOrder)
-		if err != nil {
-			return fmt.Errorf("the time %.60q cannot be read: %w", text, err)
-		}
-		precision = writtenPrecision(text)
+	text = plainStamp(text)
+	wall, zoned, err := table.ParseTime(text, r.DateOrder)
+	if err != nil {
+		return fmt.Errorf("the time cannot be read: %w", err)
 	}
-	m.Precision = precision
+	m.Precision = writtenPrecision(text)
 	if zoned {
-		if _, offset := wall.Zone(); offset != 0 {
-			m.Zone = wall.Format("-07:00")
-		}
-		m.At = wall.UTC()
+		m.At, m.Zone = wall.UTC(), offsetOf(wall)
 		return nil
 	}
 	if r.Zone == nil {
-		return missingZone(file)
+		return missingZone("the export")
 	}
 	at, err := table.InZone(wall, r.Zone)
 	m.At, m.Zone = at.UTC(), r.Zone.String()
 	return err
 }
+
+func offsetOf(t time.Time) string { return strings.Replace(t.Format("Z07:00"), "Z", "UTC", 1) }
 
 // epochTime reads the digits themselves, since a float would blur microseconds.
 func epochTime(whole, fraction string) (time.Time, time.Duration) {

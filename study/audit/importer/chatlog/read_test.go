@@ -107,13 +107,16 @@ func sketch(all []*Conversation) string {
 
 func TestReadFormats(t *testing.T) {
 	for name, c := range map[string]struct{ content, want string }{
-		"chatgpt":     {gptSample, gptWant},
-		"utf-16":      {"\xff\xfe" + strings.Join(strings.Split(gptSample, ""), "\x00") + "\x00", gptWant},
-		"claude":      {claudeSample, "hi|first seen"},
-		"older":       {strings.ReplaceAll(claudeSample, "parent_", "x"), "hi|first not_shown_by_format|retry not_shown_by_format"},
-		"sillytavern": {tavernSample, "hi|first seen|more not_shown_by_format"},
-		"characterai": {caiSample, "hi|first seen"},
-		"telegram":    {telegramSample, "a b not_shown_by_format|c not_shown_by_format edited"},
+		"chatgpt":           {gptSample, gptWant},
+		"utf-16":            {"\xff\xfe" + strings.Join(strings.Split(gptSample, ""), "\x00") + "\x00", gptWant},
+		"stray byte":        {"{\"mes\":\"Zoë \xff\"}", "Zoë \ufffd not_shown_by_format"},
+		"stray in a table":  {strings.Replace(tableSample, "hi", "Zoë \xff", 1), "Zoë \ufffd not_shown_by_format"},
+		"stray in WhatsApp": {strings.Replace(whatsAppSample, "hi", "Zoë \xff", 1), "Zoë \ufffd not_shown_by_format"},
+		"claude":            {claudeSample, "hi|first seen"},
+		"older":             {strings.ReplaceAll(claudeSample, "parent_", "x"), "hi|first not_shown_by_format|retry not_shown_by_format"},
+		"sillytavern":       {tavernSample, "hi|first seen|more not_shown_by_format"},
+		"characterai":       {caiSample, "hi|first seen"},
+		"telegram":          {telegramSample, "a b not_shown_by_format|c not_shown_by_format edited"},
 		"archive": {zipped(t, "user.json", "{", "conversations-001.json", claudeSample, "conversations-000.json", "["+gptSample+"]"),
 			gptWant + "|hi|first seen"},
 	} {
@@ -125,7 +128,9 @@ func TestReadFormats(t *testing.T) {
 
 func TestReadStandardInput(t *testing.T) {
 	defer func(stdin *os.File) { os.Stdin = stdin }(os.Stdin)
-	for content, want := range map[string]Format{tableSample: Table, zipped(t, "_chat.txt", whatsAppSample): WhatsApp, caiSample: CharacterAI} {
+	for content, want := range map[string]Format{
+		tableSample: Table, zipped(t, "_chat.txt", whatsAppSample): WhatsApp, caiSample: CharacterAI,
+	} {
 		file, err := os.Open(savedExport(t, content))
 		if err != nil {
 			t.Fatal(err)
@@ -177,7 +182,7 @@ func TestReadRefusals(t *testing.T) {
 		zipped(t, "user.json", "{}"):            "--format",
 		huge.String():                           "2 GiB",
 		"PK\x03\x04":                            "damaged",
-		strings.Repeat("[", 70):                 "64 deep",
+		strings.Repeat("[", 20000):              "max depth",
 		"[" + gptSample:                         "export:13:",
 		tavernSample + "\n{\n\"mes\":oops}\n\n": "export:7:",
 		`[{"mapping":{}},{"title":1}]`:          "record 2",
@@ -239,7 +244,10 @@ func TestReadRealExports(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	for _, seed := range []string{gptSample, claudeSample, tavernSample, caiSample, telegramSample, whatsAppSample, tableSample, zipped(f, "result.json", telegramSample)} {
+	for _, seed := range []string{
+		gptSample, claudeSample, tavernSample, caiSample, telegramSample, whatsAppSample, tableSample,
+		zipped(f, "result.json", telegramSample),
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, content string) {

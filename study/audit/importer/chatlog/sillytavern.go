@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
-	"strconv"
-	"strings"
 	"time"
 )
 
@@ -37,7 +35,7 @@ func (r *reading) sillyTavern(s *records) error {
 			return nil
 		}
 		m, sent := line.message()
-		if err := r.setTime(&m, s.name, sent); err != nil {
+		if err := r.setTime(&m, sent); err != nil {
 			return s.fault(err)
 		}
 		if m.Role == Companion {
@@ -88,17 +86,15 @@ func stampedAtExport(messages []Message) bool {
 
 var tavernStamp = regexp.MustCompile(`^(\d{4}-\d\d?-\d\d?) ?@(\d\d?)h ?(\d\d?)m ?(\d\d?)s(?: ?(\d{1,3})ms)?$`)
 
-// tavernTime reads SillyTavern's own ways of writing the local time.
-func tavernTime(text string) (wall time.Time, precision time.Duration, ok bool) {
+// plainStamp rewrites SillyTavern's own way of writing the local time, and leaves any other.
+func plainStamp(text string) string {
 	p := tavernStamp.FindStringSubmatch(text)
 	if p == nil {
-		wall, err := time.Parse("January 2, 2006 3:04pm", strings.ToLower(text))
-		return wall, time.Minute, err == nil
+		return text
 	}
-	wall, err := time.Parse("2006-1-2 15:4:5", fmt.Sprintf("%s %s:%s:%s", p[1], p[2], p[3], p[4]))
-	if p[5] == "" {
-		return wall, time.Second, err == nil
+	text = fmt.Sprintf("%s %s:%02s:%02s", p[1], p[2], p[3], p[4])
+	if p[5] != "" {
+		text += fmt.Sprintf(".%03s", p[5])
 	}
-	millis, _ := strconv.Atoi(p[5])
-	return wall.Add(time.Duration(millis) * time.Millisecond), time.Millisecond, err == nil
+	return text
 }

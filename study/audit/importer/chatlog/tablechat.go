@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"memaudit/study/input"
 	"memaudit/study/input/table"
 	"memaudit/study/refuse"
 )
@@ -35,8 +36,8 @@ type chatRow struct {
 	zoned bool
 }
 
-func readTableChat(path string, o Options) (*Conversation, error) {
-	rows, err := readChatRows(path, o)
+func readTableChat(file *input.File, o Options) (*Conversation, error) {
+	rows, err := readChatRows(file)
 	if err != nil {
 		return nil, err
 	}
@@ -53,10 +54,10 @@ func readTableChat(path string, o Options) (*Conversation, error) {
 		switch {
 		case row.wall.IsZero():
 		case row.zoned:
-			row.At, row.Zone = row.wall.UTC(), strings.Replace(row.wall.Format("Z07:00"), "Z", "UTC", 1)
+			row.At, row.Zone = row.wall.UTC(), offsetOf(row.wall)
 			previous = row.At
 		case o.Zone == nil:
-			return nil, missingZone(path)
+			return nil, missingZone(file.Name)
 		default:
 			previous, err = placeAfter(previous, row.wall, o.Zone)
 			if err != nil {
@@ -76,9 +77,9 @@ func firstFilled(row *table.Row, headers []string) string {
 	return ""
 }
 
-func readChatRows(path string, o Options) (rows []chatRow, err error) {
+func readChatRows(file *input.File) (rows []chatRow, err error) {
 	complete, realBreaks := false, false
-	_, err = table.Read(path, table.Spec{}, table.Options{Zone: time.UTC, Progress: o.Progress}, func(row *table.Row) {
+	_, err = table.ReadFile(file, table.Spec{}, table.Options{Zone: time.UTC}, func(row *table.Row) {
 		when, who, what := firstFilled(row, timeHeaders), firstFilled(row, speakerHeaders), firstFilled(row, textHeaders)
 		if who == "" || what == "" || strings.EqualFold(row.Text(who), "system") {
 			return
@@ -93,7 +94,7 @@ func readChatRows(path string, o Options) (rows []chatRow, err error) {
 	})
 	if !complete {
 		return nil, fmt.Errorf("%w: %w", errNotATable, cmp.Or(err,
-			refuse.Because("%s has no rows with a time, a speaker and a text", path).Hint("head the columns time, speaker and text")))
+			refuse.Because("%s has no rows with a time, a speaker and a text", file.Name).Hint("head the columns time, speaker and text")))
 	}
 	// A writer that keeps real line breaks has no need to escape any.
 	for i := 0; i < len(rows) && !realBreaks; i++ {

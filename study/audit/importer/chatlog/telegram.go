@@ -24,8 +24,8 @@ type telegramMessage struct {
 
 	FromID     stamp `json:"from_id"`
 	Date       stamp
-	Unix       stamp   `json:"date_unixtime"`
-	EditedUnix present `json:"edited_unixtime"`
+	Unix       stamp           `json:"date_unixtime"`
+	EditedUnix json.RawMessage `json:"edited_unixtime"`
 	Text       telegramText
 	Reactions  []struct {
 		Count  int
@@ -37,20 +37,17 @@ type telegramMessage struct {
 type telegramText string
 
 func (t *telegramText) UnmarshalJSON(data []byte) error {
-	switch data[0] {
-	case '[':
-		var spans []telegramText
-		err := json.Unmarshal(data, &spans)
-		var text strings.Builder
-		for _, span := range spans {
-			text.WriteString(string(span))
-		}
-		*t = telegramText(text.String())
-		return err
-	case '{':
-		return json.Unmarshal(data, &struct{ Text *string }{(*string)(t)})
+	if data[0] != '[' {
+		return (*textPart)(t).UnmarshalJSON(data)
 	}
-	return json.Unmarshal(data, (*string)(t))
+	var spans []textPart
+	err := json.Unmarshal(data, &spans)
+	var text strings.Builder
+	for _, span := range spans {
+		text.WriteString(string(span))
+	}
+	*t = telegramText(text.String())
+	return err
 }
 
 func (r *reading) telegram(s *records) error {
@@ -62,13 +59,9 @@ func (r *reading) telegram(s *records) error {
 					continue
 				}
 				// A deleted account has no name.
-				m := Message{
-					Speaker: cmp.Or(from.From, string(from.FromID)),
-					Text:    string(from.Text),
-					Edited:  from.edited(),
-					Retry:   RetryNotShown,
-				}
-				if err := r.setTime(&m, s.name, cmp.Or(from.Unix, from.Date)); err != nil {
+				speaker := cmp.Or(from.From, string(from.FromID))
+				m := Message{Speaker: speaker, Text: string(from.Text), Edited: from.edited(), Retry: RetryNotShown}
+				if err := r.setTime(&m, cmp.Or(from.Unix, from.Date)); err != nil {
 					return s.fault(fmt.Errorf("message %d of %.60q: %w", i+1, chat.Name, err))
 				}
 				c.Messages = append(c.Messages, m)
@@ -88,7 +81,7 @@ const reactionLag = 5 * time.Second
 // every reaction is known to be one.
 func (m *telegramMessage) edited() bool {
 	// Old exports write the epoch for a message that was never edited.
-	if m.Edited == "" && !bool(m.EditedUnix) || strings.HasPrefix(m.Edited, "1970-") || strings.HasPrefix(m.Edited, "1969-") {
+	if m.Edited == "" && m.EditedUnix == nil || strings.HasPrefix(m.Edited, "1970-") || strings.HasPrefix(m.Edited, "1969-") {
 		return false
 	}
 	const layout = "2006-01-02T15:04:05"

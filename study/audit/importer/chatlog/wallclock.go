@@ -15,9 +15,9 @@ func missingZone(name string) error {
 
 // badWallClock refuses the time at a place in a file.
 func badWallClock(place string, err error) error {
-	if errors.Is(err, table.ErrAmbiguous) {
+	if errors.Is(err, refuse.AmbiguousDate) {
 		return refuse.Because("%s: day and month are ambiguous, and no other date in the file settles them", place).
-			Hint("give --date-order dmy or --date-order mdy")
+			Of(refuse.AmbiguousDate).Hint("give --date-order dmy or --date-order mdy")
 	}
 	return refuse.Because("%s: %v", place, err).Hint("check the file, --date-order and --timezone")
 }

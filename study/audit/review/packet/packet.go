@@ -124,7 +124,8 @@ func Is(path string) bool {
 		return false
 	}
 	defer func() { _ = file.Close() }()
-	start, _ := io.ReadAll(io.LimitReader(input.NewReader(file), 64))
+	start, _ := io.ReadAll(io.LimitReader(file, 130))
+	start, _ = input.Decode(path, start, input.Own)
 	return bytes.Contains(start, []byte(`"`+marker+`"`))
 }
 
@@ -144,8 +145,9 @@ func read(path string) (*contents, error) {
 	if err != nil {
 		return nil, err
 	}
+	data, _ = input.Decode(path, data, input.Own)
 	packet := new(contents)
-	if err := json.Unmarshal(input.Decode(data), packet); err != nil || packet.Version == 0 {
+	if err := json.Unmarshal(data, packet); err != nil || packet.Version == 0 {
 		return nil, refuse.Because("%s is a damaged packet", path).Hint("have it sent again")
 	}
 	if packet.Version > version {

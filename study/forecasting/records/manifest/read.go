@@ -21,10 +21,8 @@ type Record struct {
 var (
 	needed = []string{"participant_id", "evidence_tier", "evidence_start_time", "evidence_end_time", "modalities", "synthetic"}
 	// The last four are accepted and dropped.
-	fields = slices.Concat(
-		needed,
-		[]string{"coverage", "missing_periods", "consent", "system_id", "source_summary", "privacy_notes", "hash_manifest", "metadata"},
-	)
+	fields = slices.Concat(needed,
+		[]string{"coverage", "missing_periods", "consent", "system_id", "source_summary", "privacy_notes", "hash_manifest", "metadata"})
 	// A modality is published, so it must be a label and not prose.
 	modality = regexp.MustCompile(`^[\pL\pN_.-]+$`)
 )
@@ -54,15 +52,8 @@ func Read(path string, o table.Options) (records []Record, warnings []string, er
 	}
 	warnings = summary.Warnings
 	if replaced > 0 {
-		warnings = append(
-			warnings,
-			fmt.Sprintf(
-				"%s: of several manifests for one participant, tier and system, the last stands (%d replaced, such as line %d)",
-				path,
-				replaced,
-				firstReplaced,
-			),
-		)
+		const last = "%s: of several manifests for one participant, tier and system, the last stands (%d replaced, such as line %d)"
+		warnings = append(warnings, fmt.Sprintf(last, path, replaced, firstReplaced))
 	}
 	return records, warnings, nil
 }
@@ -105,11 +96,8 @@ func parseModalities(row *table.Row) []string {
 	}
 	for _, name := range list {
 		if !modality.MatchString(name) || utf8.RuneCountInString(name) > 40 {
-			row.Fault(
-				"modalities",
-				"%q is not a label such as comms_metadata: use up to 40 letters, digits, dots, dashes and underscores",
-				name,
-			)
+			const form = "use up to 40 letters, digits, dots, dashes and underscores"
+			row.Fault("modalities", "%q is not a label such as comms_metadata: %s", name, form)
 		}
 	}
 	slices.Sort(list)
