@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"memaudit/study/input"
+	"memaudit/study/input/table"
 	"memaudit/study/refuse"
 )
 
@@ -23,7 +24,7 @@ func (r *reading) json(file *input.File, progress func(float64)) error {
 	if r.Format == Table || r.Format == WhatsApp {
 		return errNotAChat
 	}
-	s := &records{File: file, decoder: json.NewDecoder(file.Text(progress)), inArray: file.Head()[0] == '['}
+	s := &records{File: file, decoder: json.NewDecoder(&shallow{Reader: file.Text(progress)}), inArray: file.Head()[0] == '['}
 	if s.inArray {
 		if _, err := s.decoder.Token(); err != nil {
 			return s.malformed(err)
@@ -134,6 +135,9 @@ func (s *records) malformed(err error) error {
 	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return refuse.Because("%s:%d: malformed JSON: %v", s.Name, s.line(), err).Hint(exportAgain)
 	}
+	if offset, ok := errors.AsType[tooDeepAt](err); ok {
+		return refuse.Because("%s:%d: %v", s.Name, s.lineAt(int64(offset)), err).Hint(exportAgain)
+	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return refuse.Because("%s:%d: the file ends in the middle of the export", s.Name, s.lineAt(math.MaxInt64)).Hint(exportAgain)
 	}
@@ -160,4 +164,46 @@ func (s *records) lineAt(offset int64) int {
 		}
 	}
 	return line
+}
+
+type tooDeepAt int64
+
+func (tooDeepAt) Error() string {
+	return fmt.Sprintf("nesting is over the limit of %d deep", table.MaxDepth)
+}
+
+// shallow only counts brackets. encoding/json has no setting for depth, and a
+// walk over its tokens would take several times as long as the decoding.
+type shallow struct {
+	io.Reader
+	offset            tooDeepAt
+	depth             int
+	inString, escaped bool
+}
+
+func (g *shallow) Read(p []byte) (int, error) {
+	if g.depth > table.MaxDepth {
+		return 0, g.offset
+	}
+	n, err := g.Reader.Read(p)
+	for i, c := range p[:n] {
+		switch {
+		case g.escaped:
+			g.escaped = false
+		case c == '"':
+			g.inString = !g.inString
+		case g.inString:
+			g.escaped = c == '\\'
+		case c == '}' || c == ']':
+			g.depth--
+		case c == '{' || c == '[':
+			g.depth++
+			if g.depth > table.MaxDepth {
+				g.offset += tooDeepAt(i)
+				return i, g.offset
+			}
+		}
+	}
+	g.offset += tooDeepAt(n)
+	return n, err
 }

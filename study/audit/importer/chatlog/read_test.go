@@ -182,7 +182,7 @@ func TestReadRefusals(t *testing.T) {
 		zipped(t, "user.json", "{}"):            "--format",
 		huge.String():                           "2 GiB",
 		"PK\x03\x04":                            "damaged",
-		strings.Repeat("[", 20000):              "max depth",
+		strings.Repeat("[\n", 70):               ":65: nesting is over the limit of 64 deep",
 		"[" + gptSample:                         "export:13:",
 		tavernSample + "\n{\n\"mes\":oops}\n\n": "export:7:",
 		`[{"mapping":{}},{"title":1}]`:          "record 2",
