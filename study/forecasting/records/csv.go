@@ -11,7 +11,7 @@ import (
 
 // header is the first line of an ordinary CSV or TSV file.
 type header struct {
-	separator rune
+	separator string
 	// columns have a name only where they hold an answer's probability.
 	columns []key
 }
@@ -22,9 +22,9 @@ func readHeader(line string, k *kind) *header {
 	if at < 0 || strings.Contains(line, "\r") || !utf8.ValidString(line) {
 		return nil
 	}
-	h := &header{separator: rune(line[at])}
+	h := &header{separator: line[at : at+1]}
 	in := csv.NewReader(strings.NewReader(line))
-	in.Comma = h.separator
+	in.Comma = rune(line[at])
 	labels, _ := in.Read()
 	var seen fieldSet
 	for i, label := range labels {
@@ -50,11 +50,27 @@ func readHeader(line string, k *kind) *header {
 	return h
 }
 
-// row decodes a line of a table. A cell that runs over several lines is not ordinary.
-func (d *decoder) row(line string, r *record) bool {
+// split leaves to encoding/csv only the lines with quotes, since it copies each one. It gives nil for a fault.
+func (d *decoder) split(line string) []string {
+	if !strings.Contains(line, `"`) {
+		d.plain = d.plain[:0]
+		for cell := range strings.SplitSeq(line, d.header.separator) {
+			d.plain = append(d.plain, cell)
+		}
+		return d.plain
+	}
 	d.unsplit.Reset(line)
 	cells, err := d.cells.Read()
-	if err != nil || strings.Contains(line, "\r") {
+	if err != nil {
+		return nil
+	}
+	return cells
+}
+
+// row decodes a line of a table. A cell that runs over several lines is not ordinary.
+func (d *decoder) row(line string, r *record) bool {
+	cells := d.split(line)
+	if len(cells) != len(d.header.columns) || strings.Contains(line, "\r") {
 		return false
 	}
 	start := len(d.p)

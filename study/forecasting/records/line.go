@@ -30,6 +30,7 @@ type decoder struct {
 	header  *header
 	cells   *csv.Reader
 	unsplit strings.Reader
+	plain   []string
 }
 
 // key is a member's name, with its text up to the value.
@@ -42,7 +43,7 @@ func newDecoder(k *kind, h *header) *decoder {
 	d := &decoder{kind: k, header: h}
 	if h != nil {
 		d.cells = csv.NewReader(&d.unsplit)
-		d.cells.Comma, d.cells.FieldsPerRecord, d.cells.ReuseRecord = h.separator, len(h.columns), true
+		d.cells.Comma, d.cells.FieldsPerRecord, d.cells.ReuseRecord = rune(h.separator[0]), len(h.columns), true
 	}
 	d.fault = func(string, string, ...any) { d.faulty = true }
 	return d
@@ -73,11 +74,13 @@ func (d *decoder) decode(block string) (lines int, whole bool) {
 }
 
 func (d *decoder) line(s string, r *record) bool {
-	decode := (*decoder).object
-	if d.header != nil {
-		decode = (*decoder).row
+	var ordinary bool
+	if d.header == nil {
+		ordinary = d.object(s, r)
+	} else {
+		ordinary = d.row(s, r)
 	}
-	d.faulty = !decode(d, s, r) || r.given&d.kind.needs != d.kind.needs
+	d.faulty = !ordinary || r.given&d.kind.needs != d.kind.needs
 	if !d.faulty {
 		r.check(d.kind, d.fault)
 	}
