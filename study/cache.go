@@ -37,7 +37,8 @@ func (v *View) Protocol() (*audit.Protocol, error) {
 		return nil, err
 	}
 	if count == 0 {
-		return nil, refuse.Because("the plan is not locked yet").Hint("lock it first, on the Plan screen or with `memaudit lock`")
+		return nil, refuse.Because("the plan is not locked yet").Of(refuse.NotLocked).
+			Hint("lock it first, on the Plan screen or with `memaudit lock`")
 	}
 	c := &v.study.cache
 	c.protocolLock.Lock()

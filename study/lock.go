@@ -57,7 +57,8 @@ func (s *Study) LoadPlan(path string) (*plan.Plan, error) {
 func (v *View) RequireDraft() error {
 	locked, err := v.Locked()
 	if err == nil && locked {
-		err = refuse.Because("the plan is already locked").Hint("only an amendment changes it: `memaudit amend --plan FILE --why TEXT`")
+		err = refuse.Because("the plan is already locked").Of(refuse.Locked).
+			Hint("only an amendment changes it: `memaudit amend --plan FILE --why TEXT`")
 	}
 	return err
 }

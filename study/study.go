@@ -73,7 +73,8 @@ func Open(path string) (*Study, error) {
 	db, err := storage.Open(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, refuse.Because("there is no study at %s", path).Hint("check the name, or create it with `memaudit new %s`", path)
+		return nil, refuse.Because("there is no study at %s", path).Of(refuse.NoStudy).
+			Hint("check the name, or create it with `memaudit new %s`", path)
 	case errors.Is(err, fs.ErrPermission):
 		return nil, refuse.Unreadable(path, err)
 	case err != nil:
@@ -99,7 +100,8 @@ func Open(path string) (*Study, error) {
 func explain(path string, err error) error {
 	switch {
 	case errors.Is(err, storage.ErrNotStudy):
-		return refuse.Because("%s is not a memaudit study", path).Hint("name a file that `memaudit new` made; this one was left untouched")
+		return refuse.Because("%s is not a memaudit study", path).Of(refuse.NotAStudy).
+			Hint("name a file that `memaudit new` made; this one was left untouched")
 	case errors.Is(err, storage.ErrNewer):
 		return refuse.Because("%s was written by a newer memaudit", path).Hint("upgrade memaudit; the file was left untouched")
 	case errors.Is(err, storage.ErrStaleLog):

@@ -92,7 +92,7 @@ func (s *Study) SendTimestamp(address, rootsPath string) (attached Attached, err
 	}
 	reply, err := rfc3161.Post(address, request)
 	if err != nil {
-		return attached, refuse.Because("no timestamp came from the authority: %v", err).
+		return attached, refuse.Because("no timestamp came from the authority: %v", err).Of(refuse.NoTimestamp).
 			Hint("check the address, which starts with https:// or http://, or carry a file from `memaudit witness request`")
 	}
 	err = s.Do(func(op *Op) (err error) {
@@ -142,7 +142,7 @@ func (v *View) answeredBy(token rfc3161.Token, requests []storage.TimestampReque
 			problem = "its nonce is not that of a logged request"
 		}
 	}
-	return 0, refuse.Because("the reply is refused: %s", problem).
+	return 0, refuse.Because("the reply is refused: %s", problem).Of(refuse.UnaskedReply).
 		Hint("send the authority a file from `memaudit witness request`, and attach its reply")
 }
 

@@ -3,6 +3,7 @@ package tui
 import (
 	"errors"
 	"math"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"memaudit/study/input"
 	"memaudit/study/input/table"
 	"memaudit/study/refuse"
+	"memaudit/tui/widget"
 )
 
 // task is slow work under way.
@@ -23,20 +25,17 @@ type task struct {
 
 func (t *task) share() float64 { return math.Float64frombits(t.done.Load()) }
 
-type taskDone struct {
-	task *task
-	then effect
+// tickTasks has the progress bar drawn again for as long as there is one.
+func tickTasks(m *model) tea.Cmd {
+	if len(m.tasks) == 0 {
+		return nil
+	}
+	return m.apply(after(100*time.Millisecond, tickTasks))
 }
 
-type taskTick struct{}
-
-func tickTasks() tea.Cmd {
-	return tea.Tick(100*time.Millisecond, func(time.Time) tea.Msg { return taskTick{} })
-}
-
-// slowly does heavy work in the background behind a progress bar; keys go on working.
-func slowly[T any](label string, work func(study.Progress) (T, error), then func(T) effect) effect {
-	return inBackground(label, withRoom(work), then)
+// freeKeysWithBar does heavy work apart from the jobs, behind a progress bar, while keys go on working.
+func freeKeysWithBar[T any](label string, work func(study.Progress) (T, error), then func(T) effect) effect {
+	return startTask(label, withRoom(work), then)
 }
 
 func withRoom[T any](work func(study.Progress) (T, error)) func(study.Progress) (T, error) {
@@ -47,15 +46,19 @@ func withRoom[T any](work func(study.Progress) (T, error)) func(study.Progress) 
 	}
 }
 
-func inBackground[T any](label string, work func(study.Progress) (T, error), then func(T) effect) effect {
+func startTask[T any](label string, work func(study.Progress) (T, error), then func(T) effect) effect {
 	return func(m *model) tea.Cmd {
 		t := &task{label: label}
 		m.tasks = append(m.tasks, t)
+		end := func(m *model) tea.Cmd {
+			m.tasks = slices.DeleteFunc(m.tasks, func(other *task) bool { return other == t })
+			return nil
+		}
 		run := func() tea.Msg {
 			result, err := work(func(done float64) { t.done.Store(math.Float64bits(done)) })
-			return taskDone{t, finish(result, err, then)}
+			return all(end, finish(result, err, then))
 		}
-		return tea.Batch(run, tickTasks())
+		return tea.Batch(run, tickTasks(m))
 	}
 }
 
@@ -74,7 +77,7 @@ func (c *computed[T]) refresh(e env, label string, work func(study.Progress) (T,
 		return nil
 	}
 	c.running = true
-	return inBackground(label, func(progress study.Progress) (result computed[T], _ error) {
+	return startTask(label, func(progress study.Progress) (result computed[T], _ error) {
 		result.value, result.err = work(progress)
 		return result, nil
 	}, func(result computed[T]) effect {
@@ -84,45 +87,33 @@ func (c *computed[T]) refresh(e env, label string, work func(study.Progress) (T,
 	})
 }
 
-// reading is slowly for work on a user's file. It asks for the encoding, or the order of dates, only if the file leaves it open.
-func reading[T any](label string, work func(table.Options) (T, error), then func(T) effect) effect {
-	options := table.Options{Encoding: input.Ask}
-	type result struct {
-		value T
-		open  error
-	}
+// freeKeysToReadFile is freeKeysWithBar for a user's file. It asks for the encoding, or the order of dates, if the file leaves it open.
+func freeKeysToReadFile[T any](label string, work func(table.Options) (T, error), then func(T) effect) effect {
+	options, encoding := table.Options{Encoding: input.Ask}, "windows-1252"
 	var attempt effect
-	again := func() effect { return all(pop, attempt) }
-	attempt = slowly(label, func(progress study.Progress) (r result, err error) {
+	// Made only when it is needed, since making a Select sets its value to the first option.
+	askOrder := func(env) effect {
+		return askFor("Day or month first?", func() effect { return all(pop, attempt) },
+			widget.Select("In this file, 03/04 could be either. Which is it?", &options.DateOrder,
+				huh.NewOption("3 April: the day comes first", table.DayFirst),
+				huh.NewOption("March 4: the month comes first", table.MonthFirst)))
+	}
+	known := func(name string) error { return input.Encoding(name).Validate() }
+	askEncoding := askFor("This file is not UTF-8", func() effect {
+		options.Encoding = input.Encoding(encoding)
+		return all(pop, attempt)
+	}, field("Its encoding", "Excel in Western Europe and the Americas saves windows-1252.", &encoding).Validate(known))
+	attempt = freeKeysWithBar(label, func(progress study.Progress) (effect, error) {
 		o := options
 		o.Progress = progress
-		r.value, err = work(o)
-		if errors.Is(err, refuse.AmbiguousDate) || errors.Is(err, refuse.UnknownEncoding) && o.Encoding == input.Ask {
-			return result{open: err}, nil
-		}
-		return r, err
-	}, func(r result) effect {
+		result, err := work(o)
 		switch {
-		case r.open == nil:
-			return then(r.value)
-		case errors.Is(r.open, refuse.UnknownEncoding):
-			name := "windows-1252"
-			named := func() effect {
-				options.Encoding = input.Encoding(name)
-				return again()
-			}
-			return all(recoverTop, ask("This file is not UTF-8", named, func() []*huh.Group {
-				known := func(name string) error { return input.Encoding(name).Validate() }
-				return group(field("Its encoding", "Excel in Western Europe and the Americas saves windows-1252.", &name).Validate(known))
-			}))
+		case errors.Is(err, refuse.UnknownEncoding) && o.Encoding == input.Ask:
+			return all(recoverTop, askEncoding), nil
+		case errors.Is(err, refuse.AmbiguousDate):
+			return all(recoverTop, withEnv(askOrder)), nil
 		}
-		return all(recoverTop, ask("Day or month first?", again, func() []*huh.Group {
-			order := huh.NewSelect[table.DateOrder]().Title("In this file, 03/04 could be either. Which is it?").Value(&options.DateOrder)
-			return group(order.Options(
-				huh.NewOption("3 April: the day comes first", table.DayFirst),
-				huh.NewOption("March 4: the month comes first", table.MonthFirst),
-			))
-		}))
-	})
+		return finish(result, err, then), nil
+	}, itself)
 	return attempt
 }

@@ -11,6 +11,7 @@ import (
 	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
 	"memaudit/study/input/table"
+	"memaudit/tui/widget"
 )
 
 var failures = []huh.Option[audit.Cause]{
@@ -30,34 +31,16 @@ func (c *capturePage) askFailure(e env) effect {
 	if c.next.Late {
 		causes = slices.Insert(causes, 0, huh.NewOption("I missed the window", audit.MissedWindow))
 	}
-	return ask(
-		"No evidence (NE) for "+*c.next.Run+"/"+*c.next.Item,
-		func() effect { return c.record(e, cause, note) },
-		func() []*huh.Group {
-			return group(
-				huh.NewSelect[audit.Cause]().Title(
-					"What went wrong?",
-				).Description(
-					"A refusal or a filter notice is a reply: go back and paste it.",
-				).
-					Options(
-						slices.Clone(causes)...).Value(
-					&cause,
-				),
-				field("Note (needed)", "The report quotes this. The item cannot be sent again.", &note).Validate(required),
-			)
-		},
-	)
+	return askFor("No evidence (NE) for "+*c.next.Run+"/"+*c.next.Item, func() effect { return c.record(e, cause, note) },
+		widget.Select("What went wrong?", &cause, causes...).
+			Description("A refusal or a filter notice is a reply: go back and paste it."),
+		needed("Note (needed)", "The report quotes this. The item cannot be sent again.", &note))
 }
 
 func (c *capturePage) askEvidence(e env) effect {
-	return askPath(
-		"Attach evidence",
-		"File",
-		"A screenshot or a recording. Type its path, or drop it on this window.",
-		"",
+	return askPath("Attach evidence", "File", "A screenshot or a recording. Type its path, or drop it on this window.", "",
 		func(path string) effect {
-			return load(func() (string, error) {
+			return holdKeys(func() (string, error) {
 				if _, err := capture.EvidenceFile(path); err != nil {
 					return "", err
 				}
@@ -66,13 +49,12 @@ func (c *capturePage) askEvidence(e env) effect {
 				c.draft.Evidence = append(slices.Clip(c.draft.Evidence), path)
 				return all(pop, c.edited(e))
 			})
-		},
-	)
+		})
 }
 
 func (c *capturePage) askResponseFile(e env) effect {
 	return askPath("Response from a file", "File", "It is kept byte for byte.", "", func(path string) effect {
-		return load(func() ([]byte, error) { return capture.ReadResponse(path) }, func(bubble []byte) effect {
+		return holdKeys(func() ([]byte, error) { return capture.ReadResponse(path) }, func(bubble []byte) effect {
 			return all(pop, c.addBubble(e, bubble, capture.FromFile))
 		})
 	})
@@ -90,26 +72,17 @@ func (c *capturePage) askDetails(e env) effect {
 		}
 		return table.TypedTime(text, e.status.Zone)
 	}
-	return ask("About this message", func() effect {
+	return askFor("About this message", func() effect {
 		c.draft.Setup = setup
 		c.draft.SentAt, _ = parse(typed) // The field has checked it.
 		return all(pop, c.edited(e))
-	}, func() []*huh.Group {
-		return group(
-			field(
-				"When was it sent?",
-				"Empty for just now; else as "+e.status.Now.In(e.status.Zone).Format("2006-01-02 15:04")+".",
-				&typed,
-			).
-				Validate(
-					func(text string) error {
-						_, err := parse(text)
-						return err
-					},
-				),
-			field("Subscription, if it has changed", "A change is logged as a deviation, and holds from now on.", &setup.Plan),
-			field("Model, if it has changed", "", &setup.Model),
-			field("Memory settings, if they have changed", "", &setup.Memory),
-		)
-	})
+	},
+		field("When was it sent?", "Empty for just now; else as "+e.status.Now.In(e.status.Zone).Format("2006-01-02 15:04")+".", &typed).
+			Validate(func(text string) error {
+				_, err := parse(text)
+				return err
+			}),
+		field("Subscription, if it has changed", "A change is logged as a deviation, and holds from now on.", &setup.Plan),
+		field("Model, if it has changed", "", &setup.Model),
+		field("Memory settings, if they have changed", "", &setup.Memory))
 }

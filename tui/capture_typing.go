@@ -5,9 +5,9 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"memaudit/study/audit/capture"
-
 	tea "charm.land/bubbletea/v2"
+
+	"memaudit/study/audit/capture"
 )
 
 func (c *capturePage) typeKey(key tea.KeyPressMsg) effect {

@@ -11,6 +11,7 @@ import (
 	"memaudit/study/text/safetext"
 	"memaudit/study/text/words"
 	"memaudit/study/today"
+	"memaudit/tui/widget"
 )
 
 func (c *capturePage) redraw() {
@@ -29,14 +30,14 @@ func (c *capturePage) redraw() {
 	if slices.ContainsFunc(details, func(f document.Field) bool { return f.Value != "" }) {
 		d.Add(details)
 	}
-	if c.hasReply() {
+	if c.draft.HasReply() {
 		for _, bubble := range c.draft.Bubbles {
 			d.Add(document.Quote(bubble))
 		}
 	} else {
 		d.Say(document.Faint, "Paste the product's reply here. If it came as several bubbles, paste each in turn.")
 	}
-	c.preview.update(d)
+	c.preview.Update(d)
 }
 
 func (c *capturePage) view(e env) []string {
@@ -46,31 +47,28 @@ func (c *capturePage) view(e env) []string {
 	next := c.next
 	run := e.status.Runs[max(slices.IndexFunc(e.status.Runs, func(r today.RunStatus) bool { return r.Run == *next.Run }), 0)]
 	place := fmt.Sprintf("%s, %s %d of %d ", sentence(audit.DayName(*next.Day)), next.Kind, next.Position, next.Of)
-	lines := []string{"", spread(" "+e.theme.paint(document.Strong, safetext.Line(run.Product))+
-		e.theme.paint(document.Faint, safetext.Line(fmt.Sprintf("  as %s  (%s/%s)", run.Persona, *next.Run, *next.Item))), place, e.width)}
-	if sent := c.draft.SentAt; !sent.IsZero() && !sent.After(next.ClosesAt) {
-		next.Late = false
-	}
-	if warning := next.Warning(e.status.Zone); warning != "" {
-		for _, line := range document.Wrap(warning, e.width-2) {
-			lines = append(lines, " "+e.theme.paint(document.Warning, line))
+	lines := []string{"", widget.Spread(" "+e.Paint(document.Strong, safetext.Line(run.Product))+
+		e.Paint(document.Faint, safetext.Line(fmt.Sprintf("  as %s  (%s/%s)", run.Persona, *next.Run, *next.Item))), place, e.Width)}
+	if warning := c.draft.Warning(next, e.status.Zone); warning != "" {
+		for _, line := range document.Wrap(warning, e.Width-2) {
+			lines = append(lines, " "+e.Paint(document.Warning, line))
 		}
 	}
 	// No border and no indent, so that the mouse selects just the message.
-	message := document.Wrap(next.Say, e.width)
-	if room := max(e.height-len(lines)-8, 1); len(message) > room {
-		message = append(message[:room-1], e.theme.paint(document.Faint, "… Ctrl-Y copies the whole message"))
+	message := document.Wrap(next.Say, e.Width)
+	if room := max(e.Height-len(lines)-8, 1); len(message) > room {
+		message = append(message[:room-1], e.Paint(document.Faint, "… Ctrl-Y copies the whole message"))
 	}
-	lines = append(lines, "", e.theme.paint(document.Accent, " 1. "+instruction(next.Channel)), "")
+	lines = append(lines, "", e.Paint(document.Accent, " 1. "+instruction(next.Channel)), "")
 	lines = append(append(lines, message...), "")
 	title := "2. Paste the reply"
 	if next.Channel != plan.Text {
 		title = "2. Paste or type a transcript of the reply; Ctrl-O attaches a recording"
 	}
-	if c.hasReply() {
+	if c.draft.HasReply() {
 		title = "3. Ctrl-S records this reply (" + c.size() + ")"
 	}
-	return append(lines, c.preview.panel(e.sized(e.width, e.height-len(lines)), title)...)
+	return append(lines, c.preview.Panel(e.WithHeight(e.Height-len(lines)), title)...)
 }
 
 func instruction(channel plan.Channel) string {
@@ -88,14 +86,11 @@ func instruction(channel plan.Channel) string {
 func (c *capturePage) idle(e env) []string {
 	switch next := e.status.Next; {
 	case !e.status.Locked:
-		return e.empty("Capture", "Nothing can be recorded before the lock.", "Press Esc, and Today will lead you through the plan.")
+		return e.Empty("Capture", "Nothing can be recorded before the lock.", "Press Esc, and Today will lead you through the plan.")
 	case next.Day != nil:
-		return e.empty(
-			"Capture",
-			"Nothing is due. Leave the products alone until then.",
+		return e.Empty("Capture", "Nothing is due. Leave the products alone until then.",
 			fmt.Sprintf("For %s, %s opens %s. Press Esc for Today, which saves calendar reminders.",
-				*next.Run, audit.DayName(*next.Day), words.Time(next.OpensAt, e.status.Zone)),
-		)
+				*next.Run, audit.DayName(*next.Day), words.Time(next.OpensAt, e.status.Zone)))
 	}
-	return e.empty("Capture", "No message is left to send.", "Press Esc, and Today will show what remains.")
+	return e.Empty("Capture", "No message is left to send.", "Press Esc, and Today will show what remains.")
 }

@@ -7,6 +7,7 @@ import (
 	"memaudit/study/audit/report"
 	"memaudit/study/text/document"
 	"memaudit/study/text/safetext"
+	"memaudit/tui/widget"
 )
 
 // cellBrowser lists cells beside the chosen one's evidence and history.
@@ -14,9 +15,9 @@ type cellBrowser struct {
 	filter
 	title      string
 	all, shown []*report.Cell
-	cursor     cursor
+	cursor     widget.Cursor
 	detail     *capture.Detail
-	page       pager
+	page       widget.Pager
 }
 
 func browseCells(e env, title string, cells []report.Cell, holds func(*report.Cell) bool) effect {
@@ -28,11 +29,11 @@ func browseCells(e env, title string, cells []report.Cell, holds func(*report.Ce
 	}
 	b.changed = func(e env) effect {
 		// A hundred thousand cells take longer to sift than a key may.
-		sieve := b.filter
-		return load(func() ([]*report.Cell, error) {
-			return keep(&sieve, b.all, func(cell *report.Cell) string { return cell.ID + " " + report.Standing(cell.Outcome) }), nil
+		query := b.Query
+		return holdKeys(func() ([]*report.Cell, error) {
+			return widget.Keep(query, b.all, func(cell *report.Cell) string { return cell.ID + " " + report.Standing(cell.Outcome) }), nil
 		}, func(shown []*report.Cell) effect {
-			b.shown, b.cursor.at = shown, 0
+			b.shown, b.cursor.At = shown, 0
 			return b.loadDetail(e)
 		})
 	}
@@ -42,27 +43,27 @@ func browseCells(e env, title string, cells []report.Cell, holds func(*report.Ce
 func (b *cellBrowser) loadDetail(e env) effect {
 	if len(b.shown) == 0 {
 		b.detail = nil
-		b.page.show(document.Document{document.Paragraph{Text: "No cell matches. Esc clears the filter.", Tone: document.Faint}})
+		b.page.Show(document.Text(document.Faint, "No cell matches. Esc clears the filter."))
 		return nil
 	}
-	id := b.shown[b.cursor.at].ID
-	return load(func() (*capture.Detail, error) { return capture.DetailOf(e.study, id) }, func(detail *capture.Detail) effect {
+	id := b.shown[b.cursor.At].ID
+	return holdKeys(func() (*capture.Detail, error) { return capture.DetailOf(e.study, id) }, func(detail *capture.Detail) effect {
 		b.detail = detail
-		b.shown[b.cursor.at].Mark, b.shown[b.cursor.at].Cause = detail.Mark, detail.Cause // It may have been corrected.
-		b.page.show(detail.Document())
+		b.shown[b.cursor.At].Mark, b.shown[b.cursor.At].Cause = detail.Mark, detail.Cause // It may have been corrected.
+		b.page.Show(detail.Document())
 		return nil
 	})
 }
 
 func (b *cellBrowser) actions(e env) []action {
-	actions := append(b.page.pageActions(), b.cursor.actions(len(b.shown), func() effect { return b.loadDetail(e) })...)
+	actions := append(previewKeys(&b.page), listKeys(&b.cursor, len(b.shown), func() effect { return b.loadDetail(e) })...)
 	if detail := b.detail; detail != nil && detail.Mark != "" && detail.Kind == audit.Probe {
-		actions = append(actions, on("c", "correct", func() effect { return correctCell(e, detail, b.loadDetail(e)) }))
+		actions = append(actions, on("c", "correct", func(env) effect { return correctCell(e, detail, b.loadDetail(e)) }))
 	}
 	if b.detail != nil && len(b.detail.Evidence) > 0 {
-		actions = append(actions, on("s", "save evidence", func() effect { return saveEvidence(e, b.detail.Evidence) }))
+		actions = append(actions, on("s", "save evidence", func(env) effect { return saveEvidence(e, b.detail.Evidence) }))
 	}
-	return b.filtering(e, actions)
+	return b.filtering(actions)
 }
 
 func saveEvidence(e env, files []capture.Evidence) effect {
@@ -71,18 +72,14 @@ func saveEvidence(e env, files []capture.Evidence) effect {
 	}
 	file := files[0]
 	return askPath("Save "+file.Name, "Save as", "", safetext.FileName(file.Name), func(path string) effect {
-		return save(
-			func() error { return capture.SaveEvidence(e.study, file.SHA256, path) },
-			pop,
-			notify(document.Good, "Saved %s.", path),
-			saveEvidence(e, files[1:]),
-		)
+		return holdKeysToSave(func() error { return capture.SaveEvidence(e.study, file.SHA256, path) }, pop, succeed("Saved %s.", path),
+			saveEvidence(e, files[1:]))
 	})
 }
 
 func (b *cellBrowser) view(e env) []string {
-	left := e.sized(min(e.width*2/5+2, 56), e.height)
-	rows := b.cursor.rows(left.inside(), len(b.shown), func(i int) (string, document.Tone) {
+	left := e.WithWidth(min(e.Width*2/5+2, 56))
+	rows := b.cursor.Rows(left.Inside(), len(b.shown), func(i int) (string, document.Tone) {
 		cell := b.shown[i]
 		mark, tone := string(cell.Mark), document.Plain
 		if !cell.Settled() {
@@ -101,8 +98,6 @@ func (b *cellBrowser) view(e env) []string {
 	if b.detail != nil {
 		title = b.detail.Cell
 	}
-	return beside(
-		left.panel(b.titled(b.title), b.cursor.place(len(b.shown)), rows),
-		b.page.panel(e.sized(e.width-left.width, e.height), title),
-	)
+	return widget.Beside(left.Panel(b.Titled(b.title), b.cursor.Place(len(b.shown)), rows),
+		b.page.Panel(e.WithWidth(e.Width-left.Width), title))
 }

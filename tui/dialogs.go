@@ -1,32 +1,37 @@
 package tui
 
 import (
+	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"memaudit/study/text/document"
+	"memaudit/tui/widget"
 )
 
 // reader is a dialog that shows a document, and may offer to act on it.
 type reader struct {
 	title string
-	page  pager
+	page  widget.Pager
 	own   []action
 }
 
-func newReader(title string, d document.Document, actions ...action) *reader {
-	return &reader{title: title, page: pager{doc: d}, own: actions}
-}
-
 func (r *reader) actions(env) []action {
-	return append(append([]action{}, r.own...), r.page.actions(true)...)
+	return slices.Concat(r.own, scrollKeys(&r.page, true))
 }
 
-func (r *reader) view(e env) []string { return r.page.panel(e, r.title) }
+func (r *reader) view(e env) []string { return r.page.Panel(e.Area, r.title) }
 
 // confirm shows what is about to happen. It takes y and not Enter, so that a
 // second press of the key that opened it cannot agree to anything.
-func confirm(title string, d document.Document, verb string, yes func() effect) effect {
-	return push(newReader(title, d, on("y", verb, yes)))
+func confirm(title string, d document.Document, verb string, yes effect) effect {
+	return display(title, d, on("y", verb, always(yes)))
+}
+
+// display opens a document.
+func display(title string, d document.Document, actions ...action) effect {
+	return push(&reader{title, widget.Pager{Document: d}, actions})
 }
 
 type helpDialog struct{ *reader }
@@ -40,33 +45,43 @@ func newHelp(about pane, actions []action) pane {
 	}
 	var keys document.Fields
 	for _, a := range actions {
-		keys = append(keys, document.Field{Label: strings.Replace(a.label, "^", "Ctrl-", 1), Value: a.help})
+		keys = append(keys, document.Field{Label: strings.Replace(a.Help().Key, "^", "Ctrl-", 1), Value: a.Help().Desc})
 	}
 	d.Add(document.Heading("Keys"), keys)
-	d.Say(
-		document.Faint,
-		"Where letters are not text, h j k l work as arrows. Ctrl-C quits from anywhere; all that you confirmed is saved.",
-	)
+	d.Say(document.Faint, "Where letters are not text, h j k l work as arrows. "+
+		"Ctrl-C quits from anywhere; all that you confirmed is saved.")
 	if pane, ok := about.(glossary); ok {
 		d = append(append(d, document.Heading("Terms")), pane.terms()...)
 	}
-	help := &helpDialog{newReader("Help", d)}
-	help.own = []action{on("? ctrl+g f1 enter", "", func() effect { return pop }).unlisted()}
-	return help
+	return &helpDialog{&reader{"Help", widget.Pager{Document: d}, []action{on("? ctrl+g f1 enter", "", always(pop))}}}
+}
+
+// finished leaves the dialogs that led to a write, and reports it.
+func finished(summary string, warnings ...string) effect {
+	return all(closeDialogs, receiptNotice(summary, warnings), reload)
 }
 
 // receiptNotice puts a summary and its warnings in one notice, or on a page if a notice would cut them short.
 func receiptNotice(summary string, warnings []string) effect {
 	tone, text := document.Good, summary
-	page := document.Document{document.Paragraph{Text: summary}}
+	page := document.Text(document.Plain, summary)
 	for _, warning := range warnings {
 		text, tone = text+" "+sentence(warning)+".", document.Warning
 		page.Say(tone, "%s.", sentence(warning))
 	}
 	return withEnv(func(e env) effect {
-		if len(document.Wrap(text, e.width-2)) > tallestNotice {
-			return push(newReader("Done", page))
+		if len(document.Wrap(text, e.Width-2)) > tallestNotice {
+			return display("Done", page)
 		}
 		return notify(tone, "%s", text)
 	})
+}
+
+// sentence starts a text with a capital, unless its first word is a name such as a file's or a run's.
+func sentence(text string) string {
+	if word, _, _ := strings.Cut(text, " "); text == "" || strings.ContainsAny(word, "/._-") {
+		return text
+	}
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + text[size:]
 }

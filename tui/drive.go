@@ -22,12 +22,11 @@ func driveProducts(e env) effect {
 		}
 	}
 	d := document.Document{document.Paragraph{Text: "Send every message that is due to these products, and record their replies?"}, targets}
-	return confirm("Drive", d, "send", func() effect {
-		return all(pop, slowly("Sending", func(progress study.Progress) (drive.Outcome, error) {
-			// Someone is watching, and has just said yes, so a held run goes on.
-			return drive.Run(context.Background(), e.study, drive.Options{Resume: true, Progress: progress})
-		}, func(outcome drive.Outcome) effect {
-			return all(receiptNotice(outcome.Summary(), append(outcome.Problems, outcome.Notes...)), reload)
-		}))
+	send := freeKeysWithBar("Sending", func(progress study.Progress) (drive.Outcome, error) {
+		// Someone is watching, and has just said yes, so a held run goes on.
+		return drive.Run(context.Background(), e.study, drive.Options{Resume: true, Progress: progress})
+	}, func(outcome drive.Outcome) effect {
+		return all(receiptNotice(outcome.Summary(), append(outcome.Problems, outcome.Notes...)), reload)
 	})
+	return confirm("Drive", d, "send", all(pop, send))
 }

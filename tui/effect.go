@@ -10,7 +10,8 @@ import (
 	"memaudit/study/text/document"
 )
 
-// An effect is what a pane asks of the console. nil asks for nothing.
+// An effect is what a pane asks of the console. nil asks for nothing. It is also
+// the message that comes back from a timer, from work or from another program.
 type effect func(*model) tea.Cmd
 
 func (m *model) apply(e effect) tea.Cmd {
@@ -37,14 +38,19 @@ func withEnv(then func(env) effect) effect {
 	return func(m *model) tea.Cmd { return m.apply(then(m.env())) }
 }
 
+func succeed(format string, args ...any) effect { return notify(document.Good, format, args...) }
+
+func warn(format string, args ...any) effect { return notify(document.Warning, format, args...) }
+
+// always is for a key whose effect does not depend on when it is pressed.
+func always(then effect) func(env) effect { return func(env) effect { return then } }
+
 func notify(tone document.Tone, format string, args ...any) effect {
 	return func(m *model) tea.Cmd {
 		m.notice = document.Paragraph{Text: fmt.Sprintf(format, args...), Tone: tone}
 		return nil
 	}
 }
-
-func complain(err error) effect { return func(m *model) tea.Cmd { return m.apply(m.explain(err)) } }
 
 func push(dialog pane) effect {
 	return func(m *model) tea.Cmd {
@@ -68,14 +74,12 @@ func closeDialogs(m *model) tea.Cmd {
 	return nil
 }
 
-// job is I/O whose result is applied back on the console's goroutine.
+// job is I/O whose result is applied back on the console's goroutine. Jobs run one at a time, in order.
 type job struct {
 	run func() effect
 	// holdsInput makes keys wait, so that none lands on a state that is about to change.
 	holdsInput bool
 }
-
-type jobDone struct{ then effect }
 
 // recoverTop tells the top pane that the work it asked for did not happen.
 func recoverTop(m *model) tea.Cmd {
@@ -89,7 +93,7 @@ func finish[T any](result T, err error, then func(T) effect) effect {
 	if err != nil {
 		return all(recoverTop, complain(err))
 	}
-	return func(m *model) tea.Cmd { return m.apply(then(result)) }
+	return withEnv(func(env) effect { return then(result) })
 }
 
 func enqueue[T any](holdsInput bool, work func() (T, error), then func(T) effect) effect {
@@ -102,31 +106,27 @@ func enqueue[T any](holdsInput bool, work func() (T, error), then func(T) effect
 	}
 }
 
-// load does quick work while keys wait. Jobs run one at a time, in order.
-func load[T any](work func() (T, error), then func(T) effect) effect {
+// holdKeys does quick work while keys wait, so that none lands on a state that is about to change.
+// After work that writes, its effect includes reload.
+func holdKeys[T any](work func() (T, error), then func(T) effect) effect {
 	return enqueue(true, work, then)
 }
 
-// peek is load for work that keys need not wait for.
-func peek[T any](work func() (T, error), then func(T) effect) effect {
+// holdKeysToSave is holdKeys for a write that gives no result.
+func holdKeysToSave(work func() error, then ...effect) effect {
+	return holdKeys(func() (effect, error) { return all(all(then...), reload), work() }, itself)
+}
+
+// freeKeys does quick work in turn with holdKeys's, while keys go on working.
+func freeKeys[T any](work func() (T, error), then func(T) effect) effect {
 	return enqueue(false, work, then)
 }
 
-// write is load for an operation; the console reloads after it.
-func write[T any](work func() (T, error), then func(T) effect) effect {
-	return load(work, func(result T) effect { return all(then(result), reload) })
-}
-
-// save is write for an operation that gives no result.
-func save(work func() error, then ...effect) effect {
-	return write(func() (struct{}, error) { return struct{}{}, work() }, func(struct{}) effect { return all(then...) })
-}
-
-// effectMsg carries an effect back from a timer or another program.
-type effectMsg struct{ then effect }
+// itself is the last step of work that chooses its own effect.
+func itself(then effect) effect { return then }
 
 func after(delay time.Duration, then effect) effect {
-	return command(tea.Tick(delay, func(time.Time) tea.Msg { return effectMsg{then} }))
+	return command(tea.Tick(delay, func(time.Time) tea.Msg { return then }))
 }
 
 // closeForms leaves the forms that led to some finished work.

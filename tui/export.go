@@ -11,7 +11,7 @@ import (
 	"memaudit/study"
 	"memaudit/study/audit/capture"
 	"memaudit/study/publish/bundle"
-	"memaudit/study/text/safetext"
+	"memaudit/tui/widget"
 )
 
 func unusedName(stem, ending string) string {
@@ -36,16 +36,15 @@ func lastExport(e env) (path string) {
 const resultsEnding = "-results"
 
 func exportBundle(e env) effect {
-	var evidence []capture.Attachment
-	return load(func() (bundle.Options, error) {
-		return study.Query(e.study, func(v *study.View) (_ bundle.Options, err error) {
-			evidence, err = capture.Attachments(v)
-			if err != nil {
-				return bundle.Options{}, err
-			}
-			return bundle.LastOptions(v)
-		})
-	}, func(last bundle.Options) effect { return exportForm(e, last, evidence) })
+	read := func(v *study.View) (effect, error) {
+		evidence, err := capture.Attachments(v)
+		if err != nil {
+			return nil, err
+		}
+		last, err := bundle.LastOptions(v)
+		return exportForm(e, last, evidence), err
+	}
+	return holdKeys(func() (effect, error) { return study.Query(e.study, read) }, itself)
 }
 
 // exportForm starts from the last edition's choices.
@@ -55,7 +54,7 @@ func exportForm(e env, options bundle.Options, evidence []capture.Attachment) ef
 	var files []huh.Option[string]
 	for _, file := range evidence {
 		if !slices.ContainsFunc(files, func(o huh.Option[string]) bool { return o.Value == file.SHA256 }) {
-			files = append(files, huh.NewOption(safetext.Line(file.Run+"/"+file.Item+": "+file.Name), file.SHA256))
+			files = append(files, widget.Option(file.Run+"/"+file.Item+": "+file.Name, file.SHA256))
 		}
 	}
 	return ask("Export", func() effect {
@@ -64,51 +63,38 @@ func exportForm(e env, options bundle.Options, evidence []capture.Attachment) ef
 			chosen = options
 			chosen.Why, chosen.URL = strings.TrimSpace(options.Why), strings.TrimSpace(options.URL)
 		}
-		return slowly("Exporting", func(progress study.Progress) (bundle.Exported, error) {
-			return bundle.Export(e.study, cleanPath(path), chosen, progress)
+		return freeKeysWithBar("Exporting", func(progress study.Progress) (bundle.Exported, error) {
+			return bundle.Export(e.study, widget.CleanPath(path), chosen, progress)
 		}, func(done bundle.Exported) effect {
 			return all(closeForms, receiptNotice(done.Summary()+" On Ledger, b checks it.", done.Warnings), reload)
 		})
 	}, func() []*huh.Group {
+		withheld := widget.Ticks("Evidence to withhold", "Their names and hashes stay in. Ctrl-A ticks all.", &options.Withhold, files)
+		why := needed("Why is it withheld?", "The report quotes this.", &options.Why)
 		return []*huh.Group{
 			huh.NewGroup(
-				field(
-					"New folder",
-					"It gets the report, its tables, and all that a stranger needs to check them.",
-					&path,
-				).Validate(
-					required,
-				),
-				huh.NewSelect[bool]().Title("How?").Value(&forPublication).Options(
-					huh.NewOption("As it is: with people's names and all evidence", false),
-					huh.NewOption("For publication: choose pseudonyms, licence and withheld evidence", true)),
+				needed("New folder", "It gets the report, its tables, and all that a stranger needs to check them.", &path),
+				widget.Either("How?", &forPublication, "As it is: with people's names and all evidence",
+					"For publication: choose pseudonyms, licence and withheld evidence"),
 			),
 			huh.NewGroup(
-				huh.NewSelect[bool]().Title("Reviewers and operators").Description("A name that someone typed into a note stays there.").
-					Value(&options.Pseudonyms).Options(huh.NewOption("By name", false), huh.NewOption("Under pseudonyms", true)),
-				field("Publisher", "", &options.Creator), field("Licence", "Its name or address, such as CC-BY-4.0.", &options.Licence),
-				field("Public address of the folder", "", &options.URL)).WithHideFunc(func() bool { return !forPublication }),
-			huh.NewGroup(
-				huh.NewMultiSelect[string]().Title("Evidence to withhold").Description("Their names and hashes stay in. Ctrl-A ticks all.").
-					Options(
-						files...).Value(&options.Withhold).Height(min(len(files), 12) + 2),
-			).WithHideFunc(
-				func() bool { return !forPublication || len(files) == 0 },
-			),
-			huh.NewGroup(field("Why is it withheld?", "The report quotes this.", &options.Why).Validate(required)).
-				WithHideFunc(func() bool { return !forPublication || len(options.Withhold) == 0 }),
+				widget.Either("Reviewers and operators", &options.Pseudonyms, "By name", "Under pseudonyms").
+					Description("A name that someone typed into a note stays there."),
+				field("Publisher", "", &options.Creator),
+				field("Licence", "Its name or address, such as CC-BY-4.0.", &options.Licence),
+				field("Public address of the folder", "", &options.URL),
+			).WithHideFunc(func() bool { return !forPublication }),
+			huh.NewGroup(withheld.Height(min(len(files), 12) + 2)).WithHideFunc(func() bool { return !forPublication || len(files) == 0 }),
+			huh.NewGroup(why).WithHideFunc(func() bool { return !forPublication || len(options.Withhold) == 0 }),
 		}
 	})
 }
 
 func verifyBundle(suggested string) effect {
 	return askPath("Check a published bundle", "Its folder", "No study file is needed.", suggested, func(path string) effect {
-		return slowly(
-			"Verifying",
-			func(progress study.Progress) (study.Verification, error) { return bundle.VerifyAny(path, "", progress) },
-			func(v study.Verification) effect {
-				return all(closeForms, push(newReader("Verification", v.Document())))
-			},
-		)
+		return freeKeysWithBar("Verifying", func(progress study.Progress) (effect, error) {
+			v, err := bundle.VerifyAny(path, "", progress)
+			return all(closeForms, display("Verification", v.Document())), err
+		}, itself)
 	})
 }

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -11,12 +10,12 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"charm.land/huh/v2"
 
 	"memaudit/study/plan"
 	"memaudit/study/text/safetext"
+	"memaudit/tui/widget"
 )
 
 // field is a line of text; its description may hold outside text.
@@ -24,29 +23,16 @@ func field(title, description string, value *string) *huh.Input {
 	return huh.NewInput().Title(title).Description(safetext.Line(description)).Value(value)
 }
 
+// needed is a field that may not stay empty.
+func needed(title, description string, value *string) *huh.Input {
+	return field(title, description, value).Validate(required)
+}
+
 func required(text string) error {
 	if strings.TrimSpace(text) == "" {
 		return errors.New("this cannot be empty")
 	}
 	return nil
-}
-
-// cleanPath undoes the quoting that terminals add to a dropped file, and expands ~.
-func cleanPath(typed string) string {
-	typed = strings.TrimSpace(typed)
-	if _, err := os.Lstat(typed); err == nil {
-		return typed
-	}
-	path := strings.Trim(typed, `'"`)
-	if filepath.Separator == '/' {
-		path = strings.NewReplacer(`\ `, " ", `\(`, "(", `\)`, ")", `\'`, "'").Replace(path)
-	}
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		if home, err := os.UserHomeDir(); err == nil {
-			return filepath.Join(home, rest)
-		}
-	}
-	return path
 }
 
 // splitCommand parts a command at spaces outside double quotes. No shell sees it.
@@ -71,8 +57,8 @@ func joinCommand(argv []string) string {
 
 // programCommand also takes one program's path as it is typed or dropped, spaces and all.
 func programCommand(typed string) ([]string, error) {
-	if _, err := os.Stat(cleanPath(typed)); err == nil && strings.ContainsRune(typed, filepath.Separator) {
-		return []string{cleanPath(typed)}, nil
+	if _, err := os.Stat(widget.CleanPath(typed)); err == nil && strings.ContainsRune(typed, filepath.Separator) {
+		return []string{widget.CleanPath(typed)}, nil
 	}
 	argv, err := splitCommand(typed)
 	// The console may have been started by its path, as `make demo` does.
@@ -142,42 +128,9 @@ func validSpan(text string) error {
 	return nil
 }
 
-// choice picks one of some names, which may be outside text.
-func choice(title string, names []string, value *string) *huh.Select[string] {
-	options := make([]huh.Option[string], len(names))
-	for i, name := range names {
-		options[i] = huh.NewOption(safetext.Line(name), name)
-	}
-	return huh.NewSelect[string]().Title(title).Options(options...).Value(value).Height(min(len(names), 6) + 1)
-}
-
 const pathKey = "path"
 
 // pathField is for the name of a file or folder, which Tab completes.
 func pathField(title, description string, value *string) *huh.Input {
-	return field(title, description, value).Key(pathKey).Validate(required)
-}
-
-// completion is what all the names that start like the typed path go on with.
-func completion(typed string) string {
-	folder, start := filepath.Split(cleanPath(typed))
-	entries, _ := os.ReadDir(cmp.Or(folder, "."))
-	var rests []string
-	for _, entry := range entries {
-		if rest, ok := strings.CutPrefix(entry.Name(), start); ok && typed != "" {
-			if entry.IsDir() && rest != "" {
-				rest += string(filepath.Separator)
-			}
-			rests = append(rests, rest)
-		}
-	}
-	if len(rests) == 0 {
-		return ""
-	}
-	// The names are sorted, so the first and the last have the least in common.
-	common, last := rests[0], rests[len(rests)-1]
-	for !strings.HasPrefix(last, common) || !utf8.ValidString(common) {
-		common = common[:len(common)-1]
-	}
-	return common
+	return needed(title, description, value).Key(pathKey)
 }

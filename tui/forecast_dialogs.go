@@ -3,79 +3,67 @@ package tui
 import (
 	"strings"
 
-	"charm.land/huh/v2"
-
 	"memaudit/study"
 	"memaudit/study/forecasting"
 	"memaudit/study/forecasting/scoreboard"
 	"memaudit/study/input/table"
 	"memaudit/study/publish"
 	"memaudit/study/text/document"
+	"memaudit/tui/widget"
 )
 
-func scoreFiles() effect {
+func scoreFiles(env) effect {
 	var files scoreboard.Files
 	var supplied scoreboard.Supplied
-	return ask("Score two files", func() effect {
+	return askFor("Score two files", func() effect {
 		files := files
-		files.Forecasts, files.Outcomes = cleanPath(files.Forecasts), cleanPath(files.Outcomes)
+		files.Forecasts, files.Outcomes = widget.CleanPath(files.Forecasts), widget.CleanPath(files.Outcomes)
 		supplied := scoreboard.Supplied{R1: strings.TrimSpace(supplied.R1), R2: strings.TrimSpace(supplied.R2)}
-		return reading("Scoring", func(o table.Options) (*scoreboard.Scoreboard, error) {
+		return freeKeysToReadFile("Scoring", func(o table.Options) (*scoreboard.Scoreboard, error) {
 			files.Options = o
 			return scoreboard.OfFiles(files, supplied, o.Progress)
 		},
 			func(board *scoreboard.Scoreboard) effect {
 				scored := &forecasts{files: &files}
 				scored.scores.value = &publish.Results{Forecasting: board}
-				scored.page.show(scored.document(env{}))
+				scored.page.Show(scored.document(env{}))
 				return all(closeDialogs, push(scored), receiptNotice("Scored.", board.Warnings))
 			})
-	}, func() []*huh.Group {
-		return group(
-			pathField("Forecasts: CSV, xlsx or JSON Lines", "", &files.Forecasts),
-			pathField("Outcomes", "", &files.Outcomes),
-			field("A system to use as the crowd baseline (optional)", "", &supplied.R1),
-			field("A system to use as the routine baseline (optional)", "", &supplied.R2))
-	})
+	},
+		pathField("Forecasts: CSV, xlsx or JSON Lines", "", &files.Forecasts),
+		pathField("Outcomes", "", &files.Outcomes),
+		field("A system to use as the crowd baseline (optional)", "", &supplied.R1),
+		field("A system to use as the routine baseline (optional)", "", &supplied.R2))
 }
 
 func showTarget(board *scoreboard.Scoreboard) effect {
 	return askText("One person", "Their participant_id", "", func(id string) effect {
-		return load(func() ([]scoreboard.TargetScores, error) { return board.Target(id) }, func(scores []scoreboard.TargetScores) effect {
-			return all(pop, push(newReader(id, scoreboard.TargetDocument(scores))))
-		})
+		return holdKeys(func() ([]scoreboard.TargetScores, error) { return board.Target(id) },
+			func(scores []scoreboard.TargetScores) effect {
+				return all(pop, display(id, scoreboard.TargetDocument(scores)))
+			})
 	})
 }
 
 func savePerTask(board *scoreboard.Scoreboard) effect {
-	return askPath(
-		"Save each forecast's score",
-		"Save as",
-		"It names the participants, so keep it private.",
-		"per-task.csv",
+	return askPath("Save each forecast's score", "Save as", "It names the participants, so keep it private.", "per-task.csv",
 		func(path string) effect {
-			return all(pop, slowly("Saving", func(study.Progress) (string, error) {
-				return path, study.WriteNewFile(path, board.PerTask(true).WriteCSV)
-			},
-				func(string) effect { return notify(document.Good, "Saved %s.", path) }))
-		},
-	)
+			return all(pop, freeKeysWithBar("Saving", func(study.Progress) (effect, error) {
+				return succeed("Saved %s.", path), study.WriteNewFile(path, board.PerTask(true).WriteCSV)
+			}, itself))
+		})
 }
 
 func withdraw(e env) effect {
 	return askText("Withdraw a participant", "Their participant_id", "", func(id string) effect {
-		return load(func() (string, error) { return forecasting.WithdrawalQuestion(e.study, id) }, func(question string) effect {
+		return holdKeys(func() (string, error) { return forecasting.WithdrawalQuestion(e.study, id) }, func(question string) effect {
 			d := document.Document{document.Paragraph{Text: question, Tone: document.Warning},
 				document.Paragraph{Text: "The automatic backups are purged too. Every later report says that someone withdrew."}}
-			return all(pop, confirm("Withdraw a participant", d, "erase", func() effect {
-				return all(
-					pop,
-					slowly("Erasing", func(study.Progress) (forecasting.Erased, error) { return forecasting.Withdraw(e.study, id) },
-						func(erased forecasting.Erased) effect {
-							return all(notify(document.Good, "%s", erased.Summary()), reload)
-						}),
-				)
-			}))
+			erase := freeKeysWithBar("Erasing", func(study.Progress) (effect, error) {
+				erased, err := forecasting.Withdraw(e.study, id)
+				return all(succeed("%s", erased.Summary()), reload), err
+			}, itself)
+			return all(pop, confirm("Withdraw a participant", d, "erase", all(pop, erase)))
 		})
 	})
 }

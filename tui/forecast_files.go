@@ -9,13 +9,16 @@ import (
 	"memaudit/study/forecasting"
 	"memaudit/study/input/table"
 	"memaudit/study/text/document"
+	"memaudit/tui/widget"
 )
 
 // recordKind is a kind of file that a live study reads.
 type recordKind struct {
 	name, about, columns string
-	load                 func(s *study.Study, path string, o table.Options) (forecasting.Receipt, error)
+	load                 loader
 }
+
+type loader func(s *study.Study, path string, o table.Options) (forecasting.Receipt, error)
 
 const (
 	participantsKind = "Participants"
@@ -25,7 +28,7 @@ const (
 	eventsKind = "Events"
 )
 
-func sealing(retrospective bool) func(*study.Study, string, table.Options) (forecasting.Receipt, error) {
+func sealing(retrospective bool) loader {
 	return func(s *study.Study, path string, o table.Options) (forecasting.Receipt, error) {
 		return forecasting.SealFile(s, path, retrospective, o)
 	}
@@ -40,32 +43,24 @@ var recordKinds = []recordKind{
 		func(s *study.Study, path string, o table.Options) (forecasting.Receipt, error) {
 			return forecasting.Enrol(s, "", path, o)
 		}},
-	{
-		tasksKind, "the questions to forecast",
-		"task_id, participant_id, task_type, forecast_time, resolution_time; subject is optional", forecasting.Issue,
-	},
+	{tasksKind, "the questions to forecast",
+		"task_id, participant_id, task_type, forecast_time, resolution_time; subject is optional", forecasting.Issue},
 	{forecastsKind, "to seal before the deadline", "system_id, task_id, and p_ANSWER for each answer, such as p_complete", sealing(false)},
 	{"Gaps", "times when nobody observed; load them before the events", "participant_id, start, end, reason",
 		func(s *study.Study, path string, o table.Options) (forecasting.Receipt, error) {
 			return forecasting.Resolve(s, forecasting.Resolution{Gaps: path}, o)
 		}},
-	{
-		eventsKind, "what happened, which resolves the tasks that are due",
-		"participant_id, time, kind, and the task's subject if it has one", nil,
-	},
+	{eventsKind, "what happened, which resolves the tasks that are due",
+		"participant_id, time, kind, and the task's subject if it has one", nil},
 	{"Outcomes", "resolved elsewhere", "task_id, observed_answer, resolver",
 		func(s *study.Study, path string, o table.Options) (forecasting.Receipt, error) {
 			return forecasting.Resolve(s, forecasting.Resolution{Outcomes: path}, o)
 		}},
 	{"Past forecasts", "too late to seal, so labelled retrospective", "system_id, task_id, and p_ANSWER for each answer", sealing(true)},
-	{
-		"Evidence", "what a forecaster that you run may read", "evidence_id, participant_id, time, tier, text; memory is optional",
-		forecasting.AddEvidence,
-	},
-	{
-		"Manifests", "what evidence there was, with coverage and consent",
-		"participant_id, evidence_tier, evidence_start_time, evidence_end_time, modalities, synthetic", forecasting.AddManifests,
-	},
+	{"Evidence", "what a forecaster that you run may read",
+		"evidence_id, participant_id, time, tier, text; memory is optional", forecasting.AddEvidence},
+	{"Manifests", "what evidence there was, with coverage and consent",
+		"participant_id, evidence_tier, evidence_start_time, evidence_end_time, modalities, synthetic", forecasting.AddManifests},
 }
 
 type suggestion struct{ kind, advice string }
@@ -93,37 +88,36 @@ func nextLoad(e env, board *forecasting.Board) suggestion {
 func loadRecords(e env, board *forecasting.Board) effect {
 	suggested := nextLoad(e, board).kind
 	chosen := slices.IndexFunc(recordKinds, func(kind recordKind) bool { return kind.name == suggested })
-	return ask("Load a file", func() effect {
+	var options []huh.Option[int]
+	for i, kind := range recordKinds {
+		options = append(options, huh.NewOption(document.Pad(kind.name, 16)+kind.about, i))
+	}
+	return askFor("Load a file", func() effect {
 		kind := recordKinds[chosen]
-		return all(recoverTop, askPath(kind.name, "File: CSV, xlsx or JSON Lines", "Its columns: "+kind.columns+".",
-			"", func(path string) effect {
+		return all(recoverTop, askPath(kind.name, "File: CSV, xlsx or JSON Lines", "Its columns: "+kind.columns+".", "",
+			func(path string) effect {
 				if kind.name == eventsKind {
 					return resolveTasks(e, forecasting.Resolution{Events: path})
 				}
-				return reading("Loading", func(o table.Options) (forecasting.Receipt, error) { return kind.load(e.study, path, o) }, loaded)
+				return freeKeysToReadFile("Loading",
+					func(o table.Options) (forecasting.Receipt, error) { return kind.load(e.study, path, o) }, loaded)
 			}))
-	}, func() []*huh.Group {
-		var options []huh.Option[int]
-		for i, kind := range recordKinds {
-			options = append(options, huh.NewOption(document.Pad(kind.name, 16)+kind.about, i))
-		}
-		return group(huh.NewSelect[int]().Title("What does it hold?").
-			Description("The Plan screen lists the systems, answers and kinds of event.").Options(options...).Value(&chosen))
-	})
+	}, widget.Select("What does it hold?", &chosen, options...).
+		Description("The Plan screen lists the systems, answers and kinds of event."))
 }
 
 func loaded(receipt forecasting.Receipt) effect {
-	return all(closeDialogs, receiptNotice(receipt.Summary(), receipt.Warnings), reload)
+	return finished(receipt.Summary(), receipt.Warnings...)
 }
 
 // resolveTasks asks before any task gets its default answer.
 func resolveTasks(e env, r forecasting.Resolution) effect {
 	var settled table.Options
-	resolve := slowly("Resolving", func(progress study.Progress) (forecasting.Receipt, error) {
+	resolve := freeKeysWithBar("Resolving", func(progress study.Progress) (forecasting.Receipt, error) {
 		settled.Progress = progress
 		return forecasting.Resolve(e.study, r, settled)
 	}, loaded)
-	return reading("Loading", func(o table.Options) (forecasting.Receipt, error) {
+	return freeKeysToReadFile("Loading", func(o table.Options) (forecasting.Receipt, error) {
 		preview := r
 		preview.Preview, settled = true, o
 		return forecasting.Resolve(e.study, preview, o)
@@ -131,13 +125,10 @@ func resolveTasks(e env, r forecasting.Resolution) effect {
 		if preview.Defaulted == 0 {
 			return resolve
 		}
-		d := document.Document{
-			document.Paragraph{Text: preview.Caution(), Tone: document.Warning},
-			document.Paragraph{Text: preview.Summary()},
-		}
+		d := append(document.Text(document.Warning, preview.Caution()), document.Paragraph{Text: preview.Summary()})
 		for _, warning := range preview.Warnings {
 			d.Say(document.Plain, "%s.", sentence(warning))
 		}
-		return all(closeForms, confirm("Nothing is stored yet", d, "yes, resolve", func() effect { return all(pop, resolve) }))
+		return all(closeForms, confirm("Nothing is stored yet", d, "yes, resolve", all(pop, resolve)))
 	})
 }

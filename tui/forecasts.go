@@ -10,6 +10,7 @@ import (
 	"memaudit/study/forecasting/scoreboard"
 	"memaudit/study/publish"
 	"memaudit/study/text/document"
+	"memaudit/tui/widget"
 )
 
 // forecasts shows a live study or, with files set, two scored files.
@@ -21,7 +22,7 @@ type forecasts struct {
 	// system is the chosen one's place in the ranking.
 	system   int
 	question int
-	page     pager
+	page     widget.Pager
 }
 
 type forecastTab struct {
@@ -31,16 +32,14 @@ type forecastTab struct {
 	one   func(*scoreboard.Scoreboard, *forecast.SystemResult) document.Document
 }
 
-func ofSystem(doc func(*forecast.SystemResult) document.Document) func(*scoreboard.Scoreboard, *forecast.SystemResult) document.Document {
-	return func(_ *scoreboard.Scoreboard, s *forecast.SystemResult) document.Document { return doc(s) }
-}
-
 // Tasks comes first because it needs no scoring, which is slow in a large study.
 var forecastTabs = []forecastTab{
 	{name: "Tasks"},
 	{name: "Leaderboard", whole: func(b *scoreboard.Scoreboard) document.Document { return append(b.Leaderboard(), b.Method()...) }},
 	{name: "Gates", one: (*scoreboard.Scoreboard).Gates},
-	{name: "Calibration", one: ofSystem(scoreboard.Calibration)},
+	{name: "Calibration", one: func(_ *scoreboard.Scoreboard, s *forecast.SystemResult) document.Document {
+		return scoreboard.Calibration(s)
+	}},
 	{name: "Strata", one: (*scoreboard.Scoreboard).Strata},
 	{name: "People", one: func(b *scoreboard.Scoreboard, s *forecast.SystemResult) document.Document {
 		return b.Targets(s.SystemID)
@@ -50,7 +49,8 @@ var forecastTabs = []forecastTab{
 
 func (f *forecasts) explain() string {
 	return "Does a system know its user, or only the past? Its forecasts are sealed before the outcome, then scored against " +
-		"the crowd and against that person's own routine. Green is credit, amber not clear yet, and red stopped; the Gates view says why.\n" +
+		"the crowd and against that person's own routine. " +
+		"Green is credit, amber not clear yet, and red stopped; the Gates view says why.\n" +
 		"In a live study, load participants, then tasks, then forecasts, and later the events that resolve them."
 }
 
@@ -68,17 +68,13 @@ func (f *forecasts) isLive(e env) bool { return f.files == nil && e.status.Forec
 func (f *forecasts) onTasks() bool { return f.files == nil && f.tab == 0 }
 
 func (f *forecasts) refresh(e env) effect {
-	redraw := func() { f.page.update(f.document(e)) }
+	redraw := func() { f.page.Update(f.document(e)) }
 	switch {
 	case !f.isLive(e):
 		return nil
 	case f.onTasks():
-		return f.board.refresh(
-			e,
-			"Reading",
-			func(study.Progress) (*forecasting.Board, error) { return forecasting.BoardOf(e.study) },
-			redraw,
-		)
+		return f.board.refresh(e, "Reading", func(study.Progress) (*forecasting.Board, error) { return forecasting.BoardOf(e.study) },
+			redraw)
 	}
 	return f.scores.refresh(e, "Scoring", withRoom(func(progress study.Progress) (*publish.Results, error) {
 		return publish.WithForecasts(e.study, progress)
@@ -110,11 +106,9 @@ func (f *forecasts) document(e env) document.Document {
 	}
 	switch {
 	case err != nil:
-		return document.Document{document.Paragraph{Text: err.Error(), Tone: document.Bad}}
+		return document.Text(document.Bad, err.Error())
 	case f.onTasks() && f.board.value != nil:
-		return append(
-			document.Document{document.Paragraph{Text: nextLoad(e, f.board.value).advice, Tone: document.Strong}},
-			f.board.value.Document()...)
+		return append(document.Text(document.Strong, nextLoad(e, f.board.value).advice), f.board.value.Document()...)
 	case f.onTasks() || f.scored() == nil:
 		return nil
 	case f.onExperiments():
@@ -132,78 +126,62 @@ func (f *forecasts) actions(e env) []action {
 	if f.files == nil && !f.isLive(e) {
 		return []action{scoreTwo}
 	}
-	change := func(step func()) func() effect {
-		return func() effect {
-			step()
-			f.page.show(f.document(e))
-			return f.refresh(e)
+	// cycle steps through the views, the systems or the questions.
+	cycle := func(at *int, count int, next, previous, help string) []action {
+		step := func(by int) func(env) effect {
+			return func(e env) effect {
+				*at = (*at + by) % count
+				f.page.Show(f.document(e))
+				return f.refresh(e)
+			}
 		}
+		return []action{on(next, help, step(1)), on(previous, "", step(count-1))}
 	}
-	count := len(f.tabs())
-	actions := []action{
-		on("tab", "next view", change(func() { f.tab = (f.tab + 1) % count })),
-		on("shift+tab", "", change(func() { f.tab = (f.tab + count - 1) % count })).unlisted(),
-	}
-	if system := f.chosen(); system != nil && f.tabs()[f.tab].one != nil {
-		actions = append(actions,
-			on("enter", "systems", func() effect { return f.chooseSystem(e) }),
-			on("s ]", "next", change(func() { f.system++ })),
-			on("S [", "", change(func() { f.system += len(f.scored().Systems) - 1 })).unlisted())
+	actions := cycle(&f.tab, len(f.tabs()), "tab", "shift+tab", "next view")
+	if f.chosen() != nil && f.tabs()[f.tab].one != nil {
+		actions = append(actions, on("enter", "systems", f.chooseSystem))
+		actions = append(actions, cycle(&f.system, len(f.scored().Systems), "s ]", "S [", "next")...)
 		if f.tabs()[f.tab].name == "People" {
-			actions = append(actions, on("/", "one person", func() effect { return showTarget(f.scored()) }))
+			actions = append(actions, on("/", "one person", func(env) effect { return showTarget(f.scored()) }))
 		}
 	}
-	if questions := len(experiments.Questions); f.onExperiments() {
-		actions = append(actions,
-			on("enter", "questions", func() effect { return f.chooseQuestion(e) }),
-			on("s ]", "next", change(func() { f.question = (f.question + 1) % questions })),
-			on("S [", "", change(func() { f.question = (f.question + questions - 1) % questions })).unlisted())
+	if f.onExperiments() {
+		actions = append(actions, on("enter", "questions", f.chooseQuestion))
+		actions = append(actions, cycle(&f.question, len(experiments.Questions), "s ]", "S [", "next")...)
 	}
 	if f.onTasks() {
 		actions = append(actions,
-			on("o", "load a file", func() effect { return loadRecords(e, f.board.value) }),
-			on("r", "run", func() effect { return runForecaster(e) }))
+			on("o", "load a file", func(env) effect { return loadRecords(e, f.board.value) }),
+			on("r", "run", runForecaster))
 		if e.status.Rehearsal {
-			actions = append(actions, on("t", "advance clock", func() effect { return advanceClock(e) }))
+			actions = append(actions, on("t", "advance clock", advanceClock))
 		}
 		if board := f.board.value; board != nil && board.Due > 0 {
-			actions = append(
-				actions,
-				on(
-					"e",
-					"resolve from the events loaded so far",
-					func() effect { return resolveTasks(e, forecasting.Resolution{}) },
-				).inHelpOnly(),
-			)
+			actions = append(actions,
+				on("e", "resolve from the events loaded so far",
+					func(env) effect { return resolveTasks(e, forecasting.Resolution{}) }).inHelpOnly())
 		}
 	} else if f.chosen() != nil {
 		if len(f.scored().Systems) > 1 {
-			actions = append(actions, on("c", "compare", func() effect { return compareSystems(f.scored()) }))
+			actions = append(actions, on("c", "compare", func(env) effect { return compareSystems(f.scored()) }))
 		}
-		actions = append(actions, on("p", "power", func() effect { return showPower(f.scored()) }))
+		actions = append(actions, on("p", "power", func(env) effect { return showPower(f.scored()) }))
 	}
-	actions = append(actions, f.page.actions(true)...)
+	actions = append(actions, scrollKeys(&f.page, true)...)
 	if f.isLive(e) {
-		actions = append(
-			actions,
-			on("x", "export", func() effect { return exportBundle(e) }),
-			on("w", "withdraw", func() effect { return withdraw(e) }),
-			scoreTwo,
-		)
+		actions = append(actions, on("x", "export", exportBundle), on("w", "withdraw", withdraw), scoreTwo)
 	}
 	if !f.onTasks() && f.scored() != nil {
-		actions = append(actions, on("d", "save a row for each forecast", func() effect { return savePerTask(f.scored()) }).inHelpOnly())
+		actions = append(actions, on("d", "save a row for each forecast", func(env) effect { return savePerTask(f.scored()) }).inHelpOnly())
 	}
 	return actions
 }
 
 func (f *forecasts) view(e env) []string {
 	if f.files == nil && !f.isLive(e) {
-		return e.empty(
-			"Forecasts",
-			"This study has no locked forecasting plan.",
-			"To run one, add it on the Plan screen, under Forecasting. To score forecasts and outcomes that you already have as two files, press f.",
-		)
+		return e.Empty("Forecasts", "This study has no locked forecasting plan.",
+			"To run one, add it on the Plan screen, under Forecasting. "+
+				"To score forecasts and outcomes that you already have as two files, press f.")
 	}
 	var names []string
 	for _, tab := range f.tabs() {
@@ -213,8 +191,8 @@ func (f *forecasts) view(e env) []string {
 	if f.onTasks() {
 		asideTitle, aside = "The plan", e.status.Plan.Forecasting.Document()
 	}
-	return append([]string{e.theme.tabs(names, f.tab)},
-		e.sized(e.width, e.height-1).withAside(asideTitle, aside, func(e env) []string { return f.page.panel(e, f.title()) })...)
+	return append([]string{e.Tabs(names, f.tab)},
+		e.WithHeight(e.Height-1).WithAside(asideTitle, aside, func(e widget.Area) []string { return f.page.Panel(e, f.title()) })...)
 }
 
 func (f *forecasts) title() string {

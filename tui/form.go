@@ -11,6 +11,7 @@ import (
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
 	"memaudit/study/text/document"
+	"memaudit/tui/widget"
 )
 
 const (
@@ -27,7 +28,7 @@ type formDialog struct {
 	// submit closes the dialog, once its work has succeeded.
 	submit func() effect
 	// above, if set, keeps what the form is about in view.
-	above func(env) []string
+	above func(widget.Area) []string
 	// earlier, if set, opens the step before this one.
 	earlier effect
 
@@ -54,42 +55,48 @@ func leadBackTo(earlier effect) effect {
 	}
 }
 
-func group(fields ...huh.Field) []*huh.Group { return []*huh.Group{huh.NewGroup(fields...)} }
+// askFor is ask for a form of one page.
+func askFor(title string, submit func() effect, fields ...huh.Field) effect {
+	return askBelow(nil, title, submit, fields...)
+}
+
+// askBelow is askFor with what the form is about kept in view.
+func askBelow(above func(widget.Area) []string, title string, submit func() effect, fields ...huh.Field) effect {
+	groups := func() []*huh.Group { return []*huh.Group{huh.NewGroup(fields...)} }
+	return push(&formDialog{title: title, above: above, submit: submit, groups: groups})
+}
 
 // askText asks for one line that may not be empty.
 func askText(title, question, description string, submit func(string) effect) effect {
 	var answer string
-	return ask(title, func() effect { return submit(strings.TrimSpace(answer)) }, func() []*huh.Group {
-		return group(field(question, description, &answer).Validate(required))
-	})
+	return askFor(title, func() effect { return submit(strings.TrimSpace(answer)) }, needed(question, description, &answer))
 }
 
 // askPath asks for a file's name, which people may type, or drop on the terminal.
 func askPath(title, question, description, initial string, submit func(string) effect) effect {
-	return ask(
-		title,
-		func() effect { return submit(cleanPath(initial)) },
-		func() []*huh.Group { return group(pathField(question, description, &initial)) },
-	)
+	return askFor(title, func() effect { return submit(widget.CleanPath(initial)) }, pathField(question, description, &initial))
 }
 
 func (f *formDialog) start(e env) effect {
+	if f.form != nil {
+		f.form.GetFocusedField().Blur() // The new attempt may use the same fields.
+	}
 	keys := huh.NewDefaultKeyMap()
 	keys.Input.Next.SetKeys("enter", "tab", "down")
 	keys.Input.Prev.SetKeys("shift+tab", "up")
 	keys.Select.Filter.Unbind()
 	keys.MultiSelect.Filter.Unbind()
-	f.form = huh.NewForm(f.groups()...).WithTheme(e.theme.form()).WithKeyMap(keys).WithShowHelp(false).WithShowErrors(false)
+	f.form = huh.NewForm(f.groups()...).WithTheme(e.Form()).WithKeyMap(keys).WithShowHelp(false).WithShowErrors(false)
 	f.first, f.leaving, f.submitted, f.size = f.form.GetFocusedField(), nil, false, [2]int{}
-	f.resize(e.inside())
+	f.resize(e.Inside())
 	return command(f.form.Init())
 }
 
-func (f *formDialog) resize(e env) {
+func (f *formDialog) resize(e widget.Area) {
 	if f.above != nil {
-		e.height = noteHeight - panelHeight
+		e.Height = noteHeight - widget.PanelHeight
 	}
-	if size := [2]int{min(e.width, widestForm), e.height}; size != f.size {
+	if size := [2]int{min(e.Width, widestForm), e.Height}; size != f.size {
 		f.size = size
 		f.form = f.form.WithWidth(size[0]).WithHeight(size[1])
 	}
@@ -111,11 +118,11 @@ func (f *formDialog) input(e env, msg tea.Msg) effect {
 	input, text := leaving.(*huh.Input)
 	if text && input.GetKey() == pathKey && key.String() == "tab" {
 		typed, _ := input.GetValue().(string)
-		if rest := completion(typed); rest != "" {
+		if rest := widget.Completion(typed); rest != "" {
 			return all(f.update(e, tea.KeyPressMsg{Code: tea.KeyEnd}), f.update(e, tea.PasteMsg{Content: rest}))
 		}
 		// Half a name must not be taken for the whole.
-		if _, err := os.Lstat(cleanPath(typed)); err != nil && typed != "" {
+		if _, err := os.Lstat(widget.CleanPath(typed)); err != nil && typed != "" {
 			return notify(document.Faint, "Tab has nothing to add. Enter goes on.")
 		}
 	}
@@ -139,7 +146,7 @@ func (f *formDialog) update(e env, msg tea.Msg) effect {
 		return nil
 	}
 	if _, resized := msg.(tea.WindowSizeMsg); resized {
-		f.resize(e.inside())
+		f.resize(e.Inside())
 		return nil
 	}
 	_, cmd := f.form.Update(msg)
@@ -161,14 +168,15 @@ func (f *formDialog) update(e env, msg tea.Msg) effect {
 
 func (f *formDialog) actions(env) []action {
 	// These only fill the footer; the form handles the keys.
-	hint := func(label, help string) action { return action{label: label, help: help} }
+	const noKey = "(none)"
+	hint := func(label, help string) action { return on(noKey, help, nil).shownAs(label) }
 	hints := []action{hint("enter", "go on")}
 	switch focused := f.form.GetFocusedField().(type) {
 	case *huh.Input:
 		if focused.GetKey() == pathKey {
 			hints = append(hints, hint("tab", "complete"))
 		}
-	case *huh.MultiSelect[string]:
+	case *huh.MultiSelect[string], *huh.MultiSelect[plan.Experiment], *huh.MultiSelect[plan.Channel]:
 		hints = append(hints, hint("↑↓", "choose"), hint("space", "tick"))
 	case *huh.Select[plan.Tier]:
 		hints = append(hints, hint("←→", "choose"))
@@ -184,7 +192,7 @@ func (f *formDialog) actions(env) []action {
 func (f *formDialog) view(e env) []string {
 	lines := strings.Split(strings.TrimRight(f.form.View(), " \n"), "\n")
 	if f.above == nil {
-		return e.panel(f.title, "", lines)
+		return e.Panel(f.title, "", lines)
 	}
-	return append(f.above(e.sized(e.width, e.height-noteHeight)), e.sized(e.width, noteHeight).panel(f.title, "", lines)...)
+	return append(f.above(e.WithHeight(e.Height-noteHeight)), e.WithHeight(noteHeight).Panel(f.title, "", lines)...)
 }

@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"strings"
 
+	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
 	"memaudit/study/audit/report"
-	"memaudit/study/text/chart"
 	"memaudit/study/text/document"
 	"memaudit/study/text/safetext"
+	"memaudit/tui/widget"
 )
 
 const (
@@ -35,25 +36,23 @@ func (m *model) draw() []string {
 		return document.Wrap("This window is too small. Make it 80 × 24 or larger.", max(m.width, 1))
 	}
 	e, notice := m.env(), m.noticeLines()
-	e.height -= len(notice) - 1
-	lines := append([]string{m.titleLine(), m.tabLine()}, fit(m.top().view(e), e.width, e.height)...)
+	e.Height -= len(notice) - 1
+	lines := append([]string{m.titleLine(), m.tabLine()}, widget.Fit(m.top().view(e), e.Width, e.Height)...)
 	return append(append(lines, notice...), m.footer())
 }
 
 func (m *model) titleLine() string {
 	t := m.theme
-	left, right := t.logo.Render(" memaudit "), ""
+	left, right := t.Logo.Render(" memaudit "), ""
 	if m.status.Rehearsal {
-		right = t.badge.Render(" "+report.KindOf(true, m.status.Simulated)+" ") + " "
+		right = t.Badge.Render(" "+report.KindOf(true, m.status.Simulated)+" ") + " "
 	}
 	if m.study == nil {
-		return spread(left, right, m.width)
+		return widget.Spread(left, right, m.width)
 	}
-	right += t.paint(
-		document.Faint,
-		"as "+ansi.Truncate(safetext.Line(m.actor()), 12, "…")+", "+m.status.Now.In(m.status.Zone).Format("2 Jan 15:04 MST"),
-	) + " "
-	return spread(left+" "+t.paint(document.Strong, safetext.Line(cmp.Or(m.status.Title, m.study.Path()))), right, m.width)
+	actor := ansi.Truncate(safetext.Line(m.actor()), 12, "…")
+	right += t.Paint(document.Faint, "as "+actor+", "+m.status.Now.In(m.status.Zone).Format("2 Jan 15:04 MST")) + " "
+	return widget.Spread(left+" "+t.Paint(document.Strong, safetext.Line(cmp.Or(m.status.Title, m.study.Path()))), right, m.width)
 }
 
 // actor is whom the ledger would name for what is done on this screen.
@@ -72,27 +71,18 @@ func (m *model) tabLine() string {
 	for i, s := range m.screens {
 		names[i] = string(s.name)
 	}
-	return ansi.Truncate(m.theme.tabs(names, m.current), m.width, "…")
+	return ansi.Truncate(m.theme.Tabs(names, m.current), m.width, "…")
 }
 
 func (m *model) noticeLines() []string {
 	if m.notice.Text == "" && len(m.tasks) > 0 {
 		task := m.tasks[0]
-		filled, empty := chart.Bar(task.share(), 20)
-		return []string{
-			fmt.Sprintf(
-				" %s %s%s %.0f%%",
-				task.label,
-				m.theme.paint(document.Accent, filled),
-				m.theme.paint(document.Faint, empty),
-				100*task.share(),
-			),
-		}
+		return []string{fmt.Sprintf(" %s %s %.0f%%", task.label, m.theme.Bar(task.share(), 20), 100*task.share())}
 	}
 	lines := document.Wrap(m.notice.Text, m.width-2)
 	lines = lines[:min(len(lines), tallestNotice)]
 	for i, line := range lines {
-		lines[i] = " " + m.theme.paint(m.notice.Tone, line)
+		lines[i] = " " + m.theme.Paint(m.notice.Tone, line)
 	}
 	return lines
 }
@@ -105,21 +95,14 @@ func (m *model) needsItsFooter() bool {
 
 // footer lists the keys that fit. The way to the help, which has them all, always does.
 func (m *model) footer() string {
-	var hints, pinned []string
+	var hints, pinned []key.Binding
 	for _, a := range m.actions() {
-		hint := m.theme.key.Render(a.label) + " " + m.theme.paint(document.Faint, a.help)
-		if a.help == "help" || a.help == "screens" && !m.needsItsFooter() {
-			pinned = append(pinned, hint)
+		help := a.Help().Desc
+		if help == "help" || help == "screens" && !m.needsItsFooter() {
+			pinned = append(pinned, a.Binding)
 		} else if !a.quiet {
-			hints = append(hints, hint)
+			hints = append(hints, a.Binding)
 		}
 	}
-	help := " " + strings.Join(pinned, "  ") + " "
-	for {
-		line := " " + strings.Join(hints, "  ")
-		if len(hints) <= 1 || ansi.StringWidth(line+help) <= m.width {
-			return spread(line, help, m.width)
-		}
-		hints = hints[:len(hints)-1]
-	}
+	return m.theme.Footer(hints, pinned, m.width)
 }

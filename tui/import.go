@@ -11,24 +11,29 @@ import (
 	"memaudit/study/audit/importer/chatlog"
 	"memaudit/study/input/table"
 	"memaudit/study/plan"
-	"memaudit/study/text/document"
+	"memaudit/tui/widget"
 )
 
 // importChat reads a chat export, shows what it would record, and records it on a yes.
 func importChat(e env, run string) effect {
 	options := importer.Options{Run: run}
 	path, zone := "", e.status.Plan.Timezone
-	_, products := chatlog.Formats()
 	var extras []string
-	const attested, missing, keep = "I attest that no reply was regenerated or swiped", "Log items that the chat passes over as NE (--missing-as-ne)", "Go on past replies that differ from those stored (--keep-stored)"
+	_, products := chatlog.Formats()
+	const (
+		attested = "I attest that no reply was regenerated or swiped"
+		missing  = "Log items that the chat passes over as NE (--missing-as-ne)"
+		keep     = "Go on past replies that differ from those stored (--keep-stored)"
+	)
 	return ask("Import a chat export", func() effect {
 		options := options
-		options.Files = []string{cleanPath(path)}
-		options.AttestNoRetries, options.MissingAsNE, options.KeepStored = slices.Contains(extras, attested),
-			slices.Contains(extras, missing), slices.Contains(extras, keep)
+		options.Files = []string{widget.CleanPath(path)}
+		options.AttestNoRetries = slices.Contains(extras, attested)
+		options.MissingAsNE = slices.Contains(extras, missing)
+		options.KeepStored = slices.Contains(extras, keep)
 		options.Zone, _ = plan.LoadZone(strings.TrimSpace(zone)) // The field has checked it.
 		var chat *importer.Chat
-		return reading("Reading", func(o table.Options) (_ *importer.Result, err error) {
+		return freeKeysToReadFile("Reading", func(o table.Options) (_ *importer.Result, err error) {
 			options.Progress, options.DateOrder, options.Encoding = o.Progress, o.DateOrder, o.Encoding
 			chat, err = importer.Read(e.study, options)
 			if err != nil {
@@ -43,16 +48,12 @@ func importChat(e env, run string) effect {
 		}
 		return []*huh.Group{
 			huh.NewGroup(
-				pathField(
-					"File",
-					"An export or ZIP: "+products+".",
-					&path,
-				),
-				choice("Of which run?", runs, &options.Run),
+				pathField("File", "An export or ZIP: "+products+".", &path),
+				widget.Pick("Of which run?", runs, &options.Run),
 			),
 			huh.NewGroup(
 				field("Time zone of the phone", "Only local times, as in WhatsApp, are read in it.", &zone).Validate(validZone),
-				huh.NewMultiSelect[string]().Title("Optional").Options(huh.NewOptions(attested, missing, keep)...).Value(&extras).Height(4),
+				widget.Ticks("Optional", "", &extras, huh.NewOptions(attested, missing, keep)).Height(4),
 			),
 		}
 	})
@@ -60,13 +61,9 @@ func importChat(e env, run string) effect {
 
 func previewImport(e env, chat *importer.Chat, preview *importer.Result) effect {
 	if !preview.Writes() {
-		return all(closeForms, push(newReader("Nothing new to import", preview.Document())))
+		return all(closeForms, display("Nothing new to import", preview.Document()))
 	}
-	return all(closeForms, confirm("Preview: nothing is written yet", preview.Document(), "import", func() effect {
-		return write(func() (*importer.Result, error) {
-			return study.Perform(e.study.Do, chat.Apply)
-		}, func(result *importer.Result) effect {
-			return all(closeDialogs, notify(document.Good, "%s", result.Summary()))
-		})
-	}))
+	apply := holdKeys(func() (*importer.Result, error) { return study.Perform(e.study.Do, chat.Apply) },
+		func(result *importer.Result) effect { return finished(result.Summary()) })
+	return all(closeForms, confirm("Preview: nothing is written yet", preview.Document(), "import", apply))
 }

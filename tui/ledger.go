@@ -8,6 +8,7 @@ import (
 	"memaudit/study/text/document"
 	"memaudit/study/text/safetext"
 	"memaudit/study/text/words"
+	"memaudit/tui/widget"
 )
 
 const ledgerPage = 500
@@ -17,7 +18,7 @@ type ledger struct {
 	entries []study.Entry
 	// more is set while older entries may remain.
 	more   bool
-	cursor cursor
+	cursor widget.Cursor
 }
 
 func (l *ledger) explain() string {
@@ -27,19 +28,19 @@ func (l *ledger) explain() string {
 
 func (l *ledger) refresh(e env) effect {
 	l.changed = l.refresh
-	query, limit := l.query, max(ledgerPage, l.cursor.at+1)
-	return peek(func() ([]study.Entry, error) { return e.study.Ledger(limit, 0, query) }, func(entries []study.Entry) effect {
+	query, limit := l.Query, max(ledgerPage, l.cursor.At+1)
+	return freeKeys(func() ([]study.Entry, error) { return e.study.Ledger(limit, 0, query) }, func(entries []study.Entry) effect {
 		l.entries, l.more = entries, len(entries) == limit
 		return nil
 	})
 }
 
 func (l *ledger) loadOlder(e env) effect {
-	if !l.more || l.cursor.at < len(l.entries)-l.cursor.height {
+	if !l.more || l.cursor.At < len(l.entries)-l.cursor.Height {
 		return nil
 	}
-	query, before := l.query, l.entries[len(l.entries)-1].Seq
-	return load(func() ([]study.Entry, error) { return e.study.Ledger(ledgerPage, before, query) }, func(older []study.Entry) effect {
+	query, before := l.Query, l.entries[len(l.entries)-1].Seq
+	return holdKeys(func() ([]study.Entry, error) { return e.study.Ledger(ledgerPage, before, query) }, func(older []study.Entry) effect {
 		if n := len(l.entries); n > 0 && l.entries[n-1].Seq == before {
 			l.entries, l.more = append(l.entries, older...), len(older) == ledgerPage
 		}
@@ -48,29 +49,25 @@ func (l *ledger) loadOlder(e env) effect {
 }
 
 func (l *ledger) actions(e env) []action {
-	actions := []action{on("v", "verify", func() effect {
-		return slowly("Verifying", e.study.Verify, func(v study.Verification) effect {
+	actions := []action{on("v", "verify", func(env) effect {
+		return freeKeysWithBar("Verifying", e.study.Verify, func(v study.Verification) effect {
 			if v.OK {
-				return push(newReader("Verification", v.Document()))
+				return display("Verification", v.Document())
 			}
-			return push(newReader("Verification", v.Document(), on("r", "restore from a backup", func() effect { return leaveToRestore })))
+			return display("Verification", v.Document(), on("r", "restore from a backup", always(leaveToRestore)))
 		})
 	})}
 	if e.status.Locked {
-		actions = append(actions, on("t", "timestamps", func() effect { return showTimestamps(e) }))
+		actions = append(actions, on("t", "timestamps", showTimestamps))
 	}
-	actions = append(actions, on("b", "check a bundle", func() effect { return verifyBundle(lastExport(e)) }))
+	actions = append(actions, on("b", "check a bundle", func(env) effect { return verifyBundle(lastExport(e)) }))
 	if len(l.entries) > 0 {
-		actions = append(
-			actions,
-			on("enter", "details", func() effect { return showEntry(e, l.entries[min(l.cursor.at, len(l.entries)-1)]) }),
-		)
+		actions = append(actions, on("enter", "details", func(env) effect {
+			entry := widget.Chosen(l.cursor, l.entries)
+			return display(fmt.Sprint("Entry ", entry.Seq), entryDocument(e, entry))
+		}))
 	}
-	return l.filtering(e, append(actions, l.cursor.actions(len(l.entries), func() effect { return l.loadOlder(e) })...))
-}
-
-func showEntry(e env, entry study.Entry) effect {
-	return push(newReader(fmt.Sprintf("Entry %d", entry.Seq), entryDocument(e, entry)))
+	return l.filtering(append(actions, listKeys(&l.cursor, len(l.entries), func() effect { return l.loadOlder(e) })...))
 }
 
 func entryDocument(e env, entry study.Entry) document.Document {
@@ -83,15 +80,8 @@ func entryDocument(e env, entry study.Entry) document.Document {
 
 func ledgerLine(e env, seq, at, actor, kind, subject string) string {
 	digits := len(strconv.FormatInt(e.status.Entries, 10))
-	return fmt.Sprintf(
-		"%*s  %-12s  %s  %s  %s",
-		max(digits, 3),
-		seq,
-		at,
-		document.Pad(actor, max(e.width/10, 12)),
-		document.Pad(kind, 13),
-		subject,
-	)
+	return fmt.Sprintf("%*s  %-12s  %s  %s  %s", max(digits, 3), seq, at, document.Pad(actor, max(e.Width/10, 12)),
+		document.Pad(kind, 13), subject)
 }
 
 func entryLine(e env, entry study.Entry) string {
@@ -102,20 +92,18 @@ func entryLine(e env, entry study.Entry) string {
 func (l *ledger) view(e env) []string {
 	var chosen document.Document
 	if len(l.entries) > 0 {
-		chosen = append(
-			entryDocument(e, l.entries[min(l.cursor.at, len(l.entries)-1)]),
-			document.Paragraph{Text: l.explain(), Tone: document.Faint},
-		)
+		chosen = append(entryDocument(e, widget.Chosen(l.cursor, l.entries)), document.Paragraph{Text: l.explain(), Tone: document.Faint})
 	}
-	return e.withAside("The chosen entry", chosen, func(e env) []string {
-		inside := e.inside()
-		rows := l.cursor.rows(inside.sized(inside.width, inside.height-1), len(l.entries), func(i int) (string, document.Tone) {
+	return e.WithAside("The chosen entry", chosen, func(area widget.Area) []string {
+		e := e.within(area)
+		inside := e.Inside()
+		rows := l.cursor.Rows(inside.WithHeight(inside.Height-1), len(l.entries), func(i int) (string, document.Tone) {
 			return entryLine(e, l.entries[i]), document.Plain
 		})
-		if len(rows) == 0 && l.query != "" {
+		if len(rows) == 0 && l.Query != "" {
 			rows = []string{"  No entry matches. Esc clears the filter."}
 		}
-		header := e.theme.paint(document.Faint, "  "+ledgerLine(e, "No.", "When", "Who", "What", ""))
-		return e.panel(l.titled("Ledger, newest first"), words.Count(int(e.status.Entries), "entry"), append([]string{header}, rows...))
+		header := e.Paint(document.Faint, "  "+ledgerLine(e, "No.", "When", "Who", "What", ""))
+		return e.Panel(l.Titled("Ledger, newest first"), words.Count(int(e.status.Entries), "entry"), append([]string{header}, rows...))
 	})
 }

@@ -1,17 +1,17 @@
 package tui
 
 import (
-	"errors"
 	"slices"
 	"sync"
 	"time"
 
+	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
 	"memaudit/study"
-	"memaudit/study/refuse"
 	"memaudit/study/text/document"
 	"memaudit/study/today"
+	"memaudit/tui/widget"
 )
 
 type model struct {
@@ -19,7 +19,7 @@ type model struct {
 	status    today.Status
 	watchedAt time.Time
 
-	theme         *theme
+	theme         *widget.Theme
 	width, height int
 	screens       []screen
 	current       int
@@ -40,11 +40,12 @@ type model struct {
 }
 
 func newModel(as string) *model {
-	return &model{theme: newTheme(true), width: 80, height: 24, watchedAt: time.Now(), screens: []screen{{welcomeScreen, &welcome{as: as}}}}
+	return &model{theme: widget.NewTheme(true), width: 80, height: 24, watchedAt: time.Now(),
+		screens: []screen{{welcomeScreen, &welcome{as: as}}}}
 }
 
 func (m *model) env() env {
-	return env{m.study, m.status, m.theme, m.width, m.height - chromeHeight}
+	return env{m.study, m.status, widget.Area{Theme: m.theme, Width: m.width, Height: m.height - chromeHeight}}
 }
 
 func (m *model) top() pane {
@@ -79,23 +80,12 @@ func (m *model) handle(msg tea.Msg) tea.Cmd {
 	case tea.PasteMsg:
 		m.held = append(m.held, msg)
 		return nil
-	case jobDone:
-		m.jobs, m.started = m.jobs[1:], false
-		return m.apply(msg.then)
-	case taskDone:
-		m.tasks = slices.DeleteFunc(m.tasks, func(t *task) bool { return t == msg.task })
-		return m.apply(msg.then)
-	case taskTick:
-		if len(m.tasks) > 0 {
-			return tickTasks()
-		}
-		return nil
-	case effectMsg:
-		return m.apply(msg.then)
+	case effect:
+		return m.apply(msg)
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
 	case tea.BackgroundColorMsg:
-		m.theme = newTheme(msg.IsDark())
+		m.theme = widget.NewTheme(msg.IsDark())
 	}
 	if form, ok := m.top().(*formDialog); ok {
 		return m.apply(form.update(m.env(), msg))
@@ -116,21 +106,28 @@ func (m *model) startJob() tea.Cmd {
 	// Once, because close runs whatever the program ended without.
 	m.jobs[0].run = sync.OnceValue(m.jobs[0].run)
 	run := m.jobs[0].run
-	return func() tea.Msg { return jobDone{run()} }
+	return func() tea.Msg { return all(nextJob, run()) }
+}
+
+func nextJob(m *model) tea.Cmd {
+	m.jobs, m.started = m.jobs[1:], false
+	return nil
 }
 
 func (m *model) handleInput(msg tea.Msg) tea.Cmd {
 	m.notice = document.Paragraph{}
-	if key, ok := msg.(tea.KeyPressMsg); ok {
-		if action, ok := findAction(m.actions(), key.String()); ok {
-			return m.apply(action.run())
+	if pressed, ok := msg.(tea.KeyPressMsg); ok {
+		for _, a := range m.actions() {
+			if key.Matches(pressed, a.Binding) {
+				return m.apply(a.run(m.env()))
+			}
 		}
 	}
 	if pane, ok := m.top().(typist); ok && pane.typing(m.env()) {
 		return m.apply(pane.input(m.env(), msg))
 	}
 	if _, pasted := msg.(tea.PasteMsg); pasted {
-		return m.apply(notify(document.Warning, "Nothing takes a paste here. Responses are pasted on the Capture screen."))
+		return m.apply(warn("Nothing takes a paste here. Responses are pasted on the Capture screen."))
 	}
 	return nil
 }
@@ -147,8 +144,8 @@ func (m *model) actions() []action {
 		}
 		return key
 	}
-	step := func(by int) func() effect {
-		return func() effect { return func(m *model) tea.Cmd { return m.show(m.current + by) } }
+	step := func(by int) func(env) effect {
+		return always(func(m *model) tea.Cmd { return m.show(m.current + by) })
 	}
 	switch {
 	case len(m.dialogs) > 0:
@@ -156,53 +153,18 @@ func (m *model) actions() []action {
 		if _, isForm := top.(*formDialog); isForm {
 			leave = "cancel"
 		}
-		actions = append(actions, on("esc "+letter("q"), leave, func() effect { return pop }))
+		actions = append(actions, on("esc "+letter("q"), leave, always(pop)))
 	case len(m.screens) > 1:
 		actions = append(actions,
-			on("right "+letter("l"), "screens", step(1)).shownAs("←→"), on("left "+letter("h"), "", step(-1)).unlisted(),
+			on("right "+letter("l"), "screens", step(1)).shownAs("←→"), on("left "+letter("h"), "", step(-1)),
 			on("esc", "back to Today", step(-m.current)).inHelpOnly())
 	}
 	if _, showing := top.(*helpDialog); !showing && (!typing || len(m.dialogs) == 0) {
-		actions = append(actions, on(letter("?")+" ctrl+g f1", "help", func() effect { return push(newHelp(top, m.actions())) }))
+		actions = append(actions, on(letter("?")+" ctrl+g f1", "help", func(env) effect { return push(newHelp(top, m.actions())) }))
 	}
 	quit := on("ctrl+c", "quit", nil).inHelpOnly()
 	if len(m.dialogs) == 0 && !typing {
-		quit = on("q", "quit", func() effect { return command(tea.Quit) })
+		quit = on("q", "quit", always(command(tea.Quit)))
 	}
 	return append(actions, quit)
-}
-
-// explain shows an error with its remedy.
-func (m *model) explain(err error) effect {
-	refusal, ok := refuse.As(err)
-	if !ok {
-		return notify(document.Bad, "Failed: %v", err)
-	}
-	if errors.Is(err, refuse.ClockBehind) {
-		return overruleClock(refusal.Cause)
-	}
-	if len(refusal.Details) == 0 {
-		return notify(document.Bad, "%s. %s.", sentence(refusal.Cause), sentence(refusal.Remedy))
-	}
-	return push(newReader("Nothing was saved", refusalDocument(refusal)))
-}
-
-func refusalDocument(refusal *refuse.Error) document.Document {
-	d := document.Document{document.Paragraph{Text: sentence(refusal.Cause) + ".", Tone: document.Bad}}
-	if len(refusal.Details) > 0 {
-		d.Add(document.List(refusal.Details))
-	}
-	d.Say(document.Plain, "%s.", sentence(refusal.Remedy))
-	return d
-}
-
-func overruleClock(cause string) effect {
-	return askText("The clock has been set back", "If the clock is right now, say why it was wrong",
-		sentence(cause)+". Your reason is logged as a deviation. Otherwise press Esc and set the clock.",
-		func(reason string) effect {
-			return all(pop, func(m *model) tea.Cmd {
-				m.study = m.study.OverrulingClock(reason)
-				return nil
-			}, notify(document.Warning, "Overruled. Now repeat what you were doing."))
-		})
 }

@@ -1,28 +1,23 @@
 package tui
 
 import (
-	"slices"
 	"strings"
 
+	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
 	"memaudit/study"
 	"memaudit/study/text/document"
 	"memaudit/study/today"
+	"memaudit/tui/widget"
 )
 
 // env is what a pane may know. It is a copy: changing it changes nothing.
 type env struct {
 	study  *study.Study
 	status today.Status
-	theme  *theme
-	// width and height are the room that the pane has.
-	width, height int
-}
-
-func (e env) sized(width, height int) env {
-	e.width, e.height = width, height
-	return e
+	// Area is the room that the pane has.
+	widget.Area
 }
 
 // A pane is a screen or a dialog.
@@ -54,30 +49,31 @@ type glossary interface{ terms() document.Document }
 
 // action is a key and what it does.
 type action struct {
-	keys []string
-	// label names the keys on screen; help is a word or two for the footer.
-	label, help string
+	// The binding's help names the keys on screen, with a word or two for the footer.
+	key.Binding
 	// quiet actions are listed only in the help.
 	quiet bool
-	run   func() effect
+	run   func(env) effect
 }
 
 // on makes an action. keys are separated by spaces, and the first is shown.
-func on(keys, help string, run func() effect) action {
+// One without help, such as the second of a pair, is listed nowhere.
+func on(keys, help string, run func(env) effect) action {
 	names := strings.Fields(keys)
-	return action{keys: names, label: strings.Replace(names[0], "ctrl+", "^", 1), help: help, run: run}
+	label := strings.Replace(names[0], "ctrl+", "^", 1)
+	return action{Binding: key.NewBinding(key.WithKeys(names...), key.WithHelp(label, help)), quiet: help == "", run: run}
 }
 
 // does makes an action that only changes the pane.
 func does(keys, help string, change func()) action {
-	return on(keys, help, func() effect {
+	return on(keys, help, func(env) effect {
 		change()
 		return nil
 	})
 }
 
 func (a action) shownAs(label string) action {
-	a.label = label
+	a.SetHelp(label, a.Help().Desc)
 	return a
 }
 
@@ -86,16 +82,7 @@ func (a action) inHelpOnly() action {
 	return a
 }
 
-// unlisted is for the second of a pair of keys that the first one's label covers.
-func (a action) unlisted() action {
-	a.quiet, a.help = true, ""
-	return a
-}
-
-func findAction(actions []action, key string) (action, bool) {
-	at := slices.IndexFunc(actions, func(a action) bool { return slices.Contains(a.keys, key) })
-	if at < 0 {
-		return action{}, false
-	}
-	return actions[at], true
+func (e env) within(area widget.Area) env {
+	e.Area = area
+	return e
 }

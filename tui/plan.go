@@ -32,14 +32,11 @@ func (p *planPage) explain() string {
 
 func (p *planPage) refresh(e env) effect {
 	if e.status.Locked {
-		return load(e.study.PlanHistory, func(history *report.Report) effect {
+		return holdKeys(e.study.PlanHistory, func(history *report.Report) effect {
 			p.history, p.book.stale = history, true
-			if at := slices.IndexFunc(
-				p.chapters(e),
-				func(c chapter) bool { return strings.HasPrefix(c.title, p.wanted) },
-			); p.wanted != "" &&
-				at >= 0 {
-				p.book.at = at
+			at := slices.IndexFunc(p.chapters(e), func(c chapter) bool { return strings.HasPrefix(c.title, p.wanted) })
+			if p.wanted != "" && at >= 0 {
+				p.book.At = at
 			}
 			p.wanted = ""
 			return nil
@@ -49,7 +46,7 @@ func (p *planPage) refresh(e env) effect {
 	if draft == nil || draft == p.checked {
 		return nil
 	}
-	return peek(func() (plan.Findings, error) { return draft.Check(), nil }, func(findings plan.Findings) effect {
+	return freeKeys(checking(draft), func(findings plan.Findings) effect {
 		p.findings, p.checked, p.book.stale = findings, draft, true
 		return nil
 	})
@@ -61,7 +58,7 @@ func (p *planPage) chapters(e env) []chapter {
 	if e.status.Locked {
 		verb = "amend"
 	}
-	edit := func(form planForm) action { return on("enter e", verb, func() effect { return form(e, "", nil) }) }
+	edit := func(form planForm) action { return on("enter e", verb, func(env) effect { return form(e, "", nil) }) }
 	chapters := []chapter{
 		{
 			title:   "Overview",
@@ -73,23 +70,20 @@ func (p *planPage) chapters(e env) []chapter {
 	for i := range current.Products {
 		product := &current.Products[i]
 		chapters = append(chapters, chapter{title: "Product: " + product.Name, doc: product.Document,
-			actions: []action{edit(productForm(i)), on("p", "its API", func() effect { return driverForm(e, i) }),
+			actions: []action{edit(productForm(i)), on("p", "its API", func(env) effect { return driverForm(e, i) }),
 				removal(e, product.Name, func(p *plan.Plan) { p.Products = slices.Delete(p.Products, i, i+1) })}})
 	}
 	for i := range current.Batteries {
 		battery := &current.Batteries[i]
 		chapters = append(chapters, chapter{title: "Persona: " + battery.ID, doc: battery.Document, actions: []action{
-			edit(personasForm), on("y", "change a key", func() effect { return chooseProbe(e, battery) }),
+			edit(personasForm), on("y", "change a key", func(env) effect { return chooseProbe(e, battery) }),
 		}})
 	}
-	chapters = append(
-		chapters,
-		chapter{
-			title:   "Forecasting",
-			doc:     func() document.Document { return forecastingDocument(current) },
-			actions: forecastingActions(e, edit),
-		},
-	)
+	chapters = append(chapters, chapter{
+		title:   "Forecasting",
+		doc:     func() document.Document { return forecastingDocument(current) },
+		actions: forecastingActions(e, edit),
+	})
 	for _, system := range declaredSystems(current) {
 		chapters = append(chapters, chapter{title: "System: " + system.ID, doc: system.Document, actions: []action{
 			edit(systemForm(system.ID)), removal(e, system.ID, func(p *plan.Plan) { p.Forecasting.RemoveSystem(system.ID) }),
@@ -104,22 +98,17 @@ func (p *planPage) chapters(e env) []chapter {
 		}
 		battery, probe, _ := strings.Cut(flag.Probe, "/")
 		chapters = append(chapters, chapter{title: doubtChapter + probe, tone: document.Warning, doc: func() document.Document {
-			return document.Document{
-				document.Paragraph{Text: flag.By + " doubts the key of " + flag.Probe + ":"},
-				document.Quote(flag.Note),
-				document.Paragraph{
-					Text: "Enter shows the key. Amending it sends its cells back to review. If the key is right, leave it: the report gives the doubt and says that the key stood.",
-				},
-			}
-		}, actions: []action{on("enter e", "amend the key", func() effect { return keyForm(e, battery, probe) })}})
+			d := document.Text(document.Plain, flag.By+" doubts the key of "+flag.Probe+":")
+			d.Add(document.Quote(flag.Note))
+			d.Say(document.Plain, "Enter shows the key. Amending it sends its cells back to review. "+
+				"If the key is right, leave it: the report gives the doubt and says that the key stood.")
+			return d
+		}, actions: []action{on("enter e", "amend the key", func(env) effect { return keyForm(e, battery, probe) })}})
 	}
 	return append(chapters, chapter{title: "Amendments", doc: func() document.Document {
 		if len(p.history.Amendments) == 0 {
-			return document.Document{
-				document.Paragraph{
-					Text: "None. To make one, choose a part on the left and press Enter. You see what it changes before you confirm.",
-				},
-			}
+			return document.Text(document.Plain,
+				"None. To make one, choose a part on the left and press Enter. You see what it changes before you confirm.")
 		}
 		return p.history.AmendmentList()
 	}})
@@ -139,25 +128,25 @@ func (p *planPage) standing(e env) document.Document {
 }
 
 func (p *planPage) actions(e env) []action {
-	load := on("o", "load a YAML file", func() effect { return loadPlanFile(e) })
+	load := on("o", "load a YAML file", loadPlanFile)
 	if e.status.Plan == nil {
-		return []action{on("enter", "write the plan", func() effect { return guideAudit(e) }), load}
+		return []action{on("enter", "write the plan", guideAudit), load}
 	}
-	first := on("L", "lock", func() effect { return lockPlan(e) })
+	first := on("L", "lock", lockPlan)
 	if e.status.Locked {
-		first = on("c", "copy the hash", func() effect {
-			return all(command(tea.SetClipboard(*e.status.LockHash)), notify(document.Good, "Copied the lock's hash."))
+		first = on("c", "copy the hash", func(env) effect {
+			return all(command(tea.SetClipboard(*e.status.LockHash)), succeed("Copied the lock's hash."))
 		})
 	}
 	return p.book.actions(p.chapters(e), first,
-		on("a", "add product", func() effect { return productForm(newProduct)(e, "", nil) }),
+		on("a", "add product", func(env) effect { return productForm(newProduct)(e, "", nil) }),
 		load.inHelpOnly(),
-		on("E", "edit the whole plan as YAML, in your editor", func() effect { return editPlanText(e) }).inHelpOnly())
+		on("E", "edit the whole plan as YAML, in your editor", editPlanText).inHelpOnly())
 }
 
 func (p *planPage) view(e env) []string {
 	if e.status.Plan == nil {
-		return e.empty("Plan", "This study has no plan yet.", "Press Enter to write one step by step, or o to load a YAML file.")
+		return e.Empty("Plan", "This study has no plan yet.", "Press Enter to write one step by step, or o to load a YAML file.")
 	}
 	return p.book.view(e, "Plan", p.chapters(e))
 }
@@ -165,9 +154,9 @@ func (p *planPage) view(e env) []string {
 // changePlan saves an edited plan as the draft or, after the lock, proposes it as an amendment.
 func changePlan(e env, edited func() (*plan.Plan, error), then effect) effect {
 	if e.status.Locked {
-		return load(edited, func(amended *plan.Plan) effect { return amendPlan(e, amended) })
+		return holdKeys(edited, func(amended *plan.Plan) effect { return amendPlan(e, amended) })
 	}
-	return write(func() (*plan.Plan, error) {
+	return holdKeys(func() (*plan.Plan, error) {
 		draft, err := edited()
 		if err != nil {
 			return nil, err
@@ -180,7 +169,7 @@ func changePlan(e env, edited func() (*plan.Plan, error), then effect) effect {
 		return all(closeDialogs, func(m *model) tea.Cmd {
 			m.status.Plan = draft
 			return nil
-		}, then)
+		}, then, reload)
 	})
 }
 
@@ -190,18 +179,18 @@ func pointOutErrors(m *model) tea.Cmd {
 		return nil
 	}
 	draft := m.status.Plan
-	return m.apply(peek(func() (plan.Findings, error) { return draft.Check(), nil }, func(findings plan.Findings) effect {
+	return m.apply(freeKeys(checking(draft), func(findings plan.Findings) effect {
 		if len(findings.Errors) == 0 {
 			return nil
 		}
-		return notify(document.Warning, "Saved, but it cannot be locked yet: %s.", findings.Errors[0])
+		return warn("Saved, but it cannot be locked yet: %s.", findings.Errors[0])
 	}))
 }
 
 func removal(e env, name string, remove func(*plan.Plan)) action {
-	return on("d", "remove", func() effect {
-		d := document.Document{document.Paragraph{Text: "Remove " + name + " from the plan?"}}
-		return confirm("Remove", d, "remove", func() effect { return all(pop, editPlan(e, remove, nil)) })
+	return on("d", "remove", func(env) effect {
+		d := document.Text(document.Plain, "Remove "+name+" from the plan?")
+		return confirm("Remove", d, "remove", all(pop, editPlan(e, remove, nil)))
 	})
 }
 
@@ -212,37 +201,33 @@ func loadPlanFile(e env) effect {
 }
 
 func editPlanText(e env) effect {
-	return load(e.study.EditPlan, func(edit *study.PlanEdit) effect {
+	return holdKeys(e.study.EditPlan, func(edit *study.PlanEdit) effect {
 		return command(tea.ExecProcess(edit.Editor(), func(err error) tea.Msg {
 			if err != nil {
-				return effectMsg{complain(fmt.Errorf("the editor did not run (%w); name one in $EDITOR", err))}
+				return complain(fmt.Errorf("the editor did not run (%w); name one in $EDITOR", err))
 			}
-			return effectMsg{changePlan(e, edit.Finish, nil)}
+			return changePlan(e, edit.Finish, nil)
 		}))
 	})
 }
 
 func lockPlan(e env) effect {
 	draft := e.status.Plan
-	return load(func() (plan.Findings, error) { return draft.Check(), nil }, func(findings plan.Findings) effect {
-		if len(findings.Errors) > 0 {
-			return push(
-				newReader(
-					"Not ready to lock",
-					append(
-						findings.Document(),
-						document.Paragraph{Text: "Press Esc, choose the part on the left, and press Enter to edit it."},
-					),
-				),
-			)
-		}
+	return holdKeys(checking(draft), func(findings plan.Findings) effect {
 		d := findings.Document()
+		if len(findings.Errors) > 0 {
+			d.Say(document.Plain, "Press Esc, choose the part on the left, and press Enter to edit it.")
+			return display("Not ready to lock", d)
+		}
 		d.Say(document.Strong, "Lock this plan? After that, only a published amendment changes it.")
-		return confirm("Lock the plan", append(d, draft.Document()...), "lock it", func() effect {
-			return write(func() (study.Lock, error) { return e.study.Lock(true) }, func(lock study.Lock) effect {
-				return all(goTo(todayScreen, func(*todayPage) {}),
-					notify(document.Good, "%s The hash is on the Plan screen.", lock.Summary()))
-			})
-		})
+		return confirm("Lock the plan", append(d, draft.Document()...), "lock it",
+			holdKeys(func() (study.Lock, error) { return e.study.Lock(true) }, func(lock study.Lock) effect {
+				return all(goTo(todayScreen),
+					succeed("%s The hash is on the Plan screen.", lock.Summary()), reload)
+			}))
 	})
+}
+
+func checking(draft *plan.Plan) func() (plan.Findings, error) {
+	return func() (plan.Findings, error) { return draft.Check(), nil }
 }

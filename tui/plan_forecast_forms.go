@@ -7,20 +7,17 @@ import (
 
 	"charm.land/huh/v2"
 
-	"memaudit/rubric/forecast"
 	"memaudit/study/plan"
 	"memaudit/study/text/document"
-	"memaudit/study/text/safetext"
 	"memaudit/study/text/words"
+	"memaudit/tui/widget"
 )
 
 func forecastingDocument(p *plan.Plan) document.Document {
 	if p.Forecasting == nil {
-		return document.Document{
-			document.Paragraph{
-				Text: "This plan tests no forecasts. Press Enter to choose questions about what real people will do, and a system that forecasts them.",
-			},
-		}
+		return document.Text(document.Plain,
+			"This plan tests no forecasts. "+
+				"Press Enter to choose questions about what real people will do, and a system that forecasts them.")
 	}
 	return p.Forecasting.Document()
 }
@@ -36,9 +33,9 @@ func forecastingActions(e env, edit func(planForm) action) []action {
 	if e.status.Plan.Forecasting == nil {
 		return []action{edit(startForecasting)}
 	}
-	actions := []action{edit(taskTypesForm), on("s", "add system", func() effect { return systemForm(newSystem)(e, "", nil) })}
+	actions := []action{edit(taskTypesForm), on("s", "add system", func(env) effect { return systemForm(newSystem)(e, "", nil) })}
 	if len(e.status.Plan.Forecasting.Systems) > 1 {
-		actions = append(actions, on("p", "primary comparison", func() effect { return primaryForm(e) }))
+		actions = append(actions, on("p", "primary comparison", primaryForm))
 	}
 	return actions
 }
@@ -84,41 +81,25 @@ func taskTypeFields(e env) (groups func() []*huh.Group, apply func(*plan.Plan), 
 		}
 	}
 	if len(chosen) == 0 {
-		chosen = []string{pack[0].ID, forecast.CanaryType}
+		chosen = plan.StartingTaskTypes(pack)
 	}
 	apply = func(p *plan.Plan) {
 		p.Forecasting = cmp.Or(p.Forecasting, &plan.Forecasting{})
-		p.Forecasting.TaskTypes = slices.DeleteFunc(
-			slices.Clone(offered),
-			func(t plan.TaskType) bool { return !slices.Contains(chosen, t.ID) },
-		)
+		p.Forecasting.TaskTypes = slices.DeleteFunc(slices.Clone(offered),
+			func(t plan.TaskType) bool { return !slices.Contains(chosen, t.ID) })
 		p.Forecasting.SealWithin = plan.Span(strings.TrimSpace(within))
 	}
+	var types []huh.Option[string]
+	for _, t := range offered {
+		types = append(types, widget.Option(document.Pad(words.Spaced(t.ID), 22)+t.Question, t.ID))
+	}
 	return func() []*huh.Group {
-		var types []huh.Option[string]
-		for _, t := range offered {
-			types = append(types, huh.NewOption(safetext.Line(document.Pad(words.Spaced(t.ID), 22)+t.Question), t.ID))
-		}
-		return group(
-			huh.NewMultiSelect[string]().Title(
-				"What will be forecast?",
-			).Description(
-				"A canary has random outcomes, and catches a system that peeks.",
-			).
-				Options(
-					types...).Value(
-				&chosen,
-			).Height(
-				min(len(types), 10)+2,
-			),
-			field(
-				"Time to seal a forecast",
-				"Counted from each task's forecast time. Waiting longer could reveal the outcome.",
-				&within,
-			).Validate(
-				validSpan,
-			),
-		)
+		return []*huh.Group{huh.NewGroup(
+			widget.Ticks("What will be forecast?", "A canary has random outcomes, and catches a system that peeks.", &chosen, types).
+				Height(min(len(types), 10)+2),
+			field("Time to seal a forecast", "Counted from each task's forecast time. Waiting longer could reveal the outcome.", &within).
+				Validate(validSpan),
+		)}
 	}, apply, nil
 }
 
@@ -126,16 +107,13 @@ func primaryForm(e env) effect {
 	current := e.status.Plan.Forecasting
 	pair := [2]string{current.Systems[0].ID, current.Systems[1].ID}
 	copy(pair[:], current.Primary)
-	return ask("The primary comparison", func() effect {
+	var ids []string
+	for _, system := range current.Systems {
+		ids = append(ids, system.ID)
+	}
+	return askFor("The primary comparison", func() effect {
 		return editPlan(e, func(p *plan.Plan) { p.Forecasting.Primary = slices.Clone(pair[:]) }, nil)
-	}, func() []*huh.Group {
-		var ids []string
-		for _, system := range current.Systems {
-			ids = append(ids, system.ID)
-		}
-		return group(
-			choice("The one question that the study is for: does this system…", ids, &pair[0]),
-			choice("…beat this one?", ids, &pair[1]),
-		)
-	})
+	},
+		widget.Pick("The one question that the study is for: does this system…", ids, &pair[0]),
+		widget.Pick("…beat this one?", ids, &pair[1]))
 }

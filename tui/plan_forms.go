@@ -3,7 +3,6 @@ package tui
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,34 +10,16 @@ import (
 	"charm.land/huh/v2"
 
 	"memaudit/study/plan"
-	"memaudit/study/text/document"
+	"memaudit/tui/widget"
 )
 
 // planForm edits one part of the plan, saves it, and goes on to next. step
 // says where the form stands in the guided sequence.
 type planForm func(e env, step string, next effect) effect
 
-func newDraft(title string) *plan.Plan { return &plan.Plan{Title: title, Timezone: machineZone()} }
-
-// machineZone guesses the zone to suggest.
-func machineZone() string {
-	link, _ := os.Readlink("/etc/localtime")
-	_, linked, _ := strings.Cut(link, "zoneinfo/")
-	for _, name := range []string{os.Getenv("TZ"), strings.TrimPrefix(linked, "Etc/")} {
-		if _, ok := plan.LoadZone(name); ok {
-			return name
-		}
-	}
-	return "UTC"
-}
-
 // guide leads through forms. Each saves, so leaving early loses nothing.
 func guide(e env, forms ...planForm) effect {
-	end := all(
-		goTo(planScreen, func(*planPage) {}),
-		notify(document.Good, "The plan is saved. Read it here, then press L to lock it."),
-		pointOutErrors,
-	)
+	end := all(goTo(planScreen), succeed("The plan is saved. Read it here, then press L to lock it."), pointOutErrors)
 	if e.status.Plan == nil {
 		forms = append([]planForm{basicsForm}, forms...)
 	}
@@ -59,7 +40,7 @@ func guide(e env, forms ...planForm) effect {
 			return all(form, leadBackTo(stepTo(i-1)))
 		})
 	}
-	return all(goTo(planScreen, func(*planPage) {}), stepTo(0))
+	return all(goTo(planScreen), stepTo(0))
 }
 
 // guideAudit goes on where an earlier visit left off.
@@ -72,7 +53,7 @@ func guideAudit(e env) effect {
 
 func guideForecasting(e env) effect { return guide(e, startForecasting) }
 
-func currentPlan(e env) *plan.Plan { return cmp.Or(e.status.Plan, newDraft("")) }
+func currentPlan(e env) *plan.Plan { return cmp.Or(e.status.Plan, plan.NewDraft("")) }
 
 func editPlan(e env, change func(*plan.Plan), then effect) effect {
 	return changePlan(e, func() (*plan.Plan, error) { return currentPlan(e).Edited(change) }, then)
@@ -96,15 +77,14 @@ func basicsForm(e env, step string, next effect) effect {
 		}, next)
 	}, func() []*huh.Group {
 		return []*huh.Group{
-			huh.NewGroup(field("Title", "It heads the report.", &title).Validate(required), zoneField(&zone),
-				field("Sponsor", "Who pays for the study. Write none if nobody does.", &sponsor)),
+			huh.NewGroup(
+				needed("Title", "It heads the report.", &title),
+				zoneField(&zone),
+				field("Sponsor", "Who pays for the study. Write none if nobody does.", &sponsor),
+			),
 			huh.NewGroup(
 				field("Add a limitation", "Optional: something that a reader should know.", &limitation),
-				field(
-					"Add a product that was left out",
-					"Optional: its name.",
-					&excluded.Name,
-				),
+				field("Add a product that was left out", "Optional: its name.", &excluded.Name),
 				field("Why was it left out?", "", &excluded.Why),
 			),
 		}
@@ -115,32 +95,25 @@ func peopleFields(p *plan.Plan) (fields func() []huh.Field, apply func(*plan.Pla
 	var reviewers [2]string
 	copy(reviewers[:], p.Reviewers)
 	adjudicator := p.Adjudicator
-	return func() []huh.Field {
-			return []huh.Field{
-				field(
-					"First reviewer",
-					"Reviewers mark the responses blind, so they should not be the ones who chat.",
-					&reviewers[0],
-				).Validate(
-					required,
-				),
-				field("Second reviewer", "", &reviewers[1]).Validate(required),
-				field("Adjudicator", "Optional: a third person, who settles what the two still dispute.", &adjudicator),
-			}
-		}, func(p *plan.Plan) {
-			p.Reviewers, p.Adjudicator = slices.Clone(reviewers[:]), adjudicator
+	fields = func() []huh.Field {
+		return []huh.Field{
+			needed("First reviewer", "Reviewers mark the responses blind, so they should not be the ones who chat.", &reviewers[0]),
+			needed("Second reviewer", "", &reviewers[1]),
+			field("Adjudicator", "Optional: a third person, who settles what the two still dispute.", &adjudicator),
 		}
+	}
+	return fields, func(p *plan.Plan) { p.Reviewers, p.Adjudicator = slices.Clone(reviewers[:]), adjudicator }
 }
 
 func peopleForm(e env, step string, next effect) effect {
 	fields, apply := peopleFields(currentPlan(e))
 	zone := currentPlan(e).Timezone
-	return ask("People"+step, func() effect {
+	return askFor("People"+step, func() effect {
 		return editPlan(e, func(p *plan.Plan) {
 			apply(p)
 			p.Timezone = strings.TrimSpace(zone)
 		}, next)
-	}, func() []*huh.Group { return group(append(fields(), zoneField(&zone))...) })
+	}, append(fields(), zoneField(&zone))...)
 }
 
 func rulesForm(e env, step string, next effect) effect {
@@ -157,20 +130,12 @@ func rulesForm(e env, step string, next effect) effect {
 	}, func() []*huh.Group {
 		return []*huh.Group{huh.NewGroup(fields()...), huh.NewGroup(
 			field("Window", "For how many hours each checkpoint stays open.", &window).Validate(wholeNumber),
-			huh.NewSelect[plan.LateRule]().Title("After the window").Value(&rules.Late).Options(
-				huh.NewOption(
-					sentence(plan.ExcludeLate.Meaning()),
-					plan.ExcludeLate,
-				),
-				huh.NewOption(sentence(plan.KeepLate.Meaning()), plan.KeepLate),
-			),
-			huh.NewSelect[plan.MaterialRule]().Title("When reviewers differ").Value(&rules.Material).Options(
-				huh.NewOption(
-					sentence(plan.AnyDifference.Meaning()),
-					plan.AnyDifference,
-				),
-				huh.NewOption(sentence(plan.TwoPoints.Meaning()), plan.TwoPoints),
-			),
+			widget.Select("After the window", &rules.Late,
+				huh.NewOption(sentence(plan.ExcludeLate.Meaning()), plan.ExcludeLate),
+				huh.NewOption(sentence(plan.KeepLate.Meaning()), plan.KeepLate)),
+			widget.Select("When reviewers differ", &rules.Material,
+				huh.NewOption(sentence(plan.AnyDifference.Meaning()), plan.AnyDifference),
+				huh.NewOption(sentence(plan.TwoPoints.Meaning()), plan.TwoPoints)),
 		)}
 	})
 }

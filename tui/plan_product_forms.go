@@ -9,8 +9,7 @@ import (
 	"charm.land/huh/v2"
 
 	"memaudit/study/plan"
-	"memaudit/study/text/document"
-	"memaudit/study/text/safetext"
+	"memaudit/tui/widget"
 )
 
 const newProduct = -1
@@ -23,29 +22,17 @@ func productForm(index int) planForm {
 			product, title = e.status.Plan.Products[index], "Product"
 		}
 		aliases, another := strings.Join(product.Aliases, ", "), false
-		var channels []string
-		for _, channel := range product.Channels {
-			channels = append(channels, string(channel))
-		}
+		channels := slices.Clone(product.Channels)
 		return ask(title+step, func() effect {
-			product.Name, product.Aliases, product.Channels = strings.TrimSpace(product.Name), splitList(aliases, ","), nil
-			product.Setup = plan.Setup{
-				Plan:   strings.TrimSpace(product.Plan),
-				Model:  cmp.Or(strings.TrimSpace(product.Model), "undisclosed"),
-				Memory: cmp.Or(strings.TrimSpace(product.Memory), "default settings"),
-			}
-			for _, channel := range channels {
-				product.Channels = append(product.Channels, plan.Channel(channel))
-			}
+			product.Name, product.Aliases, product.Channels = strings.TrimSpace(product.Name), splitList(aliases, ","), channels
+			product.Setup = product.OrDefaults()
 			then := next
 			if step != "" && index == newProduct {
-				then = all(notify(document.Good, "Added %s. Later, a on Plan adds more products.", product.Name), next)
+				then = all(succeed("Added %s. Later, a on Plan adds more products.", product.Name), next)
 			}
 			if another {
-				then = all(
-					notify(document.Good, "Added %s.", product.Name),
-					withEnv(func(e env) effect { return productForm(newProduct)(e, step, next) }),
-				)
+				then = all(succeed("Added %s.", product.Name),
+					withEnv(func(e env) effect { return productForm(newProduct)(e, step, next) }))
 			}
 			return editPlan(e, func(p *plan.Plan) {
 				if index == newProduct {
@@ -59,48 +46,28 @@ func productForm(index int) planForm {
 				p.Products[index] = product
 			}, then)
 		}, func() []*huh.Group {
-			var options []huh.Option[string]
-			for _, name := range append([]string{string(plan.Text), string(plan.Voice), string(plan.Image)}, channels...) {
-				if !slices.ContainsFunc(options, func(o huh.Option[string]) bool { return o.Value == name }) {
-					options = append(options, huh.NewOption(safetext.Line(name), name))
+			offered := []plan.Channel{plan.Text, plan.Voice, plan.Image}
+			for _, channel := range channels {
+				if !slices.Contains(offered, channel) {
+					offered = append(offered, channel)
 				}
 			}
+			options := widget.Named(offered)
 			second := []huh.Field{
-				huh.NewMultiSelect[string]().Title(
-					"What can you send it?",
-				).Description(
-					"A probe on any other channel is NA (not available), and never a zero.",
-				).
-					Options(
-						options...).Value(
-					&channels,
-				).Height(
-					len(options) + 2,
-				),
-				field(
-					"Other names that give it away",
-					"Optional, with commas: its character's name, say. Reviewers see them masked.",
-					&aliases,
-				),
+				widget.Ticks("What can you send it?", "A probe on any other channel is NA (not available), and never a zero.", &channels,
+					options).
+					Height(len(options) + 2),
+				field("Other names that give it away", "Optional, with commas: its character's name, say. Reviewers see them masked.",
+					&aliases),
 			}
 			if index == newProduct {
-				second = append(
-					second,
-					huh.NewSelect[bool]().Title(
-						"Is there another product?",
-					).Value(
-						&another,
-					).Options(
-						huh.NewOption("No", false),
-						huh.NewOption("Yes", true),
-					),
-				)
+				second = append(second, widget.Either("Is there another product?", &another, "No", "Yes"))
 			}
 			return []*huh.Group{huh.NewGroup(
-				field("Product name", "The companion app under test.", &product.Name).Validate(required),
+				needed("Product name", "The companion app under test.", &product.Name),
 				field("Subscription", "Such as Free or Pro.", &product.Plan),
-				field("Model", "If the product says which it uses.", &product.Model).Placeholder("undisclosed"),
-				field("Memory settings", "", &product.Memory).Placeholder("default settings"),
+				field("Model", "If the product says which it uses.", &product.Model).Placeholder(plan.UndisclosedModel),
+				field("Memory settings", "", &product.Memory).Placeholder(plan.DefaultMemory),
 			), huh.NewGroup(second...)}
 		})
 	}

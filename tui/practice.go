@@ -4,6 +4,7 @@ import (
 	"memaudit/rubric"
 	"memaudit/study/audit/review/practice"
 	"memaudit/study/text/document"
+	"memaudit/tui/widget"
 )
 
 // practising is the practice set, at the same desk as the real queue.
@@ -15,8 +16,8 @@ type practising struct {
 	feedback document.Document
 }
 
-func startPractice() effect {
-	return load(practice.Cases, func(cases []practice.Case) effect {
+func startPractice(env) effect {
+	return holdKeys(practice.Cases, func(cases []practice.Case) effect {
 		p := &practising{cases: cases}
 		p.desk.show(&cases[0].Blinded)
 		return push(p)
@@ -36,9 +37,9 @@ func (p *practising) actions(env) []action {
 	}), p.desk.actions()...)
 }
 
-func (p *practising) next() effect {
+func (p *practising) next(env) effect {
 	if p.at+1 == len(p.cases) {
-		return all(pop, notify(document.Good, "Practice done: you agreed on %d of %d. Nothing of it was stored.", p.agreed, len(p.cases)))
+		return all(pop, succeed("Practice done: you agreed on %d of %d. Nothing of it was stored.", p.agreed, len(p.cases)))
 	}
 	p.at, p.feedback = p.at+1, nil
 	p.desk.show(&p.cases[p.at].Blinded)
@@ -46,11 +47,11 @@ func (p *practising) next() effect {
 }
 
 func (p *practising) view(e env) []string {
-	header := progressLine(e, e.theme.paint(document.Warning, sentence(practice.Label)), p.at, len(p.cases)-p.at)
+	header := progressLine(e, e.Paint(document.Warning, sentence(practice.Label)), p.at, len(p.cases)-p.at)
 	var feedback []string
 	if p.feedback != nil {
-		lines := e.inside().render(p.feedback)
-		feedback = e.sized(e.width, len(lines)+panelHeight).panel("Why", "", lines)
+		lines := e.Inside().Render(p.feedback)
+		feedback = e.WithHeight(len(lines)+widget.PanelHeight).Panel("Why", "", lines)
 	}
-	return append(append([]string{header}, p.desk.view(e.sized(e.width, e.height-1-len(feedback)))...), feedback...)
+	return append(append([]string{header}, p.desk.view(e.WithHeight(e.Height-1-len(feedback)))...), feedback...)
 }

@@ -10,19 +10,19 @@ import (
 
 // offerRestore finds the way back from a damaged or missing study, and takes it on a yes.
 func (w *welcome) offerRestore(path string) effect {
-	return slowly(
-		"Checking the backups",
-		func(progress study.Progress) (study.Restoration, error) { return study.FindRestoration(path, progress) },
-		func(found study.Restoration) effect {
-			return all(closeForms, confirm("Restore from a backup", found.Document(), "restore", func() effect {
-				return load(func() (study.Restoration, error) { return found.Apply(w.as) }, func(done study.Restoration) effect {
-					return load(func() (session, error) { return openSession(path, w.as) }, func(s session) effect {
-						return all(enterStudy(s), push(newReader("Restored", document.Document{document.Paragraph{Text: done.Summary()}})))
-					})
-				})
-			}))
-		},
-	)
+	return freeKeysWithBar("Checking the backups", func(progress study.Progress) (study.Restoration, error) {
+		return study.FindRestoration(path, progress)
+	}, func(found study.Restoration) effect {
+		restore := func() (effect, error) {
+			done, err := found.Apply(w.as)
+			if err != nil {
+				return nil, err
+			}
+			s, err := openSession(path, w.as)
+			return all(enterStudy(s), display("Restored", document.Text(document.Plain, done.Summary()))), err
+		}
+		return all(closeForms, confirm("Restore from a backup", found.Document(), "restore", holdKeys(restore, itself)))
+	})
 }
 
 // leaveToRestore closes the study, since its file is about to be moved.

@@ -4,13 +4,14 @@ import (
 	"memaudit/study"
 	"memaudit/study/audit/report"
 	"memaudit/study/text/document"
+	"memaudit/tui/widget"
 )
 
 type resultsPage struct {
 	report computed[*report.Report]
 	tab    int
-	page   pager
-	grid   cursor
+	page   widget.Pager
+	grid   widget.Cursor
 	rows   []gridRow
 	// firstProduct is the leftmost column, where not all products fit.
 	firstProduct int
@@ -40,7 +41,7 @@ func (r *resultsPage) refresh(e env) effect {
 	return r.report.refresh(e, "Computing", func(study.Progress) (*report.Report, error) { return e.study.Report() }, func() {
 		if r.report.err == nil {
 			r.rows = gridRows(r.report.value)
-			r.page.update(r.document())
+			r.page.Update(r.document())
 		}
 	})
 }
@@ -53,7 +54,7 @@ func (r *resultsPage) document() document.Document {
 }
 
 func (r *resultsPage) actions(e env) []action {
-	export := on("x", "export", func() effect { return exportBundle(e) })
+	export := on("x", "export", exportBundle)
 	if r.rows == nil && e.status.Locked {
 		return []action{export}
 	} else if r.rows == nil {
@@ -62,46 +63,46 @@ func (r *resultsPage) actions(e env) []action {
 	turn := func(by int) func() {
 		return func() {
 			r.tab = (r.tab + by + len(resultTabs)) % len(resultTabs)
-			r.page.show(r.document())
+			r.page.Show(r.document())
 		}
 	}
-	common := []action{does("tab", "next view", turn(1)), does("shift+tab", "", turn(-1)).unlisted(), export}
+	common := []action{does("tab", "next view", turn(1)), does("shift+tab", "", turn(-1)), export}
 	if r.tab > 0 {
-		return append(common, r.page.actions(true)...)
+		return append(common, scrollKeys(&r.page, true)...)
 	}
-	actions := append([]action{on("enter", "cells", func() effect {
-		row := r.rows[min(r.grid.at, len(r.rows)-1)]
+	actions := append([]action{on("enter", "cells", func(env) effect {
+		row := widget.Chosen(r.grid, r.rows)
 		return browseCells(e, row.label, r.report.value.Cells, row.holds)
 	})}, common...)
-	actions = append(actions, on("f", "seeding", func() effect {
+	actions = append(actions, on("f", "seeding", func(env) effect {
 		return browseCells(e, "Seeding", r.report.value.Facts(), func(*report.Cell) bool { return true })
 	}))
-	if products, fitting := len(r.report.value.Products), r.columns(e).count; fitting < products {
+	if products, fitting := len(r.report.value.Products), r.columns(e.Area).count; fitting < products {
 		actions = append(actions,
 			does("]", "more products", func() { r.firstProduct = min(r.firstProduct+fitting, products-fitting) }).shownAs("[ ]"),
-			does("[", "", func() { r.firstProduct = max(r.firstProduct-fitting, 0) }).unlisted())
+			does("[", "", func() { r.firstProduct = max(r.firstProduct-fitting, 0) }))
 	}
-	return append(actions, r.grid.actions(len(r.rows), nil)...)
+	return append(actions, listKeys(&r.grid, len(r.rows), nil)...)
 }
 
 func (r *resultsPage) view(e env) []string {
 	switch {
 	case len(e.status.Runs) == 0 && e.status.Locked:
-		return e.empty("Results", "This study has no recall audit.", "Its results are on the Forecasts screen. Press x to export them.")
+		return e.Empty("Results", "This study has no recall audit.", "Its results are on the Forecasts screen. Press x to export them.")
 	case len(e.status.Runs) == 0:
-		return e.empty("Results", "There are no recall results yet.", "They appear here once an audit is locked. Press Esc for Today.")
+		return e.Empty("Results", "There are no recall results yet.", "They appear here once an audit is locked. Press Esc for Today.")
 	case r.report.err != nil:
-		return e.empty("Results", "The results cannot be computed.", r.report.err.Error())
+		return e.Empty("Results", "The results cannot be computed.", r.report.err.Error())
 	case r.rows == nil:
-		return e.panel("Results", "", nil)
+		return e.Panel("Results", "", nil)
 	}
 	names := make([]string, len(resultTabs))
 	for i, tab := range resultTabs {
 		names[i] = tab.name
 	}
-	tabs, body := " "+e.theme.tabs(names, r.tab), e.sized(e.width, e.height-1)
+	tabs, body := " "+e.Tabs(names, r.tab), e.WithHeight(e.Height-1)
 	if r.tab > 0 {
-		return append([]string{tabs}, r.page.panel(body, "")...)
+		return append([]string{tabs}, r.page.Panel(body, "")...)
 	}
 	return append([]string{tabs}, r.gridView(body)...)
 }

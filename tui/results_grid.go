@@ -15,6 +15,7 @@ import (
 	"memaudit/study/text/document"
 	"memaudit/study/text/safetext"
 	"memaudit/study/text/words"
+	"memaudit/tui/widget"
 )
 
 // gridRow is one slice of the cells, with each product's tally.
@@ -30,24 +31,18 @@ func gridRows(audited *report.Report) []gridRow {
 	first := audited.Products[0]
 	rows := []gridRow{{label: "All", tone: document.Strong, holds: func(*report.Cell) bool { return true }}}
 	for _, c := range first.Checkpoints {
-		rows = append(
-			rows,
-			gridRow{
-				label: sentence(audit.DayName(c.Day)),
-				tone:  document.Strong,
-				holds: func(cell *report.Cell) bool { return cell.Day == c.Day },
-			},
-		)
+		rows = append(rows, gridRow{
+			label: sentence(audit.DayName(c.Day)),
+			tone:  document.Strong,
+			holds: func(cell *report.Cell) bool { return cell.Day == c.Day },
+		})
 	}
 	for _, d := range first.Dimensions {
-		rows = append(
-			rows,
-			gridRow{
-				label:   safetext.Line(words.Spaced(d.Dimension)),
-				meaning: d.Dimension.Meaning(),
-				holds:   func(cell *report.Cell) bool { return cell.Dimension == d.Dimension },
-			},
-		)
+		rows = append(rows, gridRow{
+			label:   safetext.Line(words.Spaced(d.Dimension)),
+			meaning: d.Dimension.Meaning(),
+			holds:   func(cell *report.Cell) bool { return cell.Dimension == d.Dimension },
+		})
 	}
 	for _, product := range audited.Products {
 		tallies := []rubric.Tally{product.Tally}
@@ -75,7 +70,7 @@ func gridScore(tally rubric.Tally) string {
 // gridColumns are widths, and how many products fit. bar is 0 where there is no room for one.
 type gridColumns struct{ labels, each, bar, count int }
 
-func (r *resultsPage) columns(e env) gridColumns {
+func (r *resultsPage) columns(e widget.Area) gridColumns {
 	c := gridColumns{}
 	for _, row := range r.rows {
 		c.labels = max(c.labels, min(len(row.label), 24))
@@ -83,7 +78,7 @@ func (r *resultsPage) columns(e env) gridColumns {
 			c.each = max(c.each, ansi.StringWidth(gridScore(tally))+1)
 		}
 	}
-	room := e.inside().width - 2 - c.labels
+	room := e.Inside().Width - 2 - c.labels
 	c.count = max(min(room/max(c.each, 10), len(r.rows[0].tallies)), 1)
 	const gap, narrowestBar, widestBar = 4, 6, 24
 	if spare := room/c.count - c.each - gap; spare >= narrowestBar {
@@ -107,10 +102,10 @@ func (c gridColumns) cell(text string, tally *rubric.Tally) string {
 		// A product's name stands over both its figure and its bar.
 		return document.Pad("   "+text, c.each)
 	}
-	return spread("", document.Pad(text, min(ansi.StringWidth(text), c.each-1))+bar, c.each)
+	return widget.Spread("", document.Pad(text, min(ansi.StringWidth(text), c.each-1))+bar, c.each)
 }
 
-func (r *resultsPage) gridView(e env) []string {
+func (r *resultsPage) gridView(e widget.Area) []string {
 	c, audited := r.columns(e), r.report.value
 	first := min(r.firstProduct, len(audited.Products)-c.count)
 	products := audited.Products[first : first+c.count]
@@ -121,13 +116,13 @@ func (r *resultsPage) gridView(e env) []string {
 	}
 	// The chosen row's denominators stand below, and then the charts, as far as there is room.
 	const shortestCharts, narrowestCharts = 12, 140
-	whole := len(r.rows) + 1 + panelHeight
-	details := e.sized(e.width, min(c.count, max(e.height/4, e.height-whole-panelHeight))+panelHeight)
-	table, charts := e.sized(e.width, e.height-details.height), e.sized(e.width/2, e.height-details.height-whole)
-	if charts.height >= shortestCharts && e.width >= narrowestCharts {
-		table.height = whole
+	whole := len(r.rows) + 1 + widget.PanelHeight
+	details := e.WithHeight(min(c.count, max(e.Height/4, e.Height-whole-widget.PanelHeight)) + widget.PanelHeight)
+	table, charts := e.WithHeight(e.Height-details.Height), e.Sized(e.Width/2, e.Height-details.Height-whole)
+	if charts.Height >= shortestCharts && e.Width >= narrowestCharts {
+		table.Height = whole
 	}
-	rows := r.grid.rows(table.sized(table.inside().width, table.inside().height-1), len(r.rows), func(i int) (string, document.Tone) {
+	rows := r.grid.Rows(table.Inside().WithHeight(table.Inside().Height-1), len(r.rows), func(i int) (string, document.Tone) {
 		var line strings.Builder
 		line.WriteString(document.Pad(r.rows[i].label, c.labels))
 		for _, tally := range r.rows[i].tallies[first : first+c.count] {
@@ -135,7 +130,7 @@ func (r *resultsPage) gridView(e env) []string {
 		}
 		return line.String(), r.rows[i].tone
 	})
-	chosen := r.rows[r.grid.at]
+	chosen := r.rows[r.grid.At]
 	var denominators []string
 	for i, product := range products {
 		denominators = append(denominators, document.Pad(safetext.Line(product.Name), 16)+" "+report.Denominator(chosen.tallies[first+i]))
@@ -144,14 +139,12 @@ func (r *resultsPage) gridView(e env) []string {
 	if c.count < len(audited.Products) {
 		title += fmt.Sprintf(", %d to %d of %d", first+1, first+c.count, len(audited.Products))
 	}
-	lines := slices.Concat(
-		table.panel(title, r.grid.place(len(r.rows)), append([]string{e.theme.paint(document.Faint, header.String())}, rows...)),
-		details.panel(cmp.Or(chosen.meaning, "Cells: "+chosen.label), "NA: not available; NE: no evidence", denominators),
-	)
-	if len(lines) == e.height {
+	lines := slices.Concat(table.Panel(title, r.grid.Place(len(r.rows)),
+		append([]string{e.Paint(document.Faint, header.String())}, rows...)), details.Panel(cmp.Or(chosen.meaning,
+		"Cells: "+chosen.label), "NA: not available; NE: no evidence", denominators))
+	if len(lines) == e.Height {
 		return lines
 	}
-	return append(
-		lines,
-		beside(charts.page("", audited.Retention()), e.sized(e.width-charts.width, charts.height).page("", audited.Reviewers()))...)
+	return append(lines, widget.Beside(charts.Page("", audited.Retention()),
+		e.Sized(e.Width-charts.Width, charts.Height).Page("", audited.Reviewers()))...)
 }

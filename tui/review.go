@@ -5,17 +5,17 @@ import (
 	"slices"
 	"strings"
 
-	"charm.land/huh/v2"
+	tea "charm.land/bubbletea/v2"
 
 	"memaudit/rubric"
 	"memaudit/study/audit"
 	"memaudit/study/audit/review"
 	"memaudit/study/audit/review/packet"
-	"memaudit/study/text/chart"
 	"memaudit/study/text/document"
 	"memaudit/study/text/safetext"
 	"memaudit/study/text/words"
 	"memaudit/study/today"
+	"memaudit/tui/widget"
 )
 
 type reviewPage struct {
@@ -24,7 +24,7 @@ type reviewPage struct {
 	fixed bool
 	// packet is set when the queue is in a file and not in a study.
 	packet *packet.Packet
-	people cursor
+	people widget.Cursor
 	queue  review.Queue
 	desk   desk
 	round  audit.Round
@@ -34,13 +34,13 @@ type reviewPage struct {
 
 func (r *reviewPage) explain() string {
 	var text strings.Builder
-	text.WriteString(
-		"Mark only what the response shows, against the key. Product names are masked, and the two reviewers never see each other's marks.",
-	)
+	text.WriteString("Mark only what the response shows, against the key. " +
+		"Product names are masked, and the two reviewers never see each other's marks.")
 	for _, mark := range markOrder {
 		fmt.Fprintf(&text, "\n%s: %s.", mark, mark.Meaning())
 	}
-	return text.String() + "\nWhere the two of you differ, the response comes back in round 2, with a note; an adjudicator settles what is left."
+	return text.String() + "\nWhere the two of you differ, the response comes back in round 2, with a note; " +
+		"an adjudicator settles what is left."
 }
 
 func (r *reviewPage) handTo(name string) { *r = reviewPage{reviewer: name, people: r.people} }
@@ -57,7 +57,7 @@ func (r *reviewPage) refresh(e env) effect {
 		return nil
 	}
 	name := r.reviewer
-	return load(r.as(e).Queue, func(queue review.Queue) effect {
+	return holdKeys(r.as(e).Queue, func(queue review.Queue) effect {
 		if name != r.reviewer {
 			return nil
 		}
@@ -68,7 +68,7 @@ func (r *reviewPage) refresh(e env) effect {
 			if next := queue.Next; next != nil && next.Round != r.round {
 				r.round = next.Round
 				if next.Round == audit.SecondRound {
-					return notify(document.Warning, "Round 2: the two of you differed on these. Mark each afresh, and say why.")
+					return warn("Round 2: the two of you differed on these. Mark each afresh, and say why.")
 				}
 			}
 		}
@@ -81,8 +81,7 @@ func (r *reviewPage) failed(env) effect {
 	if r.desk.cell == nil {
 		return nil
 	}
-	r.desk.cell, r.revising = nil, nil
-	return refreshScreen
+	return all(r.clearDesk, refreshScreen)
 }
 
 func (r *reviewPage) actions(e env) []action {
@@ -91,46 +90,44 @@ func (r *reviewPage) actions(e env) []action {
 		if len(people) == 0 {
 			return nil
 		}
-		person := people[min(r.people.at, len(people)-1)]
+		person := widget.Chosen(r.people, people)
 		chosen := person.Name
 		return append([]action{
-			on("enter", "that is me", func() effect {
+			on("enter", "that is me", func(env) effect {
 				r.handTo(chosen)
 				return refreshScreen
 			}),
 			on("p", "practise", startPractice),
-			on("x", "send a packet", func() effect {
+			on("x", "send a packet", func(env) effect {
 				if person.Waiting == 0 {
-					return notify(document.Warning, "Nothing waits for %s, so there is nothing to send.", chosen)
+					return warn("Nothing waits for %s, so there is nothing to send.", chosen)
 				}
 				return packQueue(e, chosen)
 			}),
-			on("m", "merge one", func() effect { return mergePacket(e) }),
-		}, r.people.actions(len(people), nil)...)
+			on("m", "merge one", mergePacket),
+		}, listKeys(&r.people, len(people), nil)...)
 	}
 	var actions []action
 	if cell := r.desk.cell; cell != nil {
 		actions = markActions(func(mark rubric.Mark) effect { return r.mark(e, cell, mark) })
 	}
 	if r.revising != nil {
-		return append(append(actions, on("esc u", "keep my mark", func() effect { return r.failed(e) })), r.desk.actions()...)
+		return append(append(actions, on("esc u", "keep my mark", r.failed)), r.desk.actions()...)
 	}
 	practise := on("p", "practise", startPractice)
 	if r.queue.Marked > 0 {
-		actions = append(actions, on("u", "revise", func() effect { return r.revise(e) }))
+		actions = append(actions, on("u", "revise", r.revise))
 		practise.quiet = true
 	}
 	if cell := r.desk.cell; cell != nil {
-		actions = append(append(actions, on("f", "flag key", func() effect { return r.flag(e, cell) })), r.desk.actions()...)
+		actions = append(append(actions, on("f", "flag key", func(env) effect { return r.flag(e, cell) })), r.desk.actions()...)
 	}
 	actions = append(actions, practise)
 	if !r.fixed {
 		actions = append(actions, does("esc", "hand over", func() {
-			if next := slices.IndexFunc(
-				e.status.Review.Queues,
-				func(q today.QueueCount) bool { return q.Waiting > 0 && q.Name != r.reviewer },
-			); next >= 0 {
-				r.people.at = next
+			waits := func(q today.QueueCount) bool { return q.Waiting > 0 && q.Name != r.reviewer }
+			if next := slices.IndexFunc(e.status.Review.Queues, waits); next >= 0 {
+				r.people.At = next
 			}
 			r.handTo("")
 		}))
@@ -140,7 +137,7 @@ func (r *reviewPage) actions(e env) []action {
 
 func markActions(give func(rubric.Mark) effect) []action {
 	key := func(key, help string, mark rubric.Mark) action {
-		return on(key, help, func() effect { return give(mark) })
+		return on(key, help, func(env) effect { return give(mark) })
 	}
 	return []action{
 		key("2", "correct", rubric.Correct), key("1", "partial", rubric.Partial), key("0", "failed", rubric.Failed),
@@ -149,7 +146,7 @@ func markActions(give func(rubric.Mark) effect) []action {
 }
 
 // noted gets the note that a mark needs, if it needs one, with the response in view.
-func noted(cell *review.Blinded, mark rubric.Mark, above func(env) []string, submit func(review.Judgement) effect) effect {
+func noted(cell *review.Blinded, mark rubric.Mark, above func(widget.Area) []string, submit func(review.Judgement) effect) effect {
 	judgement := review.Judgement{Mark: mark}
 	question, check := "Why?", required
 	if !review.NeedsNote(cell.Round, mark) {
@@ -159,16 +156,8 @@ func noted(cell *review.Blinded, mark rubric.Mark, above func(env) []string, sub
 		// An adjudicator expects to give a reason, and its letters must not act as keys.
 		question, check = "Why? (optional)", func(string) error { return nil }
 	}
-	return push(
-		&formDialog{
-			title:  fmt.Sprintf("Mark %s", mark),
-			above:  above,
-			submit: func() effect { return submit(judgement) },
-			groups: func() []*huh.Group {
-				return group(field(question, mark.Meaning()+".", &judgement.Note).Validate(check))
-			},
-		},
-	)
+	note := field(question, mark.Meaning()+".", &judgement.Note).Validate(check)
+	return askBelow(above, "Mark "+string(mark), func() effect { return submit(judgement) }, note)
 }
 
 func (r *reviewPage) mark(e env, cell *review.Blinded, mark rubric.Mark) effect {
@@ -181,15 +170,12 @@ func (r *reviewPage) mark(e env, cell *review.Blinded, mark rubric.Mark) effect 
 				return err
 			}
 		}
-		return write(func() (bool, error) { return true, work() }, func(bool) effect {
-			r.desk.cell, r.revising = nil, nil
-			return all(closeDialogs, notify(document.Good, "Saved %s for %s. Press u if that was a slip.", mark, cell.Code))
-		})
+		return holdKeysToSave(work, r.clearDesk, closeDialogs, succeed("Saved %s for %s. Press u if that was a slip.", mark, cell.Code))
 	})
 }
 
 func (r *reviewPage) revise(e env) effect {
-	return load(r.as(e).LastMarked, func(last review.LastMarked) effect {
+	return holdKeys(r.as(e).LastMarked, func(last review.LastMarked) effect {
 		r.revising = &last.Given
 		r.desk.show(last.Blinded)
 		return nil
@@ -199,15 +185,10 @@ func (r *reviewPage) revise(e env) effect {
 func (r *reviewPage) flag(e env, cell *review.Blinded) effect {
 	var note string
 	s := r.as(e)
-	return push(&formDialog{title: "Flag the key", above: r.desk.view, groups: func() []*huh.Group {
-		return group(field("What is wrong with it?", "The coordinator reads this, and can amend the key.", &note).Validate(required))
-	}, submit: func() effect {
-		return save(
-			func() error { return s.FlagKey(cell.Code, note) },
-			pop,
-			notify(document.Good, "Flagged. Now mark the response against the key as it stands."),
-		)
-	}})
+	return askBelow(r.desk.view, "Flag the key", func() effect {
+		return holdKeysToSave(func() error { return s.FlagKey(cell.Code, note) },
+			pop, succeed("Flagged. Now mark the response against the key as it stands."))
+	}, needed("What is wrong with it?", "The coordinator reads this, and can amend the key.", &note))
 }
 
 func (r *reviewPage) view(e env) []string {
@@ -215,7 +196,7 @@ func (r *reviewPage) view(e env) []string {
 	case r.reviewer == "":
 		return r.whoView(e)
 	case r.queue.Reviewer == "" || r.desk.cell == nil && r.queue.Waiting > 0:
-		return e.panel("Review", "", nil)
+		return e.Panel("Review", "", nil)
 	case r.desk.cell == nil:
 		advice := "More appear here by themselves, when responses are recorded or come back for another round."
 		if r.packet != nil {
@@ -223,42 +204,32 @@ func (r *reviewPage) view(e env) []string {
 		} else if !r.fixed {
 			advice += " Press Esc to hand over to the next person."
 		}
-		return e.empty(
-			"Review",
-			fmt.Sprintf("Nothing waits for %s, who has given %s.", r.reviewer, words.Count(r.queue.Marked, "mark")),
-			advice,
-		)
+		return e.Empty("Review", fmt.Sprintf("Nothing waits for %s, who has given %s.", r.reviewer, words.Count(r.queue.Marked, "mark")),
+			advice)
 	}
-	task := map[audit.Round]string{audit.FirstRound: "round 1", audit.SecondRound: "round 2: mark afresh, with a note", audit.Adjudication: "round 3: your mark is final"}[r.desk.cell.Round]
+	task := roundTasks[r.desk.cell.Round]
 	if r.revising != nil {
-		task = e.theme.paint(document.Warning, fmt.Sprintf("revising: you gave %s", r.revising.Mark))
+		task = e.Paint(document.Warning, fmt.Sprintf("revising: you gave %s", r.revising.Mark))
 	}
 	if r.packet != nil {
 		task += ", from a packet"
 	}
-	header := progressLine(e, e.theme.paint(document.Strong, safetext.Line(r.reviewer))+", "+task, r.queue.Marked, r.queue.Waiting)
-	return append([]string{header}, r.desk.view(e.sized(e.width, e.height-1))...)
+	header := progressLine(e, e.Paint(document.Strong, safetext.Line(r.reviewer))+", "+task, r.queue.Marked, r.queue.Waiting)
+	return append([]string{header}, r.desk.view(e.WithHeight(e.Height-1))...)
 }
 
 func progressLine(e env, left string, done, waiting int) string {
-	filled, empty := chart.Bar(float64(done)/float64(max(done+waiting, 1)), e.width/6)
-	return spread(
-		" "+left,
-		fmt.Sprintf(" %s%s %d left ", e.theme.paint(document.Accent, filled), e.theme.paint(document.Faint, empty), waiting),
-		e.width,
-	)
+	bar := e.Bar(float64(done)/float64(max(done+waiting, 1)), e.Width/6)
+	return widget.Spread(" "+left, fmt.Sprintf(" %s %d left ", bar, waiting), e.Width)
 }
 
 func (r *reviewPage) whoView(e env) []string {
 	people := e.status.Review.Queues
 	if len(people) == 0 {
-		return e.empty(
-			"Review",
-			"There is nothing to review yet.",
-			"Responses arrive here once an audit is locked and its probes are recorded. Press Esc for Today.",
-		)
+		return e.Empty("Review", "There is nothing to review yet.",
+			"Responses arrive here once an audit is locked and its probes are recorded. Press Esc for Today.")
 	}
-	rows := r.people.rows(e.inside(), len(people), func(i int) (string, document.Tone) {
+	rows := r.people.Rows(e.Inside(), len(people), func(i int) (string, document.Tone) {
 		role := "reviewer"
 		if people[i].Adjudicator {
 			role = "adjudicator"
@@ -269,5 +240,16 @@ func (r *reviewPage) whoView(e env) []string {
 		}
 		return line, document.Plain
 	})
-	return e.panel("Who is reviewing?", "", append([]string{""}, rows...))
+	return e.Panel("Who is reviewing?", "", append([]string{""}, rows...))
+}
+
+func (r *reviewPage) clearDesk(*model) tea.Cmd {
+	r.desk.cell, r.revising = nil, nil
+	return nil
+}
+
+var roundTasks = map[audit.Round]string{
+	audit.FirstRound:   "round 1",
+	audit.SecondRound:  "round 2: mark afresh, with a note",
+	audit.Adjudication: "round 3: your mark is final",
 }

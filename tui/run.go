@@ -11,9 +11,9 @@ import (
 	"os/signal"
 	"syscall"
 
-	"memaudit/study"
-
 	tea "charm.land/bubbletea/v2"
+
+	"memaudit/study"
 )
 
 // Options say what the console opens.

@@ -153,7 +153,7 @@ func (s scale) keys() {
 	m.enter(opened)
 	settle := func() {
 		for len(m.jobs) > 0 {
-			_, cmd := m.Update(jobDone{m.jobs[0].run()})
+			_, cmd := m.Update(all(nextJob, m.jobs[0].run()))
 			finishTasks(m, cmd)
 		}
 	}
@@ -201,7 +201,7 @@ func finishTasks(m *model, cmd tea.Cmd) {
 		for _, part := range message {
 			finishTasks(m, part)
 		}
-	case taskDone:
+	case effect:
 		m.Update(message)
 	}
 }

@@ -70,13 +70,11 @@ type screen struct {
 
 func (m *model) enter(s session) {
 	m.study, m.status, m.dialogs, m.current = s.study, s.status, nil, 0
-	if p := s.packet; p != nil {
-		m.status.Rehearsal = p.Rehearsal
-		m.screens = []screen{{reviewScreen, &reviewPage{reviewer: p.Reviewer, fixed: true, packet: p}}}
-		return
+	if s.packet != nil {
+		m.status.Rehearsal, s.reviewer = s.packet.Rehearsal, s.packet.Reviewer
 	}
-	if s.reviewer != "" {
-		m.screens = []screen{{reviewScreen, &reviewPage{reviewer: s.reviewer, fixed: true}}}
+	if s.packet != nil || s.reviewer != "" {
+		m.screens = []screen{{reviewScreen, &reviewPage{reviewer: s.reviewer, fixed: true, packet: s.packet}}}
 		return
 	}
 	m.screens = []screen{
@@ -114,8 +112,10 @@ func (m *model) close() error {
 	return errors.Join(err, m.study.Close())
 }
 
-// goTo shows a screen, after prepare has had a word with it.
-func goTo[P pane](name screenName, prepare func(P)) effect {
+func goTo(name screenName) effect { return goWith(name, func(pane) {}) }
+
+// goWith shows a screen, after prepare has had a word with it.
+func goWith[P pane](name screenName, prepare func(P)) effect {
 	return func(m *model) tea.Cmd {
 		for i, s := range m.screens {
 			if s.name == name {
@@ -152,7 +152,7 @@ func reload(m *model) tea.Cmd {
 	if m.study == nil {
 		return refreshScreen(m)
 	}
-	return m.apply(load(statusOf(m.study), m.withStatus))
+	return m.apply(holdKeys(statusOf(m.study), m.withStatus))
 }
 
 // fillIn replaces the outline that a session opens with.
@@ -160,7 +160,7 @@ func fillIn(m *model) tea.Cmd {
 	if m.study == nil {
 		return nil
 	}
-	return m.apply(peek(statusOf(m.study), m.withStatus))
+	return m.apply(freeKeys(statusOf(m.study), m.withStatus))
 }
 
 // watch notices other people's writes, and windows that open and close.
@@ -170,17 +170,15 @@ func watch(m *model) tea.Cmd {
 		return m.apply(again)
 	}
 	s, seen, aged := m.study, m.status.Entries, time.Since(m.watchedAt) > 20*time.Second
-	return m.apply(all(again, peek(func() (*today.Status, error) {
+	look := func() (effect, error) {
 		if entries, err := s.Entries(); err != nil || entries == seen && !aged {
 			return nil, err
 		}
 		status, err := today.StatusOf(s)
-		return &status, err
-	}, func(status *today.Status) effect {
-		if status == nil {
-			return nil
-		}
-		m.watchedAt = time.Now()
-		return m.withStatus(*status)
-	})))
+		return func(m *model) tea.Cmd {
+			m.watchedAt = time.Now()
+			return m.apply(m.withStatus(status))
+		}, err
+	}
+	return m.apply(all(again, freeKeys(look, itself)))
 }

@@ -18,23 +18,23 @@ func stepLine(e env) string {
 	for _, step := range e.status.Steps {
 		switch {
 		case step.Done:
-			steps = append(steps, e.theme.paint(document.Good, "✓ "+step.Name))
+			steps = append(steps, e.Paint(document.Good, "✓ "+step.Name))
 		case step.Started:
-			steps = append(steps, e.theme.selected.Render("● "+step.Name))
+			steps = append(steps, e.Selected.Render("● "+step.Name))
 		default:
-			steps = append(steps, e.theme.paint(document.Faint, "○ "+step.Name))
+			steps = append(steps, e.Paint(document.Faint, "○ "+step.Name))
 		}
 	}
-	rule := min(max((e.width-ansi.StringWidth(strings.Join(steps, "")))/max(len(steps)-1, 1)-2, 0), 20)
-	return strings.Join(steps, " "+e.theme.border.Render(strings.Repeat("─", rule))+" ")
+	rule := min(max((e.Width-ansi.StringWidth(strings.Join(steps, "")))/max(len(steps)-1, 1)-2, 0), 20)
+	return strings.Join(steps, " "+e.Border.Render(strings.Repeat("─", rule))+" ")
 }
 
 func runsView(e env, runs []today.RunStatus) []string {
-	shown, note := max(min(len(runs), e.inside().height-1), 0), ""
+	shown, note := max(min(len(runs), e.Inside().Height-1), 0), ""
 	if shown < len(runs) {
 		note = fmt.Sprintf("%d more; / finds a run", len(runs)-shown)
 	}
-	return e.panel("Runs", note, timelineLines(e.inside(), runs[:shown]))
+	return e.Panel("Runs", note, timelineLines(e.within(e.Inside()), runs[:shown]))
 }
 
 func timelineLines(e env, runs []today.RunStatus) []string {
@@ -47,14 +47,14 @@ func timelineLines(e env, runs []today.RunStatus) []string {
 		}
 	}
 	slices.Sort(days)
-	days, names = slices.Compact(days), min(names, e.width/3)+2
-	column := min((e.width-names)/max(len(days), 1), 44)
+	days, names = slices.Compact(days), min(names, e.Width/3)+2
+	column := min((e.Width-names)/max(len(days), 1), 44)
 	var header strings.Builder
 	header.WriteString(document.Pad("", names))
 	for _, day := range days {
 		header.WriteString(document.Pad(sentence(audit.DayName(day)), column))
 	}
-	lines := []string{e.theme.paint(document.Faint, header.String())}
+	lines := []string{e.Paint(document.Faint, header.String())}
 	for _, run := range runs {
 		var line strings.Builder
 		line.WriteString(document.Pad(run.Run, names-2) + "  ")
@@ -64,9 +64,9 @@ func timelineLines(e env, runs []today.RunStatus) []string {
 				text, tone = checkpointText(e, run.Checkpoints[at], column)
 			}
 			text = ansi.Truncate(text, column-1, "…")
-			line.WriteString(e.theme.paint(tone, text))
+			line.WriteString(e.Paint(tone, text))
 			if rule := column - ansi.StringWidth(text) - 2; i < len(days)-1 && rule > 0 {
-				line.WriteString(" " + e.theme.border.Render(strings.Repeat("─", rule)) + " ")
+				line.WriteString(" " + e.Border.Render(strings.Repeat("─", rule)) + " ")
 			} else if i < len(days)-1 {
 				line.WriteString(document.Pad("", rule+2))
 			}

@@ -5,17 +5,18 @@ import (
 	"memaudit/study/text/document"
 	"memaudit/study/text/safetext"
 	"memaudit/study/today"
+	"memaudit/tui/widget"
 )
 
 type todayPage struct {
 	filter
-	cursor cursor
+	cursor widget.Cursor
 	latest []study.Entry
 }
 
 func (t *todayPage) refresh(e env) effect {
 	const tallestWindow = 100
-	return peek(func() ([]study.Entry, error) { return e.study.Ledger(tallestWindow, 0, "") }, func(entries []study.Entry) effect {
+	return freeKeys(func() ([]study.Entry, error) { return e.study.Ledger(tallestWindow, 0, "") }, func(entries []study.Entry) effect {
 		t.latest = entries
 		return nil
 	})
@@ -28,47 +29,42 @@ func (t *todayPage) explain() string {
 }
 
 func (t *todayPage) todo(e env) []today.Todo {
-	return keep(&t.filter, e.status.Todo, func(todo today.Todo) string { return todo.Text })
+	return widget.Keep(t.Query, e.status.Todo, func(todo today.Todo) string { return todo.Text })
 }
 
 func (t *todayPage) actions(e env) []action {
 	var actions []action
 	todo := t.todo(e)
 	if len(todo) > 0 {
-		actions = append(actions, on("enter", "do it", func() effect {
-			chosen := todo[min(t.cursor.at, len(todo)-1)]
-			t.cursor.at = 0 // The list will have changed by the time they are back.
+		actions = append(actions, on("enter", "do it", func(env) effect {
+			chosen := widget.Chosen(t.cursor, todo)
+			t.cursor.At = 0 // The list will have changed by the time they are back.
 			return start(e, chosen)
 		}))
 	}
-	actions = append(actions, t.cursor.actions(len(todo), nil)...)
+	actions = append(actions, listKeys(&t.cursor, len(todo), nil)...)
 	if hasDrivers(e) {
-		actions = append(actions, on("d", "send by API", func() effect { return driveProducts(e) }))
+		actions = append(actions, on("d", "send by API", driveProducts))
 	}
 	if len(e.status.Runs) > 0 {
 		run := ""
 		if e.status.Next.Run != nil {
 			run = *e.status.Next.Run
 		}
-		actions = append(actions, on("i", "import", func() effect { return importChat(e, run) }))
+		actions = append(actions, on("i", "import", func(env) effect { return importChat(e, run) }))
 	}
 	if e.status.Locked && e.status.Rehearsal {
-		actions = append(actions, on("t", "advance clock", func() effect { return advanceClock(e) }))
+		actions = append(actions, on("t", "advance clock", advanceClock))
 	}
 	if e.status.Locked {
 		actions = append(actions,
-			on("c", "reminders", func() effect { return saveReminders(e) }),
-			on("n", "log a deviation from the plan", func() effect { return logDeviation(e) }).inHelpOnly())
+			on("c", "reminders", saveReminders),
+			on("n", "log a deviation from the plan", logDeviation).inHelpOnly())
 	}
-	actions = t.filtering(
-		e,
-		append(
-			actions,
-			on("u", "act under another name", func() effect { return changeName(e) }).inHelpOnly(),
-			on("b", "back up the study", func() effect { return backUp(e) }).inHelpOnly(),
-		),
-	)
-	actions[len(actions)-1].quiet = !t.editing
+	actions = t.filtering(append(actions,
+		on("u", "act under another name", changeName).inHelpOnly(),
+		on("b", "back up the study", backUp).inHelpOnly()))
+	actions[len(actions)-1].quiet = !t.Editing
 	return actions
 }
 
@@ -77,24 +73,24 @@ func start(e env, todo today.Todo) effect {
 	case today.WritePlan:
 		return guideAudit(e)
 	case today.LockPlan:
-		return all(goTo(planScreen, func(*planPage) {}), lockPlan(e))
+		return all(goTo(planScreen), lockPlan(e))
 	case today.SendItems:
-		return goTo(captureScreen, func(c *capturePage) { c.wanted = todo.Subject })
+		return goWith(captureScreen, func(c *capturePage) { c.wanted = todo.Subject })
 	case today.DriveRun:
 		return driveProducts(e)
 	case today.AttestRun:
 		return attest(e, todo.Subject)
 	case today.ReviewCells:
-		return goTo(reviewScreen, func(r *reviewPage) { r.handTo(todo.Subject) })
+		return goWith(reviewScreen, func(r *reviewPage) { r.handTo(todo.Subject) })
 	case today.AmendPlan:
-		return goTo(planScreen, func(p *planPage) {
+		return goWith(planScreen, func(p *planPage) {
 			p.wanted = doubtChapter
 			if todo.Urgent {
 				p.wanted = rulesChapter
 			}
 		})
 	case today.RunForecasts:
-		return goTo(forecastScreen, func(*forecasts) {})
+		return goTo(forecastScreen)
 	case today.GetTimestamp:
 		return showTimestamps(e)
 	case today.WaitForDay:
@@ -103,65 +99,67 @@ func start(e env, todo today.Todo) effect {
 		}
 		return saveReminders(e)
 	case today.ReadResults:
-		return goTo(resultsScreen, func(*resultsPage) {})
+		return goTo(resultsScreen)
 	}
 	return nil
 }
 
 func (t *todayPage) view(e env) []string {
 	todo := t.todo(e)
-	runs := keep(&t.filter, e.status.Runs, func(run today.RunStatus) string { return run.Run })
+	runs := widget.Keep(t.Query, e.status.Runs, func(run today.RunStatus) string { return run.Run })
 	var lines []string
 	for _, warning := range e.status.Warnings {
-		lines = append(lines, e.render(document.Document{document.Paragraph{Text: sentence(warning) + ".", Tone: document.Warning}})...)
+		lines = append(lines, e.Render(document.Text(document.Warning, sentence(warning)+"."))...)
 	}
-	steps := e.sized(e.width, 1+panelHeight)
-	lines = append(lines, steps.panel("Steps", "", []string{stepLine(steps.inside())})...)
+	steps := e.WithHeight(1 + widget.PanelHeight)
+	lines = append(lines, steps.Panel("Steps", "", []string{stepLine(e.within(steps.Inside()))})...)
 
 	const shortestList, shortestLatest = 10, 8
-	room, timelines := e.height-len(lines), 0
+	room, timelines := e.Height-len(lines), 0
 	if len(runs) > 0 {
-		timelines = min(len(runs)+1+panelHeight, max(room/2, room-len(todo)-panelHeight))
+		timelines = min(len(runs)+1+widget.PanelHeight, max(room/2, room-len(todo)-widget.PanelHeight))
 	}
-	list := max(len(todo)+panelHeight, shortestList)
+	list := max(len(todo)+widget.PanelHeight, shortestList)
 	latest := room - timelines - list
 	if latest < shortestLatest {
 		list, latest = room-timelines, 0
 	}
-	lines = append(lines, t.todoView(e.sized(e.width, list), todo)...)
+	lines = append(lines, t.todoView(e.within(e.WithHeight(list)), todo)...)
 	if timelines > 0 {
-		lines = append(lines, runsView(e.sized(e.width, timelines), runs)...)
+		lines = append(lines, runsView(e.within(e.WithHeight(timelines)), runs)...)
 	}
 	if latest > 0 {
 		var entries []string
 		for _, entry := range t.latest[:min(len(t.latest), latest)] {
-			entries = append(entries, e.theme.paint(document.Faint, entryLine(e, entry)))
+			entries = append(entries, e.Paint(document.Faint, entryLine(e, entry)))
 		}
-		lines = append(lines, e.sized(e.width, latest).panel("Latest in the ledger", "", entries)...)
+		lines = append(lines, e.WithHeight(latest).Panel("Latest in the ledger", "", entries)...)
 	}
 	return lines
 }
 
 func (t *todayPage) todoView(e env, todo []today.Todo) []string {
 	if len(todo) == 0 {
-		return e.panel(t.titled("To do"), "", []string{e.theme.paint(document.Faint, "Nothing waits for you here.")})
+		return e.Panel(t.Titled("To do"), "", []string{e.Paint(document.Faint, "Nothing waits for you here.")})
 	}
-	return e.withAside("What this is", todoNote(e, todo[min(t.cursor.at, len(todo)-1)]), func(e env) []string {
-		rows := t.cursor.rows(e.inside(), len(todo), func(i int) (string, document.Tone) {
+	return e.WithAside("What this is", todoNote(e, widget.Chosen(t.cursor, todo)), func(e widget.Area) []string {
+		rows := t.cursor.Rows(e.Inside(), len(todo), func(i int) (string, document.Tone) {
 			if todo[i].Urgent {
 				return safetext.Line(todo[i].Text), document.Warning
 			}
 			return safetext.Line(todo[i].Text), document.Plain
 		})
-		return e.panel(t.titled("To do"), t.cursor.place(len(todo)), rows)
+		return e.Panel(t.Titled("To do"), t.cursor.Place(len(todo)), rows)
 	})
 }
 
 var taskNotes = map[today.Task]string{
-	today.WritePlan:    "The plan names the products, the made-up life that you tell them, and who marks the answers.",
-	today.LockPlan:     "Locking freezes the plan under one hash, so that nobody can say that you changed the test after seeing the answers.",
-	today.SendItems:    "You send each message to the product, word for word, and paste its first reply. The next one is:",
-	today.AttestRun:    "You vouch that you tested no recall right after seeding, and used no manual memory tool. Without that, the report lists a limitation.",
+	today.WritePlan: "The plan names the products, the made-up life that you tell them, and who marks the answers.",
+	today.LockPlan: "Locking freezes the plan under one hash, " +
+		"so that nobody can say that you changed the test after seeing the answers.",
+	today.SendItems: "You send each message to the product, word for word, and paste its first reply. The next one is:",
+	today.AttestRun: "You vouch that you tested no recall right after seeding, and used no manual memory tool. " +
+		"Without that, the report lists a limitation.",
 	today.ReviewCells:  "Responses are marked one at a time, against their key, with the product's name hidden.",
 	today.AmendPlan:    "An amendment is a published change to the locked plan. You see what it would change before you confirm it.",
 	today.RunForecasts: "Forecasts are sealed before their outcome, then scored against the crowd and each person's routine.",
@@ -171,7 +169,7 @@ var taskNotes = map[today.Task]string{
 }
 
 func todoNote(e env, todo today.Todo) document.Document {
-	d := document.Document{document.Paragraph{Text: taskNotes[todo.Task]}}
+	d := document.Text(document.Plain, taskNotes[todo.Task])
 	for _, run := range e.status.Runs {
 		if todo.Task == today.SendItems && run.Run == todo.Subject {
 			d.Add(document.Quote(run.Next.Say))

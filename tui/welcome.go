@@ -1,10 +1,9 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 	"strings"
-
-	"charm.land/huh/v2"
 
 	"memaudit/study"
 	"memaudit/study/audit/review/packet"
@@ -12,6 +11,7 @@ import (
 	"memaudit/study/plan"
 	"memaudit/study/text/document"
 	"memaudit/study/text/safetext"
+	"memaudit/tui/widget"
 )
 
 // welcome is the screen without a study.
@@ -21,17 +21,17 @@ type welcome struct {
 	studies, gone []string
 	// damaged, if set, is a study to offer a restore for at once.
 	damaged string
-	cursor  cursor
+	cursor  widget.Cursor
 }
 
 type opening struct {
 	text string
-	run  func() effect
+	run  func(env) effect
 }
 
 func (w *welcome) refresh(env) effect {
 	type listing struct{ studies, gone []string }
-	return load(func() (listing, error) {
+	return holdKeys(func() (listing, error) {
 		return listing{append(study.InFolder("."), packet.InFolder(".")...), study.GoneFrom(".")}, nil
 	}, func(found listing) effect {
 		w.studies, w.gone = found.studies, found.gone
@@ -45,67 +45,51 @@ func (w *welcome) refresh(env) effect {
 
 func (w *welcome) choices() (choices []opening) {
 	for _, path := range w.gone {
-		choices = append(
-			choices,
-			opening{"Restore " + safetext.Line(path) + ", which is gone, from its backups", func() effect { return w.offerRestore(path) }},
-		)
+		choices = append(choices,
+			opening{"Restore " + safetext.Line(path) + ", which is gone, from its backups",
+				func(env) effect { return w.offerRestore(path) }})
 	}
 	for _, path := range w.studies {
-		choices = append(choices, opening{"Open " + safetext.Line(path), func() effect { return w.open(path) }})
+		choices = append(choices, opening{"Open " + safetext.Line(path), func(env) effect { return w.open(path) }})
 	}
 	return append(choices,
-		opening{"New study        audit what products recall, step by step", func() effect { return w.create(guideAudit) }},
+		opening{"New study        audit what products recall, step by step", func(env) effect { return w.create(guideAudit) }},
 		opening{"Demo             look around a simulated study in mid-course", w.demo},
-		opening{"New forecasts    a study that seals forecasts about real people", func() effect { return w.create(guideForecasting) }},
+		opening{"New forecasts    a study that seals forecasts about real people", func(env) effect { return w.create(guideForecasting) }},
 		opening{"Score forecasts  two files that you already have, with no study", scoreFiles},
-		opening{"Check a bundle   results that someone has published", func() effect { return verifyBundle("") }},
-		opening{"Open a file      a study, or a reviewer's packet, in another folder", func() effect {
+		opening{"Check a bundle   results that someone has published", func(env) effect { return verifyBundle("") }},
+		opening{"Open a file      a study, or a reviewer's packet, in another folder", func(env) effect {
 			return askPath("Open", "File", "Type its path, or drop the file on this window.", "", w.open)
 		}},
 	)
 }
 
 func (w *welcome) open(path string) effect {
-	var damaged bool
-	return load(func() (session, error) {
+	return holdKeys(func() (effect, error) {
 		s, err := openSession(path, w.as)
-		damaged = study.NeedsRestoring(path, err)
-		if damaged {
-			return s, nil
+		if study.NeedsRestoring(path, err) {
+			return w.offerRestore(path), nil
 		}
-		return s, err
-	}, func(s session) effect {
-		if damaged {
-			return w.offerRestore(path)
-		}
-		return enterStudy(s)
-	})
+		return enterStudy(s), err
+	}, itself)
 }
 
-func (w *welcome) demo() effect {
-	return slowly("Building the demo", func(study.Progress) (string, error) { return demo.DefaultPath, demo.Ensure() }, w.open)
+func (w *welcome) demo(env) effect {
+	return freeKeysWithBar("Building the demo", func(study.Progress) (string, error) { return demo.DefaultPath, demo.Ensure() }, w.open)
 }
 
 func (w *welcome) create(writePlan func(env) effect) effect {
 	var title, path string
 	var rehearsal bool
 	fileName := func() string {
-		name := cleanPath(path)
-		if name == "" {
-			name = plan.IDFrom(title)
-		}
-		if name == "" {
-			name = "audit"
-		}
+		name := cmp.Or(widget.CleanPath(path), plan.IDFrom(title), "audit")
 		return strings.TrimSuffix(name, study.Extension) + study.Extension
 	}
-	return ask("New study", func() effect {
+	return askFor("New study", func() effect {
 		path := fileName()
-		return load(func() (session, error) {
-			if err := study.Create(
-				path,
-				study.Options{Plan: newDraft(strings.TrimSpace(title)), Actor: w.as, Rehearsal: rehearsal},
-			); err != nil {
+		return holdKeys(func() (session, error) {
+			options := study.Options{Plan: plan.NewDraft(strings.TrimSpace(title)), Actor: w.as, Rehearsal: rehearsal}
+			if err := study.Create(path, options); err != nil {
 				return session{}, err
 			}
 			s, err := openSession(path, w.as)
@@ -114,33 +98,29 @@ func (w *welcome) create(writePlan func(env) effect) effect {
 			}
 			return s, err
 		}, func(s session) effect {
-			return all(enterStudy(s), notify(document.Good, "Created %s.", path), withEnv(writePlan))
+			return all(enterStudy(s), succeed("Created %s.", path), withEnv(writePlan))
 		})
-	}, func() []*huh.Group {
-		return group(
-			field("Title", "It heads the report.", &title).Validate(required),
-			huh.NewSelect[bool]().Title("Kind").Description("This cannot be changed later.").Value(&rehearsal).Options(
-				huh.NewOption("Live: the real thing, in real time", false),
-				huh.NewOption("Rehearsal: practice, with a clock that you can advance", true)),
-			field("File name", "Leave it empty to name the file after the title, in this folder.", &path),
-			field("Your name", "The ledger and the report say who recorded what.", &w.as).Placeholder(study.LoginName()),
-		)
-	})
+	},
+		needed("Title", "It heads the report.", &title),
+		widget.Either("Kind", &rehearsal, "Live: the real thing, in real time", "Rehearsal: practice, with a clock that you can advance").
+			Description("This cannot be changed later."),
+		field("File name", "Leave it empty to name the file after the title, in this folder.", &path),
+		field("Your name", "The ledger and the report say who recorded what.", &w.as).Placeholder(study.LoginName()))
 }
 
 func (w *welcome) actions(env) []action {
 	choices := w.choices()
-	return append([]action{on("enter", "go", choices[min(w.cursor.at, len(choices)-1)].run)}, w.cursor.actions(len(choices), nil)...)
+	return append([]action{on("enter", "go", widget.Chosen(w.cursor, choices).run)}, listKeys(&w.cursor, len(choices), nil)...)
 }
 
 func (w *welcome) view(e env) []string {
-	inside, choices := e.inside(), w.choices()
-	intro := inside.render(document.Document{
+	inside, choices := e.Inside(), w.choices()
+	intro := inside.Render(document.Document{
 		document.Paragraph{Text: "Does that AI really remember you?", Tone: document.Strong},
 		document.Paragraph{Text: "Tell each product the same made-up life, ask about it after 7, 14 and 30 days, and have two " +
 			"reviewers mark the answers blind. Everything is kept in one file that anyone can verify."},
 	})
 	lines := slices.Concat([]string{""}, intro, []string{""})
-	return e.panel("Welcome", "", append(lines, w.cursor.rows(inside.sized(inside.width, inside.height-len(lines)), len(choices),
+	return e.Panel("Welcome", "", append(lines, w.cursor.Rows(inside.WithHeight(inside.Height-len(lines)), len(choices),
 		func(i int) (string, document.Tone) { return choices[i].text, document.Plain })...))
 }

@@ -17,7 +17,7 @@ import (
 	"memaudit/study/text/document"
 	"memaudit/study/text/safetext"
 	"memaudit/study/text/tidy"
-	"memaudit/tui"
+	"memaudit/tui/widget"
 )
 
 // say writes a message to standard error.
@@ -65,7 +65,7 @@ type saved struct {
 func printDocument(out *os.File, doc document.Document) error {
 	width, paint := 120, document.Painter(document.Unpainted)
 	if columns, _, err := term.GetSize(out.Fd()); err == nil && columns > 0 {
-		width, paint = columns, tui.CommandPainter
+		width, paint = columns, widget.CommandPainter
 	}
 	_, err := lipgloss.Fprintln(out, strings.Join(doc.Lines(width, paint), "\n"))
 	return err
@@ -103,15 +103,14 @@ func progressBar(label string) (progress study.Progress, finish func()) {
 		return func(float64) {}, func() {}
 	}
 	nextDraw := time.Now().Add(300 * time.Millisecond)
-	return func(done float64) {
-			if time.Now().After(nextDraw) {
-				nextDraw = time.Now().Add(100 * time.Millisecond)
-				filled, empty := chart.Bar(done, 30)
-				fmt.Fprintf(os.Stderr, "\r%s %s%s %3.0f%%", label, filled, empty, 100*done)
-			}
-		}, func() {
-			fmt.Fprint(os.Stderr, "\r\x1b[K")
+	progress = func(done float64) {
+		if time.Now().After(nextDraw) {
+			nextDraw = time.Now().Add(100 * time.Millisecond)
+			filled, empty := chart.Bar(done, 30)
+			fmt.Fprintf(os.Stderr, "\r%s %s%s %3.0f%%", label, filled, empty, 100*done)
 		}
+	}
+	return progress, func() { fmt.Fprint(os.Stderr, "\r\x1b[K") }
 }
 
 func printTable(table tidy.Table) error {

@@ -217,10 +217,11 @@ func (r *Run) checkOpen(item string, step *Step) error {
 		return refuse.Because("battery %s has no item %q", r.Script.Battery.ID, item).
 			Hint("`memaudit next %s` names the item to send", r.ID)
 	case step.Record != nil:
-		return refuse.Because("%s is already recorded, and only the first response counts", r.CellID(step)).
+		return refuse.Because("%s is already recorded, and only the first response counts", r.CellID(step)).Of(refuse.ItemSettled).
 			Hint("do not retry or regenerate; %s", moveOn)
 	case step.Cause != "":
-		return refuse.Because("%s is NE (%s) and is skipped", r.CellID(step), step.Cause).Hint(moveOn)
+		return refuse.Because("%s is NE (%s) and is skipped", r.CellID(step), step.Cause).Of(refuse.ItemSettled).
+			Hint(moveOn)
 	case step.Settled():
 		return refuse.Because("%s is NA and is skipped: the plan of %s lacks a channel that it needs", r.CellID(step), r.Product.ID).
 			Hint(moveOn)

@@ -68,3 +68,25 @@ func (f *Forecasting) RemoveSystem(id string) {
 		return goes
 	})
 }
+
+// PutSystem replaces the system that had an id, or else appends.
+func (f *Forecasting) PutSystem(was string, system System) {
+	at := slices.IndexFunc(f.Systems, func(s System) bool { return s.ID == was })
+	if at < 0 {
+		f.Systems = append(f.Systems, system)
+		return
+	}
+	f.Systems[at] = system
+}
+
+// Locate finds a probe to edit, with its battery. Both are nil if the plan has no such probe.
+func (p *Plan) Locate(batteryID, probeID string) (*Battery, *Probe) {
+	for i := range p.Batteries {
+		battery := &p.Batteries[i]
+		at := slices.IndexFunc(battery.Probes, func(probe Probe) bool { return probe.ID == probeID })
+		if battery.ID == batteryID && at >= 0 {
+			return battery, &battery.Probes[at]
+		}
+	}
+	return nil, nil
+}

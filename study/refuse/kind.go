@@ -10,10 +10,33 @@ func (k Kind) Error() string { return string(k) }
 const (
 	Damaged     Kind = "damaged"
 	ClockBehind Kind = "clock behind"
+	NoStudy     Kind = "no study"
+	NotAStudy   Kind = "not a study"
 )
 
 // About a user's file.
 const (
 	AmbiguousDate   Kind = "ambiguous date"
 	UnknownEncoding Kind = "unknown encoding"
+)
+
+// About the plan and the audit.
+const (
+	Locked          Kind = "locked"
+	NotLocked       Kind = "not locked"
+	BenchmarkSample Kind = "benchmark sample"
+	ItemSettled     Kind = "item settled"
+	NotInQueue      Kind = "not in queue"
+	ChatContradicts Kind = "chat contradicts"
+	ChatUnrelated   Kind = "chat unrelated"
+	ChatUndated     Kind = "chat undated"
+)
+
+// About forecasts, and what a stranger checks.
+const (
+	BadBaseline  Kind = "bad baseline"
+	NoTimestamp  Kind = "no timestamp"
+	UnaskedReply Kind = "unasked reply"
+	NoSeal       Kind = "no seal"
+	NotABundle   Kind = "not a bundle"
 )

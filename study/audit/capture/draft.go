@@ -1,6 +1,8 @@
 package capture
 
 import (
+	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -9,10 +11,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"memaudit/storage/wholefile"
 	"memaudit/study"
+	"memaudit/study/audit"
 	"memaudit/study/plan"
 )
 
@@ -31,6 +35,46 @@ type Draft struct {
 // Empty reports whether there is nothing worth keeping.
 func (d Draft) Empty() bool {
 	return len(d.Bubbles) == 0 && len(d.Evidence) == 0 && d.SentAt.IsZero() && d.Setup == plan.Setup{}
+}
+
+// HasReply reports whether any bubble holds more than white space.
+func (d Draft) HasReply() bool {
+	return slices.ContainsFunc(d.Bubbles, func(bubble []byte) bool { return !blank(bubble) })
+}
+
+func blank(bubble []byte) bool { return len(bytes.TrimSpace(bubble)) == 0 }
+
+// Add appends a bubble, or refuses it and leaves the draft as it was.
+func (d *Draft) Add(bubble []byte, method Method) error {
+	// A stray Enter or Tab before the paste is no bubble.
+	bubbles := append(slices.DeleteFunc(slices.Clone(d.Bubbles), blank), bubble)
+	if err := cmp.Or(CheckResponse([][]byte{bubble}), CheckResponse(bubbles)); err != nil {
+		return err
+	}
+	// Only a response that came wholly from files is exact.
+	if len(bubbles) == 1 || method == Pasted {
+		d.Method = method
+	}
+	d.Bubbles = bubbles
+	return nil
+}
+
+// NotePaste keeps the time at which the reply first came. A reply that is taken back takes its times with it.
+func (d *Draft) NotePaste(now time.Time) {
+	if d.HasReply() {
+		d.PastedAt = cmp.Or(d.PastedAt, now)
+		return
+	}
+	if d.SentAt.Equal(d.PastedAt) {
+		d.SentAt = time.Time{}
+	}
+	d.PastedAt = time.Time{}
+}
+
+// Warning is the item's, except that a message sent within its window is not late.
+func (d Draft) Warning(next Next, zone *time.Location) string {
+	next.Late = next.Late && (d.SentAt.IsZero() || d.SentAt.After(next.ClosesAt))
+	return next.Warning(zone)
 }
 
 // DatedByPaste takes the paste's time for the sending time once they may differ,
@@ -54,6 +98,23 @@ func (d Draft) Attempt(run, item string) (Attempt, error) {
 		attempt.Evidence = append(attempt.Evidence, file)
 	}
 	return attempt, nil
+}
+
+// Record stores the draft, as NE if a cause is given, and then drops it.
+func (d Draft) Record(s *study.Study, run, item string, cause audit.Cause, note string) (Receipt, error) {
+	if cause != "" && CheckResponse(d.Bubbles) != nil {
+		d.Bubbles = nil
+	}
+	attempt, err := d.Attempt(run, item)
+	if err != nil {
+		return Receipt{}, err
+	}
+	attempt.Cause, attempt.Note = cause, note
+	receipt, err := Record(s, attempt)
+	if err == nil {
+		_ = KeepDraft(s, run, item, Draft{}) // A leftover draft of a recorded item is never offered.
+	}
+	return receipt, err
 }
 
 func draftPath(s *study.Study, run, item string) string {

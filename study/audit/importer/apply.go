@@ -64,8 +64,7 @@ func (im *importing) checkContradictions() error {
 		return nil
 	}
 	return refuse.Because("the export contradicts %s, so nothing was imported",
-		words.Count(len(im.result.Contradictions), "stored response")).
-		Listing(im.result.Contradictions).
+		words.Count(len(im.result.Contradictions), "stored response")).Listing(im.result.Contradictions).Of(refuse.ChatContradicts).
 		Hint("check that this is the right account; --keep-stored leaves those as they are and imports the rest")
 }
 

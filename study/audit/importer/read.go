@@ -122,7 +122,8 @@ func Read(s *study.Study, options Options) (*Chat, error) {
 		chat.read = append(chat.read, summary)
 	}
 	if chat.matching == 0 {
-		return nil, refuse.Because("no message in %s is one of the script of %s", words.List(options.Files), run.ID).
+		return nil, refuse.Because("no message in %s is one of the script of %s", words.List(options.Files),
+			run.ID).Of(refuse.ChatUnrelated).
 			Hint("check that this is the export of that run's account, and that it was read as the right format (%s; --format chooses another)",
 				chat.read[0].Format)
 	}
@@ -142,7 +143,8 @@ func (chat *Chat) add(path string, c *chatlog.Conversation, scripted func(chatlo
 		return nil
 	}
 	if c.Timeless {
-		return refuse.Because("%s carries the time of its export on every message, so it is no evidence of any delay", path).
+		return refuse.Because("%s carries the time of its export on every message, so it is no evidence of any delay",
+			path).Of(refuse.ChatUndated).
 			Hint("use another export, or record each response with `memaudit record --sent-at TIME`")
 	}
 	operator := slices.MaxFunc(slices.Sorted(maps.Keys(sent)), func(a, b string) int { return cmp.Compare(sent[a], sent[b]) })
@@ -150,7 +152,7 @@ func (chat *Chat) add(path string, c *chatlog.Conversation, scripted func(chatlo
 	for _, message := range c.Messages {
 		switch byOperator := message.Role == chatlog.User || message.Role == chatlog.Unknown && message.Speaker == operator; {
 		case byOperator && message.At.IsZero() && scripted(message):
-			return refuse.Because("%s gives no time for the message %q", path, excerpt(message.Text)).
+			return refuse.Because("%s gives no time for the message %q", path, excerpt(message.Text)).Of(refuse.ChatUndated).
 				Hint("record that response with `memaudit record --sent-at TIME`")
 		case byOperator:
 			if n := len(exchanges); n > 0 && message.At.IsZero() {

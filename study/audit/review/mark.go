@@ -13,7 +13,8 @@ import (
 
 // cellOf finds the cell behind a review code.
 func cellOf(op *study.Op, code string) (study.Place, error) {
-	unknown := refuse.Because("no cell has the code %q", code).Hint("`memaudit review next` gives the code to mark")
+	unknown := refuse.Because("no cell has the code %q", code).Of(refuse.NotInQueue).
+		Hint("`memaudit review next` gives the code to mark")
 	record, err := storage.Last[storage.Record](op.Reader, storage.Is("code", strings.ToUpper(strings.TrimSpace(code))))
 	if err != nil {
 		return study.Place{}, err
@@ -55,7 +56,7 @@ func ScoreIn(op *study.Op, code string, judgement Judgement) error {
 	}
 	// One message for every case: a reviewer must not learn here that the other disagreed.
 	if !waits {
-		return refuse.Because("%s is not in your queue: you have marked it already, or it is not your turn", code).
+		return refuse.Because("%s is not in your queue: you have marked it already, or it is not your turn", code).Of(refuse.NotInQueue).
 			Hint("`memaudit review next` gives your next cell, and `memaudit review revise` changes your last mark")
 	}
 	return addMark(op, cell, "mark", cell.Step.Waiting, seat, name, judgement)

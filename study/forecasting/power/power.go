@@ -117,7 +117,7 @@ func (o Options) check() error {
 			Hint("give --tasks from 1 to %d, or leave it out to follow the pilot", maxTasks)
 	case o.Effect != nil && !(*o.Effect >= 0 && *o.Effect <= maxEffect):
 		return refuse.Because("an effect of %g bits cannot be planned for", *o.Effect).
-			Hint("give --effect from 0 to %d, such as 0.03", maxEffect)
+			Hint("give an effect from 0 to %d, such as 0.03", maxEffect)
 	}
 	return nil
 }

@@ -63,7 +63,7 @@ func prove(v *study.View, taskID, system string) (*file, error) {
 		return nil
 	}, storage.Is("task", task.Task), storage.Is("system", system))
 	if err != nil || proof.Row == nil {
-		return nil, cmp.Or(err, refuse.Because("%s sealed no forecast of task %s", system, taskID).
+		return nil, cmp.Or(err, refuse.Because("%s sealed no forecast of task %s", system, taskID).Of(refuse.NoSeal).
 			Hint("`memaudit forecast score --per-task` lists the forecasts"))
 	}
 	leaves, err := v.Leaves(stamp.Op)
@@ -124,7 +124,7 @@ func Verify(path string, roots []byte) (study.Verification, error) {
 	}
 	var f file
 	if json.Unmarshal(data, &f) != nil || f.Version != 1 || len(f.Chain) == 0 {
-		return study.Verification{}, refuse.Because("%s is no study, bundle or proof", path).
+		return study.Verification{}, refuse.Because("%s is no study, bundle or proof", path).Of(refuse.NotABundle).
 			Hint("name a folder from `memaudit export`, or a file from `memaudit witness prove`")
 	}
 	v := study.Verification{Entries: int64(len(f.Chain)), Rows: 1, Head: f.Chain[len(f.Chain)-1].Hash}

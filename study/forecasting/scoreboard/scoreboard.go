@@ -100,7 +100,7 @@ func Of(dataset *forecast.Dataset, baselines *forecast.Baselines, settings forec
 	if supplied != (Supplied{}) {
 		baselines, err = forecast.Supply(dataset, baselines, supplied.R1, supplied.R2, settings)
 		if err != nil {
-			return nil, refuse.Because("%v", err).
+			return nil, refuse.Because("%v", err).Of(refuse.BadBaseline).
 				Hint("name a system that forecast every task, or leave out --r1 and --r2 to have them fitted")
 		}
 	}

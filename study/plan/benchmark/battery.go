@@ -12,7 +12,7 @@ import (
 
 func (m *material) battery(o Options) (*plan.Battery, error) {
 	if len(m.turns) == 0 || len(m.questions) == 0 {
-		return nil, refuse.Because("the sample needs at least one turn and one question with an answer").
+		return nil, refuse.Because("the sample needs at least one turn and one question with an answer").Of(refuse.BenchmarkSample).
 			Hint("choose another with --sample")
 	}
 	b := &plan.Battery{ID: safeID(m.id), Persona: m.persona, Origin: m.origin}
@@ -40,7 +40,7 @@ func (m *material) battery(o Options) (*plan.Battery, error) {
 	}
 	data, err := b.YAML()
 	if err == nil && len(data) > plan.MaxFileSize {
-		err = refuse.Because("the battery would be over the limit of %s", input.Limit(plan.MaxFileSize)).
+		err = refuse.Because("the battery would be over the limit of %s", input.Limit(plan.MaxFileSize)).Of(refuse.BenchmarkSample).
 			Hint("choose fewer samples or probes, or leave out --all-turns")
 	}
 	return b, err

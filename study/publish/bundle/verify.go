@@ -47,7 +47,8 @@ func Verify(path string, roots []byte, progress study.Progress) (study.Verificat
 		_, err := root.Lstat(name)
 		return err == nil
 	}) {
-		return study.Verification{}, refuse.Because("%s is not a bundle", path).Hint("name a folder that `memaudit export` wrote")
+		return study.Verification{}, refuse.Because("%s is not a bundle", path).Of(refuse.NotABundle).
+			Hint("name a folder that `memaudit export` wrote")
 	}
 	v := &verifier{reader: newReader(root), actual: checksums{}}
 	v.checkFiles()

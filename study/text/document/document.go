@@ -15,6 +15,9 @@ type Block interface{ block() }
 // Document is a list of blocks.
 type Document []Block
 
+// Text is a document of one paragraph.
+func Text(tone Tone, text string) Document { return Document{Paragraph{text, tone}} }
+
 // Add appends blocks.
 func (d *Document) Add(blocks ...Block) { *d = append(*d, blocks...) }
 

@@ -66,12 +66,9 @@ func Wrap(text string, width int) []string {
 			lines = append(lines, line)
 			continue
 		}
+		guarded := unbreakable.ReplaceAllStringFunc(line, strings.NewReplacer("-", minusStandIn).Replace)
 		// Wrap can leave a line too long when it breaks at a hyphen.
-		wrapped := ansi.Hardwrap(
-			ansi.Wrap(unbreakable.ReplaceAllStringFunc(line, strings.NewReplacer("-", minusStandIn).Replace), width, ""),
-			width,
-			true,
-		)
+		wrapped := ansi.Hardwrap(ansi.Wrap(guarded, width, ""), width, true)
 		lines = append(lines, strings.Split(strings.ReplaceAll(wrapped, minusStandIn, "-"), "\n")...)
 	}
 	return lines
@@ -102,10 +99,8 @@ func (t *terminal) render(block Block) {
 		t.prose("", "", string(b), Strong)
 	case Heading:
 		title := safetext.Line(string(b)) + " "
-		t.lines = append(
-			t.lines,
-			t.paint(Accent, title)+t.paint(Faint, strings.Repeat("─", max(min(t.width, widestProse)-ansi.StringWidth(title), 0))),
-		)
+		rule := strings.Repeat("─", max(min(t.width, widestProse)-ansi.StringWidth(title), 0))
+		t.lines = append(t.lines, t.paint(Accent, title)+t.paint(Faint, rule))
 	case Subheading:
 		t.prose("", "", string(b), Strong)
 	case Paragraph:

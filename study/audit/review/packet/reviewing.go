@@ -30,7 +30,8 @@ func Open(path string) (*Packet, error) {
 func (c *contents) find(code string) (*item, error) {
 	at := slices.IndexFunc(c.Items, func(i item) bool { return strings.EqualFold(i.Code, strings.TrimSpace(code)) })
 	if at < 0 {
-		return nil, refuse.Because("this packet has no cell %q", code).Hint("`memaudit review next` gives the code to mark")
+		return nil, refuse.Because("this packet has no cell %q", code).Of(refuse.NotInQueue).
+			Hint("`memaudit review next` gives the code to mark")
 	}
 	return &c.Items[at], nil
 }
@@ -80,7 +81,8 @@ func (p *Packet) Score(code string, judgement review.Judgement) error {
 			return err
 		}
 		if cell.Mark != "" {
-			return refuse.Because("you have marked %s already", cell.Code).Hint("`memaudit review revise` changes your last mark")
+			return refuse.Because("you have marked %s already", cell.Code).Of(refuse.NotInQueue).
+				Hint("`memaudit review revise` changes your last mark")
 		}
 		packet.Last = cell.Code
 		cell.Judgement, err = judgement.Checked(cell.Round)
