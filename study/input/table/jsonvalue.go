@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/tidwall/gjson"
+
 	"memaudit/study/refuse"
 )
 
@@ -25,55 +27,38 @@ func members(text string) ([]field, error) {
 	if !utf8.ValidString(text) {
 		return nil, errNotUTF8
 	}
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.UseNumber()
-	value, inside, err := walk(decoder, text, 1)
-	if err == nil && value.json != text {
-		err = errBrokenJSON
+	if gjson.Valid(text) {
+		return fieldsOf(gjson.Parse(text), 1)
 	}
-	return inside, err
+	if strings.Count(text, "[")+strings.Count(text, "{") > strings.Count(text, "]")+strings.Count(text, "}")+MaxDepth {
+		return nil, errTooDeep
+	}
+	// The standard decoder is slower, and says what is wrong.
+	return nil, fmt.Errorf("not valid JSON: %w", json.Unmarshal([]byte(text), new(json.RawMessage)))
 }
 
-// walk reads a value. Its text is a string's content, nothing for null, and anything else as written.
-func walk(decoder *json.Decoder, text string, depth int) (value field, inside []field, err error) {
-	start := decoder.InputOffset()
-	token, err := decoder.Token()
-	if err != nil {
-		return value, nil, fmt.Errorf("not valid JSON: %w", err)
+// fieldsOf checks valid JSON at every depth. A field's text is a string's content, nothing for null, and anything else as written.
+func fieldsOf(container gjson.Result, depth int) (fields []field, err error) {
+	if container.Type != gjson.JSON {
+		return nil, nil
 	}
-	if token == json.Delim('{') || token == json.Delim('[') {
-		if depth > MaxDepth {
-			return value, nil, errTooDeep
-		}
-		seen := map[string]bool{}
-		for decoder.More() {
-			var key field
-			if token == json.Delim('{') {
-				key, _, err = walk(decoder, text, depth)
-				if err != nil {
-					return value, nil, err
-				}
-				if seen[key.text] {
-					return value, nil, fmt.Errorf("the key %s is repeated", quote(key.text))
-				}
-				seen[key.text] = true
-			}
-			member, _, err := walk(decoder, text, depth+1)
-			if err != nil {
-				return value, nil, err
-			}
-			member.label = key.text
-			inside = append(inside, member)
-		}
-		if _, err := decoder.Token(); err != nil {
-			return value, nil, errBrokenJSON
-		}
+	if depth > MaxDepth {
+		return nil, errTooDeep
 	}
-	value.json = strings.TrimLeft(text[start:decoder.InputOffset()], jsonSpace+",:")
-	if content, ok := token.(string); ok || token == nil {
-		value.text = content
-	} else {
-		value.text = value.json
+	seen := map[string]bool{}
+	for key, value := range container.ForEach {
+		if key.Type == gjson.String && seen[key.Str] {
+			return nil, fmt.Errorf("the key %s is repeated", quote(key.Str))
+		}
+		seen[key.Str] = true
+		if _, err := fieldsOf(value, depth+1); err != nil {
+			return nil, err
+		}
+		member := field{label: key.Str, text: value.Raw, json: value.Raw}
+		if value.Type == gjson.String || value.Type == gjson.Null {
+			member.text = value.Str
+		}
+		fields = append(fields, member)
 	}
-	return value, inside, nil
+	return fields, nil
 }
