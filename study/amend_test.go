@@ -42,7 +42,7 @@ func TestAChangedKeySendsItsCellsBackToReview(t *testing.T) {
 	rekey := func(p *plan.Plan) { p.Batteries[0].Probes[0].Key = "Crumpet" }
 
 	entries, _ := s.Entries()
-	preview, err := s.Preview(amendment(t, s, rekey))
+	preview, err := study.Perform(s.Try, amendment(t, s, rekey))
 	studytest.Check(t, err)
 	if after, _ := s.Entries(); after != entries || alphaTally(t, s).Pending != 0 {
 		t.Fatal("the preview wrote something")

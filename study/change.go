@@ -39,11 +39,6 @@ type TotalChange struct {
 	After   rubric.Tally `json:"after"`
 }
 
-// Preview runs a change and takes it back.
-func (s *Study) Preview(work func(*Op) (*Change, error)) (*Change, error) {
-	return Perform(s.Try, work)
-}
-
 // Add lists an affected cell. A nil step is one that is not planned.
 func (c *Change) Add(cell, what string, before, after *audit.Step) {
 	standing := func(step *audit.Step) string {

@@ -28,12 +28,8 @@ func (op *Op) checkClock() (overruled string, err error) {
 }
 
 // AdvanceClock moves a rehearsal's clock forward, and gives its new time.
-func (s *Study) AdvanceClock(by time.Duration) (now time.Time, err error) {
-	err = s.Do(func(op *Op) error {
-		now, err = op.AdvanceClock(by)
-		return err
-	})
-	return now, err
+func (s *Study) AdvanceClock(by time.Duration) (time.Time, error) {
+	return Perform(s.Do, func(op *Op) (time.Time, error) { return op.AdvanceClock(by) })
 }
 
 // AdvanceClock is Study.AdvanceClock within an operation.

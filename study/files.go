@@ -51,11 +51,14 @@ func explainNewFile(path string, err error) error {
 }
 
 // InFolder lists the study files in a folder.
-func InFolder(folder string) []string {
-	entries, _ := os.ReadDir(folder) // An unreadable folder offers no study.
+func InFolder(folder string) []string { return FilesEnding(folder, Extension) }
+
+// FilesEnding lists the files of one kind in a folder, but for hidden ones.
+func FilesEnding(folder, extension string) []string {
+	entries, _ := os.ReadDir(folder) // An unreadable folder offers none.
 	var paths []string
 	for _, entry := range entries {
-		if name := entry.Name(); !entry.IsDir() && strings.HasSuffix(name, Extension) && !strings.HasPrefix(name, ".") {
+		if name := entry.Name(); !entry.IsDir() && strings.HasSuffix(name, extension) && !strings.HasPrefix(name, ".") {
 			paths = append(paths, filepath.Join(folder, name))
 		}
 	}

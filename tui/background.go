@@ -25,6 +25,11 @@ type task struct {
 
 func (t *task) share() float64 { return math.Float64frombits(t.done.Load()) }
 
+func (t *task) end(m *model) tea.Cmd {
+	m.tasks = slices.DeleteFunc(m.tasks, func(other *task) bool { return other == t })
+	return nil
+}
+
 // tickTasks has the progress bar drawn again for as long as there is one.
 func tickTasks(m *model) tea.Cmd {
 	if len(m.tasks) == 0 {
@@ -50,13 +55,9 @@ func startTask[T any](label string, work func(study.Progress) (T, error), then f
 	return func(m *model) tea.Cmd {
 		t := &task{label: label}
 		m.tasks = append(m.tasks, t)
-		end := func(m *model) tea.Cmd {
-			m.tasks = slices.DeleteFunc(m.tasks, func(other *task) bool { return other == t })
-			return nil
-		}
 		run := func() tea.Msg {
 			result, err := work(func(done float64) { t.done.Store(math.Float64bits(done)) })
-			return all(end, finish(result, err, then))
+			return all(t.end, finish(result, err, then))
 		}
 		return tea.Batch(run, tickTasks(m))
 	}

@@ -25,7 +25,9 @@ func proposeChange(e env, title string, work func(op *study.Op, why string) (*st
 	}
 	askWhy := askText(title, "Why?",
 		"The report quotes this, with the name "+e.study.Actor()+" and the time. Enter makes the change.", apply)
-	return holdKeys(func() (*study.Change, error) { return e.study.Preview(because("preview")) }, func(preview *study.Change) effect {
+	return holdKeys(func() (*study.Change, error) {
+		return study.Perform(e.study.Try, because("preview"))
+	}, func(preview *study.Change) effect {
 		return all(closeForms, confirm(title+": before and after", preview.Document(), "yes, give my reason", askWhy))
 	})
 }

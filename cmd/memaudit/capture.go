@@ -137,11 +137,7 @@ func (c recordCmd) Run(g *globals) error {
 			return err
 		}
 		receipt, err := capture.Record(s, attempt)
-		if err != nil {
-			return err
-		}
-		warn(receipt.Warnings)
-		return done(g, receipt, "%s", receipt.Summary())
+		return conclude(g, receipt, err, receipt.Warnings...)
 	})
 }
 
@@ -179,10 +175,8 @@ func (c attestCmd) Run(g *globals) error {
 		what = audit.NoRetries
 	}
 	return g.with(func(s *study.Study) error {
-		if err := capture.Attest(s, c.RunID, what); err != nil {
-			return err
-		}
-		return done(g, saved{OK: true}, "Attested for %s: %s", c.RunID, what.Statement())
+		err := capture.Attest(s, c.RunID, what)
+		return stored(g, err, "", "Attested for %s: %s", c.RunID, what.Statement())
 	})
 }
 
@@ -193,10 +187,8 @@ type deviationCmd struct {
 
 func (c deviationCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
-		if err := s.LogDeviation(c.RunID, c.Note); err != nil {
-			return err
-		}
-		return done(g, saved{OK: true}, "Logged. The report will list it.")
+		err := s.LogDeviation(c.RunID, c.Note)
+		return stored(g, err, "", "Logged. The report will list it.")
 	})
 }
 

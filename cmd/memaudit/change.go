@@ -18,7 +18,7 @@ type consent struct {
 // terminal to ask at, a change that must be confirmed is refused.
 func (c consent) change(g *globals, s *study.Study, mustConfirm bool, work func(*study.Op) (*study.Change, error)) error {
 	if c.DryRun || !c.Yes && (mustConfirm || interactive()) {
-		preview, err := s.Preview(work)
+		preview, err := study.Perform(s.Try, work)
 		if err != nil {
 			return err
 		}

@@ -40,11 +40,7 @@ func (f tableFlags) load(g *globals, work func(*study.Study, table.Options) (for
 		progress, finish := progressBar("Reading")
 		receipt, err := work(s, table.Options{DateOrder: f.DateOrder, Progress: progress})
 		finish()
-		if err != nil {
-			return err
-		}
-		warn(receipt.Warnings)
-		return done(g, receipt, "%s", receipt.Summary())
+		return conclude(g, receipt, err, receipt.Warnings...)
 	})
 }
 
@@ -179,10 +175,8 @@ func (c forecastWithdrawCmd) Run(g *globals) error {
 	}
 	return g.with(func(s *study.Study) error {
 		if c.Scrub {
-			if err := s.Scrub(); err != nil {
-				return err
-			}
-			return done(g, saved{OK: true}, "Rebuilt the file, and purged the automatic backups.")
+			err := s.Scrub()
+			return stored(g, err, "", "Rebuilt the file, and purged the automatic backups.")
 		}
 		if !c.Yes && interactive() {
 			question, err := forecasting.WithdrawalQuestion(s, c.Participant)
@@ -194,10 +188,7 @@ func (c forecastWithdrawCmd) Run(g *globals) error {
 			}
 		}
 		erased, err := forecasting.Withdraw(s, c.Participant)
-		if err != nil {
-			return err
-		}
-		return done(g, erased, "%s", erased.Summary())
+		return conclude(g, erased, err)
 	})
 }
 

@@ -18,10 +18,7 @@ func (c forecastCompareCmd) Run(g *globals) error {
 		return err
 	}
 	contrast, err := experiments.Compare(board, c.On, c.Off)
-	if err != nil {
-		return err
-	}
-	return show(g, contrast, contrast.Document)
+	return present(g, contrast, err)
 }
 
 type forecastExperimentsCmd struct{}

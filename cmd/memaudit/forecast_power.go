@@ -23,8 +23,5 @@ func (c forecastPowerCmd) Run(g *globals) error {
 		return err
 	}
 	table, err := power.Of(board, options)
-	if err != nil {
-		return err
-	}
-	return show(g, table, table.Document)
+	return present(g, table, err)
 }

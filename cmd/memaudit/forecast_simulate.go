@@ -30,16 +30,11 @@ func (c forecastSimulateCmd) Run(g *globals) (err error) {
 		}
 	}
 	if c.Cohorts == nil {
-		if err := simulate.WriteFiles(c.Dir, config); err != nil {
-			return err
-		}
-		return done(g, saved{true, c.Dir}, "The simulated cohort is in %s. Its README.txt says how to score it.", c.Dir)
+		err := simulate.WriteFiles(c.Dir, config)
+		return stored(g, err, c.Dir, "The simulated cohort is in %s. Its README.txt says how to score it.", c.Dir)
 	}
 	progress, finish := progressBar("Scoring cohorts")
 	table, err := simulate.Trial(config, *c.Cohorts, progress)
 	finish()
-	if err != nil {
-		return err
-	}
-	return show(g, table, table.Document)
+	return present(g, table, err)
 }

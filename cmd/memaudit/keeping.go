@@ -77,10 +77,8 @@ type backupCmd struct {
 
 func (c backupCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
-		if err := s.Backup(c.File); err != nil {
-			return err
-		}
-		return done(g, saved{true, c.File}, "Copied the study to %s.", c.File)
+		err := s.Backup(c.File)
+		return stored(g, err, c.File, "Copied the study to %s.", c.File)
 	})
 }
 
@@ -107,10 +105,7 @@ func (c restoreCmd) Run(g *globals) error {
 		}
 	}
 	found, err = found.Apply(g.As)
-	if err != nil {
-		return err
-	}
-	return done(g, found, "%s", found.Summary())
+	return conclude(g, found, err)
 }
 
 type evidenceCmd struct {
@@ -120,9 +115,7 @@ type evidenceCmd struct {
 
 func (c evidenceCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
-		if err := capture.SaveEvidence(s, c.SHA256, c.File); err != nil {
-			return err
-		}
-		return done(g, saved{true, c.File}, "Wrote %s.", c.File)
+		err := capture.SaveEvidence(s, c.SHA256, c.File)
+		return stored(g, err, c.File, "Wrote %s.", c.File)
 	})
 }

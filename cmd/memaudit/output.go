@@ -48,6 +48,23 @@ func done[T any](g *globals, value T, format string, args ...any) error {
 	return nil
 }
 
+// conclude ends a command with its operation's error or, without one, its warnings and summary.
+func conclude[T interface{ Summary() string }](g *globals, result T, err error, warnings ...string) error {
+	if err != nil {
+		return err
+	}
+	warn(warnings)
+	return done(g, result, "%s", result.Summary())
+}
+
+// present ends a command with its error or, without one, its result.
+func present[T interface{ Document() document.Document }](g *globals, result T, err error) error {
+	if err != nil {
+		return err
+	}
+	return show(g, result, result.Document)
+}
+
 // titled says of a rehearsal's output that it is one.
 func titled(title string, rehearsal bool) string {
 	if rehearsal {
@@ -60,6 +77,14 @@ func titled(title string, rehearsal bool) string {
 type saved struct {
 	OK   bool   `json:"ok"`
 	Path string `json:"path,omitempty"`
+}
+
+// stored ends such an operation with its error or, without one, a message. path is the file that it wrote, if any.
+func stored(g *globals, err error, path, format string, args ...any) error {
+	if err != nil {
+		return err
+	}
+	return done(g, saved{true, path}, format, args...)
 }
 
 func printDocument(out *os.File, doc document.Document) error {

@@ -34,10 +34,7 @@ func (c reviewPackCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
 		reviewer := cmp.Or(c.Reviewer, s.Actor())
 		packed, err := packet.Pack(s, reviewer, cmp.Or(c.File, safetext.FileName(reviewer)+packet.Extension))
-		if err != nil {
-			return err
-		}
-		return done(g, packed, "%s", packed.Summary())
+		return conclude(g, packed, err)
 	})
 }
 
@@ -48,10 +45,6 @@ type reviewMergeCmd struct {
 func (c reviewMergeCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
 		merged, err := packet.Merge(s, c.File)
-		if err != nil {
-			return err
-		}
-		warn(merged.Warnings)
-		return done(g, merged, "%s", merged.Summary())
+		return conclude(g, merged, err, merged.Warnings...)
 	})
 }

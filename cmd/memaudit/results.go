@@ -85,10 +85,6 @@ func (c exportCmd) Run(g *globals) error {
 		progress, finish := progressBar("Exporting")
 		exported, err := bundle.Export(s, c.Dir, options, progress)
 		finish()
-		if err != nil {
-			return err
-		}
-		warn(exported.Warnings)
-		return done(g, exported, "%s", exported.Summary())
+		return conclude(g, exported, err, exported.Warnings...)
 	})
 }

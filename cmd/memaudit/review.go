@@ -103,9 +103,7 @@ type reviewFlagCmd struct {
 
 func (c reviewFlagCmd) Run(g *globals) error {
 	return g.reviewing(func(s review.Work, _ bool) error {
-		if err := s.FlagKey(c.Code, c.Note); err != nil {
-			return err
-		}
-		return done(g, saved{OK: true}, "Flagged for the coordinator. Mark the response against the key as it stands.")
+		err := s.FlagKey(c.Code, c.Note)
+		return stored(g, err, "", "Flagged for the coordinator. Mark the response against the key as it stands.")
 	})
 }

@@ -35,10 +35,7 @@ type rootsFlag struct {
 func (f rootsFlag) obtain(g *globals, get func(s *study.Study, from, roots string) (study.Attached, error), from string) error {
 	return g.with(func(s *study.Study) error {
 		attached, err := get(s, from, f.Roots)
-		if err != nil {
-			return err
-		}
-		return done(g, attached, "%s", attached.Summary())
+		return conclude(g, attached, err)
 	})
 }
 
@@ -80,9 +77,7 @@ type witnessProveCmd struct {
 
 func (c witnessProveCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
-		if err := proof.Write(s, c.Task, c.System, c.File); err != nil {
-			return err
-		}
-		return done(g, saved{true, c.File}, "Wrote the proof to %s.", c.File)
+		err := proof.Write(s, c.Task, c.System, c.File)
+		return stored(g, err, c.File, "Wrote the proof to %s.", c.File)
 	})
 }

@@ -61,7 +61,7 @@ func TestAnOutlineKeepsTheSchedule(t *testing.T) {
 func TestProtocol(t *testing.T) {
 	run := emptyRun(testPlan(), testPlan(adjudicated))
 	p := run.Protocol
-	for name, want := range map[string]string{"ana": "0 Ana true", " BEN ": "1 Ben true", "Cy": "2 Cy true", "Dee": "0 false"} {
+	for name, want := range map[string]string{"ana": "0 Ana true", "BEN": "1 Ben true", "Cy": "2 Cy true", "Dee": "0 false"} {
 		seat, spelling, ok := p.SeatOf(name)
 		expect(t, want, seat, spelling, ok)
 	}

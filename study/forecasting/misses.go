@@ -46,15 +46,3 @@ func LogMisses(s *study.Study, misses []Miss) error {
 	})
 	return err
 }
-
-// Misses lists the logged misses of the loaded tasks, oldest first.
-func (s *State) Misses() ([]Miss, error) {
-	misses := []Miss{}
-	err := storage.Each(s.Reader, func(row *storage.Miss) error {
-		if at, ok := s.indexOf(row.Task); ok {
-			misses = append(misses, Miss{s.Tasks[at].Detail.TaskID, row.System, Cause(row.Cause), row.Detail})
-		}
-		return nil
-	})
-	return misses, err
-}

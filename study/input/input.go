@@ -2,9 +2,9 @@
 package input
 
 import (
-	"bytes"
 	"io"
 	"os"
+	"strings"
 
 	"memaudit/study/refuse"
 	"memaudit/study/text/words"
@@ -46,5 +46,5 @@ func ReadBytes(path, what string, limit int) ([]byte, error) {
 
 // Limit names a size limit without a needless decimal, as in "1 MiB".
 func Limit[N int | int64](size N) string {
-	return string(bytes.Replace([]byte(words.Size(size)), []byte(".0"), nil, 1))
+	return strings.Replace(words.Size(size), ".0", "", 1)
 }

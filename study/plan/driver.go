@@ -125,7 +125,7 @@ func (p *Plan) checkDriver(f *Findings, product Product) {
 		return
 	}
 	// The messages do not quote these values: a key pasted here must not spread further.
-	if !isPlainAddress(d.URL) {
+	if !IsWebAddress(d.URL) || strings.ContainsAny(d.URL, "?#") {
 		f.fail("%s: url must be an http or https address, with no password or query in it", place)
 	}
 	if d.Kind.Traits().Stateless {
@@ -133,12 +133,10 @@ func (p *Plan) checkDriver(f *Findings, product Product) {
 	}
 }
 
-func isPlainAddress(text string) bool {
+// IsWebAddress reports whether text is an http or https address that holds no password.
+func IsWebAddress(text string) bool {
 	address, err := url.Parse(text)
-	if err != nil || address.Host == "" || address.User != nil || strings.ContainsAny(text, "?#") {
-		return false
-	}
-	return address.Scheme == "https" || address.Scheme == "http"
+	return err == nil && address.Host != "" && address.User == nil && (address.Scheme == "https" || address.Scheme == "http")
 }
 
 func (p *Plan) checkAccounts(f *Findings, place string, product Product) {

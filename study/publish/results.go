@@ -25,19 +25,16 @@ type Results struct {
 
 // Of computes a study's results as they stand.
 func Of(s *study.Study, progress study.Progress) (*Results, error) {
-	return study.Query(s, func(v *study.View) (*Results, error) { return OfView(v, progress) })
+	return study.Query(s, func(v *study.View) (*Results, error) {
+		source, err := v.ReportSource()
+		if err != nil {
+			return nil, err
+		}
+		return OfSource(v, source, progress)
+	})
 }
 
-// OfView is Of within a view.
-func OfView(v *study.View, progress study.Progress) (*Results, error) {
-	source, err := v.ReportSource()
-	if err != nil {
-		return nil, err
-	}
-	return OfSource(v, source, progress)
-}
-
-// OfSource is OfView with the audit's rows at hand.
+// OfSource is Of with the audit's rows at hand.
 func OfSource(v *study.View, source report.Source, progress study.Progress) (r *Results, err error) {
 	r = &Results{Report: report.Build(source)}
 	if p, err := v.Plan(); err != nil || p.Forecasting == nil {

@@ -29,6 +29,7 @@ const (
 	NotInQueue      Kind = "not in queue"
 	ChatContradicts Kind = "chat contradicts"
 	ChatUnrelated   Kind = "chat unrelated"
+	ChatOptions     Kind = "chat options"
 	ChatUndated     Kind = "chat undated"
 )
 

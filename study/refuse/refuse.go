@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+
+	"memaudit/study/text/words"
 )
 
 // Error names a cause, any places behind it, and the remedy.
@@ -105,11 +107,7 @@ func (p *Problems) Refusal(what, remedy string) error {
 	if p.total > len(details) {
 		details = append(slices.Clip(details), fmt.Sprintf("and %d more", p.total-len(details)))
 	}
-	noun := "problems"
-	if p.total == 1 {
-		noun = "problem"
-	}
-	refusal := Because("%s: %d %s", what, p.total, noun).Listing(details)
+	refusal := Because("%s: %s", what, words.Count(p.total, "problem")).Listing(details)
 	if p.first != nil {
 		return refusal.Of(p.first.Kind).Hint("%s", p.first.Remedy)
 	}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"hash/fnv"
-	"math"
+	"slices"
 
 	"memaudit/rubric"
 	"memaudit/study"
@@ -85,12 +85,15 @@ func owed(runs []*audit.Run, seat audit.Seat) (cells []study.Place, marked int) 
 	return cells, marked
 }
 
-// shuffleKey orders a queue. Codes are random, so this gives each seat its own
+// shuffled orders a queue. Codes are random, so this gives each seat its own
 // order, and one that stays put as cells come and go.
-func shuffleKey(cell study.Place, seat audit.Seat) uint64 {
-	hash := fnv.New64a()
-	_, _ = hash.Write(append([]byte{byte(seat), byte(cell.Step.Waiting)}, cell.Step.Record.Code+"shuffle"...))
-	return hash.Sum64()
+func shuffled(seat audit.Seat) func(a, b study.Place) int {
+	key := func(cell study.Place) uint64 {
+		hash := fnv.New64a()
+		_, _ = hash.Write(append([]byte{byte(seat), byte(cell.Step.Waiting)}, cell.Step.Record.Code+"shuffle"...))
+		return hash.Sum64()
+	}
+	return func(a, b study.Place) int { return cmp.Compare(key(a), key(b)) }
 }
 
 // Queue gives the actor's queue with its next cell.
@@ -109,12 +112,7 @@ func (s InStudy) Queue() (Queue, error) {
 		if len(cells) == 0 {
 			return queue, nil
 		}
-		next, lowest := cells[0], uint64(math.MaxUint64)
-		for _, cell := range cells {
-			if key := shuffleKey(cell, seat); key < lowest {
-				next, lowest = cell, key
-			}
-		}
+		next := slices.MinFunc(cells, shuffled(seat))
 		queue.Next, err = blind(v, next, next.Step.Waiting)
 		return queue, err
 	})

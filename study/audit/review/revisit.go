@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"slices"
 
 	"memaudit/rubric"
@@ -18,7 +17,7 @@ func WholeQueue(v *study.View, name string) (spelling string, queue []*Blinded, 
 	}
 	runs, err := v.Runs()
 	cells, _ := owed(runs, seat)
-	slices.SortFunc(cells, func(a, b study.Place) int { return cmp.Compare(shuffleKey(a, seat), shuffleKey(b, seat)) })
+	slices.SortFunc(cells, shuffled(seat))
 	for i := 0; i < len(cells) && err == nil; i++ {
 		queue = append(queue, nil)
 		queue[i], err = blind(v, cells[i], cells[i].Step.Waiting)

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/forecasting"
 	"memaudit/study/forecasting/harness"
@@ -28,14 +29,8 @@ func openStudy(t *testing.T, ids ...string) *study.Study {
 
 func wantCauses(t *testing.T, s *study.Study, want ...forecasting.Cause) {
 	t.Helper()
-	misses, err := study.Query(s, func(v *study.View) ([]forecasting.Miss, error) {
-		state, err := forecasting.Load(v)
-		if err != nil {
-			return nil, err
-		}
-		return state.Misses()
-	})
-	if err != nil || !slices.EqualFunc(misses, want, func(m forecasting.Miss, c forecasting.Cause) bool { return m.Cause == c }) {
+	misses, err := study.Query(s, func(v *study.View) ([]storage.Miss, error) { return storage.All[storage.Miss](v.Reader) })
+	if err != nil || !slices.EqualFunc(misses, want, func(m storage.Miss, c forecasting.Cause) bool { return m.Cause == string(c) }) {
 		t.Errorf("misses: %+v, %v; want %v", misses, err, want)
 	}
 }

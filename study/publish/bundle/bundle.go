@@ -27,7 +27,7 @@ func rowsFile(table string) string { return "ledger/rows/" + table + ".jsonl" }
 
 // rendering must grow whenever a rendered file changes for the same rows, so
 // that Verify compares only figures in bundles of other releases.
-const rendering = 1
+const rendering = 2
 
 // description is the content of editionFile.
 type description struct {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +11,7 @@ import (
 
 	"memaudit/storage"
 	"memaudit/study"
+	"memaudit/study/plan"
 	"memaudit/study/publish"
 	"memaudit/study/refuse"
 	"memaudit/study/text/safetext"
@@ -80,8 +80,7 @@ func (o Options) check() error {
 	if len(o.Withhold) > 0 && o.Why == "" {
 		return refuse.Because("withheld evidence needs a reason").Hint("give it with --why TEXT; the report quotes it")
 	}
-	if address, err := url.Parse(o.URL); o.URL != "" &&
-		(err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http") {
+	if o.URL != "" && !plan.IsWebAddress(o.URL) {
 		return refuse.Because("%q is no web address", o.URL).
 			Hint("give the address at which the folder will stand, such as https://example.org/audit")
 	}

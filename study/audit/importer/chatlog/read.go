@@ -41,9 +41,11 @@ func Read(path string, o Options, visit func(*Conversation) error) (Summary, err
 	}
 	switch {
 	case errors.Is(err, errNotAChat) && o.Format != "":
-		err = refuse.Because("%s is not a %s export", file.Name, o.Format).Hint("leave out --format, or give one of %s", known)
+		err = refuse.Because("%s is not a %s export", file.Name, o.Format).Of(refuse.ChatOptions).
+			Hint("leave out --format, or give one of %s", known)
 	case errors.Is(err, errNotAChat):
-		err = refuse.Because("%s holds no chat in a known format", file.Name).Hint("check the file, or give --format with one of %s", known)
+		err = refuse.Because("%s holds no chat in a known format", file.Name).Of(refuse.ChatOptions).
+			Hint("check the file, or give --format with one of %s", known)
 	case err == nil && o.Progress != nil:
 		o.Progress(1)
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 func missingZone(name string) error {
-	return refuse.Because("%s gives its times without a time zone", name).
+	return refuse.Because("%s gives its times without a time zone", name).Of(refuse.ChatOptions).
 		Hint("give the zone of the device that made the export, such as --timezone Europe/Berlin")
 }
 
@@ -19,7 +19,7 @@ func badWallClock(place string, err error) error {
 		return refuse.Because("%s: day and month are ambiguous, and no other date in the file settles them", place).
 			Of(refuse.AmbiguousDate).Hint("give --date-order dmy or --date-order mdy")
 	}
-	return refuse.Because("%s: %v", place, err).Hint("check the file, --date-order and --timezone")
+	return refuse.Because("%s: %v", place, err).Of(refuse.ChatOptions).Hint("check the file, --date-order and --timezone")
 }
 
 // placeAfter puts a wall clock in a zone. Of a time that comes twice as the

@@ -118,7 +118,7 @@ func splitWhatsApp(name string, r io.Reader) (entries []waEntry, err error) {
 		return nil, refuse.Unreadable(name, err)
 	}
 	if entries == nil {
-		return nil, refuse.Because("%s has no line that starts like a WhatsApp message", name).
+		return nil, refuse.Because("%s has no line that starts like a WhatsApp message", name).Of(refuse.ChatOptions).
 			Hint("give the text file from Export chat, or choose another --format")
 	}
 	return entries, nil

@@ -130,15 +130,7 @@ func Is(path string) bool {
 }
 
 // InFolder lists the packets in a folder.
-func InFolder(folder string) (paths []string) {
-	entries, _ := os.ReadDir(folder) // An unreadable folder offers none.
-	for _, entry := range entries {
-		if strings.HasSuffix(entry.Name(), Extension) {
-			paths = append(paths, filepath.Join(folder, entry.Name()))
-		}
-	}
-	return paths
-}
+func InFolder(folder string) []string { return study.FilesEnding(folder, Extension) }
 
 func read(path string) (*contents, error) {
 	data, err := input.ReadBytes(path, "a packet", maxSize)

@@ -21,7 +21,7 @@ func TestThePageKeepsTextAsTextAndStandsAlone(t *testing.T) {
 	studytest.Finish(t, s, studytest.Always(rubric.Partial))
 	var out strings.Builder
 	studytest.Check(t, s.Read(func(v *study.View) error {
-		all, err := publish.OfView(v, nil)
+		all, err := publish.Of(v.Study(), nil)
 		studytest.Check(t, err)
 		return webpage.Write(&out, v, all, []string{"cells.csv"})
 	}))
