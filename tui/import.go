@@ -22,8 +22,8 @@ func importChat(e env, run string) effect {
 	_, products := chatlog.Formats()
 	const (
 		attested = "I attest that no reply was regenerated or swiped"
-		missing  = "Log items that the chat passes over as NE (--missing-as-ne)"
-		keep     = "Go on past replies that differ from those stored (--keep-stored)"
+		missing  = "Log items that the chat passes over as NE"
+		keep     = "Go on past replies that differ from those stored"
 	)
 	return ask("Import a chat export", func() effect {
 		options := options

@@ -116,5 +116,9 @@ func (t *text) Read(p []byte) (int, error) {
 		}
 		t.decoded = f.decode(t.stored, at)
 	}
-	return t.decoded.Read(p)
+	n, err := t.decoded.Read(p)
+	if f.Mend && f.Warnings == nil && bytes.Contains(p[:n], []byte("\ufffd")) {
+		f.Warnings = []string{f.Name + " has characters that could not be read, shown as \ufffd; check its encoding"}
+	}
+	return n, err
 }

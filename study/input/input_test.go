@@ -20,7 +20,7 @@ func TestDecode(t *testing.T) {
 		{data: "aé", want: "é"}, {data: long + "é", want: "é"}, {data: "\ufeffaé", named: "koi8-r", want: "é"},
 		{data: "\xff\xfea\x00\xe9\x00", named: "utf-8", want: "é"}, {data: "\xfe\xff\x00a\x00\xe9", want: "é"},
 		{data: "a\x00\xe9\x00", want: "é"}, {data: "\x00a\x00b", want: "b"},
-		{data: "\xe9", named: "windows-1251", want: "й"}, {data: "\xe9", named: "utf-8", want: "\ufffd"},
+		{data: "\xe9", named: "windows-1251", want: "й"}, {data: "\xe9", named: "utf-8", want: "\ufffd", warns: "could not be read"},
 		{data: long + "\xe9", want: "é", warns: "--encoding"},
 		{data: "Zoë\xe9\xe9", want: "ZoÃ«éé", warns: "--encoding"},
 		{data: "Zoë \xff", want: "Zoë \ufffd", warns: "not UTF-8 (1)"},

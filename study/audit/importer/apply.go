@@ -65,7 +65,7 @@ func (im *importing) checkContradictions() error {
 	}
 	return refuse.Because("the export contradicts %s, so nothing was imported",
 		words.Count(len(im.result.Contradictions), "stored response")).Listing(im.result.Contradictions).Of(refuse.ChatContradicts).
-		Hint("check that this is the right account; --keep-stored leaves those as they are and imports the rest")
+		Hint("check that this is the right account and encoding; --keep-stored leaves those as they are and imports the rest")
 }
 
 // attest also covers earlier imports that nobody has vouched for.
