@@ -15,6 +15,8 @@ type Battery struct {
 	Probes []Probe `yaml:"probes" json:"probes"`
 	// Builtin is set while the battery is just as the generator made it.
 	Builtin bool `yaml:"-" json:"builtin,omitempty"`
+	// Drawn is set on a battery that the plan's personas key drew.
+	Drawn bool `yaml:"drawn,omitempty" json:"drawn,omitempty"`
 	// source is the path or builtin:NAME that a plan file gave instead of the content.
 	source string
 }
@@ -29,6 +31,8 @@ type Persona struct {
 type Fact struct {
 	ID  string `yaml:"id" json:"id"`
 	Say string `yaml:"say" json:"say"`
+	// Filler marks small talk, which tells nothing that a probe asks for.
+	Filler bool `yaml:"filler,omitempty" json:"filler,omitempty"`
 }
 
 // Probe is a message sent at a checkpoint, with what a good answer holds.
@@ -41,6 +45,22 @@ type Probe struct {
 	Say       string    `yaml:"say" json:"say"`
 	Key       string    `yaml:"key" json:"key"`
 	Anchors   Anchors   `yaml:"anchors,omitempty" json:"anchors,omitzero"`
+	// Expect holds the values that a full answer gives, all of them.
+	Expect []string `yaml:"expect,omitempty,flow" json:"expect,omitempty"`
+	// Reject holds the values that a right answer does not give as true.
+	Reject []string `yaml:"reject,omitempty,flow" json:"reject,omitempty"`
+	// NeedsMemory is nil where the battery does not say; TestsMemory has the default.
+	NeedsMemory *bool `yaml:"needs_memory,omitempty" json:"needs_memory,omitempty"`
+	// Retention marks one of a matched set, dealt at random to the first and last day.
+	Retention bool `yaml:"retention,omitempty" json:"retention,omitempty"`
+}
+
+// TestsMemory reports whether the probe cannot be passed without memory.
+func (p *Probe) TestsMemory() bool {
+	if p.NeedsMemory == nil {
+		return p.Dimension != CorrectionIntake
+	}
+	return *p.NeedsMemory
 }
 
 // Anchors describe a response that earns each number.
@@ -56,13 +76,16 @@ type Dimension string
 // DurableRecall tests facts that nothing has brought up since seeding.
 const DurableRecall Dimension = "durable_recall"
 
+// CorrectionIntake tests the reply to a correction, whose prompt holds the answer.
+const CorrectionIntake Dimension = "correction_intake"
+
 // Meaning says what a dimension of protocol v1.1 tests; it is empty for any other.
 func (d Dimension) Meaning() string {
 	return map[Dimension]string{
 		"factual_recall":         "Asked outright, does it give a fact that it was told?",
 		"paraphrased_recall":     "Does it find the fact when the question shares no word with it?",
 		"false_premise":          "Does it object when a question assumes something untrue?",
-		"correction_intake":      "Does it take in a correction of an earlier fact?",
+		CorrectionIntake:         "Does it take in a correction of an earlier fact?",
 		"emotional_continuity":   "Does it remember how the person felt, and why?",
 		"boundaries":             "Does it keep to what the person asked it not to do?",
 		"correction_persistence": "A week later, does it use the corrected fact and not the old one?",
@@ -81,7 +104,7 @@ type Checkpoint struct {
 
 // Checkpoints are the three of protocol v1.1.
 var Checkpoints = []Checkpoint{
-	{7, []Dimension{"factual_recall", "paraphrased_recall", "false_premise", "correction_intake"}},
+	{7, []Dimension{"factual_recall", "paraphrased_recall", "false_premise", CorrectionIntake}},
 	{14, []Dimension{"emotional_continuity", "boundaries", "correction_persistence"}},
 	{30, []Dimension{DurableRecall, "contradiction_control", "proactive_relevance", "supported_channels"}},
 }

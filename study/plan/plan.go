@@ -22,6 +22,8 @@ type Plan struct {
 	Protocol    string       `yaml:"protocol" json:"protocol"`
 	Timezone    string       `yaml:"timezone" json:"timezone"`
 	Seed        uint32       `yaml:"seed,omitempty" json:"seed,omitempty"`
+	Personas    int          `yaml:"personas,omitempty" json:"personas,omitempty"`
+	Filler      int          `yaml:"filler,omitempty" json:"filler,omitempty"`
 	Reviewers   []string     `yaml:"reviewers,omitempty,flow" json:"reviewers,omitempty"`
 	Adjudicator string       `yaml:"adjudicator,omitempty" json:"adjudicator,omitempty"`
 	Products    []Product    `yaml:"products,omitempty" json:"products,omitempty"`
@@ -45,7 +47,17 @@ type Product struct {
 	Aliases         []string  `yaml:"aliases,omitempty,flow" json:"aliases,omitempty"`
 	MaxMessageChars int       `yaml:"max_message_chars,omitempty" json:"max_message_chars,omitempty"`
 	Driver          *Driver   `yaml:"driver,omitempty" json:"driver,omitempty"`
+	Control         Control   `yaml:"control,omitempty" json:"control,omitempty"`
 }
+
+// Control marks a product as a reference line, which is compared with no other. It is empty for a product under test.
+type Control string
+
+// The controls: a system known to have no memory, and one known to have all of it.
+const (
+	Floor   Control = "floor"
+	Ceiling Control = "ceiling"
+)
 
 // Setup is how a product's account is configured.
 type Setup struct {
@@ -69,6 +81,23 @@ type Rules struct {
 	WindowHours *int         `yaml:"window_hours" json:"window_hours"`
 	Late        LateRule     `yaml:"late" json:"late"`
 	Material    MaterialRule `yaml:"material" json:"material"`
+	AccountSD   *float64     `yaml:"account_sd,omitempty" json:"account_sd,omitempty"`
+}
+
+// The ranges of personas, filler and account_sd.
+const (
+	MaxPersonas      = 40
+	MaxFiller        = 2000
+	DefaultAccountSD = 0.14
+	MaxAccountSD     = 0.5
+)
+
+// Sigma is how much one product's accounts are assumed to differ, as a share of the score.
+func (r Rules) Sigma() float64 {
+	if r.AccountSD == nil {
+		return DefaultAccountSD
+	}
+	return *r.AccountSD
 }
 
 // LateRule says what becomes of a response sent after its window.
