@@ -1,0 +1,106 @@
+package rubric
+
+import "slices"
+
+// Verdict is what a study can say of two products.
+type Verdict string
+
+// The verdicts. Only the first two call a product ahead, and none says that the two are alike.
+const (
+	AAhead       Verdict = "a_ahead"
+	BAhead       Verdict = "b_ahead"
+	NotSeparated Verdict = "not_separated"
+	// MissingCells is a difference that the NE and pending cells could undo.
+	MissingCells Verdict = "missing_cells"
+)
+
+// Pairing is product A less product B, on the memory cells valid for both, in percentage points.
+type Pairing struct {
+	A          string  `json:"a"`
+	B          string  `json:"b"`
+	Personas   int     `json:"personas"`
+	Difference float64 `json:"difference"`
+	Interval   Range   `json:"interval"`
+	P          float64 `json:"p"`
+	PAdjusted  float64 `json:"p_adjusted"`
+	Verdict    Verdict `json:"-"`
+}
+
+// pair tests every two products that are no controls, and notes who is ahead.
+func (s *Standings) pair(entrants []Entrant, sd float64) {
+	s.Pairs = []Pairing{}
+	var sides [][2]int
+	var p []float64
+	for i, a := range entrants {
+		for j := i + 1; j < len(entrants); j++ {
+			b := entrants[j]
+			if a.Control || b.Control {
+				continue
+			}
+			sums := Differences(a, b)
+			estimate, ok := Paired(sums, sd)
+			if !ok {
+				continue
+			}
+			pairing := Pairing{
+				A: a.ID, B: b.ID, Personas: len(sums), Difference: 100 * estimate.Share, Interval: estimate.Interval(), P: estimate.P(),
+			}
+			s.Pairs, sides, p = append(s.Pairs, pairing), append(sides, [2]int{i, j}), append(p, pairing.P)
+		}
+	}
+	for i, adjusted := range Holm(p) {
+		pairing := &s.Pairs[i]
+		pairing.PAdjusted = adjusted
+		leader, other, lead := sides[i][0], sides[i][1], AAhead
+		if pairing.Difference < 0 {
+			leader, other, lead = other, leader, BAhead
+		}
+		switch {
+		case adjusted >= Significance:
+			pairing.Verdict = NotSeparated
+		case !holdsAtWorst(entrants[leader], entrants[other], sd, p, i):
+			pairing.Verdict = MissingCells
+		default:
+			pairing.Verdict = lead
+			s.Products[leader].AheadOf = append(s.Products[leader].AheadOf, entrants[other].ID)
+		}
+	}
+}
+
+// holdsAtWorst tests a lead again with every missing cell against the leader,
+// so that losing its bad replies cannot put a product ahead. at is the pair's place in p.
+func holdsAtWorst(leader, other Entrant, sd float64, p []float64, at int) bool {
+	worst, _ := Paired(differences(leader, other, Failed, Correct), sd)
+	p = slices.Clone(p)
+	p[at] = worst.P()
+	return worst.Share > 0 && Holm(p)[at] < Significance
+}
+
+// Differences gives a's points less b's on the cells valid for both, for each persona that has such a cell.
+func Differences(a, b Entrant) []Sum { return differences(a, b, NE, NE) }
+
+// differences reads each side's NE and pending cells as the mark given for it.
+func differences(a, b Entrant, missingA, missingB Mark) (sums []Sum) {
+	for i, account := range a.Accounts {
+		var sum Sum
+		for j, cell := range account.Cells {
+			pointsA, okA := cell.Mark.ifMissing(missingA).Points()
+			pointsB, okB := b.Accounts[i].Cells[j].Mark.ifMissing(missingB).Points()
+			if okA && okB {
+				sum.Points += float64(pointsA - pointsB)
+				sum.MaxPoints += MaxPoints
+			}
+		}
+		if sum.MaxPoints > 0 {
+			sums = append(sums, sum)
+		}
+	}
+	return sums
+}
+
+func (m Mark) ifMissing(instead Mark) Mark {
+	if m == NE || m == "" {
+		return instead
+	}
+	return m
+}

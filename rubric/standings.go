@@ -1,0 +1,193 @@
+package rubric
+
+import (
+	"maps"
+	"slices"
+)
+
+// CompleteShare is the share of a product's memory cells that must be valid, or it is labelled incomplete.
+const CompleteShare = 0.8
+
+// Entrant is a product's memory cells. All entrants hold the same personas and probes in the same order.
+type Entrant struct {
+	ID string
+	// Control marks a reference line, which is in no pair.
+	Control  bool
+	Accounts []Account
+}
+
+// Account is the memory cells of one run.
+type Account struct {
+	Run   string
+	Cells []MemoryCell
+}
+
+// MemoryCell is a cell on the text channel whose probe needs memory.
+type MemoryCell struct {
+	Mark Mark
+	Day  int
+	// Retention says that the probe is one of a matched set, dealt to its day at random.
+	Retention bool
+}
+
+// Standings is what a study can say of its products' memory.
+type Standings struct {
+	Products []Standing `json:"products"`
+	Pairs    []Pairing  `json:"pairs"`
+	// Spread is pooled over the products that are no controls.
+	Spread Spread `json:"-"`
+}
+
+// Earned is points out of the most possible. Percent is nil with no valid cell.
+type Earned struct {
+	Points    int      `json:"points"`
+	MaxPoints int      `json:"max_points"`
+	Percent   *float64 `json:"percent"`
+}
+
+// Earned leaves out a tally's counts of cells.
+func (t Tally) Earned() Earned { return Earned{t.Points, t.MaxPoints, t.Percent} }
+
+// Standing is one product's memory score.
+type Standing struct {
+	ID string `json:"id"`
+	// Accounts counts those with a valid memory cell.
+	Accounts int `json:"accounts"`
+	Earned
+	Interval   *Range         `json:"interval"`
+	ByAccount  []AccountScore `json:"by_account"`
+	Incomplete bool           `json:"incomplete"`
+	AheadOf    []string       `json:"ahead_of"`
+	// Retention is nil without a matched set of probes.
+	Retention *Retention `json:"retention"`
+
+	Cells  Tally  `json:"-"`
+	Spread Spread `json:"-"`
+}
+
+// AccountScore is one account's own memory score.
+type AccountScore struct {
+	Run string `json:"run"`
+	Earned
+}
+
+// Retention is the memory score on a matched set of probes, day by day.
+type Retention struct {
+	Days   []RetentionDay `json:"days"`
+	Change Change         `json:"change"`
+}
+
+// RetentionDay is the score on one day's part of the matched set.
+type RetentionDay struct {
+	Day int `json:"day"`
+	Earned
+	Interval *Range `json:"interval"`
+}
+
+// Change is the last day less the first, over the accounts that have a valid
+// cell on both. Difference needs one such account, and Interval two.
+type Change struct {
+	Difference *float64 `json:"difference"`
+	Interval   *Range   `json:"interval"`
+	Accounts   int      `json:"-"`
+}
+
+// Stand computes the standings. sd is the assumed spread between accounts, as a share.
+func Stand(entrants []Entrant, sd float64) Standings {
+	s := Standings{Products: make([]Standing, len(entrants))}
+	for i, entrant := range entrants {
+		s.Products[i] = standingOf(entrant, sd)
+		if !entrant.Control {
+			s.Spread = s.Spread.Plus(s.Products[i].Spread)
+		}
+	}
+	s.pair(entrants, sd)
+	return s
+}
+
+func standingOf(entrant Entrant, sd float64) Standing {
+	whole, accounts := entrant.tally(func(MemoryCell) bool { return true })
+	sums := sumsOf(accounts)
+	s := Standing{
+		ID:         entrant.ID,
+		Accounts:   int(pool(sums).accounts),
+		Earned:     whole.Earned(),
+		Interval:   ScoreInterval(sums, sd),
+		ByAccount:  make([]AccountScore, len(accounts)),
+		Incomplete: whole.Valid == 0 || float64(whole.Valid)/float64(whole.Planned) < CompleteShare,
+		AheadOf:    []string{},
+		Retention:  retentionOf(entrant, sd),
+		Cells:      whole,
+		Spread:     SpreadOf(sums),
+	}
+	for i, account := range accounts {
+		s.ByAccount[i] = AccountScore{entrant.Accounts[i].Run, account.Earned()}
+	}
+	return s
+}
+
+// tally counts some of the cells, in all and by account.
+func (e Entrant) tally(counts func(MemoryCell) bool) (whole Tally, accounts []Tally) {
+	var all []Cell
+	for _, account := range e.Accounts {
+		first := len(all)
+		for _, cell := range account.Cells {
+			if counts(cell) {
+				all = append(all, Cell{Mark: cell.Mark})
+			}
+		}
+		accounts = append(accounts, Count(all[first:]))
+	}
+	return Count(all), accounts
+}
+
+func sumsOf(accounts []Tally) []Sum {
+	sums := make([]Sum, len(accounts))
+	for i, account := range accounts {
+		sums[i] = Sum{float64(account.Points), float64(account.MaxPoints)}
+	}
+	return sums
+}
+
+func retentionOf(entrant Entrant, sd float64) *Retention {
+	days := map[int]bool{}
+	for _, account := range entrant.Accounts {
+		for _, cell := range account.Cells {
+			if cell.Retention {
+				days[cell.Day] = true
+			}
+		}
+	}
+	if len(days) < 2 {
+		return nil
+	}
+	var retention Retention
+	var byDay [][]Sum
+	for _, day := range slices.Sorted(maps.Keys(days)) {
+		whole, accounts := entrant.tally(func(cell MemoryCell) bool { return cell.Retention && cell.Day == day })
+		sums := sumsOf(accounts)
+		byDay = append(byDay, sums)
+		retention.Days = append(retention.Days, RetentionDay{day, whole.Earned(), ScoreInterval(sums, sd)})
+	}
+	retention.Change = changeOf(byDay[0], byDay[len(byDay)-1], sd)
+	return &retention
+}
+
+// changeOf works on shares, since the two days need not have as many cells.
+func changeOf(first, last []Sum, sd float64) Change {
+	var changes []Sum
+	for i := range first {
+		if first[i].MaxPoints > 0 && last[i].MaxPoints > 0 {
+			changes = append(changes, Sum{last[i].Points/last[i].MaxPoints - first[i].Points/first[i].MaxPoints, 1})
+		}
+	}
+	change := Change{Accounts: len(changes)}
+	estimate, ok := Paired(changes, sd)
+	if len(changes) > 0 {
+		change.Difference = new(100 * estimate.Share)
+	}
+	if ok {
+		change.Interval = new(estimate.Interval())
+	}
+	return change
+}
