@@ -50,7 +50,7 @@ linters:
           deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
           allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/plan]
         level-3-and-kernel:
-          files: ["**/study/*.go", "**/study/audit/*.go", "**/study/audit/report/**", "!$test"]
+          files: ["**/study/*.go", "**/study/audit/*.go", "**/study/audit/report/**", "**/study/audit/power/**", "!$test"]
           list-mode: lax
           deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
           allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/plan, memaudit/study/audit$, memaudit/study/audit/report]

@@ -10,6 +10,7 @@ import (
 	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
 	"memaudit/study/text/words"
+	"memaudit/study/today"
 	"memaudit/tui/widget"
 )
 
@@ -152,11 +153,26 @@ func (c *capturePage) actions(e env) []action {
 			c.wanted = due[(slices.Index(due, *c.next.Run)+1)%len(due)]
 			return c.moveOn(e)
 		}))
+		choose := on("ctrl+r", "choose run", func(env) effect { return openAccounts(e, *c.next.Run, c.switchTo) })
+		if len(due) > len(e.status.Plan.Products) {
+			// Stepping through this many is slow, so the list takes the place in the footer.
+			actions[len(actions)-1].quiet = true
+		} else {
+			choose.quiet = true
+		}
+		actions = append(actions, choose)
 	}
 	return append(append(actions,
 		on("ctrl+f", "take the response from a file, byte for byte", c.askResponseFile).inHelpOnly(),
 		on("ctrl+t", "give the sending time, or a changed plan, model or setting", c.askDetails).inHelpOnly(),
 	), scrollKeys(&c.preview, false)...)
+}
+
+func (c *capturePage) switchTo(_ env, run today.RunStatus) (action, bool) {
+	return on("enter", "send its messages", func(e env) effect {
+		c.wanted = run.Run
+		return all(pop, c.moveOn(e))
+	}), run.Next.Item != nil
 }
 
 // moveOn leaves the item, whose draft stays on disk.

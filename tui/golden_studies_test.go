@@ -15,6 +15,11 @@ import (
 
 const draftStudy, runningStudy = "draft.study", "running.study"
 
+// Their endings keep them off the welcome screen.
+const fortyDraft, fortyStudy = "forty.draft", "forty.seeded"
+
+const fortyPlan = studytest.FiveProducts + "personas: 8\n"
+
 const goldenPlan = studytest.SmallPlan + "seed: 1\ntimezone: UTC\n"
 
 // It has no canary, whose outcomes no seed fixes.
@@ -45,6 +50,9 @@ func writeGoldenStudies(t *testing.T) {
 	studytest.Advance(t, s, 7*studytest.Day)
 	studytest.Send(t, s, "alpha/mini", "kept")
 	studytest.Check(t, s.Backup(runningStudy))
+
+	studytest.Check(t, studytest.Draft(t, fortyPlan, true).Backup(fortyDraft))
+	studytest.Check(t, studytest.FortyRuns(t, 19).Backup(fortyStudy))
 }
 
 // sealForecasts gives the file with their outcomes.

@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"memaudit/study"
+	"memaudit/study/audit/power"
 	"memaudit/study/audit/report"
 	"memaudit/study/plan"
 	"memaudit/study/text/document"
@@ -67,6 +68,13 @@ func (p *planPage) chapters(e env) []chapter {
 		},
 		{title: rulesChapter, doc: current.RulesDocument, actions: []action{edit(rulesForm)}},
 	}
+	if current.HasAudit() && !e.status.Locked {
+		chapters = append(chapters, chapter{
+			title:   "Accounts and cost",
+			doc:     func() document.Document { return powerDocument(current, power.Estimate.Document) },
+			actions: []action{edit(personasForm)},
+		})
+	}
 	for i := range current.Products {
 		product := &current.Products[i]
 		chapters = append(chapters, chapter{title: "Product: " + product.Name, doc: product.Document,
@@ -75,7 +83,7 @@ func (p *planPage) chapters(e env) []chapter {
 	}
 	for i := range current.Batteries {
 		battery := &current.Batteries[i]
-		chapters = append(chapters, chapter{title: "Persona: " + battery.ID, doc: battery.Document, actions: []action{
+		chapters = append(chapters, chapter{title: personaTitle(battery), doc: battery.Document, actions: []action{
 			edit(personasForm), on("y", "change a key", func(env) effect { return chooseProbe(e, battery) }),
 		}})
 	}
@@ -112,6 +120,21 @@ func (p *planPage) chapters(e env) []chapter {
 		}
 		return p.history.AmendmentList()
 	}})
+}
+
+func personaTitle(battery *plan.Battery) string {
+	if battery.Drawn {
+		return "Persona: " + battery.ID + " " + battery.Persona.Name
+	}
+	return "Persona: " + battery.ID
+}
+
+func powerDocument(p *plan.Plan, describe func(power.Estimate) document.Document) document.Document {
+	estimate, err := power.Of(p)
+	if err != nil {
+		return document.Text(document.Warning, sentence(err.Error())+".")
+	}
+	return describe(estimate)
 }
 
 func (p *planPage) standing(e env) document.Document {
@@ -220,6 +243,9 @@ func lockPlan(e env) effect {
 			return display("Not ready to lock", d)
 		}
 		d.Say(document.Strong, "Lock this plan? After that, only a published amendment changes it.")
+		if draft.HasAudit() {
+			d.Add(powerDocument(draft, power.Estimate.Verdict)...)
+		}
 		return confirm("Lock the plan", append(d, draft.Document()...), "lock it",
 			holdKeys(func() (study.Lock, error) { return e.study.Lock(true) }, func(lock study.Lock) effect {
 				return all(goTo(todayScreen),

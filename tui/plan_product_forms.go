@@ -57,8 +57,12 @@ func productForm(index int) planForm {
 				widget.Ticks("What can you send it?", "A probe on any other channel is NA (not available), and never a zero.", &channels,
 					options).
 					Height(len(options) + 2),
-				field("Other names that give it away", "Optional, with commas: its character's name, say. Reviewers see them masked.",
+				field("Other names that give it away", "Optional, with commas: its character's, say. Reviewers see them masked.",
 					&aliases),
+				widget.Select("Is it under test?", &product.Control,
+					huh.NewOption("Yes: compare it with the others", plan.Control("")),
+					huh.NewOption("No: a control with no memory, to show the floor", plan.Floor),
+					huh.NewOption("No: a control that is shown everything, to show the ceiling", plan.Ceiling)),
 			}
 			if index == newProduct {
 				second = append(second, widget.Either("Is there another product?", &another, "No", "Yes"))
@@ -94,13 +98,10 @@ func driverForm(e env, index int) effect {
 	return ask("The API of "+current.Products[index].Name, func() effect {
 		chosen := &plan.Driver{Kind: driver.Kind, URL: strings.TrimSpace(driver.URL), Timeout: driver.Timeout}
 		for _, a := range accounts {
-			chosen.Accounts = append(
-				chosen.Accounts,
-				plan.BatteryAccount{
-					Battery: a.Battery,
-					Account: plan.Account{ID: strings.TrimSpace(a.ID), KeyEnv: strings.TrimSpace(a.KeyEnv)},
-				},
-			)
+			chosen.Accounts = append(chosen.Accounts, plan.BatteryAccount{
+				Battery: a.Battery,
+				Account: plan.Account{ID: strings.TrimSpace(a.ID), KeyEnv: strings.TrimSpace(a.KeyEnv)},
+			})
 		}
 		switch driver.Kind {
 		case "":
@@ -114,64 +115,32 @@ func driverForm(e env, index int) effect {
 		return editPlan(e, func(p *plan.Plan) { p.Products[index].Driver = chosen }, nil)
 	}, func() []*huh.Group {
 		groups := []*huh.Group{
-			huh.NewGroup(
-				huh.NewSelect[plan.DriverKind]().Title(
-					"How are its messages sent?",
-				).Description(
-					"With an API, Today sends what is due and records the replies.",
-				).
-					Value(
-						&driver.Kind,
-					).Options(
-					huh.NewOption("By hand", plan.DriverKind("")),
-					huh.NewOption("Nomi's API", plan.Nomi),
-					huh.NewOption("Kindroid's API", plan.Kindroid),
-					huh.NewOption(
-						"Letta's API",
-						plan.Letta,
-					),
-					huh.NewOption("An OpenAI-compatible API, as a control", plan.OpenAI),
-					huh.NewOption("A program of your own", plan.Command),
-				),
-			),
+			huh.NewGroup(huh.NewSelect[plan.DriverKind]().Title("How are its messages sent?").
+				Description("With an API, Today sends what is due and records the replies.").
+				Value(&driver.Kind).Options(huh.NewOption("By hand", plan.DriverKind("")), huh.NewOption("Nomi's API", plan.Nomi),
+				huh.NewOption("Kindroid's API", plan.Kindroid), huh.NewOption("Letta's API", plan.Letta),
+				huh.NewOption("An OpenAI-compatible API, as a control", plan.OpenAI),
+				huh.NewOption("A program of your own", plan.Command))),
 			huh.NewGroup(field("Command", `It runs on this machine for each message, reads {"message": …} and prints {"response": …}. `+
-				"Put double quotes around a part that holds a space. The command is published with the plan.", &command).Key(pathKey).Validate(validCommand)).
+				"Put double quotes around a part that holds a space. The command is published with the plan.", &command).Key(pathKey).
+				Validate(validCommand)).
 				WithHideFunc(func() bool { return !is(plan.Command) }),
-			huh.NewGroup(
-				field(
-					"The service's address",
-					"From its own documentation, such as https://api.example.org.",
-					&driver.URL,
-				).Validate(
-					required,
-				),
-			).
-				WithHideFunc(
-					func() bool { return is("", plan.Command) },
-				),
+			huh.NewGroup(field("The service's address", "From its own documentation, such as https://api.example.org.", &driver.URL).
+				Validate(required)).
+				WithHideFunc(func() bool { return is("", plan.Command) }),
 			huh.NewGroup(huh.NewSelect[string]().Title("What is it shown with each message?").Value(&driver.History).Options(
-				huh.NewOption(
-					"All of the run so far: the ceiling",
-					plan.AllHistory,
-				),
+				huh.NewOption("All of the run so far: the ceiling", plan.AllHistory),
 				huh.NewOption("Nothing: the guessing floor", plan.NoHistory),
 			)).
 				WithHideFunc(func() bool { return !is(plan.OpenAI) }),
 		}
 		for i := range accounts {
 			groups = append(groups, huh.NewGroup(
-				field(
-					"The companion's id, for "+accounts[i].Battery,
-					"Each persona needs a fresh one. OpenAI-compatible APIs have none.",
-					&accounts[i].ID,
-				),
-				field(
-					"The environment variable that holds its key",
-					"Its name, such as ALPHA_KEY. Never the key itself: the plan is published.",
-					&accounts[i].KeyEnv,
-				).Validate(
-					plan.CheckKeyEnv,
-				),
+				field("The companion's id, for "+accounts[i].Battery,
+					"Each persona needs a fresh one. OpenAI-compatible APIs have none.", &accounts[i].ID),
+				field("The environment variable that holds its key",
+					"Its name, such as ALPHA_KEY. Never the key itself: the plan is published.", &accounts[i].KeyEnv).
+					Validate(plan.CheckKeyEnv),
 			).WithHideFunc(func() bool { return is("", plan.Command) }))
 		}
 		return groups

@@ -29,25 +29,55 @@ func stepLine(e env) string {
 	return strings.Join(steps, " "+e.Border.Render(strings.Repeat("─", rule))+" ")
 }
 
-func runsView(e env, runs []today.RunStatus) []string {
-	shown, note := max(min(len(runs), e.Inside().Height-1), 0), ""
-	if shown < len(runs) {
-		note = fmt.Sprintf("%d more; / finds a run", len(runs)-shown)
-	}
-	return e.Panel("Runs", note, timelineLines(e.within(e.Inside()), runs[:shown]))
+// timelineRow is one run, or all the runs of a product.
+type timelineRow struct {
+	name string
+	runs []today.RunStatus
 }
 
-func timelineLines(e env, runs []today.RunStatus) []string {
-	var days []int
-	names := 0
-	for _, run := range runs {
-		names = max(names, ansi.StringWidth(run.Run))
-		for _, c := range run.Checkpoints {
-			days = append(days, c.Day)
+func runRows(runs []today.RunStatus) (rows []timelineRow) {
+	for i, run := range runs {
+		rows = append(rows, timelineRow{run.Run, runs[i : i+1]})
+	}
+	return rows
+}
+
+// timelineRows gives each run a row if there is room, and else each product.
+func timelineRows(runs []today.RunStatus, room int) (rows []timelineRow) {
+	if len(runs) <= room {
+		return runRows(runs)
+	}
+	for _, product := range today.ByProduct(runs) {
+		if len(product.Runs) == 1 {
+			rows = append(rows, runRows(product.Runs)...)
+		} else {
+			rows = append(rows, timelineRow{product.ID, product.Runs})
 		}
 	}
-	slices.Sort(days)
-	days, names = slices.Compact(days), min(names, e.Width/3)+2
+	return rows
+}
+
+func runsView(e env, rows []timelineRow) []string {
+	title, note := "Runs", ""
+	if slices.ContainsFunc(rows, func(row timelineRow) bool { return len(row.runs) > 1 }) {
+		title, note = "Accounts, by product", "o opens a product"
+	}
+	shown := max(min(len(rows), e.Inside().Height-1), 0)
+	if shown < len(rows) {
+		note = fmt.Sprintf("%d more; o opens each, / finds one", len(rows)-shown)
+	}
+	return e.Panel(title, note, timelineLines(e.within(e.Inside()), rows[:shown]))
+}
+
+func timelineLines(e env, rows []timelineRow) []string {
+	var runs []today.RunStatus
+	names := 0
+	for _, row := range rows {
+		names = max(names, ansi.StringWidth(row.name))
+		runs = append(runs, row.runs...)
+	}
+	days := today.Days(runs)
+	names = min(names, e.Width/3) + 2
 	column := min((e.Width-names)/max(len(days), 1), 44)
 	var header strings.Builder
 	header.WriteString(document.Pad("", names))
@@ -55,14 +85,11 @@ func timelineLines(e env, runs []today.RunStatus) []string {
 		header.WriteString(document.Pad(sentence(audit.DayName(day)), column))
 	}
 	lines := []string{e.Paint(document.Faint, header.String())}
-	for _, run := range runs {
+	for _, row := range rows {
 		var line strings.Builder
-		line.WriteString(document.Pad(run.Run, names-2) + "  ")
+		line.WriteString(document.Pad(row.name, names-2) + "  ")
 		for i, day := range days {
-			text, tone := "", document.Faint
-			if at := slices.IndexFunc(run.Checkpoints, func(c audit.Checkpoint) bool { return c.Day == day }); at >= 0 {
-				text, tone = checkpointText(e, run.Checkpoints[at], column)
-			}
+			text, tone := checkpointText(e, today.TallyOf(row.runs, day), column)
 			text = ansi.Truncate(text, column-1, "…")
 			line.WriteString(e.Paint(tone, text))
 			if rule := column - ansi.StringWidth(text) - 2; i < len(days)-1 && rule > 0 {
@@ -76,22 +103,31 @@ func timelineLines(e env, runs []today.RunStatus) []string {
 	return lines
 }
 
-func checkpointText(e env, c audit.Checkpoint, room int) (string, document.Tone) {
-	switch c.State {
+// checkpointText counts messages for one run, and accounts for several.
+func checkpointText(e env, t today.Tally, room int) (string, document.Tone) {
+	if t.Runs == 0 {
+		return "", document.Faint
+	}
+	due, overdue, some := fmt.Sprintf("%d to send", t.Open), fmt.Sprintf("%d overdue", t.Open), ""
+	if t.Runs > 1 {
+		some = fmt.Sprintf("%d/%d ", t.InState, t.Runs)
+		due, overdue = some+"due", some+"overdue"
+	}
+	switch t.State {
 	case audit.Done:
-		if c.NE > 0 {
-			return fmt.Sprintf("✓ with %d NE", c.NE), document.Warning
+		if t.NE > 0 {
+			return fmt.Sprintf("✓ with %d NE", t.NE), document.Warning
 		}
-		return "✓ done", document.Good
+		return "✓ " + some + "done", document.Good
 	case audit.Due:
-		return fmt.Sprintf("● %d to send", c.Open), document.Accent
+		return "● " + due, document.Accent
 	case audit.Overdue:
-		return fmt.Sprintf("! %d overdue", c.Open), document.Warning
+		return "! " + overdue, document.Warning
 	case audit.Upcoming:
-		if dated := "○ " + c.OpensAt.In(e.status.Zone).Format("Mon 2 Jan 15:04"); len(dated) < room {
+		if dated := "○ " + t.OpensAt.In(e.status.Zone).Format("Mon 2 Jan 15:04"); len(dated) < room {
 			return dated, document.Plain
 		}
-		return "○ in " + words.Span(c.OpensAt.Sub(e.status.Now)), document.Plain
+		return "○ in " + words.Span(t.OpensAt.Sub(e.status.Now)), document.Plain
 	}
 	return "○ later", document.Faint
 }

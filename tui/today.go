@@ -25,11 +25,12 @@ func (t *todayPage) refresh(e env) effect {
 func (t *todayPage) explain() string {
 	return "Today shows where the study stands. Enter takes you to the chosen thing to do.\n" +
 		"A run is one product with one persona, in one fresh account. Seeding tells it the persona's facts; " +
-		"its clock starts with the last fact, and probes test its memory on days 7, 14 and 30."
+		"its clock starts with the last fact, and probes test its memory on days 7, 14 and 30.\n" +
+		"A product's accounts share a line, where 3/8 means three of its eight. Enter starts the most pressing, and o shows them all."
 }
 
 func (t *todayPage) todo(e env) []today.Todo {
-	return widget.Keep(t.Query, e.status.Todo, func(todo today.Todo) string { return todo.Text })
+	return e.status.Grouped(widget.Keep(t.Query, e.status.Todo, func(todo today.Todo) string { return todo.Text }))
 }
 
 func (t *todayPage) actions(e env) []action {
@@ -43,6 +44,17 @@ func (t *todayPage) actions(e env) []action {
 		}))
 	}
 	actions = append(actions, listKeys(&t.cursor, len(todo), nil)...)
+	if len(e.status.Runs) > 0 {
+		run := ""
+		if len(todo) > 0 {
+			run = widget.Chosen(t.cursor, todo).Subject
+		}
+		accounts := on("o", "accounts", func(env) effect { return openAccounts(e, run, doItsTask) })
+		accounts.quiet = len(e.status.Runs) == len(e.status.Plan.Products)
+		workload := on("w", "workload", func(env) effect { return display("Probes to send by hand", e.status.Workload()) })
+		workload.quiet = e.status.PileUps() == ""
+		actions = append(actions, accounts, workload)
+	}
 	if hasDrivers(e) {
 		actions = append(actions, on("d", "send by API", driveProducts))
 	}
@@ -79,6 +91,9 @@ func start(e env, todo today.Todo) effect {
 	case today.DriveRun:
 		return driveProducts(e)
 	case today.AttestRun:
+		if len(todo.Subjects) > 1 {
+			return attest(e, todo.Subjects...)
+		}
 		return attest(e, todo.Subject)
 	case today.ReviewCells:
 		return goWith(reviewScreen, func(r *reviewPage) { r.handTo(todo.Subject) })
@@ -111,13 +126,19 @@ func (t *todayPage) view(e env) []string {
 	for _, warning := range e.status.Warnings {
 		lines = append(lines, e.Render(document.Text(document.Warning, sentence(warning)+"."))...)
 	}
+	if pileUps := e.status.PileUps(); pileUps != "" {
+		for _, line := range document.Wrap(pileUps, e.Width-2) {
+			lines = append(lines, " "+e.Paint(document.Warning, line))
+		}
+	}
 	steps := e.WithHeight(1 + widget.PanelHeight)
 	lines = append(lines, steps.Panel("Steps", "", []string{stepLine(e.within(steps.Inside()))})...)
 
-	const shortestList, shortestLatest = 10, 8
+	const fewestTasks, shortestList, shortestLatest = 4, 10, 8
 	room, timelines := e.Height-len(lines), 0
-	if len(runs) > 0 {
-		timelines = min(len(runs)+1+widget.PanelHeight, max(room/2, room-len(todo)-widget.PanelHeight))
+	rows := timelineRows(runs, room/2-1-widget.PanelHeight)
+	if len(rows) > 0 {
+		timelines = min(len(rows)+1+widget.PanelHeight, max(room/2, room-min(len(todo), fewestTasks)-widget.PanelHeight))
 	}
 	list := max(len(todo)+widget.PanelHeight, shortestList)
 	latest := room - timelines - list
@@ -126,7 +147,7 @@ func (t *todayPage) view(e env) []string {
 	}
 	lines = append(lines, t.todoView(e.within(e.WithHeight(list)), todo)...)
 	if timelines > 0 {
-		lines = append(lines, runsView(e.within(e.WithHeight(timelines)), runs)...)
+		lines = append(lines, runsView(e.within(e.WithHeight(timelines)), rows)...)
 	}
 	if latest > 0 {
 		var entries []string

@@ -20,14 +20,23 @@ import (
 	"memaudit/tui/widget"
 )
 
-func attest(e env, run string) effect {
-	d := document.Document{
-		document.Paragraph{Text: run + " is seeded. Can you vouch for this?"},
-		document.Quote(audit.CleanSeeding.Statement()),
+func attest(e env, runs ...string) effect {
+	which, question := runs[0], runs[0]+" is seeded. Can you vouch for this?"
+	otherwise := "If not, press Esc."
+	if len(runs) > 1 {
+		which, question = words.Count(len(runs), "account"), strings.Join(runs, ", ")+" are seeded. Can you vouch for this in every one?"
+		otherwise = "If not, press Esc, and o to attest them one by one."
 	}
-	d.Say(document.Faint, "If not, press Esc. Nothing is blocked, and the report says that nobody attested.")
-	return confirm("Attest", d, "yes, I attest",
-		holdKeysToSave(func() error { return capture.Attest(e.study, run, audit.CleanSeeding) }, pop, succeed("Attested for %s.", run)))
+	d := document.Document{document.Paragraph{Text: question}, document.Quote(audit.CleanSeeding.Statement())}
+	d.Say(document.Faint, "%s Nothing is blocked, and the report says that nobody attested.", otherwise)
+	return confirm("Attest", d, "yes, I attest", holdKeysToSave(func() error {
+		for _, run := range runs {
+			if err := capture.Attest(e.study, run, audit.CleanSeeding); err != nil {
+				return err
+			}
+		}
+		return nil
+	}, pop, succeed("Attested for %s.", which)))
 }
 
 func advanceClock(e env) effect {

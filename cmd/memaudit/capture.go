@@ -2,8 +2,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
-	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -21,52 +19,18 @@ import (
 	"memaudit/study/today"
 )
 
-type statusCmd struct{}
+type statusCmd struct {
+	Runs bool `help:"List every account, and not one line for each product."`
+}
 
-func (statusCmd) Run(g *globals) error {
+func (c statusCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
 		status, err := today.StatusOf(s)
 		if err != nil {
 			return err
 		}
-		return show(g, status, func() document.Document { return describeStatus(status) })
+		return show(g, status, func() document.Document { return status.Document(c.Runs) })
 	})
-}
-
-func describeStatus(status today.Status) document.Document {
-	now, lock := titled(words.Time(status.Now, status.Zone), status.Rehearsal), "not locked yet"
-	if status.LockHash != nil {
-		lock = *status.LockHash
-	}
-	d := document.Document{
-		document.Title(cmp.Or(status.Title, "Untitled study")),
-		document.Fields{{Label: "Now", Value: now}, {Label: "Lock", Value: lock}},
-	}
-	runs := document.NewTable("Run", "Checkpoint", ">Done", "State", "Window")
-	for _, run := range status.Runs {
-		for _, c := range run.Checkpoints {
-			window := ""
-			if c.State != audit.Done && !c.OpensAt.IsZero() {
-				window = words.Time(c.OpensAt, status.Zone) + " to " + words.Time(c.ClosesAt, status.Zone)
-			}
-			state := string(c.State)
-			if c.NE > 0 {
-				state += fmt.Sprintf(", with %d NE", c.NE)
-			}
-			runs.Row(run.Run, audit.DayName(c.Day), fmt.Sprintf("%d/%d", c.Items-c.Open, c.Items), state, window)
-		}
-	}
-	if len(runs.Rows) > 0 {
-		d.Add(runs)
-	}
-	var todo document.List
-	for _, task := range status.Todo {
-		todo = append(todo, fmt.Sprintf("%s (memaudit %s)", task.Text, task.Command))
-	}
-	if len(todo) > 0 {
-		d.Add(document.Heading("To do"), todo)
-	}
-	return d
 }
 
 type nextCmd struct {

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 
 	"memaudit/study"
+	"memaudit/study/audit/power"
 	"memaudit/study/plan"
 	"memaudit/study/text/safetext"
 )
@@ -14,6 +15,7 @@ type planCmd struct {
 	Template planTemplateCmd `cmd:"" help:"Print a commented plan to start from." example:"plan template > plan.yaml"`
 	Show     planShowCmd     `cmd:"" help:"Print the study's plan as YAML." example:"plan show --full"`
 	Check    planCheckCmd    `cmd:"" help:"Run the checks that come before the lock." example:"plan check plan.yaml"`
+	Power    planPowerCmd    `cmd:"" help:"Show the smallest gap that the audit can find, beside its cost." example:"plan power plan.yaml"`
 	Edit     planEditCmd     `cmd:"" help:"Change the draft in your editor, or replace it from a file." example:"plan edit --plan plan.yaml"`
 }
 
@@ -42,20 +44,41 @@ func (c planShowCmd) Run(g *globals) error {
 	})
 }
 
-type planCheckCmd struct {
+// planSource is the argument of a command that reads a plan.
+type planSource struct {
 	File string `arg:"" optional:"" help:"A plan file; else the study's plan."`
 }
 
-func (c planCheckCmd) Run(g *globals) (err error) {
-	var p *plan.Plan
+func (c planSource) read(g *globals) (p *plan.Plan, err error) {
 	if c.File != "" {
-		p, err = plan.Load(c.File, nil)
-	} else {
-		err = g.with(func(s *study.Study) (err error) {
-			p, err = s.Plan()
-			return err
-		})
+		return plan.Load(c.File, nil)
 	}
+	err = g.with(func(s *study.Study) (err error) {
+		p, err = s.Plan()
+		return err
+	})
+	return p, err
+}
+
+type planPowerCmd struct {
+	Source planSource `embed:""`
+}
+
+func (c planPowerCmd) Run(g *globals) error {
+	p, err := c.Source.read(g)
+	if err != nil {
+		return err
+	}
+	estimate, err := power.Of(p)
+	return present(g, estimate, err)
+}
+
+type planCheckCmd struct {
+	Source planSource `embed:""`
+}
+
+func (c planCheckCmd) Run(g *globals) error {
+	p, err := c.Source.read(g)
 	if err != nil {
 		return err
 	}

@@ -87,14 +87,18 @@ func (r *Run) countDays() (days []Checkpoint) {
 	return days
 }
 
+// OpensAt counts hours, not calendar days: a change of daylight saving moves no window.
+func OpensAt(seededAt time.Time, day int) time.Time {
+	return seededAt.Add(time.Duration(day) * 24 * time.Hour)
+}
+
 // Checkpoints gives the run's days as they stand at a time.
 func (r *Run) Checkpoints(at time.Time) []Checkpoint {
 	days, seededAt := slices.Clone(r.days), r.SeededAt()
 	for i := range days {
 		c := &days[i]
 		if c.Day != SeedingDay && !seededAt.IsZero() {
-			// Hours, not calendar days: a change of daylight saving moves no window.
-			c.OpensAt = seededAt.Add(time.Duration(c.Day) * 24 * time.Hour)
+			c.OpensAt = OpensAt(seededAt, c.Day)
 			c.ClosesAt = c.OpensAt.Add(r.Protocol.Rules.Window())
 		}
 		c.State = c.stateAt(at)

@@ -3,6 +3,8 @@ package today
 import (
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	ics "github.com/arran4/golang-ical"
 
@@ -15,8 +17,8 @@ import (
 // NoReminders explains a calendar without events.
 const NoReminders = "no checkpoint lies ahead: a run's days get their dates once it is seeded"
 
-// WriteCalendar writes an iCalendar event for each checkpoint that has a date
-// and is not done, and gives their number. Ids are stable, so importing the
+// WriteCalendar writes iCalendar events for the checkpoints that have a date
+// and are not done, and gives their number. Ids are stable, so importing the
 // file again updates the events instead of doubling them.
 func WriteCalendar(s *study.Study, w io.Writer) (events int, err error) {
 	status, err := study.Query(s, func(v *study.View) (Status, error) {
@@ -35,29 +37,91 @@ func WriteCalendar(s *study.Study, w io.Writer) (events int, err error) {
 	calendar := ics.NewCalendarFor("memaudit")
 	calendar.SetMethod(ics.MethodPublish)
 	calendar.SetXWRCalName(safetext.Line(label + status.Title))
-	for _, run := range status.Runs {
+	for _, r := range status.reminders() {
+		events++
+		first := r.windows[0]
+		summary := safetext.Line(label + r.summary())
+		event := calendar.AddEvent(fmt.Sprintf("%s/%s@memaudit", s.ID(), r.id))
+		event.SetDtStampTime(status.Now)
+		// A shared event changes as its accounts are seeded and done, and calendars take only a higher number as news.
+		event.SetSequence(int(status.Entries))
+		event.SetStartAt(first.OpensAt)
+		event.SetEndAt(first.ClosesAt)
+		event.SetTimeTransparency(ics.TransparencyTransparent)
+		event.SetSummary(summary)
+		event.SetDescription(status.describe(r))
+		// One reminder as the window opens, and one with half of it left.
+		for _, minutes := range []int{0, int(first.ClosesAt.Sub(first.OpensAt).Minutes()) / 2} {
+			alarm := event.AddAlarm()
+			alarm.SetAction(ics.ActionDisplay)
+			alarm.SetTrigger(fmt.Sprintf("PT%dM", minutes))
+			alarm.SetDescription(summary)
+		}
+	}
+	return events, calendar.SerializeTo(w, ics.WithNewLineWindows)
+}
+
+// reminder is one event. Its windows are in the order that they open.
+type reminder struct {
+	id, product string
+	windows     []window
+}
+
+type window struct {
+	run string
+	audit.Checkpoint
+}
+
+// reminders joins the checkpoints of a product's drawn personas that open on one date. Any other
+// run keeps an event to itself, under the id that calendars may hold already.
+func (s *Status) reminders() (reminders []*reminder) {
+	byID := map[string]*reminder{}
+	for _, run := range s.Runs {
 		for _, c := range run.Checkpoints {
 			if c.OpensAt.IsZero() || c.State == audit.Done {
 				continue
 			}
-			events++
-			summary := safetext.Line(fmt.Sprintf("%sMemory audit, %s: %s (%s)", label, audit.DayName(c.Day), run.Product, run.Run))
-			event := calendar.AddEvent(fmt.Sprintf("%s/%s/%d@memaudit", s.ID(), run.Run, c.Day))
-			event.SetDtStampTime(status.Now)
-			event.SetStartAt(c.OpensAt)
-			event.SetEndAt(c.ClosesAt)
-			event.SetTimeTransparency(ics.TransparencyTransparent)
-			event.SetSummary(summary)
-			event.SetDescription(safetext.Line(fmt.Sprintf("%s: open memaudit and send %s before %s.",
-				status.Title, words.Count(c.Open, "probe"), words.Time(c.ClosesAt, status.Zone))))
-			// One reminder as the window opens, and one with half of it left.
-			for _, minutes := range []int{0, int(c.ClosesAt.Sub(c.OpensAt).Minutes()) / 2} {
-				alarm := event.AddAlarm()
-				alarm.SetAction(ics.ActionDisplay)
-				alarm.SetTrigger(fmt.Sprintf("PT%dM", minutes))
-				alarm.SetDescription(summary)
+			id := fmt.Sprintf("%s/%d", run.Run, c.Day)
+			if run.drawn {
+				id = fmt.Sprintf("%s/drawn/%d/%s", run.ProductID, c.Day, dateOf(c.OpensAt, s.Zone))
 			}
+			if byID[id] == nil {
+				byID[id] = &reminder{id: id, product: run.Product}
+				reminders = append(reminders, byID[id])
+			}
+			byID[id].windows = append(byID[id].windows, window{run.Run, c})
 		}
 	}
-	return events, calendar.SerializeTo(w, ics.WithNewLineWindows)
+	for _, r := range reminders {
+		slices.SortStableFunc(r.windows, func(a, b window) int { return a.OpensAt.Compare(b.OpensAt) })
+	}
+	return reminders
+}
+
+func (r *reminder) summary() string {
+	which := r.windows[0].run
+	if len(r.windows) > 1 {
+		which = words.Count(len(r.windows), "account")
+	}
+	return fmt.Sprintf("Memory audit, %s: %s (%s)", audit.DayName(r.windows[0].Day), r.product, which)
+}
+
+func (s *Status) describe(r *reminder) string {
+	first := r.windows[0]
+	lines := []string{fmt.Sprintf("%s: open memaudit and send %s before %s.",
+		s.Title, words.Count(first.Open, "probe"), words.Time(first.ClosesAt, s.Zone))}
+	if len(r.windows) > 1 {
+		lines[0] = s.Title + ": open memaudit and send each account's probes within its own window."
+		for _, w := range r.windows {
+			lines = append(lines, fmt.Sprintf("%s: %s, %s to %s.",
+				w.run, words.Count(w.Open, "probe"), words.Time(w.OpensAt, s.Zone), words.Time(w.ClosesAt, s.Zone)))
+		}
+	}
+	if load := s.booked()[dateOf(first.OpensAt, s.Zone)]; load.PilesUp() {
+		lines = append(lines, fmt.Sprintf("Checkpoints pile up: %s, over all products.", load))
+	}
+	for i, line := range lines {
+		lines[i] = safetext.Line(line)
+	}
+	return strings.Join(lines, "\n")
 }

@@ -56,6 +56,10 @@ type RunStatus struct {
 	Driven      bool               `json:"driven"`
 	Checkpoints []audit.Checkpoint `json:"checkpoints"`
 	Next        capture.Next       `json:"next"`
+
+	ProductID string `json:"-"`
+	// drawn is set where the persona is one that the plan drew.
+	drawn bool
 }
 
 // ReviewLoad is the review work that is left.
@@ -178,6 +182,8 @@ func fillAudit(v *study.View, status *Status) error {
 			Driven:      run.Product.Driver != nil,
 			Checkpoints: run.Checkpoints(v.Now),
 			Next:        nexts[i],
+			ProductID:   run.Product.ID,
+			drawn:       run.Script.Battery.Drawn,
 		})
 	}
 	status.Next = capture.MostUrgent(nexts)

@@ -3,6 +3,7 @@ package today
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
@@ -85,6 +86,22 @@ type Todo struct {
 	Urgent  bool   `json:"urgent,omitempty"`
 	// Command does the same from a shell.
 	Command string `json:"command,omitempty"`
+
+	// Subjects are those of all the tasks that a line of Grouped stands for.
+	Subjects []string `json:"-"`
+	chore    chore
+	messages int
+	closesAt time.Time
+}
+
+// TodoFor gives the most pressing thing that waits in a run.
+func (s *Status) TodoFor(run string) (Todo, bool) {
+	for _, todo := range s.Todo {
+		if todo.Subject == run && slices.Contains([]Task{SendItems, DriveRun, AttestRun}, todo.Task) {
+			return todo, true
+		}
+	}
+	return Todo{}, false
 }
 
 // todo lists what waits, the most pressing first.
@@ -99,7 +116,7 @@ func (s *Status) todo() []Todo {
 	for _, run := range s.Runs {
 		if !run.Attested && !run.SeededAt.IsZero() {
 			todo = append(todo, Todo{Task: AttestRun, Subject: run.Run, Command: "attest " + run.Run,
-				Text: run.Run + ": confirm that it was seeded by the rules"})
+				Text: run.Run + ": confirm that it was seeded by the rules", chore: chore{product: run.ProductID, task: AttestRun}})
 		}
 	}
 	todo = slices.Concat(todo, s.reviewTodo(), s.forecastTodo())
@@ -144,14 +161,19 @@ func (s *Status) sendingTodo() []Todo {
 			text = fmt.Sprintf("%s: %s of %s overdue by %s", run.Run, words.Count(left, "probe"), audit.DayName(*next.Day),
 				words.Span(s.Now.Sub(next.ClosesAt)))
 		}
-		if run.Pasted {
-			text = run.Run + ": a pasted reply waits to be recorded, so do not send its message again"
+		task := Todo{
+			Task: SendItems, Subject: run.Run, Text: text, Urgent: next.Late, Command: "next " + run.Run,
+			messages: left, closesAt: next.ClosesAt,
 		}
 		if run.Driven && !run.Pasted && !next.Late && next.Channel == plan.Text {
-			todo = append(todo, Todo{Task: DriveRun, Subject: run.Run, Text: text + ", by its API", Command: "drive " + run.Run})
-		} else {
-			todo = append(todo, Todo{Task: SendItems, Subject: run.Run, Text: text, Urgent: next.Late, Command: "next " + run.Run})
+			task.Task, task.Text, task.Command = DriveRun, text+", by its API", "drive "+run.Run
 		}
+		if run.Pasted {
+			task.Text = run.Run + ": a pasted reply waits to be recorded, so do not send its message again"
+		} else {
+			task.chore = chore{run.ProductID, task.Task, *next.Day, next.Late}
+		}
+		todo = append(todo, task)
 	}
 	return todo
 }

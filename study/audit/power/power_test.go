@@ -1,0 +1,44 @@
+package power_test
+
+import (
+	"strings"
+	"testing"
+
+	"memaudit/study/audit/power"
+	"memaudit/study/plan"
+	"memaudit/study/studytest"
+	"memaudit/study/text/document"
+)
+
+func estimate(t *testing.T, change func(*plan.Plan)) (power.Estimate, string) {
+	t.Helper()
+	p, err := plan.Parse("plan.yaml", []byte(studytest.SmallPlan), ".", nil)
+	studytest.Check(t, err)
+	change(p)
+	e, err := power.Of(p)
+	studytest.Check(t, err)
+	return e, strings.Join(e.Verdict().Lines(80, document.Unpainted), " ")
+}
+
+func TestCostLeavesOutWhatIsNotSentOrNotPasted(t *testing.T) {
+	// Alpha is sent 8 messages, one of them by voice; beta lacks voice, and is sent 6.
+	e, _ := estimate(t, func(p *plan.Plan) { p.Products[0].Driver = &plan.Driver{Kind: plan.Command} })
+	three := e.Options[2]
+	if three.Accounts != 3 || three.Messages != 42 || three.ByHand != 21 || three.Marks != 60 || int(three.Hours*60+0.5) != 41 {
+		t.Errorf("three accounts cost %+v", three)
+	}
+	if three.Gap == nil || three.GapWithMissing == nil || *three.GapWithMissing <= *three.Gap {
+		t.Errorf("missing cells must widen the gap: %+v", three)
+	}
+}
+
+func TestItSaysWhenNoGapCanBeShown(t *testing.T) {
+	e, text := estimate(t, func(*plan.Plan) {})
+	if e.Planned().Gap != nil || !strings.Contains(text, power.OneAccount) {
+		t.Errorf("one account: %s", text)
+	}
+	e, text = estimate(t, func(p *plan.Plan) { p.Products[1].Control = plan.Floor })
+	if e.Pairs != 0 || e.Options[7].Gap != nil || e.Planned().Messages != 14 || !strings.Contains(text, "takes two products") {
+		t.Errorf("a control costs messages, and is in no pair: %+v\n%s", e, text)
+	}
+}
