@@ -77,11 +77,17 @@ func ScoreOf(cells []Cell) Score {
 		}
 	}
 	score.Interval = points.interval()
-	if testable := score.Planned - score.NA; testable > 0 {
-		unknown := score.NE + score.Pending
-		score.Bounds = &Range{percent(score.Points, testable), percent(score.Points+MaxPoints*unknown, testable)}
-	}
+	score.Bounds = score.Extremes()
 	return score
+}
+
+// Extremes is the percentage had every NE and pending cell been 0, or 2. It is nil when every cell is NA.
+func (t Tally) Extremes() *Range {
+	testable := t.Planned - t.NA
+	if testable == 0 {
+		return nil
+	}
+	return &Range{percent(t.Points, testable), percent(t.Points+MaxPoints*(t.NE+t.Pending), testable)}
 }
 
 // Difference sets one product against another on the cells valid for both.

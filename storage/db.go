@@ -3,6 +3,7 @@
 package storage
 
 import (
+	"cmp"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -19,6 +20,8 @@ type DB struct {
 	// through a pool of their own. The writer is nil for a read-only file.
 	writer, readers *sql.DB
 	names           Names
+	// standIn is a migrated copy that is read in place of a read-only file of an older format.
+	standIn string
 }
 
 // Create makes a study file holding the one operation first. The file appears
@@ -90,10 +93,7 @@ func (db *DB) start(steps []migration) error {
 		return ErrNewer
 	}
 	if format < len(steps) {
-		if _, err := db.AutoBackup(fmt.Sprintf("format-%d", format)); err != nil {
-			return err
-		}
-		if err := db.migrate(steps); err != nil {
+		if err := db.upgrade(format, steps); err != nil {
 			return err
 		}
 	}
@@ -119,6 +119,9 @@ func (db *DB) Close() error {
 		if pool != nil {
 			err = errors.Join(err, pool.Close())
 		}
+	}
+	if db.standIn != "" {
+		err = errors.Join(err, os.RemoveAll(filepath.Dir(db.standIn)))
 	}
 	return err
 }
@@ -175,7 +178,7 @@ func (db *DB) readOnlyOptions() url.Values {
 
 // pool names the file by URL, because ?, # or % in a bare path opens another file.
 func (db *DB) pool(options url.Values) (*sql.DB, error) {
-	absolute, err := filepath.Abs(db.path)
+	absolute, err := filepath.Abs(cmp.Or(db.standIn, db.path))
 	if err != nil {
 		return nil, err
 	}

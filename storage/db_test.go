@@ -79,6 +79,37 @@ func TestMigrationKeepsABackupAndIsAtomic(t *testing.T) {
 	verified(t, opened(t, backups[0]), 3)
 }
 
+func TestMigrationDoesNotHideARemovedGuard(t *testing.T) {
+	db := filled(t, "a.study")
+	_, err := db.writer.Exec("DROP TRIGGER deviations_no_update")
+	check(t, errors.Join(err, db.migrate(append(migrations(), "CREATE TABLE extra (a)"))))
+	if v, err := db.Verify(nil); err != nil || len(v.Notes) != 1 {
+		t.Errorf("got %+v, %v", v, err)
+	}
+}
+
+func TestAReadOnlyStudyOfAnOlderFormatIsReadThroughACopy(t *testing.T) {
+	written := filled(t, "a.study")
+	check(t, written.Close())
+	before, _ := os.ReadFile(written.Path())
+	// Opened by hand, since no file is read-only to root.
+	db := &DB{path: written.Path(), names: written.names}
+	readers, err := db.pool(db.readOnlyOptions())
+	check(t, err)
+	db.readers = readers
+	check(t, db.upgrade(len(migrations()), append(migrations(), "CREATE TABLE extra (a)")))
+	check(t, db.Read(func(r *Reader) error { return r.exec("SELECT * FROM extra") }))
+	verified(t, db, 3)
+	if err := db.Write(logged()); !errors.Is(err, ErrReadOnly) {
+		t.Errorf("got %v", err)
+	}
+	check(t, db.Close())
+	_, err = os.Stat(filepath.Dir(db.standIn))
+	if after, _ := os.ReadFile(db.Path()); !bytes.Equal(before, after) || !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("the study changed, or its copy stayed: %v", err)
+	}
+}
+
 func TestBackupOfAnOpenStudy(t *testing.T) {
 	db, path := filled(t, "a.study"), filepath.Join(t.TempDir(), "copy #%.study")
 	check(t, db.Backup(path))

@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"embed"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"math"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"memaudit/storage/wholefile"
@@ -80,6 +82,39 @@ func createStudyFile(path string, build func(temp string) error) error {
 	return explain(wholefile.Create(path, build))
 }
 
+// upgrade brings a study of an older format to the newest, after a backup.
+func (db *DB) upgrade(format int, steps []migration) error {
+	if db.writer == nil {
+		return db.readStandIn(steps)
+	}
+	if _, err := db.AutoBackup(fmt.Sprintf("format-%d", format)); err != nil {
+		return err
+	}
+	return db.migrate(steps)
+}
+
+// readStandIn lets an archived study be read, though it cannot be migrated where it lies.
+func (db *DB) readStandIn(steps []migration) error {
+	folder, err := os.MkdirTemp("", "memaudit-")
+	if err != nil {
+		return err
+	}
+	copied := &DB{path: filepath.Join(folder, "copy.study")}
+	err = db.Backup(copied.path)
+	db.standIn = copied.path // From here on, Close removes the folder.
+	if err == nil {
+		err = copied.connect()
+	}
+	if err == nil {
+		err = copied.migrate(steps)
+	}
+	if err := errors.Join(err, copied.Close(), db.readers.Close()); err != nil {
+		return err
+	}
+	db.readers, err = db.pool(db.readOnlyOptions())
+	return err
+}
+
 func (db *DB) migrate(steps []migration) error {
 	return db.transact(func(tx *Reader) error {
 		// Another process may have migrated while this one waited for the lock.
@@ -92,25 +127,40 @@ func (db *DB) migrate(steps []migration) error {
 }
 
 func applyMigrations(tx *Reader, steps []migration, from int) error {
+	before, err := readSchema(tx)
+	if err != nil {
+		return err
+	}
 	for i, step := range steps[from:] {
 		if err := tx.exec(string(step)); err != nil {
 			return fmt.Errorf("migrating to format %d: %w", from+i+1, err)
 		}
 	}
-	if err := installGuards(tx); err != nil {
+	if err := installGuards(tx, before); err != nil {
 		return err
 	}
 	return tx.exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(steps)))
 }
 
-// installGuards makes every table append-only. A row can go only if it was
-// never part of the ledger, or if an erasure row keeps its hash.
-func installGuards(tx *Reader) error {
+// installGuards makes every new table append-only. A row can go only if it was
+// never part of the ledger, or if an erasure row keeps its hash. Tables that were
+// there before are left alone, so that Verify still notices a guard that was removed.
+func installGuards(tx *Reader, before map[string]schemaObject) error {
 	const refusal = "BEGIN SELECT RAISE(ABORT, 'a study is append-only'); END;"
+	after, err := readSchema(tx)
+	if err != nil {
+		return err
+	}
+	isNew := func(table string) bool { return before[table].kind == "" && after[table].kind != "" }
 	var script strings.Builder
-	script.WriteString("CREATE TRIGGER IF NOT EXISTS ledger_no_update BEFORE UPDATE ON ledger " + refusal +
-		"CREATE TRIGGER IF NOT EXISTS ledger_no_delete BEFORE DELETE ON ledger " + refusal)
+	if isNew("ledger") {
+		script.WriteString("CREATE TRIGGER IF NOT EXISTS ledger_no_update BEFORE UPDATE ON ledger " + refusal +
+			"CREATE TRIGGER IF NOT EXISTS ledger_no_delete BEFORE DELETE ON ledger " + refusal)
+	}
 	for _, t := range tables {
+		if !isNew(t.name) {
+			continue
+		}
 		exception := ""
 		if t.erasable {
 			exception = "WHEN OLD.op NOT IN (SELECT op FROM staging) AND NOT EXISTS " +
@@ -118,6 +168,9 @@ func installGuards(tx *Reader) error {
 		}
 		fmt.Fprintf(&script, "CREATE TRIGGER IF NOT EXISTS %[1]s_no_update BEFORE UPDATE ON %[1]s %[2]s"+
 			"CREATE TRIGGER IF NOT EXISTS %[1]s_no_delete BEFORE DELETE ON %[1]s %[3]s%[2]s", t.name, refusal, exception)
+	}
+	if script.Len() == 0 {
+		return nil
 	}
 	return tx.exec(script.String())
 }

@@ -6,6 +6,7 @@ import (
 
 	"memaudit/storage"
 	"memaudit/study/audit"
+	"memaudit/study/audit/report"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
 	"memaudit/study/text/words"
@@ -121,7 +122,7 @@ func (s *Study) Lock(acceptWarnings bool) (lock Lock, err error) {
 			return err
 		}
 		lock = Lock{Hash: version.Hash, Accepted: findings.Warnings}
-		op.Log("lock", "plan "+version.Hash)
+		op.Log("lock", report.LockSubject(version.Hash, draft))
 		op.milestone = "lock"
 		for _, slot := range audit.NewProtocol([]audit.Version{version}).Slots() {
 			run := slot.Evaluate(audit.Rows{})

@@ -34,7 +34,17 @@ func (v *View) ReportSource() (source report.Source, err error) {
 	if err != nil {
 		return source, err
 	}
+	source.ReplyWords = map[report.Exchange]int{}
+	countWords := func(response *storage.Response) error {
+		source.ReplyWords[report.Exchange{Run: response.Run, Item: response.Item}] = report.CountWords(response.Body)
+		return nil
+	}
+	noteLock := func(lock storage.Entry) error {
+		source.LockSubject = lock.Subject
+		return nil
+	}
 	return source, cmp.Or(
+		storage.Each(v.Reader, countWords), v.Reader.EachEntry(noteLock, storage.Is("op", source.Protocol.Versions[0].Op)),
 		loadAll(v, &source.Warnings), loadAll(v, &source.Deviations), loadAll(v, &source.Attestations),
 		loadAll(v, &source.KeyFlags), loadAll(v, &source.Amended), loadAll(v, &source.Corrections),
 		loadAll(v, &source.HiddenRetries, storage.Is("retry", storage.RetryNotShown)),

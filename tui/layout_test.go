@@ -75,9 +75,9 @@ var deeper = map[string]func(*terminal){
 		c.gone("Points out of")
 		c.until(fits)
 		c.press(esc)
-		for _, view := range []string{"Scores", "Retention", "Agreement", "Log and limitations"} {
+		for _, view := range []string{"[Standings]", "]  Agreement", "[Agreement]", "[Log and limitations]"} {
 			c.press(tab)
-			c.see("[" + view + "]")
+			c.see(view)
 			c.until(fits)
 		}
 	},

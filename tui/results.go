@@ -17,19 +17,23 @@ type resultsPage struct {
 	firstProduct int
 }
 
+// byCheckpoint gives way to "Retention" where the batteries can measure that.
+const byCheckpoint = "By checkpoint"
+
 var resultTabs = []struct {
 	name string
 	doc  func(*report.Report) document.Document
 }{
 	{"Grid", nil},
-	{"Scores", func(r *report.Report) document.Document { return append(r.Scores(), r.HeadToHead()...) }},
-	{"Retention", (*report.Report).Retention},
+	{"Standings", (*report.Report).Scores},
+	{byCheckpoint, (*report.Report).OverTime},
 	{"Agreement", (*report.Report).Reviewers},
 	{"Log and limitations", (*report.Report).Log},
 }
 
 func (r *resultsPage) explain() string {
 	return "Each score is points out of the most that its valid cells could earn. A cell is one probe in one run.\n" +
+		"The memory score counts only the text probes that need memory. A higher figure is not yet a lead: Standings says who is ahead.\n" +
 		"NA (the product lacks the channel), NE (no evidence) and pending cells are never counted as zero. " +
 		"Enter on a row lists its cells, with each response and its history."
 }
@@ -99,6 +103,9 @@ func (r *resultsPage) view(e env) []string {
 	names := make([]string, len(resultTabs))
 	for i, tab := range resultTabs {
 		names[i] = tab.name
+		if tab.name == byCheckpoint && r.report.value.HasRetention() {
+			names[i] = "Retention"
+		}
 	}
 	tabs, body := " "+e.Tabs(names, r.tab), e.WithHeight(e.Height-1)
 	if r.tab > 0 {

@@ -29,7 +29,15 @@ type gridRow struct {
 
 func gridRows(audited *report.Report) []gridRow {
 	first := audited.Products[0]
-	rows := []gridRow{{label: "All", tone: document.Strong, holds: func(*report.Cell) bool { return true }}}
+	rows := []gridRow{
+		{label: "All", tone: document.Strong, holds: func(*report.Cell) bool { return true }},
+		{
+			label:   "Memory score",
+			meaning: "Text probes that need memory; Standings says who is ahead",
+			tone:    document.Strong,
+			holds:   func(cell *report.Cell) bool { return report.GroupOf(cell.Probe) == report.Memory },
+		},
+	}
 	for _, c := range first.Checkpoints {
 		rows = append(rows, gridRow{
 			label: sentence(audit.DayName(c.Day)),
@@ -44,8 +52,8 @@ func gridRows(audited *report.Report) []gridRow {
 			holds:   func(cell *report.Cell) bool { return cell.Dimension == d.Dimension },
 		})
 	}
-	for _, product := range audited.Products {
-		tallies := []rubric.Tally{product.Tally}
+	for at, product := range audited.Products {
+		tallies := []rubric.Tally{product.Tally, audited.Standings.Products[at].Cells}
 		for _, c := range product.Checkpoints {
 			tallies = append(tallies, c.Tally)
 		}
@@ -145,6 +153,6 @@ func (r *resultsPage) gridView(e widget.Area) []string {
 	if len(lines) == e.Height {
 		return lines
 	}
-	return append(lines, widget.Beside(charts.Page("", audited.Retention()),
+	return append(lines, widget.Beside(charts.Page("", audited.Scores()),
 		e.Sized(e.Width-charts.Width, charts.Height).Page("", audited.Reviewers()))...)
 }

@@ -26,6 +26,9 @@ type Source struct {
 	// HiddenRetries are the imports from formats that would not show a retry.
 	HiddenRetries []storage.Import
 	Witnessing    Witnessing
+	// LockSubject is what the lock's ledger entry says.
+	LockSubject string
+	ReplyWords  map[Exchange]int
 	// In a bundle, these stand in for the withheld marks of cells still in review.
 	OpenPairs     []rubric.Pair
 	OpenRevisions int
@@ -42,6 +45,7 @@ func Build(source Source) *Report {
 	}
 	r.Cells = listCells(source)
 	r.score(p)
+	r.stand(source)
 	r.Agreement = agreement(source)
 	r.logFailures(source.Runs)
 	r.logChanges(source)
@@ -109,6 +113,7 @@ func (r *Report) score(p *audit.Protocol) {
 		planned := p.Products[len(marks)]
 		product, all := scoreProduct(cells)
 		product.ID, product.Name, product.Setup = planned.ID, planned.Name, planned.Setup
+		product.Control, product.Groups = planned.Control, groupScores(cells)
 		r.Products = append(r.Products, product)
 		marks = append(marks, all)
 		tallies = append(tallies, product.Tally)

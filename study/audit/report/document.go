@@ -37,7 +37,7 @@ func (r *Report) Recall() document.Document {
 	if len(r.Products) == 0 {
 		return nil
 	}
-	return slices.Concat(r.Scores(), r.Retention(), r.HeadToHead(), r.breakdown(), r.Reviewers())
+	return slices.Concat(r.Scores(), r.OverTime(), r.breakdown(), r.Reviewers())
 }
 
 func (r *Report) time(t time.Time) string {
@@ -47,94 +47,18 @@ func (r *Report) time(t time.Time) string {
 	return t.In(r.Zone).Format("2006-01-02 15:04 MST")
 }
 
-const noWidth = "An interval has no width when the cells do not vary. That does not make its figure certain."
-
-func hasNoWidth(interval *rubric.Interval) bool { return interval != nil && interval.Lo == interval.Hi }
-
-// Scores gives each product's total with its denominators.
-func (r *Report) Scores() document.Document {
-	totals := NewTallyTable("Product")
-	spread := document.NewTable("Product", ">Rank", ">Points", ">95% interval", ">Bounds")
-	bars := ScoreBars()
-	for _, p := range r.Products {
-		rank := "too few valid cells"
-		if p.Rank != nil {
-			rank = strconv.Itoa(*p.Rank)
-		}
-		totals.Row(append([]string{p.Name}, TallyCells(p.Tally)...)...)
-		spread.Row(p.Name, rank, Fraction(p.Tally), IntervalText(p.Interval), RangeText(p.Bounds))
-		bars.Rows = append(bars.Rows, ScoreBar(p.Name, p.Score))
-	}
-	d := document.Document{document.Heading("Recall scores"), bars, totals, spread}
-	d.Say(document.Faint, "A valid cell earns 0, 1 or 2 points. NA (the product lacks the channel), NE (no evidence) and pending cells "+
-		"are never counted as zero. Bounds give the percentage had every NE and pending cell been 0, or 2.")
-	if slices.ContainsFunc(r.Products, func(p Product) bool { return hasNoWidth(p.Interval) }) {
-		d.Say(document.Faint, noWidth)
-	}
-	return d
-}
-
 // ScoreBars starts a chart of percentages, for ScoreBar.
 func ScoreBars(rows ...document.Bar) document.Bars {
 	return document.Bars{Scale: chart.Scale{Min: 0, Max: 100}, Rows: rows}
 }
 
 // ScoreBar draws a score beside its denominators.
-func ScoreBar(label string, score rubric.Score) document.Bar {
-	bar := document.Bar{
-		Label: label,
-		Value: score.Percent,
-		Text:  fmt.Sprintf("%s, %d of %d cells", Fraction(score.Tally), score.Valid, score.Planned),
-	}
-	if score.Percent == nil {
-		bar.Text = fmt.Sprintf("no valid cell of %d", score.Planned)
-	} else if score.Interval != nil {
-		bar.Lo, bar.Hi = score.Interval.Lo, score.Interval.Hi
+func ScoreBar(label string, t rubric.Tally) document.Bar {
+	bar := document.Bar{Label: label, Value: t.Percent, Text: fmt.Sprintf("%s, %d of %d cells", Fraction(t), t.Valid, t.Planned)}
+	if t.Percent == nil {
+		bar.Text = fmt.Sprintf("no valid cell of %d", t.Planned)
 	}
 	return bar
-}
-
-// Retention charts each product from checkpoint to checkpoint.
-func (r *Report) Retention() document.Document {
-	bars := ScoreBars()
-	for _, p := range r.Products {
-		for _, c := range p.Checkpoints {
-			bars.Rows = append(bars.Rows, ScoreBar(p.Name+", "+audit.DayName(c.Day), c.Score))
-		}
-	}
-	d := document.Document{document.Heading("Retention"), bars}
-	d.Say(document.Faint, "Each day tests other dimensions, so a fall mixes forgetting with harder probes. Compare products within a day.")
-	return d
-}
-
-// HeadToHead sets each product against each other.
-func (r *Report) HeadToHead() document.Document {
-	d := document.Document{document.Heading("Product against product")}
-	if len(r.Comparisons) == 0 {
-		d.Say(document.Faint, "The study has one product, so there is nothing to compare.")
-		return d
-	}
-	names := map[string]string{}
-	for _, p := range r.Products {
-		names[p.ID] = p.Name
-	}
-	table := document.NewTable("A", "B", ">Cells", ">Points, A", ">Points, B", ">A minus B", ">95% interval")
-	for _, c := range r.Comparisons {
-		difference := Nothing
-		if c.Percent != nil {
-			difference = fmt.Sprintf("%+.1f", tenths(*c.Percent))
-		}
-		pointsA := fmt.Sprintf("%d/%d", c.PointsA, c.MaxPoints)
-		pointsB := fmt.Sprintf("%d/%d", c.PointsB, c.MaxPoints)
-		table.Row(names[c.A], names[c.B], strconv.Itoa(c.Cells), pointsA, pointsB, difference, IntervalText(c.Interval))
-	}
-	d.Add(table)
-	d.Say(document.Faint, "Only cells valid for both count. Differences are in percentage points; "+
-		"an interval that includes 0 shows no difference.")
-	if slices.ContainsFunc(r.Comparisons, func(c Comparison) bool { return hasNoWidth(c.Interval) }) {
-		d.Say(document.Faint, noWidth)
-	}
-	return d
 }
 
 func (r *Report) breakdown() document.Document {

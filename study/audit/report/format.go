@@ -15,11 +15,13 @@ import (
 const Nothing = "–"
 
 // Fraction is a score with its denominator, as in "66/72 91.7%".
-func Fraction(t rubric.Tally) string {
-	if t.Percent == nil {
+func Fraction(t rubric.Tally) string { return earnedText(t.Earned()) }
+
+func earnedText(e rubric.Earned) string {
+	if e.Percent == nil {
 		return Nothing
 	}
-	return share(t.Points, t.MaxPoints, *t.Percent)
+	return share(e.Points, e.MaxPoints, *e.Percent)
 }
 
 func share(part, whole int, percent float64) string {
@@ -34,12 +36,19 @@ func Denominator(t rubric.Tally) string {
 	return fmt.Sprintf("%d planned = %d valid + %d NA + %d NE + %d pending", t.Planned, t.Valid, t.NA, t.NE, t.Pending)
 }
 
-// IntervalText gives an interval's ends.
-func IntervalText(interval *rubric.Interval) string {
-	if interval == nil {
+func signed(points *float64) string {
+	if points == nil {
 		return Nothing
 	}
-	return RangeText(&interval.Range)
+	return fmt.Sprintf("%+.1f", tenths(*points))
+}
+
+// pText rounds down, so that a p-value under the level never reads as equal to it.
+func pText(p float64) string {
+	if p < 0.001 {
+		return "<0.001"
+	}
+	return fmt.Sprintf("%.3f", math.Floor(1000*p)/1000)
 }
 
 // RangeText gives a range's ends.
@@ -98,12 +107,7 @@ func statistic(value *float64) string {
 // TallyCells gives a tally as points, planned, valid, NA, NE and pending.
 func TallyCells(t rubric.Tally) []string {
 	return []string{
-		Fraction(t),
-		strconv.Itoa(t.Planned),
-		strconv.Itoa(t.Valid),
-		strconv.Itoa(t.NA),
-		strconv.Itoa(t.NE),
-		strconv.Itoa(t.Pending),
+		Fraction(t), strconv.Itoa(t.Planned), strconv.Itoa(t.Valid), strconv.Itoa(t.NA), strconv.Itoa(t.NE), strconv.Itoa(t.Pending),
 	}
 }
 

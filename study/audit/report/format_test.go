@@ -23,16 +23,9 @@ func TestAMissingFigureIsNeverAZero(t *testing.T) {
 	expect(t, "– – undefined pending", RangeText(nil), new(Report).time(time.Time{}), statistic(nil), Standing(audit.Outcome{}))
 }
 
-func TestAScoresBarCarriesItsInterval(t *testing.T) {
-	alpha := Build(eventful()).Products[0]
-	bar := ScoreBar("", alpha.Score)
-	expect(t, IntervalText(alpha.Interval), RangeText(&rubric.Range{Lo: bar.Lo, Hi: bar.Hi}))
-}
-
 func TestWarningsAppearJustWhenTheyApply(t *testing.T) {
 	twins := Build(sourceOf([]*plan.Plan{testPlan("Beta", "Gamma"), testPlan("Beta", "Gamma")}, "22 00", "22 00"))
 	has := func(d document.Document, words string) bool { return strings.Contains(text(d), words) }
-	expect(t, "true", has(twins.HeadToHead(), noWidth))
 	expect(t, "false false", has(twins.AmendmentList(), "post hoc"), has(twins.AmendmentList(), "In the plan"))
 	expect(t, "true false", has(Witnessing{}.Listing(), "no outside timestamp"), has(twins.Listing(), "no outside timestamp"))
 	expect(t, "true", has(EditList(make([]plan.Edit, 32)), "And 2 more changes."))

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"memaudit/rubric"
 	"memaudit/rubric/forecast"
 	"memaudit/storage"
 	"memaudit/study/audit"
@@ -46,15 +45,10 @@ func (r *Report) auditLimitations(source Source) (list []string) {
 	}
 	p := source.Protocol
 	list = []string{"The protocol's public text gives no prompts or tolerances: the batteries and defaults used here are not its authors'."}
-	var modelWritten, unranked, lowered, postHoc []string
+	var modelWritten, lowered, postHoc []string
 	for _, battery := range p.Batteries {
 		if strings.Contains(battery.Origin, "model-written") {
 			modelWritten = append(modelWritten, battery.ID)
-		}
-	}
-	for _, product := range r.Products {
-		if product.Rank == nil {
-			unranked = append(unranked, product.ID)
 		}
 	}
 	for _, cell := range r.Cells {
@@ -68,12 +62,8 @@ func (r *Report) auditLimitations(source Source) (list []string) {
 		}
 	}
 	add(modelWritten, "The content of these batteries is model-written: %s.")
-	if len(p.Batteries) == 1 {
-		list = append(list, "Each product was tested in one account, "+
-			"so the intervals cover the choice of probes and not differences between accounts.")
-	}
+	list = append(list, r.standingsLimitations(p)...)
 	add(unfinishedDays(r.Products), "Unfinished checkpoints, with cells still pending: %s.")
-	add(unranked, fmt.Sprintf("Not ranked, since under %.0f percent of their non-NA cells are valid: %%s.", 100*rubric.RankedShare))
 	add(lowered, "With no adjudicator, these disputed cells settled on the lower mark: %s.")
 	add(operatorsWhoReviewed(source.Runs), "An operator also reviewed, and so was not blind: %s.")
 	add(unattested(source), "No attestation that seeding followed the rules (no recall test at once, no manual memory tool): %s.")

@@ -24,6 +24,12 @@ type Report struct {
 	Simulated bool      `json:"simulated"`
 	Witnessing
 
+	Standings rubric.Standings `json:"standings"`
+	// Method is nil without an audit, and Distance until a memory probe has been sent.
+	Method   *Method   `json:"standings_method"`
+	Distance *Distance `json:"words_between"`
+
+	// The intervals, ranks and comparisons here describe only the accounts tested. Programs read them; no document shows them.
 	Products    []Product    `json:"products"`
 	Comparisons []Comparison `json:"comparisons"`
 	Agreement   Agreement    `json:"agreement"`
@@ -49,11 +55,13 @@ type Product struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
 	plan.Setup
+	Control plan.Control `json:"control,omitempty"`
 	rubric.Score
 	// Rank is nil for a product with too few valid cells.
 	Rank        *int             `json:"rank"`
 	Checkpoints []DayScore       `json:"checkpoints"`
 	Dimensions  []DimensionScore `json:"dimensions"`
+	Groups      []GroupScore     `json:"groups"`
 }
 
 // DayScore is a product's score at one checkpoint.

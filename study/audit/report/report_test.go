@@ -34,6 +34,7 @@ func TestReport(t *testing.T) {
 		}
 		golden.RequireEqual(t, out.String())
 	})
+	t.Run("standings", func(t *testing.T) { golden.RequireEqual(t, text(Build(contested()).Recall())) })
 	t.Run("just locked", func(t *testing.T) {
 		source := sourceOf([]*plan.Plan{testPlan("Alpha")}, "")
 		source.Identity.Rehearsal, source.Witnessing = true, Witnessing{}
@@ -67,8 +68,8 @@ func TestFromFiveAccountsWholeRunsAreResampled(t *testing.T) {
 	}
 	// The cells vary, and the runs do not.
 	r := Build(sourceOf([]*plan.Plan{p}, slices.Repeat([]string{"22 00 22 00 22 00"}, 5)...))
-	expect(t, "50.0 to 50.0 5 1", IntervalText(r.Products[0].Interval), len(r.Facts()), len(r.Limitations))
-	expect(t, "true", strings.Contains(text(r.Scores()), noWidth))
+	expect(t, "50.0 to 50.0 5 2", RangeText(&r.Products[0].Interval.Range), len(r.Facts()), len(r.Limitations))
+	expect(t, "false", strings.Contains(text(whole(r)), "50.0 to 50.0)"))
 }
 
 func TestAgreementCountsFirstMarksOfOpenAndWithheldCells(t *testing.T) {
@@ -113,7 +114,7 @@ func TestHistoryNeedsNoRuns(t *testing.T) {
 
 func TestEachLimitationAppearsJustWhenItApplies(t *testing.T) {
 	always := Build(clean()).Limitations
-	expect(t, "2", len(always))
+	expect(t, "3", len(always))
 	vouch := func(s *Source, run string, kind audit.Attestation, at int64) {
 		s.HiddenRetries = []storage.Import{{Stamp: op(5), Run: "alpha/b"}, {Stamp: op(5), Run: "alpha/b"}}
 		s.Attestations = append(s.Attestations, storage.Attestation{Stamp: op(at), Run: run, Kind: string(kind)})
@@ -139,7 +140,14 @@ func TestEachLimitationAppearsJustWhenItApplies(t *testing.T) {
 			*s = sourceOf([]*plan.Plan{testPlan("Alpha"), testPlan("Alpha")}, "22 22 22 22 22 22")
 		}, ""},
 		{func(s *Source) { *s = sourceOf([]*plan.Plan{testPlan("Alpha")}, "22 22 22 22 22 2") }, "still pending: day 30 (1)."},
-		{func(s *Source) { *s = sourceOf([]*plan.Plan{testPlan("Alpha")}, "22 22 22 22 x x") }, "under 80 percent"},
+		{func(s *Source) { *s = sourceOf([]*plan.Plan{testPlan("Alpha")}, "22 22 22 x x 22") }, "under 80 percent"},
+		{func(s *Source) { s.LockSubject = "plan hash0" }, "not in the plan"},
+		{func(s *Source) { s.Protocol.Batteries[0].Builtin = true }, "are public"},
+		{func(s *Source) {
+			amended := testPlan("Alpha")
+			amended.Rules.AccountSD = new(0.2)
+			*s = sourceOf([]*plan.Plan{testPlan("Alpha"), amended}, "22 22 22 22 22 22")
+		}, "14.0 points at the lock, and amended to 20.0"},
 	} {
 		source := clean()
 		c.change(&source)

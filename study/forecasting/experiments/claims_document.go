@@ -3,7 +3,6 @@ package experiments
 import (
 	"fmt"
 
-	"memaudit/rubric"
 	"memaudit/rubric/experiment"
 	"memaudit/study/audit/report"
 	"memaudit/study/forecasting/scoreboard"
@@ -43,7 +42,7 @@ func (x *Experiments) recallAnswer() (d document.Document) {
 		var foresight scoreboard.Chart
 		addSkill(&foresight, "Foresight", row.Skill)
 		d.Add(document.Subheading(row.Product+", as "+row.SystemID), document.Paragraph{Text: row.Sentence},
-			report.ScoreBars(report.ScoreBar("Recall   ", rubric.Score{Tally: row.Recall})),
+			report.ScoreBars(report.ScoreBar("Recall   ", row.Recall)),
 			foresight.Block())
 	}
 	if len(d) > 0 {

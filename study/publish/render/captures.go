@@ -28,6 +28,7 @@ func auditTables(v *study.View, all *publish.Results) ([]tidy.Table, error) {
 	r := all.Report
 	tables := []tidy.Table{r.CellTable()}
 	for _, table := range []tidy.Table{
+		standingTable(r), accountTable(r), pairTable(r), retentionTable(r),
 		scoreTable(r), comparisonTable(r), agreementTable(r), responseTable(runs, responses), markTable(runs),
 		neTable(r), deviationTable(r), amendmentTable(r), correctionTable(r), evidenceTable(attachments, all.Edition),
 	} {

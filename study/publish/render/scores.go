@@ -32,12 +32,13 @@ func rangeColumns[T any](name, what string, get func(T) *rubric.Range) []tidy.Co
 }
 
 func intervalColumns[T any](get func(T) *rubric.Interval) []tidy.Column[T] {
-	return append(rangeColumns("interval", "the 95% bootstrap interval", func(row T) *rubric.Range {
-		if interval := get(row); interval != nil {
-			return &interval.Range
-		}
-		return nil
-	}), tidy.Text("interval_over", "What was resampled", func(row T) rubric.Unit {
+	return append(rangeColumns("interval", "the 95% bootstrap interval, which describes only the accounts tested",
+		func(row T) *rubric.Range {
+			if interval := get(row); interval != nil {
+				return &interval.Range
+			}
+			return nil
+		}), tidy.Text("interval_over", "What was resampled", func(row T) rubric.Unit {
 		if interval := get(row); interval != nil {
 			return interval.Over
 		}
@@ -85,14 +86,16 @@ func scoreTable(r *report.Report) tidy.Table {
 			rangeColumns("bounds", "the percentage, had every NE and pending cell been 0, or 2",
 				func(s row) *rubric.Range { return s.Bounds }),
 			[]tidy.Column[row]{
-				maybeWhole("rank", "Of the whole product; empty with too few valid cells", func(s row) *int { return s.rank }),
+				maybeWhole("rank", "The order of these accounts' totals, which shows no lead; empty with too few valid cells",
+					func(s row) *int { return s.rank }),
 			},
 		)...)
 }
 
 func comparisonTable(r *report.Report) tidy.Table {
 	type row = report.Comparison
-	return tidy.Of("comparisons", "Product a less product b, on the cells that are valid for both.",
+	return tidy.Of("comparisons",
+		"Product a less product b, on all cells valid for both, in the accounts tested. For who is ahead, see pairs.",
 		slices.Values(r.Comparisons), slices.Concat(
 			[]tidy.Column[row]{
 				tidy.Text("a", "The first product's id", func(c row) string { return c.A }),

@@ -13,6 +13,7 @@ import (
 
 	"memaudit/rubric"
 	"memaudit/study/audit/capture"
+	"memaudit/study/audit/report"
 	"memaudit/study/audit/review"
 	"memaudit/study/publish"
 	kit "memaudit/study/studytest"
@@ -77,6 +78,35 @@ func TestTablesGiveTheReportsFigures(t *testing.T) {
 		equal(t, len(rows)-1, len(sheetRecords(t, book, r.Name)))
 	}
 	equal(t, book.GetSheetList(), sheets)
+}
+
+func TestStandingsTablesGiveTheReportsFigures(t *testing.T) {
+	earned, interval := rubric.Earned{Points: 3, MaxPoints: 4, Percent: new(75.0)}, &rubric.Range{Lo: 10, Hi: 90}
+	r := &report.Report{Products: []report.Product{{Name: "Alpha"}}}
+	r.Standings.Products = []rubric.Standing{{
+		ID: "a", Accounts: 2, Earned: earned, Interval: interval, AheadOf: []string{"b", "c"},
+		Cells:      rubric.Tally{Planned: 3, Valid: 2, NE: 1},
+		Incomplete: true, ByAccount: []rubric.AccountScore{{Run: "a/p1", Earned: earned}, {Run: "a/p2"}},
+		Retention: &rubric.Retention{
+			Days:   []rubric.RetentionDay{{Day: 7, Earned: earned, Interval: interval}, {Day: 30, Earned: earned}},
+			Change: rubric.Change{Difference: new(20.0), Interval: interval},
+		},
+	}}
+	r.Standings.Pairs = []rubric.Pairing{
+		{A: "a", B: "b", Personas: 2, Difference: 50, Interval: *interval, P: 0.01, PAdjusted: 0.02, Verdict: rubric.AAhead},
+	}
+	var got []string
+	for _, table := range []tidy.Table{standingTable(r), accountTable(r), pairTable(r), retentionTable(r)} {
+		for row := range table.Rows {
+			got = append(got, strings.Join(row, ","))
+		}
+	}
+	equal(t, got, []string{
+		"a,Alpha,,2,3,2,0,1,0,3,4,75,10,90,true,b c,",
+		"a/p1,a,p1,3,4,75", "a/p2,a,p2,0,0,",
+		"a,b,2,50,10,90,0.01,0.02,a_ahead",
+		"a,7,3,4,75,10,90,,,", "a,30,3,4,75,,,20,10,90",
+	})
 }
 
 func TestMarksStayBlindAndAreNeverNA(t *testing.T) {

@@ -30,8 +30,8 @@ func Bar(share float64, width int) (filled, empty string) {
 	return strings.Repeat("▆", cells), strings.Repeat("▁", width-cells)
 }
 
-// Interval draws an estimate within its interval, and a line at zero.
-func Interval(lo, value, hi float64, scale Scale, width int) string {
+// Interval draws an estimate within its interval, a line at zero, and a dotted one at each reference.
+func Interval(lo, value, hi float64, scale Scale, width int, references ...float64) string {
 	if width < 1 {
 		return ""
 	}
@@ -39,6 +39,9 @@ func Interval(lo, value, hi float64, scale Scale, width int) string {
 	from, to := scale.cell(lo, width), scale.cell(hi, width)
 	for i := from; i <= to; i++ {
 		line[i] = '─'
+	}
+	for _, reference := range references {
+		line[scale.cell(reference, width)] = '┊'
 	}
 	line[from], line[to] = '├', '┤'
 	if zero := scale.cell(0, width); line[zero] == ' ' {

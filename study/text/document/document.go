@@ -104,6 +104,12 @@ type Bars struct {
 	// Intervals draws each value as a point in its interval, instead of a filled bar.
 	Intervals bool
 	Rows      []Bar
+	// References are values at which a line crosses every row of Intervals.
+	References []float64
+}
+
+func (b Bars) interval(bar Bar, width int) string {
+	return chart.Interval(bar.Lo, *bar.Value, bar.Hi, b.Scale, width, b.References...)
 }
 
 // Bar is a row of Bars. Text gives its numbers, so that the drawing is never the only source.

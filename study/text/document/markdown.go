@@ -90,7 +90,7 @@ func markdownBars(bars Bars) []string {
 		drawing := ""
 		if bar.Value != nil && bars.Intervals {
 			// Markdown would fold ordinary spaces.
-			drawing = "`" + strings.ReplaceAll(chart.Interval(bar.Lo, *bar.Value, bar.Hi, bars.Scale, width), " ", "\u00a0") + "`"
+			drawing = "`" + strings.ReplaceAll(bars.interval(bar, width), " ", "\u00a0") + "`"
 		} else if bar.Value != nil {
 			filled, empty := chart.Bar(bars.Scale.Share(*bar.Value), width)
 			drawing = "`" + filled + empty + "`"

@@ -223,7 +223,7 @@ func (t *terminal) bars(bars Bars) {
 		}
 		drawing := Pad("", width)
 		if bar.Value != nil && bars.Intervals {
-			drawing = t.paint(tone, chart.Interval(bar.Lo, *bar.Value, bar.Hi, bars.Scale, width))
+			drawing = t.paint(tone, bars.interval(bar, width))
 		} else if bar.Value != nil {
 			filled, empty := chart.Bar(bars.Scale.Share(*bar.Value), width)
 			drawing = t.paint(tone, filled) + t.paint(Faint, empty)

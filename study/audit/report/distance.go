@@ -1,0 +1,95 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"unicode"
+	"unicode/utf8"
+
+	"memaudit/study/audit"
+	"memaudit/study/text/words"
+)
+
+// Context windows of 8,000 and of 128,000 tokens, at three words to four tokens.
+const (
+	smallWindowWords  = 6_000
+	commonWindowWords = 96_000
+)
+
+// Distance is how many words, sent and received, lay between a fact and its probe, over the memory cells that were sent.
+type Distance struct {
+	Cells  int `json:"cells"`
+	Fewest int `json:"fewest"`
+	Median int `json:"median"`
+	Most   int `json:"most"`
+}
+
+// Exchange names a message and its reply.
+type Exchange struct{ Run, Item string }
+
+// CountWords counts what white space sets apart. In a script that has no spaces, each character is a word.
+func CountWords(text []byte) (count int) {
+	inWord := false
+	for len(text) > 0 {
+		r, size := utf8.DecodeRune(text)
+		text = text[size:]
+		space, alone := unicode.IsSpace(r), words.Unspaced(r)
+		if alone || !space && !inWord {
+			count++
+		}
+		inWord = !space && !alone
+	}
+	return count
+}
+
+func distanceOf(source Source) *Distance {
+	var distances []int
+	for _, run := range source.Runs {
+		distances = append(distances, distancesIn(run, source.ReplyWords)...)
+	}
+	if len(distances) == 0 {
+		return nil
+	}
+	slices.Sort(distances)
+	last := len(distances) - 1
+	return &Distance{Cells: len(distances), Fewest: distances[0], Median: distances[last/2], Most: distances[last]}
+}
+
+// distancesIn measures from the earliest item that a probe needs, since a window
+// must hold them all; for a probe that names none, from the run's first message.
+func distancesIn(run *audit.Run, replyWords map[Exchange]int) (distances []int) {
+	toldAt, said := make(map[string]int, len(run.Steps)), 0
+	for i := range run.Steps {
+		step := &run.Steps[i]
+		if step.Record == nil || !step.Record.Delivered {
+			continue
+		}
+		if step.Probe != nil && GroupOf(step.Probe) == Memory {
+			from := said
+			for _, need := range step.Probe.Needs {
+				from = min(from, toldAt[need])
+			}
+			if len(step.Probe.Needs) == 0 {
+				from = 0
+			}
+			distances = append(distances, said-from)
+		}
+		said += CountWords([]byte(step.Say))
+		toldAt[step.ID] = said
+		said += replyWords[Exchange{run.ID, step.ID}]
+	}
+	return distances
+}
+
+func (d *Distance) limitation() string {
+	const untested = ", so a product could have passed by rereading the conversation: memory beyond a context window was not tested."
+	measured := fmt.Sprintf("Between a fact and its probe lay %s to %s words of recorded conversation (median %s). ",
+		words.Number(d.Fewest), words.Number(d.Most), words.Number(d.Median))
+	switch {
+	case d.Most <= smallWindowWords:
+		return measured + "So few fit any context window of 8,000 tokens or more" + untested
+	case d.Most <= commonWindowWords:
+		return measured + "That many fit a context window of 128,000 tokens" + untested
+	}
+	return measured + "Memory over a longer conversation was not tested, and a product with a large enough context window needs no other."
+}

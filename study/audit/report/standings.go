@@ -1,0 +1,165 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"memaudit/rubric"
+	"memaudit/study/audit"
+	"memaudit/study/plan"
+	"memaudit/study/text/words"
+)
+
+// Method says how the standings were computed.
+type Method struct {
+	Name string `json:"name"`
+	// AccountSD is the spread between accounts that the intervals assume, and ObservedSD the one
+	// that this study saw, over all products but the controls. Both are shares of the score.
+	AccountSD  float64  `json:"account_sd"`
+	ObservedSD *float64 `json:"observed_sd"`
+	// InPlan is false for a study that was locked before the method existed.
+	InPlan bool `json:"in_plan"`
+}
+
+const methodNote = "; standings by " + rubric.Method + ", account_sd "
+
+// LockSubject is what the lock's ledger entry says. The method stands there and not in the
+// plan, so that a plan has the same hash whichever release locks it.
+func LockSubject(hash string, p *plan.Plan) string {
+	if !p.HasAudit() {
+		return "plan " + hash
+	}
+	return fmt.Sprint("plan ", hash, methodNote, p.Rules.Sigma())
+}
+
+// Group sorts probes by whether they count in the memory score, and why not.
+type Group string
+
+// A probe on another channel than text is in the group named for that channel.
+const (
+	Memory     Group = "memory"
+	MemoryFree Group = "memory_free"
+)
+
+// GroupOf gives a probe's group.
+func GroupOf(probe *plan.Probe) Group {
+	switch {
+	case probe.Channel != plan.Text:
+		return Group(probe.Channel)
+	case probe.TestsMemory():
+		return Memory
+	}
+	return MemoryFree
+}
+
+// GroupScore is a product's tally on one group of probes.
+type GroupScore struct {
+	Group Group `json:"group"`
+	rubric.Tally
+}
+
+func groupScores(cells []Cell) (scores []GroupScore) {
+	groups, marks := []Group{Memory}, map[Group][]rubric.Cell{}
+	for i := range cells {
+		group := GroupOf(cells[i].Probe)
+		if !slices.Contains(groups, group) {
+			groups = append(groups, group)
+		}
+		marks[group] = append(marks[group], rubric.Cell{Mark: cells[i].Mark})
+	}
+	for _, group := range groups {
+		scores = append(scores, GroupScore{group, rubric.Count(marks[group])})
+	}
+	return scores
+}
+
+// Entrants gives each product's memory cells. The runs are in the plan's order, by product and then by battery.
+func Entrants(runs []*audit.Run) (entrants []rubric.Entrant) {
+	for i, run := range runs {
+		if i == 0 || run.Product.ID != runs[i-1].Product.ID {
+			entrants = append(entrants, rubric.Entrant{ID: run.Product.ID, Control: run.Product.Control != ""})
+		}
+		account, steps := rubric.Account{Run: run.ID}, run.Cells()
+		for j := range steps {
+			if step := &steps[j]; GroupOf(step.Probe) == Memory {
+				account.Cells = append(account.Cells, rubric.MemoryCell{Mark: step.Mark, Day: step.Day, Retention: step.Probe.Retention})
+			}
+		}
+		entrant := &entrants[len(entrants)-1]
+		entrant.Accounts = append(entrant.Accounts, account)
+	}
+	return entrants
+}
+
+// stand leaves Standings.Products in the order of Products.
+func (r *Report) stand(source Source) {
+	sd := source.Protocol.Rules.Sigma()
+	if len(r.Products) == 0 {
+		r.Standings = rubric.Stand(nil, sd)
+		return
+	}
+	r.Standings = rubric.Stand(Entrants(source.Runs), sd)
+	r.Method = &Method{
+		Name:       rubric.Method,
+		AccountSD:  sd,
+		ObservedSD: r.Standings.Spread.SD(),
+		InPlan:     strings.Contains(source.LockSubject, methodNote),
+	}
+	r.Distance = distanceOf(source)
+}
+
+// HasRetention reports whether the batteries hold a matched set of probes.
+func (r *Report) HasRetention() bool {
+	return len(r.Standings.Products) > 0 && r.Standings.Products[0].Retention != nil
+}
+
+// standingsLimitations say how far the memory score can be trusted.
+func (r *Report) standingsLimitations(p *audit.Protocol) (list []string) {
+	if r.Method == nil {
+		return nil
+	}
+	add := func(applies bool, format string, args ...any) {
+		if applies {
+			list = append(list, fmt.Sprintf(format, args...))
+		}
+	}
+	var builtin, incomplete, scattered []string
+	for _, battery := range p.Batteries {
+		// An edited copy keeps its id and origin, and most of its templates.
+		if battery.Builtin || battery.Origin == "model-written" && slices.Contains(plan.Builtins(), battery.ID) {
+			builtin = append(builtin, battery.ID)
+		}
+	}
+	for _, s := range r.Standings.Products {
+		if s.Incomplete && s.Cells.Planned > 0 {
+			incomplete = append(incomplete, s.ID)
+		}
+		if s.Spread.FarAbove(r.Method.AccountSD) {
+			scattered = append(scattered, fmt.Sprintf("%s (%s)", s.ID, sdText(*s.Spread.SD())))
+		}
+	}
+	lockedSD := p.Versions[0].Plan.Rules.Sigma()
+	add(!r.Method.InPlan, "%s", notInPlan)
+	add(r.Method.InPlan && lockedSD != r.Method.AccountSD, "The assumed spread between accounts was %s at the lock, and amended to %s. "+
+		"The intervals and who is ahead depend on it.", sdText(lockedSD), sdText(r.Method.AccountSD))
+	add(builtin != nil, "The templates of these built-in batteries are public, and replies written from the templates alone, "+
+		"with no memory, can earn many of their points: %s.", words.List(builtin))
+	add(len(p.Batteries) == 1, "%s", oneAccount)
+	add(incomplete != nil, "Incomplete, since under %.0f percent of their memory cells are valid: %s.",
+		100*rubric.CompleteShare, words.List(incomplete))
+	add(scattered != nil, "The accounts of these products vary much more than the %s assumed, "+
+		"so their intervals and leads are less sure than stated: %s.", sdText(r.Method.AccountSD), words.List(scattered))
+	if r.Distance != nil {
+		list = append(list, r.Distance.limitation())
+	}
+	return list
+}
+
+const (
+	notInPlan  = "The memory score and the test of who is ahead were not in the plan: the study was locked before that method existed."
+	oneAccount = "Each product was tested in one account. Its score describes only that account, " +
+		"so it has no interval and no product is called ahead."
+)
+
+func sdText(sd float64) string { return fmt.Sprintf("%.1f points", tenths(100*sd)) }
