@@ -1,8 +1,8 @@
 package rubric
 
-// RankedShare is the share of a product's non-NA cells that must be valid
-// before it is ranked: below it, the missing cells could decide the order.
-const RankedShare = 0.8
+// CompleteShare is the share of a product's non-NA cells that must be valid.
+// Below it the product is incomplete: the missing cells could decide too much.
+const CompleteShare = 0.8
 
 // Cell is the settled mark of one probe in one run; an empty Mark is pending.
 type Cell struct {
@@ -64,7 +64,7 @@ func Count(cells []Cell) Tally {
 
 // Rankable reports whether enough cells are valid to rank the score.
 func (t Tally) Rankable() bool {
-	return t.Valid > 0 && float64(t.Valid)/float64(t.Planned-t.NA) >= RankedShare
+	return t.Valid > 0 && float64(t.Valid)/float64(t.Planned-t.NA) >= CompleteShare
 }
 
 // ScoreOf tallies cells and adds the interval and bounds.

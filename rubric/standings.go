@@ -5,9 +5,6 @@ import (
 	"slices"
 )
 
-// CompleteShare is the share of a product's memory cells that must be valid, or it is labelled incomplete.
-const CompleteShare = 0.8
-
 // Entrant is a product's memory cells. All entrants hold the same personas and probes in the same order.
 type Entrant struct {
 	ID string
@@ -114,7 +111,7 @@ func standingOf(entrant Entrant, sd float64) Standing {
 		Earned:     whole.Earned(),
 		Interval:   ScoreInterval(sums, sd),
 		ByAccount:  make([]AccountScore, len(accounts)),
-		Incomplete: whole.Valid == 0 || float64(whole.Valid)/float64(whole.Planned) < CompleteShare,
+		Incomplete: !whole.Rankable(),
 		AheadOf:    []string{},
 		Retention:  retentionOf(entrant, sd),
 		Cells:      whole,

@@ -114,7 +114,7 @@ func TestCellsThatARivalLacksDoNotPutItAhead(t *testing.T) {
 }
 
 func TestIncompleteIsUnderFourFifthsValid(t *testing.T) {
-	for marks, want := range map[string]bool{"2222E": false, "222E": true, "222-": true, "222A": true, "": true} {
+	for marks, want := range map[string]bool{"2222E": false, "222E": true, "222-": true, "222A": false, "": true} {
 		shows(t, fmt.Sprint(marks, want), "%s%v", marks, stand(entrant("a", marks)).Products[0].Incomplete)
 	}
 }

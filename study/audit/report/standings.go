@@ -146,7 +146,7 @@ func (r *Report) standingsLimitations(p *audit.Protocol) (list []string) {
 	add(builtin != nil, "The templates of these built-in batteries are public, and replies written from the templates alone, "+
 		"with no memory, can earn many of their points: %s.", words.List(builtin))
 	add(len(p.Batteries) == 1, "%s", oneAccount)
-	add(incomplete != nil, "Incomplete, since under %.0f percent of their memory cells are valid: %s.",
+	add(incomplete != nil, "Incomplete, since under %.0f percent of their non-NA memory cells are valid: %s.",
 		100*rubric.CompleteShare, words.List(incomplete))
 	add(scattered != nil, "The accounts of these products vary much more than the %s assumed, "+
 		"so their intervals and leads are less sure than stated: %s.", sdText(r.Method.AccountSD), words.List(scattered))

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"memaudit/study/plan"
+	"memaudit/study/text/document"
 )
 
 // drawnPlan has several personas, whose first and fifth probes are a matched set and whose fourth needs no memory.
@@ -71,8 +72,9 @@ func TestFindingsNameTheLeaderAndSpareTheControl(t *testing.T) {
 }
 
 func TestALeadThatMissingCellsCouldUndoIsNotClaimed(t *testing.T) {
-	shown := prose(Build(played(drawnPlan(4, "Beta", "Gamma"), "22 22 x 22 x", "00 11 22 22 22")))
-	expect(t, "true false", strings.Contains(shown, "missing cells could"), strings.Contains(shown, "is ahead of"))
+	table := Build(played(drawnPlan(4, "Beta", "Gamma"), "22 22 x 22 x", "00 11 22 22 22")).pairs()[1].(*document.Table)
+	expect(t, "Beta and Gamma cannot be told apart by this study: missing cells could undo the gap +75.0",
+		table.Rows[0][0], table.Rows[0][1])
 	expect(t, "true", strings.Contains(prose(Build(played(drawnPlan(2, "Beta", "Gamma"), "22", ""))), "valid for both: 1 pair."))
 }
 

@@ -45,7 +45,7 @@ func standingTable(r *report.Report) tidy.Table {
 			earnedColumns(func(s row) rubric.Earned { return s.Earned }),
 			rangeColumns("interval", accountInterval, func(s row) *rubric.Range { return s.Interval }),
 			[]tidy.Column[row]{
-				tidy.Flag("incomplete", "Whether under 80% of its memory cells are valid", func(s row) bool { return s.Incomplete }),
+				tidy.Flag("incomplete", "Whether under 80% of its non-NA memory cells are valid", func(s row) bool { return s.Incomplete }),
 				tidy.Text("ahead_of", "The products that it is ahead of, separated by spaces",
 					func(s row) string { return strings.Join(s.AheadOf, " ") }),
 				tidy.Real("observed_sd", "The standard deviation of its accounts' scores, from 0 to 1",
