@@ -30,7 +30,7 @@ func TestThePageKeepsTextAsTextAndStandsAlone(t *testing.T) {
 		t.Errorf("the page holds %q", live)
 	}
 	for _, want := range []string{
-		"&lt;img src=", "␛[2J", "(rehearsal)</title>", "6/12 50.0%, 6 of 6 cells", "4/8 50.0%, 4 of 6 cells", "A reply to pet",
+		"&lt;img src=", "␛[2J", "(rehearsal)</title>", ">4/8 50.0%</span>", ">3/6 50.0%</span>", "A reply to pet",
 	} {
 		if !strings.Contains(page, want) {
 			t.Errorf("the page lacks %q", want)
