@@ -87,10 +87,10 @@ func personasForm(e env, step string, next effect) effect {
 	})
 }
 
-// setPersonas keeps the drawn batteries that stay, with any key that was amended. Completing the plan draws the rest.
+// setPersonas keeps the drawn batteries, with any key that was amended. Completing the plan fits them to the new numbers.
 func setPersonas(p *plan.Plan, personas, filler int, chosen []plan.Battery) {
-	drawn := slices.DeleteFunc(p.Batteries, func(b plan.Battery) bool { return !b.Drawn || filler != p.Filler })
-	p.Personas, p.Filler, p.Batteries = personas, filler, slices.Concat(chosen, drawn[:min(len(drawn), personas)])
+	drawn := slices.DeleteFunc(p.Batteries, func(b plan.Battery) bool { return !b.Drawn })
+	p.Personas, p.Filler, p.Batteries = personas, filler, slices.Concat(drawn, chosen)
 }
 
 // accountsField offers each number of drawn personas with what it can show and what it costs.
