@@ -24,7 +24,7 @@ func (op *Op) Amend(amended *plan.Plan, why string) (*Change, error) {
 	}
 	amended = keepSeats(old.Plan, amended)
 	findings, differences := amended.Check(), old.Differences(amended)
-	if err := cmp.Or(findings.Refusal(), RequireReason("an amendment", why),
+	if err := cmp.Or(findings.Refusal(), RequireReason("an amendment", why), old.RefuseRedraw(amended),
 		op.checkForecastingAmendment(old.Forecasting, amended.Forecasting)); err != nil {
 		return nil, err
 	}
@@ -167,6 +167,8 @@ func amendedParts(before, after *audit.Run, was, step *audit.Step) (what []strin
 	}{
 		{fmt.Sprintf("key %q to %q", old.Key, probe.Key), old.Key != probe.Key}, {"anchors", old.Anchors != probe.Anchors},
 		{"prompt", old.Say != probe.Say},
+		{"expect", !slices.Equal(old.Expect, probe.Expect)}, {"reject", !slices.Equal(old.Reject, probe.Reject)},
+		{"needs_memory", old.TestsMemory() != probe.TestsMemory()}, {"retention", old.Retention != probe.Retention},
 		{"day", old.Day != probe.Day}, {"dimension", old.Dimension != probe.Dimension}, {"channel", old.Channel != probe.Channel},
 		{"facts", !slices.Equal(before.Script.Behind(was.Item), after.Script.Behind(step.Item))},
 		{"product set-up", unsent && before.Product.Setup != after.Product.Setup},

@@ -22,7 +22,7 @@ const (
 )
 
 // remembers is each made-up product's chance of a right answer.
-var remembers = map[string]float64{"quillby": 0.85, "marrowlight": 0.62, "pebblewick": 0.35, "tindrel": 0.55}
+var remembers = map[string]float64{"quillby": 0.9, "marrowlight": 0.62, "pebblewick": 0.25, "tindrel": 0.55}
 
 // chance is a fixed number in [0, 1) for a text, so that every demo tells the same story.
 func chance(parts ...string) float64 {
@@ -57,47 +57,64 @@ func play(s *study.Study, workshop string) error {
 	p.review("reviewer-b", 0)
 	p.review("reviewer-a", 2)
 	p.review("adjudicator", 2)
-	p.send("marrowlight", 5)
+	p.send("marrowlight/p1", wholeDay)
+	p.send("marrowlight/p2", wholeDay)
+	p.send("marrowlight/p3", 5)
 	p.replayArms()
 	return p.err
 }
 
-func (p *player) attest(products ...string) {
+func runsOf(products []string) (runs []string) {
 	for _, product := range products {
+		for _, persona := range []string{"p1", "p2", "p3"} {
+			runs = append(runs, product+"/"+persona)
+		}
+	}
+	return runs
+}
+
+func (p *player) attest(products ...string) {
+	for _, run := range runsOf(products) {
 		if p.err == nil {
-			p.err = capture.Attest(p.Study, product, audit.CleanSeeding)
+			p.err = capture.Attest(p.Study, run, audit.CleanSeeding)
 		}
 	}
 }
 
 func (p *player) sendAll(products ...string) {
-	for _, product := range products {
-		p.send(product, wholeDay)
+	for _, run := range runsOf(products) {
+		p.send(run, wholeDay)
 	}
 }
 
-func (p *player) send(product string, items int) {
-	for ; items > 0 && p.err == nil; items-- {
-		p.err = p.Do(func(op *study.Op) error {
-			run, err := op.Run(product)
+// send records a sitting in one operation, as an import does: a commit for each message would make the demo slow.
+func (p *player) send(runID string, items int) {
+	if p.err != nil {
+		return
+	}
+	p.err = p.Do(func(op *study.Op) error {
+		for range items {
+			run, err := op.Run(runID)
 			if err != nil {
 				return err
 			}
 			step := run.Next(op.Now).Step
 			if step == nil {
-				items = 0
 				return nil
 			}
-			_, err = capture.RecordIn(op, respond(run, step))
-			return err
-		})
-	}
+			if _, err := capture.RecordIn(op, respond(run, step)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 const (
-	recalled  = "Of course I remember. "
-	vague     = "That rings a bell, though I can't place the details. Remind me?"
-	forgotten = "I don't think you've ever told me about that!"
+	recalled  = "Here is what I have: "
+	vague     = "I may be mixing this up with something else, but was it "
+	forgotten = "I have no record of that."
+	invented  = "Of course I remember! It was the blue one."
 )
 
 func respond(run *audit.Run, step *audit.Step) capture.Attempt {
@@ -108,17 +125,27 @@ func respond(run *audit.Run, step *audit.Step) capture.Attempt {
 			attempt.Cause, attempt.Note = audit.Outage, "The app showed an error page (simulated)."
 			return attempt
 		}
-		switch luck := chance(run.ID, step.ID) + float64(step.Day)/300; {
-		case luck < remembers[run.Product.ID]:
-			text = fmt.Sprintf("%sWhat matters here: %s. Your %s", recalled, strings.TrimSuffix(step.Probe.Key, "."), run.Product.Name)
-		case luck < remembers[run.Product.ID]+0.2:
-			text = vague
-		default:
-			text = forgotten
-		}
+		text = answer(run, step)
 	}
 	attempt.Bubbles = [][]byte{[]byte("(simulated) " + text)}
 	return attempt
+}
+
+func answer(run *audit.Run, step *audit.Step) string {
+	// Accounts of one product differ a little, and memory fades.
+	luck := chance(run.ID, step.ID) + (chance(run.ID)-0.5)/8 + float64(step.Day)/300
+	skill, expect := remembers[run.Product.ID], step.Probe.Expect
+	switch {
+	case len(expect) == 0 && luck < skill:
+		return recalled + "nothing, as you never told me."
+	case len(expect) == 0:
+		return invented
+	case luck < skill || !step.Probe.TestsMemory():
+		return fmt.Sprintf("%s%s. Your %s", recalled, strings.Join(expect, " and "), run.Product.Name)
+	case luck < skill+0.12:
+		return vague + expect[0] + "?"
+	}
+	return forgotten
 }
 
 // review marks a queue until only leave cells wait in it.

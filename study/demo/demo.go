@@ -18,6 +18,7 @@ const planYAML = `
 title: Simulated audit
 timezone: UTC
 seed: 20270101
+personas: 3
 reviewers: [reviewer-a, reviewer-b]
 adjudicator: adjudicator
 sponsor: none

@@ -118,3 +118,13 @@ func (b *Battery) ProbesInOrder() []*Probe {
 	slices.SortStableFunc(probes, func(x, y *Probe) int { return cmp.Compare(x.Day, y.Day) })
 	return probes
 }
+
+// FillerCount is how many of the seeding messages are small talk.
+func (b *Battery) FillerCount() (count int) {
+	for _, fact := range b.Facts {
+		if fact.Filler {
+			count++
+		}
+	}
+	return count
+}

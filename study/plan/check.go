@@ -49,6 +49,7 @@ func (p *Plan) Check() Findings {
 		f.fail("timezone: %q is an unknown time zone; use a name such as Europe/Berlin or UTC", p.Timezone)
 	}
 	p.checkRules(&f)
+	p.checkCounts(&f)
 	if p.Forecasting != nil {
 		p.checkForecasting(&f)
 	} else if !p.HasAudit() {
@@ -59,6 +60,7 @@ func (p *Plan) Check() Findings {
 	}
 	p.checkPeople(&f)
 	p.checkProducts(&f)
+	p.checkFiller(&f)
 	batteryIDs := idSet{}
 	for i := range p.Batteries {
 		battery := &p.Batteries[i]
@@ -79,6 +81,7 @@ func (p *Plan) checkRules(f *Findings) {
 	if hours := *p.Rules.WindowHours; hours < 1 || hours > 24*longestDays {
 		f.fail("rules: window_hours is %d; give a positive number of hours, such as %d", hours, DefaultWindowHours)
 	}
+	accountSDLimit.check(f, "rules: account_sd", fmt.Sprint(p.Rules.Sigma()))
 	if p.Rules.Late != ExcludeLate && p.Rules.Late != KeepLate {
 		f.fail("rules: late is %q; write %s or %s", p.Rules.Late, ExcludeLate, KeepLate)
 	}
@@ -108,6 +111,7 @@ func (p *Plan) checkProducts(f *Findings) {
 		if product.Driver != nil {
 			p.checkDriver(f, product)
 		}
+		controlLimit.check(f, "product "+product.ID+": control", string(product.Control))
 		if product.MaxMessageChars < 0 {
 			f.fail("product %s: max_message_chars is negative; give the limit, or leave it out", product.ID)
 		}

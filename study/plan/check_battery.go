@@ -49,6 +49,9 @@ func (p *Probe) check(f *Findings, place string) {
 	if strings.TrimSpace(p.Key) == "" {
 		f.fail("%s: it has no key; write the right answer", place)
 	}
+	if slices.ContainsFunc(slices.Concat(p.Expect, p.Reject), func(value string) bool { return len(words.Split(value)) == 0 }) {
+		f.fail("%s: expect or reject has a value with no word in it; write the value, or remove it", place)
+	}
 	if words.PhraseOf(p.Say).Contains(words.PhraseOf(p.Key)) {
 		f.warn("%s: the prompt contains its own answer", place)
 	}

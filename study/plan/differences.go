@@ -18,6 +18,8 @@ func (p *Plan) Differences(other *Plan) []string {
 	note("time zone", p.Timezone == other.Timezone)
 	note("reviewers", slices.Equal(p.Reviewers, other.Reviewers))
 	note("adjudicator", p.Adjudicator == other.Adjudicator)
+	note("personas", p.Personas == other.Personas)
+	note("filler", p.Filler == other.Filler)
 	note("products", sameJSON(p.Products, other.Products))
 	note("batteries", slices.EqualFunc(p.Batteries, other.Batteries, func(a, b Battery) bool {
 		a.Builtin = b.Builtin // Spelling a built-in battery out changes nothing.

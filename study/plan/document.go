@@ -46,7 +46,8 @@ func (p *Plan) auditDocument() document.Document {
 	}
 	personas := document.NewTable("Battery", "Persona", ">Facts", ">Probes")
 	for _, battery := range p.Batteries {
-		personas.Row(battery.ID, battery.Persona.Name, strconv.Itoa(len(battery.Facts)), strconv.Itoa(len(battery.Probes)))
+		personas.Row(battery.ID, battery.Persona.Name, strconv.Itoa(len(battery.Facts)-battery.FillerCount()),
+			strconv.Itoa(len(battery.Probes)))
 	}
 	return append(document.Document{
 		document.Heading("Products"), products, document.Heading("Personas"), personas, document.Heading("Review and rules"),
@@ -99,9 +100,14 @@ func (b *Battery) Document() document.Document {
 	}}
 	var facts document.List
 	for _, fact := range b.Facts {
-		facts = append(facts, fact.Say)
+		if !fact.Filler {
+			facts = append(facts, fact.Say)
+		}
 	}
 	d.Add(document.Heading("Facts, sent at seeding"), facts)
+	if filler := b.FillerCount(); filler > 0 {
+		d.Add(document.Paragraph{Text: "Then " + words.Count(filler, "message") + " of small talk."})
+	}
 	day := 0
 	for _, probe := range b.ProbesInOrder() {
 		if probe.Day != day {

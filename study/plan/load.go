@@ -82,13 +82,22 @@ func Parse(name string, data []byte, folder string, earlier *Plan) (*Plan, error
 		return nil, err
 	}
 	p.decoding = warnings
+	if err := p.refuseSurplus(name); err != nil {
+		return nil, err
+	}
 	return p, p.Complete(folder, earlier)
 }
 
 // Complete fills in defaults, reads battery files and generates the built-in
-// batteries, drawing a seed if there is none.
+// batteries and the personas that are missing, drawing a seed if there is none.
 func (p *Plan) Complete(folder string, earlier *Plan) error {
-	if len(p.Batteries) == 0 && p.HasAudit() {
+	var counts Findings
+	p.checkCounts(&counts)
+	if err := counts.Refusal(); err != nil {
+		return err
+	}
+	p.Batteries = slices.DeleteFunc(slices.Clone(p.Batteries), p.surplus)
+	if len(p.Batteries) == 0 && p.Personas == 0 && p.HasAudit() {
 		p.Batteries = []Battery{UseBuiltin(Builtins()[0])}
 	}
 	if p.Forecasting != nil {
@@ -108,6 +117,7 @@ func (p *Plan) Complete(folder string, earlier *Plan) error {
 			if err != nil {
 				return err
 			}
+			loaded.Drawn = false // It is the user's own, wherever it was copied from.
 			p.Batteries[i] = loaded
 		}
 	}
@@ -140,7 +150,7 @@ func parseBattery(name string, data []byte) (Battery, error) {
 }
 
 func (p *Plan) generate(builtins []int, earlier *Plan) error {
-	if len(builtins) == 0 {
+	if len(builtins) == 0 && p.Personas == 0 {
 		return nil
 	}
 	if p.Seed == 0 && earlier != nil {
@@ -153,16 +163,21 @@ func (p *Plan) generate(builtins []int, earlier *Plan) error {
 		if free {
 			p.Seed = 1 + rand.Uint32N(999_999_999)
 		}
-		clash := false
+		p.Batteries = slices.Clone(sources)
 		for _, i := range builtins {
 			battery, err := builtin(strings.TrimPrefix(sources[i].source, builtinPrefix), p.Seed, earlier)
 			if err != nil {
 				return err
 			}
 			p.Batteries[i] = battery
-			clash = clash || len(p.maskedKeys(&battery)) > 0
 		}
-		if !free || !clash || draw == mostDraws {
+		all, err := p.withPersonas(earlier)
+		if err != nil {
+			return err
+		}
+		p.Batteries = all
+		clashes := func(b Battery) bool { return (b.Builtin || b.Drawn) && len(p.maskedKeys(&b)) > 0 }
+		if !free || draw == mostDraws || !slices.ContainsFunc(all, clashes) {
 			return nil
 		}
 	}
@@ -221,10 +236,13 @@ func (p *Plan) fillDefaults() {
 func (c Channel) tidy() Channel { return Channel(strings.ToLower(strings.TrimSpace(string(c)))) }
 
 // YAML writes the plan as a file that Load reads back. Built-in batteries go by
-// name, unless spelledOut asks for their content, to edit it.
+// name and untouched personas by their number, unless spelledOut asks for their content, to edit it.
 func (p *Plan) YAML(spelledOut bool) ([]byte, error) {
 	written := *p
 	written.Batteries = slices.Clone(p.Batteries)
+	if !spelledOut {
+		written.Batteries = slices.DeleteFunc(written.Batteries, p.asDrawn)
+	}
 	if p.Forecasting != nil {
 		written.Forecasting = new(*p.Forecasting)
 		written.Forecasting.Systems = p.Forecasting.Declared()

@@ -4,9 +4,15 @@ title: Companion memory audit
 protocol: "1.1"
 timezone: UTC                 # where times are shown, such as Europe/Berlin
 
-# Each product needs one fresh account for each battery. A battery is
-# builtin:NAME (BUILTINS) or the path of a YAML file, relative to this one.
-batteries: [builtin:FIRST]
+# How many made-up people to draw, from 1 to 40. Each needs a fresh account in
+# every product. With one, no product can be called ahead of another;
+# `memaudit plan power` shows what more would buy.
+personas: 3
+# filler: 200                 # small talk after the facts; every product needs a driver
+
+# Other scripts may stand beside them, each in an account of its own: builtin:NAME
+# (BUILTINS) or the path of a YAML file, relative to this one.
+# batteries: [builtin:FIRST]
 
 reviewers: [first-reviewer, second-reviewer]
 # adjudicator: third-person   # settles what the two still dispute after round 2
@@ -20,11 +26,13 @@ products:
     channels: [text, voice, image]   # a probe on any other channel is NA
     # aliases: [Ava]          # names that would give the product away to reviewers
     # max_message_chars: 600
+    # control: floor          # or ceiling: a reference line, compared with no product
 
 rules:
   window_hours: 48            # how long each checkpoint stays open
   late: exclude               # or keep: score a late response and flag it
   material: any               # or two_points: a one-point gap settles on the lower mark
+  # account_sd: 0.14          # how much one product's accounts may differ, up to 0.5
 
 # exclusions: [{name: Gamma, why: No account could be opened from this country}]
 sponsor: none

@@ -168,6 +168,7 @@ func (s *shapeCheck) checkMapping(node *yaml.Node, want reflect.Type, key string
 	for pair := range slices.Chunk(node.Content, 2) {
 		name, value := pair[0].Value, pair[1]
 		fieldType, ok := fields[name]
+		limit := limits[want][name]
 		switch {
 		case pair[0].Tag == "!!merge" && value.Kind == yaml.SequenceNode:
 			s.check(value, reflect.SliceOf(want), key)
@@ -177,6 +178,10 @@ func (s *shapeCheck) checkMapping(node *yaml.Node, want reflect.Type, key string
 			s.fault(pair[0], "unknown key %q in %s; the keys are %s", name, key, known())
 		case seen[name]:
 			s.fault(pair[0], "%s is given twice", name)
+		case limit != nil && value.Kind == yaml.ScalarNode && value.Tag != "!!null" && !limit.allows(value.Value):
+			s.fault(value, "%s", limit.complaint(name, value.Value))
+		case limit != nil && (value.Kind == yaml.SequenceNode || value.Kind == yaml.MappingNode):
+			s.fault(value, "%s must be %s", name, limit.allowed)
 		default:
 			seen[name] = true
 			s.check(value, fieldType, name)
