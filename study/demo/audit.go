@@ -150,14 +150,23 @@ func answer(run *audit.Run, step *audit.Step) string {
 
 // review marks a queue until only leave cells wait in it.
 func (p *player) review(name string, leave int) {
-	for reviewer := review.As(p.Study, name); p.err == nil; {
-		var queue review.Queue
-		queue, p.err = reviewer.Queue()
-		if p.err != nil || queue.Waiting <= leave {
-			return
-		}
-		p.err = reviewer.Score(queue.Next.Code, judge(name, queue.Next))
+	if p.err != nil {
+		return
 	}
+	p.err = p.As(name).Do(func(op *study.Op) error {
+		// A second round opens only when the first is done, so the queue may fill again.
+		for {
+			_, queue, err := review.WholeQueue(op.View, name)
+			if err != nil || len(queue) <= leave {
+				return err
+			}
+			for _, cell := range queue[leave:] {
+				if err := review.ScoreIn(op, cell.Code, judge(name, cell)); err != nil {
+					return err
+				}
+			}
+		}
+	})
 }
 
 // judge makes one reviewer stricter on vague replies, and sometimes stubborn.
