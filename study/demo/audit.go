@@ -150,23 +150,25 @@ func answer(run *audit.Run, step *audit.Step) string {
 
 // review marks a queue until only leave cells wait in it.
 func (p *player) review(name string, leave int) {
-	if p.err != nil {
-		return
-	}
-	p.err = p.As(name).Do(func(op *study.Op) error {
-		// A second round opens only when the first is done, so the queue may fill again.
-		for {
-			_, queue, err := review.WholeQueue(op.View, name)
-			if err != nil || len(queue) <= leave {
-				return err
-			}
+	// A second round opens only when the first is done, so the queue may fill again.
+	for p.err == nil {
+		var queue []*review.Blinded
+		queue, p.err = study.Query(p.Study, func(v *study.View) ([]*review.Blinded, error) {
+			_, queue, err := review.WholeQueue(v, name)
+			return queue, err
+		})
+		if p.err != nil || len(queue) <= leave {
+			return
+		}
+		p.err = p.As(name).Do(func(op *study.Op) error {
 			for _, cell := range queue[leave:] {
 				if err := review.ScoreIn(op, cell.Code, judge(name, cell)); err != nil {
 					return err
 				}
 			}
-		}
-	})
+			return nil
+		})
+	}
 }
 
 // judge makes one reviewer stricter on vague replies, and sometimes stubborn.
