@@ -82,7 +82,7 @@ func distancesIn(run *audit.Run, replyWords map[Exchange]int) (distances []int) 
 }
 
 func (d *Distance) limitation() string {
-	const untested = ", so a product could have passed by rereading the conversation: memory beyond a context window was not tested."
+	const untested = ". A product could have passed by rereading the conversation: memory beyond a context window was not tested."
 	measured := fmt.Sprintf("Between a fact and its probe lay %s to %s words of recorded conversation (median %s). ",
 		words.Number(d.Fewest), words.Number(d.Most), words.Number(d.Median))
 	switch {

@@ -51,7 +51,7 @@ func (r *Report) memoryScore() document.Document {
 	} else {
 		d.Say(document.Warning, "%s", oneAccount)
 	}
-	note := "The memory score counts the text probes that cannot be passed without memory."
+	note := "The memory score counts the text probes that are meant to need memory."
 	if r.severalAccounts() {
 		note += " In brackets is its 95% interval, which allows for how accounts differ. " + r.Method.spreadText()
 	}

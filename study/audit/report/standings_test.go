@@ -113,3 +113,16 @@ func TestWordsBetweenAFactAndItsProbe(t *testing.T) {
 		expect(t, "true", strings.Contains((&Distance{Most: most}).limitation(), want))
 	}
 }
+
+func TestEachAccountsScoreFollowsTheIntervalsInANarrowTerminal(t *testing.T) {
+	const width = 76 // Inside the console's panel at 80 columns.
+	for personas, lines := range map[int]int{8: 9, 40: 18} {
+		p := drawnPlan(personas, "Alpha", "Bramble Friend", "Gamma")
+		scores := Build(played(p, "22 22 22 22 11", "22 11 11 22 11", "00 00 22 22 00")).Scores()
+		shown := map[string]int{}
+		for word := range strings.FieldsSeq(strings.Join(scores.Lines(width, document.Unpainted)[:lines], " ")) {
+			shown[word]++
+		}
+		expect(t, fmt.Sprint(personas, personas, personas), shown["88"], shown["63"], shown["25"])
+	}
+}

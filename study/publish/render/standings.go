@@ -29,7 +29,7 @@ func standingTable(r *report.Report) tidy.Table {
 	for i, s := range r.Standings.Products {
 		rows = append(rows, row{s, &r.Products[i]})
 	}
-	return tidy.Of("standings", "Each product's memory score: its text probes that cannot be passed without memory.",
+	return tidy.Of("standings", "Each product's memory score: its text probes that are meant to need memory.",
 		slices.Values(rows), slices.Concat(
 			[]tidy.Column[row]{
 				tidy.Text("product", "The product's id", func(s row) string { return s.ID }),
