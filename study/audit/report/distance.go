@@ -87,9 +87,9 @@ func (d *Distance) limitation() string {
 		words.Number(d.Fewest), words.Number(d.Most), words.Number(d.Median))
 	switch {
 	case d.Most <= smallWindowWords:
-		return measured + "So few fit any context window of 8,000 tokens or more" + untested
+		return measured + "That much fits any context window of 8,000 tokens or more" + untested
 	case d.Most <= commonWindowWords:
-		return measured + "That many fit a context window of 128,000 tokens" + untested
+		return measured + "That much fits a context window of 128,000 tokens" + untested
 	}
 	return measured + "Memory over a longer conversation was not tested, and a product with a large enough context window needs no other."
 }

@@ -228,7 +228,7 @@ func (r *Report) OverTime() document.Document {
 	bars := ScoreBars()
 	for _, p := range r.Products {
 		for _, c := range p.Checkpoints {
-			bars.Rows = append(bars.Rows, ScoreBar(p.Name+", "+audit.DayName(c.Day), c.Tally))
+			bars.Rows = append(bars.Rows, ScoreBar(p.Label()+", "+audit.DayName(c.Day), c.Tally))
 		}
 	}
 	d := append(r.retention(), document.Heading("Score by checkpoint"), bars)
@@ -245,7 +245,7 @@ func (r *Report) retention() document.Document {
 	for i, s := range r.Standings.Products {
 		product, change := &r.Products[i], s.Retention.Change
 		for _, day := range s.Retention.Days {
-			bars.Rows = append(bars.Rows, intervalBar(product, product.Name+", "+audit.DayName(day.Day), day.Earned, day.Interval))
+			bars.Rows = append(bars.Rows, intervalBar(product, product.Label()+", "+audit.DayName(day.Day), day.Earned, day.Interval))
 		}
 		changes.Row(product.Label(), signed(change.Difference), RangeText(change.Interval), strconv.Itoa(change.Accounts))
 	}

@@ -109,7 +109,7 @@ func TestWordsBetweenAFactAndItsProbe(t *testing.T) {
 	source := sourceOf([]*plan.Plan{p}, "22 22 22 x 22")
 	source.ReplyWords = map[Exchange]int{{"alpha/b", "f"}: 10, {"alpha/b", "p2"}: 7}
 	expect(t, "[10 13 7 19] {4 7 10 19}", distancesIn(source.Runs[0], source.ReplyWords), *Build(source).Distance)
-	for most, want := range map[int]string{6000: "fit any context window", 6001: "128,000 tokens", 96001: "a longer conversation"} {
+	for most, want := range map[int]string{6000: "fits any context window", 6001: "128,000 tokens", 96001: "a longer conversation"} {
 		expect(t, "true", strings.Contains((&Distance{Most: most}).limitation(), want))
 	}
 }
