@@ -245,7 +245,11 @@ func (r *Report) retention() document.Document {
 	for i, s := range r.Standings.Products {
 		product, change := &r.Products[i], s.Retention.Change
 		for _, day := range s.Retention.Days {
-			bars.Rows = append(bars.Rows, intervalBar(product, product.Label()+", "+audit.DayName(day.Day), day.Earned, day.Interval))
+			bar := intervalBar(product, product.Label()+", "+audit.DayName(day.Day), day.Earned, day.Interval)
+			if s.Incomplete && day.Percent != nil {
+				bar.Text += " incomplete"
+			}
+			bars.Rows = append(bars.Rows, bar)
 		}
 		changes.Row(product.Label(), signed(change.Difference), RangeText(change.Interval), strconv.Itoa(change.Accounts))
 	}
