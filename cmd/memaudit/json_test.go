@@ -34,7 +34,7 @@ func TestStatusJSON(t *testing.T) {
 	if !status.Locked || status.LockHash == nil || *status.LockHash != hash || status.Now.IsZero() {
 		t.Errorf("status %+v after the lock %s", status, hash)
 	}
-	if len(status.Runs) != 1 || !strings.HasPrefix(status.Runs[0].Run, "alpha/") {
+	if len(status.Runs) != 3 || status.Runs[0].Run != "alpha/p1" {
 		t.Errorf("runs %+v", status.Runs)
 	}
 }
