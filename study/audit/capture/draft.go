@@ -30,6 +30,8 @@ type Draft struct {
 	Setup    plan.Setup `json:"setup"`
 	// PastedAt dates a response that is confirmed only after a crash or a long break.
 	PastedAt time.Time `json:"pasted_at,omitzero"`
+	// CopiedAt is when each message was first copied, by item: this draft's own, and those sent ahead of its reply.
+	CopiedAt map[string]time.Time `json:"copied_at,omitempty"`
 }
 
 // Empty reports whether there is nothing worth keeping.
