@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -13,96 +11,79 @@ import (
 // MaskedName stands where a product's name was.
 const MaskedName = "[product]"
 
-// Masker hides every product's names from reviewers. All are masked in all
-// responses, since a name left standing would rule that product out.
+// Masker hides every product's names from reviewers, as people write them. All are
+// masked in all responses, since a name left standing would rule that product out.
 type Masker struct {
-	// byInitial holds the lower-case names, the longest first.
-	byInitial map[rune][][]rune
+	exact     ExactMasker
+	byInitial map[rune][]spelling
 }
 
-// Masker knows the names and aliases of this plan's products, and of any
-// earlier versions'.
+// Masker knows the names, aliases and distinctive models and plans of this plan's products, and of any earlier versions'.
 func (p *Plan) Masker(earlier ...*Plan) Masker {
-	// Shorter ids, such as "a", would mask ordinary words.
-	const shortestMaskedID = 3
-	var names []string
+	m := Masker{p.ExactMasker(earlier...), map[rune][]spelling{}}
+	seen := map[string]bool{}
 	for _, version := range append([]*Plan{p}, earlier...) {
 		for _, product := range version.Products {
-			names = append(names, product.Aliases...)
-			// A product without a name goes by its id, and one letter gives nothing away.
-			if product.Name != product.ID || utf8.RuneCountInString(product.ID) > 1 {
-				names = append(names, product.Name)
+			for _, name := range append([]string{product.Name, product.ID}, product.Aliases...) {
+				// The exact masker knows which ids are too short to mask.
+				if !seen[name] && m.exact.Mask(name) == MaskedName {
+					seen[name] = true
+					m.learn(spellingOf(name))
+				}
 			}
-			if utf8.RuneCountInString(product.ID) >= shortestMaskedID {
-				names = append(names, product.ID)
+			for _, name := range distinctiveNames(product.Setup) {
+				if !seen[name] && !p.keysHold(name) {
+					seen[name] = true
+					m.learn(setupSpelling(name))
+				}
 			}
 		}
 	}
-	slices.SortFunc(names, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	masker := Masker{map[rune][][]rune{}}
-	for _, name := range slices.Compact(names) {
-		if letters := []rune(strings.ToLower(strings.Join(strings.Fields(name), " "))); len(letters) > 0 {
-			masker.byInitial[letters[0]] = append(masker.byInitial[letters[0]], letters)
-		}
-	}
-	return masker
+	return m
 }
 
-// Mask replaces whole names in any letter case, and changes no other byte.
+func (m Masker) learn(name spelling) {
+	if len(name.letters) > 0 {
+		initial := name.letters[0].base
+		m.byInitial[initial] = append(m.byInitial[initial], name)
+	}
+}
+
+// Mask replaces names, and changes no other byte. Its cost is linear in the text.
 func (m Masker) Mask(text string) string {
 	var out strings.Builder
-	previous := ' '
+	at := position{previous: ' '}
 	for len(text) > 0 {
 		r, size := utf8.DecodeRuneInString(text)
-		length := 0
-		if !joined(previous, r) {
-			length = m.nameAt(text, r)
-		}
-		if length > 0 {
+		if length := m.nameAt(text, r, at); length > 0 {
 			out.WriteString(MaskedName)
-			text, previous = text[length:], ' '
-		} else {
-			out.WriteString(text[:size])
-			text, previous = text[size:], r
+			text, at.previous = text[length:], ' '
+			continue
 		}
+		out.WriteString(text[:size])
+		at.inTag = r == '#' || r == '@' || at.inTag && (words.InWord(r) || r == '_')
+		text, at.previous = text[size:], r
 	}
 	return out.String()
 }
 
-// nameAt gives the length in bytes of the name that text starts with, or 0.
-func (m Masker) nameAt(text string, initial rune) int {
-names:
-	for _, name := range m.byInitial[unicode.ToLower(initial)] {
-		rest := text
-		for _, want := range name {
-			got, size := utf8.DecodeRuneInString(rest)
-			switch {
-			case want == ' ' && unicode.IsSpace(got):
-				rest = strings.TrimLeftFunc(rest, unicode.IsSpace)
-			case size > 0 && unicode.ToLower(got) == want:
-				rest = rest[size:]
-			default:
-				continue names
-			}
-		}
-		if next, _ := utf8.DecodeRuneInString(rest); !joined(name[len(name)-1], next) {
-			return len(text) - len(rest)
-		}
-	}
-	return 0
+// position is what precedes a place in a text.
+type position struct {
+	previous rune
+	// inTag is set within a hashtag or a handle, whose words run together.
+	inTag bool
 }
 
-func joined(a, b rune) bool {
-	return words.InWord(a) && words.InWord(b) && !words.Unspaced(a) && !words.Unspaced(b)
-}
-
-// maskedKeys lists the probes whose key reviewers could not read in full.
-func (p *Plan) maskedKeys(battery *Battery) (probes []string) {
-	masker := p.Masker()
-	for _, probe := range battery.Probes {
-		if masker.Mask(probe.Key) != probe.Key {
-			probes = append(probes, probe.ID)
-		}
+// nameAt gives the length in bytes of the longest name that text starts with, or 0.
+func (m Masker) nameAt(text string, initial rune, at position) (length int) {
+	if !joined(at.previous, initial) {
+		length = m.exact.nameAt(text, initial)
+	} else if !at.inTag || unicode.IsMark(initial) {
+		return 0
 	}
-	return probes
+	first, _ := letterAt(text)
+	for _, name := range m.byInitial[first.base] {
+		length = max(length, name.lengthIn(text, at))
+	}
+	return length
 }

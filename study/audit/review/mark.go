@@ -12,10 +12,12 @@ import (
 )
 
 // cellOf finds the cell behind a review code.
-func cellOf(op *study.Op, code string) (study.Place, error) {
+func cellOf(op *study.Op, code string) (study.Place, error) { return findCell(op.Reader, op.Run, code) }
+
+func findCell(reader *storage.Reader, runOf func(id string) (*audit.Run, error), code string) (study.Place, error) {
 	unknown := refuse.Because("no cell has the code %q", code).Of(refuse.NotInQueue).
 		Hint("`memaudit review next` gives the code to mark")
-	record, err := storage.Last[storage.Record](op.Reader, storage.Is("code", strings.ToUpper(strings.TrimSpace(code))))
+	record, err := storage.Last[storage.Record](reader, storage.Is("code", strings.ToUpper(strings.TrimSpace(code))))
 	if err != nil {
 		return study.Place{}, err
 	}
@@ -23,7 +25,7 @@ func cellOf(op *study.Op, code string) (study.Place, error) {
 		return study.Place{}, unknown
 	}
 	// The refusals for a withdrawn cell must not name its product.
-	run, err := op.Run(record.Run)
+	run, err := runOf(record.Run)
 	if _, refused := refuse.As(err); refused || err == nil && run.Step(record.Item) == nil {
 		return study.Place{}, unknown
 	} else if err != nil {

@@ -5,16 +5,11 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/unicode/norm"
 
 	"memaudit/rubric"
 	"memaudit/study"
 	"memaudit/study/audit/review"
 	"memaudit/study/refuse"
-	"memaudit/study/text/safetext"
 	"memaudit/study/text/words"
 )
 
@@ -67,7 +62,7 @@ func Merge(s *study.Study, path string) (Merged, error) {
 		return Merged{}, refuse.Because("%s holds no cells", path).Hint("name the file that the reviewer sent back")
 	}
 	for _, row := range rows {
-		if parseCheck(row.Check).study != checkOf(s, "", &row.Blinded).study {
+		if parseCheck(row.Check).study != studyPart(s) {
 			return Merged{}, refuse.Because("%s: this packet is from another study, or its check column was altered", row.place).
 				Hint("merge it into the study that it was packed from")
 		}
@@ -112,19 +107,22 @@ func (m *merging) leaveOut(row returned, why string) {
 
 func (m *merging) take(row returned) error {
 	row.Code = strings.ToUpper(row.Code)
-	given := parseCheck(row.Check)
-	if given.owner != checkOf(m.Study(), m.Actor, &row.Blinded).owner {
+	if parseCheck(row.Check).owner != ownerPart(m.Study(), m.Actor, &row.Blinded) {
 		m.problems.Add("%s: its code, round, reviewer or check was altered", row.place)
 		return nil
 	}
 	cell, err := review.Revisit(m.Op, row.Code, row.Round)
-	if _, withdrawn := refuse.As(err); withdrawn || err == nil && given.shown != checkOf(m.Study(), m.Actor, cell.Blinded).shown {
+	var state condition
+	if err == nil {
+		state, err = row.against(m.View, cell.Blinded)
+	}
+	if _, withdrawn := refuse.As(err); withdrawn || state == amended {
 		m.leaveOut(row, "an amendment has changed the cell since it was packed")
 		return nil
 	} else if err != nil {
 		return err
 	}
-	if !row.shows(row.Response, cell.Response) || !row.shows(row.Prompt, cell.Prompt) || !row.fromTable && row.Key != cell.Key {
+	if state == altered {
 		m.problems.Add("%s: the response, prompt or key of %s was altered", row.place, row.Code)
 		return nil
 	}
@@ -162,32 +160,4 @@ func (m *merging) mark(row returned, cell review.Revisited) error {
 		return err
 	}
 	return nil
-}
-
-// shows reports whether a text came back as it was sent. A spreadsheet may change
-// spacing and leading apostrophes, and a plain CSV loses what Windows-1252 lacks.
-func (r returned) shows(got, sent string) bool {
-	if !r.fromTable {
-		return safetext.Visible(got) == safetext.Visible(string([]rune(sent)))
-	}
-	sent = safetext.Visible(sent)
-	keep := func(text string, keeps func(rune) bool) string {
-		return strings.Map(func(r rune) rune {
-			if keeps(r) {
-				return r
-			}
-			return -1
-		}, norm.NFC.String(text))
-	}
-	visible := func(r rune) bool { return !unicode.IsSpace(r) && r != '\'' }
-	if keep(got, visible) == keep(sent, visible) {
-		return true
-	}
-	fits := func(r rune) bool {
-		_, ok := charmap.Windows1252.EncodeRune(r)
-		return ok
-	}
-	survives := func(r rune) bool { return visible(r) && fits(r) && r != '?' }
-	return keep(got, fits) == norm.NFC.String(got) && keep(sent, fits) != norm.NFC.String(sent) &&
-		keep(got, survives) == keep(sent, survives)
 }

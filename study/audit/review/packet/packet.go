@@ -4,7 +4,6 @@ package packet
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -46,30 +45,6 @@ type item struct {
 	Flag string `json:"flag"`
 }
 
-// check ties an item to its study, to its reviewer and round, and to what they were shown.
-type check struct{ study, owner, shown string }
-
-func checkOf(s *study.Study, reviewer string, cell *review.Blinded) check {
-	shown := *cell
-	shown.Earlier = nil
-	encoded, _ := json.Marshal(shown) // Strings and numbers always encode.
-	return check{
-		// The letter keeps a spreadsheet from reading a number.
-		study: "s" + s.ID()[:min(len(s.ID()), 8)],
-		owner: s.Names().Token(fmt.Sprintf("packet\x00%s\x00%s\x00%d", strings.ToLower(reviewer), cell.Code, cell.Round))[:12],
-		shown: fmt.Sprintf("%x", sha256.Sum256(encoded))[:8],
-	}
-}
-
-func (c check) String() string { return c.study + "-" + c.owner + "-" + c.shown }
-
-func parseCheck(text string) (c check) {
-	var rest string
-	c.study, rest, _ = strings.Cut(strings.ToLower(text), "-")
-	c.owner, c.shown, _ = strings.Cut(rest, "-")
-	return c
-}
-
 // Packed says what a packet holds.
 type Packed struct {
 	Path     string `json:"path"`
@@ -93,13 +68,18 @@ func Pack(s *study.Study, reviewer, path string) (Packed, error) {
 	packet := contents{Version: version, Rehearsal: s.Rehearsal()}
 	err := s.Read(func(v *study.View) error {
 		name, queue, err := review.WholeQueue(v, reviewer)
+		if err != nil {
+			return err
+		}
 		packet.Reviewer = name
 		for _, cell := range queue {
-			if err == nil {
-				packet.Items = append(packet.Items, item{Blinded: *cell, Check: checkOf(s, name, cell).String()})
+			check, err := checkOf(v, name, cell, isWorkbookName(path))
+			if err != nil {
+				return err
 			}
+			packet.Items = append(packet.Items, item{Blinded: *cell, Check: check.String()})
 		}
-		return err
+		return nil
 	})
 	if err != nil {
 		return Packed{}, err

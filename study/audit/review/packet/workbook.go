@@ -51,7 +51,7 @@ func (c *contents) columns() []column {
 		column{"code", 14, func(i *item) string { return codePrefix + i.Code }},
 		column{"round", 7, func(i *item) string { return fmt.Sprint(i.Round) }},
 		column{"reviewer", 12, func(*item) string { return c.Reviewer }},
-		column{"check", 34, func(i *item) string { return i.Check }})
+		column{"check", 42, func(i *item) string { return i.Check }})
 }
 
 // codePrefix keeps a code such as 234E5672 from being read as a number.
