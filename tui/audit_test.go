@@ -73,7 +73,7 @@ func TestAWholeAuditByKeysAlone(t *testing.T) {
 		c.see("Why?", "with metal")
 		c.press("Near, but no trade is named.", enter)
 		c.see("Nothing waits for " + name)
-		c.press(esc)
+		c.do(esc+"y", "Who is reviewing?")
 	}
 
 	c.goTo("Results")
@@ -160,7 +160,7 @@ func markAll(c *terminal, name string, marks map[string]string) {
 			c.t.Fatalf("want one of %v:\n%s", marks, screen)
 		}
 	}
-	c.press(esc)
+	c.press(esc, "y")
 }
 
 func checkExport(t *testing.T, folder string) {

@@ -57,7 +57,7 @@ func startTask[T any](label string, work func(study.Progress) (T, error), then f
 		m.tasks = append(m.tasks, t)
 		run := func() tea.Msg {
 			result, err := work(func(done float64) { t.done.Store(math.Float64bits(done)) })
-			return all(t.end, finish(result, err, then))
+			return all(t.end, unseenByReviewer(finish(result, err, then)))
 		}
 		return tea.Batch(run, tickTasks(m))
 	}

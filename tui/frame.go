@@ -50,22 +50,22 @@ func (m *model) titleLine() string {
 	if m.study == nil {
 		return widget.Spread(left, right, m.width)
 	}
-	actor := ansi.Truncate(safetext.Line(m.actor()), 12, "…")
+	actor := ansi.Truncate(safetext.Line(cmp.Or(m.seated(), m.study.Actor())), 12, "…")
 	right += t.Paint(document.Faint, "as "+actor+", "+m.status.Now.In(m.status.Zone).Format("2 Jan 15:04 MST")) + " "
-	return widget.Spread(left+" "+t.Paint(document.Strong, safetext.Line(cmp.Or(m.status.Title, m.study.Path()))), right, m.width)
-}
-
-// actor is whom the ledger would name for what is done on this screen.
-func (m *model) actor() string {
-	if r, ok := m.screens[m.current].pane.(*reviewPage); ok && r.reviewer != "" {
-		return r.reviewer
+	title := cmp.Or(m.status.Title, m.study.Path())
+	if m.seated() != "" {
+		// A title or a file's name may name a product.
+		title = "Blind review"
 	}
-	return m.study.Actor()
+	return widget.Spread(left+" "+t.Paint(document.Strong, safetext.Line(title)), right, m.width)
 }
 
 func (m *model) tabLine() string {
 	if m.study == nil {
 		return ""
+	}
+	if m.seated() != "" {
+		return m.seatLine()
 	}
 	names := make([]string, len(m.screens))
 	for i, s := range m.screens {
@@ -75,7 +75,7 @@ func (m *model) tabLine() string {
 }
 
 func (m *model) noticeLines() []string {
-	if m.notice.Text == "" && len(m.tasks) > 0 {
+	if m.notice.Text == "" && len(m.tasks) > 0 && m.seated() == "" {
 		task := m.tasks[0]
 		return []string{fmt.Sprintf(" %s %s %.0f%%", task.label, m.theme.Bar(task.share(), 20), 100*task.share())}
 	}

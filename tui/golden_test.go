@@ -71,6 +71,7 @@ var scenes = []struct {
 	{"review-who", runningStudy, reviewScreen, ""},
 	{"review-packet", runningStudy, reviewScreen, "x"},
 	{"review", runningStudy, reviewScreen, "enter"},
+	{"review-hand-back", runningStudy, reviewScreen, "enter esc"},
 	{"review-note", runningStudy, reviewScreen, "enter e"},
 	{"review-practice", runningStudy, reviewScreen, "p 2"},
 	{"results-grid", runningStudy, resultsScreen, ""},

@@ -32,6 +32,8 @@ type model struct {
 	tasks   []*task
 	// held is input that arrived while keys had to wait.
 	held []tea.Msg
+	// afterHandBack is what slow work had to say while a reviewer was seated.
+	afterHandBack []effect
 
 	// While frozen, frame is shown again: a paste that arrives as a hundred
 	// thousand keys must not be drawn a hundred thousand times.
@@ -154,7 +156,7 @@ func (m *model) actions() []action {
 			leave = "cancel"
 		}
 		actions = append(actions, on("esc "+letter("q"), leave, always(pop)))
-	case len(m.screens) > 1:
+	case len(m.screens) > 1 && m.seated() == "":
 		actions = append(actions,
 			on("right "+letter("l"), "screens", step(1)).shownAs("←→"), on("left "+letter("h"), "", step(-1)),
 			on("esc", "back to Today", step(-m.current)).inHelpOnly())

@@ -124,13 +124,13 @@ func (r *reviewPage) actions(e env) []action {
 	}
 	actions = append(actions, practise)
 	if !r.fixed {
-		actions = append(actions, does("esc", "hand over", func() {
+		actions = append(actions, on("esc", "hand back", always(askToHandBack(r.reviewer, func() {
 			waits := func(q today.QueueCount) bool { return q.Waiting > 0 && q.Name != r.reviewer }
 			if next := slices.IndexFunc(e.status.Review.Queues, waits); next >= 0 {
 				r.people.At = next
 			}
 			r.handTo("")
-		}))
+		}))))
 	}
 	return actions
 }
@@ -202,7 +202,7 @@ func (r *reviewPage) view(e env) []string {
 		if r.packet != nil {
 			advice = "Your marks are saved. Press q, and send " + r.packet.Path + " back to the coordinator."
 		} else if !r.fixed {
-			advice += " Press Esc to hand over to the next person."
+			advice += " Press Esc to hand the console back."
 		}
 		return e.Empty("Review", fmt.Sprintf("Nothing waits for %s, who has given %s.", r.reviewer, words.Count(r.queue.Marked, "mark")),
 			advice)

@@ -114,11 +114,11 @@ func (m *model) close() error {
 
 func goTo(name screenName) effect { return goWith(name, func(pane) {}) }
 
-// goWith shows a screen, after prepare has had a word with it.
+// goWith shows a screen, after prepare has had a word with it. It never takes a reviewer from their seat.
 func goWith[P pane](name screenName, prepare func(P)) effect {
 	return func(m *model) tea.Cmd {
 		for i, s := range m.screens {
-			if s.name == name {
+			if s.name == name && m.seated() == "" {
 				prepare(s.pane.(P))
 				return m.show(i)
 			}
