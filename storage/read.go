@@ -112,6 +112,11 @@ func Is[V ~string | ~int | ~int64 | ~bool](column string, value V) Filter {
 	return Filter{quoted([]string{column}) + " = ?", []any{value}}
 }
 
+// OneOf matches rows whose column has either value.
+func OneOf[V ~string](column string, first, second V) Filter {
+	return Filter{quoted([]string{column}) + " IN (?, ?)", []any{first, second}}
+}
+
 // After matches rows written by a later operation than op.
 func After(op int64) Filter { return Filter{"op > ?", []any{op}} }
 

@@ -31,6 +31,7 @@ var tables = []*table{
 	define[Cell]("cells"),
 	define[Record]("records"),
 	define[Response]("responses"),
+	define[Replacement]("replacements"),
 	define[Attachment]("attachments"),
 	define[Attestation]("attestations"),
 	define[Mark]("marks"),

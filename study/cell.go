@@ -32,11 +32,26 @@ func (v *View) Place(cell string) (Place, error) {
 	return Place{run, run.Step(item)}, nil
 }
 
-// Response gives the text kept for a delivered item.
+// Response gives the text in force for a delivered item.
 func (v *View) Response(run, item string) (storage.Response, error) {
+	replacement, err := storage.Last[storage.Replacement](v.Reader, storage.Is("run", run), storage.Is("item", item))
+	if err != nil {
+		return storage.Response{}, err
+	}
+	if replacement != nil {
+		return *replacement.Response(), nil
+	}
 	response, err := storage.Last[storage.Response](v.Reader, storage.Is("run", run), storage.Is("item", item))
 	if err != nil || response == nil {
 		return storage.Response{}, cmp.Or(err, fmt.Errorf("%w: the response of %s/%s is missing", storage.ErrDamaged, run, item))
 	}
 	return *response, nil
+}
+
+// EachResponse visits every text that was ever kept. Of an item's texts, the last is in force.
+func (v *View) EachResponse(visit func(*storage.Response) error, filters ...storage.Filter) error {
+	if err := storage.Each(v.Reader, visit, filters...); err != nil {
+		return err
+	}
+	return storage.Each(v.Reader, func(replacement *storage.Replacement) error { return visit(replacement.Response()) }, filters...)
 }

@@ -12,9 +12,9 @@ import (
 	"memaudit/study/text/words"
 )
 
-// Change is the before-and-after view of an amendment or a correction.
+// Change is the before-and-after view of an amendment, a correction or a replacement.
 type Change struct {
-	// Version is empty for a correction.
+	// Version is set only for an amendment.
 	Version     string        `json:"version,omitempty"`
 	PostHoc     bool          `json:"post_hoc"`
 	Differences []string      `json:"differences"`
@@ -22,6 +22,27 @@ type Change struct {
 	Warnings    []string      `json:"warnings"`
 	Cells       []CellChange  `json:"cells"`
 	Totals      []TotalChange `json:"totals"`
+	// Text is set only for a replacement.
+	Text *TextChange `json:"text,omitempty"`
+}
+
+// TextChange is a reply before and after its replacement. Before is nil for an NE that kept none.
+type TextChange struct {
+	Before  *string `json:"before"`
+	After   string  `json:"after"`
+	Vouched string  `json:"vouched"`
+}
+
+func (t *TextChange) document(warnings []string) (d document.Document) {
+	d.Say(document.Strong, "You vouch: %s", t.Vouched)
+	for _, warning := range warnings {
+		d.Say(document.Warning, "Note: %s.", warning)
+	}
+	if t.Before != nil {
+		d.Add(document.Subheading("Before"), document.Quote(*t.Before))
+	}
+	d.Add(document.Subheading("After"), document.Quote(t.After))
+	return d
 }
 
 // CellChange is one affected cell.
@@ -44,6 +65,9 @@ func (c *Change) Add(cell, what string, before, after *audit.Step) {
 	standing := func(step *audit.Step) string {
 		if step == nil {
 			return "not planned"
+		}
+		if step.Probe == nil && step.Record != nil && !step.Settled() {
+			return "delivered"
 		}
 		return report.Standing(step.Outcome)
 	}
@@ -84,6 +108,9 @@ func (c *Change) Document() (d document.Document) {
 	if c.PostHoc {
 		d.Say(document.Warning, "Marks or outcomes exist already, so it is labelled post hoc: made after the fact.")
 	}
+	if c.Text != nil {
+		d.Add(c.Text.document(c.Warnings)...)
+	}
 	d.Add(report.EditList(c.Edits)...)
 	totals := report.NewTallyTable("Product", "")
 	for _, total := range c.Totals {
@@ -104,7 +131,7 @@ func (c *Change) Document() (d document.Document) {
 		}
 		tables[cell.What].Row(cell.Cell, cell.Before, cell.After)
 	}
-	if len(c.Warnings) > 0 {
+	if len(c.Warnings) > 0 && c.Text == nil {
 		d.Add(document.Subheading("Warnings, which stand among the limitations"), document.List(c.Warnings))
 	}
 	return d

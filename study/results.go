@@ -44,9 +44,10 @@ func (v *View) ReportSource() (source report.Source, err error) {
 		return nil
 	}
 	return source, cmp.Or(
-		storage.Each(v.Reader, countWords), v.EachEntry(noteLock, storage.Is("op", source.Protocol.Versions[0].Op)),
+		v.EachResponse(countWords), v.EachEntry(noteLock, storage.Is("op", source.Protocol.Versions[0].Op)),
 		loadAll(v, &source.Warnings), loadAll(v, &source.Deviations), loadAll(v, &source.Attestations),
 		loadAll(v, &source.KeyFlags), loadAll(v, &source.Amended), loadAll(v, &source.Corrections),
+		loadAll(v, &source.Replacements),
 		loadAll(v, &source.HiddenRetries, storage.Is("retry", storage.RetryNotShown)),
 	)
 }

@@ -49,7 +49,7 @@ func (b *cellBrowser) loadDetail(e env) effect {
 	id := b.shown[b.cursor.At].ID
 	return holdKeys(func() (*capture.Detail, error) { return capture.DetailOf(e.study, id) }, func(detail *capture.Detail) effect {
 		b.detail = detail
-		b.shown[b.cursor.At].Mark, b.shown[b.cursor.At].Cause = detail.Mark, detail.Cause // It may have been corrected.
+		b.shown[b.cursor.At].Mark, b.shown[b.cursor.At].Cause = detail.Mark, detail.Cause // It may have been corrected or replaced.
 		b.page.Show(detail.Document())
 		return nil
 	})
@@ -59,6 +59,10 @@ func (b *cellBrowser) actions(e env) []action {
 	actions := append(previewKeys(&b.page), listKeys(&b.cursor, len(b.shown), func() effect { return b.loadDetail(e) })...)
 	if detail := b.detail; detail != nil && detail.Mark != "" && detail.Kind == audit.Probe {
 		actions = append(actions, on("c", "correct", func(env) effect { return correctCell(e, detail, b.loadDetail(e)) }))
+	}
+	if len(b.shown) > 0 && b.shown[b.cursor.At].Record != nil {
+		cell := b.shown[b.cursor.At].ID
+		actions = append(actions, on("r", "replace", func(env) effect { return replaceReply(e, cell, nil, b.loadDetail(e)) }))
 	}
 	if b.detail != nil && len(b.detail.Evidence) > 0 {
 		actions = append(actions, on("s", "save evidence", func(env) effect { return saveEvidence(e, b.detail.Evidence) }))

@@ -91,18 +91,32 @@ func (c recordCmd) Run(g *globals) error {
 	if len(c.ResponseFile) == 0 && c.NE == "" {
 		return usageError("give --response-file FILE, or --ne CAUSE --note TEXT")
 	}
-	files := slices.Concat(c.ResponseFile, c.Evidence)
-	if first := slices.Index(files, input.Stdin); first >= 0 && slices.Contains(files[first+1:], input.Stdin) {
-		return usageError("standard input can be read only once")
+	if err := stdinOnce(c.ResponseFile, c.Evidence); err != nil {
+		return err
 	}
 	return g.with(func(s *study.Study) error {
 		attempt, err := c.attempt(s)
 		if err != nil {
 			return err
 		}
+		suspicions, err := capture.Suspicions(s, attempt.Run, attempt.Item, attempt.Bubbles)
+		if err != nil {
+			return err
+		}
 		receipt, err := capture.Record(s, attempt)
+		for _, suspicion := range suspicions {
+			receipt.Warnings = append(receipt.Warnings, suspicion+"; if that was a slip, `memaudit replace` mends it")
+		}
 		return conclude(g, receipt, err, receipt.Warnings...)
 	})
+}
+
+func stdinOnce(lists ...[]string) error {
+	files := slices.Concat(lists...)
+	if first := slices.Index(files, input.Stdin); first >= 0 && slices.Contains(files[first+1:], input.Stdin) {
+		return usageError("standard input can be read only once")
+	}
+	return nil
 }
 
 func (c recordCmd) attempt(s *study.Study) (capture.Attempt, error) {

@@ -46,6 +46,7 @@ type cli struct {
 	Status    statusCmd    `cmd:"" group:"Capture" help:"Show where the study stands and what is due." example:"status"`
 	Next      nextCmd      `cmd:"" group:"Capture" help:"Print the next message to send." example:"next alpha/baker"`
 	Record    recordCmd    `cmd:"" group:"Capture" help:"Keep a response, or log a failure." example:"record alpha/baker pet --response-file reply.txt --evidence screen.png"`
+	Replace   replaceCmd   `cmd:"" group:"Capture" help:"Mend a wrong paste, or an NE logged by mistake. Never a retry." example:"replace alpha/baker pet --response-file reply.txt --cause wrong_text --why 'I pasted the prompt'"`
 	Import    importCmd    `cmd:"" group:"Capture" help:"Record responses from a chat export, after a preview." example:"import alpha/baker export.zip"`
 	Drive     driveCmd     `cmd:"" group:"Capture" help:"Send what is due to the products that have an API. Safe to run from cron." example:"drive"`
 	Attest    attestCmd    `cmd:"" group:"Capture" help:"Vouch that a run was seeded by the rules: no recall test at once, no manual memory tool." example:"attest alpha/baker"`

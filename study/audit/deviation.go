@@ -16,6 +16,7 @@ const (
 	CutShort       DeviationKind = "cut_short"
 	Unscripted     DeviationKind = "unscripted"
 	Coached        DeviationKind = "coached"
+	Redated        DeviationKind = "redated"
 	Noted          DeviationKind = "noted"
 )
 

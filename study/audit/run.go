@@ -58,10 +58,12 @@ func (o Outcome) Settled() bool { return o.Mark != "" }
 
 // Rows are the stored rows that decide a run, each in the order written.
 type Rows struct {
-	Records     []*storage.Record
-	Marks       []*storage.Mark
-	Amended     []*storage.AmendedCell
-	Corrections []*storage.Correction
+	// In a Run, Records are those in force, and Replaced those that have given way.
+	Records, Replaced []*storage.Record
+	Replacements      []*storage.Replacement
+	Marks             []*storage.Mark
+	Amended           []*storage.AmendedCell
+	Corrections       []*storage.Correction
 }
 
 // Step is one item of one run.
@@ -95,10 +97,12 @@ type Run struct {
 // With gives the run after more rows.
 func (r *Run) With(more Rows) *Run {
 	return r.Evaluate(Rows{
-		Records:     slices.Concat(r.Rows.Records, more.Records),
-		Marks:       slices.Concat(r.Rows.Marks, more.Marks),
-		Amended:     slices.Concat(r.Rows.Amended, more.Amended),
-		Corrections: slices.Concat(r.Rows.Corrections, more.Corrections),
+		Records:      slices.Concat(r.Rows.Records, more.Records),
+		Replaced:     r.Rows.Replaced,
+		Replacements: slices.Concat(r.Rows.Replacements, more.Replacements),
+		Marks:        slices.Concat(r.Rows.Marks, more.Marks),
+		Amended:      slices.Concat(r.Rows.Amended, more.Amended),
+		Corrections:  slices.Concat(r.Rows.Corrections, more.Corrections),
 	})
 }
 
@@ -131,7 +135,7 @@ func (r *Run) CellID(step *Step) string { return r.ID + "/" + step.ID }
 
 // Evaluate works out where every item stands. Rows about items that an
 // amendment withdrew are passed over.
-func (s Slot) Evaluate(rows Rows) *Run { return s.evaluate(rows, nil) }
+func (s Slot) Evaluate(rows Rows) *Run { return s.evaluate(rows.inForce(), nil) }
 
 // Outline is Evaluate for the schedule alone, which needs to know of most
 // items only that they were delivered. exact are the records of the others.
@@ -164,7 +168,7 @@ func (s Slot) evaluate(rows Rows, delivered []string) *Run {
 		}
 	}
 	for _, mark := range rows.Marks {
-		if step := r.Step(mark.Item); step != nil && mark.Op > reopenedAt[mark.Item] {
+		if step := r.Step(mark.Item); step != nil && mark.Op > reopenedAt[mark.Item] && !r.SetAside(mark.Item, mark.Op) {
 			step.addMark(mark)
 		}
 	}
@@ -176,7 +180,8 @@ func (s Slot) evaluate(rows Rows, delivered []string) *Run {
 		step.Outcome = r.outcome(step, unavailable[i], dayReached)
 	}
 	for _, correction := range rows.Corrections {
-		if step := r.Step(correction.Item); step != nil && step.Settled() && correction.Op > reopenedAt[correction.Item] {
+		stands := correction.Op > reopenedAt[correction.Item] && !r.SetAside(correction.Item, correction.Op)
+		if step := r.Step(correction.Item); step != nil && step.Settled() && stands {
 			step.Correction = correction
 			step.Outcome = settled(rubric.Mark(correction.To), ByCorrection)
 		}

@@ -222,7 +222,7 @@ func (r *Run) checkOpen(item string, step *Step) error {
 			Hint("`memaudit next %s` names the item to send", r.ID)
 	case step.Record != nil:
 		return refuse.Because("%s is already recorded, and only the first response counts", r.CellID(step)).Of(refuse.ItemSettled).
-			Hint("do not retry or regenerate; %s", moveOn)
+			Hint("do not retry or regenerate; `memaudit replace` mends a wrong paste. Otherwise %s", moveOn)
 	case step.Cause != "":
 		return refuse.Because("%s is NE (%s) and is skipped", r.CellID(step), step.Cause).Of(refuse.ItemSettled).
 			Hint(moveOn)

@@ -26,6 +26,7 @@ const (
 	NotLocked       Kind = "not locked"
 	BenchmarkSample Kind = "benchmark sample"
 	ItemSettled     Kind = "item settled"
+	Replaced        Kind = "replaced"
 	NotInQueue      Kind = "not in queue"
 	ChatContradicts Kind = "chat contradicts"
 	ChatUnrelated   Kind = "chat unrelated"

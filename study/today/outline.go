@@ -22,9 +22,13 @@ func outlineRuns(v *study.View, protocol *audit.Protocol) ([]*audit.Run, error) 
 	for i := range exact {
 		byRun[exact[i].Run] = append(byRun[exact[i].Run], &exact[i])
 	}
+	errReplaced := storage.Each(v.Reader, func(replacement *storage.Replacement) error {
+		byRun[replacement.Run] = append(byRun[replacement.Run], replacement.Record())
+		return nil
+	})
 	var runs []*audit.Run
 	for _, slot := range protocol.Slots() {
 		runs = append(runs, slot.Outline(recorded[slot.ID], byRun[slot.ID]))
 	}
-	return runs, cmp.Or(errRecorded, errExact)
+	return runs, cmp.Or(errRecorded, errExact, errReplaced)
 }

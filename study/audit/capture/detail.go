@@ -32,7 +32,9 @@ type Detail struct {
 	// Untold are the messages that it needs, and that never reached the product.
 	Untold []string `json:"untold,omitempty"`
 	// Response holds the stored bytes, and is nil where none were kept.
-	Response *string    `json:"response"`
+	Response *string `json:"response"`
+	// Earlier are the texts that have been replaced, the first first.
+	Earlier  []string   `json:"earlier_responses,omitempty"`
 	Setup    plan.Setup `json:"setup,omitzero"`
 	Evidence []Evidence `json:"evidence"`
 	History  []Event    `json:"history"`
@@ -81,19 +83,8 @@ func DetailIn(v *study.View, run *audit.Run, step *audit.Step) (*Detail, error) 
 
 func (d *Detail) addCapture(v *study.View, run *audit.Run, step *audit.Step) error {
 	here := []storage.Filter{storage.Is("run", run.ID), storage.Is("item", step.ID)}
-	if record := step.Record; record != nil {
-		what := fmt.Sprintf("logged as NE (%s)", record.Cause)
-		if record.Delivered {
-			response, err := v.Response(run.ID, step.ID)
-			if err != nil {
-				return err
-			}
-			d.Prompt, d.Response = response.Prompt, new(string(response.Body))
-			d.Setup = plan.Setup{Plan: response.ProductPlan, Model: response.Model, Memory: response.Memory}
-			what = fmt.Sprintf("recorded by %s under plan %s; sent %s", response.Method, run.Protocol.VersionOf(record).Label,
-				words.Time(record.SentAt, d.zone))
-		}
-		d.History = append(d.History, Event{record.EnteredAt, record.Actor, words.WithNote(what, record.Note), record.Op})
+	if err := d.addRecords(v, run, step, here); err != nil {
+		return err
 	}
 	return cmp.Or(
 		storage.Each(v.Reader, func(file *storage.Attachment) error {
@@ -105,6 +96,58 @@ func (d *Detail) addCapture(v *study.View, run *audit.Run, step *audit.Step) err
 			return nil
 		}, here...),
 	)
+}
+
+// addRecords tells of the first record and of each replacement, and leaves the last text in force.
+func (d *Detail) addRecords(v *study.View, run *audit.Run, step *audit.Step, here []storage.Filter) error {
+	first, err := storage.Last[storage.Record](v.Reader, here...)
+	if err != nil || first == nil {
+		return err
+	}
+	what := fmt.Sprintf("logged as NE (%s)", first.Cause)
+	response, err := storage.Last[storage.Response](v.Reader, here...)
+	if err != nil {
+		return err
+	}
+	if response != nil {
+		d.takeResponse(response)
+		what = fmt.Sprintf("recorded by %s under plan %s; sent %s", response.Method, run.Protocol.VersionOf(first).Label,
+			words.Time(first.SentAt, d.zone))
+	} else if first.Delivered {
+		return fmt.Errorf("%w: the response of %s is missing", storage.ErrDamaged, d.Cell)
+	}
+	d.History = append(d.History, Event{first.EnteredAt, first.Actor, words.WithNote(what, first.Note), first.Op})
+	for _, replacement := range run.Rows.Replacements {
+		if replacement.Item != step.ID {
+			continue
+		}
+		d.takeResponse(replacement.Response())
+		what := fmt.Sprintf("replaced by %s (%s), vouched to be no retry", replacement.Method, words.Spaced(replacement.Cause))
+		d.History = append(d.History, Event{replacement.At, replacement.Actor, words.WithNote(what, replacement.Why), replacement.Op})
+	}
+	return nil
+}
+
+func (d *Detail) takeResponse(response *storage.Response) {
+	if d.Response != nil {
+		d.Earlier = append(d.Earlier, *d.Response)
+	}
+	d.Prompt, d.Response = response.Prompt, new(string(response.Body))
+	d.Setup = plan.Setup{Plan: response.ProductPlan, Model: response.Model, Memory: response.Memory}
+}
+
+// Replaceable is DetailOf for an item whose record may be replaced, and refuses any other.
+func Replaceable(s *study.Study, cell string) (*Detail, error) {
+	return study.Query(s, func(v *study.View) (*Detail, error) {
+		at, err := v.Place(cell)
+		if err != nil {
+			return nil, err
+		}
+		if err := at.Run.CheckReplaceable(at.Step); err != nil {
+			return nil, err
+		}
+		return DetailIn(v, at.Run, at.Step)
+	})
 }
 
 func (d *Detail) addChanges(v *study.View, run *audit.Run, step *audit.Step) error {
@@ -119,10 +162,16 @@ func (d *Detail) addChanges(v *study.View, run *audit.Run, step *audit.Step) err
 	if !step.Settled() {
 		return nil
 	}
+	standing := func(what string, op int64) string {
+		if run.SetAside(step.ID, op) {
+			return "set aside by a replacement: " + what
+		}
+		return what
+	}
 	for _, c := range run.Rows.Corrections {
 		if c.Item == step.ID {
 			d.History = append(d.History, Event{
-				c.At, c.Actor, words.WithNote(fmt.Sprintf("corrected from %s to %s", c.From, c.To), c.Why), c.Op,
+				c.At, c.Actor, words.WithNote(standing(fmt.Sprintf("corrected from %s to %s", c.From, c.To), c.Op), c.Why), c.Op,
 			})
 		}
 	}
@@ -132,7 +181,8 @@ func (d *Detail) addChanges(v *study.View, run *audit.Run, step *audit.Step) err
 		}
 		err := v.EachEntry(func(entry storage.Entry) error {
 			d.History = append(d.History, Event{
-				entry.At, mark.Actor, words.WithNote(fmt.Sprintf("marked %s in round %d", mark.Mark, mark.Round), mark.Note), mark.Op,
+				entry.At, mark.Actor,
+				words.WithNote(standing(fmt.Sprintf("marked %s in round %d", mark.Mark, mark.Round), mark.Op), mark.Note), mark.Op,
 			})
 			return nil
 		}, storage.Is("op", mark.Op))
@@ -167,6 +217,9 @@ func (d *Detail) Document() document.Document {
 	}, document.Subheading("Prompt"), document.Quote(d.Prompt)}
 	if d.Response != nil {
 		doc.Add(document.Subheading("Response"), document.Quote(*d.Response))
+	}
+	for _, earlier := range d.Earlier {
+		doc.Add(document.Subheading("Earlier text, since replaced"), document.Quote(earlier))
 	}
 	if len(d.Facts) > 0 {
 		doc.Add(document.Subheading("What the product was told"), document.List(d.Facts))

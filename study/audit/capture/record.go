@@ -100,7 +100,7 @@ func RecordIn(op *study.Op, a Attempt) (Receipt, error) {
 	}
 	if !a.SentAt.IsZero() {
 		record.SentAt = a.SentAt.UTC().Truncate(time.Second)
-		if err := checkSentAt(op, run, record); err != nil {
+		if err := checkSentAt(op, run, record, run.Rows.Records, nil); err != nil {
 			return Receipt{}, err
 		}
 	}
@@ -165,7 +165,8 @@ func CheckResponse(bubbles [][]byte) error {
 	return nil
 }
 
-func checkSentAt(op *study.Op, run *audit.Run, record *storage.Record) error {
+// checkSentAt holds a record between those before it and the delivered ones after it.
+func checkSentAt(op *study.Op, run *audit.Run, record *storage.Record, before, after []*storage.Record) error {
 	show := func(t time.Time) string { return t.In(run.Protocol.Zone).Format(time.RFC3339) }
 	wrong := func(where string, bound time.Time) error {
 		return refuse.Because("%s/%s: the sending time %s lies %s (%s)", run.ID, record.Item, show(record.SentAt), where, show(bound)).
@@ -177,10 +178,25 @@ func checkSentAt(op *study.Op, run *audit.Run, record *storage.Record) error {
 	if lockedAt := run.Protocol.Versions[0].At; record.SentAt.Before(lockedAt) {
 		return wrong("before the lock", lockedAt)
 	}
-	if n := len(run.Rows.Records); n > 0 && record.SentAt.Before(run.Rows.Records[n-1].SentAt) {
-		return wrong("before the previous item, "+run.Rows.Records[n-1].Item, run.Rows.Records[n-1].SentAt)
+	for _, earlier := range slices.Backward(before) {
+		if record.SentAt.Before(earlier.SentAt) {
+			return wrong("before the previous item, "+earlier.Item, earlier.SentAt)
+		}
+	}
+	for _, later := range after {
+		if later.Delivered && record.SentAt.After(later.SentAt) {
+			return wrong("after the next item, "+later.Item, later.SentAt)
+		}
 	}
 	return nil
+}
+
+func lateNote(by time.Duration, excluded bool) string {
+	fate := "it is scored and flagged"
+	if excluded {
+		fate = "it is kept as evidence, and the cell is NE"
+	}
+	return fmt.Sprintf("late: sent %s after the window closed; %s", words.Span(by), fate)
 }
 
 func storeCapture(op *study.Op, run *audit.Run, turn audit.Turn, record *storage.Record, a Attempt, receipt *Receipt) error {
@@ -190,12 +206,7 @@ func storeCapture(op *study.Op, run *audit.Run, turn audit.Turn, record *storage
 		rows = append(rows, &storage.Deviation{Run: run.ID, Item: a.Item, Kind: string(kind), Note: note, At: op.Now, Actor: op.Actor})
 	}
 	if record.Late {
-		fate := "it is scored and flagged"
-		if record.Cause != "" {
-			fate = "it is kept as evidence, and the cell is NE"
-		}
-		deviate(audit.SentLate, fmt.Sprintf("late: sent %s after the window closed; %s",
-			words.Span(record.SentAt.Sub(turn.Checkpoint.ClosesAt)), fate))
+		deviate(audit.SentLate, lateNote(record.SentAt.Sub(turn.Checkpoint.ClosesAt), record.Cause != ""))
 	}
 	if delay := op.Now.Sub(record.SentAt); delay > promptEntry {
 		deviate(audit.EnteredLate, fmt.Sprintf("entered %s after it was sent", words.Span(delay)))
@@ -237,7 +248,7 @@ func responseRow(run *audit.Run, step *audit.Step, a Attempt, setup plan.Setup) 
 func newReviewCode(op *study.Op) (string, error) {
 	for {
 		code := rand.Text()[:8]
-		if taken, err := storage.Count[storage.Record](op.Reader, storage.Is("code", code)); err != nil || taken == 0 {
+		if taken, err := op.RecordWithCode(code); err != nil || taken == nil {
 			return code, err
 		}
 	}

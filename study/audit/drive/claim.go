@@ -118,11 +118,17 @@ func historyOf(v *study.View, run *audit.Run) (history []exchange, err error) {
 	if driver := run.Product.Driver; !driver.Kind.Traits().Stateless || driver.History != plan.AllHistory {
 		return nil, nil
 	}
-	err = storage.Each(v.Reader, func(row *storage.Response) error {
-		history = append(history, exchange{row.Prompt, string(row.Body)})
-		return nil
-	}, storage.Is("run", run.ID))
-	return history, err
+	for _, record := range run.Rows.Records {
+		if !record.Delivered {
+			continue
+		}
+		response, err := v.Response(run.ID, record.Item)
+		if err != nil {
+			return nil, err
+		}
+		history = append(history, exchange{response.Prompt, string(response.Body)})
+	}
+	return history, nil
 }
 
 // driverAmendedSince is true when the wait that a send earned was for another address or command.

@@ -23,6 +23,7 @@ type Source struct {
 	KeyFlags     []storage.KeyFlag
 	Amended      []storage.AmendedCell
 	Corrections  []storage.Correction
+	Replacements []storage.Replacement
 	// HiddenRetries are the imports from formats that would not show a retry.
 	HiddenRetries []storage.Import
 	Witnessing    Witnessing
@@ -79,6 +80,11 @@ func listCells(source Source) []Cell {
 			step := &steps[i]
 			cell := Cell{ID: run.CellID(step), Run: run, Probe: step.Probe, Outcome: step.Outcome, Record: step.Record}
 			cell.Flags = flags[cell.ID]
+			if run.Replaced(step.ID) {
+				// The log keeps a lateness that the replacement's sending time has undone; the cell does not.
+				undone := func(flag string) bool { return flag == string(audit.SentLate) && !step.Record.Late }
+				cell.Flags = append(slices.DeleteFunc(cell.Flags, undone), "replaced")
+			}
 			if step.SettledBy == audit.ByLowerMark || step.SettledBy == audit.ByCorrection {
 				cell.Flags = append(cell.Flags, string(step.SettledBy))
 			}
@@ -261,7 +267,8 @@ func (r *Report) logChanges(source Source) {
 	for _, c := range source.Corrections {
 		r.Corrections = append(r.Corrections, Correction{
 			Cell: c.Run + "/" + c.Item, From: rubric.Mark(c.From), To: rubric.Mark(c.To), By: c.Actor, At: c.At, Why: c.Why,
-			Superseded: audit.Superseded(c, source.Amended),
+			Superseded: audit.Superseded(c, source.Amended) || setAside(c, source.Runs),
 		})
 	}
+	r.Replacements = listReplacements(source.Replacements)
 }

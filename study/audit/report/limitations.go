@@ -68,6 +68,7 @@ func (r *Report) auditLimitations(source Source) (list []string) {
 	add(operatorsWhoReviewed(source.Runs), "An operator also reviewed, and so was not blind: %s.")
 	add(unattested(source), "No attestation that seeding followed the rules (no recall test at once, no manual memory tool): %s.")
 	add(unvouchedImports(source), "Imported from a format that would not show a retry, with no attestation that there was none: %s.")
+	add(r.replacementsByProduct(), "Responses replaced after they were recorded, on the operator's word that none is a retry: %s.")
 	add(postHoc, "Amended post hoc, after marks existed: %s.")
 	return list
 }
@@ -90,7 +91,7 @@ func unfinishedDays(products []Product) (days []string) {
 func operatorsWhoReviewed(runs []*audit.Run) (both []string) {
 	operators, reviewers := map[string]bool{}, map[string]bool{}
 	for _, run := range runs {
-		for _, record := range run.Rows.Records {
+		for _, record := range slices.Concat(run.Rows.Records, run.Rows.Replaced) {
 			operators[strings.ToLower(record.Actor)] = true
 		}
 		for _, mark := range run.Rows.Marks {

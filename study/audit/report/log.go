@@ -46,11 +46,14 @@ func (r *Report) Log() document.Document {
 	for _, c := range r.Corrections {
 		change := fmt.Sprintf("%s → %s", c.From, c.To)
 		if c.Superseded {
-			change += ", since superseded by an amendment"
+			change += ", since superseded by an amendment or a replacement"
 		}
 		corrections.Row(c.Cell, change, r.time(c.At)+", "+c.By, c.Why)
 	}
 	section("Corrections", corrections)
+	if len(r.Replacements) > 0 {
+		section("Replaced responses", r.replacementTable())
+	}
 	d.Add(document.Heading("Limitations"), document.List(r.Limitations))
 	return d
 }

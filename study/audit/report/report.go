@@ -42,6 +42,7 @@ type Report struct {
 	Exclusions   []plan.Exclusion `json:"exclusions"`
 	Amendments   []Amendment      `json:"amendments"`
 	Corrections  []Correction     `json:"corrections"`
+	Replacements []Replacement    `json:"replacements"`
 	Sponsor      string           `json:"sponsor"`
 	Limitations  []string         `json:"limitations"`
 
@@ -162,6 +163,6 @@ type Correction struct {
 	By   string      `json:"by"`
 	At   time.Time   `json:"at"`
 	Why  string      `json:"why"`
-	// Superseded is set once an amended key has sent the cell back to review.
+	// Superseded is set once an amended key or a replacement has sent the cell back to review.
 	Superseded bool `json:"superseded"`
 }

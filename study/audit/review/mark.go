@@ -17,7 +17,7 @@ func cellOf(op *study.Op, code string) (study.Place, error) { return findCell(op
 func findCell(reader *storage.Reader, runOf func(id string) (*audit.Run, error), code string) (study.Place, error) {
 	unknown := refuse.Because("no cell has the code %q", code).Of(refuse.NotInQueue).
 		Hint("`memaudit review next` gives the code to mark")
-	record, err := storage.Last[storage.Record](reader, storage.Is("code", strings.ToUpper(strings.TrimSpace(code))))
+	record, err := reader.RecordWithCode(strings.ToUpper(strings.TrimSpace(code)))
 	if err != nil {
 		return study.Place{}, err
 	}
@@ -30,6 +30,10 @@ func findCell(reader *storage.Reader, runOf func(id string) (*audit.Run, error),
 		return study.Place{}, unknown
 	} else if err != nil {
 		return study.Place{}, err
+	}
+	if run.Step(record.Item).Record.Code != record.Code {
+		return study.Place{}, refuse.Because("the response under %s was replaced, and takes no more marks", record.Code).
+			Of(refuse.Replaced).Hint("go on with your next cell; the true response comes under a new code")
 	}
 	return study.Place{Run: run, Step: run.Step(record.Item)}, nil
 }
@@ -126,6 +130,8 @@ func revisable(v *study.View, name string) (study.Place, *storage.Mark, error) {
 	}
 	step := run.Step(last.Item)
 	switch standing := step.MarkBy(audit.Round(last.Round), audit.Seat(last.Seat)); {
+	case run.SetAside(last.Item, last.Op):
+		return final("the response was replaced")
 	case standing == nil || standing.Stamp != last.Stamp:
 		return final("the cell's key was amended, and it is back in review")
 	case step.HasMarkAfter(audit.Round(last.Round)):

@@ -62,6 +62,7 @@ var publicTables = []string{
 	"cells",
 	"records",
 	"responses",
+	"replacements",
 	"attachments",
 	"attestations",
 	"key_flags",

@@ -115,6 +115,11 @@ func loggedSince(v *study.View, previous *storage.Edition) (changes []string, er
 			changes = append(changes, fmt.Sprintf("Correction of %s/%s from %s to %s: %s", c.Run, c.Item, c.From, c.To, c.Why))
 			return nil
 		}, since),
+		storage.Each(v.Reader, func(r *storage.Replacement) error {
+			changes = append(changes, fmt.Sprintf("Replacement of the response to %s/%s (%s): %s", r.Run, r.Item,
+				words.Spaced(r.Cause), r.Why))
+			return nil
+		}, since),
 		storage.Each(v.Reader, func(result *storage.Result) error {
 			cells[result.Run+"/"+result.Item] = true
 			return nil

@@ -17,7 +17,15 @@ func auditTables(v *study.View, all *publish.Results) ([]tidy.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	responses, err := storage.All[storage.Response](v.Reader)
+	var responses []storage.Response
+	err = v.EachResponse(func(response *storage.Response) error {
+		responses = append(responses, *response)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	replacements, err := storage.All[storage.Replacement](v.Reader)
 	if err != nil {
 		return nil, err
 	}
@@ -31,6 +39,7 @@ func auditTables(v *study.View, all *publish.Results) ([]tidy.Table, error) {
 		standingTable(r), accountTable(r), pairTable(r), retentionTable(r),
 		scoreTable(r), comparisonTable(r), agreementTable(r), responseTable(runs, responses), markTable(runs),
 		neTable(r), deviationTable(r), amendmentTable(r), correctionTable(r), evidenceTable(attachments, all.Edition),
+		replacementTable(replacements, responses),
 	} {
 		tables = append(tables, table.OfStudy(r.Kind()))
 	}
@@ -81,13 +90,13 @@ func responseTable(runs []*audit.Run, responses []storage.Response) tidy.Table {
 		tidy.Text("response", "The response, unmasked", func(c row) string { return string(c.response.Body) }))
 }
 
-// markTable leaves out the cells in review, which must stay blind.
+// markTable leaves out the cells in review, which must stay blind, and the marks on replaced texts.
 func markTable(runs []*audit.Run) tidy.Table {
 	type row = *storage.Mark
 	var rows []row
 	for _, run := range runs {
 		for _, mark := range run.Rows.Marks {
-			if step := run.Step(mark.Item); step != nil && step.Settled() {
+			if step := run.Step(mark.Item); step != nil && step.Settled() && !run.SetAside(mark.Item, mark.Op) {
 				rows = append(rows, mark)
 			}
 		}

@@ -60,6 +60,13 @@ func auditHalf(t testing.TB, s *study.Study) {
 	first.Evidence = []capture.Evidence{evidence}
 	_, err = capture.Record(s, first)
 	studytest.Check(t, errors.Join(err, s.LogDeviation("", "The app was reinstalled.")))
+	studytest.Check(t, s.Do(func(op *study.Op) error {
+		_, err := capture.Replace(op, capture.Replacement{
+			Run: first.Run, Item: first.Item, Bubbles: append(first.Bubbles, []byte("And more.")), Method: capture.Pasted,
+			Cause: audit.Incomplete, Why: "A bubble was missing.",
+		})
+		return err
+	}))
 	importAndDrive(t, s)
 	studytest.Finish(t, s, studytest.Always(rubric.Correct))
 

@@ -1,6 +1,7 @@
 package packet
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -115,6 +116,10 @@ func (m *merging) take(row returned) error {
 	var state condition
 	if err == nil {
 		state, err = row.against(m.View, cell.Blinded)
+	}
+	if errors.Is(err, refuse.Replaced) {
+		m.leaveOut(row, "the response was replaced since it was packed")
+		return nil
 	}
 	if _, withdrawn := refuse.As(err); withdrawn || state == amended {
 		m.leaveOut(row, "an amendment has changed the cell since it was packed")

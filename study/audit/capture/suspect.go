@@ -1,0 +1,94 @@
+package capture
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/audit"
+	"memaudit/study/text/words"
+)
+
+// Suspicions says why a reply looks like a slip of the clipboard. A product may really have said it, so none is a refusal.
+func Suspicions(s *study.Study, run, item string, bubbles [][]byte) ([]string, error) {
+	return study.Query(s, func(v *study.View) ([]string, error) {
+		found, err := v.Run(run)
+		// Recording refuses an unknown item, and says so better.
+		if err != nil || found.Step(item) == nil {
+			return nil, err
+		}
+		return suspicionsIn(v, found, found.Step(item), bubbles)
+	})
+}
+
+func suspicionsIn(v *study.View, run *audit.Run, step *audit.Step, bubbles [][]byte) (suspicions []string, err error) {
+	whole := squeezed(bytes.Join(bubbles, []byte(BubbleBreak)))
+	if whole == "" {
+		return nil, nil
+	}
+	var parts []string
+	for _, bubble := range bubbles {
+		if !blank(bubble) {
+			parts = append(parts, squeezed(bubble))
+		}
+	}
+	holds := func(text []byte) bool { return squeezed(text) == whole || slices.Contains(parts, squeezed(text)) }
+	if holds([]byte(step.Say)) {
+		suspicions = append(suspicions, "the reply is the prompt itself")
+	}
+	last, err := lastPaste(v)
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case last != nil && (last.Run != run.ID || last.Item != step.ID) && (holds(last.Body) || holds(last.LastBubble())):
+		suspicions = append(suspicions, fmt.Sprintf("the reply repeats the last paste, which went to %s/%s", last.Run, last.Item))
+	case len(slices.Compact(slices.Clone(parts))) < len(parts):
+		suspicions = append(suspicions, "the reply repeats the last paste: the same bubble is there twice")
+	}
+	return append(suspicions, strangersNamed(run, whole)...), nil
+}
+
+// squeezed leaves out what copying changes: spacing, line ends and a byte-order mark.
+func squeezed(text []byte) string {
+	return strings.Join(strings.Fields(strings.TrimPrefix(string(text), "\uFEFF")), " ")
+}
+
+// lastPaste is the response that a person entered last, in any run, or nil.
+func lastPaste(v *study.View) (*storage.Response, error) {
+	pasted, errPasted := storage.Last[storage.Response](v.Reader, storage.OneOf("method", Pasted, FromFile))
+	replaced, errReplaced := storage.Last[storage.Replacement](v.Reader)
+	if replaced != nil && (pasted == nil || replaced.Op > pasted.Op) {
+		pasted = replaced.Response()
+	}
+	return pasted, cmp.Or(errPasted, errReplaced)
+}
+
+// strangersNamed finds other products' names, but none that this product shares or that the script itself says.
+func strangersNamed(run *audit.Run, reply string) (suspicions []string) {
+	// A product without a name goes by its id, and a short one is an ordinary word.
+	const shortestID = 3
+	familiar := append([]string{run.Product.Name, run.Script.Battery.Persona.Name}, run.Product.Aliases...)
+	for _, item := range run.Script.Items {
+		familiar = append(familiar, item.Say)
+	}
+	said, expected := words.PhraseOf(reply), words.PhraseOf(strings.Join(familiar, "\n"))
+	for _, other := range run.Protocol.Products {
+		names := slices.Clone(other.Aliases)
+		if other.Name != other.ID || utf8.RuneCountInString(other.ID) >= shortestID {
+			names = append(names, other.Name)
+		}
+		for _, name := range names {
+			if phrase := words.PhraseOf(name); said.Contains(phrase) && !expected.Contains(phrase) {
+				suspicions = append(suspicions, fmt.Sprintf("the reply names %q, which belongs to another product, %s", name, other.ID))
+				break
+			}
+		}
+	}
+	return suspicions
+}

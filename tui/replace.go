@@ -1,0 +1,192 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	tea "charm.land/bubbletea/v2"
+	"charm.land/huh/v2"
+
+	"memaudit/study"
+	"memaudit/study/audit"
+	"memaudit/study/audit/capture"
+	"memaudit/study/input/table"
+	"memaudit/study/text/document"
+	"memaudit/tui/widget"
+)
+
+// unlessSuspect does record, but asks first if the reply looks like a slip. It takes
+// Ctrl-K and no letter, since the rest of an unbracketed paste must not answer.
+func unlessSuspect(e env, run, item string, bubbles [][]byte, record effect) effect {
+	return holdKeys(func() ([]string, error) { return capture.Suspicions(e.study, run, item, bubbles) }, func(suspicions []string) effect {
+		if len(suspicions) == 0 {
+			return record
+		}
+		var d document.Document
+		for _, suspicion := range suspicions {
+			d.Say(document.Warning, "%s.", sentence(suspicion))
+		}
+		d.Say(document.Plain, "If the product really said this, Ctrl-K records it. If not, press Esc, and Ctrl-U takes the paste back.")
+		for _, bubble := range bubbles {
+			d.Add(document.Quote(bubble))
+		}
+		return display("Is this the reply to "+run+"/"+item+"?", d, on("ctrl+k", "keep it and record", always(all(pop, record))))
+	})
+}
+
+// chooseReplacement offers the latest replies. An older one is replaced from its cell.
+func chooseReplacement(e env) effect {
+	const offered = 100
+	return holdKeys(func() ([]string, error) { return capture.LatestRecorded(e.study, offered) }, func(cells []string) effect {
+		if len(cells) == 0 {
+			return warn("Nothing is recorded yet, so there is nothing to replace.")
+		}
+		var chosen string
+		return askFor("Replace a reply", func() effect { return replaceReply(e, chosen, pop, nil) },
+			widget.Select("Which was copied wrongly? The newest is first.", &chosen, huh.NewOptions(cells...)...).Height(14))
+	})
+}
+
+// replaceReply opens the dialog, once leave has closed what led to it; then follows a replacement.
+func replaceReply(e env, cell string, leave, then effect) effect {
+	return holdKeys(func() (*capture.Detail, error) { return capture.Replaceable(e.study, cell) }, func(detail *capture.Detail) effect {
+		r := &replaceDialog{detail: detail, then: then}
+		r.redraw()
+		return all(leave, push(r))
+	})
+}
+
+// replaceDialog takes the true reply. As on Capture, letters, Enter and Tab are text.
+type replaceDialog struct {
+	detail *capture.Detail
+	then   effect
+	draft  capture.Draft
+	// typed is set while keys go on the end of the last bubble.
+	typed bool
+	page  widget.Pager
+	stale bool
+}
+
+func (r *replaceDialog) redraw() {
+	d := document.Text(document.Plain, "Paste the product's first reply to this message. Never send it again, regenerate or swipe.")
+	d.Add(document.Subheading("Message"), document.Quote(r.detail.Prompt))
+	if r.draft.HasReply() {
+		d.Add(document.Subheading("The true reply"))
+		for _, bubble := range r.draft.Bubbles {
+			d.Add(document.Quote(bubble))
+		}
+	}
+	d.Add(document.Subheading("Recorded now"))
+	if r.detail.Response == nil {
+		d.Say(document.Faint, "%s", r.detail.Standing())
+	} else {
+		d.Add(document.Quote(*r.detail.Response))
+	}
+	r.page.Show(d)
+	r.stale = false
+}
+
+func (r *replaceDialog) view(e env) []string {
+	if r.stale {
+		r.redraw()
+	}
+	return r.page.Panel(e.Area, "Replace "+r.detail.Cell)
+}
+
+func (r *replaceDialog) typing(env) bool { return true }
+
+func (r *replaceDialog) input(_ env, msg tea.Msg) effect {
+	switch msg := msg.(type) {
+	case tea.PasteMsg:
+		return r.add([]byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(msg.Content)), capture.Pasted)
+	case tea.KeyPressMsg:
+		r.typeKey(msg)
+	}
+	return nil
+}
+
+func (r *replaceDialog) typeKey(key tea.KeyPressMsg) {
+	text := key.Text
+	switch key.String() {
+	case "enter", "ctrl+j":
+		text = "\n"
+	case "tab":
+		text = "\t"
+	}
+	if !r.typed && strings.TrimSpace(text) == "" {
+		return
+	}
+	if !r.typed {
+		r.draft.Bubbles, r.draft.Method, r.typed = append(r.draft.Bubbles, nil), capture.Pasted, true
+	}
+	last := &r.draft.Bubbles[len(r.draft.Bubbles)-1]
+	*last = append(*last, text...)
+	if key.Code == tea.KeyBackspace {
+		_, size := utf8.DecodeLastRune(*last)
+		*last = (*last)[:len(*last)-size]
+	}
+	if len(*last) == 0 {
+		r.undo()
+	}
+	r.stale = true
+}
+
+func (r *replaceDialog) add(bubble []byte, method capture.Method) effect {
+	if err := r.draft.Add(bubble, method); err != nil {
+		return complain(err)
+	}
+	r.typed, r.stale = false, true
+	return nil
+}
+
+func (r *replaceDialog) undo() {
+	r.draft.Bubbles, r.typed, r.stale = r.draft.Bubbles[:len(r.draft.Bubbles)-1], false, true
+}
+
+func (r *replaceDialog) actions(env) (actions []action) {
+	if r.draft.HasReply() {
+		actions = []action{on("ctrl+s", "go on", r.askReason), does("ctrl+u", "undo paste", r.undo)}
+	}
+	return slices.Concat(actions, []action{on("ctrl+f", "from a file", r.askFile)}, scrollKeys(&r.page, false))
+}
+
+func (r *replaceDialog) askFile(env) effect {
+	return askPath("Reply from a file", "File", "It is kept byte for byte.", "", func(path string) effect {
+		return holdKeys(func() ([]byte, error) { return capture.ReadResponse(path) }, func(bubble []byte) effect {
+			return all(pop, r.add(bubble, capture.FromFile))
+		})
+	})
+}
+
+func (r *replaceDialog) askReason(e env) effect {
+	run, item := audit.SplitCell(r.detail.Cell)
+	replacement := capture.Replacement{Run: run, Item: item, Bubbles: r.draft.Bubbles, Method: r.draft.Method}
+	var sentAt string
+	readTime := func(text string) (err error) {
+		replacement.SentAt = time.Time{}
+		if strings.TrimSpace(text) != "" {
+			replacement.SentAt, err = table.TypedTime(strings.TrimSpace(text), e.status.Zone)
+		}
+		return err
+	}
+	example := e.status.Now.In(e.status.Zone).Format("2006-01-02 15:04")
+	return askFor("Replace "+r.detail.Cell, func() effect { return r.propose(e, replacement) },
+		widget.Select("What was wrong?", &replacement.Cause,
+			huh.NewOption("The wrong text, or an NE by mistake", audit.WrongText),
+			huh.NewOption("Part of the reply was missing", audit.Incomplete)),
+		needed("Why?", "The report quotes this, with the name "+e.study.Actor()+" and the time.", &replacement.Why),
+		field("When was the message sent?", "Empty keeps the recorded time; else as "+example+".", &sentAt).Validate(readTime))
+}
+
+func (r *replaceDialog) propose(e env, replacement capture.Replacement) effect {
+	work := func(op *study.Op) (*study.Change, error) { return capture.Replace(op, replacement) }
+	apply := holdKeysToSave(func() error {
+		_, err := study.Perform(e.study.Do, work)
+		return err
+	}, pop, pop, succeed("Replaced %s. The earlier state stays readable.", r.detail.Cell), r.then)
+	return holdKeys(func() (*study.Change, error) { return study.Perform(e.study.Try, work) }, func(preview *study.Change) effect {
+		return all(pop, confirm("Replace "+r.detail.Cell+": before and after", preview.Document(), "I vouch for it: replace", apply))
+	})
+}
