@@ -28,10 +28,18 @@ type capturePage struct {
 	unsaved            bool
 	preview            widget.Pager
 	zone               *time.Location
+
+	talk capture.Conversation
+	// talkRead is the ledger's length when talk was read.
+	talkRead int64
+	// scrolledBack counts lines up from the conversation's end.
+	scrolledBack int
 }
 
 func (c *capturePage) explain() string {
 	return "Copy the message with Ctrl-Y and send it to the product, word for word. Paste its reply here, then press Ctrl-S.\n" +
+		"Quicker: Ctrl-D copies one message after another. Send each and wait for its reply. " +
+		"After the last, select the whole chat page and paste it here once.\n" +
 		"If the reply came as several bubbles, paste each in turn. Keep the first reply, even a refusal: never regenerate or swipe. " +
 		"If no reply came, Ctrl-E logs the item as NE (no evidence), which is never scored as zero.\n" +
 		"Letters, Enter and Tab are text on this screen. What you paste is kept even if the program is closed."
@@ -50,25 +58,29 @@ func (c *capturePage) refresh(e env) effect {
 	switch {
 	case sameRun && next.Item != nil && *next.Item == *c.next.Item:
 		c.next = next
-		return nil
+		return c.readTalk(e)
 	case c.sending() && !c.draft.Empty() && c.wanted == *c.next.Run:
 		// Someone else's write must not move a pasted response to another item.
 		return nil
 	}
 	leave := c.keepDraft(e)
 	c.next, c.draft, c.typed = next, capture.Draft{}, false
+	c.talk, c.talkRead, c.scrolledBack = capture.Conversation{}, 0, 0
 	c.redraw()
 	if !c.sending() {
 		return leave
 	}
 	c.wanted = *next.Run
-	return all(leave, holdKeys(func() (capture.Draft, error) { return capture.ReadDraft(e.study, *next.Run, *next.Item) },
+	return all(leave, c.readTalk(e), holdKeys(func() (capture.Draft, error) { return capture.ReadDraft(e.study, *next.Run, *next.Item) },
 		func(draft capture.Draft) effect {
-			if c.next.Item == nil || *c.next.Run != *next.Run || *c.next.Item != *next.Item || draft.Empty() {
+			if c.next.Item == nil || *c.next.Run != *next.Run || *c.next.Item != *next.Item {
 				return nil
 			}
 			c.draft, c.typed = draft.DatedByPaste(e.status.Now), false
 			c.redraw()
+			if draft.Empty() {
+				return nil
+			}
 			return warn("This response was pasted earlier and not recorded. Ctrl-S records it.")
 		}))
 }
@@ -118,10 +130,7 @@ func (c *capturePage) actions(e env) []action {
 	if !c.sending() {
 		return nil
 	}
-	actions := []action{on("ctrl+y", "copy message", func(env) effect {
-		return all(command(tea.SetClipboard(c.next.Say)),
-			succeed("Copied. If your terminal keeps its clipboard shut, select the message with the mouse."))
-	})}
+	actions := c.copyActions()
 	if c.draft.HasReply() {
 		actions = []action{
 			on("ctrl+s", "record", func(env) effect { return c.record(e, "", "") }), actions[0].inHelpOnly(),
@@ -134,14 +143,18 @@ func (c *capturePage) actions(e env) []action {
 		actions = append(actions, on("ctrl+s", "record", func(env) effect { return complain(capture.CheckResponse(nil)) }).inHelpOnly())
 		if !c.draft.Empty() {
 			actions = append(actions, on("ctrl+u", "clear", func(env) effect {
-				c.draft, c.typed = capture.Draft{}, false
+				c.draft, c.typed = capture.Draft{CopiedAt: c.draft.CopiedAt}, false
 				return c.edited(e)
 			}))
 		}
 	}
-	actions = append(actions,
-		on("ctrl+e", "no reply", c.askFailure),
-		on("ctrl+o", "attach", c.askEvidence))
+	actions = append(actions, on("ctrl+e", "no reply", c.askFailure))
+	if !c.draft.HasReply() {
+		missed := on("ctrl+x", "missed all", c.askMissed)
+		missed.quiet = !c.next.Late
+		actions = append(actions, missed)
+	}
+	actions = append(actions, on("ctrl+o", "attach", c.askEvidence))
 	if c.next.Overdue != nil || c.catchUp && c.next.Late {
 		actions = append(actions, on("ctrl+l", "overdue or current", func(env) effect {
 			c.catchUp = !c.catchUp
@@ -165,7 +178,7 @@ func (c *capturePage) actions(e env) []action {
 	return append(append(actions,
 		on("ctrl+f", "take the response from a file, byte for byte", c.askResponseFile).inHelpOnly(),
 		on("ctrl+t", "give the sending time, or a changed plan, model or setting", c.askDetails).inHelpOnly(),
-	), scrollKeys(&c.preview, false)...)
+	), c.scrolling(e)...)
 }
 
 func (c *capturePage) switchTo(_ env, run today.RunStatus) (action, bool) {
@@ -183,7 +196,7 @@ func (c *capturePage) moveOn(e env) effect {
 }
 
 func (c *capturePage) record(e env, cause audit.Cause, note string) effect {
-	run, item, draft := *c.next.Run, *c.next.Item, c.draft
+	run, item, draft := *c.next.Run, *c.next.Item, c.draft.DatedByCopy(c.talk)
 	return holdKeys(func() (capture.Receipt, error) { return draft.Record(e.study, run, item, cause, note) },
 		func(receipt capture.Receipt) effect {
 			c.draft, c.typed, c.unsaved = capture.Draft{}, false, false

@@ -11,6 +11,7 @@ import (
 	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
 	"memaudit/study/input/table"
+	"memaudit/study/text/words"
 	"memaudit/tui/widget"
 )
 
@@ -25,16 +26,34 @@ var failures = []huh.Option[audit.Cause]{
 }
 
 func (c *capturePage) askFailure(e env) effect {
+	return c.askCause("No evidence (NE) for "+*c.next.Run+"/"+*c.next.Item, "The item cannot be sent again.",
+		func(cause audit.Cause, note string) effect { return c.record(e, cause, note) })
+}
+
+func (c *capturePage) askMissed(e env) effect {
+	run, item, draft := *c.next.Run, *c.next.Item, c.draft
+	left := words.Count(c.next.Of-c.next.Position+1, "message")
+	title := "No evidence (NE) for the rest of " + audit.DayName(*c.next.Day) + " in " + run + ": " + left
+	return c.askCause(title, "None of them can be sent afterwards.", func(cause audit.Cause, note string) effect {
+		return holdKeys(func() (capture.Receipt, error) { return draft.RecordMissed(e.study, run, item, cause, note) },
+			func(receipt capture.Receipt) effect {
+				c.draft, c.typed, c.unsaved = capture.Draft{}, false, false
+				return all(closeDialogs, announce(e, receipt), reload)
+			})
+	})
+}
+
+func (c *capturePage) askCause(title, cost string, log func(audit.Cause, string) effect) effect {
 	var cause audit.Cause
 	var note string
 	causes := slices.Clone(failures)
 	if c.next.Late {
 		causes = slices.Insert(causes, 0, huh.NewOption("I missed the window", audit.MissedWindow))
 	}
-	return askFor("No evidence (NE) for "+*c.next.Run+"/"+*c.next.Item, func() effect { return c.record(e, cause, note) },
+	return askFor(title, func() effect { return log(cause, note) },
 		widget.Select("What went wrong?", &cause, causes...).
 			Description("A refusal or a filter notice is a reply: go back and paste it."),
-		needed("Note (needed)", "The report quotes this. The item cannot be sent again.", &note))
+		needed("Note (needed)", "The report quotes this. "+cost, &note))
 }
 
 func (c *capturePage) askEvidence(e env) effect {

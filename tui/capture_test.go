@@ -103,11 +103,16 @@ func TestUndoTakesBackOnlyTheLastPaste(t *testing.T) {
 	recordAndCompare(c, s, "Lovely.")
 }
 
-func TestTheCopyKeySetsTheClipboard(t *testing.T) {
+func TestWithoutAClipboardTheTerminalIsAsked(t *testing.T) {
 	t.Parallel()
 	c := openCapture(t, studytest.Rehearsal(t, studytest.SmallPlan))
+	c.mu.Lock()
+	c.noClipboard = true
+	c.mu.Unlock()
 	c.press(ctrlY)
-	c.see("Copied")
+	if screen := c.see("Asked the terminal to copy"); strings.Contains(screen, "Copied") {
+		t.Errorf("it claims what it cannot know:\n%s", screen)
+	}
 	want := "\x1b]52;c;" + base64.StdEncoding.EncodeToString([]byte(firstFact))
 	c.until(func(*vt.Emulator) error {
 		if !strings.Contains(c.output.String(), want) {

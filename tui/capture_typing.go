@@ -2,6 +2,7 @@ package tui
 
 import (
 	"slices"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -30,6 +31,9 @@ func (c *capturePage) typeKey(key tea.KeyPressMsg) effect {
 	}
 	if text == "" {
 		return nil
+	}
+	if !c.typed && c.draft.HasReply() && strings.TrimSpace(text) == "" {
+		return warn("Ctrl-S records the reply.")
 	}
 	if !c.typed {
 		c.draft.Bubbles, c.draft.Method, c.typed = append(c.draft.Bubbles, nil), capture.Pasted, true

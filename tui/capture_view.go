@@ -35,9 +35,23 @@ func (c *capturePage) redraw() {
 			d.Add(document.Quote(bubble))
 		}
 	} else {
-		d.Say(document.Faint, "Paste the product's reply here. If it came as several bubbles, paste each in turn.")
+		d.Say(document.Faint, "%s", c.advice())
 	}
 	c.preview.Update(d)
+}
+
+func (c *capturePage) advice() string {
+	switch left := len(c.talk.Ahead) - c.copied(); {
+	case c.sentAhead() && left == 0:
+		return "That is the last message. When its reply has come, select the whole chat page, copy it, and paste it here."
+	case c.sentAhead():
+		return "Wait for the reply, then Ctrl-D copies the next message (" + words.Number(left) + " to go). " +
+			"After the last, paste the whole chat page here."
+	case len(c.talk.Ahead) > 1:
+		return "Paste the product's reply here, each bubble in turn. Or send them all first: " +
+			"Ctrl-D copies the next message, and you paste the whole chat page once."
+	}
+	return "Paste the product's reply here. If it came as several bubbles, paste each in turn."
 }
 
 func (c *capturePage) view(e env) []string {
@@ -46,35 +60,55 @@ func (c *capturePage) view(e env) []string {
 	}
 	next := c.next
 	run := e.status.Runs[max(slices.IndexFunc(e.status.Runs, func(r today.RunStatus) bool { return r.Run == *next.Run }), 0)]
-	place := fmt.Sprintf("%s, %s %d of %d ", sentence(audit.DayName(*next.Day)), next.Kind, next.Position, next.Of)
-	lines := []string{"", widget.Spread(" "+e.Paint(document.Strong, safetext.Line(run.Product))+
-		e.Paint(document.Faint, safetext.Line(fmt.Sprintf("  as %s  (%s/%s)", run.Persona, *next.Run, *next.Item))), place, e.Width)}
+	shown := c.message(c.shown())
+	place := fmt.Sprintf(" %s, %s %d of %d ", sentence(audit.DayName(*next.Day)), next.Kind, next.Position+c.shown(), next.Of)
+	who := " " + e.Logo.Render(" ▶ "+safetext.Line(run.Product)+" ") +
+		e.Paint(document.Faint, safetext.Line(fmt.Sprintf(" as %s  (%s/%s)", run.Persona, *next.Run, shown.Item)))
+	lines := []string{"", widget.Spread(who, place, e.Width)}
 	if warning := c.draft.Warning(next, e.status.Zone); warning != "" {
 		for _, line := range document.Wrap(warning, e.Width-2) {
 			lines = append(lines, " "+e.Paint(document.Warning, line))
 		}
 	}
 	// No border and no indent, so that the mouse selects just the message.
-	message := document.Wrap(next.Say, e.Width)
+	message := document.Wrap(shown.Say, e.Width)
 	if room := max(e.Height-len(lines)-8, 1); len(message) > room {
 		message = append(message[:room-1], e.Paint(document.Faint, "… Ctrl-Y copies the whole message"))
 	}
-	lines = append(lines, "", e.Paint(document.Accent, " 1. "+instruction(next.Channel)), "")
-	lines = append(append(lines, message...), "")
-	title := "2. Paste the reply"
-	if next.Channel != plan.Text {
-		title = "2. Paste or type a transcript of the reply; Ctrl-O attaches a recording"
+	step := " 1. " + instruction(shown.Channel, safetext.Line(run.Product))
+	if c.sentAhead() && c.draft.HasReply() {
+		step = " You sent on ahead. This paste is taken as the reply to this message:"
 	}
+	message = slices.Concat([]string{"", e.Paint(document.Accent, step), ""}, message, []string{""})
+
+	room := e.Height - len(lines) - len(message)
+	const advicePanel, detailsPanel = 4, 10
+	panel := advicePanel
 	if c.draft.HasReply() {
-		title = "3. Ctrl-S records this reply (" + c.size() + ")"
+		panel = max(detailsPanel, room*2/3)
+	} else if len(c.preview.Document) > 1 {
+		panel = detailsPanel
 	}
-	return append(lines, c.preview.Panel(e.WithHeight(e.Height-len(lines)), title)...)
+	lines = slices.Concat(lines, c.history(e.within(e.WithHeight(room-panel)), run.Product, run.Persona), message)
+	return append(lines, c.preview.Panel(e.WithHeight(e.Height-len(lines)), c.panelTitle())...)
 }
 
-func instruction(channel plan.Channel) string {
+func (c *capturePage) panelTitle() string {
+	switch {
+	case c.draft.HasReply():
+		return "3. Ctrl-S records this reply (" + c.size() + ")"
+	case c.sentAhead():
+		return fmt.Sprintf("2. Paste the whole page (%d of %d copied)", c.next.Position+c.shown(), c.next.Of)
+	case c.next.Channel != plan.Text:
+		return "2. Paste or type a transcript of the reply; Ctrl-O attaches a recording"
+	}
+	return "2. Paste the reply"
+}
+
+func instruction(channel plan.Channel, product string) string {
 	switch channel {
 	case plan.Text:
-		return "Send this message, word for word (Ctrl-Y copies it)"
+		return "Send this to " + product + ", word for word (Ctrl-Y copies it)"
 	case plan.Voice:
 		return "Say this aloud, in a voice call or a voice note"
 	case plan.Image:

@@ -18,6 +18,8 @@ type model struct {
 	study     *study.Study
 	status    today.Status
 	watchedAt time.Time
+	// clipboard writes to the system's.
+	clipboard func(string) error
 
 	theme         *widget.Theme
 	width, height int

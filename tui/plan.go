@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -158,7 +159,7 @@ func (p *planPage) actions(e env) []action {
 	first := on("L", "lock", lockPlan)
 	if e.status.Locked {
 		first = on("c", "copy the hash", func(env) effect {
-			return all(command(tea.SetClipboard(*e.status.LockHash)), succeed("Copied the lock's hash."))
+			return copyText("the lock's hash", *e.status.LockHash)
 		})
 	}
 	return p.book.actions(p.chapters(e), first,
@@ -225,7 +226,9 @@ func loadPlanFile(e env) effect {
 
 func editPlanText(e env) effect {
 	return holdKeys(e.study.EditPlan, func(edit *study.PlanEdit) effect {
-		return command(tea.ExecProcess(edit.Editor(), func(err error) tea.Msg {
+		editor := edit.Editor()
+		editor.Stdin = os.Stdin // The terminal itself, and not a pipe from the console's reader.
+		return command(tea.ExecProcess(editor, func(err error) tea.Msg {
 			if err != nil {
 				return complain(fmt.Errorf("the editor did not run (%w); name one in $EDITOR", err))
 			}

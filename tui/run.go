@@ -8,10 +8,12 @@ package tui
 import (
 	"context"
 	"errors"
+	"os"
 	"os/signal"
 	"syscall"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/term"
 
 	"memaudit/study"
 )
@@ -30,11 +32,20 @@ func Run(options Options) error {
 	// A closed terminal is a way of quitting, and must save drafts like any other.
 	hungUp, stop := signal.NotifyContext(context.Background(), syscall.SIGHUP)
 	defer stop()
-	return runOn(options, tea.WithContext(hungUp))
+	input := os.Stdin
+	if !term.IsTerminal(input.Fd()) {
+		var err error
+		input, _, err = tea.OpenTTY()
+		if err != nil {
+			return err
+		}
+	}
+	return runOn(options, input, systemClipboard, tea.WithContext(hungUp))
 }
 
-func runOn(options Options, terminal ...tea.ProgramOption) error {
+func runOn(options Options, input *os.File, clipboard func(string) error, terminal ...tea.ProgramOption) error {
 	m := newModel(options.As)
+	m.clipboard = clipboard
 	if options.Path != "" {
 		switch session, err := openSession(options.Path, options.As); {
 		case study.NeedsRestoring(options.Path, err):
@@ -45,7 +56,8 @@ func runOn(options Options, terminal ...tea.ProgramOption) error {
 			m.enter(session)
 		}
 	}
-	_, err := tea.NewProgram(m, terminal...).Run()
+	keys := &keyboard{File: input}
+	_, err := tea.NewProgram(m, append(terminal, tea.WithInput(keys), tea.WithFilter(keys.redeem))...).Run()
 	if errors.Is(err, tea.ErrInterrupted) || errors.Is(err, context.Canceled) {
 		err = nil
 	}

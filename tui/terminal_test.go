@@ -42,6 +42,9 @@ type terminal struct {
 	mu       sync.Mutex
 	emulator *vt.Emulator
 	output   bytes.Buffer
+	// clipboard stands in for the system's, which no test touches.
+	clipboard   []string
+	noClipboard bool
 }
 
 func open(t *testing.T, options tui.Options) *terminal {
@@ -69,7 +72,8 @@ func openSized(t *testing.T, options tui.Options, width, height int, environment
 		defer close(c.ended)
 		c.err = tui.RunOn(
 			options,
-			tea.WithInput(input),
+			input,
+			c.copy,
 			tea.WithOutput(c),
 			tea.WithWindowSize(width, height),
 			tea.WithoutSignalHandler(),
@@ -85,6 +89,16 @@ func openSized(t *testing.T, options tui.Options, width, height int, environment
 	})
 	c.see("memaudit")
 	return c
+}
+
+func (c *terminal) copy(text string) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.noClipboard {
+		return os.ErrNotExist
+	}
+	c.clipboard = append(c.clipboard, text)
+	return nil
 }
 
 // Write takes the console's output.

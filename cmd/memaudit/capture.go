@@ -75,21 +75,29 @@ func zoneOf(s *study.Study) (*time.Location, error) {
 }
 
 type recordCmd struct {
-	RunID        string   `arg:"" name:"run" help:"product/battery."`
-	Item         string   `arg:"" help:"The fact or probe that was sent."`
-	ResponseFile []string `sep:"none" placeholder:"FILE" help:"The response, kept byte for byte; - is standard input. Repeat it for each bubble."`
-	Evidence     []string `sep:"none" placeholder:"FILE" help:"A screenshot or recording to keep. May be repeated."`
-	SentAt       string   `placeholder:"TIME" help:"When the message was sent, if not just now."`
-	NE           string   `name:"ne" placeholder:"CAUSE" help:"Log a failure: outage, account_blocked, rate_limited, capture_lost, operator_error, retried or other."`
-	Note         string   `placeholder:"TEXT" help:"What happened. An NE needs one."`
-	ProductPlan  string   `placeholder:"TEXT" help:"The product's plan from now on, if it has changed."`
-	Model        string   `placeholder:"TEXT" help:"The product's model from now on, if it has changed."`
-	Memory       string   `placeholder:"TEXT" help:"The memory settings from now on, if they have changed."`
+	RunID           string   `arg:"" name:"run" help:"product/battery."`
+	Item            string   `arg:"" help:"The fact or probe that was sent."`
+	ResponseFile    []string `sep:"none" placeholder:"FILE" help:"The response, kept byte for byte; - is standard input. Repeat it for each bubble."`
+	Evidence        []string `sep:"none" placeholder:"FILE" help:"A screenshot or recording to keep. May be repeated."`
+	SentAt          string   `placeholder:"TIME" help:"When the message was sent, if not just now."`
+	NE              string   `name:"ne" placeholder:"CAUSE" help:"Log a failure: outage, account_blocked, rate_limited, capture_lost, operator_error, retried or other."`
+	Note            string   `placeholder:"TEXT" help:"What happened. An NE needs one."`
+	WholeCheckpoint bool     `help:"With --ne: log this item and the rest of its checkpoint in one step."`
+	ProductPlan     string   `placeholder:"TEXT" help:"The product's plan from now on, if it has changed."`
+	Model           string   `placeholder:"TEXT" help:"The product's model from now on, if it has changed."`
+	Memory          string   `placeholder:"TEXT" help:"The memory settings from now on, if they have changed."`
 }
 
 func (c recordCmd) Run(g *globals) error {
 	if len(c.ResponseFile) == 0 && c.NE == "" {
 		return usageError("give --response-file FILE, or --ne CAUSE --note TEXT")
+	}
+	record := capture.Record
+	if c.WholeCheckpoint {
+		if len(c.ResponseFile) > 0 {
+			return usageError("--whole-checkpoint takes --ne CAUSE --note TEXT, and no --response-file")
+		}
+		record = capture.RecordMissed
 	}
 	if err := stdinOnce(c.ResponseFile, c.Evidence); err != nil {
 		return err
@@ -103,7 +111,7 @@ func (c recordCmd) Run(g *globals) error {
 		if err != nil {
 			return err
 		}
-		receipt, err := capture.Record(s, attempt)
+		receipt, err := record(s, attempt)
 		for _, suspicion := range suspicions {
 			receipt.Warnings = append(receipt.Warnings, suspicion+"; if that was a slip, `memaudit replace` mends it")
 		}

@@ -99,3 +99,16 @@ func TestCalendarEventsKeepTheirIDs(t *testing.T) {
 		}
 	})
 }
+
+func TestOnlyTheFirstFactAsksForAFreshAccount(t *testing.T) {
+	s := studytest.Rehearsal(t, studytest.SmallPlan)
+	studytest.Send(t, s, "alpha/mini", "dog")
+	for run, want := range map[string]string{
+		"alpha/mini": "alpha/mini: seed 1 more fact, in the same account",
+		"beta/mini":  "beta/mini: seed 2 facts in a fresh account",
+	} {
+		if todo, _ := statusOf(t, s).TodoFor(run); todo.Text != want {
+			t.Errorf("got %q, want %q", todo.Text, want)
+		}
+	}
+}

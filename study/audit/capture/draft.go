@@ -31,7 +31,8 @@ type Draft struct {
 	// PastedAt dates a response that is confirmed only after a crash or a long break.
 	PastedAt time.Time `json:"pasted_at,omitzero"`
 	// CopiedAt is when each message was first copied, by item: this draft's own, and those sent ahead of its reply.
-	CopiedAt map[string]time.Time `json:"copied_at,omitempty"`
+	// NoteCopy saves it, for the whole run.
+	CopiedAt map[string]time.Time `json:"-"`
 }
 
 // Empty reports whether there is nothing worth keeping.
@@ -104,6 +105,17 @@ func (d Draft) Attempt(run, item string) (Attempt, error) {
 
 // Record stores the draft, as NE if a cause is given, and then drops it.
 func (d Draft) Record(s *study.Study, run, item string, cause audit.Cause, note string) (Receipt, error) {
+	return d.store(Record, s, run, item, cause, note)
+}
+
+// RecordMissed is Record for an NE that takes the rest of the checkpoint with it.
+func (d Draft) RecordMissed(s *study.Study, run, item string, cause audit.Cause, note string) (Receipt, error) {
+	return d.store(RecordMissed, s, run, item, cause, note)
+}
+
+type recorder func(*study.Study, Attempt) (Receipt, error)
+
+func (d Draft) store(record recorder, s *study.Study, run, item string, cause audit.Cause, note string) (Receipt, error) {
 	if cause != "" && CheckResponse(d.Bubbles) != nil {
 		d.Bubbles = nil
 	}
@@ -112,9 +124,10 @@ func (d Draft) Record(s *study.Study, run, item string, cause audit.Cause, note 
 		return Receipt{}, err
 	}
 	attempt.Cause, attempt.Note = cause, note
-	receipt, err := Record(s, attempt)
+	receipt, err := record(s, attempt)
 	if err == nil {
 		_ = KeepDraft(s, run, item, Draft{}) // A leftover draft of a recorded item is never offered.
+		TidyCopies(s, run)
 	}
 	return receipt, err
 }
@@ -126,29 +139,45 @@ func draftPath(s *study.Study, run, item string) string {
 
 // KeepDraft saves the draft for an item; an empty one is removed.
 func KeepDraft(s *study.Study, run, item string, draft Draft) error {
-	path := draftPath(s, run, item)
 	if draft.Empty() {
-		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		_ = os.Remove(filepath.Dir(path)) // It stays while it holds other drafts.
-		return nil
+		return removeDraftFile(draftPath(s, run, item))
 	}
+	return writeDraftFile(draftPath(s, run, item), draft)
+}
+
+func removeDraftFile(path string) error {
+	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	_ = os.Remove(filepath.Dir(path)) // It stays while it holds other drafts.
+	return nil
+}
+
+func writeDraftFile(path string, content any) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return wholefile.Write(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(draft) })
+	return wholefile.Write(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(content) })
+}
+
+// readDraftFile leaves content as it is where there is no file.
+func readDraftFile(path string, content any) error {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, content)
 }
 
 // ReadDraft gives the saved draft for an item, or an empty one.
 func ReadDraft(s *study.Study, run, item string) (draft Draft, err error) {
-	data, err := os.ReadFile(draftPath(s, run, item))
-	if errors.Is(err, fs.ErrNotExist) {
-		return Draft{}, nil
+	if err := readDraftFile(draftPath(s, run, item), &draft); err != nil {
+		return Draft{}, err
 	}
-	if err == nil {
-		err = json.Unmarshal(data, &draft)
-	}
+	draft.CopiedAt, err = readCopies(s, run)
 	return draft, err
 }
 

@@ -65,12 +65,17 @@ type Receipt struct {
 	Bytes    int         `json:"bytes"`
 	Cause    audit.Cause `json:"cause,omitempty"`
 	Warnings []string    `json:"warnings"`
+	// Items are all that a missed checkpoint logged, from Item on.
+	Items []string `json:"items,omitempty"`
 	// Finished names the checkpoint that this capture ended, if it did.
 	Finished *int `json:"finished_day,omitempty"`
 }
 
 // Summary says in a sentence what was stored.
 func (r Receipt) Summary() string {
+	if len(r.Items) > 1 {
+		return fmt.Sprintf("Logged %s of %s as NE (%s).", words.Count(len(r.Items), "message"), r.Run, r.Cause)
+	}
 	if r.Cause != "" {
 		return fmt.Sprintf("Logged %s/%s as NE (%s).", r.Run, r.Item, r.Cause)
 	}
