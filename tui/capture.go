@@ -127,13 +127,16 @@ func (c *capturePage) addBubble(e env, bubble []byte, method capture.Method) eff
 }
 
 func (c *capturePage) actions(e env) []action {
+	replace := on("ctrl+p", "replace a reply that was pasted wrongly", chooseReplacement).inHelpOnly()
 	if !c.sending() {
-		return nil
+		return []action{replace}
 	}
 	actions := c.copyActions()
 	if c.draft.HasReply() {
 		actions = []action{
-			on("ctrl+s", "record", func(env) effect { return c.record(e, "", "") }), actions[0].inHelpOnly(),
+			on("ctrl+s", "record", func(env) effect {
+				return unlessSuspect(e, *c.next.Run, *c.next.Item, c.draft.Bubbles, c.record(e, "", ""))
+			}), actions[0].inHelpOnly(),
 			on("ctrl+u", "undo paste", func(env) effect {
 				c.draft.Bubbles, c.typed = c.draft.Bubbles[:len(c.draft.Bubbles)-1], false
 				return c.edited(e)
@@ -176,6 +179,7 @@ func (c *capturePage) actions(e env) []action {
 		actions = append(actions, choose)
 	}
 	return append(append(actions,
+		replace,
 		on("ctrl+f", "take the response from a file, byte for byte", c.askResponseFile).inHelpOnly(),
 		on("ctrl+t", "give the sending time, or a changed plan, model or setting", c.askDetails).inHelpOnly(),
 	), c.scrolling(e)...)
