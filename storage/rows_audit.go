@@ -74,6 +74,9 @@ type Mark struct {
 	Actor string `db:"actor"`
 	Mark  string `db:"mark"`
 	Note  string `db:"note"`
+	// The flags are nil where the reviewer had no way to give them.
+	Invented *bool `db:"invented"`
+	GaveAway *bool `db:"gave_away"`
 }
 
 // KeyFlag is a reviewer's doubt about a probe's key.
@@ -117,4 +120,5 @@ type Result struct {
 	Points    *int64 `db:"points"`
 	Cause     string `db:"cause"`
 	SettledBy string `db:"settled_by"`
+	Invented  *bool  `db:"invented"`
 }

@@ -215,6 +215,7 @@ func ResultRow(run, item string, outcome audit.Outcome) *storage.Result {
 		Status:    string(outcome.Mark.Status()),
 		Cause:     string(outcome.Cause),
 		SettledBy: string(outcome.SettledBy),
+		Invented:  outcome.Invented.Stored(),
 	}
 	if points, ok := outcome.Mark.Points(); ok {
 		result.Points = new(int64(points))

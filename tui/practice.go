@@ -28,7 +28,7 @@ func (p *practising) actions(env) []action {
 	if p.feedback != nil {
 		return append([]action{on("enter space", "next", p.next)}, p.desk.actions()...)
 	}
-	return append(markActions(func(mark rubric.Mark) effect {
+	return append(markActions(func(mark rubric.Mark, _ bool) effect {
 		p.feedback = p.cases[p.at].Judge(mark).Document()
 		if mark == p.cases[p.at].Mark {
 			p.agreed++

@@ -20,7 +20,7 @@ var remedies = map[refuse.Kind]string{
 	refuse.NotLocked:       "lock it first: press L on Plan",
 	refuse.BenchmarkSample: "choose another sample with `memaudit battery`, and name the file that it makes",
 	refuse.ItemSettled:     "do not retry or regenerate; Ctrl-U takes the paste back, and the next message then appears",
-	refuse.NotInQueue:      "go on with the response that is shown next; u changes your last mark",
+	refuse.NotInQueue:      "go on with the response that is shown next; u changes your last mark, and m lists them all",
 	refuse.ChatContradicts: "check that this is the right account, or tick \"Go on past replies that differ\" on the form's second page",
 	refuse.ChatUnrelated:   "check that this is the export of that run's account, and that you chose the right run",
 	refuse.ChatOptions:     "check the file, and its format and time zone on the form",

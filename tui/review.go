@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
 	"memaudit/rubric"
@@ -28,8 +29,11 @@ type reviewPage struct {
 	queue  review.Queue
 	desk   desk
 	round  audit.Round
-	// revising holds the reviewer's last mark while they change it.
+	// revising holds a mark of the reviewer's while they change it.
 	revising *review.Judgement
+	// drafts hold, by code, the note and flag that wait for a cell's mark.
+	drafts  map[string]review.Judgement
+	skipped []string
 }
 
 func (r *reviewPage) explain() string {
@@ -39,6 +43,8 @@ func (r *reviewPage) explain() string {
 	for _, mark := range markOrder {
 		fmt.Fprintf(&text, "\n%s: %s.", mark, mark.Meaning())
 	}
+	text.WriteString("\nPress i in place of 0 where the product made something up; t shows all that it had been told. " +
+		"A note (n) and \"I can tell the product\" (w) are saved with the mark that you give next.")
 	return text.String() + "\nWhere the two of you differ, the response comes back in round 2, with a note; " +
 		"an adjudicator settles what is left."
 }
@@ -56,8 +62,8 @@ func (r *reviewPage) refresh(e env) effect {
 	if r.reviewer == "" {
 		return nil
 	}
-	name := r.reviewer
-	return holdKeys(r.as(e).Queue, func(queue review.Queue) effect {
+	name, work, skipped := r.reviewer, r.as(e), slices.Clone(r.skipped)
+	return holdKeys(func() (review.Queue, error) { return work.Queue(skipped...) }, func(queue review.Queue) effect {
 		if name != r.reviewer {
 			return nil
 		}
@@ -109,14 +115,20 @@ func (r *reviewPage) actions(e env) []action {
 	}
 	var actions []action
 	if cell := r.desk.cell; cell != nil {
-		actions = markActions(func(mark rubric.Mark) effect { return r.mark(e, cell, mark) })
+		actions = markActions(func(mark rubric.Mark, invented bool) effect { return r.mark(e, cell, mark, invented) })
+	}
+	for _, aid := range r.aids() {
+		actions = append(actions, aid.inHelpOnly())
 	}
 	if r.revising != nil {
 		return append(append(actions, on("esc u", "keep my mark", r.failed)), r.desk.actions()...)
 	}
 	practise := on("p", "practise", startPractice)
 	if r.queue.Marked > 0 {
-		actions = append(actions, on("u", "revise", r.revise))
+		actions = append(actions, on("u", "revise", func(e env) effect { return r.revise(e, review.LastMark) }))
+		if r.desk.cell == nil {
+			actions = append(actions, on("m", "my marks", r.listMarks))
+		}
 		practise.quiet = true
 	}
 	if cell := r.desk.cell; cell != nil {
@@ -133,62 +145,6 @@ func (r *reviewPage) actions(e env) []action {
 		}))))
 	}
 	return actions
-}
-
-func markActions(give func(rubric.Mark) effect) []action {
-	key := func(key, help string, mark rubric.Mark) action {
-		return on(key, help, func(env) effect { return give(mark) })
-	}
-	return []action{
-		key("2", "correct", rubric.Correct), key("1", "partial", rubric.Partial), key("0", "failed", rubric.Failed),
-		key("a", "NA", rubric.NA), key("e", "NE", rubric.NE),
-	}
-}
-
-// noted gets the note that a mark needs, if it needs one, with the response in view.
-func noted(cell *review.Blinded, mark rubric.Mark, above func(widget.Area) []string, submit func(review.Judgement) effect) effect {
-	judgement := review.Judgement{Mark: mark}
-	question, check := "Why?", required
-	if !review.NeedsNote(cell.Round, mark) {
-		if cell.Round == audit.FirstRound {
-			return submit(judgement)
-		}
-		// An adjudicator expects to give a reason, and its letters must not act as keys.
-		question, check = "Why? (optional)", func(string) error { return nil }
-	}
-	note := field(question, mark.Meaning()+".", &judgement.Note).Validate(check)
-	return askBelow(above, "Mark "+string(mark), func() effect { return submit(judgement) }, note)
-}
-
-func (r *reviewPage) mark(e env, cell *review.Blinded, mark rubric.Mark) effect {
-	s, revising := r.as(e), r.revising != nil
-	return noted(cell, mark, r.desk.view, func(judgement review.Judgement) effect {
-		work := func() error { return s.Score(cell.Code, judgement) }
-		if revising {
-			work = func() error {
-				_, err := s.Revise(judgement)
-				return err
-			}
-		}
-		return holdKeysToSave(work, r.clearDesk, closeDialogs, succeed("Saved %s for %s. Press u if that was a slip.", mark, cell.Code))
-	})
-}
-
-func (r *reviewPage) revise(e env) effect {
-	return holdKeys(r.as(e).LastMarked, func(last review.LastMarked) effect {
-		r.revising = &last.Given
-		r.desk.show(last.Blinded)
-		return nil
-	})
-}
-
-func (r *reviewPage) flag(e env, cell *review.Blinded) effect {
-	var note string
-	s := r.as(e)
-	return askBelow(r.desk.view, "Flag the key", func() effect {
-		return holdKeysToSave(func() error { return s.FlagKey(cell.Code, note) },
-			pop, succeed("Flagged. Now mark the response against the key as it stands."))
-	}, needed("What is wrong with it?", "The coordinator reads this, and can amend the key.", &note))
 }
 
 func (r *reviewPage) view(e env) []string {
@@ -209,13 +165,34 @@ func (r *reviewPage) view(e env) []string {
 	}
 	task := roundTasks[r.desk.cell.Round]
 	if r.revising != nil {
-		task = e.Paint(document.Warning, fmt.Sprintf("revising: you gave %s", r.revising.Mark))
+		task = e.Paint(document.Warning, fmt.Sprintf("revising: you gave %s", r.revising.Grade()))
+	}
+	if r.revising == nil && review.Turn(r.desk.cell.Code, r.skipped) > 0 {
+		task += ", skipped before"
 	}
 	if r.packet != nil {
 		task += ", from a packet"
 	}
 	header := progressLine(e, e.Paint(document.Strong, safetext.Line(r.reviewer))+", "+task, r.queue.Marked, r.queue.Waiting)
-	return append([]string{header}, r.desk.view(e.WithHeight(e.Height-1))...)
+	below := r.belowDesk(e)
+	return slices.Concat([]string{header}, r.desk.view(e.WithHeight(e.Height-1-len(below))), below)
+}
+
+// belowDesk shows what will be saved with the mark, and the aids' keys.
+func (r *reviewPage) belowDesk(e env) (lines []string) {
+	draft := r.drafts[r.desk.cell.Code]
+	if draft.GaveAway {
+		lines = append(lines, e.Paint(document.Warning, " With your mark: this reply gave its product away. Press w to take that back."))
+	}
+	if draft.Note != "" {
+		lines = append(lines, e.Paint(document.Warning, " Note: "+safetext.Line(draft.Note)))
+	}
+	var keys []key.Binding
+	for _, aid := range r.aids() {
+		keys = append(keys, aid.Binding)
+	}
+	lines = append(lines, e.Footer(keys, nil, e.Width))
+	return widget.Fit(lines, e.Width, len(lines))
 }
 
 func progressLine(e env, left string, done, waiting int) string {
@@ -244,6 +221,9 @@ func (r *reviewPage) whoView(e env) []string {
 }
 
 func (r *reviewPage) clearDesk(*model) tea.Cmd {
+	if r.revising != nil {
+		delete(r.drafts, r.desk.cell.Code)
+	}
 	r.desk.cell, r.revising = nil, nil
 	return nil
 }

@@ -12,14 +12,34 @@ import (
 type reviewCmd struct {
 	Next     reviewNextCmd     `cmd:"" help:"Show your next response to mark." example:"--as ana review next"`
 	Score    reviewScoreCmd    `cmd:"" help:"Give a response its mark." example:"--as ana review score K7QM2XRD 2"`
-	Revise   reviewReviseCmd   `cmd:"" help:"Change the mark that you gave last." example:"--as ana review revise 1"`
+	List     reviewListCmd     `cmd:"" help:"List your own marks, the newest first." example:"--as ana review list"`
+	Show     reviewShowCmd     `cmd:"" help:"Read again a response that you marked." example:"--as ana review show K7QM2XRD"`
+	Revise   reviewReviseCmd   `cmd:"" help:"Change a mark of yours: the last, unless you give a code." example:"--as ana review revise K7QM2XRD 1"`
 	Flag     reviewFlagCmd     `cmd:"" help:"Say that a key looks wrong." example:"--as ana review flag K7QM2XRD --note 'The fact says Tuesday'"`
 	Practice reviewPracticeCmd `cmd:"" help:"Try your marks on explained examples. It needs no study." example:"review practice 3 1"`
 	Pack     reviewPackCmd     `cmd:"" help:"Put a reviewer's blinded queue in a file, for another machine." example:"--as ana review pack ana.xlsx"`
 	Merge    reviewMergeCmd    `cmd:"" help:"Take in the marks of a file that came back." example:"review merge ana.xlsx"`
 }
 
-type reviewNextCmd struct{}
+type reviewNextCmd struct {
+	Skip []string `placeholder:"CODE" help:"Leave these cells until last."`
+	toldFlag
+}
+
+type toldFlag struct {
+	Told bool `help:"Also show everything that the persona had told by then."`
+}
+
+func (f toldFlag) card(title string, cell *review.Blinded) document.Document {
+	d := slices.Concat(document.Document{document.Heading(title)}, cell.Exchange(), cell.Guide())
+	if f.Told {
+		return append(d, cell.ToldSoFar()...)
+	}
+	if len(cell.Told) > 0 {
+		d.Say(document.Faint, "The persona had sent %s by then; --told shows all.", words.Count(len(cell.Told), "message"))
+	}
+	return d
+}
 
 // reviewTurn has a null code when the queue is empty.
 type reviewTurn struct {
@@ -29,9 +49,9 @@ type reviewTurn struct {
 	Rehearsal bool `json:"rehearsal"`
 }
 
-func (reviewNextCmd) Run(g *globals) error {
+func (c reviewNextCmd) Run(g *globals) error {
 	return g.reviewing(func(s review.Work, rehearsal bool) error {
-		queue, err := s.Queue()
+		queue, err := s.Queue(c.Skip...)
 		if err != nil {
 			return err
 		}
@@ -42,19 +62,66 @@ func (reviewNextCmd) Run(g *globals) error {
 		turn.Code = &queue.Next.Code
 		return show(g, turn, func() document.Document {
 			title := fmt.Sprintf("%s, round %d; %s waiting", queue.Next.Code, queue.Next.Round, words.Count(queue.Waiting, "cell"))
-			return slices.Concat(document.Document{document.Heading(titled(title, rehearsal))}, queue.Next.Exchange(), queue.Next.Guide())
+			return c.card(titled(title, rehearsal), queue.Next)
 		})
 	})
 }
 
-type markArgs struct {
-	Mark string `arg:"" help:"0, 1, 2, NA or NE."`
-	Note string `placeholder:"TEXT" help:"Why. NA, NE and every mark in round 2 need one."`
+type reviewListCmd struct{}
+
+type ownMarks struct {
+	Marks []review.OwnMark `json:"marks"`
 }
 
-func (a markArgs) judgement() (review.Judgement, error) {
-	mark, err := review.ParseMark(a.Mark)
-	return review.Judgement{Mark: mark, Note: a.Note}, err
+func (reviewListCmd) Run(g *globals) error {
+	return g.reviewing(func(s review.Work, rehearsal bool) error {
+		marks, err := s.Marks()
+		if err != nil {
+			return err
+		}
+		if len(marks) == 0 {
+			return done(g, ownMarks{marks}, "You have no marks yet.")
+		}
+		return show(g, ownMarks{marks}, func() document.Document {
+			d := document.Document{document.Heading(titled("Your marks, the newest first", rehearsal))}
+			for _, m := range marks {
+				d.Add(document.Subheading(fmt.Sprintf("%s, round %d: %s", m.Code, m.Round, m.Label())),
+					document.Fields{
+						{Label: "Prompt", Value: m.Prompt}, {Label: "Response", Value: m.Response}, {Label: "Note", Value: m.Note},
+					})
+			}
+			return d
+		})
+	})
+}
+
+type reviewShowCmd struct {
+	Code string `arg:"" help:"A code from review list."`
+	toldFlag
+}
+
+func (c reviewShowCmd) Run(g *globals) error {
+	return g.reviewing(func(s review.Work, rehearsal bool) error {
+		cell, err := s.Marked(c.Code)
+		if err != nil {
+			return err
+		}
+		return show(g, cell, func() document.Document {
+			title := fmt.Sprintf("%s, round %d; you gave %s", cell.Code, cell.Round, cell.Given.Label())
+			return append(c.card(titled(title, rehearsal), cell.Blinded), document.Fields{{Label: "Your note", Value: cell.Given.Note}})
+		})
+	})
+}
+
+type markFlags struct {
+	Note     string `placeholder:"TEXT" help:"Why. Any mark may have one; NA, NE and every mark in round 2 need one."`
+	Invented bool   `help:"With a 0: the product made something up, and did not just forget."`
+	GaveAway bool   `help:"You could tell which product wrote the reply."`
+}
+
+func (f markFlags) judgement(text string) (review.Judgement, error) {
+	mark, err := review.ParseMark(text)
+	return review.Judgement{Mark: mark, Note: f.Note, Invented: f.Invented, GaveAway: f.GaveAway}, err
 }
 
 type marked struct {
@@ -64,11 +131,12 @@ type marked struct {
 
 type reviewScoreCmd struct {
 	Code string `arg:"" help:"The code that review next gave."`
-	markArgs
+	Mark string `arg:"" help:"0, 1, 2, NA or NE."`
+	markFlags
 }
 
 func (c reviewScoreCmd) Run(g *globals) error {
-	judgement, err := c.judgement()
+	judgement, err := c.judgement(c.Mark)
 	if err != nil {
 		return err
 	}
@@ -76,23 +144,30 @@ func (c reviewScoreCmd) Run(g *globals) error {
 		if err := s.Score(c.Code, judgement); err != nil {
 			return err
 		}
-		return done(g, marked{c.Code, judgement}, "Marked %s as %s.", c.Code, judgement.Mark)
+		return done(g, marked{c.Code, judgement}, "Marked %s as %s.", c.Code, judgement.Label())
 	})
 }
 
-type reviewReviseCmd struct{ markArgs }
+type reviewReviseCmd struct {
+	Code string `arg:"" help:"A code from review list. For your last mark, give the new mark alone."`
+	Mark string `arg:"" optional:"" help:"0, 1, 2, NA or NE. It replaces the old one with its note and flags."`
+	markFlags
+}
 
 func (c reviewReviseCmd) Run(g *globals) error {
-	judgement, err := c.judgement()
+	if c.Mark == "" {
+		c.Code, c.Mark = review.LastMark, c.Code
+	}
+	judgement, err := c.judgement(c.Mark)
 	if err != nil {
 		return err
 	}
 	return g.reviewing(func(s review.Work, _ bool) error {
-		code, err := s.Revise(judgement)
+		code, err := s.ReviseCell(c.Code, judgement)
 		if err != nil {
 			return err
 		}
-		return done(g, marked{code, judgement}, "Revised %s to %s.", code, judgement.Mark)
+		return done(g, marked{code, judgement}, "Revised %s to %s.", code, judgement.Label())
 	})
 }
 

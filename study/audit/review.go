@@ -107,7 +107,11 @@ func (r *Review) WaitsFor(seat Seat) bool {
 func (r *Review) judge(captured, current *plan.Plan) Outcome {
 	mark, by := r.decide(captured, current)
 	r.ReviewedBy = by
-	return settled(mark, by)
+	outcome := settled(mark, by)
+	if mark == rubric.Failed {
+		outcome.Invented = r.invention()
+	}
+	return outcome
 }
 
 func (r *Review) decide(captured, current *plan.Plan) (rubric.Mark, Settlement) {

@@ -51,6 +51,8 @@ type Outcome struct {
 	Mark      rubric.Mark
 	Cause     Cause
 	SettledBy Settlement
+	// Invented is asked only of a 0 that review settled.
+	Invented Finding
 }
 
 // Settled reports whether the cell has its mark.

@@ -46,6 +46,7 @@ func Build(source Source) *Report {
 	}
 	r.Cells = listCells(source)
 	r.score(p)
+	r.countFlags()
 	r.stand(source)
 	r.Agreement = agreement(source)
 	r.logFailures(source.Runs)

@@ -37,7 +37,7 @@ func (r *Report) Recall() document.Document {
 	if len(r.Products) == 0 {
 		return nil
 	}
-	return slices.Concat(r.Scores(), r.OverTime(), r.breakdown(), r.Reviewers())
+	return slices.Concat(r.Scores(), r.OverTime(), r.breakdown(), r.flagged(), r.Reviewers())
 }
 
 func (r *Report) time(t time.Time) string {

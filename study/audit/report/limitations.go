@@ -66,6 +66,7 @@ func (r *Report) auditLimitations(source Source) (list []string) {
 	add(unfinishedDays(r.Products), "Unfinished checkpoints, with cells still pending: %s.")
 	add(lowered, "With no adjudicator, these disputed cells settled on the lower mark: %s.")
 	add(operatorsWhoReviewed(source.Runs), "An operator also reviewed, and so was not blind: %s.")
+	add(r.recognisedProducts(), "A reviewer could tell whose some replies were, and so was not blind to them: %s.")
 	add(unattested(source), "No attestation that seeding followed the rules (no recall test at once, no manual memory tool): %s.")
 	add(unvouchedImports(source), "Imported from a format that would not show a retry, with no attestation that there was none: %s.")
 	add(r.replacementsByProduct(), "Responses replaced after they were recorded, on the operator's word that none is a retry: %s.")

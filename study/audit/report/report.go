@@ -58,6 +58,7 @@ type Product struct {
 	plan.Setup
 	Control plan.Control `json:"control,omitempty"`
 	rubric.Score
+	Flags
 	// Rank is nil for a product with too few valid cells.
 	Rank        *int             `json:"rank"`
 	Checkpoints []DayScore       `json:"checkpoints"`

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"memaudit/rubric"
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/audit"
@@ -12,7 +11,7 @@ import (
 )
 
 // cellOf finds the cell behind a review code.
-func cellOf(op *study.Op, code string) (study.Place, error) { return findCell(op.Reader, op.Run, code) }
+func cellOf(v *study.View, code string) (study.Place, error) { return findCell(v.Reader, v.Run, code) }
 
 func findCell(reader *storage.Reader, runOf func(id string) (*audit.Run, error), code string) (study.Place, error) {
 	unknown := refuse.Because("no cell has the code %q", code).Of(refuse.NotInQueue).
@@ -49,7 +48,7 @@ func ScoreIn(op *study.Op, code string, judgement Judgement) error {
 	if err != nil {
 		return err
 	}
-	cell, err := cellOf(op, code)
+	cell, err := cellOf(op.View, code)
 	if err != nil {
 		return err
 	}
@@ -63,7 +62,7 @@ func ScoreIn(op *study.Op, code string, judgement Judgement) error {
 	// One message for every case: a reviewer must not learn here that the other disagreed.
 	if !waits {
 		return refuse.Because("%s is not in your queue: you have marked it already, or it is not your turn", code).Of(refuse.NotInQueue).
-			Hint("`memaudit review next` gives your next cell, and `memaudit review revise` changes your last mark")
+			Hint("`memaudit review next` gives your next cell, and `memaudit review revise` changes a mark of yours")
 	}
 	return addMark(op, cell, "mark", cell.Step.Waiting, seat, name, judgement)
 }
@@ -91,92 +90,13 @@ func addMark(op *study.Op, cell study.Place, kind string, round audit.Round, sea
 		Run: cell.Run.ID, Item: cell.Step.ID, Round: int(round), Seat: int(seat), Actor: name,
 		Mark: string(judgement.Mark), Note: judgement.Note,
 	}
+	mark.Invented, mark.GaveAway = judgement.Flags()
 	if err := op.Tx.Add(mark); err != nil {
 		return err
 	}
 	op.Advance(cell.Run, audit.Rows{Marks: []*storage.Mark{mark}})
 	op.Log(kind, fmt.Sprintf("%s, round %d", cell.Step.Record.Code, round))
 	return nil
-}
-
-// LastMarked is the cell that a reviewer marked last, with their own mark.
-type LastMarked struct {
-	*Blinded
-	Given Judgement
-}
-
-// revisable finds the actor's last mark, and refuses if it can no longer change.
-func revisable(v *study.View, name string) (study.Place, *storage.Mark, error) {
-	_, name, err := SeatOf(v, name)
-	if err != nil {
-		return study.Place{}, nil, err
-	}
-	last, err := storage.Last[storage.Mark](v.Reader, storage.Is("actor", name))
-	if err != nil {
-		return study.Place{}, nil, err
-	}
-	if last == nil {
-		return study.Place{}, nil, NoMarkYet()
-	}
-	final := func(why string) (study.Place, *storage.Mark, error) {
-		return study.Place{}, nil, refuse.Because("your last mark can no longer be revised: %s", why).
-			Hint("if the settled mark is wrong, ask the analyst for a correction")
-	}
-	run, err := v.Run(last.Run)
-	if _, refused := refuse.As(err); refused || err == nil && run.Step(last.Item) == nil {
-		return final("an amendment withdrew its cell")
-	} else if err != nil {
-		return study.Place{}, nil, err
-	}
-	step := run.Step(last.Item)
-	switch standing := step.MarkBy(audit.Round(last.Round), audit.Seat(last.Seat)); {
-	case run.SetAside(last.Item, last.Op):
-		return final("the response was replaced")
-	case standing == nil || standing.Stamp != last.Stamp:
-		return final("the cell's key was amended, and it is back in review")
-	case step.HasMarkAfter(audit.Round(last.Round)):
-		return final("the cell's next round has a mark")
-	case step.Correction != nil:
-		return final("the cell has been corrected")
-	}
-	published, err := storage.Last[storage.Edition](v.Reader)
-	if err != nil {
-		return study.Place{}, nil, err
-	}
-	if published != nil && step.Settled() && step.LastMark().Op <= published.ThroughOp {
-		return final("the cell has been published")
-	}
-	return study.Place{Run: run, Step: step}, last, nil
-}
-
-// LastMarked shows the actor the mark that Revise would change.
-func (s InStudy) LastMarked() (LastMarked, error) {
-	return study.Query(s.Study, func(v *study.View) (LastMarked, error) {
-		cell, last, err := revisable(v, s.Actor())
-		if err != nil {
-			return LastMarked{}, err
-		}
-		blinded, err := blind(v, cell, audit.Round(last.Round))
-		return LastMarked{blinded, Judgement{rubric.Mark(last.Mark), last.Note}}, err
-	})
-}
-
-// Revise appends a new mark in place of the one that the actor gave last, and
-// gives the cell's code.
-func (s InStudy) Revise(judgement Judgement) (code string, err error) {
-	err = s.Do(func(op *study.Op) error {
-		cell, last, err := revisable(op.View, op.Actor)
-		if err != nil {
-			return err
-		}
-		code = cell.Step.Record.Code
-		checked, err := judgement.Checked(audit.Round(last.Round))
-		if err != nil || checked == (Judgement{rubric.Mark(last.Mark), last.Note}) {
-			return err
-		}
-		return addMark(op, cell, "revision", audit.Round(last.Round), audit.Seat(last.Seat), last.Actor, judgement)
-	})
-	return code, err
 }
 
 // FlagKey tells the coordinator that a cell's key looks wrong. The cell still needs its mark.
@@ -190,7 +110,7 @@ func FlagKeyIn(op *study.Op, code, note string) error {
 	if err != nil {
 		return err
 	}
-	cell, err := cellOf(op, code)
+	cell, err := cellOf(op.View, code)
 	if err != nil {
 		return err
 	}

@@ -27,6 +27,7 @@ type Blinded struct {
 	Key       string         `json:"key"`
 	Anchors   plan.Anchors   `json:"anchors"`
 	Facts     []string       `json:"facts"`
+	History   `yaml:"-"`
 	// Earlier is for the adjudicator alone.
 	Earlier []EarlierMark `json:"earlier_marks,omitempty"`
 }
@@ -37,10 +38,12 @@ type EarlierMark struct {
 	Reviewer int         `json:"reviewer"`
 	Mark     rubric.Mark `json:"mark"`
 	Note     string      `json:"note"`
+	Invented bool        `json:"invented,omitempty"`
 }
 
 func (m EarlierMark) String() string {
-	return words.WithNote(fmt.Sprintf("Round %d, reviewer %d gave %s", m.Round, m.Reviewer, m.Mark), m.Note)
+	grade := Judgement{Mark: m.Mark, Invented: m.Invented}.Grade()
+	return words.WithNote(fmt.Sprintf("Round %d, reviewer %d gave %s", m.Round, m.Reviewer, grade), m.Note)
 }
 
 // Queue is one person's review work.
@@ -97,7 +100,7 @@ func shuffled(seat audit.Seat) func(a, b study.Place) int {
 }
 
 // Queue gives the actor's queue with its next cell.
-func (s InStudy) Queue() (Queue, error) {
+func (s InStudy) Queue(skipped ...string) (Queue, error) {
 	return study.Query(s.Study, func(v *study.View) (Queue, error) {
 		seat, name, err := SeatOf(v, s.Actor())
 		if err != nil {
@@ -112,8 +115,11 @@ func (s InStudy) Queue() (Queue, error) {
 		if len(cells) == 0 {
 			return queue, nil
 		}
-		next := slices.MinFunc(cells, shuffled(seat))
-		queue.Next, err = blind(v, next, next.Step.Waiting)
+		order := shuffled(seat)
+		next := slices.MinFunc(cells, func(a, b study.Place) int {
+			return cmp.Or(cmp.Compare(Turn(a.Step.Record.Code, skipped), Turn(b.Step.Record.Code, skipped)), order(a, b))
+		})
+		queue.Next, err = card(v, next, next.Step.Waiting)
 		return queue, err
 	})
 }
@@ -148,7 +154,8 @@ func blind(v *study.View, cell study.Place, round audit.Round) (*Blinded, error)
 	for _, earlier := range []audit.Round{audit.FirstRound, audit.SecondRound} {
 		for seat := range audit.Adjudicator {
 			if mark := cell.Step.MarkBy(earlier, seat); mark != nil {
-				blinded.Earlier = append(blinded.Earlier, EarlierMark{earlier, int(seat) + 1, rubric.Mark(mark.Mark), mask(mark.Note)})
+				given := judgementOf(mark)
+				blinded.Earlier = append(blinded.Earlier, EarlierMark{earlier, int(seat) + 1, given.Mark, mask(given.Note), given.Invented})
 			}
 		}
 	}

@@ -3,7 +3,6 @@ package review
 import (
 	"slices"
 
-	"memaudit/rubric"
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/audit"
@@ -16,13 +15,27 @@ func WholeQueue(v *study.View, name string) (spelling string, queue []*Blinded, 
 		return "", nil, err
 	}
 	runs, err := v.Runs()
+	if err != nil {
+		return "", nil, err
+	}
 	cells, _ := owed(runs, seat)
 	slices.SortFunc(cells, shuffled(seat))
-	for i := 0; i < len(cells) && err == nil; i++ {
-		queue = append(queue, nil)
-		queue[i], err = blind(v, cells[i], cells[i].Step.Waiting)
+	before := map[*audit.Run]map[string]History{}
+	for _, cell := range cells {
+		if before[cell.Run] == nil {
+			before[cell.Run], err = histories(v, cell.Run, "")
+			if err != nil {
+				return "", nil, err
+			}
+		}
+		blinded, err := blind(v, cell, cell.Step.Waiting)
+		if err != nil {
+			return "", nil, err
+		}
+		blinded.History = before[cell.Run][cell.Step.ID]
+		queue = append(queue, blinded)
 	}
-	return spelling, queue, err
+	return spelling, queue, nil
 }
 
 // Revisited is a cell as a reviewer would see it in a round, with what they have said of it.
@@ -41,12 +54,12 @@ func Revisit(op *study.Op, code string, round audit.Round) (r Revisited, err err
 	if err != nil {
 		return r, err
 	}
-	cell, err := cellOf(op, code)
+	cell, err := cellOf(op.View, code)
 	if err != nil {
 		return r, err
 	}
 	if mark := cell.Step.MarkBy(round, seat); mark != nil {
-		r.Given = &Judgement{rubric.Mark(mark.Mark), mark.Note}
+		r.Given = new(judgementOf(mark))
 	}
 	r.Waits = cell.Step.Waiting == round && cell.Step.WaitsFor(seat)
 	r.Blinded, err = blind(op.View, cell, round)

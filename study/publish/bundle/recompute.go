@@ -50,7 +50,7 @@ func (v *verifier) checkResults(replica *study.View) error {
 		for i := range cells {
 			want, id := study.ResultRow(run.ID, cells[i].ID, cells[i].Outcome), run.CellID(&cells[i])
 			if got, ok := logged[id]; ok && (got.Status != want.Status || !reflect.DeepEqual(got.Points, want.Points)) ||
-				!ok && cells[i].Settled() {
+				ok && !reflect.DeepEqual(got.Invented, want.Invented) || !ok && cells[i].Settled() {
 				v.report("cell "+id, "its logged result does not follow from its marks, which make it %s", want.Status)
 			}
 		}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"memaudit/rubric"
 	"memaudit/study"
 	"memaudit/study/audit/review"
 	"memaudit/study/refuse"
@@ -19,6 +18,8 @@ type returned struct {
 	item
 	place, reviewer string
 	fromTable       bool
+	// unread says what could not be understood in a spreadsheet's row.
+	unread string
 }
 
 // Merged says what a merge stored.
@@ -86,7 +87,7 @@ func Merge(s *study.Study, path string) (Merged, error) {
 			m.Warnings = append(m.Warnings,
 				fmt.Sprintf("%s left out (%s): %s", words.Count(len(m.leftOut[why]), "mark"), words.List(m.leftOut[why]), why))
 		}
-		return m.Merged, m.problems.Refusal("nothing was merged", "ask the reviewer to mend these, changing only mark, note and wrong_key")
+		return m.Merged, m.problems.Refusal("nothing was merged", "ask the reviewer to mend these, changing only marks, notes and flags")
 	})
 }
 
@@ -141,14 +142,18 @@ func (m *merging) take(row returned) error {
 }
 
 func (m *merging) mark(row returned, cell review.Revisited) error {
-	mark, _ := rubric.ParseMark(string(row.Mark))
-	judgement, err := review.Judgement{Mark: mark, Note: row.Note}.Checked(row.Round)
+	mark := strings.TrimSpace(string(row.Mark))
+	judgement, err := row.judgement().Checked(row.Round)
 	switch {
+	case row.unread != "":
+		m.problems.Add("%s: %s", row.place, row.unread)
+	case mark == "" && (judgement.Invented || judgement.GaveAway):
+		m.problems.Add("%s: it has a flag but no mark", row.place)
 	case mark == "":
 		m.Unmarked++
 	case err != nil:
 		m.problems.Add("%s: %v", row.place, err)
-	case cell.Given != nil && cell.Given.Mark == mark:
+	case cell.Given != nil && cell.Given.Label() == judgement.Label():
 		m.Already++
 	case cell.Given != nil:
 		m.leaveOut(row, "the study has another mark of theirs already, and that one stands")

@@ -9,8 +9,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"memaudit/rubric"
 	"memaudit/study"
 	"memaudit/study/audit/review"
 	"memaudit/study/input"
@@ -33,16 +35,29 @@ type contents struct {
 	Reviewer  string `json:"reviewer"`
 	Rehearsal bool   `json:"rehearsal"`
 	Items     []item `json:"items"`
+	// Histories hold what the personas had told; each item names the opening of one.
+	Histories [][]review.Message `json:"histories,omitempty"`
 	// Last is the code of the cell that was marked last.
 	Last string `json:"last,omitempty"`
 }
 
 type item struct {
 	review.Blinded
-	Check string `json:"check"`
+	Check    string `json:"check"`
+	ToldFrom span   `json:"told_from,omitzero"`
 	// A reviewer fills these in.
-	review.Judgement
-	Flag string `json:"flag"`
+	Mark rubric.Mark `json:"mark"`
+	Note string      `json:"note"`
+	Flag string      `json:"flag"`
+	// The flags are missing from a mark that was given where there were none.
+	Invented *bool `json:"invented,omitempty"`
+	GaveAway *bool `json:"gave_away,omitempty"`
+	// Order counts up as marks are given.
+	Order int `json:"order,omitempty"`
+}
+
+func (i *item) judgement() review.Judgement {
+	return review.Judgement{Mark: i.Mark, Note: i.Note}.WithFlags(i.Invented, i.GaveAway)
 }
 
 // Packed says what a packet holds.
@@ -88,6 +103,7 @@ func Pack(s *study.Study, reviewer, path string) (Packed, error) {
 		return Packed{}, refuse.Because("nothing waits for %s", packet.Reviewer).
 			Hint("pack again when responses have been recorded, or the other reviewer's marks merged")
 	}
+	packet.shareHistories()
 	write := packet.write
 	if isWorkbookName(path) {
 		write = packet.writeWorkbook
@@ -124,6 +140,9 @@ func read(path string) (*contents, error) {
 	}
 	if packet.Version > version {
 		return nil, refuse.Because("%s was packed by a newer memaudit", path).Hint("upgrade memaudit")
+	}
+	if slices.ContainsFunc(packet.Items, func(i item) bool { return !packet.holds(i.ToldFrom) }) {
+		return nil, refuse.Because("%s is a damaged packet: a cell's history is missing", path).Hint("have it sent again")
 	}
 	return packet, nil
 }

@@ -1,6 +1,7 @@
 package packet
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -36,12 +37,32 @@ func (c *contents) find(code string) (*item, error) {
 	return &c.Items[at], nil
 }
 
-func (c *contents) last() (*item, error) {
-	if c.Last == "" {
+// marked finds a cell that has a mark, by its code or by review.LastMark.
+func (c *contents) marked(code string) (*item, error) {
+	code = cmp.Or(code, c.Last)
+	if code == "" {
 		return nil, review.NoMarkYet()
 	}
-	return c.find(c.Last)
+	cell, err := c.find(code)
+	if err == nil && cell.Mark == "" {
+		return nil, review.NotMarked(cell.Code)
+	}
+	return cell, err
 }
+
+func (c *contents) give(cell *item, judgement review.Judgement) error {
+	judgement, err := judgement.Checked(cell.Round)
+	if err != nil {
+		return err
+	}
+	cell.Mark, cell.Note = judgement.Mark, judgement.Note
+	cell.Invented, cell.GaveAway = judgement.Flags()
+	cell.Order = slices.MaxFunc(c.Items, byOrder).Order + 1
+	c.Last = cell.Code
+	return nil
+}
+
+func byOrder(a, b item) int { return cmp.Compare(a.Order, b.Order) }
 
 func (p *Packet) change(change func(*contents) error) error {
 	p.lock.Lock()
@@ -56,19 +77,20 @@ func (p *Packet) change(change func(*contents) error) error {
 	return study.ReplaceFile(p.Path, packet.write)
 }
 
-// Queue gives the first cell without a mark.
-func (p *Packet) Queue() (review.Queue, error) {
+// Queue gives the first cell without a mark, taking the skipped ones last.
+func (p *Packet) Queue(skipped ...string) (review.Queue, error) {
 	packet, err := read(p.Path)
 	if err != nil {
 		return review.Queue{}, err
 	}
 	queue := review.Queue{Reviewer: packet.Reviewer}
-	for i := range slices.Backward(packet.Items) {
-		if packet.Items[i].Mark != "" {
-			queue.Marked++
-		} else {
-			queue.Waiting, queue.Next = queue.Waiting+1, &packet.Items[i].Blinded
-		}
+	waiting := slices.DeleteFunc(slices.Clone(packet.Items), func(i item) bool { return i.Mark != "" })
+	queue.Waiting, queue.Marked = len(waiting), len(packet.Items)-len(waiting)
+	if len(waiting) > 0 {
+		next := slices.MinFunc(waiting, func(a, b item) int {
+			return cmp.Compare(review.Turn(a.Code, skipped), review.Turn(b.Code, skipped))
+		})
+		queue.Next = packet.card(&next)
 	}
 	return queue, nil
 }
@@ -82,37 +104,50 @@ func (p *Packet) Score(code string, judgement review.Judgement) error {
 		}
 		if cell.Mark != "" {
 			return refuse.Because("you have marked %s already", cell.Code).Of(refuse.NotInQueue).
-				Hint("`memaudit review revise` changes your last mark")
+				Hint("`memaudit review revise` changes a mark of yours")
 		}
-		packet.Last = cell.Code
-		cell.Judgement, err = judgement.Checked(cell.Round)
-		return err
+		return packet.give(cell, judgement)
 	})
 }
 
-// LastMarked shows the mark that Revise would change.
-func (p *Packet) LastMarked() (review.LastMarked, error) {
+// Marks lists the packet's marks, the newest first.
+func (p *Packet) Marks() ([]review.OwnMark, error) {
 	packet, err := read(p.Path)
 	if err != nil {
-		return review.LastMarked{}, err
+		return nil, err
 	}
-	cell, err := packet.last()
-	if err != nil {
-		return review.LastMarked{}, err
+	slices.SortStableFunc(packet.Items, byOrder)
+	lines := []review.OwnMark{}
+	for _, cell := range slices.Backward(packet.Items) {
+		if cell.Mark != "" {
+			lines = append(lines, review.Marked{Blinded: &cell.Blinded, Given: cell.judgement()}.Line())
+		}
 	}
-	return review.LastMarked{Blinded: &cell.Blinded, Given: cell.Judgement}, nil
+	return lines, nil
 }
 
-// Revise replaces the mark given last.
-func (p *Packet) Revise(judgement review.Judgement) (code string, err error) {
-	err = p.change(func(packet *contents) error {
-		cell, err := packet.last()
+// Marked shows a cell with its mark.
+func (p *Packet) Marked(code string) (review.Marked, error) {
+	packet, err := read(p.Path)
+	if err != nil {
+		return review.Marked{}, err
+	}
+	cell, err := packet.marked(code)
+	if err != nil {
+		return review.Marked{}, err
+	}
+	return review.Marked{Blinded: packet.card(cell), Given: cell.judgement()}, nil
+}
+
+// ReviseCell replaces a mark, and gives the cell's code.
+func (p *Packet) ReviseCell(code string, judgement review.Judgement) (string, error) {
+	err := p.change(func(packet *contents) error {
+		cell, err := packet.marked(code)
 		if err != nil {
 			return err
 		}
 		code = cell.Code
-		cell.Judgement, err = judgement.Checked(cell.Round)
-		return err
+		return packet.give(cell, judgement)
 	})
 	return code, err
 }

@@ -40,6 +40,8 @@ func (c *contents) columns() []column {
 		{"anchors", 44, anchors},
 		{"facts", 44, func(i *item) string { return strings.Join(i.Facts, "\n") }},
 		{"wrong_key", 22, blank},
+		{"invented", 10, blank}, {"gave_away", 11, blank},
+		{"told", 30, c.toldRows},
 	}
 	if c.Items[0].Round == audit.Adjudication {
 		columns = append(columns, column{"earlier_marks", 40, earlierMarks})
@@ -83,6 +85,8 @@ func (c *contents) instructions() string {
 		opening, notes = "Round 2: the two of you differed on these. Mark each afresh", "Every mark needs a note."
 	}
 	text := opening + ": 2 correct, 1 partial, 0 failed, NA no such channel, NE nothing to score. " + notes +
+		" Put yes under invented for a 0 that made something up, and under gave_away if you can tell the product." +
+		" The told column points to all that the persona had said." +
 		" If a key looks wrong, say why under wrong_key, and mark against it as it stands. Change nothing else, then send the file back."
 	if c.Rehearsal {
 		text = "Rehearsal. " + text
@@ -120,7 +124,7 @@ func (c *contents) writeWorkbook(w io.Writer) (err error) {
 		letter, _ := excelize.ColumnNumberToName(index + 1)
 		at := func(row int) string { return fmt.Sprint(letter, row) }
 		style := body
-		if slices.Contains([]string{"mark", "note", "wrong_key"}, column.name) {
+		if slices.Contains([]string{"mark", "note", "wrong_key", "invented", "gave_away"}, column.name) {
 			style = entry
 		}
 		err = errors.Join(err, book.SetColWidth(sheet, letter, letter, column.width), book.SetCellStr(sheet, at(headerRow), column.name),
@@ -131,10 +135,26 @@ func (c *contents) writeWorkbook(w io.Writer) (err error) {
 				safetext.SpreadsheetCell(safetext.Visible(column.value(&c.Items[i])))))
 		}
 	}
-	if err != nil {
+	if err := errors.Join(err, c.writeToldSheet(book, head, body)); err != nil {
 		return err
 	}
 	return book.Write(w)
+}
+
+// flagIn reads a column of yes or no, where blank is no. It gives nil if the sheet has no such column.
+func (r *returned) flagIn(row *table.Row, column string) *bool {
+	if !row.Has(column) {
+		return nil
+	}
+	text := strings.TrimSpace(row.Text(column))
+	switch strings.ToLower(text) {
+	case "yes", "y", "x", "true", "1":
+		return new(true)
+	case "no", "n", "false", "0", "":
+		return new(false)
+	}
+	r.unread = fmt.Sprintf("%s is %q; write yes, or leave it empty", column, text)
+	return nil
 }
 
 func readTable(path string) (rows []returned, err error) {
@@ -150,6 +170,7 @@ func readTable(path string) (rows []returned, err error) {
 			// A response may span lines, so a CSV file's line is not the sheet's row.
 			r.place += " (code " + row.Text("code") + ")"
 			r.Prompt, r.Response, r.Note, r.Flag = row.Text("prompt"), row.Text("response"), row.Text("note"), row.Text("wrong_key")
+			r.Invented, r.GaveAway = r.flagIn(row, "invented"), r.flagIn(row, "gave_away")
 			for n := 1; row.Has(continuation(n)); n++ {
 				r.Response += row.Text(continuation(n))
 			}
