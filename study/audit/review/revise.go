@@ -131,7 +131,7 @@ func givenLast(v *study.View, name string) (given, error) {
 			return given{study.Place{Run: run, Step: step}, last}, nil
 		}
 	}
-	return given{}, refuse.Because("your last mark was set aside: its cell was withdrawn, or is back in review").
+	return given{}, refuse.Because("your last mark was set aside: the response was replaced, or an amendment changed its cell").
 		Hint("go on with your queue")
 }
 
