@@ -11,7 +11,7 @@ import (
 )
 
 // cellOf finds the cell behind a review code.
-func cellOf(v *study.View, code string) (study.Place, error) { return findCell(v.Reader, v.Run, code) }
+func cellOf(op *study.Op, code string) (study.Place, error) { return findCell(op.Reader, op.Run, code) }
 
 func findCell(reader *storage.Reader, runOf func(id string) (*audit.Run, error), code string) (study.Place, error) {
 	unknown := refuse.Because("no cell has the code %q", code).Of(refuse.NotInQueue).
@@ -48,7 +48,7 @@ func ScoreIn(op *study.Op, code string, judgement Judgement) error {
 	if err != nil {
 		return err
 	}
-	cell, err := cellOf(op.View, code)
+	cell, err := cellOf(op, code)
 	if err != nil {
 		return err
 	}
@@ -110,7 +110,7 @@ func FlagKeyIn(op *study.Op, code, note string) error {
 	if err != nil {
 		return err
 	}
-	cell, err := cellOf(op.View, code)
+	cell, err := cellOf(op, code)
 	if err != nil {
 		return err
 	}

@@ -102,7 +102,7 @@ func givenBy(v *study.View, name, code string) (given, error) {
 	if code == LastMark {
 		return givenLast(v, name)
 	}
-	cell, err := cellOf(v, code)
+	cell, err := findCell(v.Reader, v.Run, code)
 	if err != nil {
 		return given{}, err
 	}

@@ -54,7 +54,7 @@ func Revisit(op *study.Op, code string, round audit.Round) (r Revisited, err err
 	if err != nil {
 		return r, err
 	}
-	cell, err := cellOf(op.View, code)
+	cell, err := cellOf(op, code)
 	if err != nil {
 		return r, err
 	}

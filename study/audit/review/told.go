@@ -1,7 +1,6 @@
 package review
 
 import (
-	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/text/document"
@@ -53,7 +52,7 @@ func histories(v *study.View, run *audit.Run, through string) (map[string]Histor
 	filler, days := plannedItems(run)
 	before := map[string]History{}
 	var sofar History
-	for _, record := range standingRecords(run) {
+	for _, record := range run.Rows.Records {
 		if !record.Delivered {
 			continue
 		}
@@ -72,22 +71,6 @@ func histories(v *study.View, run *audit.Run, through string) (map[string]Histor
 		sofar.Told = append(sofar.Told, Message{days[record.Item], run.Protocol.Masker.Mask(response.Prompt)})
 	}
 	return before, nil
-}
-
-// standingRecords gives each item's record in force, in the order of sending.
-func standingRecords(run *audit.Run) (records []*storage.Record) {
-	seen := map[string]bool{}
-	for _, record := range run.Rows.Records {
-		if seen[record.Item] {
-			continue
-		}
-		seen[record.Item] = true
-		if step := run.Step(record.Item); step != nil {
-			record = step.Record
-		}
-		records = append(records, record)
-	}
-	return records
 }
 
 // plannedItems says which items are filler and on which day each probe falls, in any version of the plan.
