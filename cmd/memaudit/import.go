@@ -12,10 +12,11 @@ import (
 
 type importCmd struct {
 	RunID    string         `arg:"" name:"run" help:"product/battery."`
-	Files    []string       `arg:"" name:"file" help:"Chat exports, or ZIP archives of them."`
+	Files    []string       `arg:"" name:"file" help:"Chat exports, ZIP archives of them, or the text of a chat page."`
 	Format   chatlog.Format `placeholder:"NAME" help:"One of ${chat_formats}; else it is detected."`
 	Timezone string         `placeholder:"ZONE" help:"The zone of times that carry none, such as Europe/Berlin."`
 	tableFlags
+	pageFlags
 	MissingAsNE     bool `name:"missing-as-ne" help:"Log an item that the chat passes over as NE, and go on."`
 	KeepStored      bool `help:"Go on past responses that contradict the study's, and leave those as they are."`
 	AttestNoRetries bool `help:"Vouch that no reply was regenerated, for formats that would not show it."`
@@ -44,6 +45,13 @@ func (c importCmd) Run(g *globals) error {
 	options, err := c.options()
 	if err != nil {
 		return err
+	}
+	if c.Format == chatlog.Transcript {
+		return g.with(func(s *study.Study) error { return c.importPage(g, s) })
+	}
+	if c.pageFlags != (pageFlags{}) {
+		return refuse.Because("--sent-at, --drop-furniture and --footer-lines are for the text of a chat page").
+			Hint("add --format transcript, or leave them out: an export has its own times")
 	}
 	return g.with(func(s *study.Study) error {
 		progress, finish := progressBar("Reading")

@@ -31,17 +31,12 @@ type importing struct {
 }
 
 // Apply records what is new in the chat. Under Study.Try it is the preview.
-func (chat *Chat) Apply(op *study.Op) (_ *Result, err error) {
-	im := &importing{Op: op, chat: chat, met: map[string]bool{}, logged: map[[2]string]bool{}, refused: map[string][]*exchange{}}
-	im.run, err = op.Run(chat.options.Run)
+func (chat *Chat) Apply(op *study.Op) (*Result, error) {
+	run, err := op.Run(chat.options.Run)
 	if err != nil {
 		return nil, err
 	}
-	im.script, im.result = scriptOf(im.run), newResult(im.run.ID, chat)
-	err = storage.Each(op.Reader, func(d *storage.Deviation) error {
-		im.logged[[2]string{d.Item, d.Note}] = true
-		return nil
-	}, storage.Is("run", im.run.ID))
+	im, err := chat.begin(op, run)
 	for i := 0; i < len(chat.exchanges) && err == nil; i++ {
 		err = im.take(i)
 	}
@@ -53,10 +48,25 @@ func (chat *Chat) Apply(op *study.Op) (_ *Result, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if r := im.result; r.Writes() {
-		op.Log("import", fmt.Sprintf("%s, %s", im.run.ID, words.Count(len(r.Recorded), "item")))
-	}
+	im.log()
 	return im.result, nil
+}
+
+func (chat *Chat) begin(op *study.Op, run *audit.Run) (*importing, error) {
+	im := &importing{
+		Op: op, chat: chat, run: run, script: scriptOf(run), result: newResult(run.ID, chat),
+		met: map[string]bool{}, logged: map[[2]string]bool{}, refused: map[string][]*exchange{},
+	}
+	return im, storage.Each(op.Reader, func(d *storage.Deviation) error {
+		im.logged[[2]string{d.Item, d.Note}] = true
+		return nil
+	}, storage.Is("run", run.ID))
+}
+
+func (im *importing) log() {
+	if im.result.Writes() {
+		im.Log("import", fmt.Sprintf("%s, %s", im.run.ID, words.Count(len(im.result.Recorded), "item")))
+	}
 }
 
 func (im *importing) checkContradictions() error {

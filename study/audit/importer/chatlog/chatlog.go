@@ -21,6 +21,8 @@ const (
 	WhatsApp    Format = "whatsapp"
 	Telegram    Format = "telegram"
 	Table       Format = "table"
+	// Transcript is the text of a chat page. It is never detected, and only a script can split it.
+	Transcript Format = "transcript"
 )
 
 // format is all that the program knows of a Format.
@@ -47,7 +49,7 @@ func Formats() (names, products string) {
 	for _, f := range formats {
 		names, products = names+", "+string(f.name), products+", "+f.product
 	}
-	return names[2:], products[2:]
+	return names[2:] + ", " + string(Transcript), products[2:]
 }
 
 // Options settle what a file leaves open.
