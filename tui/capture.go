@@ -110,7 +110,7 @@ func (c *capturePage) input(e env, msg tea.Msg) effect {
 	}
 	if paste, ok := msg.(tea.PasteMsg); ok {
 		// Terminals send CR for a newline.
-		return c.addBubble(e, []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(paste.Content)), capture.Pasted)
+		return c.takePaste(e, strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(paste.Content))
 	}
 	return c.typeKey(msg.(tea.KeyPressMsg))
 }
@@ -215,10 +215,13 @@ func announce(e env, receipt capture.Receipt) effect {
 	if receipt.Finished == nil {
 		return receiptNotice(receipt.Summary(), receipt.Warnings)
 	}
-	done := all(goTo(todayScreen),
-		receiptNotice(receipt.Summary()+" That ends "+audit.DayName(*receipt.Finished)+".", receipt.Warnings))
-	if *receipt.Finished == audit.SeedingDay {
-		return all(done, attest(e, receipt.Run))
+	return endCheckpoint(e, receipt.Run, *receipt.Finished, receipt.Summary(), receipt.Warnings)
+}
+
+func endCheckpoint(e env, run string, day int, summary string, warnings []string) effect {
+	done := all(goTo(todayScreen), receiptNotice(summary+" That ends "+audit.DayName(day)+".", warnings))
+	if day == audit.SeedingDay {
+		return all(done, attest(e, run))
 	}
 	return done
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"memaudit/study"
+	"memaudit/study/audit/capture"
 	"memaudit/study/audit/importer"
 	"memaudit/tui/widget"
 )
@@ -15,23 +16,17 @@ type pagePreview struct {
 	page    importer.Page
 	preview *importer.PageResult
 	pager   widget.Pager
-	// asReply takes the paste as one reply after all; recorded follows the write.
-	asReply  func(env) effect
-	recorded func(env, *importer.PageResult) effect
+	capture *capturePage
 }
 
-// offerPage opens the preview if the paste is a conversation, and otherwise takes it as one reply.
-func offerPage(e env, page importer.Page, asReply func(env) effect, recorded func(env, *importer.PageResult) effect) effect {
-	return holdKeys(func() (*importer.PageResult, error) {
-		if conversation, err := study.Query(e.study, page.IsConversation); !conversation {
-			return nil, err
-		}
-		return study.Perform(e.study.Try, page.Apply)
-	}, func(preview *importer.PageResult) effect {
+// takePaste opens the preview if the paste is a conversation, and otherwise takes it as a bubble.
+func (c *capturePage) takePaste(e env, text string) effect {
+	page := importer.Pasted(*c.next.Run, text, c.draft)
+	return holdKeys(func() (*importer.PageResult, error) { return page.PreviewPaste(e.study) }, func(preview *importer.PageResult) effect {
 		if preview == nil {
-			return withEnv(asReply)
+			return c.addBubble(e, []byte(text), capture.Pasted)
 		}
-		return push(&pagePreview{page, preview, widget.Pager{Document: preview.Document(pageKeys)}, asReply, recorded})
+		return push(&pagePreview{page, preview, widget.Pager{Document: preview.Document(pageKeys)}, c})
 	})
 }
 
@@ -65,7 +60,7 @@ func (p *pagePreview) actions(env) []action {
 		actions = append(actions, p.choice("m", help, func(page *importer.Page) { page.MissingAsNE = !page.MissingAsNE }))
 	}
 	return slices.Concat(actions, []action{
-		on("r", "it is one reply", func(env) effect { return all(pop, withEnv(p.asReply)) }),
+		on("r", "it is one reply", func(e env) effect { return all(pop, p.capture.addBubble(e, []byte(p.page.Text), capture.Pasted)) }),
 		p.choice("-", "take the last reply's last line for a footer, and drop the furniture", func(page *importer.Page) {
 			page.FooterLines, page.DropFurniture = p.preview.FooterLines+1, true
 		}).inHelpOnly(),
@@ -88,7 +83,14 @@ func (p *pagePreview) choice(key, help string, change func(*importer.Page)) acti
 }
 
 func (p *pagePreview) record(e env) effect {
-	page := p.page
-	return holdKeys(func() (*importer.PageResult, error) { return study.Perform(e.study.Do, page.Apply) },
-		func(result *importer.PageResult) effect { return all(closeDialogs, p.recorded(e, result), reload) })
+	page, c := p.page, p.capture
+	return holdKeys(func() (*importer.PageResult, error) { return page.Record(e.study) }, func(result *importer.PageResult) effect {
+		if len(result.Recorded) > 0 {
+			c.draft, c.typed, c.unsaved = capture.Draft{}, false, false
+		}
+		if result.Finished == nil {
+			return finished(result.Summary(), result.Warnings()...)
+		}
+		return all(closeDialogs, endCheckpoint(e, result.Run, *result.Finished, result.Summary(), result.Warnings()), reload)
+	})
 }

@@ -62,7 +62,7 @@ func (c importCmd) importPage(g *globals, s *study.Study) error {
 			return err
 		}
 	}
-	result, err = study.Perform(s.Do, page.Apply)
+	result, err = page.Record(s)
 	if err != nil {
 		return err
 	}

@@ -76,8 +76,42 @@ func (p Page) split(run *audit.Run) (transcript.Page, [][]string) {
 	return transcript.Split(p.Text, script), items
 }
 
-// IsConversation tells a page from a single reply: it answers a message that is still open, or two different ones.
-func (p Page) IsConversation(v *study.View) (bool, error) {
+// Pasted is a page that came to Capture. A sending time that the operator gave overrules those of the copies.
+func Pasted(run, text string, draft capture.Draft) Page {
+	page := Page{Run: run, Text: text, Method: capture.Pasted, CopiedAt: draft.CopiedAt, Draft: draft}
+	if !draft.SentAt.IsZero() && !draft.SentAt.Equal(draft.PastedAt) {
+		page.SentAt, page.CopiedAt = draft.SentAt, nil
+	}
+	return page
+}
+
+// PreviewPaste gives nil for a paste that is a single reply. It fixes the time of the paste, however long the preview is read.
+func (p *Page) PreviewPaste(s *study.Study) (*PageResult, error) {
+	conversation, err := study.Query(s, func(v *study.View) (bool, error) {
+		p.SentAt = cmp.Or(p.SentAt, v.Now)
+		return p.isConversation(v)
+	})
+	if !conversation {
+		return nil, err
+	}
+	return study.Perform(s.Try, p.Apply)
+}
+
+// Record applies the page, and drops the drafts of the items that it settles.
+func (p Page) Record(s *study.Study) (*PageResult, error) {
+	result, err := study.Perform(s.Do, p.Apply)
+	if err != nil {
+		return nil, err
+	}
+	for _, line := range result.Recorded {
+		_ = capture.KeepDraft(s, p.Run, line.Item, capture.Draft{}) // A leftover draft of a recorded item is never offered.
+	}
+	capture.TidyCopies(s, p.Run)
+	return result, nil
+}
+
+// isConversation holds for a page that answers a message which is still open, or has two different ones.
+func (p Page) isConversation(v *study.View) (bool, error) {
 	run, err := v.Run(p.Run)
 	if err != nil || len(p.Text) > MaxPageSize {
 		return false, err

@@ -1,0 +1,47 @@
+package tui_test
+
+import (
+	"testing"
+
+	"memaudit/study/studytest"
+)
+
+func TestACheckpointIsPastedAsOnePage(t *testing.T) {
+	t.Parallel()
+	const copyNext = "\x04"
+	s, run := seeded(t, studytest.SmallPlan)
+	c := openOn(t, s)
+	c.do(enter, "Who is my dog?")
+	c.do(copyNext, "I am a pilot now.")
+	studytest.Advance(t, s, 3*studytest.Day)
+	c.see("closed")
+	before, err := s.Entries()
+	studytest.Check(t, err)
+	c.paste("Chats\rYou\rI am a welder.\rLuna\rA reply to job\rCopy\r" +
+		"You\rWho is my\rdog?\rLuna\rBiscuit!\rCopy\rYou\rI am a pilot now.\rLuna\rOk\rCopy\rType a message")
+	c.see("Pasted page", "2 new, 1 stored already", "Kept in the replies")
+	c.do("d", "Dropped from the replies")
+	c.do("y", "Recorded 2 items")
+	pet, fix := detailOf(t, s, run+"/pet"), detailOf(t, s, run+"/fix")
+	if *pet.Response != "Biscuit!" || *fix.Response != "Ok" || len(pet.Evidence) != 1 {
+		t.Errorf("stored %q and %q, with %v", *pet.Response, *fix.Response, pet.Evidence)
+	}
+	// The first was copied in its window; the second is timed by the paste, after it.
+	if pet.Cause != "" || fix.Cause != "late" {
+		t.Errorf("they are %s and %s", pet.Standing(), fix.Standing())
+	}
+	if after, err := s.Entries(); err != nil || after != before+1 {
+		t.Errorf("the ledger went from %d to %d entries (%v)", before, after, err)
+	}
+}
+
+func TestAReplyThatOpensWithItsPromptCanBeKeptWhole(t *testing.T) {
+	t.Parallel()
+	const reply = firstFact + "\nI will remember."
+	s := studytest.Rehearsal(t, studytest.SmallPlan)
+	c := openCapture(t, s)
+	c.paste(reply)
+	c.see("Pasted page")
+	c.do("r", "1 bubble")
+	recordAndCompare(c, s, reply)
+}
