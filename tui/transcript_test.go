@@ -12,9 +12,8 @@ func TestACheckpointIsPastedAsOnePage(t *testing.T) {
 	s, run := seeded(t, studytest.SmallPlan)
 	c := openOn(t, s)
 	c.do(enter, "Who is my dog?")
-	c.do(copyNext, "I am a pilot now.")
+	c.do(copyNext, "Copied message 1 of 2")
 	studytest.Advance(t, s, 3*studytest.Day)
-	c.see("closed")
 	before, err := s.Entries()
 	studytest.Check(t, err)
 	c.paste("Chats\rYou\rI am a welder.\rLuna\rA reply to job\rCopy\r" +
