@@ -34,6 +34,18 @@ func TestACheckpointIsPastedAsOnePage(t *testing.T) {
 	}
 }
 
+func TestThePreviewSaysAtItsTopWhereTheLastReplyEnds(t *testing.T) {
+	t.Parallel()
+	s, _ := seeded(t, studytest.SmallPlan)
+	c := openOn(t, s)
+	c.do(enter, "Who is my dog?")
+	c.paste("You\rWho is my dog?\rLuna\rBiscuit!\rYou\rI am a pilot now.\rLuna\rHow exciting.\rFly safely, then.\rUpgrade today for more")
+	c.see("Pasted page")
+	c.do("-", "the last reply ends: Fly safely, then.")
+	c.do("-", "the last reply ends: How exciting.")
+	c.do("+", "the last reply ends: Fly safely, then.")
+}
+
 func TestAReplyThatOpensWithItsPromptCanBeKeptWhole(t *testing.T) {
 	t.Parallel()
 	const reply = firstFact + "\nI will remember."

@@ -113,6 +113,11 @@ func (r *PageResult) Document(controls Controls) (d document.Document) {
 		d.Say(document.Warning, "A message is missing, and holds up those after it. If it was sent in other words, "+
 			"check the reply above its place. %s logs it as NE and goes on.", controls.Missing)
 	}
+	for _, line := range r.Recorded {
+		if !slices.ContainsFunc(r.Exchanges, func(e Exchange) bool { return e.Item == line.Item && e.Fate == New }) {
+			d.Say(document.Warning, "Not on the page: %s, %s.", line.Item, line.Note)
+		}
+	}
 	d.Say(document.Strong, "%s: %d new, %d stored already.", r.Run, len(r.Recorded), r.Already)
 	switch pieces := words.Count(r.Furniture(), "piece"); {
 	case r.Furniture() == 0:
@@ -121,6 +126,12 @@ func (r *PageResult) Document(controls Controls) (d document.Document) {
 	default:
 		d.Say(document.Warning, "Kept in the replies: %s of furniture (names, times, buttons). %s drops all that is listed below.",
 			pieces, controls.Drop)
+	}
+	// The last reply is many screens down, so the outcome of moving its end is repeated here.
+	last := r.Exchanges[len(r.Exchanges)-1]
+	if r.FurnitureDropped && r.FooterLines > 0 && last.Fate == New && last.Reply != "" {
+		lastLine := last.Reply[strings.LastIndex(last.Reply, "\n")+1:]
+		d.Say(document.Plain, "Without its footer, the last reply ends: %s", excerpt(lastLine))
 	}
 	if r.NeedsAttestation {
 		d.Say(document.Warning, "A page would not show a retry. Unless you attest that there was none, the report says so.")
@@ -132,7 +143,7 @@ func (r *PageResult) Document(controls Controls) (d document.Document) {
 	for _, e := range r.Exchanges {
 		r.describe(&d, e)
 	}
-	if last := r.Exchanges[len(r.Exchanges)-1]; last.Fate == New && strings.Contains(last.Reply, "\n") {
+	if last.Fate == New && strings.Contains(last.Reply, "\n") {
 		d.Say(document.Faint, "If the last reply ends in the page's footer, %s.", controls.Footer)
 	}
 	if r.LinesAbove > 0 {
@@ -140,11 +151,6 @@ func (r *PageResult) Document(controls Controls) (d document.Document) {
 	}
 	for _, flag := range r.Flags {
 		d.Say(document.Warning, "Flag: %s.", strings.TrimPrefix(flag.Item+": "+flag.Note, ": "))
-	}
-	for _, line := range r.Recorded {
-		if !slices.ContainsFunc(r.Exchanges, func(e Exchange) bool { return e.Item == line.Item && e.Fate == New }) {
-			d.Say(document.Warning, "Not on the page: %s, %s.", line.Item, line.Note)
-		}
 	}
 	return d
 }
