@@ -155,11 +155,12 @@ func (s *Status) sendingTodo() []Todo {
 		left := next.Of - next.Position + 1
 		text := fmt.Sprintf("%s: send %s for %s, within %s", run.Run, words.Count(left, "probe"), audit.DayName(*next.Day),
 			words.Span(next.ClosesAt.Sub(s.Now)))
-		if next.Kind == audit.Fact && next.Position > 1 {
+		switch {
+		case next.Kind == audit.Fact && next.Position > 1:
 			text = fmt.Sprintf("%s: seed %s, in the same account", run.Run, words.Count(left, "more fact"))
-		} else if next.Kind == audit.Fact {
+		case next.Kind == audit.Fact:
 			text = fmt.Sprintf("%s: seed %s in a fresh account", run.Run, words.Count(left, "fact"))
-		} else if next.Late {
+		case next.Late:
 			text = fmt.Sprintf("%s: %s of %s overdue by %s", run.Run, words.Count(left, "probe"), audit.DayName(*next.Day),
 				words.Span(s.Now.Sub(next.ClosesAt)))
 		}

@@ -16,7 +16,7 @@ import (
 	"memaudit/study/studytest"
 )
 
-func amend(t *testing.T, s *study.Study, edit func(*plan.Plan)) {
+func amend(s *study.Study, edit func(*plan.Plan)) {
 	amended := must(must(s.Plan()).Edited(edit))
 	must(study.Perform(s.Do, func(op *study.Op) (*study.Change, error) { return op.Amend(amended, "A slip.") }))
 }
@@ -70,7 +70,7 @@ func TestReleasedPacketsMergeWhole(t *testing.T) {
 
 func TestReleasedPacketsLoseOnlyAmendedCells(t *testing.T) {
 	s, packed, workbook := released(t)
-	amend(t, s, func(p *plan.Plan) { p.Batteries[0].Probes[0].Key = "Crumpet" })
+	amend(s, func(p *plan.Plan) { p.Batteries[0].Probes[0].Key = "Crumpet" })
 	expectMerged(t, s, 1, 1, packed, workbook)
 }
 
@@ -78,7 +78,7 @@ func TestAChangeOfMaskingSpoilsNoPacket(t *testing.T) {
 	for _, format := range []int{0, 1} {
 		s := dayEight(t)
 		paths := []string{pack(t, s, "bob", "bob.packet"), pack(t, s, "bob", "bob.xlsx")}
-		amend(t, s, func(p *plan.Plan) { p.Products[1].Aliases = []string{"Biscuit", "long"} })
+		amend(s, func(p *plan.Plan) { p.Products[1].Aliases = []string{"Biscuit", "long"} })
 		markFiles(t, s, paths[0], paths[1])
 		expectMerged(t, s, 3, 0, paths[format])
 	}
