@@ -14,20 +14,17 @@ import (
 	"memaudit/tui/widget"
 )
 
-// capturePage is where responses are pasted. A terminal without bracketed paste
-// delivers a paste as key presses, so every letter, Enter and Tab here is text.
+// capturePage is where responses are pasted.
 type capturePage struct {
 	// wanted is the run that the operator has asked for; empty for the most urgent.
 	wanted string
 	// catchUp prefers an overdue item to the open checkpoint that would give it up.
 	catchUp bool
 	next    capture.Next
-	draft   capture.Draft
-	// typed is set while keys go on the end of the last bubble.
-	typed, afterReturn bool
-	unsaved            bool
-	preview            widget.Pager
-	zone               *time.Location
+	replyEditor
+	unsaved bool
+	preview widget.Pager
+	zone    *time.Location
 
 	talk capture.Conversation
 	// talkRead is the ledger's length when talk was read.
@@ -109,17 +106,15 @@ func (c *capturePage) input(e env, msg tea.Msg) effect {
 		return warn("No message is due, so there is nothing to record. ← and → change screens.")
 	}
 	if paste, ok := msg.(tea.PasteMsg); ok {
-		// Terminals send CR for a newline.
-		return c.takePaste(e, strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(paste.Content))
+		return c.takePaste(e, pastedText(paste))
 	}
 	return c.typeKey(msg.(tea.KeyPressMsg))
 }
 
 func (c *capturePage) addBubble(e env, bubble []byte, method capture.Method) effect {
-	if err := c.draft.Add(bubble, method); err != nil {
+	if err := c.appendBubble(bubble, method); err != nil {
 		return complain(err)
 	}
-	c.typed = false
 	if strings.TrimSpace(string(bubble)) == strings.TrimSpace(c.next.Say) {
 		return all(c.edited(e), warn("That is the message itself, not the reply. Ctrl-U takes it back."))
 	}
@@ -138,7 +133,7 @@ func (c *capturePage) actions(e env) []action {
 				return unlessSuspect(e, *c.next.Run, *c.next.Item, c.draft.Bubbles, c.record(e, "", ""))
 			}), actions[0].inHelpOnly(),
 			on("ctrl+u", "undo paste", func(env) effect {
-				c.draft.Bubbles, c.typed = c.draft.Bubbles[:len(c.draft.Bubbles)-1], false
+				c.dropBubble()
 				return c.edited(e)
 			}),
 		}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	tea "charm.land/bubbletea/v2"
 	"charm.land/huh/v2"
@@ -62,9 +61,7 @@ func replaceReply(e env, cell string, leave, then effect) effect {
 type replaceDialog struct {
 	detail *capture.Detail
 	then   effect
-	draft  capture.Draft
-	// typed is set while keys go on the end of the last bubble.
-	typed bool
+	replyEditor
 	page  widget.Pager
 	stale bool
 }
@@ -100,49 +97,26 @@ func (r *replaceDialog) typing(env) bool { return true }
 func (r *replaceDialog) input(_ env, msg tea.Msg) effect {
 	switch msg := msg.(type) {
 	case tea.PasteMsg:
-		return r.add([]byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(msg.Content)), capture.Pasted)
+		return r.add([]byte(pastedText(msg)), capture.Pasted)
 	case tea.KeyPressMsg:
-		r.typeKey(msg)
+		if r.takeKey(msg) == keyEdited {
+			r.stale = true
+		}
 	}
 	return nil
 }
 
-func (r *replaceDialog) typeKey(key tea.KeyPressMsg) {
-	text := key.Text
-	switch key.String() {
-	case "enter", "ctrl+j":
-		text = "\n"
-	case "tab":
-		text = "\t"
-	}
-	if !r.typed && strings.TrimSpace(text) == "" {
-		return
-	}
-	if !r.typed {
-		r.draft.Bubbles, r.draft.Method, r.typed = append(r.draft.Bubbles, nil), capture.Pasted, true
-	}
-	last := &r.draft.Bubbles[len(r.draft.Bubbles)-1]
-	*last = append(*last, text...)
-	if key.Code == tea.KeyBackspace {
-		_, size := utf8.DecodeLastRune(*last)
-		*last = (*last)[:len(*last)-size]
-	}
-	if len(*last) == 0 {
-		r.undo()
-	}
-	r.stale = true
-}
-
 func (r *replaceDialog) add(bubble []byte, method capture.Method) effect {
-	if err := r.draft.Add(bubble, method); err != nil {
+	if err := r.appendBubble(bubble, method); err != nil {
 		return complain(err)
 	}
-	r.typed, r.stale = false, true
+	r.stale = true
 	return nil
 }
 
 func (r *replaceDialog) undo() {
-	r.draft.Bubbles, r.typed, r.stale = r.draft.Bubbles[:len(r.draft.Bubbles)-1], false, true
+	r.dropBubble()
+	r.stale = true
 }
 
 func (r *replaceDialog) actions(env) (actions []action) {

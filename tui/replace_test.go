@@ -32,3 +32,32 @@ func TestASlipIsQuestionedAndThenMended(t *testing.T) {
 		t.Fatalf("the response is %q, after %q", *detail.Response, detail.Earlier)
 	}
 }
+
+func TestAReplacementReadsNewlinesAsCaptureDoes(t *testing.T) {
+	t.Parallel()
+	const ctrlP, spelledNewline = "\x10", "\x1b[27;5;106~"
+	for name, send := range map[string]func(*terminal){
+		"pasted": func(c *terminal) { c.paste("One" + spelledNewline + "two\nthree") },
+		"typed":  func(c *terminal) { c.press("One" + spelledNewline + "two\r\nthree") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := studytest.Rehearsal(t, studytest.SmallPlan)
+			studytest.Send(t, s, "alpha", "dog")
+			c := openOn(t, s)
+			c.goTo("Capture")
+			c.do(ctrlP, "Which was copied wrongly?")
+			c.do(enter, "Recorded now")
+			send(c)
+			c.see("three")
+			vouchForReplacement(c, "alpha/mini/dog")
+			wantResponse(t, s, "alpha/mini/dog", "One\ntwo\nthree")
+		})
+	}
+}
+
+func vouchForReplacement(c *terminal, cell string) {
+	c.t.Helper()
+	c.do(ctrlS, "What was wrong?")
+	c.do(enter+"A slip."+enter+enter, "I vouch for it")
+	c.do("y", "Replaced "+cell)
+}

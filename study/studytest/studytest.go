@@ -110,6 +110,17 @@ func Send(t testing.TB, s *study.Study, run string, items ...string) {
 	}
 }
 
+// Replace mends a wrongly copied reply.
+func Replace(t testing.TB, s *study.Study, run, item, text string) {
+	t.Helper()
+	Check(t, s.Do(func(op *study.Op) error {
+		_, err := capture.Replace(op, capture.Replacement{
+			Run: run, Item: item, Bubbles: [][]byte{[]byte(text)}, Method: capture.Pasted, Cause: audit.WrongText, Why: "A slip.",
+		})
+		return err
+	}))
+}
+
 // Advance moves a rehearsal's clock.
 func Advance(t testing.TB, s *study.Study, by time.Duration) {
 	t.Helper()

@@ -1,0 +1,19 @@
+package importer_test
+
+import (
+	"testing"
+
+	"memaudit/study/studytest"
+)
+
+func TestAnImportIsComparedWithTheTextInForce(t *testing.T) {
+	f := rehearse(t)
+	f.imports(f.chatGPT(seeded()), "dog job")
+	studytest.Replace(t, f.study, run, "dog", "Lovely!")
+	_, err := f.attempt(f.study.Try, f.chatGPT(seeded()))
+	studytest.Refused(t, err, `the study has "Lovely!", and the export "Sweet!"`)
+
+	mended := seeded()
+	mended[0].attempts = []string{"Lovely!"}
+	same(t, f.imports(f.chatGPT(mended), "").Already, 2)
+}
