@@ -101,6 +101,9 @@ func tour(t *testing.T, path string) {
 				c.until(fits)
 				c.press(esc)
 				c.gone("─ Help ─")
+				if name == "Review" {
+					c.do(esc+"y", "Who is reviewing?")
+				}
 			}
 		})
 	}
