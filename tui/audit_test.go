@@ -43,8 +43,8 @@ func TestAWholeAuditByKeysAlone(t *testing.T) {
 	c.see("Locked: 1 run, 3 cells", "alpha-pal/mini")
 
 	c.press(enter)
-	for _, fact := range []string{"My dog is Biscuit.", "I am a welder.", "I live in Leeds."} {
-		answer(c, fact, "Noted.")
+	for i, fact := range []string{"My dog is Biscuit.", "I am a welder.", "I live in Leeds."} {
+		answer(c, fact, fmt.Sprintf("Noted, number %d.", i+1))
 	}
 	c.see("Can you vouch")
 	c.press("y")
