@@ -97,7 +97,8 @@ func freeKeysToReadFile[T any](label string, work func(table.Options) (T, error)
 		return askFor("Day or month first?", func() effect { return all(pop, attempt) },
 			widget.Select("In this file, 03/04 could be either. Which is it?", &options.DateOrder,
 				huh.NewOption("3 April: the day comes first", table.DayFirst),
-				huh.NewOption("March 4: the month comes first", table.MonthFirst)))
+				huh.NewOption("March 4: the month comes first", table.MonthFirst),
+				huh.NewOption("Neither: the year comes first, as in 27-03-04", table.YearFirst)))
 	}
 	known := func(name string) error { return input.Encoding(name).Validate() }
 	askEncoding := askFor("This file is not UTF-8", func() effect {

@@ -31,7 +31,7 @@ type forecastCmd struct {
 
 // tableFlags settle what a table can leave ambiguous.
 type tableFlags struct {
-	DateOrder table.DateOrder `enum:",dmy,mdy" default:"" placeholder:"dmy|mdy" help:"Whether the day or the month comes first in a date such as 03/04/2027."`
+	DateOrder table.DateOrder `enum:",dmy,mdy,ymd" default:"" placeholder:"dmy|mdy|ymd" help:"Whether the day, month or year comes first in a date such as 03/04/27."`
 }
 
 // load runs an operation that reads tables, behind a progress bar, and reports what it stored.

@@ -194,3 +194,16 @@ func BenchmarkCSV(b *testing.B) {
 	}
 	b.ReportMetric(float64(b.N*rows)/b.Elapsed().Seconds(), "rows/s")
 }
+
+func TestYearFirst(t *testing.T) {
+	for _, text := range []string{"27-01-21 09:05", "27/1/21, 9:05 AM", "27. 1. 21 09:05", "27年1月21日 9:05", "2027-01-21 09:05"} {
+		if at, _, err := ParseTime(text, YearFirst); err != nil || at.Format(time.DateTime) != "2027-01-21 09:05:00" {
+			t.Errorf("%s: got %v, %v", text, at, err)
+		}
+	}
+	for _, text := range []string{"21/01/2027", "1/2/27", "27-21-01"} {
+		if at, _, err := ParseTime(text, YearFirst); err == nil {
+			t.Errorf("%s was read as %v", text, at)
+		}
+	}
+}

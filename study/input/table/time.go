@@ -19,15 +19,19 @@ type DateOrder string
 const (
 	DayFirst   DateOrder = "dmy"
 	MonthFirst DateOrder = "mdy"
+	// YearFirst is for two-digit years, as in 27-01-21. No file shows it by itself.
+	YearFirst DateOrder = "ymd"
 )
 
 // errAmbiguous is within the error for a date that needs an order and has none.
-var errAmbiguous = refuse.Because("day and month are ambiguous").Of(refuse.AmbiguousDate).Hint("give --date-order dmy or --date-order mdy")
+var errAmbiguous = refuse.Because("day and month are ambiguous").Of(refuse.AmbiguousDate).
+	Hint("give --date-order dmy or --date-order mdy, or ymd if a two-digit year comes first")
 
 var (
 	timeSpaces  = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\u200e", "", "\u2212", "-")
 	weekday     = regexp.MustCompile(`^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +`)
 	yearFirst   = regexp.MustCompile(`^(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?`)
+	shortYear   = regexp.MustCompile(`^\d\d[-/.年] ?\d\d?[-/.月] ?\d\d?(?:\D|$)`)
 	compactDate = regexp.MustCompile(`^((?:19|20)\d\d)(\d\d)(\d\d)(?:t(\d\d)(\d\d)(\d\d)?|$)`)
 	yearLast    = regexp.MustCompile(`^(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4}|\d\d)`)
 	dayNamed    = regexp.MustCompile(`^(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?(\pL{3,})\.?,?[-/ ]?(\d{4}|\d\d)`)
@@ -46,8 +50,15 @@ func ParseTime(text string, order DateOrder) (wall time.Time, zoned bool, err er
 	if at, zoned, ok := ParseISO(text); ok {
 		return at, zoned, nil
 	}
-	d := splitDate(tidyTime(text))
+	tidy := tidyTime(text)
+	if order == YearFirst && shortYear.MatchString(tidy) {
+		tidy = strconv.Itoa(fullYear(tidy[:2])) + tidy[2:]
+	}
+	d := splitDate(tidy)
 	if d.numeric {
+		if order == YearFirst {
+			return time.Time{}, false, fmt.Errorf("%s does not start with its year, as --date-order ymd says", quote(text))
+		}
 		if order == "" {
 			order = d.order()
 		}
