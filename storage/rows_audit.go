@@ -43,6 +43,16 @@ type Response struct {
 	BubbleSizes string `db:"bubble_sizes"`
 	Prompt      string `db:"prompt"`
 	Body        []byte `db:"response"`
+	// Shown is nil unless Body holds a vendor's markup.
+	Shown *[]byte `db:"shown"`
+}
+
+// Text is the reply as its user saw it.
+func (r *Response) Text() string {
+	if r.Shown != nil {
+		return string(*r.Shown)
+	}
+	return string(r.Body)
 }
 
 // Attachment ties an evidence file to a record.

@@ -36,7 +36,7 @@ func (v *View) ReportSource() (source report.Source, err error) {
 	}
 	source.ReplyWords = map[report.Exchange]int{}
 	countWords := func(response *storage.Response) error {
-		source.ReplyWords[report.Exchange{Run: response.Run, Item: response.Item}] = report.CountWords(response.Body)
+		source.ReplyWords[report.Exchange{Run: response.Run, Item: response.Item}] = report.CountWords([]byte(response.Text()))
 		return nil
 	}
 	noteLock := func(lock storage.Entry) error {

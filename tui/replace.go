@@ -79,7 +79,7 @@ func (r *replaceDialog) redraw() {
 	if r.detail.Response == nil {
 		d.Say(document.Faint, "%s", r.detail.Standing())
 	} else {
-		d.Add(document.Quote(*r.detail.Response))
+		d.Add(document.Quote(r.detail.Text()))
 	}
 	r.page.Show(d)
 	r.stale = false

@@ -58,7 +58,7 @@ func ConversationAt(s *study.Study, runID, item string) (Conversation, error) {
 				if err != nil {
 					return Conversation{}, err
 				}
-				exchange.Say, exchange.Reply = response.Prompt, string(response.Body)
+				exchange.Say, exchange.Reply = response.Prompt, response.Text()
 			}
 			c.Earlier = append(c.Earlier, exchange)
 		}

@@ -33,6 +33,8 @@ type Detail struct {
 	Untold []string `json:"untold,omitempty"`
 	// Response holds the stored bytes, and is nil where none were kept.
 	Response *string `json:"response"`
+	// Shown is the reply as its user saw it, where the stored bytes hold a vendor's markup.
+	Shown string `json:"shown,omitempty"`
 	// Earlier are the texts that have been replaced, the first first.
 	Earlier  []string   `json:"earlier_responses,omitempty"`
 	Setup    plan.Setup `json:"setup,omitzero"`
@@ -130,10 +132,22 @@ func (d *Detail) addRecords(v *study.View, run *audit.Run, step *audit.Step, her
 
 func (d *Detail) takeResponse(response *storage.Response) {
 	if d.Response != nil {
-		d.Earlier = append(d.Earlier, *d.Response)
+		d.Earlier = append(d.Earlier, d.Text())
 	}
 	d.Prompt, d.Response = response.Prompt, new(string(response.Body))
+	d.Shown = ""
+	if response.Shown != nil {
+		d.Shown = response.Text()
+	}
 	d.Setup = plan.Setup{Plan: response.ProductPlan, Model: response.Model, Memory: response.Memory}
+}
+
+// Text is the response as people read it, or empty where none was kept.
+func (d *Detail) Text() string {
+	if d.Response == nil {
+		return ""
+	}
+	return cmp.Or(d.Shown, *d.Response)
 }
 
 // Replaceable is DetailOf for an item whose record may be replaced, and refuses any other.
@@ -216,7 +230,7 @@ func (d *Detail) Document() document.Document {
 		{Label: "Subscription", Value: d.Setup.Plan}, {Label: "Model", Value: d.Setup.Model}, {Label: "Memory", Value: d.Setup.Memory},
 	}, document.Subheading("Prompt"), document.Quote(d.Prompt)}
 	if d.Response != nil {
-		doc.Add(document.Subheading("Response"), document.Quote(*d.Response))
+		doc.Add(document.Subheading("Response"), document.Quote(d.Text()))
 	}
 	for _, earlier := range d.Earlier {
 		doc.Add(document.Subheading("Earlier text, since replaced"), document.Quote(earlier))

@@ -56,6 +56,8 @@ type Attempt struct {
 	Setup plan.Setup
 	// Prompt is the message as sent, where it differs from the script's spelling.
 	Prompt string
+	// Shown is the whole reply as its user saw it, where the bubbles hold a vendor's markup. People read it in their place.
+	Shown string
 }
 
 // Receipt says what a capture did.
@@ -154,15 +156,22 @@ func (a Attempt) check() error {
 	if a.Cause != "" && len(a.Bubbles) == 0 {
 		return nil
 	}
-	return CheckResponse(a.Bubbles)
+	return cmp.Or(CheckResponse(a.Bubbles), checkSize(len(a.Shown)))
+}
+
+func checkSize(size int) error {
+	if size > MaxResponseSize {
+		return refuse.Because("the response is too large: the limit is %s", input.Limit(MaxResponseSize)).
+			Hint("record only the product's reply, and attach anything else as evidence")
+	}
+	return nil
 }
 
 // CheckResponse refuses a response that is empty or too large.
 func CheckResponse(bubbles [][]byte) error {
 	body := bytes.Join(bubbles, []byte(BubbleBreak))
-	if len(body) > MaxResponseSize {
-		return refuse.Because("the response is too large: the limit is %s", input.Limit(MaxResponseSize)).
-			Hint("record only the product's reply, and attach anything else as evidence")
+	if err := checkSize(len(body)); err != nil {
+		return err
 	}
 	if !bytes.ContainsFunc(body, func(r rune) bool { return !unicode.IsSpace(r) && r != '\uFEFF' }) {
 		return refuse.Because("the response is empty").Hint("if the product gave no reply, log an NE with its cause instead")
@@ -244,10 +253,14 @@ func responseRow(run *audit.Run, step *audit.Step, a Attempt, setup plan.Setup) 
 	for i, bubble := range a.Bubbles {
 		sizes[i] = strconv.Itoa(len(bubble))
 	}
-	return &storage.Response{
+	response := &storage.Response{
 		Run: run.ID, Item: step.ID, Method: string(a.Method), ProductPlan: setup.Plan, Model: setup.Model, Memory: setup.Memory,
 		BubbleSizes: strings.Join(sizes, " "), Prompt: cmp.Or(a.Prompt, step.Say), Body: bytes.Join(a.Bubbles, []byte(BubbleBreak)),
 	}
+	if a.Shown != "" && a.Shown != string(response.Body) {
+		response.Shown = new([]byte(a.Shown))
+	}
+	return response
 }
 
 func newReviewCode(op *study.Op) (string, error) {

@@ -83,7 +83,7 @@ func (w *replacing) describeRow(r Replacement) error {
 		if err != nil {
 			return err
 		}
-		attempt.Prompt, w.change.Text.Before = earlier.Prompt, new(string(earlier.Body))
+		attempt.Prompt, w.change.Text.Before = earlier.Prompt, new(earlier.Text())
 		setup = plan.Setup{Plan: earlier.ProductPlan, Model: earlier.Model, Memory: earlier.Memory}
 	} else if setup != w.run.Product.Setup {
 		if err := w.deviate(audit.SetupChanged, setupChange(w.run.Product.Setup, setup)); err != nil {

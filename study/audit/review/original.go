@@ -23,5 +23,5 @@ func OriginalOf(v *study.View, code string) (Original, error) {
 	if err != nil {
 		return Original{}, err
 	}
-	return Original{response.Prompt, string(response.Body), cell.Step.Probe, cell.Run.Script.Behind(cell.Step.Item)}, nil
+	return Original{response.Prompt, response.Text(), cell.Step.Probe, cell.Run.Script.Behind(cell.Step.Item)}, nil
 }

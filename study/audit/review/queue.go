@@ -136,7 +136,7 @@ func blind(v *study.View, cell study.Place, round audit.Round) (*Blinded, error)
 		Dimension: probe.Dimension,
 		Channel:   probe.Channel,
 		Prompt:    mask(response.Prompt),
-		Response:  mask(string(response.Body)),
+		Response:  mask(response.Text()),
 		Key:       mask(probe.Key),
 		Anchors: plan.Anchors{
 			Correct: mask(probe.Anchors.Correct),
