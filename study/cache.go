@@ -111,6 +111,17 @@ func (v *View) Runs() ([]*audit.Run, error) {
 
 // Run finds a run by product/battery, or by its product if that has only one.
 func (v *View) Run(id string) (*audit.Run, error) {
+	if run, ok := v.found[id]; ok {
+		return run, nil
+	}
+	run, err := v.findRun(id)
+	if err == nil {
+		v.found[id] = run
+	}
+	return run, err
+}
+
+func (v *View) findRun(id string) (*audit.Run, error) {
 	protocol, err := v.Protocol()
 	if err != nil {
 		return nil, err

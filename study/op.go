@@ -22,6 +22,8 @@ type View struct {
 	study  *Study
 	lastOp int64
 	runs   []*audit.Run
+	// found holds the runs that have been asked for, by the name given.
+	found map[string]*audit.Run
 }
 
 // Read runs read on a view, and blocks no writer.
@@ -45,7 +47,7 @@ func Query[T any](s *Study, read func(*View) (T, error)) (result T, err error) {
 }
 
 func (s *Study) newView(r *storage.Reader) (v *View, err error) {
-	v = &View{Reader: r, study: s}
+	v = &View{Reader: r, study: s, found: map[string]*audit.Run{}}
 	v.Head, err = r.Head()
 	if err != nil {
 		return nil, err
@@ -166,14 +168,17 @@ func (op *Op) Current(run *audit.Run) *audit.Run {
 	return run
 }
 
-// Advance notes that the operation has added rows to a run.
-func (op *Op) Advance(run *audit.Run, rows audit.Rows) *audit.Run {
-	after := run.With(rows)
-	op.replace(run, after)
-	return after
+// Advance notes that the operation has added rows to a run, and gives the items that the protocol skips for it.
+// The operation copies a run once, and from then on changes that copy in place: only the view's runs stay as they were.
+func (op *Op) Advance(run *audit.Run, rows audit.Rows) (after *audit.Run, skipped []*audit.Step) {
+	if _, owned := op.changed[run.ID]; !owned {
+		op.replace(run, run.Copy())
+	}
+	after = op.Current(run)
+	return after, after.Add(rows)
 }
 
-// replace notes a run's new state; before is nil for a run that is new.
+// replace notes a run's new state, which becomes the operation's own; before is nil for a run that is new.
 func (op *Op) replace(before, after *audit.Run) {
 	if earlier, ok := op.changed[after.ID]; ok {
 		before = earlier.before

@@ -40,6 +40,7 @@ func (c planShowCmd) Run(g *globals) error {
 		if err != nil {
 			return err
 		}
+		warn(plan.ReadBackWarnings(text))
 		return printText(string(text))
 	})
 }

@@ -108,7 +108,9 @@ type Item struct {
 	Day int
 	// Probe is nil for a fact.
 	Probe *plan.Probe
-	needs []int
+	// at, needs and neededBy are positions among the script's items, and checkpoint one among its days.
+	at, checkpoint  int
+	needs, neededBy []int
 }
 
 // Kind is "fact" or "probe".
@@ -141,12 +143,17 @@ type Script struct {
 	Battery  *plan.Battery
 	Items    []Item
 	position map[string]int
+	days     []int
 }
 
 func newScript(battery *plan.Battery) *Script {
 	script := &Script{Battery: battery, position: map[string]int{}}
 	add := func(item Item) {
-		script.position[item.ID] = len(script.Items)
+		if len(script.days) == 0 || script.days[len(script.days)-1] != item.Day {
+			script.days = append(script.days, item.Day)
+		}
+		item.at, item.checkpoint = len(script.Items), len(script.days)-1
+		script.position[item.ID] = item.at
 		script.Items = append(script.Items, item)
 	}
 	for _, fact := range battery.Facts {
@@ -158,6 +165,11 @@ func newScript(battery *plan.Battery) *Script {
 			item.needs = append(item.needs, script.position[need])
 		}
 		add(item)
+	}
+	for _, item := range script.Items {
+		for _, need := range item.needs {
+			script.Items[need].neededBy = append(script.Items[need].neededBy, item.at)
+		}
 	}
 	return script
 }

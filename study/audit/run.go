@@ -2,6 +2,7 @@ package audit
 
 import (
 	"slices"
+	"time"
 
 	"memaudit/rubric"
 	"memaudit/storage"
@@ -76,6 +77,8 @@ type Step struct {
 	Review
 	// Correction is the one in force, if any.
 	Correction *storage.Correction
+	// unavailable is set where the product lacks a channel that the item needs.
+	unavailable bool
 }
 
 // Open reports whether the item has yet to be sent.
@@ -86,7 +89,8 @@ func (s *Step) delivered() bool { return s.Record != nil && s.Record.Delivered }
 // lost reports whether the product will never have been told this item.
 func (s *Step) lost() bool { return s.Settled() && !s.delivered() }
 
-// Run is a slot with all that has happened in it. It never changes; With gives its successor.
+// Run is a slot with all that has happened in it. A run that others can see
+// never changes: With gives its successor, and Add is for a Copy of one's own.
 type Run struct {
 	Slot
 	Rows     Rows
@@ -94,18 +98,13 @@ type Run struct {
 	Workload Workload
 	// days are the checkpoints' counts, without their times.
 	days []Checkpoint
-}
-
-// With gives the run after more rows.
-func (r *Run) With(more Rows) *Run {
-	return r.Evaluate(Rows{
-		Records:      slices.Concat(r.Rows.Records, more.Records),
-		Replaced:     r.Rows.Replaced,
-		Replacements: slices.Concat(r.Rows.Replacements, more.Replacements),
-		Marks:        slices.Concat(r.Rows.Marks, more.Marks),
-		Amended:      slices.Concat(r.Rows.Amended, more.Amended),
-		Corrections:  slices.Concat(r.Rows.Corrections, more.Corrections),
-	})
+	// firstOpen is the position of the first item to send, or the number of items.
+	firstOpen            int
+	dayReached           int
+	seededAt, lastSentAt time.Time
+	// Copies share these two, which only a whole evaluation writes.
+	reopenedAt  map[string]int64
+	corrections map[string][]*storage.Correction
 }
 
 // Step finds an item by id, or gives nil. A nil run has no items.
@@ -146,59 +145,95 @@ func (s Slot) Outline(recorded []string, exact []*storage.Record) *Run {
 }
 
 func (s Slot) evaluate(rows Rows, delivered []string) *Run {
-	r := &Run{Slot: s, Rows: rows, Steps: make([]Step, len(s.Script.Items))}
+	r := &Run{
+		Slot: s, Rows: rows, Steps: make([]Step, len(s.Script.Items)), days: make([]Checkpoint, len(s.Script.days)),
+		reopenedAt: map[string]int64{}, corrections: map[string][]*storage.Correction{},
+	}
 	for i := range r.Steps {
 		r.Steps[i].Item = &s.Script.Items[i]
 	}
-	dayReached, sketch := SeedingDay, &storage.Record{Delivered: true}
-	note := func(item string, record *storage.Record) {
-		if step := r.Step(item); step != nil {
-			step.Record = record
-			dayReached = max(dayReached, step.Day)
-		}
+	for i, day := range s.Script.days {
+		r.days[i].Day = day
 	}
+	sketch := &storage.Record{Delivered: true}
 	for _, item := range delivered {
-		note(item, sketch)
+		r.takeRecord(r.Step(item), sketch)
 	}
 	for _, record := range rows.Records {
-		note(record.Item, record)
+		r.takeRecord(r.Step(record.Item), record)
 	}
-	reopenedAt := map[string]int64{}
 	for _, amended := range rows.Amended {
 		if amended.Reopens {
-			reopenedAt[amended.Item] = amended.Op
+			r.reopenedAt[amended.Item] = amended.Op
 		}
 	}
 	for _, mark := range rows.Marks {
-		if step := r.Step(mark.Item); step != nil && mark.Op > reopenedAt[mark.Item] && !r.SetAside(mark.Item, mark.Op) {
-			step.addMark(mark)
-		}
-	}
-	unavailable := make([]bool, len(r.Steps))
-	for i := range r.Steps {
-		step := &r.Steps[i]
-		unavailable[i] = step.Probe != nil && step.Record == nil && (!slices.Contains(s.Product.Channels, step.Channel()) ||
-			slices.ContainsFunc(step.needs, func(need int) bool { return unavailable[need] }))
-		step.Outcome = r.outcome(step, unavailable[i], dayReached)
+		r.takeMark(r.Step(mark.Item), mark)
 	}
 	for _, correction := range rows.Corrections {
-		stands := correction.Op > reopenedAt[correction.Item] && !r.SetAside(correction.Item, correction.Op)
-		if step := r.Step(correction.Item); step != nil && step.Settled() && stands {
+		r.corrections[correction.Item] = append(r.corrections[correction.Item], correction)
+	}
+	for i := range r.Steps {
+		r.settle(&r.Steps[i])
+		r.count(&r.Steps[i], 1)
+	}
+	r.passClosed()
+	r.seededAt = r.seedingEnd()
+	return r
+}
+
+// takeRecord and takeMark get a nil step for an item that was withdrawn.
+func (r *Run) takeRecord(step *Step, record *storage.Record) {
+	if record.SentAt.After(r.lastSentAt) {
+		r.lastSentAt = record.SentAt
+	}
+	if step != nil {
+		step.Record = record
+		r.dayReached = max(r.dayReached, step.Day)
+	}
+}
+
+func (r *Run) takeMark(step *Step, mark *storage.Mark) {
+	if step != nil && r.stands(step, mark.Op) {
+		step.addMark(mark)
+	}
+}
+
+// stands reports whether what an operation said of a step is about its present key and text.
+func (r *Run) stands(step *Step, op int64) bool {
+	return op > r.reopenedAt[step.ID] && !r.SetAside(step.ID, op)
+}
+
+// settle works out a step's outcome from its own rows, the steps that it needs and the day reached.
+func (r *Run) settle(step *Step) {
+	step.unavailable = step.Probe != nil && step.Record == nil && (!slices.Contains(r.Product.Channels, step.Channel()) ||
+		slices.ContainsFunc(step.needs, func(need int) bool { return r.Steps[need].unavailable }))
+	step.Waiting, step.ReviewedBy, step.Correction = 0, "", nil
+	step.Outcome = r.outcome(step)
+	for _, correction := range r.corrections[step.ID] {
+		if step.Settled() && r.stands(step, correction.Op) {
 			step.Correction = correction
 			step.Outcome = settled(rubric.Mark(correction.To), ByCorrection)
 		}
 	}
-	for i := range r.Steps {
-		r.Workload.add(&r.Steps[i])
-	}
-	r.days = r.countDays()
-	return r
 }
 
-func (r *Run) outcome(step *Step, unavailable bool, dayReached int) Outcome {
+// count puts a step into the run's counts with a weight of 1, and takes it out with -1.
+func (r *Run) count(step *Step, weight int) {
+	r.Workload.count(step, weight)
+	r.days[step.checkpoint].count(step, weight)
+}
+
+func (r *Run) passClosed() {
+	for r.firstOpen < len(r.Steps) && !r.Steps[r.firstOpen].Open() {
+		r.firstOpen++
+	}
+}
+
+func (r *Run) outcome(step *Step) Outcome {
 	record := step.Record
 	switch {
-	case unavailable:
+	case step.unavailable:
 		return Outcome{Mark: rubric.NA, SettledBy: ByPlan}
 	case record != nil && Cause(record.Cause) == Late && record.Late:
 		return Outcome{Mark: rubric.NE, Cause: Late, SettledBy: BySchedule}
@@ -210,7 +245,7 @@ func (r *Run) outcome(step *Step, unavailable bool, dayReached int) Outcome {
 		return Outcome{}
 	case r.Untold(step) != nil:
 		return Outcome{Mark: rubric.NE, Cause: PrerequisiteMissing, SettledBy: BySchedule}
-	case step.Day < dayReached:
+	case step.Day < r.dayReached:
 		return Outcome{Mark: rubric.NE, Cause: MissedWindow, SettledBy: BySchedule}
 	}
 	return Outcome{}

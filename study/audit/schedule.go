@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"memaudit/rubric"
+	"memaudit/storage"
 	"memaudit/study/refuse"
 	"memaudit/study/text/words"
 )
@@ -46,13 +47,15 @@ func DayName(day int) string {
 
 // SeededAt is when the run's clock started: its last delivered fact or, if none
 // arrived, its last attempt. It is zero until seeding has ended.
-func (r *Run) SeededAt() (at time.Time) {
+func (r *Run) SeededAt() time.Time { return r.seededAt }
+
+func (r *Run) seedingEnd() (at time.Time) {
+	if r.firstOpen < len(r.Script.Battery.Facts) {
+		return time.Time{}
+	}
 	anyDelivered := false
 	for i := range r.Script.Battery.Facts {
 		step := &r.Steps[i]
-		if step.Open() {
-			return time.Time{}
-		}
 		if step.Record == nil || anyDelivered && !step.delivered() {
 			continue
 		}
@@ -64,27 +67,30 @@ func (r *Run) SeededAt() (at time.Time) {
 	return at
 }
 
-func (r *Run) countDays() (days []Checkpoint) {
-	for i := range r.Steps {
-		step := &r.Steps[i]
-		if len(days) == 0 || days[len(days)-1].Day != step.Day {
-			days = append(days, Checkpoint{Day: step.Day})
-		}
-		day := &days[len(days)-1]
-		if step.Record == nil && step.Settled() {
-			day.Skipped++
-		}
-		day.Items++
-		switch {
-		case step.Open():
-			day.Open++
-		case step.SettledBy == ByPlan:
-			day.NA++
-		case step.Mark == rubric.NE:
-			day.NE++
-		}
+func (c *Checkpoint) count(step *Step, weight int) {
+	if step.Record == nil && step.Settled() {
+		c.Skipped += weight
 	}
-	return days
+	c.Items += weight
+	switch {
+	case step.Open():
+		c.Open += weight
+	case step.SettledBy == ByPlan:
+		c.NA += weight
+	case step.Mark == rubric.NE:
+		c.NE += weight
+	}
+}
+
+// Finished reports whether nothing is left to send on an item's day.
+func (r *Run) Finished(item *Item) bool { return r.days[item.checkpoint].Open == 0 }
+
+// SentAfter gives the records whose sending time lies after a time.
+func (r *Run) SentAfter(at time.Time) []*storage.Record {
+	if !r.lastSentAt.After(at) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(r.Rows.Records), func(record *storage.Record) bool { return !record.SentAt.After(at) })
 }
 
 // OpensAt counts hours, not calendar days: a change of daylight saving moves no window.
@@ -125,14 +131,14 @@ func (c *Checkpoint) stateAt(at time.Time) State {
 // firstOf gives the item that would be sent first on a day, once everything
 // still open on earlier days has been given up, and how many items that is.
 func (r *Run) firstOf(day int) (first *Step, givenUp int) {
-	lost := make([]bool, len(r.Steps))
-	for i := range r.Steps {
+	lost := map[int]bool{}
+	for i := r.firstOpen; i < len(r.Steps); i++ {
 		step := &r.Steps[i]
 		switch {
 		case step.Day > day:
 			return nil, givenUp
 		case !step.Open():
-			lost[i] = step.lost()
+			continue
 		case step.Day < day || slices.ContainsFunc(step.needs, func(need int) bool { return lost[need] }):
 			lost[i] = true
 			givenUp++
@@ -179,7 +185,7 @@ func (r *Run) Admit(item string, sentAt time.Time) (Turn, error) {
 		return Turn{}, err
 	}
 	days := r.Checkpoints(sentAt)
-	at := slices.IndexFunc(days, func(c Checkpoint) bool { return c.Day == step.Day })
+	at := step.checkpoint
 	if days[at].State == Upcoming {
 		return Turn{}, r.tooEarly(step, days[at], sentAt)
 	}
@@ -193,7 +199,7 @@ func (r *Run) Admit(item string, sentAt time.Time) (Turn, error) {
 		}
 	}
 	first, givenUp := r.firstOf(step.Day)
-	if first == nil || r.Script.position[first.ID] > r.Script.position[item] {
+	if first == nil || first.at > step.at {
 		return Turn{}, refuse.Because("%s needs an overdue item that was never sent", r.CellID(step)).
 			Hint("record the overdue item first, or go on with the next message and this cell becomes NE")
 	}

@@ -9,22 +9,22 @@ type Workload struct {
 	Captured, Settled int
 }
 
-func (w *Workload) add(step *Step) {
+func (w *Workload) count(step *Step, weight int) {
 	if step.Record == nil || step.Record.Code == "" {
 		return
 	}
-	w.Captured++
+	w.Captured += weight
 	if step.Settled() {
-		w.Settled++
+		w.Settled += weight
 	}
 	for _, mark := range step.latest {
 		if mark != nil {
-			w.Marked[mark.Seat]++
+			w.Marked[mark.Seat] += weight
 		}
 	}
 	for seat := range Adjudicator + 1 {
 		if step.WaitsFor(seat) {
-			w.Owed[seat][step.Waiting]++
+			w.Owed[seat][step.Waiting] += weight
 		}
 	}
 }

@@ -61,12 +61,11 @@ func (p *Probe) check(f *Findings, place string) {
 // earlier probe needs it, or says its answer.
 func (b *Battery) checkDurableFacts(f *Findings, probes []*Probe) {
 	firstUse := map[string]*Probe{}
-	var said []words.Phrase
+	said := phraseIndex{holding: map[string][]int{}}
 	for _, probe := range probes {
 		if probe.Dimension == DurableRecall {
 			var earlier *Probe
-			key := words.PhraseOf(probe.Key)
-			if at := slices.IndexFunc(said, func(say words.Phrase) bool { return say.Contains(key) }); at >= 0 {
+			if at := said.firstWith(words.PhraseOf(probe.Key)); at >= 0 {
 				earlier = probes[at]
 			}
 			for _, need := range probe.Needs {
@@ -79,13 +78,42 @@ func (b *Battery) checkDurableFacts(f *Findings, probes []*Probe) {
 					b.ID, probe.ID, earlier.ID, earlier.Day)
 			}
 		}
-		said = append(said, words.PhraseOf(probe.Say))
+		said.add(words.PhraseOf(probe.Say))
 		for _, need := range probe.Needs {
 			if firstUse[need] == nil {
 				firstUse[need] = probe
 			}
 		}
 	}
+}
+
+// phraseIndex finds a phrase among many without reading them all.
+type phraseIndex struct {
+	phrases []words.Phrase
+	// holding lists, for each word, the phrases that have it.
+	holding map[string][]int
+}
+
+func (index *phraseIndex) add(phrase words.Phrase) {
+	for word := range strings.FieldsSeq(string(phrase)) {
+		index.holding[word] = append(index.holding[word], len(index.phrases))
+	}
+	index.phrases = append(index.phrases, phrase)
+}
+
+// firstWith gives the position of the first phrase that contains part, or -1. It reads only those with part's rarest word.
+func (index *phraseIndex) firstWith(part words.Phrase) int {
+	wanted := strings.Fields(string(part))
+	if len(wanted) == 0 {
+		return -1
+	}
+	rarest := slices.MinFunc(wanted, func(a, b string) int { return len(index.holding[a]) - len(index.holding[b]) })
+	for _, at := range index.holding[rarest] {
+		if index.phrases[at].Contains(part) {
+			return at
+		}
+	}
+	return -1
 }
 
 // departures says how the battery differs from protocol v1.1, if it does.

@@ -17,17 +17,16 @@ import (
 	"memaudit/study/refuse"
 )
 
-const (
-	// MaxFileSize is the limit for a plan or battery, before and after aliases are expanded.
-	MaxFileSize = 8 << 20
-	maxDepth    = 64
-)
+const maxDepth = 64
 
 var strayMark = regexp.MustCompile("(?m)^```|^[ -]*(?:\\w+:)?\u00a0")
 
 // decodeYAML reads one document strictly. It checks the shape itself first,
 // since the library's messages speak of Go types and not of the file.
 func decodeYAML[T any](name string, data []byte, into *T) error {
+	if err := checkEntries(name, data); err != nil {
+		return err
+	}
 	if at := strayMark.FindSubmatchIndex(data); at != nil {
 		return refuse.Because("%s, line %d: a code fence or a no-break space is no part of YAML", name,
 			1+bytes.Count(data[:at[1]], []byte("\n"))).

@@ -24,18 +24,23 @@ func RecordMissed(s *study.Study, attempt Attempt) (Receipt, error) {
 			return Receipt{}, err
 		}
 		receipt := Receipt{Run: before.ID, Item: attempt.Item, Cause: attempt.Cause, Warnings: []string{}}
-		for {
-			if _, err := RecordIn(op, attempt); err != nil {
+		first := before.Step(attempt.Item)
+		for next := 0; ; {
+			logged, err := RecordIn(op, attempt)
+			if err != nil {
 				return Receipt{}, err
 			}
-			receipt.Items = append(receipt.Items, attempt.Item)
-			after, first := op.Current(before), before.Step(receipt.Item)
-			next := slices.IndexFunc(after.Steps, func(step audit.Step) bool { return step.Day == first.Day && step.Open() })
-			if next < 0 {
-				receipt.describe(before, after, audit.Turn{Step: first})
+			receipt.Items, receipt.skipped = append(receipt.Items, attempt.Item), append(receipt.skipped, logged.skipped...)
+			after := op.Current(before)
+			if after.Finished(first.Item) {
+				slices.SortFunc(receipt.skipped, audit.InOrder)
+				receipt.describe(after, first.Item)
 				op.Log("failure", fmt.Sprintf("%s, %s of %s (%s)",
 					before.ID, words.Count(len(receipt.Items), "message"), audit.DayName(first.Day), attempt.Cause))
 				return receipt, nil
+			}
+			for after.Steps[next].Day != first.Day || !after.Steps[next].Open() {
+				next++
 			}
 			attempt.Item, attempt.Evidence = after.Steps[next].ID, nil
 		}

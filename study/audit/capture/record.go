@@ -71,6 +71,8 @@ type Receipt struct {
 	Items []string `json:"items,omitempty"`
 	// Finished names the checkpoint that this capture ended, if it did.
 	Finished *int `json:"finished_day,omitempty"`
+
+	skipped []*audit.Step
 }
 
 // Summary says in a sentence what was stored.
@@ -107,7 +109,7 @@ func RecordIn(op *study.Op, a Attempt) (Receipt, error) {
 	}
 	if !a.SentAt.IsZero() {
 		record.SentAt = a.SentAt.UTC().Truncate(time.Second)
-		if err := checkSentAt(op, run, record, run.Rows.Records, nil); err != nil {
+		if err := checkSentAt(op, run, record, run.SentAfter(record.SentAt), nil); err != nil {
 			return Receipt{}, err
 		}
 	}
@@ -130,7 +132,8 @@ func RecordIn(op *study.Op, a Attempt) (Receipt, error) {
 	if err := storeCapture(op, run, turn, record, a, &receipt); err != nil {
 		return Receipt{}, err
 	}
-	receipt.describe(run, op.Advance(run, audit.Rows{Records: []*storage.Record{record}}), turn)
+	run, receipt.skipped = op.Advance(run, audit.Rows{Records: []*storage.Record{record}})
+	receipt.describe(run, turn.Step.Item)
 	if receipt.Finished != nil {
 		op.KeepBackupAfter(run.ID + "-" + audit.DayName(*receipt.Finished))
 	}
@@ -273,15 +276,10 @@ func newReviewCode(op *study.Op) (string, error) {
 }
 
 // describe adds what the capture did to the rest of the run.
-func (r *Receipt) describe(before, after *audit.Run, turn audit.Turn) {
+func (r *Receipt) describe(run *audit.Run, item *audit.Item) {
 	lost := map[audit.Cause][]string{}
-	finished := true
-	for i := range after.Steps {
-		step := &after.Steps[i]
-		if before.Steps[i].Open() && step.Record == nil && step.Cause != "" {
-			lost[step.Cause] = append(lost[step.Cause], step.ID)
-		}
-		finished = finished && (step.Day != turn.Step.Day || !step.Open())
+	for _, step := range r.skipped {
+		lost[step.Cause] = append(lost[step.Cause], step.ID)
 	}
 	for _, cause := range audit.Causes {
 		if items := lost[cause]; len(items) > 0 {
@@ -289,7 +287,7 @@ func (r *Receipt) describe(before, after *audit.Run, turn audit.Turn) {
 				fmt.Sprintf("%s became NE (%s): %s", words.Count(len(items), "cell"), words.Spaced(cause), words.List(items)))
 		}
 	}
-	if finished {
-		r.Finished = new(turn.Step.Day)
+	if run.Finished(item) {
+		r.Finished = new(item.Day)
 	}
 }

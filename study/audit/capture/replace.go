@@ -170,7 +170,7 @@ func (w *replacing) store(r Replacement) error {
 	if err := w.Tx.Add(w.row); err != nil {
 		return err
 	}
-	after := w.Advance(w.run, audit.Rows{Replacements: []*storage.Replacement{w.row}})
+	after, _ := w.Advance(w.run, audit.Rows{Replacements: []*storage.Replacement{w.row}})
 	if err := w.checkClockStays(after); err != nil {
 		return err
 	}

@@ -49,7 +49,7 @@ func Correct(op *study.Op, cell string, to rubric.Mark, why string) (*study.Chan
 	if err := op.Tx.Add(row); err != nil {
 		return nil, err
 	}
-	corrected := op.Advance(run, audit.Rows{Corrections: []*storage.Correction{row}})
+	corrected, _ := op.Advance(run, audit.Rows{Corrections: []*storage.Correction{row}})
 	after := slices.Clone(runs)
 	after[slices.IndexFunc(runs, func(r *audit.Run) bool { return r.ID == run.ID })] = corrected
 	change := &study.Change{Differences: []string{}, Warnings: []string{}}

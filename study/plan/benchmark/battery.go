@@ -39,8 +39,9 @@ func (m *material) battery(o Options) (*plan.Battery, error) {
 		}
 	}
 	data, err := b.YAML()
-	if err == nil && len(data) > plan.MaxFileSize {
-		err = refuse.Because("the battery would be over the limit of %s", input.Limit(plan.MaxFileSize)).Of(refuse.BenchmarkSample).
+	if err == nil && !plan.Fits(data) {
+		err = refuse.Because("the battery would be over the limit of %s or %d list items and keys",
+			input.Limit(plan.MaxFileSize), plan.MaxEntries).Of(refuse.BenchmarkSample).
 			Hint("choose fewer samples or probes, or leave out --all-turns")
 	}
 	return b, err
