@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"memaudit/storage/wholefile"
 )
 
 // BackupFolder is where a study's automatic backups go.
@@ -45,7 +47,7 @@ func (db *DB) AutoBackup(occasion string) (string, error) {
 		return "", explain(err)
 	}
 	folder := BackupFolder(db.path)
-	if err := os.MkdirAll(folder, 0o700); err != nil {
+	if err := wholefile.EnsureFolder(folder); err != nil {
 		return "", err
 	}
 	// After a restore the ledger reaches the same length again; keep both copies.

@@ -10,7 +10,10 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/mattn/go-sqlite3"
 )
 
 // DB is an open study file. It is safe for concurrent use.
@@ -138,6 +141,26 @@ var writerPragmas = []pragma{
 	{"secure_delete", "on", "1"},
 }
 
+// flushPragmas matter on macOS, where a plain fsync leaves the data in the disk's own cache.
+// The driver has no flag for them. Every connection gets them, since any may make a checkpoint.
+var flushPragmas = []pragma{
+	{"fullfsync", "on", "1"},
+	{"checkpoint_fullfsync", "on", "1"},
+}
+
+const driverName = "sqlite3-flushing"
+
+func init() { sql.Register(driverName, &sqlite3.SQLiteDriver{ConnectHook: setFlushPragmas}) }
+
+func setFlushPragmas(connection *sqlite3.SQLiteConn) error {
+	for _, p := range flushPragmas {
+		if _, err := connection.Exec("PRAGMA "+p.name+" = "+p.setting, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (db *DB) connect() (err error) {
 	if !writable(db.path) {
 		db.readers, err = db.pool(db.readOnlyOptions())
@@ -153,7 +176,7 @@ func (db *DB) connect() (err error) {
 	}
 	db.writer.SetMaxOpenConns(1)
 	// The driver ignores a flag that it does not know, so read each one back.
-	for _, p := range writerPragmas {
+	for _, p := range slices.Concat(writerPragmas, flushPragmas) {
 		var value string
 		if err := db.writer.QueryRow("PRAGMA " + p.name).Scan(&value); err != nil {
 			return err
@@ -185,5 +208,5 @@ func (db *DB) pool(options url.Values) (*sql.DB, error) {
 	// database/sql never shares a connection between goroutines.
 	options.Set("_mutex", "no")
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: options.Encode()}
-	return sql.Open("sqlite3", address.String())
+	return sql.Open(driverName, address.String())
 }

@@ -118,3 +118,14 @@ func TestBackupOfAnOpenStudy(t *testing.T) {
 	}
 	verified(t, opened(t, path), 3)
 }
+
+func TestEveryConnectionFlushesFully(t *testing.T) {
+	db := filled(t, "a.study")
+	for _, name := range []string{"fullfsync", "checkpoint_fullfsync"} {
+		var writer, reader bool
+		check(t, errors.Join(db.writer.QueryRow("PRAGMA "+name).Scan(&writer), db.readers.QueryRow("PRAGMA "+name).Scan(&reader)))
+		if !writer || !reader {
+			t.Errorf("%s: writer %t, reader %t", name, writer, reader)
+		}
+	}
+}

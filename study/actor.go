@@ -6,8 +6,6 @@ import (
 	"os"
 	"os/user"
 	"strings"
-
-	"memaudit/storage/wholefile"
 )
 
 // Actor is who the ledger will name.
@@ -36,7 +34,9 @@ func LoginName() string {
 
 // namesPath holds the name that each login gave in the console. It is a
 // convenience of this machine, so it lies beside the study and not in it.
-func (s *Study) namesPath() string { return s.Path() + ".names" }
+func (s *Study) namesPath() string { return s.Path() + namesEnding }
+
+const namesEnding = ".names"
 
 func (s *Study) rememberedNames() map[string]string {
 	var names map[string]string
@@ -54,7 +54,9 @@ func (s *Study) RememberActor() error {
 	if s.AsRemembered().actor == s.actor {
 		return nil
 	}
-	names := s.rememberedNames()
-	names[LoginName()] = s.actor
-	return wholefile.Write(s.namesPath(), func(w io.Writer) error { return json.NewEncoder(w).Encode(names) })
+	return ChangeFile(s.namesPath(), func(string) (func(io.Writer) error, error) {
+		names := s.rememberedNames()
+		names[LoginName()] = s.actor
+		return func(w io.Writer) error { return json.NewEncoder(w).Encode(names) }, nil
+	})
 }

@@ -72,7 +72,7 @@ func (s *Study) makeBackup(occasion string) (err error) {
 	b.latest = time.Now()
 	if occasion == "" || occasion == recentOccasion {
 		// Such a copy pushes an older one out, so it must not be of a damaged study.
-		if checked, err := s.db.Verify(nil); err != nil || len(checked.Findings) > 0 {
+		if checked, err := s.Verify(nil); err != nil || !checked.OK {
 			return cmp.Or(err, errors.New("the study does not verify, so the older backups were kept. Verify it now"))
 		}
 	}
@@ -85,11 +85,14 @@ func (s *Study) makeBackup(occasion string) (err error) {
 // AwaitBackups returns once the automatic backups under way are written.
 func (s *Study) AwaitBackups() { s.backups.running.Wait() }
 
-// Warnings are about the study's safety: where it lies, and backups that failed.
+// Warnings are about the study's safety: where it lies, and checks and backups that failed.
 func (s *Study) Warnings() []string {
 	s.backups.lock.Lock()
 	defer s.backups.lock.Unlock()
 	warnings := append(append([]string{}, s.placeWarnings...), s.backups.failures...)
+	if s.LastCheckFailed() {
+		warnings = append(warnings, unverifiedWarning)
+	}
 	if s.backups.unscrubbed {
 		warnings = append(warnings,
 			"a withdrawal's clean-up did not finish, so old copies may still hold the participant; run `memaudit forecast withdraw --scrub`")

@@ -62,6 +62,7 @@ func TestADamagedStudyPushesNoGoodBackupOut(t *testing.T) {
 	}
 	s.AwaitBackups()
 	equal(t, mentions(s.Warnings(), "does not verify"), true)
+	equal(t, s.LastCheckFailed(), true)
 	found := must(study.FindRestoration(s.Path(), nil))
 	equal(t, found.Entries, good)
 	equal(t, report.CountsText(found.Lost), "correction (4)")

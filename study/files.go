@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"memaudit/storage"
 	"memaudit/storage/wholefile"
 	"memaudit/study/refuse"
 	"memaudit/study/text/words"
@@ -16,15 +15,29 @@ import (
 
 // WriteNewFile writes a file whole or not at all, and never overwrites.
 func WriteNewFile(path string, write func(io.Writer) error) error {
+	if belongsToStudy(path) {
+		return checkReplaceable(path)
+	}
 	return explainNewFile(path, wholefile.Create(path, func(temp string) error { return wholefile.Fill(temp, write) }))
 }
 
-// ReplaceFile writes a file whole or not at all, over any earlier one but a study.
+// ReplaceFile writes a file whole or not at all, over an earlier one unless that is an input or somebody's work.
 func ReplaceFile(path string, write func(io.Writer) error) error {
-	if storage.IsStudy(path) {
-		return refuse.Because("%s is a study, and is never overwritten", path).Hint("choose another name")
+	if err := checkReplaceable(path); err != nil {
+		return err
 	}
 	return explainNewFile(path, wholefile.Write(path, write))
+}
+
+// ChangeFile has change read a file and say how to write it back, while other writers wait their turn.
+func ChangeFile(path string, change func(path string) (write func(io.Writer) error, err error)) error {
+	return explainNewFile(path, wholefile.InTurn(path, func(path string) error {
+		write, err := change(path)
+		if err != nil {
+			return err
+		}
+		return wholefile.Write(path, write)
+	}))
 }
 
 // WriteNewFolder has fill write a folder that appears whole or not at all. It replaces only an empty one.

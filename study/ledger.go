@@ -70,8 +70,16 @@ func (v Verification) Document() (d document.Document) {
 	return d
 }
 
-// Verify recomputes every hash from the stored rows, and gathers all findings.
-func (s *Study) Verify(progress Progress) (Verification, error) { return s.verify(nil, progress) }
+// Verify recomputes every hash from the stored rows, and gathers all findings. Warnings tells of a failure until a check passes.
+func (s *Study) Verify(progress Progress) (Verification, error) {
+	v, err := s.verify(nil, progress)
+	if err != nil {
+		return v, err
+	}
+	noted := v.remembered(s.Path())
+	s.checkFailed.Store(!v.OK && len(noted.Notes) > len(v.Notes))
+	return noted, nil
+}
 
 func (s *Study) verify(roots []byte, progress Progress) (Verification, error) {
 	checked, err := s.db.Verify(progress)
@@ -101,7 +109,15 @@ func (s *Study) verify(roots []byte, progress Progress) (Verification, error) {
 
 // VerifyFile is Verify for a file that may be too damaged to open. roots, in
 // PEM, are the timestamp authorities to trust; with none, the stored ones are used.
-func VerifyFile(path string, roots []byte, progress Progress) (_ Verification, err error) {
+func VerifyFile(path string, roots []byte, progress Progress) (Verification, error) {
+	v, err := verifyFile(path, roots, progress)
+	if err != nil {
+		return v, err
+	}
+	return v.remembered(path), nil
+}
+
+func verifyFile(path string, roots []byte, progress Progress) (_ Verification, err error) {
 	s, err := Open(path)
 	if errors.Is(err, refuse.Damaged) {
 		return Verification{Findings: []Finding{{Place: "file", Problem: err.Error()}}}.Conclude(restoreRemedy(path)), nil

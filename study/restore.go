@@ -112,7 +112,7 @@ func FindRestoration(path string, progress Progress) (Restoration, error) {
 	// The folder may also hold the backups of an earlier study of the same name.
 	slices.SortFunc(found, func(a, b Restoration) int { return cmp.Or(b.begun.Compare(a.begun), cmp.Compare(b.Entries, a.Entries)) })
 	for i, r := range found {
-		if v, err := VerifyFile(r.Backup, nil, progress); err == nil && v.OK && r.begun.Equal(found[0].begun) {
+		if v, err := verifyFile(r.Backup, nil, progress); err == nil && v.OK && r.begun.Equal(found[0].begun) {
 			_, missing := os.Lstat(path)
 			r.Gone, r.Lost, r.PassedOver = missing != nil, entriesAfter(path, r.Entries), i
 			return r, nil
@@ -206,7 +206,7 @@ func (r Restoration) logIn(path, actor string) (err error) {
 
 // setAside keeps the log with its file, since it may hold the latest work.
 func setAside(path string) (folder string, err error) {
-	for _, name := range []string{path, path + "-wal", path + "-shm"} {
+	for _, name := range []string{path, path + "-wal", path + "-shm", path + unverifiedEnding} {
 		if _, err := os.Lstat(name); errors.Is(err, fs.ErrNotExist) {
 			continue
 		}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"memaudit/storage"
@@ -35,6 +36,8 @@ type file struct {
 	cache         cache
 	backups       backups
 	placeWarnings []string
+	// checkFailed stands in where a failed check cannot be noted beside the study.
+	checkFailed atomic.Bool
 }
 
 // Options describe a new study.
@@ -65,7 +68,10 @@ func Create(path string, options Options) error {
 		}
 		return addDraft(tx, options.Plan)
 	})
-	return explainNewFile(path, err)
+	if err != nil {
+		return explainNewFile(path, err)
+	}
+	return forgetFailedCheck(path) // It would be of an earlier study of this name.
 }
 
 // Open opens a study, acting as the login name until As names someone else.

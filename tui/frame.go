@@ -51,6 +51,9 @@ func (m *model) titleLine() string {
 		return widget.Spread(left, right, m.width)
 	}
 	actor := ansi.Truncate(safetext.Line(cmp.Or(m.seated(), m.study.Actor())), 12, "…")
+	if m.status.CheckFailed {
+		right += t.Paint(document.Bad, "DOES NOT VERIFY") + " "
+	}
 	right += t.Paint(document.Faint, "as "+actor+", "+m.status.Now.In(m.status.Zone).Format("2 Jan 15:04 MST")) + " "
 	title := cmp.Or(m.status.Title, m.study.Path())
 	if m.seated() != "" {

@@ -52,9 +52,9 @@ func (l *ledger) actions(e env) []action {
 	actions := []action{on("v", "verify", func(env) effect {
 		return freeKeysWithBar("Verifying", e.study.Verify, func(v study.Verification) effect {
 			if v.OK {
-				return display("Verification", v.Document())
+				return all(display("Verification", v.Document()), reload)
 			}
-			return display("Verification", v.Document(), on("r", "restore from a backup", always(leaveToRestore)))
+			return all(display("Verification", v.Document(), on("r", "restore from a backup", always(leaveToRestore))), reload)
 		})
 	})}
 	if e.status.Locked {

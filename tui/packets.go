@@ -6,6 +6,7 @@ import (
 	"charm.land/huh/v2"
 
 	"memaudit/study/audit/review/packet"
+	"memaudit/study/input/table"
 	"memaudit/study/text/safetext"
 	"memaudit/tui/widget"
 )
@@ -27,7 +28,8 @@ func packQueue(e env, reviewer string) effect {
 func mergePacket(e env) effect {
 	return askPath("Merge a reviewer's marks", "The file that they sent back", "A packet, a workbook or a CSV file.", "",
 		func(path string) effect {
-			return holdKeys(func() (packet.Merged, error) { return packet.Merge(e.study, path) }, func(merged packet.Merged) effect {
+			merge := func(o table.Options) (packet.Merged, error) { return packet.MergeEncoded(e.study, path, o.Encoding) }
+			return freeKeysToReadFile("Merging", merge, func(merged packet.Merged) effect {
 				if merged.Marks+merged.Already == 0 {
 					merged.Warnings = append(merged.Warnings, "it may be the copy that you sent, and not the one that came back")
 				}

@@ -13,6 +13,7 @@ import (
 // remedies say with the console's keys what a refusal's own hint says with a flag or a command.
 var remedies = map[refuse.Kind]string{
 	refuse.Damaged:         "press v on Ledger, which offers a restore from the newest backup that verifies",
+	refuse.Unverified:      "press v on Ledger, which offers a restore from the newest backup that verifies",
 	refuse.NoStudy:         "check the name, or press Esc and choose New study",
 	refuse.NotAStudy:       "name a study or a reviewer's packet; this file was left untouched",
 	refuse.UnknownEncoding: "save the file as UTF-8, or load it again and name another encoding",
@@ -47,6 +48,9 @@ func complain(err error) effect {
 	}
 	d := append(document.Text(document.Bad, cause+"."), document.List(refusal.Details))
 	d.Say(document.Plain, "%s.", remedy)
+	if errors.Is(err, refuse.Unverified) {
+		return all(display("Nothing was saved", d), reload)
+	}
 	return display("Nothing was saved", d)
 }
 

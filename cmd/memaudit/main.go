@@ -134,6 +134,9 @@ func exitCode(err error) int {
 		say("  %s", detail)
 	}
 	tell("hint", refusal.Remedy)
+	if errors.Is(err, refuse.Unverified) {
+		return exitUnverified
+	}
 	return exitRefused
 }
 

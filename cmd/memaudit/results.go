@@ -81,10 +81,15 @@ func (c exportCmd) Run(g *globals) error {
 		Publication: publish.Publication{Creator: c.Creator, Licence: c.Licence, URL: c.URL},
 		Pseudonyms:  c.Pseudonyms, Withhold: c.Withhold, Why: c.Why,
 	}
-	return g.with(func(s *study.Study) error {
+	err := g.with(func(s *study.Study) error {
 		progress, finish := progressBar("Exporting")
 		exported, err := bundle.Export(s, c.Dir, options, progress)
 		finish()
 		return conclude(g, exported, err, exported.Warnings...)
 	})
+	// A study too damaged to open fails the export's check as well.
+	if refusal, ok := refuse.As(err); ok && refusal.Kind == refuse.Damaged {
+		return refusal.Of(refuse.Unverified)
+	}
+	return err
 }

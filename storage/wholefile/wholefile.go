@@ -48,9 +48,36 @@ func CreateFolder(path string, fill func(temp string) error) error {
 	if err := fill(temp); err != nil {
 		return err
 	}
-	_ = os.Remove(path) // It fails unless that is an empty folder.
-	return errors.Join(os.Chmod(temp, 0o755), os.Rename(temp, path))
+	err = filepath.WalkDir(temp, func(inner string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			flushFolder(inner)
+		}
+		return err
+	})
+	if err := errors.Join(err, os.Chmod(temp, 0o755)); err != nil {
+		return err
+	}
+	if entries, err := os.ReadDir(path); err == nil && len(entries) == 0 {
+		_ = os.Remove(path) // If it stays, the renaming says so.
+	}
+	if err := os.Rename(temp, path); err != nil {
+		return err
+	}
+	flushFolder(filepath.Dir(path))
+	return nil
 }
+
+// EnsureFolder makes a private folder if there is none, so that it outlasts a power cut like the files put in it.
+func EnsureFolder(path string) error {
+	if err := os.MkdirAll(path, 0o700); err != nil {
+		return err
+	}
+	flushFolder(filepath.Dir(path))
+	return nil
+}
+
+// flushFolder makes a folder's names last. Windows and some network folders cannot, which is no reason to fail.
+func flushFolder(path string) { _ = flush(path, os.O_RDONLY) }
 
 func cannotWrite(folder string, err error) error {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
@@ -102,8 +129,7 @@ func place(path string, build func(temp string) error, name func(temp, path stri
 	if err := name(file.Name(), path); err != nil {
 		return err
 	}
-	// Windows cannot flush a folder; the file itself is safe by now.
-	_ = flush(folder, os.O_RDONLY)
+	flushFolder(folder)
 	return nil
 }
 

@@ -10,7 +10,7 @@ import (
 
 	"memaudit/fixtures/cohort"
 	"memaudit/rubric/forecast"
-	"memaudit/study"
+	"memaudit/storage/wholefile"
 	"memaudit/study/forecasting"
 	"memaudit/study/forecasting/harness"
 	"memaudit/study/forecasting/records"
@@ -81,7 +81,7 @@ func stamp(t time.Time) string { return t.Format(time.RFC3339) }
 func (p *player) load(rows [][]string, operation func(path string) (forecasting.Receipt, error)) {
 	path := filepath.Join(p.workshop, "records.csv")
 	if p.err == nil {
-		p.err = study.ReplaceFile(path, func(w io.Writer) error { return csv.NewWriter(w).WriteAll(rows) })
+		p.err = wholefile.Write(path, func(w io.Writer) error { return csv.NewWriter(w).WriteAll(rows) })
 	}
 	if p.err == nil {
 		_, p.err = operation(path)

@@ -22,6 +22,7 @@ func Open(path string) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, refuse.Unreadable(path, err)
 	}
+	noteOpened(path)
 	return file, nil
 }
 

@@ -9,6 +9,7 @@ func (k Kind) Error() string { return string(k) }
 // About the study's file.
 const (
 	Damaged     Kind = "damaged"
+	Unverified  Kind = "unverified"
 	ClockBehind Kind = "clock behind"
 	NoStudy     Kind = "no study"
 	NotAStudy   Kind = "not a study"

@@ -30,7 +30,9 @@ type Status struct {
 	Steps       []Stage               `json:"steps"`
 	// Warnings are about the safety of the file.
 	Warnings []string `json:"warnings"`
-	Todo     []Todo   `json:"todo"`
+	// CheckFailed is among the warnings too.
+	CheckFailed bool   `json:"-"`
+	Todo        []Todo `json:"todo"`
 
 	// Plan is nil in a study without a draft.
 	Plan *plan.Plan     `json:"-"`
@@ -91,7 +93,8 @@ func statusIn(v *study.View, outline bool) (status Status, err error) {
 	status = Status{
 		outline:   outline,
 		Rehearsal: v.Study().Rehearsal(), Simulated: v.Study().Simulated(), Now: v.Now, Entries: v.Head.Seq, Warnings: v.Study().Warnings(),
-		Zone: time.UTC, Runs: []RunStatus{}, Review: ReviewLoad{Queues: []QueueCount{}},
+		CheckFailed: v.Study().LastCheckFailed(),
+		Zone:        time.UTC, Runs: []RunStatus{}, Review: ReviewLoad{Queues: []QueueCount{}},
 	}
 	status.Plan, err = v.Plan()
 	if err != nil {

@@ -131,19 +131,23 @@ func changeCopies(s *study.Study, runID string, change func(map[string]time.Time
 		if err != nil {
 			return nil, err
 		}
-		copies, err := readCopies(s, runID)
-		if err != nil {
-			return nil, err
-		}
-		change(copies, v.Now)
-		maps.DeleteFunc(copies, func(item string, _ time.Time) bool {
-			step := run.Step(item)
-			return step == nil || !step.Open()
+		var copies map[string]time.Time
+		err = withDrafts(s, func() (err error) {
+			copies, err = readCopies(s, runID)
+			if err != nil {
+				return err
+			}
+			change(copies, v.Now)
+			maps.DeleteFunc(copies, func(item string, _ time.Time) bool {
+				step := run.Step(item)
+				return step == nil || !step.Open()
+			})
+			if len(copies) == 0 {
+				return removeDraftFile(copiesPath(s, runID))
+			}
+			return writeDraftFile(copiesPath(s, runID), copies)
 		})
-		if len(copies) == 0 {
-			return copies, removeDraftFile(copiesPath(s, runID))
-		}
-		return copies, writeDraftFile(copiesPath(s, runID), copies)
+		return copies, err
 	})
 }
 

@@ -134,15 +134,24 @@ func (d Draft) store(record recorder, s *study.Study, run, item string, cause au
 
 func draftPath(s *study.Study, run, item string) string {
 	name := sha256.Sum256([]byte(s.ID() + "/" + run + "/" + item))
-	return filepath.Join(s.Path()+".drafts", fmt.Sprintf("%x.json", name[:8]))
+	return filepath.Join(s.Path()+study.DraftsEnding, fmt.Sprintf("%x.json", name[:8]))
 }
 
 // KeepDraft saves the draft for an item; an empty one is removed.
 func KeepDraft(s *study.Study, run, item string, draft Draft) error {
-	if draft.Empty() {
-		return removeDraftFile(draftPath(s, run, item))
+	path := draftPath(s, run, item)
+	if !draft.Empty() {
+		return withDrafts(s, func() error { return writeDraftFile(path, draft) })
 	}
-	return writeDraftFile(draftPath(s, run, item), draft)
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return withDrafts(s, func() error { return removeDraftFile(path) })
+}
+
+// withDrafts lets one writer at a time into the folder, since removing the last draft removes the folder too.
+func withDrafts(s *study.Study, change func() error) error {
+	return wholefile.InTurn(s.Path()+study.DraftsEnding, func(string) error { return change() })
 }
 
 func removeDraftFile(path string) error {
@@ -154,7 +163,7 @@ func removeDraftFile(path string) error {
 }
 
 func writeDraftFile(path string, content any) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	if err := wholefile.EnsureFolder(filepath.Dir(path)); err != nil {
 		return err
 	}
 	return wholefile.Write(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(content) })

@@ -40,15 +40,19 @@ func (e Exported) Summary() string {
 	return fmt.Sprintf("Exported edition %d to %s. Open report.html there.", e.Edition, e.Path)
 }
 
-// Export writes the next edition into a new folder, whole or not at all.
+// Export writes the next edition into a new folder, whole or not at all, and only of a study that verifies.
 func Export(s *study.Study, path string, options Options, progress study.Progress) (Exported, error) {
 	if err := options.check(); err != nil {
 		return Exported{}, err
 	}
 	w := &writer{options: options}
 	err := study.WriteNewFolder(path, func(temp string) error {
+		// The bundle's own check cannot stand in: it never sees the rows that stay back.
+		if err := s.RequireVerified(progress.Part(0, 0.2)); err != nil {
+			return err
+		}
 		w.folder = folder{temp, checksums{}}
-		return w.export(s, progress)
+		return w.export(s, progress.Part(0.2, 1))
 	})
 	if err != nil {
 		return Exported{}, err

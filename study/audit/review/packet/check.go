@@ -100,21 +100,31 @@ func (r returned) against(v *study.View, cell *review.Blinded) (condition, error
 
 // A workbook's key is not read back.
 func (r returned) showsCard(sent *review.Blinded) bool {
-	return r.shows(r.Response, sent.Response) && r.shows(r.Prompt, sent.Prompt) && (r.fromTable || r.Key == sent.Key)
+	return r.shows(r.Response, sent.Response) && r.shows(r.Prompt, sent.Prompt) &&
+		(r.fromTable || r.Key == sent.Key || r.onlyLost(r.Key, sent.Key))
 }
 
 // shows reports whether a text came back as it was sent. A spreadsheet may change
-// spacing and leading apostrophes, and a plain CSV loses what Windows-1252 lacks.
+// spacing and leading apostrophes, and a plain CSV loses what its encoding lacks.
 func (r returned) shows(got, sent string) bool {
 	if !r.fromTable {
-		return asInJSON(got) == asInJSON(sent)
+		return asInJSON(got) == asInJSON(sent) || r.onlyLost(asInJSON(got), asInJSON(sent))
 	}
 	sent = safetext.Visible(sent)
 	if keep(got, survivesSheet) == keep(sent, survivesSheet) {
 		return true
 	}
-	lostCharacters := keep(got, fitsCSV) == norm.NFC.String(got) && keep(sent, fitsCSV) != norm.NFC.String(sent)
-	return lostCharacters && keep(got, survivesCSV) == keep(sent, survivesCSV)
+	return repertoire(fitsCSV).onlyLost(got, sent) || r.onlyLost(got, sent)
+}
+
+// onlyLost reports whether got is what is left of sent once it has been saved in this encoding.
+func (holds repertoire) onlyLost(got, sent string) bool {
+	if holds == nil {
+		return false
+	}
+	survives := func(r rune) bool { return survivesSheet(r) && r != '?' && holds(r) }
+	lostCharacters := keep(got, holds) == norm.NFC.String(got) && keep(sent, holds) != norm.NFC.String(sent)
+	return lostCharacters && keep(got, survives) == keep(sent, survives)
 }
 
 // JSON replaces each byte that is not UTF-8.

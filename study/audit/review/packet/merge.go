@@ -1,6 +1,7 @@
 package packet
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -9,6 +10,7 @@ import (
 
 	"memaudit/study"
 	"memaudit/study/audit/review"
+	"memaudit/study/input"
 	"memaudit/study/refuse"
 	"memaudit/study/text/words"
 )
@@ -20,6 +22,14 @@ type returned struct {
 	fromTable       bool
 	// unread says what could not be understood in a spreadsheet's row.
 	unread string
+	// repertoire is that of the encoding that the user named, if any.
+	repertoire
+}
+
+// returnedFile is a packet, workbook or CSV file as it came back.
+type returnedFile struct {
+	rows     []returned
+	warnings []string
 }
 
 // Merged says what a merge stored.
@@ -29,7 +39,7 @@ type Merged struct {
 	Flags    int    `json:"flags"`
 	Already  int    `json:"already_merged"`
 	Unmarked int    `json:"unmarked"`
-	// Warnings are about marks that were left out.
+	// Warnings are about what was left out, or may have been misread.
 	Warnings []string `json:"warnings"`
 }
 
@@ -39,27 +49,40 @@ func (m Merged) Summary() string {
 		m.Reviewer, m.Already, m.Unmarked)
 }
 
-func readReturned(path string) ([]returned, error) {
+func readReturned(path string, e input.Encoding) (returnedFile, error) {
 	if !Is(path) {
-		return readTable(path)
+		return readTable(path, e)
 	}
-	packet, err := read(path)
+	packet, err := readAs(path, e)
 	if err != nil {
-		return nil, err
+		return returnedFile{}, err
 	}
+	holds := repertoireOf(e)
 	rows := make([]returned, len(packet.Items))
 	for i, item := range packet.Items {
-		rows[i] = returned{item: item, place: fmt.Sprintf("%s, item %d", path, i+1), reviewer: packet.Reviewer}
+		rows[i] = returned{item: item, place: fmt.Sprintf("%s, item %d", path, i+1), reviewer: packet.Reviewer, repertoire: holds}
 	}
-	return rows, nil
+	return returnedFile{rows, packet.warnings}, nil
 }
 
 // Merge stores the marks of a returned packet, workbook or CSV file. Merging it again changes nothing.
-func Merge(s *study.Study, path string) (Merged, error) {
-	rows, err := readReturned(path)
+func Merge(s *study.Study, path string) (Merged, error) { return MergeEncoded(s, path, "") }
+
+// MergeEncoded is Merge for a file in a given encoding.
+func MergeEncoded(s *study.Study, path string, e input.Encoding) (Merged, error) {
+	merged, err := merge(s, path, e)
+	if refusal, ok := refuse.As(err); ok {
+		return Merged{}, explainEncoding(s, path, e, refusal)
+	}
+	return merged, err
+}
+
+func merge(s *study.Study, path string, e input.Encoding) (Merged, error) {
+	file, err := readReturned(path, e)
 	if err != nil {
 		return Merged{}, err
 	}
+	rows := file.rows
 	if len(rows) == 0 {
 		return Merged{}, refuse.Because("%s holds no cells", path).Hint("name the file that the reviewer sent back")
 	}
@@ -70,7 +93,8 @@ func Merge(s *study.Study, path string) (Merged, error) {
 		}
 	}
 	return study.Perform(s.As(rows[0].reviewer).Do, func(op *study.Op) (Merged, error) {
-		m := merging{Op: op, Merged: Merged{Reviewer: rows[0].reviewer, Warnings: []string{}}, leftOut: map[string][]string{}}
+		m := merging{Op: op, Merged: Merged{Reviewer: rows[0].reviewer, Warnings: []string{}}, leftOut: map[omission][]string{}}
+		m.Warnings = append(m.Warnings, file.warnings...)
 		if _, _, err := review.SeatOf(op.View, op.Actor); err != nil {
 			return Merged{}, err
 		}
@@ -83,10 +107,7 @@ func Merge(s *study.Study, path string) (Merged, error) {
 			op.BackUpAfter()
 			op.Log("merge", words.Count(m.Marks, "mark"))
 		}
-		for _, why := range slices.Sorted(maps.Keys(m.leftOut)) {
-			m.Warnings = append(m.Warnings,
-				fmt.Sprintf("%s left out (%s): %s", words.Count(len(m.leftOut[why]), "mark"), words.List(m.leftOut[why]), why))
-		}
+		m.warnOfOmissions()
 		return m.Merged, m.problems.Refusal("nothing was merged", "ask the reviewer to mend these, changing only marks, notes and flags")
 	})
 }
@@ -95,8 +116,44 @@ type merging struct {
 	*study.Op
 	Merged
 	problems refuse.Problems
-	// leftOut holds codes by the reason why their marks were not taken.
-	leftOut map[string][]string
+	// leftOut holds the codes of the cells from which something was not taken.
+	leftOut map[omission][]string
+}
+
+// omission is a kind of thing that a merge does not take, and the reason.
+type omission struct{ what, why string }
+
+func (m *merging) omit(row returned, what, why string) {
+	kind := omission{what, why}
+	m.leftOut[kind] = append(m.leftOut[kind], row.Code)
+}
+
+func (m *merging) warnOfOmissions() {
+	inOrder := func(a, b omission) int { return cmp.Or(cmp.Compare(a.what, b.what), cmp.Compare(a.why, b.why)) }
+	for _, kind := range slices.SortedFunc(maps.Keys(m.leftOut), inOrder) {
+		codes := m.leftOut[kind]
+		m.Warnings = append(m.Warnings,
+			fmt.Sprintf("%s left out (%s): %s", words.Count(len(codes), kind.what), words.List(codes), kind.why))
+	}
+}
+
+// leaveCellOut is leaveOut for a cell that takes no doubt about its key either.
+func (m *merging) leaveCellOut(row returned, why string) {
+	m.leaveOut(row, why)
+	if strings.TrimSpace(string(row.Mark)) == "" && strings.TrimSpace(row.Flag+row.Note) != "" {
+		m.omit(row, "note", why)
+	}
+}
+
+// compareMerged warns of a note or flag that has changed under a mark that is in already.
+func (m *merging) compareMerged(row returned, inFile, inStudy review.Judgement) {
+	const why = "the mark is in the study already, and stands as it is there. The reviewer can revise it in the study"
+	if keep(inFile.Note, survivesSheet) != keep(inStudy.Note, survivesSheet) {
+		m.omit(row, "changed note", why)
+	}
+	if !inFile.Unasked && inFile.Label() != inStudy.Label() {
+		m.omit(row, "changed flag", why)
+	}
 }
 
 func (m *merging) leaveOut(row returned, why string) {
@@ -104,7 +161,7 @@ func (m *merging) leaveOut(row returned, why string) {
 		m.Unmarked++
 		return
 	}
-	m.leftOut[why] = append(m.leftOut[why], row.Code)
+	m.omit(row, "mark", why)
 }
 
 func (m *merging) take(row returned) error {
@@ -119,11 +176,11 @@ func (m *merging) take(row returned) error {
 		state, err = row.against(m.View, cell.Blinded)
 	}
 	if errors.Is(err, refuse.Replaced) {
-		m.leaveOut(row, "the response was replaced since it was packed")
+		m.leaveCellOut(row, "the response was replaced since it was packed")
 		return nil
 	}
 	if _, withdrawn := refuse.As(err); withdrawn || state == amended {
-		m.leaveOut(row, "an amendment has changed the cell since it was packed")
+		m.leaveCellOut(row, "an amendment has changed the cell since it was packed")
 		return nil
 	} else if err != nil {
 		return err
@@ -151,10 +208,14 @@ func (m *merging) mark(row returned, cell review.Revisited) error {
 		m.problems.Add("%s: it has a flag but no mark", row.place)
 	case mark == "":
 		m.Unmarked++
+		if strings.TrimSpace(row.Note) != "" {
+			m.omit(row, "note", "a note is kept only with its mark")
+		}
 	case err != nil:
 		m.problems.Add("%s: %v", row.place, err)
-	case cell.Given != nil && cell.Given.Label() == judgement.Label():
+	case cell.Given != nil && cell.Given.Mark == judgement.Mark:
 		m.Already++
+		m.compareMerged(row, judgement, *cell.Given)
 	case cell.Given != nil:
 		m.leaveOut(row, "the study has another mark of theirs already, and that one stands")
 	case !cell.Waits:

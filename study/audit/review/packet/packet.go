@@ -3,14 +3,13 @@
 package packet
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"memaudit/rubric"
 	"memaudit/study"
@@ -24,7 +23,6 @@ import (
 const (
 	// Extension ends the name of a packet for the console.
 	Extension = ".packet"
-	marker    = "memaudit_packet"
 	version   = 1
 	maxSize   = 1 << 30
 )
@@ -39,6 +37,9 @@ type contents struct {
 	Histories [][]review.Message `json:"histories,omitempty"`
 	// Last is the code of the cell that was marked last.
 	Last string `json:"last,omitempty"`
+
+	// warnings are about the file's encoding.
+	warnings []string
 }
 
 type item struct {
@@ -114,28 +115,30 @@ func Pack(s *study.Study, reviewer, path string) (Packed, error) {
 func (c *contents) write(w io.Writer) error { return safetext.WriteJSON(w, c) }
 
 // Is reports whether a file is a packet for the console.
-func Is(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = file.Close() }()
-	start, _ := io.ReadAll(io.LimitReader(file, 130))
-	start, _ = input.Decode(path, start, input.Own)
-	return bytes.Contains(start, []byte(`"`+marker+`"`))
-}
+func Is(path string) bool { return study.IsPacket(path) }
 
 // InFolder lists the packets in a folder.
 func InFolder(folder string) []string { return study.FilesEnding(folder, Extension) }
 
-func read(path string) (*contents, error) {
+func read(path string) (*contents, error) { return readAs(path, "") }
+
+// readAs uses the encoding only for a packet that is no longer the UTF-8 in which it was written.
+func readAs(path string, e input.Encoding) (*contents, error) {
 	data, err := input.ReadBytes(path, "a packet", maxSize)
 	if err != nil {
 		return nil, err
 	}
-	data, _ = input.Decode(path, data, input.Own)
 	packet := new(contents)
+	if utf8.Valid(data) {
+		data, _ = input.Decode(path, data, input.Own)
+	} else {
+		data, packet.warnings = input.Decode(path, data, e)
+	}
 	if err := json.Unmarshal(data, packet); err != nil || packet.Version == 0 {
+		if len(packet.warnings) > 0 {
+			return nil, refuse.Because("%s is not UTF-8, and cannot be read as a packet", path).Of(refuse.UnknownEncoding).
+				Hint("name its encoding with --encoding NAME, or have it sent again")
+		}
 		return nil, refuse.Because("%s is a damaged packet", path).Hint("have it sent again")
 	}
 	if packet.Version > version {

@@ -2,9 +2,9 @@ package packet
 
 import (
 	"cmp"
+	"io"
 	"slices"
 	"strings"
-	"sync"
 
 	"memaudit/study"
 	"memaudit/study/audit/review"
@@ -16,7 +16,6 @@ type Packet struct {
 	Path      string
 	Reviewer  string
 	Rehearsal bool
-	lock      sync.Mutex
 }
 
 // Open opens a packet for marking.
@@ -65,16 +64,13 @@ func (c *contents) give(cell *item, judgement review.Judgement) error {
 func byOrder(a, b item) int { return cmp.Compare(a.Order, b.Order) }
 
 func (p *Packet) change(change func(*contents) error) error {
-	p.lock.Lock()
-	defer p.lock.Unlock()
-	packet, err := read(p.Path)
-	if err != nil {
-		return err
-	}
-	if err := change(packet); err != nil {
-		return err
-	}
-	return study.ReplaceFile(p.Path, packet.write)
+	return study.ChangeFile(p.Path, func(path string) (func(io.Writer) error, error) {
+		packet, err := read(path)
+		if err != nil {
+			return nil, err
+		}
+		return packet.write, change(packet)
+	})
 }
 
 // Queue gives the first cell without a mark, taking the skipped ones last.

@@ -12,6 +12,7 @@ import (
 
 	"memaudit/rubric"
 	"memaudit/study/audit"
+	"memaudit/study/input"
 	"memaudit/study/input/table"
 	"memaudit/study/text/safetext"
 )
@@ -157,13 +158,23 @@ func (r *returned) flagIn(row *table.Row, column string) *bool {
 	return nil
 }
 
-func readTable(path string) (rows []returned, err error) {
-	_, err = table.Read(
-		path,
+func readTable(path string, e input.Encoding) (returnedFile, error) {
+	file, err := input.OpenFile(path, e)
+	if err != nil {
+		return returnedFile{}, err
+	}
+	defer file.Close()
+	var holds repertoire
+	if !declaresEncoding(file) {
+		holds = repertoireOf(e)
+	}
+	var rows []returned
+	summary, err := table.ReadFile(
+		file,
 		table.Spec{Needed: []string{"mark", "code", "round", "reviewer", "check", "prompt", "response"}},
 		table.Options{},
 		func(row *table.Row) {
-			r := returned{place: row.Place(), reviewer: strings.TrimPrefix(row.Need("reviewer"), "'"), fromTable: true}
+			r := returned{place: row.Place(), reviewer: strings.TrimPrefix(row.Need("reviewer"), "'"), fromTable: true, repertoire: holds}
 			round, _ := row.Number("round")
 			r.Code, r.Round, r.Check = strings.TrimPrefix(strings.ToLower(row.Need("code")), codePrefix),
 				audit.Round(round), row.Need("check")
@@ -183,5 +194,5 @@ func readTable(path string) (rows []returned, err error) {
 			rows = append(rows, r)
 		},
 	)
-	return rows, err
+	return returnedFile{rows, summary.Warnings}, err
 }
