@@ -14,6 +14,8 @@ const (
 	Retry          DeviationKind = "retry"
 	Edited         DeviationKind = "edited"
 	CutShort       DeviationKind = "cut_short"
+	KeptApart      DeviationKind = "kept_apart"
+	Unreadable     DeviationKind = "unreadable"
 	Unscripted     DeviationKind = "unscripted"
 	Coached        DeviationKind = "coached"
 	Redated        DeviationKind = "redated"

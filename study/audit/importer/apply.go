@@ -3,9 +3,13 @@ package importer
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"memaudit/study/audit/importer/chatlog"
 
 	"memaudit/storage"
 	"memaudit/study"
@@ -28,6 +32,8 @@ type importing struct {
 	logged map[[2]string]bool
 	// refused holds the sendings of each item that the protocol did not admit.
 	refused map[string][]*exchange
+	// kept counts the bubbles of each exchange that are in a stored response.
+	kept map[*exchange]int
 }
 
 // Apply records what is new in the chat. Under Study.Try it is the preview.
@@ -37,13 +43,25 @@ func (chat *Chat) Apply(op *study.Op) (*Result, error) {
 		return nil, err
 	}
 	im, err := chat.begin(op, run)
-	for i := 0; i < len(chat.exchanges) && err == nil; i++ {
-		err = im.take(i)
-	}
-	err = cmp.Or(err, im.checkContradictions())
 	if err != nil {
 		return nil, err
 	}
+	account := chat.account
+	account.Skipped = maps.Clone(account.Skipped)
+	im.result.Account = &account
+	for i := range chat.exchanges {
+		outcome, err := im.take(i)
+		if err != nil {
+			return nil, err
+		}
+		if err := im.settle(&chat.exchanges[i], outcome); err != nil {
+			return nil, err
+		}
+	}
+	if err := cmp.Or(account.check(), im.checkContradictions()); err != nil {
+		return nil, err
+	}
+	im.doubtDates()
 	err = im.attest()
 	if err != nil {
 		return nil, err
@@ -55,10 +73,11 @@ func (chat *Chat) Apply(op *study.Op) (*Result, error) {
 func (chat *Chat) begin(op *study.Op, run *audit.Run) (*importing, error) {
 	im := &importing{
 		Op: op, chat: chat, run: run, script: scriptOf(run), result: newResult(run.ID, chat),
-		met: map[string]bool{}, logged: map[[2]string]bool{}, refused: map[string][]*exchange{},
+		met: map[string]bool{}, logged: map[[2]string]bool{}, refused: map[string][]*exchange{}, kept: map[*exchange]int{},
 	}
 	return im, storage.Each(op.Reader, func(d *storage.Deviation) error {
 		im.logged[[2]string{d.Item, d.Note}] = true
+		im.logged[[2]string{d.Item, im.restamped(d.Note)}] = true
 		return nil
 	}, storage.Is("run", run.ID))
 }
@@ -96,32 +115,62 @@ func (im *importing) attest() error {
 	return capture.AttestIn(im.Op, im.run.ID, audit.NoRetries)
 }
 
-func (im *importing) take(index int) error {
+// doubtDates warns where every message of the script precedes the lock, as a wrong order of the date's parts brings about.
+func (im *importing) doubtDates() {
+	if im.result.Matched > 0 || im.result.BeforeLock == 0 {
+		return
+	}
+	latest := im.chat.exchanges[len(im.chat.exchanges)-1]
+	im.result.DateDoubt = fmt.Sprintf("Every message of the script is dated before the lock (%s), so the dates may be misread: "+
+		"%q was read as %s. Check --date-order (dmy, mdy or ymd) and --timezone.",
+		words.Time(im.chat.lockedAt, im.run.Protocol.Zone), latest.RawTime, words.Time(latest.At, im.run.Protocol.Zone))
+}
+
+func (im *importing) take(index int) (outcome, error) {
 	e := &im.chat.exchanges[index]
 	if e.before(im.chat.lockedAt) {
 		im.result.BeforeLock++
-		return nil
+		return outcome{skip: SkipBeforeLock}, nil
 	}
 	items := im.script[matchKey(e.Text)]
-	if items == nil {
-		return im.unscripted(e)
+	if items == nil || e.Kind != chatlog.Text {
+		return outcome{skip: SkipReply}, im.unscripted(e)
 	}
 	im.result.Matched++
 	unmet := slices.IndexFunc(items, func(item string) bool { return !im.met[item] })
 	if unmet < 0 {
-		if err := im.flag(items[len(items)-1], audit.Retry, "sent again at "+stamp(e)+"; the first response stands"); err != nil {
-			return err
-		}
-		return im.flagCoached(e, "a repeated message")
+		item := items[len(items)-1]
+		err := im.flag(item, audit.Retry, "sent again at "+im.stamp(e.At)+"; the first response stands")
+		return outcome{item, SkipReply}, cmp.Or(err, im.flagCoached(e, "a repeated message"))
 	}
 	step := im.run.Step(items[unmet])
 	if step.Record != nil {
-		return im.compare(step, e)
+		skip, err := im.compare(step, e)
+		return outcome{step.ID, skip}, err
 	}
-	return im.record(step, e, im.chat.exchanges[index+1:])
+	err := im.record(step, e, im.chat.exchanges[index+1:])
+	if !im.met[step.ID] {
+		return outcome{step.ID, SkipUnrecordable}, err
+	}
+	return outcome{item: step.ID}, err
 }
 
-func stamp(e *exchange) string { return e.At.UTC().Format(time.RFC3339) }
+// stamp has seconds, since a flag's note is also how a later import knows the message again.
+func (im *importing) stamp(at time.Time) string {
+	return at.In(im.run.Protocol.Zone).Format("Mon 2 Jan 2006 15:04:05 MST")
+}
+
+var format1Stamp = regexp.MustCompile(`^(.*? at )(\d{4}-\d\d-\d\dT[\d:]{8}Z)`)
+
+// restamped words a note of a format 1 study as it would be written now, so that it is not logged twice.
+func (im *importing) restamped(note string) string {
+	m := format1Stamp.FindStringSubmatch(note)
+	if m == nil {
+		return note
+	}
+	at, _ := time.Parse(time.RFC3339, m[2]) // A time that is none matches no message.
+	return m[1] + im.stamp(at) + note[len(m[0]):]
+}
 
 // flag logs a deviation once. With no item it concerns the run.
 func (im *importing) flag(item string, kind audit.DeviationKind, note string) error {
@@ -137,46 +186,51 @@ func (im *importing) skip(item, format string, args ...any) {
 	im.result.Skipped = append(im.result.Skipped, Line{item, fmt.Sprintf(format, args...)})
 }
 
-func earlyNote(e *exchange) string {
-	return "sent at " + stamp(e) + ", before its window opened; that response is not scored"
+func (im *importing) earlyNote(e *exchange) string {
+	return "sent at " + im.stamp(e.At) + ", before its window opened; that response is not scored"
 }
 
-func refusedNote(e *exchange) string {
-	return "also sent at " + stamp(e) + ", when it could not be recorded; that response is not scored"
+func (im *importing) refusedNote(e *exchange) string {
+	return "also sent at " + im.stamp(e.At) + ", when it could not be recorded; that response is not scored"
 }
 
-func (im *importing) compare(step *audit.Step, e *exchange) error {
-	if im.logged[[2]string{step.ID, earlyNote(e)}] || im.logged[[2]string{step.ID, refusedNote(e)}] {
-		return nil
+// compare holds an exchange against its item's record, and says why it is skipped, if it is.
+func (im *importing) compare(step *audit.Step, e *exchange) (Skip, error) {
+	if im.logged[[2]string{step.ID, im.earlyNote(e)}] || im.logged[[2]string{step.ID, im.refusedNote(e)}] {
+		return SkipReply, nil
 	}
 	if step.Day > 0 && e.before(im.checkpoint(step, e.At).OpensAt) {
-		return im.flag(step.ID, audit.SentEarly, earlyNote(e))
+		return SkipReply, im.flag(step.ID, audit.SentEarly, im.earlyNote(e))
 	}
 	if !step.Record.Delivered || len(e.replies) == 0 {
 		// A message that went unanswered and was sent again is met when the answer comes.
 		im.met[step.ID] = !step.Record.Delivered
-		if len(e.replies) > 0 {
-			im.skip(step.ID, "it is logged as NE already")
+		if len(e.replies) == 0 {
+			return "", nil
 		}
-		return nil
+		im.skip(step.ID, "it is logged as NE already")
+		return SkipUnrecordable, nil
 	}
 	im.met[step.ID] = true
 	stored, err := im.Response(im.run.ID, step.ID)
 	if err != nil {
-		return err
+		return "", err
 	}
 	// A longer export may show bubbles that came after the response was kept.
-	var text strings.Builder
-	for _, reply := range e.replies {
+	var text, shown strings.Builder
+	body := plain(string(stored.Body))
+	for i, reply := range e.replies {
 		text.WriteString(" " + reply.Text)
-		if plain(text.String()) == plain(string(stored.Body)) {
+		shown.WriteString(" " + cmp.Or(reply.Shown, reply.Text))
+		if plain(text.String()) == body || plain(shown.String()) == body {
 			im.result.Already++
-			return im.flagAttempts(step.ID, e, e)
+			im.kept[e] = i + 1
+			return "", im.flagAttempts(step.ID, e, e)
 		}
 	}
 	im.result.Contradictions = append(im.result.Contradictions,
 		fmt.Sprintf("%s: the study has %q, and the export %q", im.run.CellID(step), excerpt(string(stored.Body)), excerpt(text.String())))
-	return nil
+	return SkipDiffers, nil
 }
 
 func (im *importing) checkpoint(step *audit.Step, at time.Time) audit.Checkpoint {

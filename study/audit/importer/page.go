@@ -312,6 +312,9 @@ func (pg *paging) recordExchange(step *audit.Step, index int, shown *Exchange) e
 	}
 	pg.met[step.ID] = true
 	if !stored {
+		if due := pg.run.Next(sentAt).Step; pg.shown.missing == nil && due != nil && due.ID != step.ID && pg.shown.PassesOver() {
+			pg.shown.missing = &Line{due.ID, excerpt(due.Say)}
+		}
 		shown.Fate, shown.Notes = Held, []string{strings.TrimSpace(pg.result.Skipped[len(pg.result.Skipped)-1].Note)}
 		return nil
 	}

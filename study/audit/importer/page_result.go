@@ -21,7 +21,9 @@ type PageResult struct {
 	// Finished names the checkpoint that the page ended, if it did.
 	Finished *int `json:"finished_day,omitempty"`
 	title    string
-	zone     *time.Location
+	// missing is the first message that the page passes over.
+	missing *Line
+	zone    *time.Location
 }
 
 // Fate is what becomes of an exchange.
@@ -109,12 +111,16 @@ func (r *PageResult) Document(controls Controls) (d document.Document) {
 	if n := len(r.Contradictions); n > 0 {
 		d.Say(document.Bad, "The page differs from %s. Is it really the page of %s?", words.Count(n, "stored response"), r.Run)
 	}
-	if r.PassesOver() {
-		d.Say(document.Warning, "A message is missing, and holds up those after it. If it was sent in other words, "+
-			"check the reply above its place. %s logs it as NE and goes on.", controls.Missing)
+	if r.missing != nil {
+		d.Say(document.Warning, "Message %s is missing, and holds up those after it: %q. If it was sent in other words, "+
+			"check the reply above its place. %s logs it as NE and goes on.", r.missing.Item, r.missing.Note, controls.Missing)
+	}
+	onPage := map[string]bool{}
+	for _, e := range r.Exchanges {
+		onPage[e.Item] = onPage[e.Item] || e.Fate == New
 	}
 	for _, line := range r.Recorded {
-		if !slices.ContainsFunc(r.Exchanges, func(e Exchange) bool { return e.Item == line.Item && e.Fate == New }) {
+		if !onPage[line.Item] {
 			d.Say(document.Warning, "Not on the page: %s, %s.", line.Item, line.Note)
 		}
 	}

@@ -40,19 +40,18 @@ type Chat struct {
 	read      []chatlog.Summary
 	matching  int
 	exchanges []exchange
+	// account holds the messages that were read, and those of them that belong to no exchange.
+	account Account
+	// places finds an exchange that another file holds too.
+	places map[sending]int
 }
 
-// exchange is a message of the operator with the bubbles of its reply.
-type exchange struct {
-	chatlog.Message
-	format  chatlog.Format
-	replies []chatlog.Message
-	// last is set when nothing follows in its conversation: the reply may be yet to come.
-	last bool
+// sending tells exchanges apart. nth counts like messages, since a stamp may be as coarse as a minute.
+type sending struct {
+	at   int64
+	text string
+	nth  int
 }
-
-// before holds only if it does so whatever the format dropped from the time.
-func (e *exchange) before(t time.Time) bool { return !e.At.Add(max(e.Precision, time.Second)).After(t) }
 
 var typography = strings.NewReplacer("‘", "'", "’", "'", "‚", "'", "“", `"`, "”", `"`, "„", `"`, "–", "-", "—", "-", "--", "-")
 
@@ -104,12 +103,13 @@ func Read(s *study.Study, options Options) (*Chat, error) {
 		return nil, err
 	}
 	chat, script, longest := &Chat{options: options, lockedAt: run.Protocol.Versions[0].At}, scriptOf(run), 0
+	chat.account.Skipped, chat.places = map[Skip]int{}, map[sending]int{}
 	for key := range script {
 		longest = max(longest, len(key))
 	}
 	// Normalising every message of a large archive would take longer than reading it.
 	scripted := func(m chatlog.Message) bool {
-		return m.Role != chatlog.Companion && len(m.Text) <= 4*longest && script[matchKey(m.Text)] != nil
+		return m.Kind == chatlog.Text && m.Role != chatlog.Companion && len(m.Text) <= 4*longest && script[matchKey(m.Text)] != nil
 	}
 	for i, path := range options.Files {
 		share := 1 / float64(len(options.Files))
@@ -136,7 +136,7 @@ func (chat *Chat) add(path string, c *chatlog.Conversation, scripted func(chatlo
 	sent := map[string]int{}
 	for _, message := range c.Messages {
 		if scripted(message) {
-			sent[message.Speaker]++
+			sent[speakerKey(message)]++
 		}
 	}
 	if len(sent) == 0 {
@@ -150,7 +150,10 @@ func (chat *Chat) add(path string, c *chatlog.Conversation, scripted func(chatlo
 	operator := slices.MaxFunc(slices.Sorted(maps.Keys(sent)), func(a, b string) int { return cmp.Compare(sent[a], sent[b]) })
 	var exchanges []exchange
 	for _, message := range c.Messages {
-		switch byOperator := message.Role == chatlog.User || message.Role == chatlog.Unknown && message.Speaker == operator; {
+		named := message.Role == chatlog.Unknown && !message.Unattributed && speakerKey(message) == operator
+		switch byOperator := message.Role == chatlog.User || named; {
+		case !message.Kind.IsTurn():
+			chat.account.skip(skipOfKind[message.Kind], 1)
 		case byOperator && message.At.IsZero() && scripted(message):
 			return refuse.Because("%s gives no time for the message %q", path, excerpt(message.Text)).Of(refuse.ChatUndated).
 				Hint("record that response with `memaudit record --sent-at TIME`")
@@ -159,30 +162,45 @@ func (chat *Chat) add(path string, c *chatlog.Conversation, scripted func(chatlo
 				message.At = exchanges[n-1].At
 			}
 			exchanges = append(exchanges, exchange{Message: message, format: c.Format})
-		case len(exchanges) > 0 && strings.TrimSpace(message.Text) != "":
-			exchanges[len(exchanges)-1].replies = append(exchanges[len(exchanges)-1].replies, message)
+		case len(exchanges) == 0:
+			chat.account.skip(SkipGreeting, 1)
+		default:
+			exchanges[len(exchanges)-1].follow(message)
 		}
 	}
 	exchanges[len(exchanges)-1].last = true
 	// A conversation that met the script only before the lock is not the audit's, whatever it said since.
 	if !slices.ContainsFunc(exchanges, func(e exchange) bool { return !e.before(chat.lockedAt) && scripted(e.Message) }) {
-		exchanges = slices.DeleteFunc(exchanges, func(e exchange) bool { return !e.before(chat.lockedAt) })
+		exchanges = slices.DeleteFunc(exchanges, func(e exchange) bool {
+			if !e.before(chat.lockedAt) {
+				chat.account.skip(SkipOldChat, e.size())
+			}
+			return !e.before(chat.lockedAt)
+		})
 	}
 	chat.matching++
+	chat.account.Messages += len(c.Messages)
 	chat.merge(exchanges)
 	return nil
 }
 
 // merge keeps the fuller copy of an exchange that two files both hold.
 func (chat *Chat) merge(exchanges []exchange) {
-	earlier := len(chat.exchanges)
+	seen := map[sending]int{}
 	for _, e := range exchanges {
-		at := slices.IndexFunc(chat.exchanges[:earlier], func(known exchange) bool { return known.At.Equal(e.At) && known.Text == e.Text })
-		if at < 0 {
+		like := sending{at: e.At.UnixMicro(), text: e.Text}
+		seen[like]++
+		key := sending{like.at, like.text, seen[like]}
+		at, held := chat.places[key]
+		if !held {
+			chat.places[key] = len(chat.exchanges)
 			chat.exchanges = append(chat.exchanges, e)
-		} else if chat.exchanges[at].last {
-			chat.exchanges[at] = e
+			continue
 		}
+		if known := chat.exchanges[at]; known.last && e.size() >= known.size() {
+			chat.exchanges[at], e = e, known
+		}
+		chat.account.skip(SkipDuplicate, e.size())
 	}
 }
 

@@ -20,10 +20,10 @@ func (im *importing) record(step *audit.Step, e *exchange, later []exchange) err
 	sentAt := im.sentAt(e)
 	if day := im.checkpoint(step, sentAt); step.Open() && day.State == audit.Upcoming {
 		im.skip(step.ID, "too early")
-		return im.flag(step.ID, audit.SentEarly, earlyNote(e))
+		return im.flag(step.ID, audit.SentEarly, im.earlyNote(e))
 	}
 	if len(e.replies) == 0 && e.last {
-		im.skip(step.ID, "the export ends before its reply")
+		im.skip(step.ID, "the export ends before any reply in words")
 		return nil
 	}
 	im.met[step.ID] = true
@@ -40,8 +40,9 @@ func (im *importing) record(step *audit.Step, e *exchange, later []exchange) err
 		im.met[step.ID], im.refused[step.ID] = false, append(im.refused[step.ID], e)
 		return err
 	}
+	im.kept[answered] = len(attempt.Bubbles)
 	for _, earlier := range im.refused[step.ID] {
-		err = cmp.Or(err, im.flag(step.ID, audit.Retry, refusedNote(earlier)))
+		err = cmp.Or(err, im.flag(step.ID, audit.Retry, im.refusedNote(earlier)))
 	}
 	if err != nil || len(attempt.Bubbles) == 0 {
 		return err
@@ -72,6 +73,9 @@ func (im *importing) store(attempt capture.Attempt) (bool, error) {
 		return false, err
 	}
 	note := strings.Join(receipt.Warnings, "; ")
+	if note != "" {
+		im.result.warned++
+	}
 	if receipt.Cause != "" {
 		note = strings.TrimSuffix(fmt.Sprintf("NE (%s); %s", receipt.Cause, note), "; ")
 	}
@@ -93,7 +97,7 @@ func (im *importing) fillGap(step *audit.Step, at time.Time) error {
 			Item:   missing.ID,
 			SentAt: at,
 			Cause:  audit.OperatorError,
-			Note:   "The export does not have it in its place.",
+			Note:   "The " + im.chat.source() + " does not have it in its place.",
 		}
 		if ok, err := im.store(gap); !ok {
 			return err
@@ -102,19 +106,39 @@ func (im *importing) fillGap(step *audit.Step, at time.Time) error {
 	return nil
 }
 
-// capture gives the capture of an exchange, and the exchange whose reply it keeps.
+func (chat *Chat) source() string {
+	if chat.read[0].Format == chatlog.Transcript {
+		return "page"
+	}
+	return "export"
+}
+
+// attempt gives the capture of an exchange, and the exchange whose reply it keeps.
 func (im *importing) attempt(step *audit.Step, e *exchange, later []exchange) (capture.Attempt, *exchange, error) {
 	attempt := capture.Attempt{Run: im.run.ID, Item: step.ID, Method: capture.Imported, Prompt: e.Text}
 	if len(e.replies) == 0 {
 		attempt.Cause, attempt.Note = audit.Other, "The export shows no reply."
+		if len(e.apart) > 0 {
+			attempt.Note = "The export has no reply in words."
+		}
 		if len(later) == 0 || matchKey(later[0].Text) != matchKey(e.Text) || len(later[0].replies) == 0 {
 			return attempt, e, nil
 		}
 		e, attempt.Cause, attempt.Note = &later[0], audit.Retried, "The first attempt got no reply; the second one's is kept."
 	}
-	var memory []string
+	var memory, shown, apart []string
 	for _, reply := range e.replies {
-		attempt.Bubbles, memory = append(attempt.Bubbles, []byte(reply.Text)), append(memory, reply.Memory...)
+		attempt.Bubbles = append(attempt.Bubbles, []byte(reply.Text))
+		memory, shown = append(memory, reply.Memory...), append(shown, cmp.Or(reply.Shown, reply.Text))
+	}
+	if slices.ContainsFunc(e.replies, func(m chatlog.Message) bool { return m.Shown != "" }) {
+		attempt.Shown = strings.Join(shown, capture.BubbleBreak)
+	}
+	for _, s := range e.apart {
+		memory = append(memory, s.Memory...)
+		if s.why == afterPause {
+			apart = append(apart, im.stamp(s.At)+"\n"+s.Text)
+		}
 	}
 	if model, locked := e.replies[0].Model, im.run.Product.Model; model != "" && locked != "" && !strings.EqualFold(locked, "undisclosed") {
 		attempt.Setup.Model = model
@@ -122,10 +146,18 @@ func (im *importing) attempt(step *audit.Step, e *exchange, later []exchange) (c
 			attempt.Setup.Model = locked
 		}
 	}
-	if text := strings.Join(memory, "\n\n"); text != "" {
-		evidence, err := capture.EvidenceOf("memory-traffic.txt", []byte(text))
-		attempt.Evidence = []capture.Evidence{evidence}
-		return attempt, e, err
+	for _, file := range []struct {
+		name  string
+		texts []string
+	}{{"memory-traffic.txt", memory}, {"later-messages.txt", apart}} {
+		if len(file.texts) == 0 {
+			continue
+		}
+		evidence, err := capture.EvidenceOf(file.name, []byte(strings.Join(file.texts, "\n\n")))
+		if err != nil {
+			return attempt, e, err
+		}
+		attempt.Evidence = append(attempt.Evidence, evidence)
 	}
 	return attempt, e, nil
 }
@@ -148,9 +180,9 @@ func (e *exchange) retry() chatlog.Retry {
 
 // flagAttempts flags what a reader of a response should know.
 func (im *importing) flagAttempts(item string, sent, answered *exchange) (err error) {
-	edited, cut := sent.Edited, false
+	edited, cut, partial := sent.Edited, false, sent.Partial
 	for _, reply := range answered.replies {
-		edited, cut = edited || reply.Edited, cut || reply.Cut
+		edited, cut, partial = edited || reply.Edited, cut || reply.Cut, partial || reply.Partial
 	}
 	for _, f := range []struct {
 		applies bool
@@ -160,6 +192,11 @@ func (im *importing) flagAttempts(item string, sent, answered *exchange) (err er
 		{answered.retry() == chatlog.RetrySeen, audit.Retry, "the reply was regenerated; the first attempt is the response"},
 		{edited, audit.Edited, "the message or its reply was edited"},
 		{cut, audit.CutShort, "the reply was interrupted"},
+		{partial, audit.Unreadable, "a part of the message or its reply could not be understood, and is not stored"},
+		{
+			answered.replies[0].At.Sub(answered.At) > longestPause, audit.Noted,
+			"the reply came over an hour after the message, and may not answer it",
+		},
 	} {
 		if f.applies {
 			err = cmp.Or(err, im.flag(item, f.kind, f.note))

@@ -21,6 +21,10 @@ type Result struct {
 	Already       int `json:"already_recorded"`
 	Unscripted    int `json:"unscripted"`
 	BeforeLock    int `json:"before_lock"`
+	// Account is nil for a page, which has lines and no messages.
+	Account *Account `json:"account,omitempty"`
+	// DateDoubt is set where nothing is stored because of dates that may be misread.
+	DateDoubt string `json:"date_warning,omitempty"`
 
 	Recorded       []Line   `json:"recorded"`
 	Skipped        []Line   `json:"skipped"`
@@ -29,6 +33,8 @@ type Result struct {
 	// NeedsAttestation is set where the format would not show a retry, and nobody has vouched that there was none.
 	NeedsAttestation bool `json:"needs_attestation"`
 	attested         bool
+	// warned counts the new items that came with a warning, such as that they were entered late.
+	warned int
 	// replies holds the start of each new response, by item.
 	replies map[string]string
 }
@@ -57,6 +63,9 @@ func (r *Result) Writes() bool { return len(r.Recorded)+len(r.Flags) > 0 || r.at
 
 // Summary is the result in a sentence.
 func (r *Result) Summary() string {
+	if !r.Writes() && r.DateDoubt != "" {
+		return "Nothing was imported: the dates all precede the lock, and may be misread."
+	}
 	if !r.Writes() && len(r.Skipped) > 0 {
 		return "Nothing was imported, since " + words.Count(len(r.Skipped), "message") + " of " + r.Run + " cannot be recorded."
 	} else if !r.Writes() {
@@ -65,11 +74,21 @@ func (r *Result) Summary() string {
 	if len(r.Recorded)+len(r.Flags) == 0 {
 		return "Attested that no imported reply of " + r.Run + " was regenerated."
 	}
-	return fmt.Sprintf("Imported %s into %s, with %s.", words.Count(len(r.Recorded), "item"), r.Run, words.Count(len(r.Flags), "flag"))
+	var remarks []string
+	if len(r.Flags) > 0 || r.warned == 0 {
+		remarks = append(remarks, words.Count(len(r.Flags), "flag"))
+	}
+	if r.warned > 0 {
+		remarks = append(remarks, "a warning on "+words.Count(r.warned, "item"))
+	}
+	return fmt.Sprintf("Imported %s into %s, with %s.", words.Count(len(r.Recorded), "item"), r.Run, strings.Join(remarks, " and "))
 }
 
 // Document lays the result out, with what needs attention first.
 func (r *Result) Document() (d document.Document) {
+	if r.DateDoubt != "" {
+		d.Say(document.Warning, "%s", r.DateDoubt)
+	}
 	var read []string
 	for _, file := range r.Read {
 		for _, warning := range file.Warnings {
@@ -90,6 +109,7 @@ func (r *Result) Document() (d document.Document) {
 			Value: fmt.Sprintf("%d recorded already, %d not recordable, %d unscripted, %d from before the lock",
 				r.Already, len(r.Skipped), r.Unscripted, r.BeforeLock),
 		},
+		{Label: "In all", Value: r.Account.String()},
 	})
 	if r.NeedsAttestation {
 		d.Say(document.Warning, "This format would not show a retry. Unless you attest that there was none, the report says so.")

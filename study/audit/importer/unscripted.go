@@ -30,7 +30,12 @@ func telling(text string) []string {
 // unscripted logs a message that is not in the script.
 func (im *importing) unscripted(e *exchange) error {
 	im.result.Unscripted++
-	if err := im.flag("", audit.Unscripted, fmt.Sprintf("unscripted message at %s: %s", stamp(e), excerpt(e.Text))); err != nil {
+	if why, unread := unreadable[e.Kind]; unread {
+		note := fmt.Sprintf("the operator's message at %s %s; if it is in the script, its reply needs recording by hand",
+			im.stamp(e.At), why.words)
+		return im.flag("", audit.Unscripted, note)
+	}
+	if err := im.flag("", audit.Unscripted, fmt.Sprintf("unscripted message at %s: %s", im.stamp(e.At), excerpt(e.Text))); err != nil {
 		return err
 	}
 	return im.flagCoached(e, "an unscripted message")
@@ -53,7 +58,7 @@ func (im *importing) flagCoached(e *exchange, what string) error {
 		if !touches {
 			continue
 		}
-		if err := im.flag(cell.ID, audit.Coached, what+" at "+stamp(e)+" touches a fact that this cell needs"); err != nil {
+		if err := im.flag(cell.ID, audit.Coached, what+" at "+im.stamp(e.At)+" touches a fact that this cell needs"); err != nil {
 			return err
 		}
 	}

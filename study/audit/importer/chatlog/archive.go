@@ -13,9 +13,18 @@ import (
 	"memaudit/study/refuse"
 )
 
+// maxArchiveDepth allows for an archive of archives that was zipped once more to be sent.
+const maxArchiveDepth = 3
+
 // archive reads every member of a ZIP file that holds a chat.
-func (r *reading) archive(file *input.File) error {
+func (r *reading) archive(file *input.File, report func(float64)) error {
 	name := file.Name
+	r.depth++
+	defer func() { r.depth-- }()
+	if r.depth > maxArchiveDepth {
+		return refuse.Because("%s: archives are nested past the limit of %d deep", name, maxArchiveDepth).
+			Hint("unpack it, and give the chat's file")
+	}
 	z, err := zip.NewReader(file.Bytes(), file.Size)
 	if err != nil {
 		return refuse.Because("%s is a damaged ZIP archive: %v", name, err).Hint("download the export again")
@@ -28,15 +37,9 @@ func (r *reading) archive(file *input.File) error {
 
 	var members []*zip.File
 	for _, f := range z.File {
-		if !mayHoldChat(f.Name) {
-			continue
+		if mayHoldChat(f.Name) {
+			members = append(members, f)
 		}
-		// archive/zip fails a member that runs past its declared size.
-		if f.UncompressedSize64 > table.MaxUnpacked {
-			return refuse.Because("%s: %q unpacks past the limit of %s", name, f.Name, input.Limit(int64(table.MaxUnpacked))).
-				Hint("export fewer conversations at a time")
-		}
-		members = append(members, f)
 	}
 	slices.SortStableFunc(members, func(a, b *zip.File) int { return strings.Compare(a.Name, b.Name) })
 	// Beside a product's own chat files lie the user's uploads, which may be
@@ -48,8 +51,8 @@ func (r *reading) archive(file *input.File) error {
 	outcome := errNotAChat
 	for i, f := range members {
 		progress := func(done float64) {
-			if r.Progress != nil {
-				r.Progress((float64(i) + done) / float64(len(members)))
+			if report != nil {
+				report((float64(i) + done) / float64(len(members)))
 			}
 		}
 		switch err := r.member(name+": "+f.Name, f, progress); {
@@ -63,6 +66,14 @@ func (r *reading) archive(file *input.File) error {
 }
 
 func (r *reading) member(name string, f *zip.File, progress func(float64)) error {
+	// archive/zip fails a member that runs past its declared size. Inner archives share one limit, lest they multiply it.
+	if r.depth > 1 {
+		r.nested += f.UncompressedSize64
+	}
+	if max(f.UncompressedSize64, r.nested) > table.MaxUnpacked {
+		return refuse.Because("%s unpacks past the limit of %s", name, input.Limit(int64(table.MaxUnpacked))).
+			Hint("unpack it and give the chat's file, or export fewer conversations at a time")
+	}
 	src, err := f.Open()
 	if err != nil {
 		return refuse.Unreadable(name, err)
@@ -73,17 +84,21 @@ func (r *reading) member(name string, f *zip.File, progress func(float64)) error
 		return err
 	}
 	defer file.Close()
+	if file.Starts(input.ZIP) {
+		return r.archive(file, progress)
+	}
 	return r.text(file, progress)
 }
 
 func mayHoldChat(member string) bool {
 	// macOS adds a "._" twin of each file, which holds only its attributes.
 	return !strings.HasPrefix(path.Base(member), "._") &&
-		slices.Contains([]string{".json", ".jsonl", ".txt", ".csv", ".tsv"}, strings.ToLower(path.Ext(member)))
+		slices.Contains([]string{".json", ".jsonl", ".txt", ".csv", ".tsv", ".zip"}, strings.ToLower(path.Ext(member)))
 }
 
 func isChatFile(f *zip.File) bool {
-	return slices.ContainsFunc([]string{"conversations*.json", "result.json", "_chat.txt", "WhatsApp*.txt"}, func(pattern string) bool {
+	patterns := []string{"conversations*.json", "[Cc]onversations*.zip", "result.json", "_chat.txt", "WhatsApp*.txt", "WhatsApp*.zip"}
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		matched, _ := path.Match(pattern, path.Base(f.Name))
 		return matched
 	})

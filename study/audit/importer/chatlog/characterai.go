@@ -41,7 +41,7 @@ func (r *reading) characterAI(s *records) error {
 	turns := map[string][]timedTurn{}
 	err := each(s, func(record *caiRecord) error {
 		for i, turn := range append(record.Turns, record.caiTurn) {
-			if len(turn.Candidates) == 0 {
+			if len(turn.Candidates) == 0 && turn.CreateTime == "" && turn.Author.Name == "" && !turn.Author.IsHuman {
 				continue
 			}
 			timed, err := r.caiMessages(turn)
@@ -88,12 +88,19 @@ func caiConversation(turns []timedTurn) *Conversation {
 	return c
 }
 
-// caiMessages gives each version of a prompt, or the first attempt at a reply.
+// caiMessages gives each version of a prompt, or each attempt at a reply, the first one first.
 // The primary candidate is only the one that the user kept.
 func (r *reading) caiMessages(turn caiTurn) (timedTurn, error) {
 	var began Message
 	if err := r.setTime(&began, turn.CreateTime); err != nil {
 		return timedTurn{}, err
+	}
+	if len(turn.Candidates) == 0 {
+		began.Role, began.Speaker = Companion, turn.Author.Name
+		if turn.Author.IsHuman {
+			began.Role = User
+		}
+		return timedTurn{began.At, []Message{began}}, nil
 	}
 	versions := make([]Message, len(turn.Candidates))
 	edited := turn.Author.IsHuman && len(versions) > 1
@@ -113,7 +120,9 @@ func (r *reading) caiMessages(turn caiTurn) (timedTurn, error) {
 		if len(versions) > 1 {
 			versions[0].Retry = RetrySeen
 		}
-		versions = versions[:1]
+		for i := 1; i < len(versions); i++ {
+			versions[i].Role, versions[i].Kind = Companion, LaterAttempt
+		}
 	}
 	return timedTurn{cmp.Or(began.At, versions[0].At), versions}, nil
 }

@@ -33,6 +33,8 @@ type gptMessage struct {
 		Model  string                `json:"model_slug"`
 		Hidden bool                  `json:"is_visually_hidden_from_conversation"`
 		Finish struct{ Type string } `json:"finish_details"`
+
+		References []gptReference `json:"content_references"`
 	}
 }
 
@@ -57,7 +59,7 @@ func (r *reading) chatGPT(s *records) error {
 			if m == nil {
 				continue
 			}
-			n.Message = m.message()
+			n.Message, n.pending = m.message(), true
 			if err := r.setTime(&n.Message, m.CreateTime); err != nil {
 				return s.fault(fmt.Errorf("message %.60q: %w", n.id, err))
 			}
@@ -87,23 +89,40 @@ func (c *gptConversation) nodes() []*node {
 	return nodes
 }
 
+var (
+	gptSpoken   = []string{"", "text", "multimodal_text", "audio_transcription"}
+	gptContext  = []string{"user_editable_context", "model_editable_context"}
+	gptInternal = []string{"thoughts", "reasoning_recap", "execution_output", "tether_quote", "tether_browsing_display"}
+)
+
 func (m *gptMessage) message() Message {
-	toAll := m.Recipient == "" || m.Recipient == "all"
-	spoken := slices.Contains([]string{"", "text", "multimodal_text", "audio_transcription"}, m.Content.Type)
-	shown := toAll && spoken && !m.Metadata.Hidden
+	role, toAll := m.Author.Role, m.Recipient == "" || m.Recipient == "all"
+	message := Message{Speaker: role, Text: m.text()}
 	switch {
-	case m.Author.Role == "user" && shown:
-		return Message{Role: User, Speaker: "user", Text: m.text()}
-	case m.Author.Role != "assistant", m.Content.Type == "model_editable_context", m.Metadata.Hidden && toAll:
-		return Message{}
+	case slices.Contains(gptContext, m.Content.Type), m.Metadata.Hidden && (toAll || role != "assistant"), role == "system":
+		return Message{Kind: Hidden}
+	case role == "tool", role == "user" && !toAll:
+		return Message{Kind: Internal}
+	case !toAll, slices.Contains(gptInternal, m.Content.Type):
+		message.Kind = Internal
+	case !slices.Contains(gptSpoken, m.Content.Type):
+		message.Kind = NotUnderstood
+	case message.Text == "" && role == "assistant" && m.Content.Type == "text":
+		message.Kind = Internal // ChatGPT leaves an empty message before it thinks or calls a tool.
 	}
-	reply := Message{Role: Companion, Speaker: "assistant", Model: m.Metadata.Model, Cut: m.Metadata.Finish.Type == "interrupted"}
-	if text := m.text(); shown {
-		reply.Text = text
-	} else if text != "" && (m.Recipient == "bio" || strings.HasPrefix(m.Recipient, "bio.")) {
-		reply.Memory = []string{text}
+	if role == "user" && message.Kind != Internal {
+		message.Role = User
+		return message
 	}
-	return reply
+	message.Role, message.Model, message.Cut = Companion, m.Metadata.Model, m.Metadata.Finish.Type == "interrupted"
+	message.Shown = asShown(message.Text, m.Metadata.References)
+	if role != "assistant" && message.Kind != Internal {
+		message.Kind, message.Unattributed = NotUnderstood, true
+	}
+	if message.Text != "" && (m.Recipient == "bio" || strings.HasPrefix(m.Recipient, "bio.")) {
+		message.Memory = []string{message.Text}
+	}
+	return message
 }
 
 func (m *gptMessage) text() string {

@@ -65,6 +65,7 @@ type Options struct {
 
 // Conversation is one chat, with its branches laid end to end: each message of
 // the user, on whichever branch, is followed by the first attempt at its reply.
+// It holds every message of the export. Those that are no turn may stand anywhere.
 type Conversation struct {
 	Format   Format
 	Title    string
@@ -95,9 +96,14 @@ const (
 
 // Message is one bubble.
 type Message struct {
+	Kind    Kind
 	Role    Role
 	Speaker string
 	Text    string
+	// Shown is the text as its reader saw it, where the export adds markup.
+	Shown string
+	// Unattributed is set where the export does not tell which side sent it, and Partial where a part was not understood.
+	Unattributed, Partial bool
 
 	// At is zero where the export has no time. RawTime is the time as written,
 	// Zone the zone that it was read in, and Precision its smallest unit.

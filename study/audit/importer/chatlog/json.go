@@ -39,6 +39,9 @@ func (r *reading) json(file *input.File, progress func(float64)) error {
 	}
 	s.held = first
 	keys := keysOf(first)
+	if keys.have("data_files") {
+		return claudeIndex(file.Name, keys["data_files"])
+	}
 	for _, f := range formats {
 		if slices.ContainsFunc(f.marks, keys.have) && (r.Format == "" || r.Format == f.name) {
 			return f.read(r, s)

@@ -18,6 +18,9 @@ type reading struct {
 	Options
 	visit   func(*Conversation) error
 	summary Summary
+	// depth counts the archives that are open, and nested the bytes unpacked from inner ones.
+	depth  int
+	nested uint64
 }
 
 // Read visits each conversation of an export, or of standard input for "-".
@@ -35,7 +38,7 @@ func Read(path string, o Options, visit func(*Conversation) error) (Summary, err
 
 	r := &reading{Options: o, visit: visit, summary: Summary{Format: o.Format}}
 	if file.Starts(input.ZIP) {
-		err = r.archive(file)
+		err = r.archive(file, o.Progress)
 	} else {
 		err = r.text(file, o.Progress)
 	}
@@ -106,6 +109,11 @@ func (r *reading) emit(c *Conversation) error {
 	}
 	if len(c.Messages) == 0 {
 		return nil
+	}
+	for i, m := range c.Messages {
+		if m.Kind == Text && strings.TrimSpace(m.Text) == "" {
+			c.Messages[i].Kind = NoText
+		}
 	}
 	r.summary.Conversations++
 	r.summary.Messages += len(c.Messages)

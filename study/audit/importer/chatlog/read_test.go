@@ -94,6 +94,9 @@ func sketch(all []*Conversation) string {
 	var lines []string
 	for _, c := range all {
 		for _, m := range c.Messages {
+			if !m.Kind.IsTurn() {
+				continue
+			}
 			line := fmt.Sprintf("%s %s %s %s %v", m.Text, m.Retry, map[bool]string{true: "cut"}[m.Cut], m.Model, m.Memory)
 			line = strings.TrimSuffix(line, "[]")
 			if m.Edited {
@@ -235,7 +238,7 @@ func TestReadRealExports(t *testing.T) {
 				t.Fatalf("%s: got %+v", format, c)
 			}
 			for _, m := range c.Messages {
-				if m.Text == "" || m.At.IsZero() {
+				if m.Kind.IsTurn() && (m.Kind != Text || m.At.IsZero()) {
 					t.Errorf("%s: incomplete message %+v", format, m)
 				}
 			}

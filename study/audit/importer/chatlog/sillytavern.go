@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"time"
 )
 
 // tavernLine is the header, which has no Mes, or a message.
 type tavernLine struct {
-	CharacterName string `json:"character_name"`
+	CharacterName string    `json:"character_name"`
+	UserName      string    `json:"user_name"`
+	Metadata      *struct{} `json:"chat_metadata"`
 
 	Name      string
 	IsUser    bool `json:"is_user"`
@@ -22,7 +25,7 @@ type tavernLine struct {
 
 type tavernAttempt struct {
 	SendDate stamp `json:"send_date"`
-	Extra    struct{ Model string }
+	Extra    struct{ Model, Type string }
 }
 
 func (r *reading) sillyTavern(s *records) error {
@@ -31,28 +34,38 @@ func (r *reading) sillyTavern(s *records) error {
 		if line.Mes == nil && line.CharacterName != "unused" {
 			c.Title = cmp.Or(c.Title, line.CharacterName)
 		}
-		if line.Mes == nil || line.IsSystem {
+		if line.Mes == nil && (line.Metadata != nil || line.CharacterName+line.UserName != "") {
 			return nil
 		}
 		m, sent := line.message()
 		if err := r.setTime(&m, sent); err != nil {
 			return s.fault(err)
 		}
-		if m.Role == Companion {
+		if m.Role == Companion && m.Kind.IsTurn() {
 			c.Title = cmp.Or(c.Title, m.Speaker)
 		}
 		c.Messages = append(c.Messages, m)
+		for i := 1; i < len(line.Swipes) && m.Retry == RetrySeen; i++ {
+			c.Messages = append(c.Messages, Message{Kind: LaterAttempt, Role: Companion, Text: line.Swipes[i]})
+		}
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	c.Timeless = stampedAtExport(c.Messages)
+	c.Timeless = stampedAtExport(slices.DeleteFunc(slices.Clone(c.Messages), func(m Message) bool { return !m.Kind.IsTurn() }))
 	return r.emit(c)
 }
 
 func (l *tavernLine) message() (Message, stamp) {
-	if l.IsUser {
+	// On a speaker's message, is_system only says that it was hidden later, with /hide.
+	ownWords := slices.Contains([]string{"", "System", "SillyTavern System"}, l.Name) || l.Extra.Type != ""
+	switch {
+	case l.Mes == nil:
+		return Message{Kind: NotUnderstood, Unattributed: true, Speaker: l.Name}, l.SendDate
+	case l.IsSystem && ownWords && !l.IsUser && l.Extra.Type != "narrator":
+		return Message{Kind: Notice, Text: *l.Mes}, l.SendDate
+	case l.IsUser, l.Extra.Type == "narrator": // The user writes the narrator's lines, and the model reads them.
 		return Message{Role: User, Speaker: l.Name, Text: *l.Mes}, l.SendDate
 	}
 	// Regenerate leaves no trace, so a single swipe proves nothing.

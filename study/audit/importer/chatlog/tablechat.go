@@ -24,6 +24,7 @@ var (
 	textHeaders    = strings.Fields("text message content body message_text msg utterance")
 
 	speakerRoles  = map[string]Role{"user": User, "assistant": Companion}
+	speakerKinds  = map[string]Kind{"system": Notice, "tool": Internal}
 	clockInCell   = regexp.MustCompile(`\d:\d\d(:\d\d)?`)
 	escapedBreaks = strings.NewReplacer(`\r\n`, "\n", `\n`, "\n")
 )
@@ -65,6 +66,9 @@ func readTableChat(file *input.File, o Options) (*Conversation, error) {
 			}
 			row.At, row.Zone = previous, o.Zone.String()
 		}
+		if row.Kind == Text {
+			row.readPlaceholder()
+		}
 		conversation.Messages = append(conversation.Messages, row.Message)
 	}
 	return conversation, nil
@@ -81,15 +85,22 @@ func readChatRows(file *input.File) (rows []chatRow, err error) {
 	complete, realBreaks := false, false
 	_, err = table.ReadFile(file, table.Spec{}, table.Options{Zone: time.UTC}, func(row *table.Row) {
 		when, who, what := firstFilled(row, timeHeaders), firstFilled(row, speakerHeaders), firstFilled(row, textHeaders)
-		if who == "" || what == "" || strings.EqualFold(row.Text(who), "system") {
-			return
+		r := chatRow{place: row.Place(), Message: Message{Retry: RetryNotShown}}
+		if who != "" {
+			r.Speaker = row.Text(who)
 		}
-		r := chatRow{place: row.Place(), Message: Message{Speaker: row.Text(who), Text: row.Raw(what), Retry: RetryNotShown}}
-		r.Role = speakerRoles[strings.ToLower(r.Speaker)]
-		if when != "" {
+		if what != "" {
+			r.Text = row.Raw(what)
+		}
+		r.Role, r.Kind = speakerRoles[strings.ToLower(r.Speaker)], speakerKinds[strings.ToLower(r.Speaker)]
+		if who == "" {
+			r.Kind, r.Unattributed = NotUnderstood, true
+		}
+		timed := when != "" && r.Kind == Text
+		if timed {
 			r.readTime(row, when)
 		}
-		complete, realBreaks = complete || when != "", realBreaks || strings.Contains(r.Text, "\n")
+		complete, realBreaks = complete || timed && what != "", realBreaks || strings.Contains(r.Text, "\n")
 		rows = append(rows, r)
 	})
 	if !complete {

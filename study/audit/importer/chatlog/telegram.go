@@ -27,6 +27,7 @@ type telegramMessage struct {
 	Unix       stamp           `json:"date_unixtime"`
 	EditedUnix json.RawMessage `json:"edited_unixtime"`
 	Text       telegramText
+	Rich       richText `json:"rich_message"`
 	Reactions  []struct {
 		Count  int
 		Recent []struct{ Date string }
@@ -55,12 +56,7 @@ func (r *reading) telegram(s *records) error {
 		for _, chat := range append(export.Chats.List, export.telegramChat) {
 			c := &Conversation{Format: Telegram, Title: chat.Name}
 			for i, from := range chat.Messages {
-				if from.Type == "service" || from.Text == "" {
-					continue
-				}
-				// A deleted account has no name.
-				speaker := cmp.Or(from.From, string(from.FromID))
-				m := Message{Speaker: speaker, Text: string(from.Text), Edited: from.edited(), Retry: RetryNotShown}
+				m := from.message()
 				if err := r.setTime(&m, cmp.Or(from.Unix, from.Date)); err != nil {
 					return s.fault(fmt.Errorf("message %d of %.60q: %w", i+1, chat.Name, err))
 				}
@@ -72,6 +68,19 @@ func (r *reading) telegram(s *records) error {
 		}
 		return nil
 	})
+}
+
+func (m *telegramMessage) message() Message {
+	// A deleted account has no name.
+	message := Message{Speaker: cmp.Or(m.From, string(m.FromID)), Edited: m.edited(), Retry: RetryNotShown, Partial: m.Rich.unread}
+	message.Text = cmp.Or(strings.Join(m.Rich.parts, "\n"), string(m.Text))
+	switch {
+	case m.Type == "service":
+		message.Kind = Notice
+	case m.Type != "message" && m.Type != "", message.Text == "" && message.Partial:
+		message.Kind, message.Unattributed = NotUnderstood, message.Speaker == ""
+	}
+	return message
 }
 
 // reactionLag is how far a reaction's time and the edit that it sets may differ.

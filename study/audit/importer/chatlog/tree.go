@@ -7,11 +7,13 @@ import (
 )
 
 // node is a message in a branching conversation. The role Unknown marks one
-// that only links others, and a companion's node without text is a step on the
+// that only links others, and a companion's node that is no turn is a step on the
 // way to a reply.
 type node struct {
 	id, parent string
 	Message
+	// pending is set for a message of the export until it is handed on.
+	pending bool
 
 	children []*node
 	// after is the nearest node above that the user or the companion wrote.
@@ -62,8 +64,17 @@ func layOut(nodes []*node, unretried Retry) ([]Message, error) {
 		messages = append(messages, replyTo(root, unretried)...)
 	}
 	for _, prompt := range prompts {
-		prompt.Edited = versions[prompt.after] > 1
+		prompt.Edited, prompt.pending = versions[prompt.after] > 1, false
 		messages = append(append(messages, prompt.Message), replyTo(prompt, unretried)...)
+	}
+	for _, n := range order {
+		if !n.pending {
+			continue
+		}
+		if n.Kind.IsTurn() {
+			n.Kind = LaterAttempt
+		}
+		messages = append(messages, n.Message)
 	}
 	return messages, nil
 }
@@ -139,7 +150,8 @@ func replyTo(prompt *node, retry Retry) []Message {
 		}
 		last, cut = n, cut || n.Cut
 		memory = append(memory, n.Memory...)
-		if n.Text != "" {
+		if n.Kind.IsTurn() {
+			n.pending = false
 			bubbles = append(bubbles, n.Message)
 		}
 	}
@@ -148,6 +160,7 @@ func replyTo(prompt *node, retry Retry) []Message {
 	}
 	if len(bubbles) == 0 {
 		// An attempt that said nothing is still the first, and still evidence.
+		last.Kind, last.Text, last.pending = NoText, "", false
 		bubbles = append(bubbles, last.Message)
 	}
 	for i := range bubbles {

@@ -1,6 +1,7 @@
 package chatlog
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -16,7 +17,7 @@ func whatsAppMessages(t *testing.T, text string, o Options) []Message {
 	if err != nil || !looksLikeWhatsApp([]byte(text)) {
 		t.Fatalf("%q is not read as WhatsApp: %v", text, err)
 	}
-	return c.Messages
+	return slices.DeleteFunc(c.Messages, func(m Message) bool { return m.Kind == Notice })
 }
 
 func zoneOfBerlin(t *testing.T) *time.Location {
@@ -31,11 +32,15 @@ func zoneOfBerlin(t *testing.T) *time.Location {
 func TestWhatsAppLocales(t *testing.T) {
 	for _, header := range []string{
 		"10/14/21, 3:34 PM - ", "\ufeff10/14/21, 3:34\u202fPM - ", "\u200e[14/10/2021, 3:34:00\u2009PM] ", "[14.10.21, 15:34:00] ",
-		"14-10-2021 15:34 - ", "14/10/21, 3:34\u00a0p.\u00a0m. - ", "\u200f14/10/2021, \u200f15.34 - ", "2021/10/14 下午3:34 - ", "14.10.21, 3:34 nachm. - ",
+		"14-10-2021 15:34 - ", "14/10/21, 3:34\u00a0p.\u00a0m. - ", "\u200f14/10/2021, \u200f15.34 - ", "2021/10/14 下午3:34 - ",
+		"14.10.21, 3:34 nachm. - ",
+		"١٤\u200f/١٠\u200f/٢٠٢١، ٣:٣٤ م - ", "१४/१०/२१, दोपहर ३:३४ - ", "14/10/2021, 15:34: ", "[14/10/2021, 15:34:00]: ",
+		"2021. 10. 14. 오후 3:34 - ",
 	} {
 		m := whatsAppMessages(t, header+"Ana: hi: there\r\n", Options{Zone: time.UTC})[0]
 		if m.At.Format(time.DateTime) != "2021-10-14 15:34:00" || m.Speaker != "Ana" || m.Text != "hi: there" || m.Role != Unknown ||
-			m.Retry != RetryNotShown || m.Zone != "UTC" || !strings.Contains(header, m.RawTime) || (m.Precision == time.Second) != strings.Contains(header, "[") {
+			m.Retry != RetryNotShown || m.Zone != "UTC" || !strings.Contains(header, m.RawTime) ||
+			(m.Precision == time.Second) != strings.Contains(header, "[") {
 			t.Errorf("%q: %+v", header, m)
 		}
 	}
@@ -48,11 +53,9 @@ func TestWhatsAppLines(t *testing.T) {
 		android[0].Edited || !android[1].Edited || android[1].Text != "fine" {
 		t.Errorf("%+v", android)
 	}
-	ios := whatsAppMessages(
-		t,
+	ios := whatsAppMessages(t,
 		"[03/06/2018, 13:00:00] Bo: \u200eMessages are encrypted.\n[03/06/2018, 13:00:05] Bo: ok \u200e<This message was edited>",
-		Options{Zone: time.UTC, DateOrder: table.DayFirst},
-	)
+		Options{Zone: time.UTC, DateOrder: table.DayFirst})
 	if len(ios) != 1 || ios[0].Text != "ok" || ios[0].At.Month() != time.June {
 		t.Errorf("%+v", ios)
 	}
@@ -67,7 +70,8 @@ func TestWhatsAppNoBreakSpaceAfterTheSpeaker(t *testing.T) {
 
 func TestWhatsAppRepeatedHour(t *testing.T) {
 	var got []string
-	for _, m := range whatsAppMessages(t, "25.10.26, 02:40 - A: a\n25.10.26, 02:40 - B: b\n25.10.26, 02:10 - A: c\n25.10.26, 02:50 - B: d", Options{Zone: zoneOfBerlin(t)}) {
+	for _, m := range whatsAppMessages(t, "25.10.26, 02:40 - A: a\n25.10.26, 02:40 - B: b\n25.10.26, 02:10 - A: c\n25.10.26, 02:50 - B: d",
+		Options{Zone: zoneOfBerlin(t)}) {
 		got = append(got, m.At.Format("15:04"))
 	}
 	if strings.Join(got, " ") != "00:40 00:40 01:10 01:50" {
@@ -85,6 +89,8 @@ func TestWhatsAppRefusals(t *testing.T) {
 		{"13/6/18, 1:55 PM - Ana: hi", "--timezone", Options{}},
 		{"29.03.26, 02:30 - Ana: hi", "does not exist", berlin},
 		{"hello", "no line", berlin},
+		{"13/6/18, 1:55 PM - Ana: hi\n13/6/18, 1:56 zz - Ana: hi", "line 2", berlin},
+		{"13/6/18, 1:55 PM - Ana: hi\n13 June 2018, 13h56 - Ana: hi", "line 2", berlin},
 	} {
 		_, err := readWhatsApp("chat.txt", strings.NewReader(c.text), c.o)
 		if r, ok := refuse.As(err); !ok || !strings.Contains(r.Cause+r.Remedy, c.want) {
