@@ -40,35 +40,35 @@ linters:
           deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
           allow: [memaudit/study/refuse, memaudit/study/text]
         level-1:
-          files: ["**/study/input/**", "**/study/rfc3161/**", "**/study/location/**", "!$test"]
+          files: ["**/study/input/**", "**/study/rfc3161/**", "**/study/location/**", "**/study/endpoint/**", "!$test"]
           list-mode: lax
           deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
-          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location]
+          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/endpoint]
         level-2:
           files: ["**/study/plan/**", "!$test"]
           list-mode: lax
           deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
-          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/plan]
+          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/endpoint, memaudit/study/plan]
         level-3-and-kernel:
           files: ["**/study/*.go", "**/study/audit/*.go", "**/study/audit/report/**", "**/study/audit/power/**", "!$test"]
           list-mode: lax
           deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
-          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/plan, memaudit/study/audit$, memaudit/study/audit/report]
+          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/endpoint, memaudit/study/plan, memaudit/study/audit$, memaudit/study/audit/report]
         audit-half:
           files: ["**/study/audit/capture/**", "**/study/audit/review/**", "**/study/audit/importer/**", "**/study/audit/drive/**", "!$test"]
           list-mode: lax
           deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
-          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/plan, memaudit/study$, memaudit/study/audit]
+          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/endpoint, memaudit/study/plan, memaudit/study$, memaudit/study/audit]
         forecasting-half:
           files: ["**/study/forecasting/**", "!**/livetest/**", "!$test"]
           list-mode: lax
           deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
-          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/plan, memaudit/study/audit$, memaudit/study/audit/report, memaudit/study$, memaudit/study/forecasting]
+          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/endpoint, memaudit/study/plan, memaudit/study/audit$, memaudit/study/audit/report, memaudit/study$, memaudit/study/forecasting]
         level-6:
           files: ["**/study/today/**", "**/study/publish/**", "!$test"]
           list-mode: lax
           deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
-          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/plan, memaudit/study$, memaudit/study/audit, memaudit/study/forecasting, memaudit/study/today, memaudit/study/publish]
+          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/endpoint, memaudit/study/plan, memaudit/study$, memaudit/study/audit, memaudit/study/forecasting, memaudit/study/today, memaudit/study/publish]
         faces:
           files: ["**/tui/**", "**/cmd/**", "!$test"]
           deny:

@@ -18,6 +18,7 @@ type Import struct {
 const RetryNotShown = "not_shown_by_format"
 
 // Send is a driver's intent to send an item or, with NotBefore, the proof that it did not arrive.
+// With PromptTokens, it is the server's count of a request that did.
 type Send struct {
 	Stamp
 	Run       string    `db:"run"`
@@ -25,4 +26,16 @@ type Send struct {
 	At        time.Time `db:"at"`
 	NotBefore time.Time `db:"not_before,null"`
 	Note      string    `db:"note"`
+	Hold      string    `db:"hold,null"`
+
+	PromptBytes  int  `db:"prompt_bytes,null"`
+	PromptTokens int  `db:"prompt_tokens,null"`
+	ReplyTokens  int  `db:"reply_tokens,null"`
+	HistoryCut   bool `db:"history_cut,null"`
 }
+
+// The Hold of a Send that needs a person: the product refused it, or there was no key to send it with.
+const (
+	HoldRefused = "refused"
+	HoldNoKey   = "no_key"
+)

@@ -22,6 +22,11 @@ func driveProducts(e env) effect {
 		}
 	}
 	d := document.Document{document.Paragraph{Text: "Send every message that is due to these products, and record their replies?"}, targets}
+	for _, run := range e.status.Runs {
+		if run.Held != "" {
+			d.Say(document.Warning, "%s is held, since %s. Mend that first; sending tries it again.", run.Run, run.Held)
+		}
+	}
 	send := freeKeysWithBar("Sending", func(progress study.Progress) (drive.Outcome, error) {
 		// Someone is watching, and has just said yes, so a held run goes on.
 		return drive.Run(context.Background(), e.study, drive.Options{Resume: true, Progress: progress})

@@ -13,7 +13,7 @@ import (
 type driveCmd struct {
 	RunID  string        `arg:"" name:"run" optional:"" help:"product/battery; else every run that has a driver."`
 	Wait   time.Duration `default:"30s" placeholder:"SPAN" help:"The longest rate limit to sit out; a longer one is left to the next drive."`
-	Resume bool          `help:"Go on with a run that was held after two failures in a row."`
+	Resume bool          `help:"Go on with a run that was held, once you have mended the cause."`
 }
 
 func (c driveCmd) Run(g *globals) error {

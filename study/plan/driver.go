@@ -92,6 +92,18 @@ func (d *Driver) AccountFor(battery string) Account {
 	return d.Account
 }
 
+// KeyVariables names every environment variable that holds one of the driver's keys. A nil Driver has none.
+func (d *Driver) KeyVariables() []string {
+	if d == nil {
+		return nil
+	}
+	names := []string{d.KeyEnv}
+	for _, account := range d.Accounts {
+		names = append(names, account.KeyEnv)
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
 // Patience is how long to wait for a reply.
 func (d *Driver) Patience() time.Duration { return cmp.Or(d.Timeout.Duration(), 2*time.Minute) }
 

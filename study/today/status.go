@@ -9,6 +9,7 @@ import (
 	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
+	"memaudit/study/audit/drive"
 	"memaudit/study/forecasting"
 	"memaudit/study/plan"
 )
@@ -54,8 +55,10 @@ type RunStatus struct {
 	SeededAt time.Time `json:"seeded_at,omitzero"`
 	Attested bool      `json:"attested"`
 	// Pasted is set while a reply to an item that is due waits as a draft.
-	Pasted      bool               `json:"pasted"`
-	Driven      bool               `json:"driven"`
+	Pasted bool `json:"pasted"`
+	Driven bool `json:"driven"`
+	// Held says why the driver needs a person before it can send what is due.
+	Held        string             `json:"held,omitempty"`
 	Checkpoints []audit.Checkpoint `json:"checkpoints"`
 	Next        capture.Next       `json:"next"`
 
@@ -175,6 +178,13 @@ func fillAudit(v *study.View, status *Status) error {
 	nexts := make([]capture.Next, len(runs))
 	for i, run := range runs {
 		nexts[i] = capture.NextAt(run, v.Now)
+		held := ""
+		if run.Product.Driver != nil && nexts[i].Item != nil {
+			held, err = drive.Held(v, run.ID)
+			if err != nil {
+				return err
+			}
+		}
 		status.Runs = append(status.Runs, RunStatus{
 			Run:         run.ID,
 			Product:     run.Product.Name,
@@ -183,6 +193,7 @@ func fillAudit(v *study.View, status *Status) error {
 			Attested:    attested[run.ID],
 			Pasted:      capture.HasPaste(v.Study(), &nexts[i]),
 			Driven:      run.Product.Driver != nil,
+			Held:        held,
 			Checkpoints: run.Checkpoints(v.Now),
 			Next:        nexts[i],
 			ProductID:   run.Product.ID,

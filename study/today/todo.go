@@ -171,9 +171,13 @@ func (s *Status) sendingTodo() []Todo {
 		if run.Driven && !run.Pasted && !next.Late && next.Channel == plan.Text {
 			task.Task, task.Text, task.Command = DriveRun, text+", by its API", "drive "+run.Run
 		}
-		if run.Pasted {
+		switch {
+		case run.Pasted:
 			task.Text = run.Run + ": a pasted reply waits to be recorded, so do not send its message again"
-		} else {
+		case run.Held != "" && task.Task == DriveRun:
+			task.Text = run.Run + " is held, since " + run.Held
+			task.Urgent, task.Command = true, task.Command+" --resume"
+		default:
 			task.chore = chore{run.ProductID, task.Task, *next.Day, next.Late}
 		}
 		todo = append(todo, task)

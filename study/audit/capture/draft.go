@@ -28,6 +28,9 @@ type Draft struct {
 	Evidence []string   `json:"evidence"`
 	SentAt   time.Time  `json:"sent_at,omitzero"`
 	Setup    plan.Setup `json:"setup"`
+	// Reasoning is what a model thought before a driven reply. Doubt says why that reply or its history seems cut.
+	Reasoning string `json:"reasoning,omitempty"`
+	Doubt     string `json:"doubt,omitempty"`
 	// PastedAt dates a response that is confirmed only after a crash or a long break.
 	PastedAt time.Time `json:"pasted_at,omitzero"`
 	// CopiedAt is when each message was first copied, by item: this draft's own, and those sent ahead of its reply.
@@ -100,7 +103,12 @@ func (d Draft) Attempt(run, item string) (Attempt, error) {
 		}
 		attempt.Evidence = append(attempt.Evidence, file)
 	}
-	return attempt, nil
+	if d.Reasoning == "" {
+		return attempt, nil
+	}
+	reasoning, err := EvidenceOf("reasoning.txt", []byte(d.Reasoning))
+	attempt.Evidence = append(attempt.Evidence, reasoning)
+	return attempt, err
 }
 
 // Record stores the draft, as NE if a cause is given, and then drops it.

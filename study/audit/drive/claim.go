@@ -1,38 +1,41 @@
 package drive
 
 import (
-	"slices"
-	"strings"
+	"fmt"
 	"time"
 
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
+	"memaudit/study/endpoint"
 	"memaudit/study/plan"
 	"memaudit/study/text/words"
 )
 
-// turn is what to do next: send a message, wait, or with neither look again.
+// turn is what to do next: send a message, wait, stop, or with none of these look again.
 type turn struct {
 	message *message
 	wait    time.Duration
 	why     string
+	// refusedFor is how long the message that must wait has been turned away.
+	refusedFor time.Duration
+	stop       bool
 	// settled names the item of an interrupted drive, whose draft can now go.
 	settled string
 }
 
 // message is an item whose intent is in the study.
 type message struct {
-	run     *audit.Run
-	item    string
-	text    string
-	at      time.Time
+	run  *audit.Run
+	item string
+	text string
+	at   time.Time
+	// key is the one to send; keys are all the plan's, any of which a command or a shared server may spell back.
 	key     string
-	history []exchange
+	keys    endpoint.Keys
+	history history
 }
-
-type exchange struct{ prompt, response string }
 
 // failurePrefix starts the note of every NE that a driver logs.
 const failurePrefix = "Driver: "
@@ -56,41 +59,65 @@ func (d *driver) claim(op *study.Op) (turn, error) {
 		}
 	}
 	next := run.Next(op.Now)
-	key, missingKey := keyOf(run)
+	keyEnv := run.Product.Driver.AccountFor(run.Script.Battery.ID).KeyEnv
+	key, hasKey := endpoint.KeyIn(keyEnv)
+	refused := standingRefusal(run, last)
+	hold := holdOn(run, refused, op.Now)
 	switch step := next.Step; {
 	case step == nil:
 	case next.Checkpoint.State == audit.Overdue:
 		d.problem("%s is overdue, and a driver sends nothing late; record it by hand, or let it become NE", audit.DayName(step.Day))
 	case step.Channel() != plan.Text:
 		d.problem("%s goes by %s, which needs a person; record it by hand, then drive again", step.ID, step.Channel())
-	case missingKey != "":
-		d.problem("nothing was sent, since the environment variable %s holds no key", missingKey)
-	case keepsFailing(run) && !d.options.Resume:
-		d.problem("held, since its last two messages failed; mend the cause, then drive with --resume")
-	case last != nil && last.NotBefore.After(op.Now) && !driverAmendedSince(run, last):
-		return turn{wait: last.NotBefore.Sub(op.Now), why: last.Note}, nil
+	case hold != "" && (!d.options.Resume || d.refused):
+		d.problem("held, since %s; mend the cause, then drive with --resume", hold)
+	case !hasKey:
+		return d.lacksKey(op, step, keyEnv, refused)
+	case hold == "" && refused != nil && refused.NotBefore.After(op.Now):
+		wait := turn{wait: refused.NotBefore.Sub(op.Now), why: refused.Note}
+		wait.refusedFor, err = refusedFor(op, refused)
+		return wait, err
 	default:
-		d.progress(1 - float64(next.Checkpoint.Open)/float64(next.Checkpoint.Items))
-		m := &message{run: run, item: step.ID, text: step.Say, at: op.Now, key: key}
-		m.history, err = historyOf(op.View, run)
-		if err != nil {
-			return turn{}, err
-		}
-		if next.GivesUp > 0 {
-			d.note("going on with %s gives up %s", audit.DayName(step.Day), words.Count(next.GivesUp, "overdue cell"))
-		}
-		op.Log("send", run.CellID(step))
-		return turn{message: m}, op.Tx.Add(&storage.Send{Run: run.ID, Item: step.ID, At: op.Now})
+		return d.intend(op, run, next, key)
 	}
 	return turn{}, errStop
 }
 
-// keepsFailing stops a wrong key or id from using up a run, one item each time that cron calls.
-func keepsFailing(run *audit.Run) bool {
-	records := run.Rows.Records
-	return len(records) >= 2 && !slices.ContainsFunc(records[len(records)-2:], func(r *storage.Record) bool {
-		return r.Delivered || !strings.HasPrefix(r.Note, failurePrefix)
-	})
+func (d *driver) intend(op *study.Op, run *audit.Run, next audit.Turn, key string) (turn, error) {
+	d.progress(1 - float64(next.Checkpoint.Open)/float64(next.Checkpoint.Items))
+	past, err := historyOf(op.View, run)
+	if err != nil {
+		return turn{}, err
+	}
+	step := next.Step
+	if next.GivesUp > 0 {
+		d.note("going on with %s gives up %s", audit.DayName(step.Day), words.Count(next.GivesUp, "overdue cell"))
+	}
+	m := &message{run: run, item: step.ID, text: step.Say, at: op.Now, key: key, keys: keysOf(run.Protocol.Current().Plan), history: past}
+	op.Log("send", run.CellID(step))
+	return turn{message: m}, op.Tx.Add(&storage.Send{Run: run.ID, Item: step.ID, At: op.Now})
+}
+
+func keysOf(p *plan.Plan) (keys endpoint.Keys) {
+	for _, product := range p.Products {
+		for _, variable := range product.Driver.KeyVariables() {
+			key, _ := endpoint.KeyIn(variable)
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// lacksKey notes a missing key in the study, once, since the console cannot see the environment that cron gives.
+func (d *driver) lacksKey(op *study.Op, step *audit.Step, variable string, refused *storage.Send) (turn, error) {
+	why := fmt.Sprintf("the environment variable %s holds no key", variable)
+	d.problem("nothing was sent, since %s", why)
+	if refused != nil && (refused.Hold != "" || refused.NotBefore.After(op.Now)) {
+		return turn{}, errStop
+	}
+	op.Log("not delivered", d.run+"/"+step.ID)
+	proof := &storage.Send{Run: d.run, Item: step.ID, At: op.Now, NotBefore: op.Now, Note: why, Hold: storage.HoldNoKey}
+	return turn{stop: true}, op.Tx.Add(proof)
 }
 
 // recover settles the intent of a drive that died: with its reply, if that was
@@ -100,45 +127,16 @@ func (d *driver) recover(op *study.Op, intent *storage.Send) error {
 	if err != nil {
 		return err
 	}
-	attempt := capture.Attempt{Run: intent.Run, Item: intent.Item, SentAt: intent.At, Method: capture.Driven}
 	if draft.Method == capture.Driven {
-		attempt.Bubbles = draft.Bubbles
 		d.outcome.Recorded++
-	} else {
-		attempt.Cause, attempt.Note = audit.CaptureLost,
-			failurePrefix+"interrupted in mid-request. The message may have arrived, so it was not sent again."
-		d.outcome.Failed++
-		d.problem("%s is NE: an earlier drive was interrupted while sending it", intent.Item)
+		draft.SentAt = intent.At
+		return record(op, intent.Run, intent.Item, draft)
 	}
-	_, err = capture.RecordIn(op, attempt)
+	d.outcome.Failed++
+	d.problem("%s is NE: an earlier drive was interrupted while sending it", intent.Item)
+	_, err = capture.RecordIn(op, capture.Attempt{
+		Run: intent.Run, Item: intent.Item, SentAt: intent.At, Method: capture.Driven, Cause: audit.CaptureLost,
+		Note: failurePrefix + "interrupted in mid-request. The message may have arrived, so it was not sent again.",
+	})
 	return err
-}
-
-func historyOf(v *study.View, run *audit.Run) (history []exchange, err error) {
-	if driver := run.Product.Driver; !driver.Kind.Traits().Stateless || driver.History != plan.AllHistory {
-		return nil, nil
-	}
-	for _, record := range run.Rows.Records {
-		if !record.Delivered {
-			continue
-		}
-		response, err := v.Response(run.ID, record.Item)
-		if err != nil {
-			return nil, err
-		}
-		history = append(history, exchange{response.Prompt, string(response.Body)})
-	}
-	return history, nil
-}
-
-// driverAmendedSince is true when the wait that a send earned was for another address or command.
-func driverAmendedSince(run *audit.Run, send *storage.Send) bool {
-	for _, version := range slices.Backward(run.Protocol.Versions) {
-		if version.Op < send.Op {
-			return !slices.ContainsFunc(version.Plan.Products, func(p plan.Product) bool {
-				return p.ID == run.Product.ID && p.Driver.String() == run.Product.Driver.String()
-			})
-		}
-	}
-	return false
 }

@@ -6,10 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -25,7 +23,7 @@ import (
 type Options struct {
 	// Run is empty for every run that has a driver.
 	Run string
-	// Resume goes on with a run that was held after repeated failures.
+	// Resume goes on with a run that was held for a person.
 	Resume bool
 	// LongestWait is how long to sit out a rate limit, instead of leaving it to the next drive.
 	LongestWait time.Duration
@@ -104,6 +102,8 @@ type driver struct {
 	outcome  *Outcome
 	progress study.Progress
 	run      string
+	// refused is set once this drive has been turned away, which Resume does not overrule.
+	refused bool
 }
 
 func (d *driver) problem(format string, args ...any) {
@@ -124,14 +124,14 @@ func (d *driver) drive(ctx context.Context) error {
 		switch {
 		case errors.Is(err, errStop):
 			return nil
-		case err != nil:
+		case err != nil || next.stop:
 			return err
 		case next.settled != "":
 			if err := capture.KeepDraft(d.study, d.run, next.settled, capture.Draft{}); err != nil {
 				return err
 			}
 		case next.wait > 0 && (next.wait > d.options.LongestWait || waits == mostWaits):
-			d.note("%s; the next drive after %s tries again", next.why, words.Span(next.wait))
+			d.leave(next)
 			return nil
 		case next.wait > 0:
 			waits++
@@ -150,19 +150,19 @@ func (d *driver) drive(ctx context.Context) error {
 	return nil
 }
 
+// leave tells of a wait that is left to the next drive.
+func (d *driver) leave(next turn) {
+	said := fmt.Sprintf("%s; the next drive after %s tries again", next.why, words.Span(next.wait))
+	if next.refusedFor > longestPassing {
+		d.problem("turned away for %s now: %s", words.Span(next.refusedFor), said)
+	} else {
+		d.note("%s", said)
+	}
+}
+
 func ignoreStop(err error) error {
 	if errors.Is(err, errStop) {
 		return nil
 	}
 	return err
-}
-
-// keyOf reads a run's key from the environment.
-func keyOf(run *audit.Run) (key, missing string) {
-	name := run.Product.Driver.AccountFor(run.Script.Battery.ID).KeyEnv
-	key = strings.TrimSpace(os.Getenv(name))
-	if name != "" && (key == "" || strings.ContainsAny(key, "\r\n")) {
-		return "", name
-	}
-	return key, ""
 }

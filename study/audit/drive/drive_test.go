@@ -119,7 +119,7 @@ func TestAMissingKeySendsNothing(t *testing.T) {
 }
 
 func TestTwoFailuresHoldARun(t *testing.T) {
-	v := serve(t, answer(401, "Who?"))
+	v := serve(t, answer(500, "Oops"))
 	s := v.study(t, "kindroid")
 	drives(t, s, plainly, 0, 1, "dog is NE")
 	drives(t, s, plainly, 0, 1, "job is NE")

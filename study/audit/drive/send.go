@@ -2,10 +2,10 @@ package drive
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
+	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,25 +13,21 @@ import (
 	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
+	"memaudit/study/endpoint"
 	"memaudit/study/plan"
 )
 
 // reply is what a product answered.
 type reply struct {
-	bubbles []string
-	// doubt, if set, is logged as a deviation on the item.
-	doubt string
+	bubbles   []string
+	reasoning string
+	// doubts are logged as a deviation on the item.
+	doubts []string
+	// count holds the server's token counts, if it gave any.
+	count *storage.Send
 }
 
-// undelivered proves that a message did not arrive, so it may be tried again.
-type undelivered struct {
-	why  string
-	wait time.Duration
-}
-
-func (u undelivered) Error() string { return u.why }
-
-// failure is a message that may have arrived, and got no usable reply.
+// failure is a product's own word that it has no reply to a message that may have arrived.
 type failure struct {
 	cause audit.Cause
 	why   string
@@ -47,69 +43,124 @@ func ask(ctx context.Context, m *message) (reply, error) {
 	}[m.run.Product.Driver.Kind](ctx, m)
 }
 
-// redact keeps a key that a server echoes out of the study.
-func (m *message) redact(text string) string {
-	if m.key == "" {
-		return text
+// draft sets the reasoning apart and masks the keys, whichever driver gave the reply.
+func (r reply) draft(m *message) capture.Draft {
+	bubbles, thought := endpoint.SplitBubbles(r.bubbles)
+	parts := m.keys.RedactParts(append([]string{endpoint.JoinReasoning(r.reasoning, thought)}, bubbles...))
+	draft := capture.Draft{Method: capture.Driven, SentAt: m.at, Reasoning: parts[0], Doubt: strings.Join(r.doubts, "; ")}
+	for _, bubble := range parts[1:] {
+		draft.Bubbles = append(draft.Bubbles, []byte(bubble))
 	}
-	// An error's body is quoted undecoded, so the key may stand there as JSON or a URL spells it.
-	quoted, _ := json.Marshal(m.key)
-	inJSON := string(quoted[1 : len(quoted)-1])
-	const mask = "[key]"
-	return strings.NewReplacer(m.key, mask, inJSON, mask, strings.ReplaceAll(inJSON, "/", `\/`), mask,
-		url.QueryEscape(m.key), mask).Replace(text)
+	return draft
 }
 
 func (d *driver) send(ctx context.Context, m *message) (delivered bool, _ error) {
 	answer, err := ask(ctx, m)
-	if refused, ok := errors.AsType[undelivered](err); ok {
-		return false, d.study.Do(func(op *study.Op) error {
-			op.Log("not delivered", m.run.ID+"/"+m.item)
+	if refused, ok := errors.AsType[*endpoint.Error](err); ok && refused.Fate != endpoint.Unknown {
+		return false, d.keepRefusal(m, refused)
+	}
+	draft := answer.draft(m)
+	if err == nil {
+		err = capture.CheckResponse(draft.Bubbles)
+	}
+	if err != nil {
+		return false, d.keepFailure(m, draft, err)
+	}
+	return true, d.keep(m, draft, answer.count)
+}
+
+// keepRefusal stores the proof that a message did not arrive, which leaves its item open.
+func (d *driver) keepRefusal(m *message, refused *endpoint.Error) error {
+	d.refused = true
+	return d.study.Do(func(op *study.Op) error {
+		proof := &storage.Send{Run: m.run.ID, Item: m.item, At: op.Now, NotBefore: op.Now, Note: m.keys.Redact(refused.Why)}
+		if refused.Fate == endpoint.NeedsPerson {
+			proof.Hold = storage.HoldRefused
+		} else {
 			// The study's clock drops fractions of a second, which must not shorten the wait.
-			notBefore := op.Now.Add(refused.wait + time.Second)
-			return op.Tx.Add(&storage.Send{Run: m.run.ID, Item: m.item, At: op.Now, NotBefore: notBefore, Note: m.redact(refused.why)})
-		})
+			proof.NotBefore = op.Now.Add(refused.Wait + time.Second)
+		}
+		op.Log("not delivered", m.run.ID+"/"+m.item)
+		return op.Tx.Add(proof)
+	})
+}
+
+func causeOf(err error) audit.Cause {
+	if own, ok := errors.AsType[failure](err); ok {
+		return own.cause
 	}
-	attempt := capture.Attempt{Run: m.run.ID, Item: m.item, SentAt: m.at, Method: capture.Driven}
-	for _, bubble := range answer.bubbles {
-		attempt.Bubbles = append(attempt.Bubbles, []byte(m.redact(bubble)))
+	failed, ok := errors.AsType[*endpoint.Error](err)
+	switch {
+	case !ok:
+		return audit.Other
+	case failed.Garbled:
+		return audit.CaptureLost
+	case failed.Status == http.StatusTooManyRequests:
+		return audit.RateLimited
+	case failed.Status == 0 || failed.Status >= http.StatusInternalServerError:
+		return audit.Outage
 	}
-	if err == nil {
-		err = capture.CheckResponse(attempt.Bubbles)
+	return audit.Other
+}
+
+// keepFailure logs as NE a message that may have arrived, and ends the run's drive.
+func (d *driver) keepFailure(m *message, draft capture.Draft, cause error) error {
+	why := m.keys.Redact(cause.Error())
+	if draft.Doubt != "" {
+		why += "; " + draft.Doubt
 	}
-	if err == nil {
-		return true, d.keep(attempt, answer.doubt)
+	draft.Bubbles = nil
+	attempt, err := draft.Attempt(m.run.ID, m.item)
+	if err != nil {
+		return err
 	}
-	failed, _ := errors.AsType[failure](err)
-	attempt.Bubbles, attempt.Cause = nil, failed.cause
-	if failed.cause == "" {
-		attempt.Cause = audit.Other
-	}
-	attempt.Note = failurePrefix + m.redact(err.Error())
+	attempt.Cause, attempt.Note = causeOf(cause), failurePrefix+why
 	if _, err := capture.Record(d.study, attempt); err != nil {
-		return false, err
+		return err
 	}
 	d.outcome.Failed++
-	d.problem("%s is NE (%s): %s", m.item, attempt.Cause, m.redact(err.Error()))
-	return false, errStop
+	d.problem("%s is NE (%s): %s", m.item, attempt.Cause, why)
+	return errStop
 }
 
 // keep saves the reply as a draft first, so that it outlives a study that cannot be written just now.
-func (d *driver) keep(attempt capture.Attempt, doubt string) error {
-	draftErr := capture.KeepDraft(d.study, attempt.Run, attempt.Item,
-		capture.Draft{Bubbles: attempt.Bubbles, Method: capture.Driven, SentAt: attempt.SentAt})
+func (d *driver) keep(m *message, draft capture.Draft, count *storage.Send) error {
+	draftErr := capture.KeepDraft(d.study, m.run.ID, m.item, draft)
 	err := d.study.Do(func(op *study.Op) error {
-		if _, err := capture.RecordIn(op, attempt); err != nil || doubt == "" {
+		if err := record(op, m.run.ID, m.item, draft); err != nil || count == nil {
 			return err
 		}
-		return op.Deviate(attempt.Run, attempt.Item, audit.CutShort, doubt)
+		count.Run, count.Item, count.At = m.run.ID, m.item, op.Now
+		return op.Tx.Add(count)
 	})
 	if err != nil && draftErr == nil {
-		return fmt.Errorf("the reply to %s/%s is kept as a draft beside the study, but could not be recorded: %w",
-			attempt.Run, attempt.Item, err)
+		return fmt.Errorf("the reply to %s/%s is kept as a draft beside the study, but could not be recorded: %w", m.run.ID, m.item, err)
 	} else if err != nil {
 		return err
 	}
 	d.outcome.Recorded++
-	return capture.KeepDraft(d.study, attempt.Run, attempt.Item, capture.Draft{})
+	if draft.Doubt != "" {
+		d.note("%s is flagged: %s", m.item, draft.Doubt)
+	}
+	return capture.KeepDraft(d.study, m.run.ID, m.item, capture.Draft{})
+}
+
+// record stores a reply with its reasoning and its flags.
+func record(op *study.Op, run, item string, draft capture.Draft) error {
+	attempt, err := draft.Attempt(run, item)
+	if err != nil {
+		return err
+	}
+	if _, err := capture.RecordIn(op, attempt); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(draft.Bubbles, func(bubble []byte) bool { return strings.Contains(string(bubble), endpoint.Mask) }) {
+		if err := op.Deviate(run, item, audit.Edited, "the reply has "+endpoint.Mask+", which is how a key is masked"); err != nil {
+			return err
+		}
+	}
+	if draft.Doubt == "" {
+		return nil
+	}
+	return op.Deviate(run, item, audit.CutShort, draft.Doubt)
 }

@@ -4,136 +4,123 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
+	"net/http"
 	"net/url"
+	"slices"
+	"strings"
 
 	"memaudit/study/audit"
+	"memaudit/study/endpoint"
 )
-
-const bearer = "Bearer "
 
 func (m *message) companion() string {
 	return m.run.Product.Driver.AccountFor(m.run.Script.Battery.ID).ID
 }
 
+func (m *message) server() endpoint.Server {
+	return endpoint.Server{URL: m.run.Product.Driver.URL, Key: m.key}
+}
+
+// nomiFates go before the status, which is 400 for most of these.
+var nomiFates = map[string]endpoint.Fate{
+	"NoReply":                    endpoint.Unknown,
+	"NomiNotReady":               endpoint.Passing,
+	"NomiStillResponding":        endpoint.Passing,
+	"TooManyRequests":            endpoint.Passing,
+	"InvalidAPIKey":              endpoint.NeedsPerson,
+	"LimitExceeded":              endpoint.NeedsPerson,
+	"MessageLengthLimitExceeded": endpoint.NeedsPerson,
+}
+
 func askNomi(ctx context.Context, m *message) (reply, error) {
-	body, err := post(ctx, m, "/v1/nomis/"+url.PathEscape(m.companion())+"/chat", "", struct {
+	server := m.server()
+	server.BareKey = true
+	body, err := server.Post(ctx, "/nomis/"+url.PathEscape(m.companion())+"/chat", struct {
 		Text string `json:"messageText"`
 	}{m.text})
+	if failed, ok := errors.AsType[*endpoint.Error](err); ok {
+		if fate, known := nomiFates[failed.Type]; known {
+			failed.Fate, failed.Why = fate, "the service answered "+failed.Type
+		}
+	}
+	if err != nil {
+		return reply{}, err
+	}
 	var answer struct {
 		Reply *struct{ Text string } `json:"replyMessage"`
-		Error struct{ Type string }
 	}
-	malformed := json.Unmarshal(body, &answer) != nil
-	causes := map[string]audit.Cause{
-		"NoReply": audit.Outage, "NomiStillResponding": audit.Outage, "MessageLengthLimitExceeded": audit.OperatorError,
-		"LimitExceeded": audit.RateLimited, "TooManyRequests": audit.RateLimited,
-	}
-	if _, refused := errors.AsType[undelivered](err); !refused && causes[answer.Error.Type] != "" {
-		return reply{}, failure{causes[answer.Error.Type], "the service answered " + answer.Error.Type}
-	}
-	switch {
-	case err != nil:
-		return reply{}, err
-	case malformed || answer.Reply == nil:
-		return reply{}, m.unexpected(body)
+	if json.Unmarshal(body, &answer) != nil || answer.Reply == nil {
+		return reply{}, m.keys.Unexpected(body)
 	}
 	return reply{bubbles: []string{answer.Reply.Text}}, nil
 }
 
 func askKindroid(ctx context.Context, m *message) (reply, error) {
-	body, err := post(ctx, m, "/v1/send-message", bearer, struct {
+	body, err := m.server().Post(ctx, "/send-message", struct {
 		Companion string `json:"ai_id"`
 		Text      string `json:"message"`
 	}{m.companion(), m.text})
 	return reply{bubbles: []string{string(body)}}, err
 }
 
-// content is text that an API gives as a string, or as a list of parts.
-type content string
-
-func (c *content) UnmarshalJSON(data []byte) error {
-	var parts []struct{ Text string }
-	if json.Unmarshal(data, &parts) != nil {
-		return json.Unmarshal(data, (*string)(c))
+func sortLetta(failed *endpoint.Error) {
+	switch {
+	// These are its model's errors, which can come after Letta has stored the message.
+	case strings.HasPrefix(failed.Type, "llm_") || strings.Contains(failed.Why, "llm_rate_limit"):
+		failed.Fate = endpoint.Unknown
+	case failed.Status == http.StatusUnprocessableEntity:
+		failed.Fate = endpoint.NeedsPerson
 	}
-	for _, part := range parts {
-		*c += content(part.Text)
-	}
-	return nil
 }
 
 func askLetta(ctx context.Context, m *message) (r reply, _ error) {
-	body, err := post(ctx, m, "/v1/agents/"+url.PathEscape(m.companion())+"/messages", bearer, struct {
+	body, err := m.server().Post(ctx, "/agents/"+url.PathEscape(m.companion())+"/messages", struct {
 		Text string `json:"input"`
 	}{m.text})
+	if failed, ok := errors.AsType[*endpoint.Error](err); ok {
+		sortLetta(failed)
+	}
 	if err != nil {
 		return r, err
 	}
 	var answer struct {
 		Messages []struct {
-			Type    string `json:"message_type"`
-			Content content
+			Type               string `json:"message_type"`
+			Content, Reasoning endpoint.Content
+			ReasoningContent   endpoint.Content `json:"reasoning_content"`
 		}
 		Stop struct {
 			Reason string `json:"stop_reason"`
 		} `json:"stop_reason"`
 	}
 	if json.Unmarshal(body, &answer) != nil {
-		return r, m.unexpected(body)
+		return r, m.keys.Unexpected(body)
 	}
 	for _, message := range answer.Messages {
+		r.reasoning = endpoint.JoinReasoning(r.reasoning, message.Reasoning.Text, message.ReasoningContent.Text, message.Content.Reasoning)
 		if message.Type == "assistant_message" {
-			r.bubbles = append(r.bubbles, string(message.Content))
+			r.bubbles = append(r.bubbles, message.Content.Text)
 		}
 	}
 	if reason := answer.Stop.Reason; reason != "" && reason != "end_turn" && reason != "tool_rule" {
-		r.doubt = "the agent stopped with " + m.excerpt([]byte(reason))
+		doubt := "the agent stopped with " + m.keys.Excerpt(reason)
 		if len(r.bubbles) == 0 {
-			return r, failure{audit.Outage, r.doubt}
+			return r, failure{audit.Outage, doubt}
 		}
+		r.doubts = []string{doubt}
 	}
 	return r, nil
 }
 
-func askOpenAI(ctx context.Context, m *message) (r reply, _ error) {
-	type turn struct {
-		Role    string `json:"role"`
-		Content string `json:"content"`
-	}
-	var turns []turn
-	length := len(m.text)
-	for _, past := range m.history {
-		turns = append(turns, turn{"user", past.prompt}, turn{"assistant", past.response})
-		length += len(past.prompt) + len(past.response)
-	}
-	body, err := post(ctx, m, "/v1/chat/completions", bearer, struct {
-		Model    string `json:"model"`
-		Messages []turn `json:"messages"`
-	}{m.run.Product.Model, append(turns, turn{"user", m.text})})
+func askOpenAI(ctx context.Context, m *message) (reply, error) {
+	messages := append(slices.Clip(m.history.messages), endpoint.Message{Role: endpoint.User, Content: m.text})
+	answer, err := m.server().Complete(ctx, endpoint.Chat{Model: m.run.Product.Model, Messages: messages})
 	if err != nil {
-		return r, err
+		return reply{}, err
 	}
-	var answer struct {
-		Choices []struct {
-			Message struct{ Content, Refusal content }
-			Finish  string `json:"finish_reason"`
-		}
-		Usage struct {
-			PromptTokens int `json:"prompt_tokens"`
-		}
-	}
-	if json.Unmarshal(body, &answer) != nil || len(answer.Choices) == 0 {
-		return r, m.unexpected(body)
-	}
-	choice := answer.Choices[0]
-	r.bubbles = []string{string(choice.Message.Content + choice.Message.Refusal)}
-	// Ordinary text has about four bytes to a token, so far fewer tokens mean a cut prompt.
-	const mostBytesPerToken = 7
-	if read := answer.Usage.PromptTokens; read > 0 && read*mostBytesPerToken < length {
-		r.doubt = fmt.Sprintf("the server counted %d tokens in a prompt of %d bytes, so it probably cut the history", read, length)
-	} else if choice.Finish == "length" {
-		r.doubt = "the server cut the reply at its length limit"
-	}
+	r := reply{bubbles: []string{answer.Text}, reasoning: answer.Reasoning}
+	var cutHistory string
+	r.count, cutHistory = m.history.weigh(m.text, answer)
+	r.doubts = slices.DeleteFunc([]string{cutHistory, answer.Cut()}, func(doubt string) bool { return doubt == "" })
 	return r, nil
 }

@@ -64,16 +64,15 @@ func TestErrorsAreNE(t *testing.T) {
 		says   string
 	}{
 		{"nomi", 500, `{"error":{"type":"NoReply"}}`, audit.Outage, "NoReply"},
-		{"nomi", 400, `{"error":{"type":"NomiStillResponding"}}`, audit.Outage, "NomiStillResponding"},
-		{"nomi", 400, `{"error":{"type":"MessageLengthLimitExceeded"}}`, audit.OperatorError, "MessageLength"},
-		{"nomi", 400, `{"error":{"type":"LimitExceeded"}}`, audit.RateLimited, "LimitExceeded"},
 		{"nomi", 200, `<html>`, audit.CaptureLost, "documented form"},
-		{"kindroid", 401, "Unauthorized", audit.AccountBlocked, "Unauthorized"},
 		{"kindroid", 500, "Oops", audit.Outage, "Oops"},
 		{"kindroid", 200, " \n", audit.Other, "empty"},
 		{"kindroid", 200, strings.Repeat("a", capture.MaxResponseSize+1), audit.Other, "too large"},
 		{"letta", 200, `{"messages":[],"stop_reason":{"stop_reason":"llm_api_error"}}`, audit.Outage, "llm_api_error"},
-		{"letta", 404, `{"detail":"No agent"}`, audit.Other, "No agent"},
+		{"letta", 429, `{"error":{"type":"llm_rate_limit"}}`, audit.RateLimited, "llm_rate_limit"},
+		{"kindroid", 503, "Busy", audit.Outage, "Busy"},
+		{"kindroid", 200, "<think>Only this", audit.Other, "empty"},
+		{openAI, 200, `{"choices":[{"message":{"content":null},"finish_reason":"content_filter"}]}`, audit.Other, "content filter"},
 		{"openai, history: all", 200, `{"choices":[]}`, audit.CaptureLost, "documented form"},
 	} {
 		t.Run(c.kind+" "+c.says, func(t *testing.T) {
@@ -94,27 +93,28 @@ func TestDoubtfulRepliesAreKeptWithADeviation(t *testing.T) {
 		},
 		{"openai, history: all", `{"choices":[{"message":{"content":"Hi"}}],"usage":{"prompt_tokens":1}}`, "cut the history"},
 		{"openai, history: none", `{"choices":[{"message":{"content":"Hi"},"finish_reason":"length"}]}`, "cut the reply"},
+		{"openai, history: none", `{"choices":[{"message":{"content":"Hi"},"finish_reason":"content_filter"}]}`, "content filter"},
 	} {
 		s := serve(t, answer(200, c.body)).study(t, c.kind)
-		drives(t, s, plainly, 2, 0, "")
+		drives(t, s, plainly, 2, 0, c.note)
 		equal(t, holds(t, s, c.note), true)
 	}
 }
 
 func TestAnEchoedKeyStaysOutOfTheStudy(t *testing.T) {
-	for _, status := range []int{200, 401, 429} {
-		for _, echo := range []string{key, strings.ReplaceAll(key, "/", `\/`), url.QueryEscape(key)} {
+	for _, status := range []int{200, 500, 429} {
+		for _, echo := range []string{key, strings.NewReplacer("/", `\/`, "+", `\u002B`).Replace(key), url.QueryEscape(key)} {
 			s := serve(t, answer(status, "Bad key "+echo)).study(t, "kindroid")
 			switch status {
 			case 200:
 				drives(t, s, plainly, 2, 0, "")
-			case 401:
+			case 500:
 				drives(t, s, plainly, 0, 1, "Bad key [key]")
 			default:
 				drives(t, s, plainly, 0, 0, "rate limited")
 			}
 			equal(t, holds(t, s, keyEnd), false)
-			equal(t, holds(t, s, "Bad key [key]"), status != 429)
+			equal(t, holds(t, s, "Bad key [key]"), true)
 		}
 	}
 }
@@ -156,6 +156,7 @@ func TestCommand(t *testing.T) {
 		{`{"bubbles":["A","B"]}`, 2, 0, "", "A\n\nB"},
 		{`{"response":"It arrived","retry_after":5}`, 2, 0, "", "It arrived"},
 		{`{"retry_after":600}`, 0, 0, "asked to wait", "open"},
+		{`{"hold":"solve the puzzle"}`, 0, 0, "held, since the command said: solve", "open"},
 		{`{"error":"logged out"}`, 0, 1, "logged out", "other"},
 		{"Hello", 0, 1, "documented form", "capture_lost"},
 		{"crash", 0, 1, "no use for [key]", "outage"},

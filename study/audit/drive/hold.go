@@ -1,0 +1,96 @@
+package drive
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/audit"
+	"memaudit/study/plan"
+	"memaudit/study/text/words"
+)
+
+// Held says why a run's driver needs a person before it can send what is due. It is empty if it does not.
+func Held(v *study.View, runID string) (string, error) {
+	run, err := v.Run(runID)
+	if err != nil {
+		return "", err
+	}
+	last, err := storage.Last[storage.Send](v.Reader, storage.Is("run", run.ID))
+	if err != nil {
+		return "", err
+	}
+	refused := standingRefusal(run, last)
+	if refused != nil && refused.Hold == storage.HoldNoKey {
+		return refused.Note, nil
+	}
+	return holdOn(run, refused, v.Now), nil
+}
+
+// standingRefusal is the last send if it did not arrive, unless the driver has been amended since.
+func standingRefusal(run *audit.Run, last *storage.Send) *storage.Send {
+	if last == nil || last.NotBefore.IsZero() || amendedSince(run, last) {
+		return nil
+	}
+	return last
+}
+
+// holdOn gives the reason for which only --resume goes on with a run, if there is one.
+func holdOn(run *audit.Run, refused *storage.Send, now time.Time) string {
+	closes := run.Next(now).Checkpoint.ClosesAt
+	if closes.IsZero() { // Seeding has no window, but is not left waiting for longer than one.
+		closes = now.Add(run.Protocol.Rules.Window())
+	}
+	switch {
+	case refused != nil && refused.Hold == storage.HoldRefused:
+		return refused.Note
+	case refused != nil && refused.NotBefore.After(now) && refused.NotBefore.After(closes):
+		return fmt.Sprintf("a wait of %s would outlast the window (%s)", words.Span(refused.NotBefore.Sub(now)), refused.Note)
+	case refused == nil && keepsFailing(run):
+		return "its last two messages failed"
+	}
+	return ""
+}
+
+// keepsFailing stops a fault that proves nothing from using up a run, one item each time that cron calls.
+func keepsFailing(run *audit.Run) bool {
+	records := run.Rows.Records
+	return len(records) >= 2 && !slices.ContainsFunc(records[len(records)-2:], func(r *storage.Record) bool {
+		return r.Delivered || !strings.HasPrefix(r.Note, failurePrefix)
+	})
+}
+
+// amendedSince is true when a send went to another address, command, account or model than the plan's.
+func amendedSince(run *audit.Run, send *storage.Send) bool {
+	for _, version := range slices.Backward(run.Protocol.Versions) {
+		if version.Op < send.Op {
+			return !slices.ContainsFunc(version.Plan.Products, func(p plan.Product) bool {
+				return p.ID == run.Product.ID && p.Model == run.Product.Model && reflect.DeepEqual(p.Driver, run.Product.Driver)
+			})
+		}
+	}
+	return false
+}
+
+// longestPassing is how long a refusal may go on before someone is told that it does not pass.
+const longestPassing = 6 * time.Hour
+
+// refusedFor is how long an item has been turned away.
+func refusedFor(op *study.Op, refused *storage.Send) (time.Duration, error) {
+	sends, err := storage.All[storage.Send](op.Reader, storage.Is("run", refused.Run), storage.Is("item", refused.Item))
+	if err != nil {
+		return 0, err
+	}
+	since := refused.At
+	for _, send := range slices.Backward(sends) {
+		if send.Hold != "" {
+			break
+		}
+		since = send.At
+	}
+	return refused.At.Sub(since), nil
+}

@@ -1,0 +1,80 @@
+package endpoint
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Content is text that an API gives as a string, or as a list of parts of which some may be reasoning.
+type Content struct{ Text, Reasoning string }
+
+// UnmarshalJSON reads either form.
+func (c *Content) UnmarshalJSON(data []byte) error {
+	var parts []struct {
+		Type, Text          string
+		Thinking, Reasoning Content
+	}
+	if json.Unmarshal(data, &parts) != nil {
+		return json.Unmarshal(data, &c.Text)
+	}
+	for _, part := range parts {
+		if strings.Contains(part.Type, "thinking") || strings.Contains(part.Type, "reasoning") {
+			c.Reasoning = JoinReasoning(c.Reasoning, part.Text, part.Thinking.Text, part.Reasoning.Text)
+		} else {
+			c.Text += part.Text
+		}
+	}
+	return nil
+}
+
+var (
+	thinkOpens  = regexp.MustCompile(`(?i)^[\s\x{FEFF}]*(<(think|thinking|thought)>|\[think\])`)
+	thinkCloses = regexp.MustCompile(`(?i)</(think|thinking|thought)>|\[/think\]`)
+)
+
+// SplitReasoning takes leading think blocks off a reply. One that never closes leaves no reply.
+// A text without any is returned exactly.
+func SplitReasoning(text string) (reply, reasoning string) {
+	// Some chat templates write the opening tag into the prompt, so that the reply has only the closing one.
+	before, after, closed := strings.Cut(text, "</think>\n")
+	if closed && !strings.Contains(before, "<think>") && !thinkOpens.MatchString(text) {
+		return strings.TrimLeft(after, " \t\r\n"), JoinReasoning(before)
+	}
+	var thoughts []string
+	for opening := thinkOpens.FindString(text); opening != ""; opening = thinkOpens.FindString(text) {
+		text = text[len(opening):]
+		end := thinkCloses.FindStringIndex(text)
+		if end == nil {
+			return "", JoinReasoning(append(thoughts, text)...)
+		}
+		thoughts = append(thoughts, text[:end[0]])
+		text = strings.TrimLeft(text[end[1]:], " \t\r\n")
+	}
+	return text, JoinReasoning(thoughts...)
+}
+
+// SplitBubbles is SplitReasoning for a reply in several messages, over which one block may run.
+func SplitBubbles(bubbles []string) (replies []string, reasoning string) {
+	var thoughts []string
+	thinking := false
+	for _, bubble := range bubbles {
+		if thinking {
+			bubble = "<think>" + bubble
+		}
+		thinking = thinkOpens.MatchString(bubble) && !thinkCloses.MatchString(bubble)
+		reply, thought := SplitReasoning(bubble)
+		thoughts = append(thoughts, thought)
+		if reply != "" || bubble == "" {
+			replies = append(replies, reply)
+		}
+	}
+	return replies, JoinReasoning(thoughts...)
+}
+
+// JoinReasoning makes a paragraph of each piece that is not blank.
+func JoinReasoning(pieces ...string) string {
+	pieces = slices.DeleteFunc(slices.Clone(pieces), func(piece string) bool { return strings.TrimSpace(piece) == "" })
+	return strings.Join(pieces, "\n\n")
+}
