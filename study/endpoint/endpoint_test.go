@@ -36,7 +36,7 @@ func TestAKeyIsMaskedHoweverItIsSpelt(t *testing.T) {
 	} {
 		got := Keys{"", key}.Redact("Né: " + spelt + " \xff!")
 		rest, ok := strings.CutPrefix(got, "Né: "+Mask)
-		if !ok || len(rest) > len(`\n=\n x!`) || !strings.HasSuffix(rest, " \xff!") {
+		if !ok || strings.ContainsAny(rest, "0123456789Hd") || !strings.HasSuffix(rest, " \xff!") {
 			t.Errorf("%s gave %q", spelt, got)
 		}
 	}
