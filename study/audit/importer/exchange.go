@@ -3,7 +3,6 @@ package importer
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"memaudit/study/audit"
@@ -73,4 +72,4 @@ func (e *exchange) follow(m chatlog.Message) {
 	}
 }
 
-func speakerKey(m chatlog.Message) string { return strings.ToLower(plain(m.Speaker)) }
+func speakerKey(m chatlog.Message) string { return matchKey(m.Speaker) }
