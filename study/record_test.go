@@ -146,7 +146,7 @@ func TestCaptureKeepsBytesSetupAndEvidence(t *testing.T) {
 
 func TestDraftIsKeptBesideTheStudy(t *testing.T) {
 	s := locked(t, "")
-	draft := capture.Draft{Bubbles: [][]byte{{0xff, 'a'}}, Method: capture.Pasted}
+	draft := capture.Draft{Bubbles: [][]byte{{0xff, 'a'}}, Method: capture.Pasted, CopiedAt: map[string]time.Time{}}
 	kit.Check(t, capture.KeepDraft(s, "alpha/mini", "dog", draft))
 	equal(t, reflect.DeepEqual(must(capture.ReadDraft(s, "alpha/mini", "dog")), draft), true)
 	equal(t, must(capture.ReadDraft(s, "alpha/mini", "job")).Empty(), true)
