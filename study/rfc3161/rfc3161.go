@@ -56,6 +56,21 @@ type Token struct {
 	Authority string
 }
 
+// timestampInfo is the start of a TSTInfo. The library reads one only from a token whose attributes are sorted.
+type timestampInfo struct {
+	Version int
+	Policy  asn1.ObjectIdentifier
+	Imprint struct {
+		Algorithm pkix.AlgorithmIdentifier
+		Sum       []byte
+	}
+	Serial   *big.Int
+	Time     time.Time `asn1:"generalized"`
+	Accuracy struct{}  `asn1:"optional"`
+	Ordering bool      `asn1:"optional"`
+	Nonce    *big.Int  `asn1:"optional"`
+}
+
 // Check reads a reply, and holds its signer against the roots at the token's
 // own time, so that the answer never depends on when it is asked.
 func Check(reply []byte, roots Roots) (_ Token, err error) {
@@ -71,29 +86,31 @@ func Check(reply []byte, roots Roots) (_ Token, err error) {
 	}
 	signed, err := pkcs7.Parse(der)
 	if err != nil {
-		return Token{}, errNotReply
+		return Token{}, fmt.Errorf("memaudit cannot read the token or a certificate in it, so it is neither proved nor disproved (%w); "+
+			"openssl ts -verify may read it", err)
 	}
 	signer := signed.GetOnlySigner()
 	if signer == nil {
 		return Token{}, errors.New("the token carries no certificate of a single signer")
 	}
-	if signed.Verify() != nil {
-		return Token{}, errors.New("the token's signature is not valid")
+	if err := verifySignature(signed, signer); err != nil {
+		return Token{}, fmt.Errorf("the token's signature is not valid, or is of a kind that memaudit cannot check (%w)", err)
 	}
 	var contentType asn1.ObjectIdentifier
-	info, err := timestamp.Parse(der)
+	var info timestampInfo
+	_, err = asn1.Unmarshal(signed.Content, &info)
 	if err != nil || signed.UnmarshalSignedAttribute(pkcs7.OIDAttributeContentType, &contentType) != nil ||
 		!contentType.Equal(oidTimestampInfo) {
 		return Token{}, errors.New("what was signed is not a timestamp")
 	}
-	if info.HashAlgorithm != crypto.SHA256 {
+	if !info.Imprint.Algorithm.Algorithm.Equal(pkcs7.OIDDigestAlgorithmSHA256) || len(info.Imprint.Sum) != crypto.SHA256.Size() {
 		return Token{}, errors.New("the token's imprint is not a SHA-256")
 	}
 	if err := checkSigner(signer, signed.Certificates, roots, info.Time); err != nil {
 		return Token{}, err
 	}
 	token := Token{
-		Imprint:   hex.EncodeToString(info.HashedMessage),
+		Imprint:   hex.EncodeToString(info.Imprint.Sum),
 		At:        info.Time.UTC().Truncate(time.Microsecond),
 		Authority: signer.Subject.String(),
 	}
