@@ -35,7 +35,6 @@ func WriteCalendar(s *study.Study, w io.Writer) (events int, err error) {
 		label = "[rehearsal] "
 	}
 	calendar := ics.NewCalendarFor("memaudit")
-	calendar.SetMethod(ics.MethodPublish)
 	calendar.SetXWRCalName(safetext.Line(label + status.Title))
 	for _, r := range status.reminders() {
 		events++
@@ -58,7 +57,20 @@ func WriteCalendar(s *study.Study, w io.Writer) (events int, err error) {
 			alarm.SetDescription(summary)
 		}
 	}
+	if events > 0 {
+		calendar.SetMethod(ics.MethodPublish)
+	} else {
+		addUTC(calendar)
+	}
 	return events, calendar.SerializeTo(w, ics.WithNewLineWindows)
+}
+
+// addUTC gives a calendar without events the one component that RFC 5545 demands, and that no calendar shows.
+func addUTC(calendar *ics.Calendar) {
+	standard := calendar.AddTimezone("UTC").AddStandard()
+	standard.SetProperty(ics.ComponentPropertyDtStart, "19700101T000000")
+	standard.SetProperty(ics.ComponentProperty(ics.PropertyTzoffsetfrom), "+0000")
+	standard.SetProperty(ics.ComponentProperty(ics.PropertyTzoffsetto), "+0000")
 }
 
 // reminder is one event. Its windows are in the order that they open.

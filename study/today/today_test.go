@@ -112,3 +112,14 @@ func TestOnlyTheFirstFactAsksForAFreshAccount(t *testing.T) {
 		}
 	}
 }
+
+func TestACalendarWithoutEventsStillHasAComponent(t *testing.T) {
+	var text strings.Builder
+	events, err := today.WriteCalendar(studytest.Rehearsal(t, studytest.SmallPlan), &text)
+	studytest.Check(t, err)
+	const zone = "BEGIN:VTIMEZONE TZID:UTC BEGIN:STANDARD DTSTART:19700101T000000 TZOFFSETFROM:+0000 TZOFFSETTO:+0000 END:STANDARD"
+	if got := strings.ReplaceAll(text.String(), "\r\n", " "); events != 0 || !strings.Contains(got, zone) ||
+		strings.Contains(got, "METHOD") {
+		t.Errorf("got %d events in %s", events, got)
+	}
+}

@@ -20,11 +20,17 @@ type dataPackage struct {
 	Description  string        `json:"description"`
 	Version      string        `json:"version,omitempty"`
 	Contributors []contributor `json:"contributors,omitempty"`
-	// Licence is the publisher's own wording, which the standard's list of licences could refuse.
+	// Licence is the publisher's own wording, and the standard's list has it only if it has an address.
 	Licence   string     `json:"license_statement,omitempty"`
+	Licences  []licence  `json:"licenses,omitempty"`
 	Study     string     `json:"study"`
 	LockHash  string     `json:"lock_hash"`
 	Resources []resource `json:"resources"`
+}
+
+type licence struct {
+	Path  string `json:"path"`
+	Title string `json:"title"`
 }
 
 type contributor struct {
@@ -56,6 +62,9 @@ func writeDataPackage(w io.Writer, all *publish.Results, tables []tidy.Table) er
 	}
 	if e := all.Edition; e != nil {
 		p.Version, p.Licence = strconv.Itoa(e.Number)+".0.0", e.Licence
+		if address := e.LicenceAddress(); address != "" {
+			p.Licences = []licence{{address, e.Licence}}
+		}
 		if e.Creator != "" {
 			p.Contributors = []contributor{{e.Creator}}
 		}

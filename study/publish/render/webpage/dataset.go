@@ -21,15 +21,15 @@ type dataset struct {
 	Identifier       string     `json:"identifier"`
 	Version          string     `json:"version,omitempty"`
 	URL              string     `json:"url,omitempty"`
-	License          string     `json:"license,omitempty"`
-	Creator          *creator   `json:"creator,omitempty"`
+	License          any        `json:"license,omitempty"` // an address, or a named work
+	Creator          *named     `json:"creator,omitempty"`
 	TemporalCoverage string     `json:"temporalCoverage"`
 	Variables        []string   `json:"variableMeasured"`
 	Techniques       []string   `json:"measurementTechnique"`
 	Distribution     []download `json:"distribution"`
 }
 
-type creator struct {
+type named struct {
 	Type string `json:"@type"`
 	Name string `json:"name"`
 }
@@ -69,10 +69,10 @@ func datasetOf(all *publish.Results, downloads []string) dataset {
 	}
 	base := ""
 	if e := all.Edition; e != nil {
-		d.Version, d.License = strconv.Itoa(e.Number), safetext.Line(e.Licence)
+		d.Version, d.License = strconv.Itoa(e.Number), licenceOf(e.Publication)
 		d.TemporalCoverage = all.LockedAt.Format(time.DateOnly) + "/" + e.At.Format(time.DateOnly)
 		if e.Creator != "" {
-			d.Creator = &creator{"Organization", safetext.Line(e.Creator)}
+			d.Creator = &named{"Organization", safetext.Line(e.Creator)}
 		}
 		if e.URL != "" {
 			base = strings.TrimSuffix(e.URL, "/") + "/"
@@ -83,4 +83,15 @@ func datasetOf(all *publish.Results, downloads []string) dataset {
 		d.Distribution = append(d.Distribution, download{"DataDownload", base + name, mediaTypes[path.Ext(name)]})
 	}
 	return d
+}
+
+// licenceOf gives one of the two forms that schema.org takes. Bare text would be read as a relative address.
+func licenceOf(p publish.Publication) any {
+	if address := p.LicenceAddress(); address != "" {
+		return address
+	}
+	if p.Licence == "" {
+		return nil
+	}
+	return named{"CreativeWork", safetext.Line(p.Licence)}
 }
