@@ -1,9 +1,11 @@
 package tui
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -90,7 +92,7 @@ func (c *computed[T]) refresh(e env, label string, work func(study.Progress) (T,
 
 // freeKeysToReadFile is freeKeysWithBar for a user's file. It asks for the encoding, or the order of dates, if the file leaves it open.
 func freeKeysToReadFile[T any](label string, work func(table.Options) (T, error), then func(T) effect) effect {
-	options, encoding := table.Options{Encoding: input.Ask}, "windows-1252"
+	options := table.Options{Encoding: input.Ask}
 	var attempt effect
 	// Made only when it is needed, since making a Select sets its value to the first option.
 	askOrder := func(env) effect {
@@ -100,22 +102,45 @@ func freeKeysToReadFile[T any](label string, work func(table.Options) (T, error)
 				huh.NewOption("March 4: the month comes first", table.MonthFirst),
 				huh.NewOption("Neither: the year comes first, as in 27-03-04", table.YearFirst)))
 	}
-	known := func(name string) error { return input.Encoding(name).Validate() }
-	askEncoding := askFor("This file is not UTF-8", func() effect {
-		options.Encoding = input.Encoding(encoding)
-		return all(pop, attempt)
-	}, field("Its encoding", "Excel in Western Europe and the Americas saves windows-1252.", &encoding).Validate(known))
 	attempt = freeKeysWithBar(label, func(progress study.Progress) (effect, error) {
 		o := options
 		o.Progress = progress
 		result, err := work(o)
 		switch {
 		case errors.Is(err, refuse.UnknownEncoding) && o.Encoding == input.Ask:
-			return all(recoverTop, askEncoding), nil
+			return all(recoverTop, withEnv(func(env) effect { return askEncoding(&options.Encoding, attempt) })), nil
 		case errors.Is(err, refuse.AmbiguousDate):
 			return all(recoverTop, withEnv(askOrder)), nil
 		}
 		return finish(result, err, then), nil
 	}, itself)
 	return attempt
+}
+
+// askEncoding offers the usual encodings by language, and takes any other by name.
+func askEncoding(encoding *input.Encoding, retry effect) effect {
+	const title = "This file is not UTF-8"
+	name := "windows-1252"
+	settle := func() effect {
+		*encoding = input.Encoding(strings.TrimSpace(name))
+		return all(pop, retry)
+	}
+	known := func(name string) error {
+		return cmp.Or(required(name), input.Encoding(strings.TrimSpace(name)).Validate())
+	}
+	choice := func(languages, name string) huh.Option[string] { return huh.NewOption(languages+" ("+name+")", name) }
+	return askFor(title, func() effect {
+		if name != "" {
+			return settle()
+		}
+		return all(pop, askFor(title, settle, field("Its encoding", "Such as koi8-r or iso-8859-2.", &name).Validate(known)))
+	}, huh.NewSelect[string]().Title("Its encoding usually follows the language of the computer that saved it.").Options(
+		choice("English, Western European", "windows-1252"), choice("The same, on an old Mac", "macintosh"),
+		choice("Central European", "windows-1250"), choice("Cyrillic", "windows-1251"),
+		choice("Greek", "windows-1253"), choice("Turkish", "windows-1254"),
+		choice("Hebrew", "windows-1255"), choice("Arabic", "windows-1256"),
+		choice("Japanese", "shift_jis"), choice("Korean", "euc-kr"),
+		choice("Simplified Chinese", "gb18030"), choice("Traditional Chinese", "big5"),
+		huh.NewOption("Another: type its name", ""),
+	).Value(&name))
 }

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"memaudit/study/audit/importer/chatlog"
 	"memaudit/study/input/table"
 	"memaudit/study/plan"
+	"memaudit/study/refuse"
 	"memaudit/tui/widget"
 )
 
@@ -21,9 +23,10 @@ func importChat(e env, run string) effect {
 	var extras []string
 	_, products := chatlog.Formats()
 	const (
-		attested = "I attest that no reply was regenerated or swiped"
-		missing  = "Log items that the chat passes over as NE"
-		keep     = "Go on past replies that differ from those stored"
+		attested  = "I attest that no reply was regenerated or swiped"
+		missing   = "Log items that the chat passes over as NE"
+		keep      = "Go on past replies that differ from those stored"
+		yearFirst = "Dates start with a two-digit year, as in 27-01-21"
 	)
 	return ask("Import a chat export", func() effect {
 		options := options
@@ -35,6 +38,9 @@ func importChat(e env, run string) effect {
 		var chat *importer.Chat
 		return freeKeysToReadFile("Reading", func(o table.Options) (_ *importer.Result, err error) {
 			options.Progress, options.DateOrder, options.Encoding = o.Progress, o.DateOrder, o.Encoding
+			if options.DateOrder == "" && slices.Contains(extras, yearFirst) {
+				options.DateOrder = table.YearFirst
+			}
 			chat, err = importer.Read(e.study, options)
 			if err != nil {
 				return nil, err
@@ -48,22 +54,35 @@ func importChat(e env, run string) effect {
 		}
 		return []*huh.Group{
 			huh.NewGroup(
-				pathField("File", "An export or ZIP: "+products+".", &path),
+				pathField("File", "An export or ZIP: "+products+".", &path).Validate(readable),
 				widget.Pick("Of which run?", runs, &options.Run),
 			),
 			huh.NewGroup(
 				field("Time zone of the phone", "Only local times, as in WhatsApp, are read in it.", &zone).Validate(validZone),
-				widget.Ticks("Optional", "", &extras, huh.NewOptions(attested, missing, keep)).Height(4),
+				widget.Ticks("Optional", "", &extras, huh.NewOptions(attested, missing, keep, yearFirst)).Height(5),
 			),
 		}
 	})
 }
 
+// readable refuses a file on the page that names it.
+func readable(typed string) error {
+	if err := required(typed); err != nil {
+		return err
+	}
+	path := widget.CleanPath(typed)
+	if _, err := os.Stat(path); err != nil {
+		return refuse.Unreadable(path, err)
+	}
+	return nil
+}
+
+// previewImport opens over the form, so that Esc leads back to it with all that was typed.
 func previewImport(e env, chat *importer.Chat, preview *importer.Result) effect {
 	if !preview.Writes() {
-		return all(closeForms, display("Nothing new to import", preview.Document()))
+		return all(recoverTop, display("Nothing new to import", preview.Document()))
 	}
 	apply := holdKeys(func() (*importer.Result, error) { return study.Perform(e.study.Do, chat.Apply) },
 		func(result *importer.Result) effect { return finished(result.Summary()) })
-	return all(closeForms, confirm("Preview: nothing is written yet", preview.Document(), "import", apply))
+	return all(recoverTop, confirm("Preview: nothing is written yet", preview.Document(), "import", apply))
 }
