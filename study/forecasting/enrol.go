@@ -46,7 +46,7 @@ func Enrol(s *study.Study, targetsPath, historyPath string, o table.Options) (Re
 }
 
 func parseTarget(at source, row *table.Row) enrolment {
-	target := storage.Target{ParticipantID: norm.NFC.String(row.Need("participant_id")), Timezone: row.Text("timezone")}
+	target := storage.Target{ParticipantID: norm.NFC.String(row.Need("participant_id")), Timezone: row.Optional("timezone")}
 	var given bool
 	target.Consent, given = row.Bool("consent")
 	if !given && !row.Faulty() {
@@ -60,7 +60,7 @@ func parseTarget(at source, row *table.Row) enrolment {
 
 func parsePast(at source, row *table.Row) pastRecord {
 	return pastRecord{at, row.Need("participant_id"), storage.PastOutcome{
-		TaskID: row.Need("task_id"), TaskType: row.Need("task_type"), Series: row.Text("series"),
+		TaskID: row.Need("task_id"), TaskType: row.Need("task_type"), Series: row.Label("series"),
 		ResolutionTime: storage.Storable(row.Time("resolution_time")), Answer: row.Need("observed_answer"),
 	}}
 }

@@ -25,7 +25,7 @@ func parseEvidence(at source, row *table.Row) about[storage.EvidenceItem] {
 		EvidenceID: row.Need("evidence_id"),
 		Time:       storage.Storable(row.Time("time")),
 		Text:       row.Need("text"),
-		Memory:     row.Text("memory"),
+		Memory:     row.Optional("memory"),
 	}
 	tier := row.Need("tier")
 	item.Tier = int(forecast.ParseTier("L" + strings.TrimPrefix(strings.ToUpper(tier), "L")))
@@ -34,9 +34,9 @@ func parseEvidence(at source, row *table.Row) about[storage.EvidenceItem] {
 	}
 	item.SelfReport, _ = row.Bool("self_report")
 	switch strings.ToLower(item.Memory) {
-	case "true", "yes", "1", "wahr", "vrai":
+	case "true", "yes", "1", "1.0", "wahr", "vrai":
 		item.Memory = item.EvidenceID
-	case "false", "no", "0", "falsch", "faux":
+	case "false", "no", "0", "0.0", "falsch", "faux":
 		item.Memory = ""
 	}
 	return about[storage.EvidenceItem]{at, row.Need("participant_id"), item}

@@ -35,14 +35,14 @@ func parseTask(at source, row *table.Row) taskRecord {
 		source:      at,
 		participant: row.Need("participant_id"),
 		task: storage.Task{
-			TaskType: row.Need("task_type"), Case: strings.ToLower(row.Text("case")),
+			TaskType: row.Need("task_type"), Case: strings.ToLower(row.Optional("case")),
 			ForecastTime: storage.Storable(row.Time("forecast_time")), ResolutionTime: storage.Storable(row.Time("resolution_time")),
 		},
 		detail: storage.TaskDetail{
 			TaskID:   row.Need("task_id"),
-			Subject:  row.Text("subject"),
-			Series:   row.Text("series"),
-			Question: row.Text("question"),
+			Subject:  row.Label("subject"),
+			Series:   row.Label("series"),
+			Question: row.Optional("question"),
 		},
 	}
 	if !row.Faulty() && !record.task.ResolutionTime.After(record.task.ForecastTime) {

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"memaudit/storage"
+	"memaudit/study/input/table"
 )
 
 // Observations are each target's events, in time order, and gaps.
@@ -79,5 +80,5 @@ func (t *Task) concerns(event storage.Event) bool {
 }
 
 func subjectKey(subject string) string {
-	return strings.ToLower(strings.Join(strings.Fields(norm.NFC.String(subject)), " "))
+	return strings.ToLower(strings.Join(strings.Fields(norm.NFC.String(table.Whole(subject))), " "))
 }

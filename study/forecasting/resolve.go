@@ -63,6 +63,7 @@ func Resolve(s *study.Study, r Resolution, o table.Options) (Receipt, error) {
 			return err
 		}
 		state.checkKinds(c, events)
+		state.respellValues(c, events)
 		state.addObservations(c, observed, events, gaps)
 		state.importOutcomes(c, outcomes)
 		if r.appliesRules() {
@@ -83,7 +84,7 @@ func parseEvent(at source, row *table.Row) about[storage.Event] {
 		storage.Event{
 			Time:    storage.Storable(row.Time("time")),
 			Kind:    row.Need("kind"),
-			Subject: row.Text("subject"),
+			Subject: row.Label("subject"),
 			Value:   row.Text("value"),
 		},
 	}
@@ -100,8 +101,8 @@ func parseGap(at source, row *table.Row) about[storage.Gap] {
 func (r Resolution) parseOutcome(at source, row *table.Row) outcomeRecord {
 	outcome := storage.Outcome{
 		Answer:   row.Need("observed_answer"),
-		Resolver: cmp.Or(row.Text("resolver"), r.Resolver),
-		Method:   cmp.Or(row.Text("resolution_method"), "imported"),
+		Resolver: cmp.Or(row.Optional("resolver"), r.Resolver),
+		Method:   cmp.Or(row.Optional("resolution_method"), "imported"),
 	}
 	if outcome.Resolver == "" {
 		row.Fault("resolver", "an imported outcome must name who resolved it; add the field, or give --resolver NAME")

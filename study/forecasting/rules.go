@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"memaudit/storage"
+	"memaudit/study/input/table"
 	"memaudit/study/plan"
 	"memaudit/study/text/words"
 )
@@ -41,6 +42,33 @@ func (s *State) checkKinds(c *change, events []about[storage.Event]) {
 	}
 	if len(unused) > 0 {
 		c.warn("no rule reads events of kind %s; the rules read %s", words.List(unused), words.List(kinds))
+	}
+}
+
+// respellValues gives an event's 1.0 the spelling of the rule that reads 1, lest its task get the default answer.
+func (s *State) respellValues(c *change, events []about[storage.Event]) {
+	valuesOfKind := map[string][]string{}
+	for _, taskType := range s.Plan.TaskTypes {
+		for _, rule := range taskType.Rules {
+			kind := strings.ToLower(rule.Kind)
+			if rule.Value != "" && !slices.Contains(valuesOfKind[kind], rule.Value) {
+				valuesOfKind[kind] = append(valuesOfKind[kind], rule.Value)
+			}
+		}
+	}
+	for i := range events {
+		event := &events[i].row
+		values := valuesOfKind[strings.ToLower(event.Kind)]
+		if len(values) == 0 || slices.Contains(values, event.Value) {
+			continue
+		}
+		switch same := table.SameNumber(values, event.Value); {
+		case len(same) == 1:
+			event.Value = values[same[0]]
+		case len(same) > 1:
+			c.fault(events[i].source, "value", "%q could be %q or %q; write it as the plan does", event.Value,
+				values[same[0]], values[same[1]])
+		}
 	}
 }
 

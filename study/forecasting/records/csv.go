@@ -85,6 +85,9 @@ func (d *decoder) row(line string, r *record) bool {
 			if d.kind.keepsRest {
 				return false
 			}
+		case cell == table.NA && column.field >= textFields:
+		case cell == table.NA && column.field == series:
+			return false // The table reader warns of it.
 		case column.field < textFields:
 			r.setText(column.field, cell)
 		case column.field < answerSpace:

@@ -157,6 +157,9 @@ func (b *builder) stratum(r *record) int32 {
 	for _, answer := range r.answers {
 		answer = b.kept.keep(answer)
 		s.Answers = append(s.Answers, answer)
+		if isNumber(answer) && !slices.Contains(b.numbersOfType[s.Type], answer) {
+			b.numbersOfType[s.Type] = append(b.numbersOfType[s.Type], answer)
+		}
 		if r.columns && !slices.Contains(b.ofType[s.Type], answer) {
 			b.ofType[s.Type] = append(b.ofType[s.Type], answer)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -49,7 +50,25 @@ func load(forecasts, outcomes string, o table.Options, read readFunc) (*forecast
 	if !slices.ContainsFunc(b.d.Tasks, func(task forecast.Task) bool { return task.Outcome != forecast.Unresolved }) {
 		later = append(later, outcomes+" has the outcome of no task that was forecast, so nothing is scored")
 	}
+	later = append(later, lookalikes(b.d.Targets)...)
 	return b.d, b.repeatedOutcomes.warn(append(warnings, later...), outcomes, "an exact repeat counts once"), nil
+}
+
+// lookalikes warns of the first id that may have made two people of one, and so too many for the intervals.
+func lookalikes(targets []forecast.Target) []string {
+	seen := make(map[string]string, len(targets))
+	for _, target := range targets {
+		key := strings.ToLower(strings.Join(strings.Fields(target.ID), ""))
+		if other, twice := seen[key]; twice {
+			return []string{fmt.Sprintf("the participants %q and %q differ only in letter case or spacing, and count as two",
+				other, target.ID)}
+		}
+		if strings.ContainsFunc(target.ID, unicode.IsControl) {
+			return []string{fmt.Sprintf("the participant %q has a control character, and is not the one spelt without it", target.ID)}
+		}
+		seen[key] = target.ID
+	}
+	return nil
 }
 
 // tally gathers the records that share one warning.
@@ -83,6 +102,8 @@ type builder struct {
 	// ofType lists the answers of each task type that were headings; columns is set if any were.
 	ofType  map[string][]string
 	columns bool
+	// numbersOfType lists the answers of each task type that may be numbers.
+	numbersOfType map[string][]string
 
 	// These run parallel to the Dataset's Tasks, History and Systems.
 	taskLines []taskLines
@@ -101,7 +122,7 @@ func newBuilder(forecastPath string) *builder {
 		d: &forecast.Dataset{}, forecastPath: forecastPath,
 		systems: numbering{}, targets: numbering{}, tasks: numbering{}, strata: numbering{}, series: numbering{"": 0}, past: numbering{},
 		horizons: horizons{}, kept: interned{}, zones: map[string]*time.Location{},
-		ofType: map[string][]string{}, abstentions: map[[2]string]int{},
+		ofType: map[string][]string{}, numbersOfType: map[string][]string{}, abstentions: map[[2]string]int{},
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"memaudit/rubric/forecast"
+	"memaudit/study/input/table"
 )
 
 func (b *builder) addOutcome(r *record, fault faultFunc) {
@@ -21,7 +22,7 @@ func (b *builder) addOutcome(r *record, fault faultFunc) {
 	b.joinSeries(&task.Series, r, fault)
 	b.joinZone(task.Target, r, fault)
 	answers, observed := b.d.Strata[task.Stratum].Answers, r.text[observedAnswer]
-	switch outcome := int16(find(answers, observed, b.columns)); {
+	switch outcome := int16(findObserved(answers, observed, b.columns)); {
 	case outcome < 0:
 		fault(names[observedAnswer], "%q is not among the answers of task %q: %s", observed, task.ID, some(answers))
 	case task.Outcome == forecast.Unresolved:
@@ -43,13 +44,24 @@ func (b *builder) addHistory(r *record, fault faultFunc) {
 		}
 	}
 	answer := r.text[observedAnswer]
-	if len(r.space) > 0 && !slices.Contains(r.space, answer) {
+	if i := findObserved(r.space, answer, false); i >= 0 {
+		answer = r.space[i]
+	} else if len(r.space) > 0 {
 		fault(names[observedAnswer], "%q is not in answer_space: %s", answer, some(r.space))
 		return
 	}
 	headings := b.ofType[r.text[taskType]]
 	if i := find(headings, answer, true); i >= 0 {
 		answer = headings[i]
+	}
+	if numbers := b.numbersOfType[r.text[taskType]]; len(numbers) > 0 && !slices.Contains(numbers, answer) {
+		switch same := table.SameNumber(numbers, answer); {
+		case len(same) == 1:
+			answer = numbers[same[0]]
+		case len(same) > 1:
+			fault(names[observedAnswer], "%q could be %q or %q; write it as the forecasts do", answer, numbers[same[0]], numbers[same[1]])
+			return
+		}
 	}
 	past := forecast.Past{
 		Type: b.kept.keep(r.text[taskType]), Answer: b.kept.keep(answer),
@@ -71,6 +83,9 @@ func (b *builder) addHistory(r *record, fault faultFunc) {
 	b.joinSeries(&first.Series, r, fault)
 	b.joinZone(first.Target, r, fault)
 }
+
+// isNumber reports whether an answer starts as a number does.
+func isNumber(answer string) bool { return answer != "" && (answer[0] == '-' || answer[0]-'0' <= 9) }
 
 // departure is the first field in which two outcomes differ, or otherField.
 func departure(a, b *forecast.Past) field {

@@ -79,9 +79,11 @@ func (r *record) fill(row *table.Row, k *kind) {
 	for f := range answerSpace {
 		switch name := names[f]; {
 		case !k.uses.has(f) || !k.needs.has(f) && !row.Has(name):
+		case f == series && row.Label(name) == table.NA:
+			r.setText(f, table.NA)
 		case f < textFields:
 			r.setText(f, row.Need(name))
-		default:
+		case k.needs.has(f) || row.Optional(name) != "":
 			r.setTime(f, row.Time(name))
 		}
 	}
@@ -90,7 +92,7 @@ func (r *record) fill(row *table.Row, k *kind) {
 		return
 	}
 	r.abstain, _ = row.Bool(names[abstain])
-	r.columns = !row.Has(names[probabilities])
+	r.columns = row.Optional(names[probabilities]) == ""
 	for answer, p := range row.Numbers(names[probabilities], columnPrefix) {
 		r.answers, r.p = append(r.answers, answer), append(r.p, p)
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"memaudit/rubric/forecast"
+	"memaudit/study/input/table"
 )
 
 // field is one that a record may have: texts, then times, then the rest.
@@ -109,7 +110,13 @@ func (r *record) time(f field) (time.Time, bool) { return r.times[f-textFields],
 
 func (r *record) instant(f field) forecast.Instant { return forecast.At(r.times[f-textFields]) }
 
+// neverNA are the texts in which NA can only be R's empty cell.
+var neverNA = setOf(horizon, caseLabel, timezone, evidenceTier)
+
 func (r *record) setText(f field, text string) {
+	if text == table.NA && neverNA.has(f) {
+		text = ""
+	}
 	r.text[f] = text
 	if text != "" {
 		r.given |= 1 << f

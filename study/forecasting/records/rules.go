@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"memaudit/rubric/forecast"
+	"memaudit/study/input/table"
 	"memaudit/study/plan"
 	"memaudit/study/text/words"
 )
@@ -203,10 +204,29 @@ func find(answers []string, answer string, loosely bool) int {
 			found = i
 		}
 	}
+	if found < 0 {
+		return findNumber(answers, answer)
+	}
 	return found
 }
 
-// AnswerAmong gives the one answer that a text spells, in any letter case, or else the text.
+// findNumber gives the index of the one answer that is the same whole number, as 1 is for 1.0, or -1.
+func findNumber(answers []string, answer string) int {
+	if same := table.SameNumber(answers, answer); len(same) == 1 {
+		return same[0]
+	}
+	return -1
+}
+
+// findObserved is find for an outcome, whose number may be respelt in any format.
+func findObserved(answers []string, observed string, loosely bool) int {
+	if found := find(answers, observed, loosely); found >= 0 {
+		return found
+	}
+	return findNumber(answers, observed)
+}
+
+// AnswerAmong gives the one answer that a text spells, in any letter case or as 1.0 for 1, or else the text.
 func AnswerAmong(answers []string, text string) string {
 	if at := find(answers, text, true); at >= 0 {
 		return answers[at]

@@ -97,7 +97,7 @@ func (r *Row) Need(name string) string {
 func (r *Row) Time(name string) time.Time { return r.time(name, r.Need(name)) }
 
 // MaybeTime is Time, but zero without a fault for an empty field.
-func (r *Row) MaybeTime(name string) time.Time { return r.time(name, r.Text(name)) }
+func (r *Row) MaybeTime(name string) time.Time { return r.time(name, r.Optional(name)) }
 
 func (r *Row) time(name, text string) time.Time {
 	if text == "" {
@@ -133,7 +133,7 @@ func (r *reader) instant(text string) (time.Time, error) {
 }
 
 // Number is false for an empty field, and with a fault for one that is no finite number.
-func (r *Row) Number(name string) (float64, bool) { return r.number(name, r.Text(name)) }
+func (r *Row) Number(name string) (float64, bool) { return r.number(name, r.Optional(name)) }
 
 func (r *Row) number(name, text string) (float64, bool) {
 	if text == "" {
@@ -148,7 +148,7 @@ func (r *Row) number(name, text string) (float64, bool) {
 
 // Bool reads yes or no in their usual spellings; any other text is a fault.
 func (r *Row) Bool(name string) (value, given bool) {
-	switch text := r.Text(name); strings.ToLower(text) {
+	switch text := r.Optional(name); strings.ToLower(text) {
 	case "true", "t", "yes", "y", "1", "1.0", "on", "wahr", "ja", "vrai":
 		return true, true
 	case "false", "f", "no", "n", "0", "0.0", "off", "falsch", "nein", "faux":
@@ -171,7 +171,7 @@ func (r *Row) members(name, text string) []field {
 
 // List reads a JSON array, or a cell that holds one or is separated by | or ;.
 func (r *Row) List(name string) (list []string) {
-	text := r.Text(name)
+	text := r.Optional(name)
 	if !strings.HasPrefix(text, "[") {
 		return AppendList(nil, text)
 	}
@@ -207,7 +207,7 @@ func cutPrefix(label, prefix string) (string, bool) {
 // prefix. Labels keep their case and punctuation.
 func (r *Row) Numbers(name, prefix string) iter.Seq2[string, float64] {
 	return func(yield func(string, float64) bool) {
-		if f := r.field(name); filled(f.text) {
+		if f := r.field(name); filled(f.text) && Trim(f.text) != NA {
 			r.objectNumbers(name, f, yield)
 			return
 		}
@@ -215,7 +215,7 @@ func (r *Row) Numbers(name, prefix string) iter.Seq2[string, float64] {
 		for i := range r.fields {
 			f := &r.fields[i]
 			label, ok := cutPrefix(f.label, prefix)
-			if !ok || !filled(f.text) {
+			if !ok || !filled(f.text) || Trim(f.text) == NA {
 				continue
 			}
 			if seen[label] {

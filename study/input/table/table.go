@@ -53,6 +53,7 @@ type reader struct {
 	decimalComma bool
 	dates        *Dates // nil until a date needs the whole file
 	warnedOfZone bool
+	warnedOfNA   []string
 }
 
 // Read visits each record of a file, or of standard input for "-". A file

@@ -207,3 +207,13 @@ func TestYearFirst(t *testing.T) {
 		}
 	}
 }
+
+func TestWhole(t *testing.T) {
+	for text, want := range map[string]string{
+		"12.0": "12", "-3,00": "-3", "1.200000e+01": "12", "１２": "12", "1.000": "1.000", "1.5E+00": "1.5E+00", "1e3": "1e3", "v1.0": "v1.0",
+	} {
+		if got := Whole(text); got != want {
+			t.Errorf("%s: got %s", text, got)
+		}
+	}
+}

@@ -61,7 +61,7 @@ func Read(path string, o table.Options) (records []Record, warnings []string, er
 func parse(row *table.Row, o table.Options) Manifest {
 	tier := row.Need("evidence_tier")
 	m := Manifest{
-		Key:   Key{row.Need("participant_id"), row.Text("system_id"), forecast.ParseTier(tier)},
+		Key:   Key{row.Need("participant_id"), row.Label("system_id"), forecast.ParseTier(tier)},
 		Start: storage.Storable(row.Time("evidence_start_time")), End: storage.Storable(row.Time("evidence_end_time")),
 	}
 	if m.Tier == forecast.NoTier {
