@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"os"
 	"time"
 
+	"memaudit/study/input"
 	"memaudit/study/refuse"
 )
 
@@ -35,9 +35,9 @@ func Post(address string, request Request) ([]byte, error) {
 
 // ReadFile reads a reply or a file of roots.
 func ReadFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
+	file, err := input.Open(path)
 	if err != nil {
-		return nil, refuse.Unreadable(path, err)
+		return nil, err
 	}
 	defer func() { _ = file.Close() }()
 	content, err := readLimited(file)

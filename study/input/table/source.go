@@ -47,25 +47,28 @@ type lines struct {
 func newLines(in io.Reader) *lines {
 	scanner := bufio.NewScanner(in)
 	scanner.Buffer(make([]byte, 64<<10), MaxRecord+len("\r\n"))
-	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		end := bytes.IndexByte(data, '\n')
-		if end < 0 {
-			end = len(data)
-		}
-		if cr := bytes.IndexByte(data[:end], '\r'); cr >= 0 {
-			end = cr
-		}
-		switch rest := data[end:]; {
-		case end > MaxRecord:
-			return 0, nil, bufio.ErrTooLong
-		case bytes.HasPrefix(rest, []byte("\r\n")):
-			return end + 2, data[:end], nil
-		case len(data) == 0, !atEOF && (len(rest) == 0 || string(rest) == "\r"):
-			return 0, nil, nil
-		}
-		return min(end+1, len(data)), data[:end], nil
-	})
+	scanner.Split(ScanLines)
 	return &lines{scanner: scanner}
+}
+
+// ScanLines is bufio.ScanLines, but a lone CR also ends a line.
+func ScanLines(data []byte, atEOF bool) (int, []byte, error) {
+	end := bytes.IndexByte(data, '\n')
+	if end < 0 {
+		end = len(data)
+	}
+	if cr := bytes.IndexByte(data[:end], '\r'); cr >= 0 {
+		end = cr
+	}
+	switch rest := data[end:]; {
+	case end > MaxRecord:
+		return 0, nil, bufio.ErrTooLong
+	case bytes.HasPrefix(rest, []byte("\r\n")):
+		return end + 2, data[:end], nil
+	case len(data) == 0, !atEOF && (len(rest) == 0 || string(rest) == "\r"):
+		return 0, nil, nil
+	}
+	return min(end+1, len(data)), data[:end], nil
 }
 
 func (l *lines) next() (string, error) {

@@ -2,6 +2,7 @@ package chatlog
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -79,7 +80,15 @@ func readWhatsApp(name string, r io.Reader, o Options) (*Conversation, error) {
 }
 
 func whatsAppLines(name string, r io.Reader) (lines []waLine, err error) {
-	scanner := bufio.NewScanner(r)
+	head, err := io.ReadAll(io.LimitReader(r, table.MaxRecord))
+	if err != nil {
+		return nil, refuse.Unreadable(name, err)
+	}
+	scanner := bufio.NewScanner(io.MultiReader(bytes.NewReader(head), r))
+	// Where lines end in LF, a lone CR is part of a message.
+	if bytes.Count(head, []byte("\r")) > 2*bytes.Count(head, []byte("\n")) {
+		scanner.Split(table.ScanLines)
+	}
 	scanner.Buffer(nil, table.MaxRecord)
 	var first waStamp
 	for number := 1; scanner.Scan(); number++ {

@@ -116,3 +116,17 @@ func FuzzWhatsApp(f *testing.F) {
 		}
 	})
 }
+
+func TestWhatsAppLineEnds(t *testing.T) {
+	const chat = "14/10/2021, 15:34 - Ana: one\ntwo\n14/10/2021, 15:35 - Bot: three\n"
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		got := whatsAppMessages(t, strings.ReplaceAll(chat, "\n", end), Options{Zone: time.UTC})
+		if len(got) != 2 || got[0].Text != "one\ntwo" || got[1].Text != "three" {
+			t.Errorf("lines ending in %q give %+v", end, got)
+		}
+	}
+	got := whatsAppMessages(t, strings.Replace(chat, "three", "a\rb", 1), Options{Zone: time.UTC})
+	if got[1].Text != "a\rb" {
+		t.Errorf("a CR within a message gives %q", got[1].Text)
+	}
+}
