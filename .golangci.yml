@@ -5,6 +5,9 @@ linters:
   default: standard
   enable: [copyloopvar, depguard, errorlint, gocritic, misspell, modernize, nolintlint, unconvert, unparam, usetesting]
   settings:
+    misspell:
+      # Words of WhatsApp's Spanish and Italian placeholders.
+      ignore-rules: [eliminaste, eliminato]
     depguard:
       # The import directions of docs/development/architecture.md. Tests may reach further, to check what was stored.
       rules:

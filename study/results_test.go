@@ -88,7 +88,7 @@ func TestLimitationsThatTheDataImply(t *testing.T) {
 	kit.Send(t, s.As("Ann"), "beta", "dog")
 	limitations := must(s.Report()).Limitations
 	for _, want := range []string{
-		"Our own caveat", "rehearsal", "Accepted plan warning", "one account", "Unfinished", "Incomplete", "fit any context window",
+		"Our own caveat", "rehearsal", "Accepted plan warning", "one account", "Unfinished", "Incomplete", "fits any context window",
 		"lower mark: " + petCell, "not blind: ann", "No attestation", "No outside timestamp",
 	} {
 		if !mentions(limitations, want) {

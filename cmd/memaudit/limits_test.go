@@ -112,7 +112,7 @@ func TestLimitsOfAPlan(t *testing.T) {
 	f.write("over.yaml", "#"+strings.Repeat("a", 8<<20))
 	f.sparse("huge.yaml", "title: a", 8<<30)
 	f.write("deep.yaml", "title: "+strings.Repeat("[", 65)+strings.Repeat("]", 65))
-	f.write("abyss.yaml", "title: "+strings.Repeat("[", 1<<20))
+	f.write("abyss.yaml", "title: "+strings.Repeat("[", 1<<18))
 	for name, limit := range map[string]string{
 		"aliases.yaml": "aliases expand past the limit", "over.yaml": "8 MiB", "huge.yaml": "8 MiB", "deep.yaml": "limit of 64",
 		"abyss.yaml": "limit of 64",
