@@ -37,11 +37,6 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	"value":   func(value *float64) float64 { return *value },
 }).ParseFS(files, "page.html", "page.css"))
 
-type section struct {
-	ID, Heading string
-	Blocks      document.Document
-}
-
 type head struct {
 	Title     string
 	Opening   document.Document
