@@ -59,6 +59,7 @@ func (p *Plan) Check() Findings {
 		return f
 	}
 	p.checkPeople(&f)
+	p.checkGrader(&f)
 	p.checkProducts(&f)
 	p.checkFiller(&f)
 	batteryIDs := idSet{}
@@ -91,6 +92,9 @@ func (p *Plan) checkRules(f *Findings) {
 }
 
 func (p *Plan) checkPeople(f *Findings) {
+	if p.Screening() {
+		return
+	}
 	if len(p.Reviewers) != 2 || slices.Contains(p.Reviewers, "") || strings.EqualFold(p.Reviewers[0], p.Reviewers[1]) {
 		f.fail("reviewers: an audit needs exactly two distinct reviewers, and the plan has %s", cmp.Or(words.List(p.Reviewers), "none"))
 	}

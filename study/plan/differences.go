@@ -18,6 +18,7 @@ func (p *Plan) Differences(other *Plan) []string {
 	note("time zone", p.Timezone == other.Timezone)
 	note("reviewers", slices.Equal(p.Reviewers, other.Reviewers))
 	note("adjudicator", p.Adjudicator == other.Adjudicator)
+	note("grader", sameJSON(p.Grader, other.Grader))
 	note("personas", p.Personas == other.Personas)
 	note("filler", p.Filler == other.Filler)
 	note("products", sameJSON(p.Products, other.Products))

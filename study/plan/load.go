@@ -203,6 +203,7 @@ func builtin(name string, seed uint32, earlier *Plan) (Battery, error) {
 }
 
 func (p *Plan) fillDefaults() {
+	p.Grader.fillDefaults()
 	p.Protocol = cmp.Or(p.Protocol, Protocol)
 	p.Timezone = cmp.Or(p.Timezone, "UTC")
 	p.Rules.WindowHours = cmp.Or(p.Rules.WindowHours, new(DefaultWindowHours))

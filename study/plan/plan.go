@@ -26,6 +26,7 @@ type Plan struct {
 	Filler      int          `yaml:"filler,omitempty" json:"filler,omitempty"`
 	Reviewers   []string     `yaml:"reviewers,omitempty,flow" json:"reviewers,omitempty"`
 	Adjudicator string       `yaml:"adjudicator,omitempty" json:"adjudicator,omitempty"`
+	Grader      *Grader      `yaml:"grader,omitempty" json:"grader,omitempty"`
 	Products    []Product    `yaml:"products,omitempty" json:"products,omitempty"`
 	Rules       Rules        `yaml:"rules" json:"rules"`
 	Exclusions  []Exclusion  `yaml:"exclusions,omitempty" json:"exclusions,omitempty"`

@@ -42,6 +42,7 @@ func Build(source Source) *Report {
 		Title: p.Title, Protocol: p.ProtocolName(), PlanVersion: p.Current().Label, LockHash: p.Versions[0].Hash,
 		LockedAt: p.Versions[0].At, Timezone: p.Timezone, Zone: p.Zone,
 		Rehearsal: source.Identity.Rehearsal, Simulated: source.Identity.Simulated, Witnessing: source.Witnessing,
+		Screening:  p.Screening(),
 		Exclusions: append([]plan.Exclusion{}, p.Exclusions...), Sponsor: cmp.Or(p.Sponsor, "not stated"),
 	}
 	r.Cells = listCells(source)

@@ -22,6 +22,8 @@ type Report struct {
 	Timezone  string    `json:"timezone"`
 	Rehearsal bool      `json:"rehearsal"`
 	Simulated bool      `json:"simulated"`
+	// Screening is set where machine marks settle the cells. Whatever shows the report then carries plan.ScreeningLabel.
+	Screening bool `json:"screening"`
 	Witnessing
 
 	Standings rubric.Standings `json:"standings"`
