@@ -15,13 +15,23 @@ func hasDrivers(e env) bool {
 }
 
 func driveProducts(e env) effect {
+	return confirmDrive(e, "Drive", "Send every message that is due to these products, and record their replies?", drive.Options{})
+}
+
+func fastForward(e env) effect {
+	const question = "Send these products all their messages, advancing the rehearsal's clock to each checkpoint? " +
+		"The clock cannot go back. It stops for anything that needs a person."
+	return confirmDrive(e, "Fast-forward", question, drive.Options{FastForward: true})
+}
+
+func confirmDrive(e env, title, question string, options drive.Options) effect {
 	var targets document.List
 	for _, product := range e.status.Plan.Products {
 		if product.Driver != nil {
 			targets = append(targets, product.Name+": "+product.Driver.String())
 		}
 	}
-	d := document.Document{document.Paragraph{Text: "Send every message that is due to these products, and record their replies?"}, targets}
+	d := document.Document{document.Paragraph{Text: question}, targets}
 	for _, run := range e.status.Runs {
 		if run.Held != "" {
 			d.Say(document.Warning, "%s is held, since %s. Mend that first; sending tries it again.", run.Run, run.Held)
@@ -29,9 +39,10 @@ func driveProducts(e env) effect {
 	}
 	send := freeKeysWithBar("Sending", func(progress study.Progress) (drive.Outcome, error) {
 		// Someone is watching, and has just said yes, so a held run goes on.
-		return drive.Run(context.Background(), e.study, drive.Options{Resume: true, Progress: progress})
+		options.Resume, options.Progress = true, progress
+		return drive.Run(context.Background(), e.study, options)
 	}, func(outcome drive.Outcome) effect {
 		return all(receiptNotice(outcome.Summary(), append(outcome.Problems, outcome.Notes...)), reload)
 	})
-	return confirm("Drive", d, "send", all(pop, send))
+	return confirm(title, d, "send", all(pop, send))
 }

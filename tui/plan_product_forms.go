@@ -107,7 +107,7 @@ func driverForm(e env, index int) effect {
 		case "":
 			chosen = nil
 		case plan.OpenAI:
-			chosen.History = driver.History
+			chosen.History, chosen.SendUser = driver.History, driver.SendUser
 		case plan.Command:
 			chosen.URL = ""
 			chosen.Command, _ = programCommand(command) // The field has checked it.
@@ -119,7 +119,7 @@ func driverForm(e env, index int) effect {
 				Description("With an API, Today sends what is due and records the replies.").
 				Value(&driver.Kind).Options(huh.NewOption("By hand", plan.DriverKind("")), huh.NewOption("Nomi's API", plan.Nomi),
 				huh.NewOption("Kindroid's API", plan.Kindroid), huh.NewOption("Letta's API", plan.Letta),
-				huh.NewOption("An OpenAI-compatible API, as a control", plan.OpenAI),
+				huh.NewOption("An OpenAI-compatible API", plan.OpenAI),
 				huh.NewOption("A program of your own", plan.Command))),
 			huh.NewGroup(field("Command", `It runs on this machine for each message, reads {"message": …} and prints {"response": …}. `+
 				"Put double quotes around a part that holds a space. The command is published with the plan.", &command).Key(pathKey).
@@ -130,8 +130,8 @@ func driverForm(e env, index int) effect {
 				WithHideFunc(func() bool { return is("", plan.Command) }),
 			huh.NewGroup(huh.NewSelect[string]().Title("What is it shown with each message?").Value(&driver.History).Options(
 				huh.NewOption("All of the run so far: the ceiling", plan.AllHistory),
-				huh.NewOption("Nothing: the guessing floor", plan.NoHistory),
-			)).
+				huh.NewOption("Nothing: the guessing floor, or a server with its own memory", plan.NoHistory),
+			), widget.Either("Name each account as its user, for a server with its own memory?", &driver.SendUser, "No", "Yes")).
 				WithHideFunc(func() bool { return !is(plan.OpenAI) }),
 		}
 		for i := range accounts {

@@ -68,6 +68,9 @@ func (t *todayPage) actions(e env) []action {
 	if e.status.Locked && e.status.Rehearsal {
 		actions = append(actions, on("t", "advance clock", advanceClock))
 	}
+	if hasDrivers(e) && e.status.Rehearsal {
+		actions = append(actions, on("f", "fast-forward", fastForward))
+	}
 	if e.status.Locked {
 		actions = append(actions,
 			on("c", "reminders", saveReminders),

@@ -14,13 +14,15 @@ type driveCmd struct {
 	RunID  string        `arg:"" name:"run" optional:"" help:"product/battery; else every run that has a driver."`
 	Wait   time.Duration `default:"30s" placeholder:"SPAN" help:"The longest rate limit to sit out; a longer one is left to the next drive."`
 	Resume bool          `help:"Go on with a run that was held, once you have mended the cause."`
+
+	FastForward bool `help:"Take a rehearsal through all its checkpoints, advancing its clock."`
 }
 
 func (c driveCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
 		progress, finish := progressBar("Sending")
 		outcome, err := drive.Run(context.Background(), s,
-			drive.Options{Run: c.RunID, Resume: c.Resume, LongestWait: c.Wait, Progress: progress})
+			drive.Options{Run: c.RunID, Resume: c.Resume, FastForward: c.FastForward, LongestWait: c.Wait, Progress: progress})
 		finish()
 		warn(append(outcome.Notes, outcome.Problems...))
 		if err != nil {

@@ -20,9 +20,11 @@ type Driver struct {
 	// Accounts gives each battery its own, since every run needs a fresh one.
 	Accounts []BatteryAccount `yaml:"accounts,omitempty" json:"accounts,omitempty"`
 	// History is what an OpenAI-compatible server is shown: all of the run so far, or none.
-	History string   `yaml:"history,omitempty" json:"history,omitempty"`
-	Command []string `yaml:"command,omitempty,flow" json:"command,omitempty"`
-	Timeout Span     `yaml:"timeout,omitempty" json:"timeout,omitempty"`
+	History string `yaml:"history,omitempty" json:"history,omitempty"`
+	// SendUser names each run's account to an OpenAI-compatible server, so that a memory layer can keep them apart.
+	SendUser bool     `yaml:"send_user,omitempty" json:"send_user,omitempty"`
+	Command  []string `yaml:"command,omitempty,flow" json:"command,omitempty"`
+	Timeout  Span     `yaml:"timeout,omitempty" json:"timeout,omitempty"`
 }
 
 // Account is the companion to talk to, and the environment variable with its key.
@@ -70,7 +72,7 @@ var Drivers = []DriverTraits{
 	{Kind: Nomi, Label: "Nomi's API", Companion: true, NeedsKey: true},
 	{Kind: Kindroid, Label: "Kindroid's API", Companion: true, NeedsKey: true},
 	{Kind: Letta, Label: "Letta's API", Companion: true},
-	{Kind: OpenAI, Label: "An OpenAI-compatible API, as a control", Stateless: true},
+	{Kind: OpenAI, Label: "An OpenAI-compatible API", Stateless: true},
 	{Kind: Command, Label: "A program of your own", Program: true},
 }
 
@@ -128,6 +130,9 @@ func (p *Plan) checkDriver(f *Findings, product Product) {
 	oneOf(f, place, "kind", cmp.Or(d.Kind, "missing"), kinds)
 	if d.Timeout != "" && d.Timeout.Duration() <= 0 {
 		f.fail("%s: timeout is %q; write a span such as 90s", place, d.Timeout)
+	}
+	if d.SendUser && d.Kind != OpenAI {
+		f.fail("%s: send_user is only for kind openai; remove it", place)
 	}
 	p.checkAccounts(f, place, product)
 	if d.Kind.Traits().Program {

@@ -1,6 +1,8 @@
 package drive
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"time"
 
@@ -30,7 +32,10 @@ type message struct {
 	run  *audit.Run
 	item string
 	text string
+	day  int
 	at   time.Time
+	// user names the account to a memory layer.
+	user string
 	// key is the one to send; keys are all the plan's, any of which a command or a shared server may spell back.
 	key     string
 	keys    endpoint.Keys
@@ -94,8 +99,15 @@ func (d *driver) intend(op *study.Op, run *audit.Run, next audit.Turn, key strin
 		d.note("going on with %s gives up %s", audit.DayName(step.Day), words.Count(next.GivesUp, "overdue cell"))
 	}
 	m := &message{run: run, item: step.ID, text: step.Say, at: op.Now, key: key, keys: keysOf(run.Protocol.Current().Plan), history: past}
+	m.day, m.user = step.Day, userName(d.study.ID(), run.ID)
 	op.Log("send", run.CellID(step))
 	return turn{message: m}, op.Tx.Add(&storage.Send{Run: run.ID, Item: step.ID, At: op.Now})
+}
+
+// userName differs for each run of each study, so that no run meets what another has told. It is safe as a file's name.
+func userName(studyID, run string) string {
+	sum := sha256.Sum256([]byte(studyID + "/" + run))
+	return hex.EncodeToString(sum[:12])
 }
 
 func keysOf(p *plan.Plan) (keys endpoint.Keys) {

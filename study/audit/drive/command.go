@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"time"
 
 	"memaudit/study/audit"
 	"memaudit/study/endpoint"
@@ -15,6 +16,10 @@ type commandRequest struct {
 	Item    string `json:"item"`
 	Account string `json:"account,omitempty"`
 	Message string `json:"message"`
+	User    string `json:"user"`
+	Day     int    `json:"day"`
+	// Time is the study's, which in a rehearsal runs ahead of the machine's.
+	Time time.Time `json:"time"`
 }
 
 // commandReply is the one object that it writes.
@@ -30,7 +35,9 @@ type commandReply struct {
 
 func askCommand(ctx context.Context, m *message) (reply, error) {
 	program := endpoint.Program{Argv: m.run.Product.Driver.Command, Keys: m.keys}
-	output, err := program.Ask(ctx, commandRequest{m.run.ID, m.item, m.companion(), m.text})
+	output, err := program.Ask(ctx, commandRequest{
+		Run: m.run.ID, Item: m.item, Account: m.companion(), Message: m.text, User: m.user, Day: m.day, Time: m.at,
+	})
 	if err != nil {
 		return reply{}, err
 	}

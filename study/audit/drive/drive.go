@@ -25,6 +25,8 @@ type Options struct {
 	Run string
 	// Resume goes on with a run that was held for a person.
 	Resume bool
+	// FastForward takes a rehearsal through all its checkpoints, advancing its clock.
+	FastForward bool
 	// LongestWait is how long to sit out a rate limit, instead of leaving it to the next drive.
 	LongestWait time.Duration
 	Progress    study.Progress
@@ -39,9 +41,23 @@ type Outcome struct {
 	Notes    []string `json:"notes"`
 }
 
+func (o Outcome) settled() int { return o.Recorded + o.Failed }
+
+func (o *Outcome) problem(run, format string, args ...any) {
+	o.Problems = sayOnce(o.Problems, run+": "+fmt.Sprintf(format, args...))
+}
+
+// sayOnce is for a fast-forward, which meets a stopped run again in every round.
+func sayOnce(said []string, line string) []string {
+	if slices.Contains(said, line) {
+		return said
+	}
+	return append(said, line)
+}
+
 // Summary is the outcome in a sentence.
 func (o Outcome) Summary() string {
-	if o.Recorded+o.Failed == 0 {
+	if o.settled() == 0 {
 		return "Nothing was sent."
 	}
 	return fmt.Sprintf("Recorded %s, and logged %d as NE.", words.Count(o.Recorded, "response"), o.Failed)
@@ -50,6 +66,9 @@ func (o Outcome) Summary() string {
 // Run sends every due item. It never sends a message that may have arrived before.
 func Run(ctx context.Context, s *study.Study, o Options) (Outcome, error) {
 	outcome := Outcome{Problems: []string{}, Notes: []string{}}
+	if o.FastForward && !s.Rehearsal() {
+		return outcome, refuseLive()
+	}
 	runs, err := study.Query(s, func(v *study.View) ([]*audit.Run, error) { return driven(v, o.Run) })
 	if err != nil {
 		return outcome, err
@@ -63,19 +82,47 @@ func Run(ctx context.Context, s *study.Study, o Options) (Outcome, error) {
 	lock := flock.New(path + ".drive-lock")
 	if alone, err := lock.TryLock(); err != nil {
 		return outcome, err
+	} else if !alone && o.FastForward {
+		return outcome, refuse.Because("another drive is at work on this study").Hint("fast-forward once it has ended")
 	} else if !alone {
 		outcome.Notes = append(outcome.Notes, "another drive is at work on this study")
 		return outcome, nil
 	}
 	defer func() { _ = lock.Unlock() }()
-	for i, run := range runs {
-		d := &driver{study: s, options: o, outcome: &outcome, run: run.ID}
-		d.progress = o.Progress.Part(float64(i)/float64(len(runs)), float64(i+1)/float64(len(runs)))
+	j := &job{study: s, options: o, outcome: &outcome, runs: runs}
+	if o.FastForward {
+		err = j.fastForward(ctx)
+		return outcome, err
+	}
+	err = j.round(ctx, func(i int) study.Progress {
+		return o.Progress.Part(float64(i)/float64(len(runs)), float64(i+1)/float64(len(runs)))
+	})
+	return outcome, err
+}
+
+// job is one drive of some runs.
+type job struct {
+	study   *study.Study
+	options Options
+	outcome *Outcome
+	runs    []*audit.Run
+	// roundBegan is the study's time at the start of the latest round.
+	roundBegan time.Time
+}
+
+// round sends what is due in each run.
+func (j *job) round(ctx context.Context, progressOf func(run int) study.Progress) (err error) {
+	j.roundBegan, err = study.Query(j.study, func(v *study.View) (time.Time, error) { return v.Now, nil })
+	if err != nil {
+		return err
+	}
+	for i, run := range j.runs {
+		d := &driver{job: j, progress: progressOf(i), run: run.ID}
 		if err := d.drive(ctx); err != nil {
-			return outcome, err
+			return err
 		}
 	}
-	return outcome, nil
+	return nil
 }
 
 func driven(v *study.View, id string) ([]*audit.Run, error) {
@@ -97,21 +144,17 @@ func driven(v *study.View, id string) ([]*audit.Run, error) {
 
 // driver works through one run.
 type driver struct {
-	study    *study.Study
-	options  Options
-	outcome  *Outcome
+	*job
 	progress study.Progress
 	run      string
 	// refused is set once this drive has been turned away, which Resume does not overrule.
 	refused bool
 }
 
-func (d *driver) problem(format string, args ...any) {
-	d.outcome.Problems = append(d.outcome.Problems, d.run+": "+fmt.Sprintf(format, args...))
-}
+func (d *driver) problem(format string, args ...any) { d.outcome.problem(d.run, format, args...) }
 
 func (d *driver) note(format string, args ...any) {
-	d.outcome.Notes = append(d.outcome.Notes, d.run+": "+fmt.Sprintf(format, args...))
+	d.outcome.Notes = sayOnce(d.outcome.Notes, d.run+": "+fmt.Sprintf(format, args...))
 }
 
 // errStop ends a run's drive, with its reason noted.

@@ -114,7 +114,11 @@ func askLetta(ctx context.Context, m *message) (r reply, _ error) {
 
 func askOpenAI(ctx context.Context, m *message) (reply, error) {
 	messages := append(slices.Clip(m.history.messages), endpoint.Message{Role: endpoint.User, Content: m.text})
-	answer, err := m.server().Complete(ctx, endpoint.Chat{Model: m.run.Product.Model, Messages: messages})
+	chat := endpoint.Chat{Model: m.run.Product.Model, Messages: messages}
+	if m.run.Product.Driver.SendUser {
+		chat.User = m.user
+	}
+	answer, err := m.server().Complete(ctx, chat)
 	if err != nil {
 		return reply{}, err
 	}

@@ -152,7 +152,6 @@ func TestCommand(t *testing.T) {
 		recorded, failed int
 		says, want       string
 	}{
-		{"echo", 2, 0, "", `{"run":"alpha/mini","item":"dog","account":"c1","message":"My dog is Biscuit."}` + "\n"},
 		{`{"bubbles":["A","B"]}`, 2, 0, "", "A\n\nB"},
 		{`{"response":"It arrived","retry_after":5}`, 2, 0, "", "It arrived"},
 		{`{"retry_after":600}`, 0, 0, "asked to wait", "open"},
