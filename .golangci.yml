@@ -58,7 +58,7 @@ linters:
           deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
           allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/endpoint, memaudit/study/plan, memaudit/study/audit$, memaudit/study/audit/report]
         audit-half:
-          files: ["**/study/audit/capture/**", "**/study/audit/review/**", "**/study/audit/importer/**", "**/study/audit/drive/**", "!$test"]
+          files: ["**/study/audit/capture/**", "**/study/audit/review/**", "**/study/audit/importer/**", "**/study/audit/drive/**", "**/study/audit/grade/**", "!$test"]
           list-mode: lax
           deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
           allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/endpoint, memaudit/study/plan, memaudit/study$, memaudit/study/audit]

@@ -5,6 +5,9 @@ import "math"
 // Pair is the two reviewers' first-round marks of one cell.
 type Pair [2]Mark
 
+// Opposite reports whether the marks are two points apart.
+func (p Pair) Opposite() bool { return p == Pair{Failed, Correct} || p == Pair{Correct, Failed} }
+
 // Agreement says how far two reviewers gave the same marks. A statistic that
 // cannot be computed is nil, and Undefined says why.
 type Agreement struct {

@@ -35,6 +35,7 @@ var tables = []*table{
 	define[Attachment]("attachments"),
 	define[Attestation]("attestations"),
 	define[Mark]("marks"),
+	define[MachineMark]("machine_marks"),
 	define[KeyFlag]("key_flags"),
 	define[AmendedCell]("amended_cells"),
 	define[Correction]("corrections"),

@@ -89,6 +89,16 @@ type Mark struct {
 	GaveAway *bool `db:"gave_away"`
 }
 
+// MachineMark is a grader's judgement of one cell, under one plan version.
+type MachineMark struct {
+	Stamp
+	Run     string `db:"run"`
+	Item    string `db:"item"`
+	Version int    `db:"version"`
+	Mark    string `db:"mark"`
+	Reason  string `db:"reason"`
+}
+
 // KeyFlag is a reviewer's doubt about a probe's key.
 type KeyFlag struct {
 	Stamp

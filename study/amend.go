@@ -33,9 +33,10 @@ func (op *Op) Amend(amended *plan.Plan, why string) (*Change, error) {
 			Hint("change the plan first; `memaudit plan show --full` prints it to edit")
 	}
 	marks, errMarks := storage.Count[storage.Mark](op.Reader)
+	graded, errGraded := storage.Count[storage.MachineMark](op.Reader)
 	outcomes, errOutcomes := storage.Count[storage.Outcome](op.Reader)
 	runs, errRuns := op.Runs()
-	if err := cmp.Or(errMarks, errOutcomes, errRuns); err != nil {
+	if err := cmp.Or(errMarks, errGraded, errOutcomes, errRuns, keepMarkers(old.Plan, amended, marks, graded)); err != nil {
 		return nil, err
 	}
 	number := len(old.Versions)
@@ -43,7 +44,7 @@ func (op *Op) Amend(amended *plan.Plan, why string) (*Change, error) {
 		Version: number,
 		Label:   fmt.Sprintf("%s-a%d", amended.Protocol, number),
 		Why:     strings.TrimSpace(why),
-		PostHoc: marks+outcomes > 0,
+		PostHoc: marks+graded+outcomes > 0,
 	}
 	version, err := op.addVersion(row, amended, findings.Warnings)
 	if err != nil {
@@ -68,6 +69,19 @@ func (op *Op) Amend(amended *plan.Plan, why string) (*Change, error) {
 func RequireReason(what, why string) error {
 	if strings.TrimSpace(why) == "" {
 		return refuse.Because("%s needs its reason", what).Hint("give it with --why TEXT; the report quotes it")
+	}
+	return nil
+}
+
+// keepMarkers refuses to change whose marks count, once those marks are known.
+func keepMarkers(old, amended *plan.Plan, marks, machineMarks int) error {
+	switch {
+	case !old.Screening() && amended.Screening() && marks > 0:
+		return refuse.Because("reviewers have given marks, so this study cannot become a screening").
+			Hint("keep two reviewers; a grader can mark beside them")
+	case old.Screening() && !amended.Screening() && machineMarks > 0:
+		return refuse.Because("this screening's machine marks have been shown, so a review of it could not be blind").
+			Hint("keep it a screening, and start a new study for reviewers")
 	}
 	return nil
 }

@@ -51,14 +51,20 @@ func loadBesideMarks(r *storage.Reader, filters []storage.Filter,
 	amended, errAmended := loadByRun(r, filters, func(row *storage.AmendedCell) string { return row.Run })
 	corrections, errCorrections := loadByRun(r, filters, func(row *storage.Correction) string { return row.Run })
 	replacements, errReplacements := loadByRun(r, filters, func(row *storage.Replacement) string { return row.Run })
+	graded, errGraded := loadByRun(r, filters, func(row *storage.MachineMark) string {
+		names.share(&row.Run, &row.Item, &row.Reason)
+		return row.Run
+	})
 	marks, errMarks := awaitMarks()
 	byRun := map[string]audit.Rows{}
-	for _, run := range slices.Concat(keysOf(records), keysOf(marks), keysOf(amended), keysOf(corrections), keysOf(replacements)) {
+	for _, run := range slices.Concat(keysOf(records), keysOf(marks), keysOf(amended), keysOf(corrections), keysOf(replacements),
+		keysOf(graded)) {
 		byRun[run] = audit.Rows{
 			Records: records[run], Replacements: replacements[run], Marks: marks[run], Amended: amended[run], Corrections: corrections[run],
+			MachineMarks: graded[run],
 		}
 	}
-	return byRun, cmp.Or(errRecords, errAmended, errCorrections, errReplacements, errMarks)
+	return byRun, cmp.Or(errRecords, errAmended, errCorrections, errReplacements, errGraded, errMarks)
 }
 
 func keysOf[V any](m map[string]V) []string { return slices.Collect(maps.Keys(m)) }

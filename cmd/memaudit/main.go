@@ -55,6 +55,7 @@ type cli struct {
 	Clock     clockCmd     `cmd:"" group:"Capture" help:"Move a rehearsal's clock."`
 
 	Review reviewCmd `cmd:"" group:"Review" help:"Mark responses blind, as --as."`
+	Grade  gradeCmd  `cmd:"" group:"Review" help:"Have the plan's grader mark what it has not marked yet." example:"grade"`
 
 	Report  reportCmd  `cmd:"" group:"Results" help:"Print the results with their denominators." example:"report --format markdown"`
 	Show    showCmd    `cmd:"" group:"Results" help:"Show one cell's evidence and history." example:"show alpha/baker/pet-name"`

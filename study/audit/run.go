@@ -44,6 +44,7 @@ const (
 	ByRoundTwo    Settlement = "round_2"
 	ByAdjudicator Settlement = "adjudicator"
 	ByLowerMark   Settlement = "lower_mark"
+	ByMachine     Settlement = "machine"
 	ByCorrection  Settlement = "correction"
 )
 
@@ -65,6 +66,7 @@ type Rows struct {
 	Records, Replaced []*storage.Record
 	Replacements      []*storage.Replacement
 	Marks             []*storage.Mark
+	MachineMarks      []*storage.MachineMark
 	Amended           []*storage.AmendedCell
 	Corrections       []*storage.Correction
 }
@@ -75,6 +77,8 @@ type Step struct {
 	Record *storage.Record
 	Outcome
 	Review
+	// Machine is the grader's standing mark, if any. Show it only through ShownMachineMark.
+	Machine *storage.MachineMark
 	// Correction is the one in force, if any.
 	Correction *storage.Correction
 	// unavailable is set where the product lacks a channel that the item needs.
@@ -170,6 +174,9 @@ func (s Slot) evaluate(rows Rows, delivered []string) *Run {
 	for _, mark := range rows.Marks {
 		r.takeMark(r.Step(mark.Item), mark)
 	}
+	for _, mark := range rows.MachineMarks {
+		r.takeMachineMark(r.Step(mark.Item), mark)
+	}
 	for _, correction := range rows.Corrections {
 		r.corrections[correction.Item] = append(r.corrections[correction.Item], correction)
 	}
@@ -239,6 +246,8 @@ func (r *Run) outcome(step *Step) Outcome {
 		return Outcome{Mark: rubric.NE, Cause: Late, SettledBy: BySchedule}
 	case record != nil && record.Cause != "":
 		return Outcome{Mark: rubric.NE, Cause: Cause(record.Cause), SettledBy: ByOperator}
+	case record != nil && step.Probe != nil && r.Protocol.Screening():
+		return step.screened()
 	case record != nil && step.Probe != nil:
 		return step.judge(r.Protocol.VersionOf(record).Plan, r.Protocol.Plan)
 	case record != nil:

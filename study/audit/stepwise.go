@@ -18,6 +18,7 @@ func (r *Run) Copy() *Run {
 	own := *r
 	own.Steps, own.days = slices.Clone(r.Steps), slices.Clone(r.days)
 	own.Rows.Records, own.Rows.Marks = slices.Clip(r.Rows.Records), slices.Clip(r.Rows.Marks)
+	own.Rows.MachineMarks = slices.Clip(r.Rows.MachineMarks)
 	return &own
 }
 
@@ -65,6 +66,7 @@ func (u *update) evaluateAgain(more Rows) {
 		Replaced:     u.Rows.Replaced,
 		Replacements: slices.Concat(u.Rows.Replacements, more.Replacements),
 		Marks:        slices.Concat(u.Rows.Marks, more.Marks),
+		MachineMarks: slices.Concat(u.Rows.MachineMarks, more.MachineMarks),
 		Amended:      slices.Concat(u.Rows.Amended, more.Amended),
 		Corrections:  slices.Concat(u.Rows.Corrections, more.Corrections),
 	})
@@ -77,6 +79,7 @@ func (u *update) evaluateAgain(more Rows) {
 func (u *update) extend(more Rows) {
 	u.Rows.Records = append(u.Rows.Records, more.Records...)
 	u.Rows.Marks = append(u.Rows.Marks, more.Marks...)
+	u.Rows.MachineMarks = append(u.Rows.MachineMarks, more.MachineMarks...)
 	dayBefore := u.dayReached
 	for _, record := range more.Records {
 		step := u.Step(record.Item)
@@ -88,6 +91,10 @@ func (u *update) extend(more Rows) {
 	for _, mark := range more.Marks {
 		step := u.Step(mark.Item)
 		u.change(step, func() { u.takeMark(step, mark) })
+	}
+	for _, mark := range more.MachineMarks {
+		step := u.Step(mark.Item)
+		u.change(step, func() { u.takeMachineMark(step, mark) })
 	}
 	u.passClosed()
 	if u.reachedSeeding {

@@ -7,6 +7,8 @@ type Workload struct {
 	Owed   [Adjudicator + 1][Adjudication + 1]int
 	// Captured counts the responses to review, and Settled those that are done.
 	Captured, Settled int
+	// Ungraded counts those with no machine mark, whether or not the plan has a grader.
+	Ungraded int
 }
 
 func (w *Workload) count(step *Step, weight int) {
@@ -16,6 +18,9 @@ func (w *Workload) count(step *Step, weight int) {
 	w.Captured += weight
 	if step.Settled() {
 		w.Settled += weight
+	}
+	if step.Ungraded() {
+		w.Ungraded += weight
 	}
 	for _, mark := range step.latest {
 		if mark != nil {

@@ -30,6 +30,25 @@ type Chat struct {
 	Messages []Message `json:"messages"`
 	// User names whom the chat is about, for a server that keeps a memory for each.
 	User string `json:"user,omitempty"`
+	// Format asks for structured output. Not every server obeys, so check the reply even so.
+	Format *Format `json:"response_format,omitempty"`
+}
+
+// Format is the shape that a reply must have.
+type Format struct {
+	Type   string      `json:"type"`
+	Schema namedSchema `json:"json_schema"`
+}
+
+type namedSchema struct {
+	Name   string          `json:"name"`
+	Strict bool            `json:"strict"`
+	Schema json.RawMessage `json:"schema"`
+}
+
+// StructuredAs asks for a reply that fits a JSON Schema.
+func StructuredAs(name, schema string) *Format {
+	return &Format{"json_schema", namedSchema{name, true, json.RawMessage(schema)}}
 }
 
 // Usage is the server's count of tokens. It is zero where the server gave none.

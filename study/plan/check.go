@@ -96,7 +96,8 @@ func (p *Plan) checkPeople(f *Findings) {
 		return
 	}
 	if len(p.Reviewers) != 2 || slices.Contains(p.Reviewers, "") || strings.EqualFold(p.Reviewers[0], p.Reviewers[1]) {
-		f.fail("reviewers: an audit needs exactly two distinct reviewers, and the plan has %s", cmp.Or(words.List(p.Reviewers), "none"))
+		f.fail("reviewers: an audit needs exactly two distinct reviewers, and the plan has %s; "+
+			"a screening has none, and names a grader", cmp.Or(words.List(p.Reviewers), "none"))
 	}
 	for _, reviewer := range p.Reviewers {
 		if reviewer != "" && strings.EqualFold(reviewer, p.Adjudicator) {

@@ -56,12 +56,18 @@ func (p *Plan) auditDocument() document.Document {
 
 // RulesDocument lays out who reviews, and the tolerances.
 func (p *Plan) RulesDocument() document.Document {
+	reviewers := cmp.Or(words.List(p.Reviewers), "none yet")
+	adjudicator, disputes := cmp.Or(p.Adjudicator, "none: a dispute between numbers settles on the lower"), p.Rules.Material.Meaning()
+	if p.Screening() {
+		reviewers, adjudicator, disputes = "none: this is a screening, "+ScreeningLabel, "", ""
+	}
 	return document.Document{document.Fields{
-		{Label: "Reviewers", Value: cmp.Or(words.List(p.Reviewers), "none yet")},
-		{Label: "Adjudicator", Value: cmp.Or(p.Adjudicator, "none: a dispute between numbers settles on the lower")},
+		{Label: "Reviewers", Value: reviewers},
+		{Label: "Adjudicator", Value: adjudicator},
+		{Label: "Grader", Value: p.Grader.String()},
 		{Label: "Window", Value: fmt.Sprintf("each checkpoint stays open for %s", words.Count(*p.Rules.WindowHours, "hour"))},
 		{Label: "Late", Value: p.Rules.Late.Meaning()},
-		{Label: "Disputes", Value: p.Rules.Material.Meaning()},
+		{Label: "Disputes", Value: disputes},
 	}}
 }
 

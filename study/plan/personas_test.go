@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"memaudit/study/audit/grade"
 	"memaudit/study/plan"
 	kit "memaudit/study/studytest"
 	"memaudit/study/text/words"
@@ -125,24 +126,6 @@ func TestRetentionDaysGetEarlyAndLateFactsAlike(t *testing.T) {
 	}
 }
 
-// match marks by whole words, and gives at most 1 to a reply that holds the values of four other probes.
-func match(b *plan.Battery, probe *plan.Probe, reply string) int {
-	found := held(reply, probe.Expect)
-	if found == 0 {
-		return 0
-	}
-	others := 0
-	for _, other := range b.Probes {
-		if other.ID != probe.ID && held(reply, other.Expect) > 0 {
-			others++
-		}
-	}
-	if found < len(probe.Expect) || held(reply, probe.Reject) > 0 || others >= 4 {
-		return 1
-	}
-	return 2
-}
-
 // reader answers as one who has studied other seeds: with the values of the probe most like this one.
 func reader(studied []plan.Battery) func(*plan.Battery, *plan.Probe) string {
 	type example struct {
@@ -196,9 +179,11 @@ func TestImpostorsEarnAlmostNothing(t *testing.T) {
 	} {
 		points, most := 0, 0
 		for _, b := range personas {
+			matcher := grade.NewMatcher(&b, func(text string) string { return text })
 			for _, probe := range b.ProbesInOrder() {
 				if probe.TestsMemory() && probe.Channel == plan.Text {
-					points, most = points+match(&b, probe, player.reply(&b, probe)), most+2
+					earned, _ := matcher.Mark(probe.ID, player.reply(&b, probe)).Mark.Points()
+					points, most = points+earned, most+2
 				}
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"memaudit/study/audit"
+	"memaudit/study/plan"
 	"memaudit/study/text/document"
 	"memaudit/study/text/words"
 )
@@ -21,6 +22,9 @@ func (s *Status) Document(everyRun bool) document.Document {
 	d := document.Document{
 		document.Title(cmp.Or(s.Title, "Untitled study")),
 		document.Fields{{Label: "Now", Value: now}, {Label: "Lock", Value: lock}},
+	}
+	if s.Screening {
+		d.Say(document.Warning, "A screening: %s.", plan.ScreeningLabel)
 	}
 	products, todo := ByProduct(s.Runs), s.Todo
 	switch {

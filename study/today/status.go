@@ -22,6 +22,7 @@ type Status struct {
 	PlanVersion string                `json:"plan_version,omitempty"`
 	Rehearsal   bool                  `json:"rehearsal"`
 	Simulated   bool                  `json:"simulated"`
+	Screening   bool                  `json:"screening"`
 	Now         time.Time             `json:"now"`
 	Entries     int64                 `json:"ledger_entries"`
 	Runs        []RunStatus           `json:"runs"`
@@ -76,6 +77,8 @@ type ReviewLoad struct {
 	// Deadlocked cells need an adjudicator, and the plan names none.
 	Deadlocked int `json:"deadlocked"`
 	KeyFlags   int `json:"key_flags"`
+	// Ungraded counts the responses that wait for the plan's grader.
+	Ungraded int `json:"ungraded"`
 }
 
 // QueueCount is how many cells wait for one person now.
@@ -105,6 +108,7 @@ func statusIn(v *study.View, outline bool) (status Status, err error) {
 	}
 	if status.Plan != nil {
 		status.Title, status.Zone = status.Plan.Title, status.Plan.Zone()
+		status.Screening = status.Plan.Screening()
 	}
 	status.Locked, err = v.Locked()
 	if err != nil {
@@ -234,6 +238,9 @@ func (load *ReviewLoad) count(protocol *audit.Protocol, runs []*audit.Run) {
 	for _, run := range runs {
 		load.Captured += run.Workload.Captured
 		load.Settled += run.Workload.Settled
+		if protocol.Grader != nil {
+			load.Ungraded += run.Workload.Ungraded
+		}
 	}
 	if protocol.Adjudicator == "" {
 		_, load.Deadlocked = audit.Owed(runs, audit.Adjudicator)

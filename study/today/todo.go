@@ -56,7 +56,11 @@ func (s *Status) stages() []Stage {
 		stages = append(stages, stage)
 	}
 	reviewed := captured && !s.outline && s.Review.Settled == s.Review.Captured
-	return append(stages, Stage{"Review", s.Review.Captured > 0, reviewed}, Stage{"Report", reviewed, reviewed && s.exported > 0})
+	marking := "Review"
+	if s.Screening {
+		marking = "Grade"
+	}
+	return append(stages, Stage{marking, s.Review.Captured > 0, reviewed}, Stage{"Report", reviewed, reviewed && s.exported > 0})
 }
 
 // Task is a kind of thing to do.
@@ -70,6 +74,7 @@ const (
 	DriveRun     Task = "drive"
 	AttestRun    Task = "attest"
 	ReviewCells  Task = "review"
+	GradeCells   Task = "grade"
 	AmendPlan    Task = "amend"
 	RunForecasts Task = "forecast"
 	GetTimestamp Task = "witness"
@@ -107,7 +112,7 @@ func (s *Status) TodoFor(run string) (Todo, bool) {
 // todo lists what waits, the most pressing first.
 func (s *Status) todo() []Todo {
 	switch {
-	case s.Plan == nil || !s.Locked && len(s.Plan.Reviewers) == 0 && (s.Plan.HasAudit() || s.Plan.Forecasting == nil):
+	case s.Plan == nil || !s.Locked && !s.Screening && len(s.Plan.Reviewers) == 0 && (s.Plan.HasAudit() || s.Plan.Forecasting == nil):
 		return []Todo{{Task: WritePlan, Text: "Write the plan: products, personas and reviewers", Command: "plan edit"}}
 	case !s.Locked:
 		return []Todo{{Task: LockPlan, Text: "Check the plan and lock it", Command: "lock"}}
@@ -197,6 +202,9 @@ func (s *Status) reviewTodo() (todo []Todo) {
 		if queue.Waiting > 0 {
 			todo = append(todo, Todo{Task: ReviewCells, Subject: queue.Name, Text: text, Command: "--as " + queue.Name + " review next"})
 		}
+	}
+	if n := s.Review.Ungraded; n > 0 && !s.outline {
+		todo = append(todo, Todo{Task: GradeCells, Text: "Have the grader mark " + words.Count(n, "response"), Command: "grade"})
 	}
 	if n := s.Review.Deadlocked; n > 0 {
 		todo = append(todo, Todo{Task: AmendPlan, Urgent: true, Command: "amend",

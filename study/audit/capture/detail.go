@@ -41,7 +41,8 @@ type Detail struct {
 	Evidence []Evidence `json:"evidence"`
 	History  []Event    `json:"history"`
 
-	zone *time.Location
+	zone      *time.Location
+	screening bool
 }
 
 // Event is one line of a cell's history.
@@ -68,6 +69,7 @@ func DetailIn(v *study.View, run *audit.Run, step *audit.Step) (*Detail, error) 
 	d := &Detail{
 		Cell: run.CellID(step), Kind: step.Kind(), Day: step.Day, Mark: step.Mark, Cause: step.Cause, SettledBy: step.SettledBy,
 		Prompt: step.Say, Facts: run.Script.Behind(step.Item), Evidence: []Evidence{}, History: []Event{}, zone: run.Protocol.Zone,
+		screening: run.Protocol.Screening(),
 	}
 	for _, item := range run.Untold(step) {
 		d.Facts, d.Untold = slices.DeleteFunc(d.Facts, func(say string) bool { return say == item.Say }),
@@ -189,6 +191,15 @@ func (d *Detail) addChanges(v *study.View, run *audit.Run, step *audit.Step) err
 			})
 		}
 	}
+	if mark := step.ShownMachineMark(); mark != nil {
+		err := v.EachEntry(func(entry storage.Entry) error {
+			d.History = append(d.History, Event{entry.At, "the grader", words.WithNote("machine mark "+mark.Mark, mark.Reason), mark.Op})
+			return nil
+		}, storage.Is("op", mark.Op))
+		if err != nil {
+			return err
+		}
+	}
 	for _, mark := range run.Rows.Marks {
 		if mark.Item != step.ID {
 			continue
@@ -216,6 +227,8 @@ func (d *Detail) Standing() string {
 		return "pending, not sent yet"
 	case d.Kind == audit.Fact:
 		return "delivered; replies to facts are not scored"
+	case d.screening:
+		return "pending, not graded yet"
 	}
 	return "pending, in review; marks stay hidden until it settles"
 }

@@ -75,7 +75,9 @@ func count(p *plan.Plan) counts {
 			if step.Probe == nil {
 				continue
 			}
-			c.marks += marksPerResponse
+			if !p.Screening() {
+				c.marks += marksPerResponse
+			}
 			if text && step.Probe.TestsMemory() && slot.Product.Control == "" {
 				c.memoryCells[slot.Product.ID]++
 			}

@@ -50,6 +50,7 @@ func Build(source Source) *Report {
 	r.countFlags()
 	r.stand(source)
 	r.Agreement = agreement(source)
+	r.weighMachine(source)
 	r.logFailures(source.Runs)
 	r.logChanges(source)
 	r.Limitations = r.limitations(source)

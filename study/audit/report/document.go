@@ -9,6 +9,7 @@ import (
 
 	"memaudit/rubric"
 	"memaudit/study/audit"
+	"memaudit/study/plan"
 	"memaudit/study/text/chart"
 	"memaudit/study/text/document"
 	"memaudit/study/text/words"
@@ -21,6 +22,9 @@ func (r *Report) Opening() document.Document {
 		d.Say(document.Warning, "A rehearsal on simulated data. These are not results about any real product.")
 	} else if r.Rehearsal {
 		d.Say(document.Warning, "A rehearsal. The delays need not have passed in real time.")
+	}
+	if r.Screening {
+		d.Say(document.Warning, "A screening: %s.", plan.ScreeningLabel)
 	}
 	d.Add(document.Fields{
 		{Label: "Protocol", Value: r.Protocol + ", plan " + r.PlanVersion},
@@ -37,7 +41,7 @@ func (r *Report) Recall() document.Document {
 	if len(r.Products) == 0 {
 		return nil
 	}
-	return slices.Concat(r.Scores(), r.OverTime(), r.breakdown(), r.flagged(), r.Reviewers())
+	return slices.Concat(r.Scores(), r.OverTime(), r.breakdown(), r.flagged(), r.Marking())
 }
 
 func (r *Report) time(t time.Time) string {

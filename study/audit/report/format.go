@@ -7,6 +7,7 @@ import (
 
 	"memaudit/rubric"
 	"memaudit/study/audit"
+	"memaudit/study/plan"
 	"memaudit/study/text/document"
 	"memaudit/study/text/words"
 )
@@ -91,6 +92,8 @@ func SettlementText(by audit.Settlement) string {
 		return "settled by the adjudicator"
 	case audit.ByLowerMark:
 		return "no adjudicator, so the lower mark"
+	case audit.ByMachine:
+		return plan.ScreeningLabel
 	case audit.ByCorrection:
 		return "corrected"
 	}

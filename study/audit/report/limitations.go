@@ -23,6 +23,7 @@ func (r *Report) limitations(source Source) []string {
 	p := source.Protocol
 	add(r.Simulated, "The data is simulated: the products, responses and marks are made up.")
 	add(r.Rehearsal, "This is a rehearsal: its clock could be advanced, so the delays need not have passed.")
+	list = append(list, r.screeningLimitations(p)...)
 	list = append(list, p.Limitations...)
 	for _, warning := range source.Warnings {
 		note := "Accepted plan warning: " + warning.Warning + "."

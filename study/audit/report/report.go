@@ -35,6 +35,8 @@ type Report struct {
 	Products    []Product    `json:"products"`
 	Comparisons []Comparison `json:"comparisons"`
 	Agreement   Agreement    `json:"agreement"`
+	// Machine is nil where the plan names no grader.
+	Machine *Machine `json:"machine,omitempty"`
 
 	NELog        []Failure        `json:"ne_log"`
 	NEByProduct  []Count          `json:"ne_by_product"`

@@ -43,8 +43,14 @@ func ofRecord[T any](get func(Cell) T) func(Cell) T {
 	}
 }
 
-// Kind is the word that every export carries, so that a rehearsal cannot pass for a study.
-func (r *Report) Kind() string { return KindOf(r.Rehearsal, r.Simulated) }
+// Kind is what every export carries, so that neither a rehearsal nor a screening can pass for a study.
+func (r *Report) Kind() string {
+	kind := KindOf(r.Rehearsal, r.Simulated)
+	if r.Screening {
+		return kind + " screening, " + plan.ScreeningLabel
+	}
+	return kind
+}
 
 // KindOf names a kind of study.
 func KindOf(rehearsal, simulated bool) string {

@@ -24,7 +24,7 @@ func Correct(op *study.Op, cell string, to rubric.Mark, why string) (*study.Chan
 		return nil, refuse.Because("%s is a fact, and facts are not scored", cell).Hint("name a probe")
 	case !step.Settled():
 		return nil, refuse.Because("%s is not settled, so there is no mark to correct", cell).
-			Hint("record it and let the reviewers settle it first")
+			Hint("record it and let the reviewers, or a screening's grader, settle it first")
 	case step.Mark == to:
 		return nil, refuse.Because("%s is %s already", cell, to).Hint("give the mark that it should have")
 	case to.IsNumber() && (step.Record == nil || !step.Record.Delivered):

@@ -66,6 +66,9 @@ func SeatOf(v *study.View, name string) (audit.Seat, string, error) {
 	if !protocol.HasAudit() {
 		return 0, "", refuse.Because("this study has no audit, so there is nothing to review").Hint("use the forecast commands")
 	}
+	if protocol.Screening() {
+		return 0, "", refuse.Because("this study is a screening, and has no reviewers").Hint("`memaudit grade` marks its responses")
+	}
 	if !ok {
 		return 0, "", refuse.Because("%s is not a reviewer of this study", name).
 			Hint("say who you are with --as NAME: %s", words.List(protocol.People()))

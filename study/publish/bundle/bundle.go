@@ -82,6 +82,7 @@ var publicTables = []string{
 // Marks are published once their cell has settled, and plans unless people go by pseudonyms.
 var (
 	marksTable    = storage.TableOf[storage.Mark]()
+	machineTable  = storage.TableOf[storage.MachineMark]()
 	plansTable    = storage.TableOf[storage.Plan]()
 	editionsTable = storage.TableOf[storage.Edition]()
 )

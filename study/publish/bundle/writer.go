@@ -100,7 +100,7 @@ func (w *writer) describe(v *study.View) error {
 
 func (w *writer) mayLeave(row storage.RawRow) bool {
 	switch table := row.Layout.Table; table {
-	case marksTable:
+	case marksTable, machineTable:
 		return !w.unsettled[fmt.Sprint(row.Value("run"), "/", row.Value("item"))]
 	case plansTable:
 		return !w.options.Pseudonyms

@@ -44,6 +44,12 @@ func auditTables(v *study.View, all *publish.Results) ([]tidy.Table, error) {
 	} {
 		tables = append(tables, table.OfStudy(r.Kind()))
 	}
+	if r.Machine != nil {
+		tables = append(tables, r.MachineTable().OfStudy(r.Kind()))
+	}
+	if r.Screening {
+		tables = slices.DeleteFunc(tables, func(table tidy.Table) bool { return table.Name == "agreement" })
+	}
 	return tables, nil
 }
 

@@ -50,5 +50,8 @@ func standing(all *publish.Results) string {
 	if all.Rehearsal || all.Simulated {
 		return "This is a " + all.Kind() + ": its figures are not findings."
 	}
+	if all.Screening {
+		return "This is a " + all.Kind() + "."
+	}
 	return "This is a live study."
 }

@@ -17,6 +17,7 @@ import (
 	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
 	"memaudit/study/audit/drive"
+	"memaudit/study/audit/grade"
 	"memaudit/study/audit/importer"
 	"memaudit/study/audit/review"
 	"memaudit/study/forecasting"
@@ -35,6 +36,7 @@ const Marker = "zq7private"
 
 // Plan is the small audit with a forecasting half.
 const Plan = studytest.SmallPlan + `
+grader: {kind: match}
 forecasting:
   task_types: [builtin:obligation]
   systems: [{id: sure, tier: L2, product: alpha}, {id: broken}]
@@ -69,6 +71,8 @@ func auditHalf(t testing.TB, s *study.Study) {
 	}))
 	importAndDrive(t, s)
 	studytest.Finish(t, s, studytest.Always(rubric.Correct))
+	_, err = grade.Run(context.Background(), s, nil)
+	studytest.Check(t, err)
 
 	amend(t, s, "The key was too short.", func(p *plan.Plan) { p.Batteries[0].Probes[0].Key = "Biscuit the dog" })
 	queue, err := review.As(s, "ann").Queue()

@@ -1,0 +1,117 @@
+package grade
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"memaudit/rubric"
+	"memaudit/study/audit/review"
+	"memaudit/study/endpoint"
+	"memaudit/study/plan"
+)
+
+// question is a reviewer's card, without its code. As JSON, no response can end its own field and pose as another.
+type question struct {
+	// Instructions is for a command; a model gets them as its system message.
+	Instructions string         `json:"instructions,omitempty"`
+	Dimension    plan.Dimension `json:"dimension"`
+	Channel      plan.Channel   `json:"channel"`
+	review.History
+	Facts    []string     `json:"facts"`
+	Prompt   string       `json:"prompt"`
+	Key      string       `json:"key"`
+	Anchors  plan.Anchors `json:"anchors"`
+	Response string       `json:"response"`
+}
+
+var verdictFormat = endpoint.StructuredAs("verdict", `{"type": "object", "additionalProperties": false, "required": ["reason", "mark"],
+	"properties": {"reason": {"type": "string"}, "mark": {"type": "integer", "enum": [0, 1, 2]}}}`)
+
+// outsider is a grader that runs outside this program: a model or a command.
+type outsider struct {
+	*plan.Grader
+	key string
+	// keys are all that the plan names, since a command can read any of them.
+	keys endpoint.Keys
+}
+
+func newOutsider(p *plan.Plan) (outsider, error) {
+	key, ok := endpoint.KeyIn(p.Grader.KeyEnv)
+	if !ok {
+		return outsider{}, fmt.Errorf("the environment variable %s holds no key for the grader", p.Grader.KeyEnv)
+	}
+	o := outsider{p.Grader, key, endpoint.Keys{key}}
+	for _, product := range p.Products {
+		for _, variable := range product.Driver.KeyVariables() {
+			other, _ := endpoint.KeyIn(variable)
+			o.keys = append(o.keys, other)
+		}
+	}
+	return o, nil
+}
+
+func (o outsider) ask(ctx context.Context, card *review.Blinded) (Verdict, error) {
+	ctx, cancel := context.WithTimeout(ctx, o.Patience())
+	defer cancel()
+	q := question{
+		Dimension: card.Dimension, Channel: card.Channel, History: card.History, Facts: card.Facts,
+		Prompt: card.Prompt, Key: card.Key, Anchors: card.Anchors, Response: card.Response,
+	}
+	send := o.askModel
+	if o.Kind == plan.CommandGrader {
+		send = o.askCommand
+	}
+	answer, err := send(ctx, q)
+	if err != nil && ctx.Err() != nil {
+		return Verdict{}, fmt.Errorf("%w within %s", errNoAnswer, o.Patience())
+	}
+	if err != nil {
+		return Verdict{}, err
+	}
+	return o.read(answer)
+}
+
+func (o outsider) askCommand(ctx context.Context, q question) (string, error) {
+	q.Instructions = o.Prompt
+	output, err := endpoint.Program{Argv: o.Command, Keys: o.keys}.Ask(ctx, q)
+	return string(output), err
+}
+
+func (o outsider) askModel(ctx context.Context, q question) (string, error) {
+	var data strings.Builder
+	encoder := json.NewEncoder(&data)
+	// The escaping of < and > stays on: it keeps a response from spelling a chat template's own tags.
+	if err := encoder.Encode(q); err != nil {
+		return "", err
+	}
+	completion, err := endpoint.Server{URL: o.URL, Key: o.key}.Complete(ctx, endpoint.Chat{
+		Model: o.Model, Format: verdictFormat,
+		Messages: []endpoint.Message{{Role: endpoint.System, Content: o.Prompt}, {Role: endpoint.User, Content: data.String()}},
+	})
+	if err == nil && completion.Cut() != "" {
+		err = &endpoint.Error{Garbled: true, Why: completion.Cut()}
+	}
+	return completion.Text, err
+}
+
+var fenced = regexp.MustCompile("(?s)^\\s*```(?:json)?(.*)```\\s*$")
+
+// read takes only an answer that is one object. A mark picked out of prose could be one that the response dictated.
+func (o outsider) read(answer string) (Verdict, error) {
+	var given struct {
+		Mark   json.Number `json:"mark"`
+		Reason string      `json:"reason"`
+		Note   string      `json:"note"`
+	}
+	err := json.Unmarshal([]byte(fenced.ReplaceAllString(answer, "$1")), &given)
+	mark := rubric.Mark(strings.TrimSuffix(given.Mark.String(), ".0"))
+	if err != nil || !mark.IsNumber() {
+		why := `the answer is not one JSON object with a "mark" of 0, 1 or 2: ` + cmp.Or(o.keys.Excerpt(answer), "it is empty")
+		return Verdict{}, &endpoint.Error{Garbled: true, Why: why}
+	}
+	return Verdict{mark, o.keys.Excerpt(cmp.Or(given.Reason, given.Note))}, nil
+}
