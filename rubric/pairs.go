@@ -71,6 +71,11 @@ func (s *Standings) pair(entrants []Entrant, sd float64) {
 // so that losing its bad replies cannot put a product ahead. at is the pair's place in p.
 func holdsAtWorst(leader, other Entrant, sd float64, p []float64, at int) bool {
 	worst, _ := Paired(differences(leader, other, Failed, Correct), sd)
+	return survives(worst, p, at)
+}
+
+// survives swaps the worst case's p-value into Holm's list.
+func survives(worst Estimate, p []float64, at int) bool {
 	p = slices.Clone(p)
 	p[at] = worst.P()
 	return worst.Share > 0 && Holm(p)[at] < Significance

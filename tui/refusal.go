@@ -30,6 +30,7 @@ var remedies = map[refuse.Kind]string{
 	refuse.NoTimestamp:     "check the address, which starts with https:// or http://, or press Esc and then r to save a request",
 	refuse.UnaskedReply:    "press Esc and then r to save a request, send the authority that file, and attach its reply",
 	refuse.NoSeal:          "check both ids; on a view of the scores in Forecasts, d saves a list of the forecasts",
+	refuse.OtherUnverified: "use a copy that verifies: restore the study from its backups, or ask the bundle's publisher for the original",
 	refuse.NotABundle:      "name a folder that x on Results wrote, or a proof from Ledger's timestamps",
 }
 

@@ -22,10 +22,14 @@ const (
 	exitUsage
 	exitRefused
 	exitUnverified
+	exitDropped
 )
 
 // errUnverified ends a command whose findings have been printed.
 var errUnverified = errors.New("verification failed")
+
+// errDropped ends a comparison that failed --max-drop, and has said why.
+var errDropped = errors.New("the release check failed")
 
 // usageError is a wrong combination of arguments that the parser cannot see.
 type usageError string
@@ -59,6 +63,7 @@ type cli struct {
 
 	Report  reportCmd  `cmd:"" group:"Results" help:"Print the results with their denominators." example:"report --format markdown"`
 	Show    showCmd    `cmd:"" group:"Results" help:"Show one cell's evidence and history." example:"show alpha/baker/pet-name"`
+	Compare compareCmd `cmd:"" group:"Results" help:"Set two studies or bundles side by side: what changed, and how sure that is." example:"compare spring.study summer.study --max-drop 10"`
 	Amend   amendCmd   `cmd:"" group:"Results" help:"Change the locked plan, as a new version." example:"amend --plan amended.yaml --why 'The key named the wrong day'"`
 	Correct correctCmd `cmd:"" group:"Results" help:"Change a settled mark." example:"correct alpha/baker/dog-name 1 --why 'Both reviewers misread the name'"`
 	Export  exportCmd  `cmd:"" group:"Results" help:"Write the next edition: a folder that a stranger can check." example:"export results --pseudonyms --licence CC-BY-4.0"`
@@ -122,6 +127,9 @@ func exitCode(err error) int {
 	if errors.Is(err, errUnverified) {
 		return exitUnverified
 	}
+	if errors.Is(err, errDropped) {
+		return exitDropped
+	}
 	tell("error", err.Error())
 	if _, ok := errors.AsType[usageError](err); ok {
 		tell("hint", "add --help to a command to see how it is used")
@@ -135,7 +143,7 @@ func exitCode(err error) int {
 		say("  %s", detail)
 	}
 	tell("hint", refusal.Remedy)
-	if errors.Is(err, refuse.Unverified) {
+	if errors.Is(err, refuse.Unverified) || errors.Is(err, refuse.OtherUnverified) {
 		return exitUnverified
 	}
 	return exitRefused

@@ -3,12 +3,14 @@ package main
 import (
 	"cmp"
 	"os"
+	"slices"
 
 	"github.com/charmbracelet/x/term"
 
 	"memaudit/study"
 	"memaudit/study/demo"
 	"memaudit/study/plan"
+	"memaudit/study/publish/sequel"
 	"memaudit/tui"
 )
 
@@ -53,27 +55,49 @@ func (c demoCmd) Run(g *globals) error {
 }
 
 type newCmd struct {
-	File      string `arg:"" help:"The study file, such as spring.study."`
-	Plan      string `placeholder:"PLAN" help:"A YAML plan. Without one, write the plan in the console."`
-	Rehearsal bool   `help:"Make a practice study, whose clock can be advanced."`
+	File         string `arg:"" help:"The study file, such as spring.study."`
+	Plan         string `xor:"source" placeholder:"PLAN" help:"A YAML plan, or a bundle's plan.json. Without one, write the plan in the console."`
+	From         string `xor:"source" predictor:"file" placeholder:"OLD" help:"An earlier study or bundle: its products and rules, with fresh personas."`
+	SamePersonas bool   `help:"With --from, keep the personas too, so that the two studies can be paired."`
+	Rehearsal    bool   `help:"Make a practice study, whose clock can be advanced."`
 }
 
-func (c newCmd) Run(g *globals) (err error) {
-	options := study.Options{Actor: g.As, Rehearsal: c.Rehearsal}
-	next := "write its plan in the console: memaudit -s " + c.File
-	if c.Plan != "" {
-		options.Plan, err = plan.Load(c.Plan, nil)
+// draft gives a nil plan where the console is to write it.
+func (c newCmd) draft() (*plan.Plan, []string, error) {
+	switch {
+	case c.From != "":
+		progress, finish := progressBar("Verifying")
+		defer finish()
+		draft, err := sequel.From(c.From, c.SamePersonas, progress)
+		return draft.Plan, draft.Warnings, err
+	case c.SamePersonas:
+		return nil, nil, usageError("--same-personas needs --from OLD")
+	case c.Plan != "":
+		loaded, err := plan.Load(c.Plan, nil)
 		if err != nil {
-			return err
+			return nil, nil, err
 		}
-		warn(options.Plan.DecodingWarnings())
-		next = "memaudit -s " + c.File + " lock"
+		return loaded, loaded.DecodingWarnings(), nil
 	}
-	if err := study.Create(c.File, options); err != nil {
+	return nil, nil, nil
+}
+
+func (c newCmd) Run(g *globals) error {
+	draft, warnings, err := c.draft()
+	if err != nil {
 		return err
 	}
-	if options.Plan != nil {
-		warnOfErrors(options.Plan)
+	if err := study.Create(c.File, study.Options{Plan: draft, Actor: g.As, Rehearsal: c.Rehearsal}); err != nil {
+		return err
+	}
+	warn(warnings)
+	next := "write its plan in the console: memaudit -s " + c.File
+	if draft != nil {
+		warnOfErrors(draft)
+		next = "memaudit -s " + c.File + " lock"
+		if slices.ContainsFunc(draft.Products, draft.LacksAccounts) {
+			next = "give the ids of fresh accounts, on the console's Plan screen or with memaudit -s " + c.File + " plan edit"
+		}
 	}
 	return done(g, saved{true, c.File}, "Created %s. Next: %s", c.File, next)
 }

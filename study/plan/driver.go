@@ -19,6 +19,8 @@ type Driver struct {
 	Account `yaml:",inline"`
 	// Accounts gives each battery its own, since every run needs a fresh one.
 	Accounts []BatteryAccount `yaml:"accounts,omitempty" json:"accounts,omitempty"`
+	// NeedsIDs holds the lock back until every run has an id, for a kind of driver that could do without.
+	NeedsIDs bool `yaml:"needs_ids,omitempty" json:"needs_ids,omitempty"`
 	// History is what an OpenAI-compatible server is shown: all of the run so far, or none.
 	History string `yaml:"history,omitempty" json:"history,omitempty"`
 	// SendUser names each run's account to an OpenAI-compatible server, so that a memory layer can keep them apart.
@@ -173,6 +175,9 @@ func (p *Plan) checkAccounts(f *Findings, place string, product Product) {
 		badKey = badKey || account.KeyEnv == "" && d.Kind.Traits().NeedsKey
 		if d.Kind.Traits().Companion && (account.ID == "" || taken[account.ID]) {
 			f.fail("%s: battery %s needs the id of a fresh companion of its own; give id, or list them under accounts", place, battery.ID)
+		}
+		if d.NeedsIDs && !d.Kind.Traits().Companion && account.ID == "" {
+			f.fail("%s: battery %s needs the id of a fresh account; list it under accounts, or remove needs_ids", place, battery.ID)
 		}
 		taken[account.ID] = true
 	}

@@ -76,10 +76,16 @@ func Load(path string, earlier *Plan) (*Plan, error) {
 
 // Parse is Load for text in memory; battery paths are relative to folder.
 func Parse(name string, data []byte, folder string, earlier *Plan) (*Plan, error) {
-	p := new(Plan)
 	data, warnings := input.Decode(name, data, "")
-	if err := decodeYAML(name, data, p); err != nil {
+	if err := checkEntries(name, data); err != nil {
 		return nil, err
+	}
+	p := parseStored(data)
+	if p == nil {
+		p = new(Plan)
+		if err := decodeYAML(name, data, p); err != nil {
+			return nil, err
+		}
 	}
 	p.decoding = warnings
 	if err := p.refuseSurplus(name); err != nil {

@@ -41,5 +41,7 @@ const (
 	NoTimestamp  Kind = "no timestamp"
 	UnaskedReply Kind = "unasked reply"
 	NoSeal       Kind = "no seal"
-	NotABundle   Kind = "not a bundle"
+	// OtherUnverified is about a study or bundle that was only to be read.
+	OtherUnverified Kind = "other unverified"
+	NotABundle      Kind = "not a bundle"
 )

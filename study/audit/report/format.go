@@ -118,3 +118,6 @@ func TallyCells(t rubric.Tally) []string {
 func NewTallyTable(labels ...string) *document.Table {
 	return document.NewTable(append(labels, ">Points", ">Planned", ">Valid", ">NA", ">NE", ">Pending")...)
 }
+
+// Signed gives a difference in points, with its sign.
+func Signed(points *float64) string { return signed(points) }

@@ -126,8 +126,7 @@ func (r *Report) standingsLimitations(p *audit.Protocol) (list []string) {
 	}
 	var builtin, incomplete, scattered []string
 	for _, battery := range p.Batteries {
-		// An edited copy keeps its id and origin, and most of its templates.
-		if battery.Builtin || battery.Origin == "model-written" && slices.Contains(plan.Builtins(), battery.ID) {
+		if battery.FromTemplate() {
 			builtin = append(builtin, battery.ID)
 		}
 	}

@@ -38,6 +38,11 @@ func (v *verifier) note(format string, args ...any) {
 // Verify checks a bundle with no study file. roots, in PEM, are the timestamp
 // authorities to trust; with none, the bundle's own are used, and a note says so.
 func Verify(path string, roots []byte, progress study.Progress) (study.Verification, error) {
+	return verifyThen(path, roots, progress, func(Opened) error { return nil })
+}
+
+// verifyThen hands use the replica, if the bundle has no finding.
+func verifyThen(path string, roots []byte, progress study.Progress, use func(Opened) error) (study.Verification, error) {
 	root, err := os.OpenRoot(path)
 	if err != nil {
 		return study.Verification{}, refuse.Unreadable(path, err)
@@ -60,7 +65,10 @@ func Verify(path string, roots []byte, progress study.Progress) (study.Verificat
 			if err := v.checkContent(replica, roots, progress.Part(0.7, 1)); err != nil {
 				v.report("ledger/rows", "the figures cannot be recomputed from them: %v", err)
 			}
-			return nil
+			if len(v.found.Findings) > 0 {
+				return nil
+			}
+			return use(Opened{View: replica, Bundle: true, Pseudonyms: v.about.Pseudonyms})
 		})
 		if errors.Is(err, refuse.Damaged) {
 			v.found.Findings = append(v.found.Findings, v.finished...)

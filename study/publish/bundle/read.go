@@ -1,0 +1,43 @@
+package bundle
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+
+	"memaudit/study"
+	"memaudit/study/refuse"
+)
+
+// Opened is a study, or a bundle's replica, that has verified.
+type Opened struct {
+	*study.View
+	Bundle bool
+	// Pseudonyms is set where its people do not go by their names.
+	Pseudonyms bool
+}
+
+// ReadAny hands use the study or bundle at path, which it leaves as it was. It refuses one that does not verify.
+func ReadAny(path string, progress study.Progress, use func(Opened) error) error {
+	var checked study.Verification
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return refuse.Because("there is no study or bundle at %s", path).Hint("check the name")
+	case err != nil:
+		return refuse.Unreadable(path, err)
+	case info.IsDir():
+		checked, err = verifyThen(path, nil, progress, use)
+	default:
+		checked, err = study.ReadSnapshot(path, progress, func(v *study.View) error { return use(Opened{View: v}) })
+	}
+	if err != nil || checked.OK {
+		return err
+	}
+	var problems refuse.Problems
+	for _, finding := range checked.Findings {
+		problems.Add("%s: %s", finding.Place, finding.Problem)
+	}
+	refusal, _ := refuse.As(problems.Refusal(path+" does not verify", checked.Remedy))
+	return refusal.Of(refuse.OtherUnverified)
+}

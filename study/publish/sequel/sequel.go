@@ -1,0 +1,54 @@
+// Package sequel starts the next study from an earlier study or its bundle.
+package sequel
+
+import (
+	"fmt"
+
+	"memaudit/study"
+	"memaudit/study/plan"
+	"memaudit/study/publish/bundle"
+	"memaudit/study/refuse"
+	"memaudit/study/text/words"
+)
+
+// Draft is the next study's plan, with what its coordinator must know before the lock.
+type Draft struct {
+	Plan     *plan.Plan
+	Warnings []string
+}
+
+// From drafts a plan from the one in force in a study or bundle, which it leaves as it was.
+func From(path string, samePersonas bool, progress study.Progress) (draft Draft, err error) {
+	err = bundle.ReadAny(path, progress, func(old bundle.Opened) error {
+		earlier, err := old.Plan()
+		if err != nil {
+			return err
+		}
+		if earlier == nil {
+			return refuse.Because("%s has no plan to start from", path).Hint("name a study that has one, or its bundle")
+		}
+		draft.Plan, err = earlier.Sequel(samePersonas)
+		if err != nil {
+			return err
+		}
+		draft.warn(samePersonas, old)
+		return nil
+	})
+	return draft, err
+}
+
+func (d *Draft) warn(samePersonas bool, old bundle.Opened) {
+	add := func(applies bool, format string, args ...any) {
+		if applies {
+			d.Warnings = append(d.Warnings, fmt.Sprintf(format, args...))
+		}
+	}
+	own := d.Plan.OwnBatteries()
+	add(!samePersonas && own != nil, "batteries of your own cannot be drawn afresh, so these are unchanged: %s", words.List(own))
+	add(old.Pseudonyms && len(d.Plan.Reviewers) > 0, "the reviewers are the bundle's pseudonyms (%s); put in real names before the lock",
+		words.List(d.Plan.Reviewers))
+	// A stranger's bundle must not get to run a program or be sent a key unannounced.
+	for _, product := range d.Plan.Products {
+		add(old.Bundle && product.Driver != nil, "product %s is driven through %s; check that you trust it", product.ID, product.Driver)
+	}
+}
