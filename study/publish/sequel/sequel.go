@@ -48,6 +48,8 @@ func (d *Draft) warn(samePersonas bool, old bundle.Opened) {
 	add(old.Pseudonyms && len(d.Plan.Reviewers) > 0, "the reviewers are the bundle's pseudonyms (%s); put in real names before the lock",
 		words.List(d.Plan.Reviewers))
 	// A stranger's bundle must not get to run a program or be sent a key unannounced.
+	grader := d.Plan.Grader
+	add(old.Bundle && grader != nil && grader.Kind != plan.MatchGrader, "the grader is %s; check that you trust it", grader)
 	for _, product := range d.Plan.Products {
 		add(old.Bundle && product.Driver != nil, "product %s is driven through %s; check that you trust it", product.ID, product.Driver)
 	}
