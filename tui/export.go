@@ -75,7 +75,7 @@ func exportForm(e env, options bundle.Options, evidence []capture.Attachment) ef
 			huh.NewGroup(
 				needed("New folder", "It gets the report, its tables, and all that a stranger needs to check them.", &path),
 				widget.Either("How?", &forPublication, "As it is: with people's names and all evidence",
-					"For publication: choose pseudonyms, licence and withheld evidence"),
+					"For publication: pseudonyms, licence, summary, withheld evidence"),
 			),
 			huh.NewGroup(
 				widget.Either("Reviewers and operators", &options.Pseudonyms, "By name", "Under pseudonyms").
@@ -83,6 +83,7 @@ func exportForm(e env, options bundle.Options, evidence []capture.Attachment) ef
 				field("Publisher", "", &options.Creator),
 				field("Licence", "Its name or address, such as CC-BY-4.0.", &options.Licence),
 				field("Public address of the folder", "", &options.URL),
+				field("Your own summary", "Optional. The page marks it as yours.", &options.Summary),
 			).WithHideFunc(func() bool { return !forPublication }),
 			huh.NewGroup(withheld.Height(min(len(files), 12) + 2)).WithHideFunc(func() bool { return !forPublication || len(files) == 0 }),
 			huh.NewGroup(why).WithHideFunc(func() bool { return !forPublication || len(options.Withhold) == 0 }),

@@ -74,11 +74,12 @@ type exportCmd struct {
 	Creator    string   `placeholder:"NAME" help:"Who publishes the results."`
 	Licence    string   `aliases:"license" placeholder:"NAME" help:"Their licence, by name or address."`
 	URL        string   `name:"url" placeholder:"ADDRESS" help:"Where the folder will stand on the web."`
+	Summary    string   `placeholder:"TEXT" help:"Your own summary, shown on the page and marked as yours."`
 }
 
 func (c exportCmd) Run(g *globals) error {
 	options := bundle.Options{
-		Publication: publish.Publication{Creator: c.Creator, Licence: c.Licence, URL: c.URL},
+		Publication: publish.Publication{Creator: c.Creator, Licence: c.Licence, URL: c.URL, Summary: c.Summary},
 		Pseudonyms:  c.Pseudonyms, Withhold: c.Withhold, Why: c.Why,
 	}
 	err := g.with(func(s *study.Study) error {

@@ -27,6 +27,8 @@ type Publication struct {
 	Licence string `json:"license,omitempty"`
 	// URL is the public address of the bundle's folder.
 	URL string `json:"url,omitempty"`
+	// Summary is the coordinator's own account of the study, and is always marked as theirs.
+	Summary string `json:"summary,omitempty"`
 }
 
 // Withheld is an evidence file that is accounted for and not published.
@@ -55,6 +57,7 @@ func (e *Edition) Document() (d document.Document) {
 		{Label: "Licence", Value: e.Licence},
 		{Label: "Address", Value: e.URL},
 		{Label: "People", Value: people},
+		{Label: "The coordinator's own summary", Value: e.Summary},
 	})
 	if len(e.Changes) > 0 {
 		d.Add(document.Subheading(fmt.Sprintf("Changes since edition %d", e.Number-1)), document.List(e.Changes))

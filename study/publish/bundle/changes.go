@@ -50,6 +50,9 @@ func LastOptions(v *study.View) (Options, error) {
 // described adds the publisher's choices to the headlines, in the same form.
 func (r record) described() headlines {
 	all := headlines{"The publisher": r.Creator, "The licence": r.Licence, "The address": r.URL, "The naming of people": "by name"}
+	if r.Summary != "" {
+		all["The coordinator's summary"] = "“" + r.Summary + "”"
+	}
 	if r.Pseudonyms {
 		all["The naming of people"] = "by pseudonym"
 	}

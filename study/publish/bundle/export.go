@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"memaudit/storage"
 	"memaudit/study"
@@ -42,6 +43,7 @@ func (e Exported) Summary() string {
 
 // Export writes the next edition into a new folder, whole or not at all, and only of a study that verifies.
 func Export(s *study.Study, path string, options Options, progress study.Progress) (Exported, error) {
+	options.Summary = strings.TrimSpace(strings.ReplaceAll(options.Summary, "\r\n", "\n"))
 	if err := options.check(); err != nil {
 		return Exported{}, err
 	}
@@ -80,7 +82,16 @@ func (w *writer) export(s *study.Study, progress study.Progress) error {
 	})
 }
 
+// longestSummary, in characters, keeps the study's own findings in sight.
+const longestSummary = 2000
+
 func (o Options) check() error {
+	if !utf8.ValidString(o.Summary) {
+		return refuse.Because("the summary is not UTF-8 text").Hint("save it as UTF-8, or type it again")
+	}
+	if length := utf8.RuneCountInString(o.Summary); length > longestSummary {
+		return refuse.Because("the summary has %d characters", length).Hint("shorten it to %d", longestSummary)
+	}
 	if len(o.Withhold) > 0 && o.Why == "" {
 		return refuse.Because("withheld evidence needs a reason").Hint("give it with --why TEXT; the report quotes it")
 	}
@@ -104,8 +115,9 @@ func (w *writer) warnings() []string {
 		warnings = append(warnings, "this edition shows names or evidence that the one before hid")
 	}
 	if len(w.namedInNotes) > 0 {
-		warnings = append(warnings, "pseudonyms do not reach what people typed, and notes or reasons name "+words.List(w.namedInNotes)+
-			"; see marks.csv and the logs in report.html, and ask them before you publish")
+		warnings = append(warnings,
+			"pseudonyms do not reach what people typed, and notes, reasons or the summary name "+words.List(w.namedInNotes)+
+				"; see marks.csv and the logs in report.html, and ask them before you publish")
 	}
 	var lacks []string
 	if w.options.Licence == "" {

@@ -14,7 +14,8 @@ const reportFile = "report.json"
 
 const readMe = `This folder is one edition of a memaudit study.
 
-report.html       the report, for a browser; report.md and report.json say the same
+report.html       the report, for a browser; report.md and report.json hold the same figures
+charts/           the page's charts as SVG files, to reuse
 report.xlsx       the tables as a workbook
 *.csv             the same tables, described by datapackage.json
 plan.json         the locked plan; its SHA-256 is the lock hash, unless people appear under pseudonyms

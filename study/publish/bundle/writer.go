@@ -18,6 +18,7 @@ import (
 	"memaudit/study/audit"
 	"memaudit/study/publish"
 	"memaudit/study/refuse"
+	"memaudit/study/text/words"
 )
 
 // writer puts a study's rows into a bundle.
@@ -71,6 +72,9 @@ func (w *writer) describe(v *study.View) error {
 		Number: editions + 1, At: v.Now, Entries: v.Head.Seq, Head: v.Head.Hash,
 		Publication: w.options.Publication, Pseudonyms: w.options.Pseudonyms, Withheld: []publish.Withheld{},
 	}}
+	if w.options.Pseudonyms {
+		w.typed.WriteString(string(words.PhraseOf(w.options.Summary)))
+	}
 	w.unsettled = map[string]bool{}
 	for _, run := range runs {
 		for i := range run.Steps {

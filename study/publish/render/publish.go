@@ -16,7 +16,7 @@ type File struct {
 	Write func(io.Writer) error
 }
 
-// Files lists the page, the tables and the TargetSpace records. They must be
+// Files lists the page, its charts, the tables and the TargetSpace records. They must be
 // written while the view is open, one at a time.
 func Files(v *study.View, all *publish.Results) ([]File, error) {
 	tables, err := auditTables(v, all)
@@ -37,6 +37,9 @@ func Files(v *study.View, all *publish.Results) ([]File, error) {
 	}
 	files = append(files, File{"datapackage.json", func(w io.Writer) error { return writeDataPackage(w, all, tables) }})
 	files = append(files, records...)
+	for _, chart := range webpage.Charts(all) {
+		files = append(files, File{chart.Name, chart.Write})
+	}
 
 	var downloads []string
 	for _, file := range files {

@@ -41,7 +41,7 @@ type download struct {
 }
 
 var mediaTypes = map[string]string{
-	".csv": "text/csv", ".json": "application/json", ".md": "text/markdown",
+	".csv": "text/csv", ".json": "application/json", ".md": "text/markdown", ".svg": "image/svg+xml",
 	".xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
 
