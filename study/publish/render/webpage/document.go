@@ -38,6 +38,16 @@ func outlineOf(prefix string, d document.Document) (o outline) {
 	return o
 }
 
+// IDOf gives the anchor of the section under a heading.
+func (o outline) IDOf(heading string) string {
+	for _, s := range o.Sections {
+		if s.Heading == heading {
+			return s.ID
+		}
+	}
+	return ""
+}
+
 // WriteDocument writes any document as a page in the report's style. Its Title block names the page.
 func WriteDocument(w io.Writer, d document.Document) error {
 	return templates.ExecuteTemplate(w, "document", outlineOf("s", d))

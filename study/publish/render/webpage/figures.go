@@ -127,7 +127,7 @@ func inventedFigure(r *report.Report) *figure {
 	}
 	f := &figure{
 		ID: "invented", Title: "When it failed, did it make something up?",
-		Caption: "Wrong answers that the reviewers flagged as invented. These are counts: no difference between products was tested.",
+		Caption: "The share of each product's wrong answers that reviewers flagged as invented. No difference here was tested.",
 	}
 	for _, p := range r.Products {
 		line := row{Label: p.Label(), Figure: report.Nothing, Detail: "could not be flagged", Bar: true, Control: p.Control != ""}
@@ -167,7 +167,7 @@ func heatMapOf(r *report.Report) *heatMap {
 	}
 	h := &heatMap{
 		Title: "Strengths and weaknesses",
-		Caption: "Points earned of those possible, by kind of question, with those that need no memory. " +
+		Caption: "Points earned of those possible, by kind of question. Questions that need no memory count here too. " +
 			"A stronger colour is a higher share. Each box rests on few answers, and no difference here was tested.",
 	}
 	for _, dimension := range r.Products[0].Dimensions {
