@@ -163,23 +163,32 @@ func TestTheGlossaryAgreesWithTheScoreboard(t *testing.T) {
 	}
 }
 
+// shell runs a script that can call the binary, and stops at its first failure.
+func (f folder) shell(script string) (output string, code int) {
+	f.t.Helper()
+	shell, err := exec.LookPath("sh")
+	if err != nil {
+		f.t.Skip("the guides need a POSIX shell")
+	}
+	command := exec.CommandContext(f.t.Context(), shell, "-euc", script)
+	command.Dir = f.dir
+	command.Env = append(os.Environ(), "PATH="+filepath.Dir(binary)+string(os.PathListSeparator)+os.Getenv("PATH"))
+	out, err := command.CombinedOutput()
+	code, err = statusOf(err)
+	must(f.t, err)
+	return string(out), code
+}
+
 // followPage runs a page's sh blocks in order, in one shell, as a reader would.
 func followPage(t *testing.T, name string) folder {
 	t.Helper()
-	shell, err := exec.LookPath("sh")
-	if err != nil {
-		t.Skip("the walk-throughs need a POSIX shell")
-	}
 	var script strings.Builder
 	for i, block := range shellBlocks(t, filepath.Join(docsFolder, name)) {
 		fmt.Fprintf(&script, "echo '--- block %d'\n%s", i+1, block)
 	}
 	f := newFolder(t)
-	command := exec.CommandContext(t.Context(), shell, "-euc", script.String())
-	command.Dir = f.dir
-	command.Env = append(os.Environ(), "PATH="+filepath.Dir(binary)+string(os.PathListSeparator)+os.Getenv("PATH"))
-	if out, err := command.CombinedOutput(); err != nil {
-		t.Fatalf("%s: %v in the last block of:\n%s", name, err, out)
+	if out, code := f.shell(script.String()); code != 0 {
+		t.Fatalf("%s: exit %d in the last block of:\n%s", name, code, out)
 	}
 	return f
 }
