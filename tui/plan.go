@@ -243,7 +243,7 @@ func lockPlan(e env) effect {
 		d := findings.Document()
 		if len(findings.Errors) > 0 {
 			d.Say(document.Plain, "Press Esc, choose the part on the left, and press Enter to edit it.")
-			return display("Not ready to lock", d)
+			return display("Not ready to lock", d, accountKeys(e)...)
 		}
 		d.Say(document.Strong, "Lock this plan? After that, only a published amendment changes it.")
 		if draft.HasAudit() {

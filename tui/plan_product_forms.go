@@ -94,9 +94,11 @@ func driverForm(e env, index int) effect {
 	for i, battery := range current.Batteries {
 		accounts[i] = plan.BatteryAccount{Battery: battery.ID, Account: driver.AccountFor(battery.ID)}
 	}
+	hasIDs := driver.NeedsIDs || slices.ContainsFunc(accounts, func(a plan.BatteryAccount) bool { return a.ID != "" })
 	is := func(kinds ...plan.DriverKind) bool { return slices.Contains(kinds, driver.Kind) }
 	return ask("The API of "+current.Products[index].Name, func() effect {
 		chosen := &plan.Driver{Kind: driver.Kind, URL: strings.TrimSpace(driver.URL), Timeout: driver.Timeout}
+		chosen.NeedsIDs = driver.NeedsIDs && driver.Kind == current.Products[index].Driver.Kind
 		for _, a := range accounts {
 			chosen.Accounts = append(chosen.Accounts, plan.BatteryAccount{
 				Battery: a.Battery,
@@ -141,7 +143,7 @@ func driverForm(e env, index int) effect {
 				field("The environment variable that holds its key",
 					"Its name, such as ALPHA_KEY. Never the key itself: the plan is published.", &accounts[i].KeyEnv).
 					Validate(plan.CheckKeyEnv),
-			).WithHideFunc(func() bool { return is("", plan.Command) }))
+			).WithHideFunc(func() bool { return is("") || is(plan.Command) && !hasIDs }))
 		}
 		return groups
 	})

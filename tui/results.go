@@ -70,7 +70,7 @@ func (r *resultsPage) actions(e env) []action {
 			r.page.Show(r.document())
 		}
 	}
-	common := []action{does("tab", "next view", turn(1)), does("shift+tab", "", turn(-1)), export}
+	common := []action{does("tab", "next view", turn(1)), does("shift+tab", "", turn(-1)), export, on("c", "compare", compareWithEarlier)}
 	if r.tab > 0 {
 		return append(common, scrollKeys(&r.page, true)...)
 	}

@@ -9,6 +9,7 @@ import (
 	"memaudit/study/audit/review/packet"
 	"memaudit/study/demo"
 	"memaudit/study/plan"
+	"memaudit/study/publish/sequel"
 	"memaudit/study/text/document"
 	"memaudit/study/text/safetext"
 	"memaudit/tui/widget"
@@ -56,6 +57,8 @@ func (w *welcome) choices() (choices []opening) {
 		opening{"New study        audit what products recall, step by step", func(env) effect { return w.create(guideAudit) }},
 		opening{"Demo             look around a simulated study in mid-course", w.demo},
 		opening{"New forecasts    a study that seals forecasts about real people", func(env) effect { return w.create(guideForecasting) }},
+		opening{"Next study       run an earlier study again, with fresh personas", w.next},
+		opening{"Compare          see what changed between two studies", compareTwo},
 		opening{"Score forecasts  two files that you already have, with no study", scoreFiles},
 		opening{"Check a bundle   results that someone has published", func(env) effect { return verifyBundle("") }},
 		opening{"Open a file      a study, or a reviewer's packet, in another folder", func(env) effect {
@@ -89,14 +92,7 @@ func (w *welcome) create(writePlan func(env) effect) effect {
 		path := fileName()
 		return holdKeys(func() (session, error) {
 			options := study.Options{Plan: plan.NewDraft(strings.TrimSpace(title)), Actor: w.as, Rehearsal: rehearsal}
-			if err := study.Create(path, options); err != nil {
-				return session{}, err
-			}
-			s, err := openSession(path, w.as)
-			if err == nil {
-				_ = s.study.RememberActor() // If it fails, the title bar still says who acts.
-			}
-			return s, err
+			return w.createAndOpen(path, options)
 		}, func(s session) effect {
 			return all(enterStudy(s), succeed("Created %s.", path), withEnv(writePlan))
 		})
@@ -106,6 +102,40 @@ func (w *welcome) create(writePlan func(env) effect) effect {
 			Description("This cannot be changed later."),
 		field("File name", "Leave it empty to name the file after the title, in this folder.", &path),
 		field("Your name", "The ledger and the report say who recorded what.", &w.as).Placeholder(study.LoginName()))
+}
+
+func (w *welcome) createAndOpen(path string, options study.Options) (session, error) {
+	if err := study.Create(path, options); err != nil {
+		return session{}, err
+	}
+	s, err := openSession(path, w.as)
+	if err == nil {
+		_ = s.study.RememberActor() // If it fails, the title bar still says who acts.
+	}
+	return s, err
+}
+
+// next starts a study from an earlier one.
+func (w *welcome) next(env) effect {
+	var earlier, name string
+	var samePersonas, rehearsal bool
+	return askFor("Next study", func() effect {
+		path := strings.TrimSuffix(widget.CleanPath(name), study.Extension) + study.Extension
+		return freeKeysWithBar("Verifying", func(progress study.Progress) (sequel.Draft, error) {
+			return sequel.From(widget.CleanPath(earlier), samePersonas, progress)
+		}, func(draft sequel.Draft) effect {
+			options := study.Options{Plan: draft.Plan, Actor: w.as, Rehearsal: rehearsal}
+			return holdKeys(func() (session, error) { return w.createAndOpen(path, options) }, func(s session) effect {
+				return all(enterStudy(s), goTo(planScreen), withEnv(func(e env) effect {
+					return display("Created "+path, draft.Document(), accountKeys(e)...)
+				}))
+			})
+		})
+	},
+		pathField("The earlier study", studyOrBundle, &earlier),
+		needed("The new study's file", "Such as summer.study.", &name),
+		widget.Either("Personas", &samePersonas, "Fresh: nobody has seen their answers", "The same: compare answer by answer"),
+		widget.Either("Kind", &rehearsal, "Live: the real thing, in real time", "Rehearsal: practice, with a clock that you can advance"))
 }
 
 func (w *welcome) actions(env) []action {

@@ -8,6 +8,7 @@ import (
 	"memaudit/study/plan"
 	"memaudit/study/publish/bundle"
 	"memaudit/study/refuse"
+	"memaudit/study/text/document"
 	"memaudit/study/text/words"
 )
 
@@ -35,6 +36,17 @@ func From(path string, samePersonas bool, progress study.Progress) (draft Draft,
 		return nil
 	})
 	return draft, err
+}
+
+// Document says what is left to do before the lock.
+func (d Draft) Document() document.Document {
+	doc := document.Text(document.Plain, "The plan has the earlier study's products and rules. Read it before you lock it, "+
+		"and use fresh accounts: the old ones know the answers.")
+	for _, warning := range d.Warnings {
+		doc.Say(document.Warning, "Note: %s.", warning)
+	}
+	findings := d.Plan.Check()
+	return append(doc, findings.Document()...)
 }
 
 func (d *Draft) warn(samePersonas bool, old bundle.Opened) {
