@@ -126,6 +126,7 @@ type Correction struct {
 	Item  string    `db:"item"`
 	From  string    `db:"from_mark"`
 	To    string    `db:"to_mark"`
+	Cause string    `db:"cause,null"` // of an NE, if one was given
 	Why   string    `db:"why"`
 	At    time.Time `db:"at"`
 	Actor string    `db:"actor"`

@@ -159,13 +159,15 @@ func TestAnAmendmentListsEachValueThatItChanges(t *testing.T) {
 		probes := p.Batteries[0].Probes
 		probes[2], probes[3] = probes[3], probes[2]
 	})
+	sameValues := func(a, b plan.Edit) bool { return a.Place == b.Place && a.Before == b.Before && a.After == b.After }
 	want := []plan.Edit{
 		{Place: "batteries mini probes order", Before: "pet, fix, kept, mood, call, after", After: "pet, fix, mood, kept, call, after"},
 		{Place: "products alpha aliases", Before: "Ava", After: "Ava, Eve"},
 		{Place: "products alpha model", After: "v2"},
 		{Place: "sponsor", After: "Nobody"},
 	}
-	if reported := must(s.Report()).Amendments[0].Edits; !slices.Equal(change.Edits, want) || !slices.Equal(reported, want) {
+	if reported := must(s.Report()).Amendments[0].Edits; !slices.EqualFunc(change.Edits, want, sameValues) ||
+		!slices.Equal(reported, change.Edits) {
 		t.Errorf("the preview lists %q, and the report %q", change.Edits, reported)
 	}
 }

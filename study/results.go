@@ -5,6 +5,7 @@ import (
 
 	"memaudit/storage"
 	"memaudit/study/audit/report"
+	"memaudit/study/plan"
 )
 
 // Report computes the audit's results as they stand.
@@ -35,8 +36,11 @@ func (v *View) ReportSource() (source report.Source, err error) {
 		return source, err
 	}
 	source.ReplyWords = map[report.Exchange]int{}
-	countWords := func(response *storage.Response) error {
-		source.ReplyWords[report.Exchange{Run: response.Run, Item: response.Item}] = report.CountWords([]byte(response.Text()))
+	source.Setups = map[report.Exchange]plan.Setup{}
+	noteResponse := func(response *storage.Response) error {
+		exchange := report.Exchange{Run: response.Run, Item: response.Item}
+		source.Setups[exchange] = plan.Setup{Plan: response.ProductPlan, Model: response.Model, Memory: response.Memory}
+		source.ReplyWords[exchange] = report.CountWords([]byte(response.Text()))
 		return nil
 	}
 	noteLock := func(lock storage.Entry) error {
@@ -44,7 +48,7 @@ func (v *View) ReportSource() (source report.Source, err error) {
 		return nil
 	}
 	return source, cmp.Or(
-		v.EachResponse(countWords), v.EachEntry(noteLock, storage.Is("op", source.Protocol.Versions[0].Op)),
+		v.EachResponse(noteResponse), v.EachEntry(noteLock, storage.Is("op", source.Protocol.Versions[0].Op)),
 		loadAll(v, &source.Warnings), loadAll(v, &source.Deviations), loadAll(v, &source.Attestations),
 		loadAll(v, &source.KeyFlags), loadAll(v, &source.Amended), loadAll(v, &source.Corrections),
 		loadAll(v, &source.Replacements),

@@ -60,7 +60,7 @@ func TestAWholeAuditWithSlipsByKeysAlone(t *testing.T) {
 	markAllAfterASkip(c, "ann", marks)
 	markAll(c, "bob", marks)
 
-	c.goTo("Results")
+	c.goToGrid()
 	c.see("Alpha Pal", "3/6")
 	c.do(enter, "alpha-pal later")
 	c.do("/later"+enter, wrongPaste)
@@ -75,7 +75,7 @@ func TestAWholeAuditWithSlipsByKeysAlone(t *testing.T) {
 	for _, name := range []string{"ann", "bob"} {
 		markAll(c, name, map[string]string{"You walk Biscuit.": "2"})
 	}
-	c.goTo("Results")
+	c.goToGrid()
 	c.see("Alpha Pal", "5/6")
 	c.do("x", "New folder")
 	c.do(enter+enter, "Exported edition 1")

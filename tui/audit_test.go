@@ -76,7 +76,7 @@ func TestAWholeAuditByKeysAlone(t *testing.T) {
 		c.do(esc+"y", "Who is reviewing?")
 	}
 
-	c.goTo("Results")
+	c.goToGrid()
 	c.see("Alpha Pal", "3/6")
 	c.press("x")
 	c.see("New folder")

@@ -162,7 +162,7 @@ func TestEvidenceIsAttachedAndAFailureLogged(t *testing.T) {
 	if dog := detailOf(t, s, "alpha/mini/dog"); dog.Cause != audit.RateLimited || len(dog.Evidence) != 1 {
 		t.Errorf("the fact is %+v", dog)
 	}
-	c.goTo("Results")
+	c.goToGrid()
 	c.see("Points out of")
 	c.do("f", "Seeding", "screenshot.png")
 	c.do(esc+enter, "the product was never", "dog: "+firstFact)

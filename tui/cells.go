@@ -13,6 +13,7 @@ import (
 // cellBrowser lists cells beside the chosen one's evidence and history.
 type cellBrowser struct {
 	filter
+	audited    *report.Report
 	title      string
 	all, shown []*report.Cell
 	cursor     widget.Cursor
@@ -20,8 +21,8 @@ type cellBrowser struct {
 	page       widget.Pager
 }
 
-func browseCells(e env, title string, cells []report.Cell, holds func(*report.Cell) bool) effect {
-	b := &cellBrowser{title: title}
+func browseCells(e env, audited *report.Report, title string, cells []report.Cell, holds func(*report.Cell) bool) effect {
+	b := &cellBrowser{audited: audited, title: title}
 	for i := range cells {
 		if holds(&cells[i]) {
 			b.all = append(b.all, &cells[i])
@@ -59,6 +60,9 @@ func (b *cellBrowser) actions(e env) []action {
 	actions := append(previewKeys(&b.page), listKeys(&b.cursor, len(b.shown), func() effect { return b.loadDetail(e) })...)
 	if detail := b.detail; detail != nil && detail.Mark != "" && detail.Kind == audit.Probe {
 		actions = append(actions, on("c", "correct", func(env) effect { return correctCell(e, detail, b.loadDetail(e)) }))
+	}
+	if detail := b.detail; detail != nil && detail.Kind == audit.Probe {
+		actions = append(actions, on("a", "all answers", func(env) effect { return compareAnswers(e, b.audited, detail.Cell) }))
 	}
 	if len(b.shown) > 0 && b.shown[b.cursor.At].Record != nil {
 		cell := b.shown[b.cursor.At].ID

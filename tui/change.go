@@ -5,6 +5,7 @@ import (
 
 	"memaudit/rubric"
 	"memaudit/study"
+	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
 	"memaudit/study/audit/review"
 	"memaudit/study/plan"
@@ -47,10 +48,17 @@ func correctCell(e env, detail *capture.Detail, then effect) effect {
 			options = append(options, huh.NewOption(document.Pad(string(other), 3)+other.Name(), other))
 		}
 	}
-	return askFor("Correct "+detail.Cell, func() effect {
+	var cause audit.Cause
+	propose := func() effect {
 		return proposeChange(e, "Correct a mark", func(op *study.Op, why string) (*study.Change, error) {
-			return review.Correct(op, detail.Cell, mark, why)
+			return review.CorrectWithCause(op, detail.Cell, mark, cause, why)
 		}, then)
+	}
+	return askFor("Correct "+detail.Cell, func() effect {
+		if mark != rubric.NE {
+			return propose()
+		}
+		return all(pop, askFor("Correct "+detail.Cell+" to NE", propose, widget.Select("Why is there no evidence?", &cause, failures...)))
 	}, widget.Select("It stands at "+string(detail.Mark)+". What should it be?", &mark, options...))
 }
 

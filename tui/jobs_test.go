@@ -76,7 +76,7 @@ func TestTheAdjudicatorSettlesAndTheAnalystCorrects(t *testing.T) {
 	cho.do("1"+enter, "Nothing waits for cho")
 
 	c := openOn(t, s)
-	c.goTo("Results")
+	c.goToGrid()
 	c.see("1/2 50.0%")
 	c.do(enter, "1, settled by the")
 	c.do("c"+down+enter, "before and after", "2/2 100.0%")

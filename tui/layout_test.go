@@ -69,6 +69,7 @@ var deeper = map[string]func(*terminal){
 	},
 	"Ledger": func(c *terminal) { c.see("› ") },
 	"Results": func(c *terminal) {
+		c.goToGrid()
 		c.see("Points out of")
 		c.until(fits)
 		c.press(enter)

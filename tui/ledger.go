@@ -49,14 +49,7 @@ func (l *ledger) loadOlder(e env) effect {
 }
 
 func (l *ledger) actions(e env) []action {
-	actions := []action{on("v", "verify", func(env) effect {
-		return freeKeysWithBar("Verifying", e.study.Verify, func(v study.Verification) effect {
-			if v.OK {
-				return all(display("Verification", v.Document()), reload)
-			}
-			return all(display("Verification", v.Document(), on("r", "restore from a backup", always(leaveToRestore))), reload)
-		})
-	})}
+	actions := []action{on("v", "verify", verifyStudy)}
 	if e.status.Locked {
 		actions = append(actions, on("t", "timestamps", showTimestamps))
 	}
@@ -105,5 +98,14 @@ func (l *ledger) view(e env) []string {
 		}
 		header := e.Paint(document.Faint, "  "+ledgerLine(e, "No.", "When", "Who", "What", ""))
 		return e.Panel(l.Titled("Ledger, newest first"), words.Count(int(e.status.Entries), "entry"), append([]string{header}, rows...))
+	})
+}
+
+func verifyStudy(e env) effect {
+	return freeKeysWithBar("Verifying", e.study.Verify, func(v study.Verification) effect {
+		if v.OK {
+			return all(display("Verification", v.Document()), reload)
+		}
+		return all(display("Verification", v.Document(), on("r", "restore from a backup", always(leaveToRestore))), reload)
 	})
 }

@@ -35,19 +35,6 @@ func unlessSuspect(e env, run, item string, bubbles [][]byte, record effect) eff
 	})
 }
 
-// chooseReplacement offers the latest replies. An older one is replaced from its cell.
-func chooseReplacement(e env) effect {
-	const offered = 100
-	return holdKeys(func() ([]string, error) { return capture.LatestRecorded(e.study, offered) }, func(cells []string) effect {
-		if len(cells) == 0 {
-			return warn("Nothing is recorded yet, so there is nothing to replace.")
-		}
-		var chosen string
-		return askFor("Replace a reply", func() effect { return replaceReply(e, chosen, pop, nil) },
-			widget.Select("Which was copied wrongly? The newest is first.", &chosen, huh.NewOptions(cells...)...).Height(14))
-	})
-}
-
 // replaceReply opens the dialog, once leave has closed what led to it; then follows a replacement.
 func replaceReply(e env, cell string, leave, then effect) effect {
 	return holdKeys(func() (*capture.Detail, error) { return capture.Replaceable(e.study, cell) }, func(detail *capture.Detail) effect {

@@ -1,6 +1,9 @@
 package tui
 
 import (
+	"slices"
+
+	"memaudit/rubric"
 	"memaudit/study"
 	"memaudit/study/audit/report"
 	"memaudit/study/text/document"
@@ -20,12 +23,23 @@ type resultsPage struct {
 // byCheckpoint gives way to "Retention" where the batteries can measure that.
 const byCheckpoint = "By checkpoint"
 
+// standingsTab is where Results opens once it can, since the grid's first row gives points for probes that need no memory.
+const standingsTab = 1
+
+func hasMemoryScore(audited *report.Report) bool {
+	return slices.ContainsFunc(audited.Standings.Products, func(s rubric.Standing) bool { return s.Percent != nil })
+}
+
+func standings(audited *report.Report) document.Document {
+	return slices.Concat(audited.Scores(), audited.SetupChanges())
+}
+
 var resultTabs = []struct {
 	name string
 	doc  func(*report.Report) document.Document
 }{
 	{"Grid", nil},
-	{"Standings", (*report.Report).Scores},
+	{"Standings", standings},
 	{byCheckpoint, (*report.Report).OverTime},
 	{"Agreement", (*report.Report).Reviewers},
 	{"Log and limitations", (*report.Report).Log},
@@ -35,7 +49,7 @@ func (r *resultsPage) explain() string {
 	return "Each score is points out of the most that its valid cells could earn. A cell is one probe in one run.\n" +
 		"The memory score counts only the text probes that need memory. A higher figure is not yet a lead: Standings says who is ahead.\n" +
 		"NA (the product lacks the channel), NE (no evidence) and pending cells are never counted as zero. " +
-		"Enter on a row lists its cells, with each response and its history."
+		"On the Grid, Enter lists a row's cells, with each response and its history. a sets the products' answers side by side."
 }
 
 func (r *resultsPage) refresh(e env) effect {
@@ -44,6 +58,9 @@ func (r *resultsPage) refresh(e env) effect {
 	}
 	return r.report.refresh(e, "Computing", func(study.Progress) (*report.Report, error) { return e.study.Report() }, func() {
 		if r.report.err == nil {
+			if r.rows == nil && hasMemoryScore(r.report.value) {
+				r.tab = standingsTab
+			}
 			r.rows = gridRows(r.report.value)
 			r.page.Update(r.document())
 		}
@@ -71,15 +88,18 @@ func (r *resultsPage) actions(e env) []action {
 		}
 	}
 	common := []action{does("tab", "next view", turn(1)), does("shift+tab", "", turn(-1)), export, on("c", "compare", compareWithEarlier)}
+	common = append(common,
+		on("a", "answers", func(env) effect { return compareAnswers(e, r.report.value, "") }),
+		on("/", "search", func(env) effect { return searchAnswers(e, r.report.value) }))
 	if r.tab > 0 {
 		return append(common, scrollKeys(&r.page, true)...)
 	}
 	actions := append([]action{on("enter", "cells", func(env) effect {
 		row := widget.Chosen(r.grid, r.rows)
-		return browseCells(e, row.label, r.report.value.Cells, row.holds)
+		return browseCells(e, r.report.value, row.label, r.report.value.Cells, row.holds)
 	})}, common...)
 	actions = append(actions, on("f", "seeding", func(env) effect {
-		return browseCells(e, "Seeding", r.report.value.Facts(), func(*report.Cell) bool { return true })
+		return browseCells(e, r.report.value, "Seeding", r.report.value.Facts(), func(*report.Cell) bool { return true })
 	}))
 	if products, fitting := len(r.report.value.Products), r.columns(e.Area).count; fitting < products {
 		actions = append(actions,

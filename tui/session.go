@@ -2,6 +2,7 @@ package tui
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -83,9 +84,25 @@ func (m *model) enter(s session) {
 		{captureScreen, &capturePage{}},
 		{reviewScreen, &reviewPage{}},
 		{resultsScreen, &resultsPage{}},
-		{forecastScreen, &forecasts{}},
 		{ledgerScreen, &ledger{}},
 	}
+	m.followPlan()
+}
+
+// followPlan has a Forecasts screen, before the Ledger, for as long as the plan has forecasting.
+func (m *model) followPlan() {
+	named := func(name screenName) int {
+		return slices.IndexFunc(m.screens, func(s screen) bool { return s.name == name })
+	}
+	forecastsAt, ledgerAt := named(forecastScreen), named(ledgerScreen)
+	wanted := m.status.Plan != nil && m.status.Plan.Forecasting != nil
+	showing := m.screens[m.current].name
+	if wanted && forecastsAt < 0 && ledgerAt >= 0 {
+		m.screens = slices.Insert(m.screens, ledgerAt, screen{forecastScreen, &forecasts{}})
+	} else if !wanted && forecastsAt >= 0 {
+		m.screens = slices.Delete(m.screens, forecastsAt, forecastsAt+1)
+	}
+	m.current = max(named(showing), 0)
 }
 
 func enterStudy(s session) effect {
@@ -141,6 +158,7 @@ func refreshScreen(m *model) tea.Cmd {
 
 func (m *model) withStatus(status today.Status) effect {
 	m.status = status
+	m.followPlan()
 	return refreshScreen
 }
 

@@ -85,6 +85,8 @@ func (t *todayPage) actions(e env) []action {
 
 func start(e env, todo today.Todo) effect {
 	switch todo.Task {
+	case today.VerifyStudy:
+		return verifyStudy(e)
 	case today.WritePlan:
 		return guideAudit(e)
 	case today.LockPlan:
@@ -178,7 +180,8 @@ func (t *todayPage) todoView(e env, todo []today.Todo) []string {
 }
 
 var taskNotes = map[today.Task]string{
-	today.WritePlan: "The plan names the products, the made-up life that you tell them, and who marks the answers.",
+	today.VerifyStudy: "Until a check passes, no figure can be trusted. If it fails again, you are offered a backup to restore.",
+	today.WritePlan:   "The plan names the products, the made-up life that you tell them, and who marks the answers.",
 	today.LockPlan: "Locking freezes the plan under one hash, " +
 		"so that nobody can say that you changed the test after seeing the answers.",
 	today.SendItems: "You send each message to the product, word for word, and paste its first reply. The next one is:",

@@ -82,7 +82,7 @@ func (w *welcome) demo(env) effect {
 }
 
 func (w *welcome) create(writePlan func(env) effect) effect {
-	var title, path string
+	var title, path, sponsor string
 	var rehearsal bool
 	fileName := func() string {
 		name := cmp.Or(widget.CleanPath(path), plan.IDFrom(title), "audit")
@@ -92,6 +92,7 @@ func (w *welcome) create(writePlan func(env) effect) effect {
 		path := fileName()
 		return holdKeys(func() (session, error) {
 			options := study.Options{Plan: plan.NewDraft(strings.TrimSpace(title)), Actor: w.as, Rehearsal: rehearsal}
+			options.Plan.Sponsor = strings.TrimSpace(sponsor)
 			return w.createAndOpen(path, options)
 		}, func(s session) effect {
 			return all(enterStudy(s), succeed("Created %s.", path), withEnv(writePlan))
@@ -101,6 +102,7 @@ func (w *welcome) create(writePlan func(env) effect) effect {
 		widget.Either("Kind", &rehearsal, "Live: the real thing, in real time", "Rehearsal: practice, with a clock that you can advance").
 			Description("This cannot be changed later."),
 		field("File name", "Leave it empty to name the file after the title, in this folder.", &path),
+		field("Sponsor", "Who pays for the study. Write none if nobody does.", &sponsor),
 		field("Your name", "The ledger and the report say who recorded what.", &w.as).Placeholder(study.LoginName()))
 }
 

@@ -4,6 +4,7 @@ import (
 	"os"
 
 	"memaudit/study"
+	"memaudit/study/audit"
 	"memaudit/study/audit/review"
 )
 
@@ -59,8 +60,9 @@ func (c amendCmd) Run(g *globals) error {
 }
 
 type correctCmd struct {
-	Cell string `arg:"" help:"product/battery/probe."`
-	Mark string `arg:"" help:"0, 1, 2, NA or NE."`
+	Cell  string      `arg:"" help:"product/battery/probe."`
+	Mark  string      `arg:"" help:"0, 1, 2, NA or NE."`
+	Cause audit.Cause `placeholder:"CAUSE" help:"For NE: outage, account_blocked, rate_limited, capture_lost, operator_error, retried or other."`
 	consent
 }
 
@@ -70,6 +72,8 @@ func (c correctCmd) Run(g *globals) error {
 		return err
 	}
 	return g.with(func(s *study.Study) error {
-		return c.change(g, s, false, func(op *study.Op) (*study.Change, error) { return review.Correct(op, c.Cell, mark, c.Why) })
+		return c.change(g, s, false, func(op *study.Op) (*study.Change, error) {
+			return review.CorrectWithCause(op, c.Cell, mark, c.Cause, c.Why)
+		})
 	})
 }

@@ -30,6 +30,9 @@ var Causes = []Cause{
 	Outage, AccountBlocked, RateLimited, CaptureLost, OperatorError, Retried, Other, Late, MissedWindow, PrerequisiteMissing,
 }
 
+// GivenCauses are those that a person may give for a correction.
+var GivenCauses = Causes[:slices.Index(Causes, Late)]
+
 // Settlement is how a cell came by its mark.
 type Settlement string
 
@@ -221,6 +224,9 @@ func (r *Run) settle(step *Step) {
 		if step.Settled() && r.stands(step, correction.Op) {
 			step.Correction = correction
 			step.Outcome = settled(rubric.Mark(correction.To), ByCorrection)
+			if correction.Cause != "" {
+				step.Cause = Cause(correction.Cause)
+			}
 		}
 	}
 }

@@ -14,33 +14,38 @@ type Edit struct {
 	Place  string `json:"place"`
 	Before string `json:"before"`
 	After  string `json:"after"`
+	// Sentence says the same for people.
+	Sentence string `json:"-"`
 }
 
 // Edits compares the two plans' JSON, so that no key of a plan can be overlooked.
 func (p *Plan) Edits(amended *Plan) []Edit {
 	before, _ := json.Marshal(p) // A plan holds nothing that JSON cannot.
 	after, _ := json.Marshal(amended)
-	return appendEdits([]Edit{}, "", before, after)
+	return appendEdits([]Edit{}, nil, before, after)
 }
 
-func appendEdits(edits []Edit, place string, before, after json.RawMessage) []Edit {
+func appendEdits(edits []Edit, path []string, before, after json.RawMessage) []Edit {
 	if bytes.Equal(before, after) {
 		return edits
 	}
+	place := strings.Join(path, " ")
 	was, is := partsOf(before), partsOf(after)
 	if was == nil || is == nil {
-		return append(edits, Edit{place, describeValue(before), describeValue(after)})
+		return append(edits, Edit{place, describeValue(before), describeValue(after), editSentence(path, before, after)})
 	}
 	// Spelling a built-in battery out changes nothing.
 	delete(was, "builtin")
 	delete(is, "builtin")
 	if wasOrder, isOrder := sharedIDs(before, is), sharedIDs(after, was); !slices.Equal(wasOrder, isOrder) {
-		edits = append(edits, Edit{place + " order", strings.Join(wasOrder, ", "), strings.Join(isOrder, ", ")})
+		from, to := strings.Join(wasOrder, ", "), strings.Join(isOrder, ", ")
+		sentence := "Changed the order of " + subjectOf(path) + " from " + from + " to " + to + "."
+		edits = append(edits, Edit{place + " order", from, to, sentence})
 	}
 	names := slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(is))
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		edits = appendEdits(edits, strings.TrimSpace(place+" "+name), was[name], is[name])
+		edits = appendEdits(edits, append(slices.Clip(path), name), was[name], is[name])
 	}
 	return edits
 }
@@ -80,9 +85,7 @@ func sharedIDs(list json.RawMessage, other map[string]json.RawMessage) []string 
 	return slices.DeleteFunc(idsOf(list), func(id string) bool { return other[id] == nil })
 }
 
-// describeValue is short, since the plans themselves are published whole.
 func describeValue(value json.RawMessage) string {
-	const longest = 240
 	text := string(value)
 	var texts []string
 	if json.Unmarshal(value, &texts) == nil {
@@ -90,6 +93,12 @@ func describeValue(value json.RawMessage) string {
 	} else {
 		_ = json.Unmarshal(value, &text) // Anything but a string stays as JSON.
 	}
+	return shortened(text)
+}
+
+// shortened cuts a long value, since the plans themselves are published whole.
+func shortened(text string) string {
+	const longest = 240
 	if runes := []rune(text); len(runes) > longest {
 		return string(runes[:longest]) + "…"
 	}

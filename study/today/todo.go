@@ -68,6 +68,7 @@ type Task string
 
 // The kinds of Todo.
 const (
+	VerifyStudy  Task = "verify"
 	WritePlan    Task = "write_plan"
 	LockPlan     Task = "lock"
 	SendItems    Task = "capture"
@@ -111,6 +112,14 @@ func (s *Status) TodoFor(run string) (Todo, bool) {
 
 // todo lists what waits, the most pressing first.
 func (s *Status) todo() []Todo {
+	if !s.CheckFailed {
+		return s.protocolTodo()
+	}
+	verify := Todo{Task: VerifyStudy, Urgent: true, Command: "verify", Text: "The last check failed: verify the study, or restore a backup"}
+	return append([]Todo{verify}, s.protocolTodo()...)
+}
+
+func (s *Status) protocolTodo() []Todo {
 	switch {
 	case s.Plan == nil || !s.Locked && !s.Screening && len(s.Plan.Reviewers) == 0 && (s.Plan.HasAudit() || s.Plan.Forecasting == nil):
 		return []Todo{{Task: WritePlan, Text: "Write the plan: products, personas and reviewers", Command: "plan edit"}}

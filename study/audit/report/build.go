@@ -30,6 +30,8 @@ type Source struct {
 	// LockSubject is what the lock's ledger entry says.
 	LockSubject string
 	ReplyWords  map[Exchange]int
+	// Setups are what each response was recorded under.
+	Setups map[Exchange]plan.Setup
 	// In a bundle, these stand in for the withheld marks of cells still in review.
 	OpenPairs     []rubric.Pair
 	OpenRevisions int
@@ -47,6 +49,7 @@ func Build(source Source) *Report {
 	}
 	r.Cells = listCells(source)
 	r.score(p)
+	r.findPhases(source)
 	r.countFlags()
 	r.stand(source)
 	r.Agreement = agreement(source)

@@ -75,9 +75,9 @@ func (r *Report) breakdown() document.Document {
 		for _, dimension := range p.Dimensions {
 			table.Row(append([]string{words.Spaced(dimension.Dimension)}, TallyCells(dimension.Tally)...)...)
 		}
-		d.Add(document.Subheading(p.Name), document.Fields{
-			{Label: "Subscription", Value: p.Plan}, {Label: "Model", Value: p.Model}, {Label: "Memory", Value: p.Memory},
-		}, table)
+		d.Add(document.Subheading(p.Name))
+		d.Add(r.SetupOf(&p)...)
+		d.Add(table)
 	}
 	return d
 }

@@ -26,7 +26,7 @@ func TestAMissingFigureIsNeverAZero(t *testing.T) {
 func TestWarningsAppearJustWhenTheyApply(t *testing.T) {
 	twins := Build(sourceOf([]*plan.Plan{testPlan("Beta", "Gamma"), testPlan("Beta", "Gamma")}, "22 00", "22 00"))
 	has := func(d document.Document, words string) bool { return strings.Contains(text(d), words) }
-	expect(t, "false false", has(twins.AmendmentList(), "post hoc"), has(twins.AmendmentList(), "In the plan"))
+	expect(t, "false false", has(twins.AmendmentList(), "post hoc"), has(twins.AmendmentList(), "Changed"))
 	expect(t, "true false", has(Witnessing{}.Listing(), "no outside timestamp"), has(twins.Listing(), "no outside timestamp"))
 	expect(t, "true", has(EditList(make([]plan.Edit, 32)), "And 2 more changes."))
 }

@@ -70,15 +70,6 @@ func (r *Report) failureTable() *document.Table {
 	return table
 }
 
-func (r *Report) deviationTable() *document.Table {
-	table := document.NewTable("Where", "When, by whom", "What")
-	for _, deviation := range r.Deviations {
-		place := cmp.Or(strings.TrimSuffix(deviation.Run+"/"+deviation.Item, "/"), "whole study")
-		table.Row(place, r.time(deviation.At)+", "+deviation.By, deviation.Note)
-	}
-	return table
-}
-
 func (r *Report) keyFlagTable() *document.Table {
 	table := document.NewTable("Probe", "When, by whom", "Note", "The key")
 	for _, flag := range r.KeyFlags {
@@ -112,12 +103,12 @@ func (r *Report) AmendmentList() (d document.Document) {
 // EditList shows what an amendment changed in the plan.
 func EditList(edits []plan.Edit) (d document.Document) {
 	const most = 30
-	table := document.NewTable("In the plan", "Before", "After")
+	var sentences document.List
 	for _, edit := range edits[:min(len(edits), most)] {
-		table.Row(edit.Place, cmp.Or(edit.Before, Nothing), cmp.Or(edit.After, Nothing))
+		sentences = append(sentences, edit.Sentence)
 	}
 	if len(edits) > 0 {
-		d.Add(table)
+		d.Add(sentences)
 	}
 	if len(edits) > most {
 		d.Say(document.Faint, "And %s.", words.Count(len(edits)-most, "more change"))

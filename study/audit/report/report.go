@@ -68,6 +68,7 @@ type Product struct {
 	Checkpoints []DayScore       `json:"checkpoints"`
 	Dimensions  []DimensionScore `json:"dimensions"`
 	Groups      []GroupScore     `json:"groups"`
+	Phases      []Phase          `json:"-"`
 }
 
 // DayScore is a product's score at one checkpoint.

@@ -9,10 +9,16 @@ import (
 	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/refuse"
+	"memaudit/study/text/words"
 )
 
 // Correct changes a settled mark, and says what that changed. Under Try it is the preview.
 func Correct(op *study.Op, cell string, to rubric.Mark, why string) (*study.Change, error) {
+	return CorrectWithCause(op, cell, to, "", why)
+}
+
+// CorrectWithCause also says why an NE has no evidence. Without a cause it counts as "other".
+func CorrectWithCause(op *study.Op, cell string, to rubric.Mark, cause audit.Cause, why string) (*study.Change, error) {
 	at, err := op.Place(cell)
 	if err != nil {
 		return nil, err
@@ -25,6 +31,11 @@ func Correct(op *study.Op, cell string, to rubric.Mark, why string) (*study.Chan
 	case !step.Settled():
 		return nil, refuse.Because("%s is not settled, so there is no mark to correct", cell).
 			Hint("record it and let the reviewers, or a screening's grader, settle it first")
+	case cause != "" && to != rubric.NE:
+		return nil, refuse.Because("only NE has a cause, and this mark is %s", to).Hint("leave the cause out")
+	case cause != "" && !slices.Contains(audit.GivenCauses, cause):
+		return nil, refuse.Because("%q is not a cause that a correction can give", cause).
+			Hint("use one of %s", words.List(audit.GivenCauses))
 	case step.Mark == to:
 		return nil, refuse.Because("%s is %s already", cell, to).Hint("give the mark that it should have")
 	case to.IsNumber() && (step.Record == nil || !step.Record.Delivered):
@@ -42,6 +53,7 @@ func Correct(op *study.Op, cell string, to rubric.Mark, why string) (*study.Chan
 		Item:  step.ID,
 		From:  string(step.Mark),
 		To:    string(to),
+		Cause: string(cause),
 		Why:   strings.TrimSpace(why),
 		At:    op.Now,
 		Actor: op.Actor,
