@@ -90,7 +90,7 @@ func writePlan(c *terminal, battery string) {
 	c.see("› New study")
 	c.press(enter)
 	c.see("It heads the report")
-	c.press("Pilot", enter, down, enter, enter, "cora", enter)
+	c.press("Pilot", enter, down, enter, enter, "none", enter, "cora", enter)
 	c.see("Product 1, step 1 of 3")
 	// Keys typed ahead must follow the arrow into the next field.
 	c.press("Alpha Pa", down, "Pro", enter, enter, enter)
