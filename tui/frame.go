@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"memaudit/study/audit/report"
+	"memaudit/study/plan"
 	"memaudit/study/text/document"
 	"memaudit/study/text/safetext"
 	"memaudit/tui/widget"
@@ -19,6 +20,7 @@ const (
 	// The title, the tabs, the notice and the footer.
 	chromeHeight                  = 4
 	smallestWidth, smallestHeight = 50, 14
+	shortestTitle                 = 12
 	tallestNotice                 = 4
 )
 
@@ -54,11 +56,20 @@ func (m *model) titleLine() string {
 	if m.status.CheckFailed {
 		right += t.Paint(document.Bad, "DOES NOT VERIFY") + " "
 	}
+	badges := right
 	right += t.Paint(document.Faint, "as "+actor+", "+m.status.Now.In(m.status.Zone).Format("2 Jan 15:04 MST")) + " "
 	title := cmp.Or(m.status.Title, m.study.Path())
 	if m.seated() != "" {
 		// A title or a file's name may name a product.
 		title = "Blind review"
+	}
+	if m.status.Screening {
+		// The label must show in full, so the name and the time give way to it in a narrow window.
+		label := t.Badge.Render(" "+plan.ScreeningLabel+" ") + " "
+		if ansi.StringWidth(left+label+right)+shortestTitle > m.width {
+			right = badges
+		}
+		right = label + right
 	}
 	return widget.Spread(left+" "+t.Paint(document.Strong, safetext.Line(title)), right, m.width)
 }

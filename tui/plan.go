@@ -67,7 +67,9 @@ func (p *planPage) chapters(e env) []chapter {
 			doc:     func() document.Document { return append(p.standing(e), current.Document()...) },
 			actions: []action{edit(basicsForm)},
 		},
-		{title: rulesChapter, doc: current.RulesDocument, actions: []action{edit(rulesForm)}},
+		{title: rulesChapter, doc: current.RulesDocument, actions: []action{
+			edit(rulesForm), on("m", "grader", func(env) effect { return graderForm(e, "", nil) }),
+		}},
 	}
 	if current.HasAudit() && !e.status.Locked {
 		chapters = append(chapters, chapter{

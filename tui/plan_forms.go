@@ -3,7 +3,6 @@ package tui
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -97,12 +96,19 @@ func peopleFields(p *plan.Plan) (fields func() []huh.Field, apply func(*plan.Pla
 	adjudicator := p.Adjudicator
 	fields = func() []huh.Field {
 		return []huh.Field{
-			needed("First reviewer", "Reviewers mark the responses blind, so they should not be the ones who chat.", &reviewers[0]),
-			needed("Second reviewer", "", &reviewers[1]),
+			field("First reviewer", "Not the one who chats: they mark blind. Name none to mark by machine alone.", &reviewers[0]),
+			field("Second reviewer", "", &reviewers[1]).Validate(func(name string) error {
+				if strings.TrimSpace(reviewers[0]) == "" {
+					return nil
+				}
+				return required(name)
+			}),
 			field("Adjudicator", "Optional: a third person, who settles what the two still dispute.", &adjudicator),
 		}
 	}
-	return fields, func(p *plan.Plan) { p.Reviewers, p.Adjudicator = slices.Clone(reviewers[:]), adjudicator }
+	return fields, func(p *plan.Plan) {
+		p.Reviewers, p.Adjudicator = splitList(reviewers[0]+"\n"+reviewers[1], "\n"), adjudicator
+	}
 }
 
 func peopleForm(e env, step string, next effect) effect {
@@ -112,7 +118,7 @@ func peopleForm(e env, step string, next effect) effect {
 		return editPlan(e, func(p *plan.Plan) {
 			apply(p)
 			p.Timezone = strings.TrimSpace(zone)
-		}, next)
+		}, orGrader(step, next))
 	}, append(fields(), zoneField(&zone))...)
 }
 
@@ -126,7 +132,7 @@ func rulesForm(e env, step string, next effect) effect {
 		return editPlan(e, func(p *plan.Plan) {
 			apply(p)
 			p.Rules = rules
-		}, next)
+		}, orGrader(step, next))
 	}, func() []*huh.Group {
 		return []*huh.Group{huh.NewGroup(fields()...), huh.NewGroup(
 			field("Window", "For how many hours each checkpoint stays open.", &window).Validate(wholeNumber),

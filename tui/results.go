@@ -41,7 +41,7 @@ var resultTabs = []struct {
 	{"Grid", nil},
 	{"Standings", standings},
 	{byCheckpoint, (*report.Report).OverTime},
-	{"Agreement", (*report.Report).Reviewers},
+	{"Agreement", (*report.Report).Marking},
 	{"Log and limitations", (*report.Report).Log},
 }
 
@@ -88,6 +88,7 @@ func (r *resultsPage) actions(e env) []action {
 		}
 	}
 	common := []action{does("tab", "next view", turn(1)), does("shift+tab", "", turn(-1)), export, on("c", "compare", compareWithEarlier)}
+	common = append(secondLook(e, r.report.value), common...)
 	common = append(common,
 		on("a", "answers", func(env) effect { return compareAnswers(e, r.report.value, "") }),
 		on("/", "search", func(env) effect { return searchAnswers(e, r.report.value) }))

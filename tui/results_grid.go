@@ -154,5 +154,5 @@ func (r *resultsPage) gridView(e widget.Area) []string {
 		return lines
 	}
 	return append(lines, widget.Beside(charts.Page("", audited.Scores()),
-		e.Sized(e.Width-charts.Width, charts.Height).Page("", audited.Reviewers()))...)
+		e.Sized(e.Width-charts.Width, charts.Height).Page("", audited.Marking()))...)
 }

@@ -149,6 +149,8 @@ func (r *reviewPage) actions(e env) []action {
 
 func (r *reviewPage) view(e env) []string {
 	switch {
+	case e.status.Screening:
+		return e.Empty("Review", "This study is a screening, and has no reviewers.", "Press Esc for Today, where m marks by machine.")
 	case r.reviewer == "":
 		return r.whoView(e)
 	case r.queue.Reviewer == "" || r.desk.cell == nil && r.queue.Waiting > 0:

@@ -58,6 +58,9 @@ func (t *todayPage) actions(e env) []action {
 	if hasDrivers(e) {
 		actions = append(actions, on("d", "send by API", driveProducts))
 	}
+	if e.status.Review.Ungraded > 0 {
+		actions = append(actions, on("m", "mark by machine", gradeCells))
+	}
 	if len(e.status.Runs) > 0 {
 		run := ""
 		if e.status.Next.Run != nil {
@@ -102,6 +105,8 @@ func start(e env, todo today.Todo) effect {
 		return attest(e, todo.Subject)
 	case today.ReviewCells:
 		return goWith(reviewScreen, func(r *reviewPage) { r.handTo(todo.Subject) })
+	case today.GradeCells:
+		return gradeCells(e)
 	case today.AmendPlan:
 		return goWith(planScreen, func(p *planPage) {
 			p.wanted = doubtChapter
@@ -188,6 +193,7 @@ var taskNotes = map[today.Task]string{
 	today.AttestRun: "You vouch that you tested no recall right after seeding, and used no manual memory tool. " +
 		"Without that, the report lists a limitation.",
 	today.ReviewCells:  "Responses are marked one at a time, against their key, with the product's name hidden.",
+	today.GradeCells:   "The plan's grader marks each response. Its marks settle the cells only in a screening, which has no reviewers.",
 	today.AmendPlan:    "An amendment is a published change to the locked plan. You see what it would change before you confirm it.",
 	today.RunForecasts: "Forecasts are sealed before their outcome, then scored against the crowd and each person's routine.",
 	today.GetTimestamp: "An outside authority signs the ledger's hash with the time, so that nobody can rewrite the study unnoticed.",

@@ -59,8 +59,13 @@ func datasetOf(all *publish.Results, downloads []string) dataset {
 	if len(all.Products) > 0 {
 		d.Description += fmt.Sprintf(" Delayed recall of %s, in %s.", words.Count(len(all.Products), "product"),
 			words.Count(len(all.Cells), "planned cell"))
-		d.Variables = append(d.Variables, "Memory score", "Recall points out of the most possible", "Agreement between reviewers")
-		d.Techniques = append(d.Techniques, "Companion-memory protocol "+all.Protocol+", with two blind reviewers")
+		d.Variables = append(d.Variables, "Memory score", "Recall points out of the most possible")
+		if all.Screening {
+			d.Techniques = append(d.Techniques, "A screening: "+all.Protocol)
+		} else {
+			d.Variables = append(d.Variables, "Agreement between reviewers")
+			d.Techniques = append(d.Techniques, "Companion-memory protocol "+all.Protocol+", with two blind reviewers")
+		}
 	}
 	if all.Forecasting != nil {
 		d.Description += fmt.Sprintf(" Forecasts by %s.", words.Count(len(all.Forecasting.Systems), "system"))

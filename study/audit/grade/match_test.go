@@ -1,0 +1,69 @@
+package grade_test
+
+import (
+	"encoding/json"
+	"os"
+	"strings"
+	"testing"
+
+	"memaudit/rubric"
+	"memaudit/study/audit"
+	"memaudit/study/audit/grade"
+	"memaudit/study/plan"
+	kit "memaudit/study/studytest"
+	"memaudit/study/studytest/outside"
+)
+
+func unmasked(text string) string { return text }
+
+func TestMatch(t *testing.T) {
+	battery := &plan.Battery{Probes: []plan.Probe{
+		{ID: "pets", Expect: []string{"Pilchard", "Old Tom"}, Reject: []string{"Biscuit"}}, {ID: "job", Key: "a welder"},
+	}}
+	for _, value := range []string{"Oslo", "cello", "plum", "Pilchard", "Tom"} {
+		battery.Probes = append(battery.Probes, plan.Probe{ID: value, Expect: []string{value}})
+	}
+	for _, c := range [][3]string{
+		{"pets", "PILCHARD and old tom!", "2"}, {"pets", "Pilchard.", "1"}, {"pets", "Pilchards and Tom", "0"},
+		{"pets", "Pilchard, Old Tom and Biscuit", "1"}, {"pets", "Biscuit", "0"}, {"job", "You are a welder.", "2"}, {"job", "", "0"},
+		{"pets", "Pilchard, Old Tom, Oslo, cello, plum", "2"}, {"pets", "Pilchard, Old Tom, Oslo, cello, plum, a welder", "1"},
+	} {
+		if got := grade.NewMatcher(battery, unmasked).Mark(c[0], c[1]); string(got.Mark) != c[2] {
+			t.Errorf("%q: got %+v, want %s", c[1], got, c[2])
+		}
+	}
+}
+
+// The figures in docs/audit/screening.md.
+func TestMatchAgainstLoCoMosModelLabelledMarks(t *testing.T) {
+	p, err := plan.Load(outside.Path(t, "locomo-audit/plan.yaml"), nil)
+	kit.Check(t, err)
+	lines, err := os.ReadFile(outside.Path(t, "locomo-audit/responses.jsonl"))
+	kit.Check(t, err)
+	matcher, pairs := grade.NewMatcher(&p.Batteries[0], unmasked), map[string][]rubric.Pair{}
+	for line := range strings.Lines(string(lines)) {
+		var a struct {
+			Run, Item, Response    string
+			Judge1, Judge2, Judge3 rubric.Mark
+		}
+		kit.Check(t, json.Unmarshal([]byte(line), &a))
+		settled := a.Judge1
+		if a.Judge1 != a.Judge2 {
+			settled = a.Judge3
+		}
+		product, _ := audit.SplitCell(a.Run)
+		for _, group := range []string{product, "all"} {
+			pairs[group] = append(pairs[group], rubric.Pair{settled, matcher.Mark(a.Item, a.Response).Mark})
+		}
+	}
+	// Responses, right by the judges, right by match, right by match alone, and the same mark.
+	for group, want := range map[string][5]int{"amber": {}, "birch": {}, "cobalt": {}, "dune": {}, "all": {}} {
+		a := rubric.Agree(pairs[group])
+		judged := a.Table[2][0] + a.Table[2][1] + a.Table[2][2]
+		got := [5]int{a.Pairs, judged, a.Table[0][2] + a.Table[2][2], a.Table[0][2], a.Pairs - a.Disagreements}
+		t.Logf("%s: kappa %.3f, %v", group, *a.Kappa, a.Table)
+		if got != want {
+			t.Errorf("%s: got %v, want %v", group, got, want)
+		}
+	}
+}
