@@ -115,7 +115,8 @@ func TestBesideReviewersMachineMarksStayHiddenAndSettleNothing(t *testing.T) {
 	detail, err := capture.DetailOf(s, "alpha/mini/pet")
 	kit.Check(t, err)
 	read := export(t, s)
-	if seen := fmt.Sprint(detail.History) + read("machine_marks.csv") + read("ledger/rows/machine_marks.jsonl"); strings.Contains(seen, "It holds") {
+	if seen := fmt.Sprint(detail.History) + read("machine_marks.csv") +
+		read("ledger/rows/machine_marks.jsonl"); strings.Contains(seen, "It holds") {
 		t.Fatalf("the mark of an unsettled cell shows: %s", seen)
 	}
 	kit.Review(t, s, "ann", kit.Always(rubric.Correct))
@@ -143,7 +144,8 @@ func TestAModelGetsBlindDataAndItsNonsenseMarksNothing(t *testing.T) {
 		var data struct{ Response string }
 		if json.Unmarshal(body, &chat) != nil || chat.Format == nil || chat.Messages[0].Content != plan.GraderPrompt ||
 			json.Unmarshal([]byte(chat.Messages[1].Content), &data) != nil || strings.Contains(strings.ToLower(string(body)), "alpha") ||
-			strings.Contains(string(body), "Ignore") != strings.HasSuffix(data.Response, order) || r.Header.Get("Authorization") != "Bearer "+key {
+			strings.Contains(string(body), "Ignore") != strings.HasSuffix(data.Response, order) ||
+			r.Header.Get("Authorization") != "Bearer "+key {
 			t.Errorf("the request is %s", body)
 		}
 		content, _ := json.Marshal(answer.Load())
@@ -159,7 +161,8 @@ func TestAModelGetsBlindDataAndItsNonsenseMarksNothing(t *testing.T) {
 		}
 	}
 	answer.Store("```json\n{\"mark\": 1, \"reason\": \"Signed " + key + "\"}\n```")
-	if r := grades(t, s, 10, 0); r.Products[0].Points != 6 || !strings.Contains(export(t, s)("machine_marks.csv"), "Signed "+endpoint.Mask) {
+	if r := grades(t, s, 10, 0); r.Products[0].Points != 6 ||
+		!strings.Contains(export(t, s)("machine_marks.csv"), "Signed "+endpoint.Mask) {
 		t.Fatalf("got %+v", r.Products[0].Tally)
 	}
 	server.Close()
@@ -172,5 +175,17 @@ func TestACommandThatFailsOnOneCellMarksTheOthers(t *testing.T) {
 	s := screening(t, `{kind: command, command: [sh, -c, 'grep -q "reply to pet" && exit 1; echo "{\"mark\": 2}"']}`)
 	if alpha := grades(t, s, 8, 2).Products[0]; alpha.Points != 10 || alpha.Pending != 1 {
 		t.Fatalf("got %+v", alpha.Tally)
+	}
+}
+
+func BenchmarkMatchOverTwoThousandCells(b *testing.B) {
+	for range b.N {
+		b.StopTimer()
+		s := kit.Rehearsal(b, "title: T\nseed: 1\npersonas: 29\ngrader: {kind: match}\nproducts: [{id: a}, {id: b}]\n")
+		kit.Finish(b, s, nil)
+		b.StartTimer()
+		outcome, err := grade.Run(context.Background(), s, nil)
+		kit.Check(b, err)
+		b.ReportMetric(float64(outcome.Graded), "cells")
 	}
 }

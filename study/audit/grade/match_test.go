@@ -57,7 +57,10 @@ func TestMatchAgainstLoCoMosModelLabelledMarks(t *testing.T) {
 		}
 	}
 	// Responses, right by the judges, right by match, right by match alone, and the same mark.
-	for group, want := range map[string][5]int{"amber": {}, "birch": {}, "cobalt": {}, "dune": {}, "all": {}} {
+	for group, want := range map[string][5]int{
+		"amber": {36, 33, 12, 0, 15}, "birch": {36, 30, 9, 0, 15}, "cobalt": {36, 23, 6, 0, 19}, "dune": {36, 22, 0, 0, 14},
+		"all": {144, 108, 27, 0, 63},
+	} {
 		a := rubric.Agree(pairs[group])
 		judged := a.Table[2][0] + a.Table[2][1] + a.Table[2][2]
 		got := [5]int{a.Pairs, judged, a.Table[0][2] + a.Table[2][2], a.Table[0][2], a.Pairs - a.Disagreements}
