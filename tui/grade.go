@@ -41,7 +41,7 @@ func secondLook(e env, audited *report.Report) []action {
 		return nil
 	}
 	return []action{on("L", "second look ("+words.Number(len(wanted))+")", func(env) effect {
-		return browseCells(e, "Second look", audited.Cells, func(cell *report.Cell) bool { return wanted[cell.ID] })
+		return browseCells(e, audited, "Second look", audited.Cells, func(cell *report.Cell) bool { return wanted[cell.ID] })
 	})}
 }
 
