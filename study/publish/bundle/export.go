@@ -116,7 +116,7 @@ func (w *writer) warnings() []string {
 	}
 	if len(w.namedInNotes) > 0 {
 		warnings = append(warnings,
-			"pseudonyms do not reach what people typed, and notes, reasons or the summary name "+words.List(w.namedInNotes)+
+			"pseudonyms do not reach what people typed, and the summary, notes or reasons name "+words.List(w.namedInNotes)+
 				"; see marks.csv and the logs in report.html, and ask them before you publish")
 	}
 	var lacks []string
