@@ -37,7 +37,8 @@ func Denominator(t rubric.Tally) string {
 	return fmt.Sprintf("%d planned = %d valid + %d NA + %d NE + %d pending", t.Planned, t.Valid, t.NA, t.NE, t.Pending)
 }
 
-func signed(points *float64) string {
+// Signed gives a difference in points, with its sign.
+func Signed(points *float64) string {
 	if points == nil {
 		return Nothing
 	}
@@ -118,6 +119,3 @@ func TallyCells(t rubric.Tally) []string {
 func NewTallyTable(labels ...string) *document.Table {
 	return document.NewTable(append(labels, ">Points", ">Planned", ">Valid", ">NA", ">NE", ">Pending")...)
 }
-
-// Signed gives a difference in points, with its sign.
-func Signed(points *float64) string { return signed(points) }

@@ -152,7 +152,7 @@ func (r *Report) pairs() document.Document {
 		if pair.Verdict == rubric.BAhead {
 			first, second, gap, interval = second, first, -gap, rubric.Range{Lo: -interval.Hi, Hi: -interval.Lo}
 		}
-		table.Row(finding(pair.Verdict, first, second), signed(&gap), RangeText(&interval), pText(pair.PAdjusted),
+		table.Row(finding(pair.Verdict, first, second), Signed(&gap), RangeText(&interval), pText(pair.PAdjusted),
 			strconv.Itoa(pair.Personas))
 	}
 	if len(table.Rows) > 0 {
@@ -251,7 +251,7 @@ func (r *Report) retention() document.Document {
 			}
 			bars.Rows = append(bars.Rows, bar)
 		}
-		changes.Row(product.Label(), signed(change.Difference), RangeText(change.Interval), strconv.Itoa(change.Accounts))
+		changes.Row(product.Label(), Signed(change.Difference), RangeText(change.Interval), strconv.Itoa(change.Accounts))
 	}
 	d := document.Document{document.Heading("Retention"), bars, changes}
 	d.Say(document.Faint, "Facts of one kind were dealt to the days at random, and each asked once. The change is the last day less "+
