@@ -141,8 +141,11 @@ func (c *Comparison) changeList() document.Document {
 	d := document.Document{document.Heading("Changes of plan, model and method")}
 	var list document.List
 	for _, change := range c.Changes {
-		list = append(list, fmt.Sprintf("%s, %s (%s): was %s; now %s",
-			cmp.Or(change.Product, "The study"), change.What, change.Kind, change.Old, change.New))
+		what := change.What
+		if what != string(change.Kind) {
+			what = fmt.Sprintf("%s (%s)", what, change.Kind)
+		}
+		list = append(list, fmt.Sprintf("%s, %s: was %s; now %s", cmp.Or(change.Product, "The study"), what, change.Old, change.New))
 	}
 	if len(list) == 0 {
 		return append(d, document.Paragraph{Text: "None is recorded."})
