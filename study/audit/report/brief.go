@@ -170,7 +170,7 @@ func (r *Report) found() (s Sentences) {
 				p.Name, standing.Cells.Valid, standing.Cells.Planned-standing.Cells.NA)
 		}
 		if p.Control != "" {
-			s.Say("%s is a control (a %s), shown only for reference.", p.Name, p.Control)
+			s.Say("“%s” is no rival, but a yardstick for the %s of the scale.", p.Name, controlEnds[p.Control])
 		}
 	}
 	return s
@@ -244,7 +244,7 @@ func (r *Report) notTested() (s Sentences) {
 		excluded = append(excluded, exclusion.Name)
 	}
 	if excluded != nil {
-		s.Say("Left out: %s.", series(excluded))
+		s.Say("Products left out, for the reasons in the appendix: %s.", series(excluded))
 	}
 	return s
 }
@@ -270,3 +270,5 @@ func (r *Report) MethodInBrief() (s Sentences) {
 	s.Say("Sponsor: %s.", strings.TrimSuffix(r.Sponsor, "."))
 	return s
 }
+
+var controlEnds = map[plan.Control]string{plan.Floor: "bottom", plan.Ceiling: "top"}

@@ -38,7 +38,8 @@ func TestTheBriefClaimsOnlyWhatTheStandingsDo(t *testing.T) {
 			"Beta is incomplete: only 8 of its 16", "is ahead",
 		},
 		"controls": {
-			Build(played(controlled, most, none, all)), "Beta remembered more than Gamma", "Oracle is a control", "Oracle is ahead",
+			Build(played(controlled, most, none, all)), "Beta remembered more than Gamma",
+			"“Oracle” is no rival, but a yardstick for the top", "Oracle is ahead",
 		},
 		"unfinished": {
 			Build(two(2, "22", "")), "So far: Too few answers were marked to compare the products", "Unfinished: no mark yet", "is ahead",

@@ -63,7 +63,10 @@ func memoryFigure(r *report.Report) *figure {
 	if !r.HasMemoryScore() {
 		return nil
 	}
-	f := &figure{ID: "memory", Title: "Memory score", Caption: "Share of the possible points on questions that need memory."}
+	f := &figure{
+		ID: "memory", Title: "Memory score",
+		Caption: "Share of the possible points on questions that need memory. Totals differ where answers are missing.",
+	}
 	for i, s := range r.Standings.Products {
 		line := scoreRow(&r.Products[i], s.Earned, s.Interval, s.Incomplete)
 		for _, account := range s.ByAccount {
@@ -88,7 +91,7 @@ func retentionFigure(r *report.Report) *figure {
 	}
 	f := &figure{
 		ID: "retention", Title: "Does the memory last?",
-		Caption: "Facts of one kind were dealt to the days at random, and each asked once. A band is a 95% interval.",
+		Caption: "Similar facts were each asked about once, on a day chosen at random. A band is a 95% interval.",
 	}
 	for i, s := range r.Standings.Products {
 		for j, day := range s.Retention.Days {
