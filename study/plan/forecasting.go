@@ -23,6 +23,12 @@ type Forecasting struct {
 	HeldOut   []string   `yaml:"held_out,omitempty,flow" json:"held_out,omitempty"`
 	Planned   *Planned   `yaml:"planned,omitempty" json:"planned,omitempty"`
 	Constants *Constants `yaml:"constants" json:"constants"`
+	// Horizons are the classes into which tasks without a horizon of their own fall.
+	Horizons []Span `yaml:"horizons,omitempty,flow" json:"horizons,omitempty"`
+	// Sources are the rules that turn people's records into tasks, outcomes and evidence.
+	Sources []Source `yaml:"sources,omitempty" json:"sources,omitempty"`
+	// Witness, if set, is the authority that timestamps each day's seals.
+	Witness *Witness `yaml:"witness,omitempty" json:"witness,omitempty"`
 }
 
 // DefaultSealWithin holds where a plan names no span.
@@ -73,6 +79,8 @@ type System struct {
 	Costs    Costs    `yaml:"costs,omitempty" json:"costs,omitzero"`
 	Privacy  Privacy  `yaml:"privacy,omitempty" json:"privacy,omitzero"`
 	Arms     Arms     `yaml:"arms,omitempty" json:"arms,omitzero"`
+	// Driver is how the system is reached. Its arms are reached the same way.
+	Driver *SystemDriver `yaml:"driver,omitempty" json:"driver,omitempty"`
 	// ArmOf names the system that this one was made from, if it was.
 	ArmOf string `yaml:"-" json:"arm_of,omitempty"`
 }
