@@ -99,6 +99,12 @@ type EvidenceItem struct {
 	Text       string    `db:"text"`
 	Memory     string    `db:"memory"`
 	SelfReport bool      `db:"self_report"`
+	// Confidence is a decimal number as text, since rows hold no floating point.
+	Confidence string    `db:"confidence,null"`
+	Speaker    string    `db:"speaker,null"`
+	ValidUntil time.Time `db:"valid_until,null"`
+	// Supersedes is the id of the item that this one replaces.
+	Supersedes string `db:"supersedes,null"`
 }
 
 // Miss is a forecast that was asked for and not sealed.

@@ -17,6 +17,10 @@ type Arms struct {
 	Withhold    []string  `yaml:"withhold,omitempty,flow" json:"withhold,omitempty"`
 	Dropped     []float64 `yaml:"dropped,omitempty,flow" json:"dropped,omitempty"`
 	Misassigned []float64 `yaml:"misassigned,omitempty,flow" json:"misassigned,omitempty"`
+	// MemoryByTier adds the arm without memory at the system's tier and at each of Tiers.
+	MemoryByTier bool `yaml:"memory_by_tier,omitempty" json:"memory_by_tier,omitempty"`
+	// Keep adds an arm for each retention policy.
+	Keep []Retention `yaml:"keep,omitempty,flow" json:"keep,omitempty"`
 	// Declare gives arms their own costs and privacy, which they never inherit.
 	Declare []Declaration `yaml:"declare,omitempty" json:"declare,omitempty"`
 }
