@@ -133,7 +133,9 @@ func (s scale) console() {
 	await(right, "Overview")
 	await(right, "Paste")
 	await(right+"j\r", "Prompt")
-	await(right, "factual")
+	await("\x1b", "keyboard")
+	await("y", "reviewing?")
+	await(right, "Memory")
 	await(right, "Enrolled")
 	await(right, "newest")
 	usage, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", command.Process.Pid))
@@ -185,7 +187,8 @@ func (s scale) keys() {
 	for range 20 {
 		marks = append(marks, press('2'))
 	}
-	press(right, down, up, enter, down, '/', 'p', '9', escape, escape, tab, tab, tab, tab, right, down, right, down, 'G', '?', escape)
+	press(escape, 'y', right, tab, tab, tab, tab, down, up, enter, down, '/', 'p', '9', escape, escape, tab, tab,
+		tab, tab, right, down, right, down, 'G', '?', escape)
 	s.ReportMetric(milliseconds(slowest), "slowest-key-ms")
 	s.ReportMetric(milliseconds(slices.Max(marks)), "slowest-mark-ms")
 	studytest.Check(s, m.close())

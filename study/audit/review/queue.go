@@ -95,8 +95,9 @@ func owed(runs []*audit.Run, seat audit.Seat) (cells []study.Place, marked int) 
 // order, and one that stays put as cells come and go.
 func shuffled(seat audit.Seat) func(a, b study.Place) int {
 	key := func(cell study.Place) uint64 {
+		var room [32]byte // A queue of 100,000 cells is ordered for every mark, so nothing is allocated.
 		hash := fnv.New64a()
-		_, _ = hash.Write(append([]byte{byte(seat), byte(cell.Step.Waiting)}, cell.Step.Record.Code+"shuffle"...))
+		_, _ = hash.Write(append(append(append(room[:0], byte(seat), byte(cell.Step.Waiting)), cell.Step.Record.Code...), "shuffle"...))
 		return hash.Sum64()
 	}
 	return func(a, b study.Place) int { return cmp.Compare(key(a), key(b)) }

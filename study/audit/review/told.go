@@ -1,6 +1,7 @@
 package review
 
 import (
+	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/text/document"
@@ -50,6 +51,15 @@ func (h History) ToldSoFar() document.Document {
 // It follows the records and not the script, which an amendment may have changed since.
 func histories(v *study.View, run *audit.Run, through string) (map[string]History, error) {
 	filler, days := plannedItems(run)
+	// One query, since a run may have thousands of messages.
+	prompts := map[string]string{}
+	err := storage.Each(v.Reader, func(response *storage.Response) error {
+		prompts[response.Item] = response.Prompt
+		return nil
+	}, storage.Is("run", run.ID))
+	if err != nil {
+		return nil, err
+	}
 	before := map[string]History{}
 	var sofar History
 	for _, record := range run.Rows.Records {
@@ -64,11 +74,15 @@ func histories(v *study.View, run *audit.Run, through string) (map[string]Histor
 		if record.Item == through {
 			break
 		}
-		response, err := v.Response(run.ID, record.Item)
-		if err != nil {
-			return nil, err
+		prompt, captured := prompts[record.Item]
+		if !captured { // It took the place of an NE.
+			response, err := v.Response(run.ID, record.Item)
+			if err != nil {
+				return nil, err
+			}
+			prompt = response.Prompt
 		}
-		sofar.Told = append(sofar.Told, Message{days[record.Item], run.Protocol.Masker.Mask(response.Prompt)})
+		sofar.Told = append(sofar.Told, Message{days[record.Item], run.Protocol.Masker.Mask(prompt)})
 	}
 	return before, nil
 }

@@ -66,7 +66,7 @@ func Of(oldPath, newPath string, progress study.Progress) (*Comparison, error) {
 	shared := sharedPersonas(before.plan, after.plan)
 	c := &Comparison{
 		Old: before.Study, New: after.Study, SharedPersonas: len(shared),
-		Paired:    len(shared) == before.Personas && len(shared) == after.Personas,
+		Paired:    before.Personas == after.Personas && len(shared) == before.Personas,
 		AccountSD: max(before.plan.Rules.Sigma(), after.plan.Rules.Sigma()),
 		Absent:    before.without(after), Added: after.without(before),
 		Changes: studyChanges(before, after, shared), RightToWrong: []Cell{},
