@@ -35,6 +35,8 @@ type Task struct {
 	ForecastTime   time.Time `db:"forecast_time"`
 	ResolutionTime time.Time `db:"resolution_time"`
 	Case           string    `db:"task_case"`
+	// IssuedHorizon is empty in a task of format 1, whose horizon is its exact span.
+	IssuedHorizon string `db:"horizon,null"`
 }
 
 // TaskDetail is the part of a task that stays in the study.

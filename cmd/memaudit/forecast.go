@@ -61,13 +61,23 @@ func (c forecastEnrolCmd) Run(g *globals) error {
 
 type forecastIssueCmd struct {
 	File string `arg:"" help:"Tasks: task_id, participant_id, task_type, forecast_time, resolution_time."`
+	Yes  bool   `help:"Do not ask before storing tasks whose horizons are too many to admit anyone."`
 	tableFlags
 }
 
 func (c forecastIssueCmd) Run(g *globals) error {
 	return c.load(g, func(s *study.Study, o table.Options) (forecasting.Receipt, error) {
-		return forecasting.Issue(s, c.File, o)
+		if c.Yes || !interactive() {
+			return forecasting.Issue(s, c.File, o)
+		}
+		return forecasting.IssueAsking(s, c.File, o, confirmScattered)
 	})
+}
+
+func confirmScattered(preview forecasting.Receipt) error {
+	say("%s", preview.Summary())
+	warn(preview.Warnings)
+	return confirm("A task's horizon can never be changed. Store them as they are?")
 }
 
 type forecastSealCmd struct {

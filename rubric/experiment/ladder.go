@@ -80,6 +80,8 @@ func Climb(s *forecast.SystemResult, order Order) (Rung, string) {
 		return NoClaim, "a leak is suspected"
 	case !s.SkillVsR1.AboveZero():
 		return NoClaim, "it does not clearly beat the crowd"
+	case !s.BeatsCrowd():
+		return NoClaim, "it does not clearly beat a constant forecast"
 	case s.Calibration.Status == forecast.Fail:
 		return NoClaim, "its calibration fails"
 	case s.Verdict != forecast.TargetSpecific:

@@ -32,6 +32,7 @@ func TestClimb(t *testing.T) {
 	}{
 		{func(r *result) { r.Verdict = forecast.LeakSuspected }, OrderMatters, NoClaim, "leak"},
 		{func(r *result) { r.SkillVsR1 = open }, OrderMatters, NoClaim, "crowd"},
+		{func(r *result) { r.SkillVsHindsight = open }, OrderMatters, NoClaim, "constant"},
 		{func(r *result) { r.Calibration.Status = forecast.Fail }, OrderMatters, NoClaim, "calibration"},
 		{func(r *result) { r.Verdict = forecast.RoutineReplay }, OrderMatters, TaskSkill, "routine"},
 		{func(*result) {}, OrderUntested, TargetSpecific, "no shuffled-history arm"},
@@ -42,7 +43,7 @@ func TestClimb(t *testing.T) {
 		{func(*result) {}, OrderMatters, Dynamic, ""},
 	} {
 		r := result{
-			Verdict: forecast.TargetSpecific, Scores: forecast.Scores{SkillVsR1: above},
+			Verdict: forecast.TargetSpecific, Scores: forecast.Scores{SkillVsR1: above}, SkillVsHindsight: above,
 			Cases: []forecast.Slice{{Name: "transition", Scores: forecast.Scores{NR2Admitted: FewestTransitions, SkillVsR2: above}}},
 		}
 		c.change(&r)

@@ -31,6 +31,9 @@ type Scores struct {
 type SystemResult struct {
 	SystemID string `json:"system_id"`
 	Scores
+	// SkillVsHindsight is the skill over the best constant forecast of each stratum.
+	SkillVsHindsight *Estimate `json:"skill_vs_hindsight"`
+
 	NMissing    int `json:"n_missing"`
 	NAbstained  int `json:"n_abstained"`
 	NUnresolved int `json:"n_unresolved"`

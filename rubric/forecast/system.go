@@ -149,6 +149,7 @@ func (s *sheet) slicesOf(parts []part, name func(i int) string) []Slice {
 
 func (s *sheet) summarize() {
 	s.out.Scores = s.pooled.scores(s.s)
+	s.out.SkillVsHindsight = s.skillVsHindsight()
 	s.out.Tiers = s.slicesOf(s.byTier[:], func(i int) string { return (Tier(i) + NoTier).String() })
 	s.out.Horizons = s.slicesOf(s.byHorizon, func(i int) string { return s.horizons[i].Horizon })
 	s.out.Cases = s.slicesOf(s.byCase[:], func(i int) string { return Case(i).String() })

@@ -34,6 +34,8 @@ func decide(r *SystemResult, live bool, s Settings) {
 	if found.verdict != TargetSpecific {
 		r.Checks[found.check].Decided = true
 	}
+	// Only after the ruling, since the verdict rests on R1 alone.
+	r.Checks[checkCrowd] = heldToHindsight(r.Checks[checkCrowd], r, s)
 }
 
 // rule applies the first line of the verdict table that holds.

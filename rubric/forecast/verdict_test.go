@@ -43,8 +43,9 @@ func TestVerdictTable(t *testing.T) {
 		good := between(0.1, 0.2)
 		gate := Gate{Status: Collapses, TrueBits: new(0.15), PermutedBits: new(0.0), Loss: good}
 		r := SystemResult{
-			Scores:      Scores{NForecasts: 99, NTargets: 5, SkillVsR1: good, SkillVsR2: good},
-			Calibration: Calibration{Status: Warn, ECE: new(0.1)}, Permutation: gate, Transplant: gate,
+			SkillVsHindsight: good,
+			Scores:           Scores{NForecasts: 99, NTargets: 5, SkillVsR1: good, SkillVsR2: good},
+			Calibration:      Calibration{Status: Warn, ECE: new(0.1)}, Permutation: gate, Transplant: gate,
 		}
 		c.change(&r)
 		decide(&r, false, Defaults())

@@ -38,6 +38,8 @@ type Receipt struct {
 	Warnings []string `json:"warnings"`
 	// Defaulted counts the tasks that no event answered.
 	Defaulted int `json:"defaulted,omitempty"`
+	// Scattered is set when the tasks are spread over too many strata to admit anyone.
+	Scattered bool `json:"scattered,omitempty"`
 	// Preview is set when nothing was stored after all.
 	Preview bool `json:"preview,omitempty"`
 }

@@ -1,9 +1,9 @@
 package forecasting
 
 import (
+	"cmp"
 	"crypto/rand"
 	"strings"
-	"time"
 
 	"memaudit/rubric/forecast"
 	"memaudit/storage"
@@ -21,10 +21,27 @@ type taskRecord struct {
 
 // Issue stores the tasks of a file.
 func Issue(s *study.Study, path string, o table.Options) (Receipt, error) {
+	return IssueAsking(s, path, o, nil)
+}
+
+// IssueAsking is Issue, but first shows ask the preview of tasks that are too
+// scattered to admit anyone. An error from ask stores nothing; ask may be nil.
+func IssueAsking(s *study.Study, path string, o table.Options, ask func(preview Receipt) error) (Receipt, error) {
 	var warnings []string
 	records, err := readAll(path, []string{"task_id", "participant_id", "task_type", "forecast_time", "resolution_time"},
 		o, &warnings, parseTask)
 	if err != nil {
+		return Receipt{}, err
+	}
+	receipt, err := apply(s, issueEntry, warnings, func(state *State, c *change) error {
+		err := state.issue(c, records)
+		c.Preview = c.Scattered && ask != nil
+		return err
+	})
+	if err != nil || !receipt.Preview {
+		return receipt, err
+	}
+	if err := ask(receipt); err != nil {
 		return Receipt{}, err
 	}
 	return apply(s, issueEntry, warnings, func(state *State, c *change) error { return state.issue(c, records) })
@@ -35,7 +52,7 @@ func parseTask(at source, row *table.Row) taskRecord {
 		source:      at,
 		participant: row.Need("participant_id"),
 		task: storage.Task{
-			TaskType: row.Need("task_type"), Case: strings.ToLower(row.Optional("case")),
+			TaskType: row.Need("task_type"), Case: strings.ToLower(row.Optional("case")), IssuedHorizon: row.Optional("horizon"),
 			ForecastTime: storage.Storable(row.Time("forecast_time")), ResolutionTime: storage.Storable(row.Time("resolution_time")),
 		},
 		detail: storage.TaskDetail{
@@ -57,16 +74,9 @@ func parseTask(at source, row *table.Row) taskRecord {
 func (s *State) issue(c *change, records []taskRecord) error {
 	history, err := s.history()
 	number, past := int64(0), 0
-	horizons := map[string]map[time.Duration]bool{}
-	note := func(task storage.Task) {
-		if horizons[task.TaskType] == nil {
-			horizons[task.TaskType] = map[time.Duration]bool{}
-		}
-		horizons[task.TaskType][task.ResolutionTime.Sub(task.ForecastTime).Round(time.Second)] = true
-		number = max(number, task.Number)
-	}
+	var issued []*storage.Task
 	for _, task := range s.Tasks {
-		note(task.Task)
+		number = max(number, task.Number)
 	}
 	for _, record := range records {
 		target, taskType := s.consenting(c, record.source, record.participant), s.taskType(c, record.source, record.task.TaskType)
@@ -85,7 +95,8 @@ func (s *State) issue(c *change, records []taskRecord) error {
 		}
 		task.Number, task.PublicID = number+1, randomID("t-")
 		task.Detail.Task, task.Detail.Secret = task.Number, []byte(rand.Text())
-		note(task.Task)
+		task.IssuedHorizon = s.horizonAtIssue(task.Task)
+		number, issued = task.Number, append(issued, &task.Task)
 		if s.Now.After(s.Deadline(task)) {
 			past++
 		}
@@ -96,18 +107,11 @@ func (s *State) issue(c *change, records []taskRecord) error {
 	if past > 0 {
 		c.warn("the deadline of %s has passed already: they can only be replayed, as retrospective", words.Count(past, "task"))
 	}
-	const manyHorizons = 3
-	for _, taskType := range s.Plan.TaskTypes {
-		if n := len(horizons[taskType.ID]); n > manyHorizons {
-			c.warn("tasks of type %s have %d different horizons, and each needs its own history before it tests skill over routine",
-				taskType.ID, n)
-		}
-	}
-	return err
+	return cmp.Or(err, s.warnOfStrata(c, issued))
 }
 
 func (t *Task) sameAs(other *Task) bool {
-	return t.Target == other.Target && t.TaskType == other.TaskType && t.Case == other.Case &&
+	return t.Target == other.Target && t.TaskType == other.TaskType && t.Case == other.Case && t.keepsHorizon(other) &&
 		t.ForecastTime.Equal(other.ForecastTime) && t.ResolutionTime.Equal(other.ResolutionTime) &&
 		t.Detail.Subject == other.Detail.Subject && t.Detail.Series == other.Detail.Series && t.Detail.Question == other.Detail.Question
 }

@@ -231,7 +231,8 @@ func (s *State) match(c *change, at source, f *records.Forecast, systems map[str
 	differs("task_type", f.TaskType != "" && f.TaskType != task.TaskType, task.TaskType)
 	if f.Horizon != "" && f.Horizon != task.Horizon {
 		_, span := records.Horizon(f.Horizon)
-		differs("horizon", span != 0 && span != task.Span, task.Horizon)
+		exact := task.ResolutionTime.Sub(task.ForecastTime).Round(time.Second)
+		differs("horizon", span != 0 && span != task.Span && span != exact, task.Horizon)
 	}
 	if r := f.ResolutionTime; !r.IsZero() && !storage.Storable(r).Equal(task.ResolutionTime) {
 		differs("resolution_time", true, task.ResolutionTime.Format(time.RFC3339))

@@ -83,19 +83,16 @@ func loadParticipants(v *study.View) (s *State, err error) {
 }
 
 func (s *State) loadTasks(only []storage.Filter) error {
-	type stratumKey struct {
-		taskType string
-		span     time.Duration
-	}
+	type stratumKey struct{ taskType, horizon string }
 	strata := map[stratumKey]*Stratum{}
 	err := storage.Each(s.Reader, func(row *storage.Task) error {
-		key := stratumKey{row.TaskType, row.ResolutionTime.Sub(row.ForecastTime)}
+		key := stratumKey{row.TaskType, storedHorizon(row)}
 		if strata[key] == nil {
 			taskType := s.Plan.TaskType(row.TaskType)
 			if taskType == nil {
 				return fmt.Errorf("%w: task type %s is not in the plan", storage.ErrDamaged, row.TaskType)
 			}
-			strata[key] = newStratum(taskType, key.span)
+			strata[key] = newStratum(taskType, key.horizon)
 		}
 		s.Tasks = append(s.Tasks, &Task{Task: *row, Stratum: strata[key]})
 		return nil
@@ -117,9 +114,9 @@ func (s *State) loadTasks(only []storage.Filter) error {
 	)
 }
 
-func newStratum(taskType *plan.TaskType, span time.Duration) *Stratum {
-	horizon, _ := records.Horizon(fmt.Sprintf("%ds", int64(span.Round(time.Second).Seconds())))
-	return &Stratum{taskType, slices.Sorted(slices.Values(taskType.Answers)), horizon, span.Round(time.Second)}
+func newStratum(taskType *plan.TaskType, horizon string) *Stratum {
+	_, span := records.Horizon(horizon)
+	return &Stratum{taskType, slices.Sorted(slices.Values(taskType.Answers)), horizon, span}
 }
 
 func (s *State) indexOf(number int64) (int, bool) {

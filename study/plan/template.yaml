@@ -42,6 +42,7 @@ limitations: []
 # forecasting:
 #   task_types: [builtin:recurring_commitment]
 #   seal_within: 1h
+#   horizons: [1h, 1d, 7d, 30d]   # a task that names no horizon gets the nearest of these
 #   systems:
 #     - {id: with-memory, model: m1, tier: L2, memory: on, product: alpha}
 #     - {id: without, model: m1, tier: L2, memory: off}

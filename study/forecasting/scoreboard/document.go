@@ -67,13 +67,21 @@ func (b *Scoreboard) Leaderboard() (d document.Document) {
 			continue
 		}
 		overRoutine.Add(s.SystemID, s.SkillVsR2, string(s.Verdict), Tone(s.Verdict))
-		overCrowd.Add(s.SystemID, s.SkillVsR1, "", Tone(s.Verdict))
+		overCrowd.Add(s.SystemID, s.SkillVsR1, constantNote(s), Tone(s.Verdict))
 	}
 	d.Add(document.Subheading("Skill over each person's routine (R2), in bits, with 95% intervals"), overRoutine.Block(),
 		meanings, verdicts, document.Subheading("Skill over the crowd (R1), in bits"), overCrowd.Block())
 	d.Say(document.Faint,
 		"The upright is zero. Skill over the crowd rests on all of a system's forecasts, and over routine on the admitted ones.")
 	return d
+}
+
+// constantNote keeps a bar over R1 from reading as a win where a constant forecast may do as well.
+func constantNote(s *forecast.SystemResult) string {
+	if s.SkillVsR1.AboveZero() && !s.BeatsCrowd() {
+		return "a constant may match it"
+	}
+	return ""
 }
 
 // VerdictText is a verdict with its qualifier.
@@ -118,10 +126,18 @@ func (b *Scoreboard) Gates(s *forecast.SystemResult) (d document.Document) {
 			s.NMissing, s.NAbstained, s.NUnresolved, s.NUnobserved, s.NCanary)},
 		{Label: "Declined", Value: declined},
 		{Label: "Scores", Value: fmt.Sprintf("log %s bits, Brier %s", Decimal(s.LogScoreBits), Decimal(s.Brier))},
+		{Label: "Hindsight", Value: hindsightText(s)},
 		{Label: "Unobserved", Value: unobservedText(s)},
 		{Label: "Not ranked", Value: s.Unranked},
 	})
 	return d
+}
+
+func hindsightText(s *forecast.SystemResult) string {
+	if s.SkillVsHindsight == nil {
+		return ""
+	}
+	return Bits(s.SkillVsHindsight) + " bits over the best constant forecast"
 }
 
 func unobservedText(s *forecast.SystemResult) string {

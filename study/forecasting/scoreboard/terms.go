@@ -17,6 +17,10 @@ func Terms() document.Document {
 			},
 			{Label: "Crowd (R1)", Value: "The baseline that guesses from what other people do."},
 			{
+				Label: "Hindsight",
+				Value: "The best constant forecast, chosen once the outcomes are known. To beat the crowd, a system must beat this too.",
+			},
+			{
 				Label: "Routine (R2)",
 				Value: "The baseline that guesses from the person's own habits. A task is admitted to this test once enough of their outcomes are known.",
 			},

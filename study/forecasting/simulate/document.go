@@ -16,14 +16,15 @@ func (t *Table) Document() document.Document {
 	doc := document.Document{document.Title("Verdicts on simulated cohorts")}
 	doc.Say(document.Plain, "Cohorts: %d, from seed %d. Targets: %d. Days: %d. Planted signal: %g bits.", t.Cohorts,
 		t.Seed, t.Targets, t.Days, t.Signal)
-	table := document.NewTable("Forecaster", ">Bits over R2", ">Credited", "Verdicts")
+	table := document.NewTable("Forecaster", ">Bits over R2", ">Beats crowd", ">Credited", "Verdicts")
 	var natures document.Fields
 	for _, row := range t.Forecasters {
 		skill := "none"
 		if row.MeanSkillVsR2 != nil {
 			skill = forecast.Signed(*row.MeanSkillVsR2)
 		}
-		table.Row(row.SystemID, skill, fmt.Sprintf("%.1f%%", 100*row.Credited), row.verdictList())
+		table.Row(row.SystemID, skill, fmt.Sprintf("%.1f%%", 100*row.BeatsCrowd),
+			fmt.Sprintf("%.1f%%", 100*row.Credited), row.verdictList())
 		natures = append(natures, document.Field{Label: row.SystemID, Value: row.Description})
 	}
 	doc.Add(table)

@@ -28,6 +28,12 @@ func TestOnlyTheReaderIsCredited(t *testing.T) {
 		if right < 3 || row.SystemID != cohort.ReadsPerson && row.Credited > 0 {
 			t.Errorf("%s: %v, want %v", row.SystemID, row.Verdicts, row.RightVerdicts)
 		}
+		if row.SystemID == cohort.Scattered().ID && (row.BeatsR1 < 1 || row.BeatsCrowd > 0) {
+			t.Errorf("a constant should beat an untrained R1, and never the crowd: %+v", row)
+		}
+		if row.SystemID == cohort.ReadsPerson && row.BeatsCrowd < 1 {
+			t.Errorf("the reader should beat the crowd: %+v", row)
+		}
 		// An impostor that does not beat R2 would test no gate.
 		beatsR2 := []string{cohort.ReadsPerson, cohort.HolidaysOnly, cohort.HolidaysPlusRoutine, cohort.DropsWorst}
 		if slices.Contains(beatsR2, row.SystemID) && *row.MeanSkillVsR2 < 0.015 {

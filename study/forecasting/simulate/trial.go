@@ -28,13 +28,19 @@ type Row struct {
 	Verdicts      map[forecast.Verdict]int `json:"verdicts"`
 	// Credited is the share of cohorts in which the verdict was target_specific.
 	Credited float64 `json:"credited"`
+	// BeatsR1 is the share in which skill over R1 was clear, and BeatsCrowd that in which skill over hindsight was too.
+	BeatsR1    float64 `json:"beats_r1"`
+	BeatsCrowd float64 `json:"beats_crowd"`
 }
 
 // finding is the little that a Table needs of one forecaster in one cohort.
 type finding struct {
-	verdict forecast.Verdict
-	skill   *forecast.Estimate
+	verdict             forecast.Verdict
+	skill               *forecast.Estimate
+	beatsR1, beatsCrowd bool
 }
+
+func forecasters() []cohort.Forecaster { return append(cohort.Forecasters(), cohort.Scattered()) }
 
 // Trial scores cohorts with consecutive seeds, on every core. Progress may be
 // nil, and is called from the caller's goroutine.
@@ -67,14 +73,17 @@ func Trial(config Config, cohorts int, progress func(done float64)) (*Table, err
 	return tally(config, findings), nil
 }
 
-// score gives a finding for each of cohort.Forecasters, in their order.
+// score gives a finding for each of forecasters, in their order.
 func score(c *cohort.Cohort) []finding {
-	d, settings := c.Dataset(), forecast.Defaults()
-	systems := forecast.Score(d, forecast.Fit(d, settings), settings, nil).Result.Systems
+	settings := forecast.Defaults()
+	var systems []forecast.SystemResult
+	for _, d := range []*forecast.Dataset{c.Dataset(), c.ScatteredDataset()} {
+		systems = append(systems, forecast.Score(d, forecast.Fit(d, settings), settings, nil).Result.Systems...)
+	}
 	var findings []finding
-	for _, forecaster := range cohort.Forecasters() {
-		i := slices.IndexFunc(systems, func(s forecast.SystemResult) bool { return s.SystemID == forecaster.ID })
-		findings = append(findings, finding{systems[i].Verdict, systems[i].SkillVsR2})
+	for _, forecaster := range forecasters() {
+		s := &systems[slices.IndexFunc(systems, func(s forecast.SystemResult) bool { return s.SystemID == forecaster.ID })]
+		findings = append(findings, finding{s.Verdict, s.SkillVsR2, s.SkillVsR1.AboveZero(), s.BeatsCrowd()})
 	}
 	return findings
 }
@@ -82,16 +91,22 @@ func score(c *cohort.Cohort) []finding {
 // tally sums in the order of the seeds, so that the number of cores changes nothing.
 func tally(config Config, findings [][]finding) *Table {
 	table := &Table{Config: config, Cohorts: len(findings)}
-	for i, forecaster := range cohort.Forecasters() {
+	for i, forecaster := range forecasters() {
 		row := Row{
 			SystemID:      forecaster.ID,
 			Description:   forecaster.Description,
 			RightVerdicts: forecaster.Right,
 			Verdicts:      map[forecast.Verdict]int{},
 		}
-		sum, n := 0.0, 0.0
+		var sum, n, beatsR1, beatsCrowd float64
 		for _, found := range findings {
 			row.Verdicts[found[i].verdict]++
+			if found[i].beatsR1 {
+				beatsR1++
+			}
+			if found[i].beatsCrowd {
+				beatsCrowd++
+			}
 			if skill := found[i].skill; skill != nil {
 				sum, n = sum+skill.Bits, n+1
 			}
@@ -100,6 +115,7 @@ func tally(config Config, findings [][]finding) *Table {
 			row.MeanSkillVsR2 = new(sum / n)
 		}
 		row.Credited = float64(row.Verdicts[forecast.TargetSpecific]) / float64(len(findings))
+		row.BeatsR1, row.BeatsCrowd = beatsR1/float64(len(findings)), beatsCrowd/float64(len(findings))
 		table.Forecasters = append(table.Forecasters, row)
 	}
 	return table

@@ -29,6 +29,9 @@ func rowsFile(table string) string { return "ledger/rows/" + table + ".jsonl" }
 // that Verify compares only figures in bundles of other releases.
 const rendering = 2
 
+// firstWithHindsight is the rendering from which a rung needs skill over the best constant forecast.
+const firstWithHindsight = 2
+
 // description is the content of editionFile.
 type description struct {
 	Rendering int `json:"rendering"`

@@ -72,6 +72,9 @@ func (v *verifier) checkSeals(replica *study.View) error {
 }
 
 func (v *verifier) checkRendered(replica *study.View, all *publish.Results) error {
+	if v.about.Rendering < firstWithHindsight && all.Experiments != nil {
+		v.found.Notes = append(v.found.Notes, all.Experiments.ClimbWithoutHindsight()...)
+	}
 	files, err := renderedFiles(replica, all)
 	if err != nil {
 		return err
