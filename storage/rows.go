@@ -49,6 +49,7 @@ var tables = []*table{
 	personal(define[TaskDetail]("task_details")),
 	personal(define[Forecast]("forecasts")),
 	personal(define[ForecastNote]("forecast_notes")),
+	personal(define[KeptBytes]("kept_bytes")),
 	personal(define[Event]("events")),
 	personal(define[Gap]("gaps")),
 	personal(define[EvidenceItem]("evidence_items")),

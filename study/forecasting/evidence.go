@@ -1,7 +1,9 @@
 package forecasting
 
 import (
+	"strconv"
 	"strings"
+	"time"
 
 	"memaudit/rubric/forecast"
 	"memaudit/storage"
@@ -26,6 +28,12 @@ func parseEvidence(at source, row *table.Row) about[storage.EvidenceItem] {
 		Time:       storage.Storable(row.Time("time")),
 		Text:       row.Need("text"),
 		Memory:     row.Optional("memory"),
+		Speaker:    row.Optional("speaker"),
+		ValidUntil: storage.Storable(row.MaybeTime("valid_until")),
+		Supersedes: row.Optional("supersedes"),
+	}
+	if confidence, given := row.Number("confidence"); given {
+		item.Confidence = strconv.FormatFloat(confidence, 'g', -1, 64)
 	}
 	tier := row.Need("tier")
 	item.Tier = int(forecast.ParseTier("L" + strings.TrimPrefix(strings.ToUpper(tier), "L")))
@@ -51,6 +59,7 @@ func (s *State) addEvidence(c *change, records []about[storage.EvidenceItem]) er
 		known[key{item.Target, item.EvidenceID}] = item
 		return nil
 	})
+	warned := false
 	for _, record := range records {
 		target, item := s.consenting(c, record.source, record.participant), record.row
 		if target == nil {
@@ -60,6 +69,12 @@ func (s *State) addEvidence(c *change, records []about[storage.EvidenceItem]) er
 		switch earlier, seen := known[key{item.Target, item.EvidenceID}]; {
 		case seen && earlier == item:
 			c.Repeats++
+		case seen && earlier == withoutDetails(item):
+			c.Repeats++
+			if !warned {
+				c.warn("some items, such as %q, were stored without confidence, speaker, valid_until and supersedes, and stay so", item.EvidenceID)
+			}
+			warned = true
 		case seen:
 			c.fault(record.source, "evidence_id", "%q already names a different item, and evidence never changes", item.EvidenceID)
 		default:
@@ -69,4 +84,10 @@ func (s *State) addEvidence(c *change, records []about[storage.EvidenceItem]) er
 	}
 	c.count("evidence item", len(c.rows))
 	return err
+}
+
+// withoutDetails is an item as a study of format 1 holds it, so that the same file still loads there.
+func withoutDetails(item storage.EvidenceItem) storage.EvidenceItem {
+	item.Confidence, item.Speaker, item.Supersedes, item.ValidUntil = "", "", "", time.Time{}
+	return item
 }

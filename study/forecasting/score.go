@@ -32,6 +32,10 @@ func ScoreView(v *study.View, supplied scoreboard.Supplied, progress study.Progr
 	}
 	board.SplitByCoverage(manifests)
 	board.Rehearsal, board.Simulated, board.Plan = v.Study().Rehearsal(), v.Study().Simulated(), state.Plan
+	board.KeptBytes, err = state.keptBytes(dataset, baselines)
+	if err != nil {
+		return nil, err
+	}
 	board.DeclinedInReplay = state.declinedInReplay
 	board.Private = scoreboard.Names{Targets: map[string]string{}, Tasks: make(map[string]string, len(state.Tasks))}
 	for _, task := range state.Tasks {

@@ -26,6 +26,8 @@ type Submission struct {
 	Retrospective bool
 	// Harnessed says that the harness itself held back evidence after each cutoff.
 	Harnessed bool
+	// KeptBytes, if set, measures the evidence behind a task's forecast, to be stored with its seal.
+	KeptBytes func(*Task) (bytes int64, measured bool)
 	Warnings  []string
 }
 
@@ -82,6 +84,7 @@ func Seal(s *study.Study, submission Submission) (Receipt, error) {
 		c.count("abstention", abstentions)
 		// In task order, the index grows at one end.
 		slices.SortStableFunc(fresh, func(a, b checked) int { return cmp.Compare(a.task.Number, b.task.Number) })
+		c.addKeptBytes(fresh, submission.KeptBytes)
 		c.lazyRows = func(yield func(storage.Row, error) bool) { sealRows(fresh, submission.Retrospective, yield) }
 		c.atCommit = func(op *study.Op) error {
 			if !submission.Retrospective && op.Now.After(state.Deadline(first)) {

@@ -7,17 +7,17 @@ import (
 	"memaudit/study/text/words"
 )
 
-// Arms asks for variants of a system, each differing from it in one factor.
+// Arms asks for variants of a system, each one factor away from it or from another of them.
 type Arms struct {
 	// Memory and SelfReport each add the arm without it.
-	Memory      bool      `yaml:"memory,omitempty" json:"memory,omitempty"`
-	SelfReport  bool      `yaml:"self_report,omitempty" json:"self_report,omitempty"`
-	Tiers       []Tier    `yaml:"tiers,omitempty,flow" json:"tiers,omitempty"`
-	History     []History `yaml:"history,omitempty,flow" json:"history,omitempty"`
-	Withhold    []string  `yaml:"withhold,omitempty,flow" json:"withhold,omitempty"`
-	Dropped     []float64 `yaml:"dropped,omitempty,flow" json:"dropped,omitempty"`
-	Misassigned []float64 `yaml:"misassigned,omitempty,flow" json:"misassigned,omitempty"`
-	// MemoryByTier adds the arm without memory at the system's tier and at each of Tiers.
+	Memory      bool        `yaml:"memory,omitempty" json:"memory,omitempty"`
+	SelfReport  bool        `yaml:"self_report,omitempty" json:"self_report,omitempty"`
+	Tiers       []Tier      `yaml:"tiers,omitempty,flow" json:"tiers,omitempty"`
+	History     []History   `yaml:"history,omitempty,flow" json:"history,omitempty"`
+	Withhold    Withholding `yaml:"withhold,omitempty,flow" json:"withhold,omitempty"`
+	Dropped     []float64   `yaml:"dropped,omitempty,flow" json:"dropped,omitempty"`
+	Misassigned []float64   `yaml:"misassigned,omitempty,flow" json:"misassigned,omitempty"`
+	// MemoryByTier adds the arm without memory at the system's tier and at each other tier.
 	MemoryByTier bool `yaml:"memory_by_tier,omitempty" json:"memory_by_tier,omitempty"`
 	// Keep adds an arm for each retention policy.
 	Keep []Retention `yaml:"keep,omitempty,flow" json:"keep,omitempty"`
@@ -58,20 +58,32 @@ func (s System) arms() (arms []System) {
 		}
 		arms = append(arms, arm)
 	}
-	if s.Arms.Memory {
+	if s.Arms.Memory || s.Arms.MemoryByTier {
 		add("memory-off", func(f *Factors) { f.Memory = Off })
 	}
 	if s.Arms.SelfReport {
 		add("no-self-report", func(f *Factors) { f.SelfReport = false })
 	}
-	for _, tier := range s.Arms.Tiers {
+	for _, tier := range s.armTiers() {
 		add(string(tier), func(f *Factors) { f.Tier = tier })
+		if s.Arms.MemoryByTier && tier != s.Tier {
+			add(string(tier)+"-memory-off", func(f *Factors) { f.Tier, f.Memory = tier, Off })
+		}
 	}
 	for _, history := range s.Arms.History {
 		add(string(history)+"-history", func(f *Factors) { f.History = history })
 	}
 	for _, memory := range s.Arms.Withhold {
-		add("without-"+IDFrom(memory), func(f *Factors) { f.Withheld = memory })
+		count, isTop := countAfter("top", memory)
+		if !isTop {
+			add("without-"+IDFrom(memory), func(f *Factors) { f.Withheld = memory })
+		}
+		for rank := 1; rank <= min(count, mostWithheld); rank++ {
+			add(fmt.Sprintf("without-top-%d", rank), func(f *Factors) { f.WithheldRank = rank })
+		}
+	}
+	for _, policy := range s.Arms.Keep {
+		add("keep-"+IDFrom(string(policy)), func(f *Factors) { f.Keep = policy })
 	}
 	for _, share := range s.Arms.Dropped {
 		add(fmt.Sprintf("dropped-%.4g", 100*share), func(f *Factors) { f.Dropped = share })
@@ -82,6 +94,17 @@ func (s System) arms() (arms []System) {
 	return arms
 }
 
+// armTiers gives the tiers to try. Memory by tier, with none named, tries all below the system's.
+func (s System) armTiers() (tiers []Tier) {
+	if !s.Arms.MemoryByTier || len(s.Arms.Tiers) > 0 {
+		return s.Arms.Tiers
+	}
+	for level := range s.Tier.Level() {
+		tiers = append(tiers, Tier(level.String()))
+	}
+	return tiers
+}
+
 func (s System) armNames() (names []string) {
 	for _, arm := range s.arms() {
 		names = append(names, arm.ID[len(s.ID)+1:])
@@ -90,8 +113,15 @@ func (s System) armNames() (names []string) {
 }
 
 func (s System) checkArms(f *Findings) {
-	if s.Arms.Memory && s.Memory != On || s.Arms.SelfReport && !s.SelfReport {
+	if (s.Arms.Memory || s.Arms.MemoryByTier) && s.Memory != On || s.Arms.SelfReport && !s.SelfReport {
 		f.fail("system %s: an arm cannot switch off what the system does not use; set memory: on or self_report: true, or drop the arm", s.ID)
+	}
+	s.Arms.Withhold.check(f, s.ID)
+	for _, policy := range s.Arms.Keep {
+		policy.check(f, s.ID)
+	}
+	if s.Keep != "" && s.ArmOf == "" {
+		s.Keep.check(f, s.ID)
 	}
 	names := s.armNames()
 	for _, declared := range s.Arms.Declare {
@@ -112,6 +142,7 @@ const (
 	MemoryFactor      Factor = "memory"
 	HistoryFactor     Factor = "history"
 	WithheldFactor    Factor = "withheld"
+	KeepFactor        Factor = "keep"
 	DroppedFactor     Factor = "dropped"
 	MisassignedFactor Factor = "misassigned"
 )
@@ -125,7 +156,7 @@ func (f Factors) Differences(other Factors) []Factor {
 	}{
 		{ModelFactor, f.Model != other.Model}, {TierFactor, f.Tier != other.Tier}, {SelfReportFactor, f.SelfReport != other.SelfReport},
 		{MemoryFactor, f.Memory != other.Memory}, {HistoryFactor, f.History != other.History},
-		{WithheldFactor, f.Withheld != other.Withheld},
+		{WithheldFactor, f.Withheld != other.Withheld || f.WithheldRank != other.WithheldRank}, {KeepFactor, f.Keep != other.Keep},
 		{DroppedFactor, f.Dropped != other.Dropped}, {MisassignedFactor, f.Misassigned != other.Misassigned},
 	} {
 		if d.differs {

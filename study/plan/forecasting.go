@@ -94,6 +94,10 @@ type Factors struct {
 	History    History `yaml:"history" json:"history"`
 	// Withheld names one memory that the system is not given.
 	Withheld string `yaml:"withheld,omitempty" json:"withheld,omitempty"`
+	// WithheldRank withholds each person's memory that is this far down the list of those most often shown.
+	WithheldRank int `yaml:"-" json:"withheld_rank,omitempty"`
+	// Keep is how much evidence the system retains. Empty is all of it.
+	Keep Retention `yaml:"keep,omitempty" json:"keep,omitempty"`
 	// Dropped and Misassigned are the shares of evidence that are lost, or are another person's.
 	Dropped     float64 `yaml:"dropped,omitempty" json:"dropped,omitempty"`
 	Misassigned float64 `yaml:"misassigned,omitempty" json:"misassigned,omitempty"`

@@ -121,6 +121,9 @@ func (s *shapeCheck) check(node *yaml.Node, want reflect.Type, key string) {
 			s.checkMapping(node, want, key)
 		}
 	case reflect.Slice:
+		if node.Kind == yaml.ScalarNode && want == reflect.TypeFor[Withholding]() {
+			return
+		}
 		if node.Kind != yaml.SequenceNode {
 			s.fault(node, "%s must be a list, such as [one, two]", key)
 			return

@@ -74,7 +74,9 @@ func richer(on, off plan.Factors, factor plan.Factor) bool {
 	case plan.HistoryFactor:
 		return on.History == plan.FullHistory
 	case plan.WithheldFactor:
-		return on.Withheld == ""
+		return on.Withheld == "" && on.WithheldRank == 0
+	case plan.KeepFactor:
+		return on.Keep == ""
 	case plan.DroppedFactor:
 		return on.Dropped == 0
 	case plan.MisassignedFactor:

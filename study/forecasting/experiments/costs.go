@@ -18,6 +18,8 @@ type Ratio struct {
 type PerByte struct {
 	Skill
 	StoredBytes *float64 `json:"stored_bytes"`
+	// Measured is set where the bytes are the harness's mean for one forecast, and not declared.
+	Measured bool `json:"measured,omitempty"`
 	Ratio
 }
 
@@ -78,9 +80,14 @@ func ordered[S ~string](name string, word S, order []S) burden {
 func (x *Experiments) perByte() []PerByte {
 	rows := []PerByte{}
 	for _, a := range x.arms {
-		if a.ArmOf == "" || a.Costs.StoredBytes != nil {
-			row := PerByte{Skill: a.skill(), StoredBytes: a.Costs.StoredBytes, Ratio: Ratio{Cost: "stored_bytes"}}
-			row.BitsPerUnit, row.NoRatio = experiment.Efficiency(experiment.Gated(a.result), a.Costs.StoredBytes, new(0.0))
+		bytes := a.Costs.StoredBytes
+		kept, measured := x.board.KeptBytes[a.ID]
+		if measured {
+			bytes = &kept
+		}
+		if a.ArmOf == "" || a.Keep != "" || bytes != nil {
+			row := PerByte{Skill: a.skill(), StoredBytes: bytes, Measured: measured, Ratio: Ratio{Cost: "stored_bytes"}}
+			row.BitsPerUnit, row.NoRatio = experiment.Efficiency(experiment.Gated(a.result), bytes, new(0.0))
 			rows = append(rows, row)
 		}
 	}

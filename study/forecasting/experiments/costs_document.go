@@ -21,22 +21,6 @@ func ratioBar(bars *document.Bars, label string, ratio Ratio, unit string) {
 	bars.Rows = append(bars.Rows, bar)
 }
 
-func (x *Experiments) perByteAnswer() document.Document {
-	var bars document.Bars
-	declared := false
-	for _, row := range x.PerByte {
-		unit := ""
-		if row.StoredBytes != nil {
-			declared, unit = true, "a byte, of "+words.Size(int64(*row.StoredBytes))
-		}
-		ratioBar(&bars, row.SystemID, row.Ratio, unit)
-	}
-	if !declared {
-		return nil
-	}
-	return document.Document{document.Subheading("Gated skill for each stored byte"), bars}
-}
-
 func (x *Experiments) efficiencyAnswer() (d document.Document) {
 	if len(x.Efficiency) == 0 {
 		return nil

@@ -106,6 +106,9 @@ func (c *Contrast) Document() (d document.Document) {
 }
 
 func (x *Experiments) memoryAnswer() (d document.Document) {
+	for _, grid := range x.MemoryByTier {
+		d.Add(grid.Document()...)
+	}
 	for _, c := range x.Memory {
 		d.Add(c.Document()...)
 	}

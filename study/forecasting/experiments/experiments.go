@@ -4,6 +4,7 @@ package experiments
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"memaudit/rubric/experiment"
@@ -30,6 +31,9 @@ type Experiments struct {
 	Abstention []Abstention `json:"abstention"`
 	Ladder     []Claim      `json:"ladder"`
 	Recall     []Recall     `json:"recall_beside_foresight"`
+	// These two are left out unless the plan has their arms.
+	MemoryByTier []TierGrid `json:"memory_by_tier,omitempty"`
+	Retention    []Variant  `json:"retention,omitempty"`
 
 	board     *scoreboard.Scoreboard
 	arms      []arm
@@ -63,6 +67,14 @@ type Memory struct {
 	*Contrast
 }
 
+// withheldName gives a rank in place of a name where the harness chose the memory, which is private.
+func (a arm) withheldName() string {
+	if a.WithheldRank > 0 {
+		return fmt.Sprintf("most shown no. %d", a.WithheldRank)
+	}
+	return a.Withheld
+}
+
 // Variant is a system beside an arm whose history or evidence is impaired.
 type Variant struct {
 	Full Skill `json:"full"`
@@ -89,6 +101,7 @@ func Of(board *scoreboard.Scoreboard, recall *report.Report) *Experiments {
 	}
 	x.Memory, x.SelfReport, x.Memories = x.along(plan.MemoryFactor), x.along(plan.SelfReportFactor), x.memories()
 	x.History, x.Degraded = x.variants(plan.HistoryFactor), x.variants(plan.DroppedFactor, plan.MisassignedFactor)
+	x.MemoryByTier, x.Retention = x.tierGrids(), x.variants(plan.KeepFactor)
 	x.Tiers, x.Frontier = x.tierLadders(), x.frontier()
 	x.PerByte, x.Efficiency, x.Pareto = x.perByte(), x.efficiencies(), x.pareto()
 	x.Abstention, x.Ladder, x.Recall = x.abstention(), x.claims(), x.besideRecall(recall)
@@ -111,7 +124,7 @@ func (x *Experiments) memories() []Memory {
 	for _, c := range x.along(plan.WithheldFactor) {
 		if c.Difference != nil {
 			inert := c.Difference.RuledOut(x.board.Settings.SmallestSkill)
-			memories = append(memories, Memory{Memory: c.off.Withheld, Inert: inert, Contrast: c})
+			memories = append(memories, Memory{Memory: c.off.withheldName(), Inert: inert, Contrast: c})
 		}
 	}
 	slices.SortStableFunc(memories, func(a, b Memory) int {

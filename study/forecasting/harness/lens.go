@@ -20,12 +20,14 @@ type lens struct {
 	library *library
 	level   forecast.Tier
 	// donors has everyone's admitted items of each tier, oldest first.
-	donors map[forecast.Tier][]*item
-	list   []entry
+	donors   map[forecast.Tier][]*item
+	list     []entry
+	systemID string
 }
 
 func newLens(shelf *library, system plan.System) *lens {
-	l := &lens{Factors: system.Factors, library: shelf, level: system.Tier.Level(), donors: map[forecast.Tier][]*item{}}
+	l := &lens{Factors: system.Factors, systemID: system.ID, library: shelf,
+		level: system.Tier.Level(), donors: map[forecast.Tier][]*item{}}
 	if l.Misassigned == 0 {
 		return l
 	}
@@ -57,11 +59,9 @@ func (l *lens) reaches(at, t time.Time) bool {
 
 func (l *lens) evidence(p *person, t time.Time) []entry {
 	l.list = l.list[:0]
-	for _, it := range until(p.evidence, t) {
-		if !l.reaches(it.at, t) || !l.admits(it) || it.dropLot < l.Dropped {
-			continue
-		}
+	for _, it := range l.withoutRanked(l.kept(p, t), p, t) {
 		shown := it.entry
+		shown.content = it.contentAt(t)
 		if it.swapLot < l.Misassigned {
 			// A donor from before the item stays the same from task to task.
 			donor := l.donor(it, it.at)
@@ -71,7 +71,7 @@ func (l *lens) evidence(p *person, t time.Time) []entry {
 			if donor == nil {
 				continue
 			}
-			shown.content = donor.content
+			shown.content = donor.contentAt(t)
 		}
 		l.list = append(l.list, shown)
 	}

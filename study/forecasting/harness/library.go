@@ -5,7 +5,9 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -24,6 +26,8 @@ type library struct {
 	memories  map[string]bool
 	manifests manifest.Set
 	consent   consentState
+	// lackingRank counts, by arm, the requests whose person had too few memories to withhold one of its rank.
+	lackingRank map[string]int
 }
 
 // consentState changes whenever someone withdraws or a manifest is stored.
@@ -37,6 +41,8 @@ type person struct {
 	id, timezone string
 	evidence     []*item
 	history      []entry
+	// asked has the forecast times of their tasks, in order.
+	asked []time.Time
 }
 
 // entry is an element of a request's list, in pieces that an arm can recombine.
@@ -54,6 +60,11 @@ type item struct {
 	tier       forecast.Tier
 	memory     string
 	selfReport bool
+	// size is the length of the text in bytes.
+	size int
+	// lapsed is the content from validUntil on, if the item has such a time.
+	lapsed     string
+	validUntil time.Time
 	// The lots are fixed, so a greater share impairs the same items and more.
 	dropLot, swapLot float64
 	donorLot         uint64
@@ -82,17 +93,21 @@ func (l *library) update(v *study.View) (changed bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	*l = library{people: map[string]*person{}, memories: map[string]bool{}, consent: consent}
+	*l = library{people: map[string]*person{}, memories: map[string]bool{}, consent: consent, lackingRank: map[string]int{}}
 	l.manifests, err = state.Manifests()
 	if err != nil {
 		return false, err
 	}
 	for _, task := range state.Tasks {
-		if p := l.person(state, task.Target); task.Outcome != nil {
+		p := l.person(state, task.Target)
+		p.asked = append(p.asked, task.ForecastTime)
+		if task.Outcome != nil {
 			p.addOutcome(task.Detail.TaskID, task.ResolutionTime,
 				pastOutcome{task.TaskType, task.Detail.Subject, task.Detail.Series, task.Outcome.Answer})
 		}
 	}
+	var rows []storage.EvidenceItem
+	stamped := map[[2]string]time.Time{}
 	err = cmp.Or(
 		storage.Each(v.Reader, func(row *storage.PastOutcome) error {
 			l.person(state, row.Target).addOutcome(row.TaskID, row.ResolutionTime, pastOutcome{row.TaskType, "", row.Series, row.Answer})
@@ -100,11 +115,21 @@ func (l *library) update(v *study.View) (changed bool, err error) {
 		}),
 		storage.Each(v.Reader, func(row *storage.EvidenceItem) error {
 			l.memories[row.Memory] = true
-			l.person(state, row.Target).addEvidence(row, v.Study().ID())
+			rows = append(rows, *row)
+			stamped[[2]string{row.Target, row.EvidenceID}] = row.Time
 			return nil
 		}),
 	)
+	for _, row := range rows {
+		// Naming an item that is not there yet would tell of the future.
+		at, known := stamped[[2]string{row.Target, row.Supersedes}]
+		if !known || at.After(row.Time) {
+			row.Supersedes = ""
+		}
+		l.person(state, row.Target).addEvidence(&row, v.Study().ID())
+	}
 	for _, p := range l.people {
+		slices.SortFunc(p.asked, time.Time.Compare)
 		slices.SortFunc(p.history, entry.compare)
 		slices.SortFunc(p.evidence, compareItems)
 	}
@@ -134,18 +159,42 @@ func (p *person) addOutcome(taskID string, at time.Time, past pastOutcome) {
 }
 
 func (p *person) addEvidence(row *storage.EvidenceItem, studyID string) {
-	// The organizer's ids would betray a shuffle or a swap, so no arm sees them.
-	masked := digest(studyID, row.Target, row.EvidenceID)
-	id, tier := "e-"+hex.EncodeToString(masked[:8]), forecast.Tier(row.Tier)
-	content := evidenceContent{tier.String(), row.Text, row.Memory, row.SelfReport}
+	id, tier := maskedID(studyID, row.Target, row.EvidenceID), forecast.Tier(row.Tier)
+	content := evidenceContent{Tier: tier.String(), Text: row.Text, Memory: row.Memory, SelfReport: row.SelfReport, Speaker: row.Speaker}
+	confidence, err := strconv.ParseFloat(row.Confidence, 64)
+	if err == nil && !math.IsNaN(confidence) && !math.IsInf(confidence, 0) {
+		content.Confidence = &confidence
+	}
+	if row.Supersedes != "" {
+		content.Supersedes = maskedID(studyID, row.Target, row.Supersedes)
+	}
 	if row.Memory == row.EvidenceID {
 		content.Memory = id
 	}
 	lots := digest(p.id, row.EvidenceID)
 	share := func(b []byte) float64 { return float64(binary.BigEndian.Uint32(b)) / (1 << 32) }
-	p.evidence = append(p.evidence, &item{
+	it := &item{
 		entry: entry{row.Time, `{"evidence_id":"` + id + `",`, stampOf("time", row.Time), contentOf(content), row.EvidenceID},
-		owner: p, tier: tier, memory: row.Memory, selfReport: row.SelfReport,
+		owner: p, tier: tier, memory: row.Memory, selfReport: row.SelfReport, size: len(row.Text), validUntil: row.ValidUntil,
 		dropLot: share(lots[:]), swapLot: share(lots[4:]), donorLot: binary.BigEndian.Uint64(lots[8:]),
-	})
+	}
+	if !row.ValidUntil.IsZero() {
+		content.ValidUntil = row.ValidUntil.UTC()
+		it.lapsed = contentOf(content)
+	}
+	p.evidence = append(p.evidence, it)
+}
+
+// maskedID stands for the organizer's id, which would betray a shuffle or a swap.
+func maskedID(studyID, pseudonym, evidenceID string) string {
+	masked := digest(studyID, pseudonym, evidenceID)
+	return "e-" + hex.EncodeToString(masked[:8])
+}
+
+// contentAt leaves out a valid_until that lies ahead: a store often writes it afterwards, when the fact has changed.
+func (it *item) contentAt(t time.Time) string {
+	if it.lapsed != "" && !it.validUntil.After(t) {
+		return it.lapsed
+	}
+	return it.content
 }

@@ -80,6 +80,10 @@ func (o *Outcome) add(w *walk) {
 	if name := w.system.Withheld; name != "" && w.arm.Asked > 0 && !w.library.memories[name] {
 		o.warn("%s withholds the memory %q, but no evidence has that name", w.arm.System, name)
 	}
+	if w.library.lackingRank[w.system.ID] > 0 {
+		o.warn("%s withheld nothing in %s: the person had too few memories", w.arm.System,
+			words.Count(w.library.lackingRank[w.system.ID], "task"))
+	}
 	if w.arm.Asked > 0 && len(w.library.memories) == 0 && w.system.History != plan.ZeroHistory {
 		o.warn("the study has no evidence, so forecasters saw only past outcomes; load it with `memaudit forecast evidence FILE`")
 	}

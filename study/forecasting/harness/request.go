@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"encoding/json"
 	"time"
 
@@ -34,6 +35,11 @@ type evidenceContent struct {
 	Text       string `json:"text"`
 	Memory     string `json:"memory"`
 	SelfReport bool   `json:"self_report"`
+
+	Confidence *float64  `json:"confidence,omitempty"`
+	Speaker    string    `json:"speaker,omitempty"`
+	ValidUntil time.Time `json:"valid_until,omitzero"`
+	Supersedes string    `json:"supersedes,omitempty"`
 }
 
 type pastOutcome struct {
@@ -59,7 +65,7 @@ func (l *lens) appendRequest(out []byte, task *forecasting.Task) []byte {
 	p, detail := l.library.people[task.Target], task.Detail
 	out = append(append(out, `{"task":`...), encode(taskPart{
 		detail.TaskID, p.id, task.TaskType, task.ForecastTime.UTC(), task.ResolutionTime.UTC(), task.Answers,
-		detail.Subject, detail.Series, detail.Question, p.timezone,
+		detail.Subject, detail.Series, cmp.Or(detail.Question, task.Type.Question), p.timezone,
 	})...)
 	out = append(append(out, `,"system":`...), encode(systemPart{l.Model, l.Tier, l.Memory})...)
 	out = appendEntries(append(out, `,"evidence":[`...), l.evidence(p, task.ForecastTime))

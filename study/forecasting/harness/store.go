@@ -26,7 +26,8 @@ func (w *walk) store() error {
 func (w *walk) seal() error {
 	for len(w.replies) > 0 {
 		_, err := forecasting.Seal(w.study,
-			forecasting.Submission{Name: w.system.ID, Forecasts: w.replies, Retrospective: w.options.Replay, Harnessed: true})
+			forecasting.Submission{Name: w.system.ID, Forecasts: w.replies, Retrospective: w.options.Replay, Harnessed: true,
+				KeptBytes: w.keptBytes})
 		if err == nil {
 			break
 		}

@@ -32,6 +32,8 @@ type Scoreboard struct {
 	Warnings []string          `json:"-"`
 	Scored   *forecast.Scored  `json:"-"`
 	Dataset  *forecast.Dataset `json:"-"`
+	// KeptBytes is the mean evidence behind a forecast, for each system that the harness measured.
+	KeptBytes map[string]float64 `json:"-"`
 	// Plan is nil for two plain files.
 	Plan *plan.Forecasting `json:"-"`
 	// DeclinedInReplay counts abstentions that came after the outcome. The verdict takes them as missing.

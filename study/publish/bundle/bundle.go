@@ -76,6 +76,7 @@ var publicTables = []string{
 	"sends",
 	"tasks",
 	"forecasts",
+	"kept_bytes",
 	"outcomes",
 	"baselines",
 	"manifests",

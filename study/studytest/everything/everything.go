@@ -2,6 +2,7 @@
 package everything
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -39,7 +40,7 @@ const Plan = studytest.SmallPlan + `
 grader: {kind: match}
 forecasting:
   task_types: [builtin:obligation]
-  systems: [{id: sure, tier: L2, product: alpha}, {id: broken}]
+  systems: [{id: sure, tier: L2, product: alpha}, {id: broken}, {id: frugal, tier: L1, keep: 7d}]
 `
 
 // Study builds it. One cell of beta is left in review, with both first marks.
@@ -156,6 +157,11 @@ func forecastHalf(t testing.TB, s *study.Study) {
 		harness.Options{Systems: []string{"broken"}, Start: func(context.Context, plan.System) (harness.Forecaster, error) {
 			return babbler{}, nil
 		}})
+	_, errFrugal := harness.Run(context.Background(), s,
+		harness.Options{Systems: []string{"frugal"}, Start: func(context.Context, plan.System) (harness.Forecaster, error) {
+			return example{}, nil
+		}})
+	studytest.Check(t, errFrugal)
 	studytest.Advance(t, s, 6*time.Hour)
 	stored(forecasting.Resolve(s, forecasting.Resolution{
 		Events: each("events.csv", "participant_id,time,kind,subject,value", "WHO,"+at(2*time.Hour)+",engaged,SECRET,SECRET"),
@@ -177,3 +183,14 @@ func witness(t testing.TB, s *study.Study) {
 	_, err := s.SendTimestamp(authority.Serve(), authority.Roots)
 	studytest.Check(t, err)
 }
+
+// example is the example forecaster, without a process.
+type example struct{}
+
+func (example) Ask(_ context.Context, request []byte) ([]byte, error) {
+	var reply bytes.Buffer
+	err := harness.ServeExample(bytes.NewReader(request), &reply)
+	return reply.Bytes(), err
+}
+
+func (example) Stop() string { return "" }
