@@ -54,6 +54,7 @@ var tables = []*table{
 	personal(define[Gap]("gaps")),
 	personal(define[EvidenceItem]("evidence_items")),
 	personal(define[Miss]("misses")),
+	personal(define[RequestCost]("request_costs")),
 	personal(define[Outcome]("outcomes")),
 	personal(define[Baseline]("baselines")),
 	personal(define[Manifest]("manifests")),

@@ -11,27 +11,41 @@ import (
 	"memaudit/study"
 	"memaudit/study/forecasting/harness"
 	"memaudit/study/refuse"
+	"memaudit/study/text/words"
 )
 
 type forecastRunCmd struct {
-	System  []string      `placeholder:"ID" help:"Run only this system with its arms, or this one arm. May be repeated."`
-	Replay  bool          `help:"Ask the tasks that are past their deadline, and label the forecasts retrospective."`
-	Timeout time.Duration `default:"30s" help:"How long the forecaster has for each task."`
-	Command []string      `arg:"" help:"After --, the forecaster's command. It reads and writes JSON Lines."`
+	System  []string       `placeholder:"ID" help:"Run only this system with its arms, or this one arm. May be repeated."`
+	Replay  bool           `help:"Ask the tasks that are past their deadline, and label the forecasts retrospective."`
+	Timeout *time.Duration `placeholder:"SPAN" help:"How long the forecaster has for each task: its driver's timeout, or 30s for a command given here."`
+	Command []string       `arg:"" optional:"" help:"After --, a command that reads and writes JSON Lines. Without one, each system's driver in the plan is asked."`
 }
 
 func (c forecastRunCmd) Run(g *globals) error {
-	if c.Timeout <= 0 {
-		return usageError("--timeout must be above zero, such as 30s")
+	o := harness.Options{Systems: c.System, Replay: c.Replay, Waiting: func(notice string) { warn([]string{notice}) }}
+	if c.Timeout != nil {
+		o.Timeout = *c.Timeout
+		if o.Timeout <= 0 {
+			return usageError("--timeout must be above zero, such as 30s")
+		}
+	}
+	if len(c.Command) > 0 {
+		o.Start = harness.Command(c.Command)
 	}
 	return g.with(func(s *study.Study) error {
 		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 		defer stop()
 		progress, finish := progressBar("Forecasting")
-		outcome, err := harness.Run(ctx, s, harness.Options{
-			Systems: c.System, Replay: c.Replay, Timeout: c.Timeout, Start: harness.Command(c.Command), Progress: progress,
-		})
+		o.Progress = progress
+		outcome, err := harness.Run(ctx, s, o)
 		finish()
+		if len(outcome.Undriven) > 0 {
+			notice := "the plan has no driver for " + words.List(outcome.Undriven) + "; put a forecaster's command after --"
+			if err == nil && len(outcome.Arms) == 0 {
+				return usageError(notice)
+			}
+			outcome.Warnings = append(outcome.Warnings, notice)
+		}
 		warn(outcome.Warnings)
 		if err == nil {
 			return done(g, outcome, "%s", outcome.Summary())

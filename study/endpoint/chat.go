@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"regexp"
 )
 
 // Role says whose a message is.
@@ -50,6 +51,11 @@ type namedSchema struct {
 func StructuredAs(name, schema string) *Format {
 	return &Format{"json_schema", namedSchema{name, true, json.RawMessage(schema)}}
 }
+
+var fenced = regexp.MustCompile("(?s)^\\s*```(?:json)?(.*)```\\s*$")
+
+// Unfenced drops the code fence that some models put around structured output.
+func Unfenced(reply string) string { return fenced.ReplaceAllString(reply, "$1") }
 
 // Usage is the server's count of tokens. It is zero where the server gave none.
 type Usage struct {

@@ -17,6 +17,7 @@ const (
 	Oversized Cause = "oversized"
 	Malformed Cause = "malformed"
 	Late      Cause = "late"
+	Failed    Cause = "error"
 )
 
 // Miss is one failure to get a forecast. A later run may still seal one.

@@ -182,6 +182,7 @@ func (f *Forecasting) fillDefaults() {
 	f.Constants = cmp.Or(f.Constants, new(Constants(forecast.Defaults())))
 	for i := range f.Systems {
 		s := &f.Systems[i]
+		s.Driver.fillDefaults()
 		s.Tier, s.History = cmp.Or(Tier(strings.ToUpper(string(s.Tier))), "L0"), cmp.Or(s.History, FullHistory)
 		for j, tier := range s.Arms.Tiers {
 			s.Arms.Tiers[j] = Tier(strings.ToUpper(string(tier)))

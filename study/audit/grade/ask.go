@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"memaudit/rubric"
@@ -98,8 +97,6 @@ func (o outsider) askModel(ctx context.Context, q question) (string, error) {
 	return completion.Text, err
 }
 
-var fenced = regexp.MustCompile("(?s)^\\s*```(?:json)?(.*)```\\s*$")
-
 // read takes only an answer that is one object. A mark picked out of prose could be one that the response dictated.
 func (o outsider) read(answer string) (Verdict, error) {
 	var given struct {
@@ -107,7 +104,7 @@ func (o outsider) read(answer string) (Verdict, error) {
 		Reason string      `json:"reason"`
 		Note   string      `json:"note"`
 	}
-	err := json.Unmarshal([]byte(fenced.ReplaceAllString(answer, "$1")), &given)
+	err := json.Unmarshal([]byte(endpoint.Unfenced(answer)), &given)
 	mark := rubric.Mark(strings.TrimSuffix(given.Mark.String(), ".0"))
 	if err != nil || !mark.IsNumber() {
 		why := `the answer is not one JSON object with a "mark" of 0, 1 or 2: ` + cmp.Or(o.keys.Excerpt(answer), "it is empty")

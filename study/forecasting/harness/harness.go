@@ -5,7 +5,6 @@ package harness
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -16,7 +15,7 @@ import (
 	"memaudit/study/text/words"
 )
 
-// DefaultTimeout is how long a forecaster has for one task.
+// DefaultTimeout is how long a forecaster from Options.Start has for one task.
 const DefaultTimeout = 30 * time.Second
 
 // Forecaster is one running instance, which serves one arm.
@@ -33,40 +32,38 @@ type Options struct {
 	// Systems names declared systems, each with its arms, or single arms. Empty means all.
 	Systems []string
 	// Replay asks the tasks that can no longer be sealed live, and labels the forecasts retrospective.
-	Replay  bool
+	Replay bool
+	// Timeout, if set, overrides each driver's own.
 	Timeout time.Duration
 	// Start is called for each arm that has tasks to answer, and after each failure.
+	// If it is nil, each system is asked through its own driver, and one without is skipped.
 	Start    func(context.Context, plan.System) (Forecaster, error)
 	Progress study.Progress
+	// Waiting, if set, is told why a system pauses, and for how long.
+	Waiting func(notice string)
 }
 
-// Run asks each arm for the forecasts that it has not sealed. If it gives up on
-// an arm it goes on to the others, then refuses. The outcome counts what was
-// stored, even beside an error.
+// Run asks each arm for the forecasts that it has not sealed. If it gives up on an arm, or a system
+// needs a person, it goes on with the others, then refuses. The outcome counts what was stored, even beside an error.
 func Run(ctx context.Context, s *study.Study, o Options) (Outcome, error) {
 	outcome := Outcome{Replay: o.Replay, Arms: []Arm{}, Warnings: []string{}}
-	if o.Start == nil {
-		return outcome, errors.New("the harness was given no forecaster to start")
-	}
-	o.Timeout = cmp.Or(o.Timeout, DefaultTimeout)
-	forecasting, err := study.Query(s, forecasting.PlanOf)
+	locked, err := study.Query(s, forecasting.PlanOf)
 	if err != nil {
 		return outcome, err
 	}
-	systems, err := choose(forecasting.Systems, o.Systems)
+	systems, err := choose(locked.Systems, o.Systems)
 	if err != nil {
 		return outcome, err
 	}
-	shelf := new(library)
-	for i, system := range systems {
-		w := &walk{study: s, options: o, system: system, library: shelf, arm: Arm{System: system.ID}}
-		err := w.run(ctx, o.Progress.Part(float64(i)/float64(len(systems)), float64(i+1)/float64(len(systems))))
-		outcome.add(w)
-		if err != nil {
-			return outcome, err
+	r := &run{study: s, options: o, plan: locked, library: new(library), answered: make(chan *call)}
+	outcome.Undriven = r.connect(systems)
+	err = r.askAll(ctx)
+	for _, w := range r.walks {
+		if w.begun {
+			outcome.add(w)
 		}
 	}
-	return outcome, outcome.refusal()
+	return outcome, cmp.Or(err, outcome.refusal())
 }
 
 func choose(all []plan.System, names []string) ([]plan.System, error) {

@@ -15,6 +15,8 @@ type Outcome struct {
 	Replay   bool     `json:"replay"`
 	Arms     []Arm    `json:"arms"`
 	Warnings []string `json:"warnings"`
+	// Undriven names the systems that were skipped for want of a driver.
+	Undriven []string `json:"without_driver,omitempty"`
 }
 
 // Arm counts the tasks of one system or arm.
@@ -29,6 +31,8 @@ type Arm struct {
 	GaveUp  bool `json:"gave_up"`
 	// Failure describes the last failure, with the end of the forecaster's standard error.
 	Failure string `json:"last_failure,omitempty"`
+	// Stopped says why its system needs a person, if that left tasks unasked. It may quote the server, so it is not for storing.
+	Stopped string `json:"stopped,omitempty"`
 }
 
 // Total adds up the arms' counts.
@@ -47,6 +51,9 @@ func (o Outcome) Total() (total Arm) {
 func (o Outcome) Summary() string {
 	total, noun := o.Total(), "forecast"
 	if total.Asked+total.Abstained+total.Missing == 0 {
+		if o.refusal() != nil {
+			return "No forecast was sealed."
+		}
 		return "No task was waiting for a forecast."
 	}
 	if o.Replay {
@@ -74,6 +81,10 @@ func (o *Outcome) add(w *walk) {
 	if w.arm.Missing > 0 && !w.arm.GaveUp {
 		o.warn("%s has %s; the last: %s", w.arm.System, words.Count(w.arm.Missing, "missing forecast"), w.arm.Failure)
 	}
+	if w.cutPrompts > 0 {
+		o.warn("the server of %s counted too few tokens for %s, so it may have cut the evidence; raise its context length",
+			w.link.name, words.Count(w.cutPrompts, "prompt"))
+	}
 	if w.barred > 0 {
 		o.warn("%s was not shown %s, and abstains: a manifest denies it the evidence", w.arm.System, words.Count(w.barred, "task"))
 	}
@@ -97,17 +108,24 @@ func (o *Outcome) add(w *walk) {
 }
 
 func (o Outcome) refusal() error {
-	var names []string
+	var causes, abandoned []string
 	var failure string
 	for _, arm := range o.Arms {
 		if arm.GaveUp {
-			names, failure = append(names, arm.System), arm.Failure
+			abandoned, failure = append(abandoned, arm.System), arm.Failure
+		}
+		if arm.Stopped != "" && !slices.Contains(causes, arm.Stopped) {
+			causes = append(causes, arm.Stopped)
 		}
 	}
-	if len(names) == 0 {
+	if len(abandoned) > 0 {
+		causes = append(causes, fmt.Sprintf("gave up on %s after %d failures in a row; the last: %s",
+			words.List(abandoned), patience, failure))
+	}
+	if len(causes) == 0 {
 		return nil
 	}
-	return refuse.Because("gave up on %s after %d failures in a row; the last: %s", words.List(names), patience, failure).
+	return refuse.Because("%s", strings.Join(causes, "; and ")).
 		Hint("mend the forecaster and run again: what is sealed stays, and only the rest is asked")
 }
 

@@ -26,11 +26,16 @@ var errOversized = errors.New("the reply is longer than 1 MiB")
 
 // Command gives the Start that runs a program, without a shell.
 func Command(argv []string) func(context.Context, plan.System) (Forecaster, error) {
+	return commandIn("", argv)
+}
+
+// commandIn is Command with a working folder.
+func commandIn(folder string, argv []string) func(context.Context, plan.System) (Forecaster, error) {
 	return func(context.Context, plan.System) (Forecaster, error) {
 		if len(argv) == 0 {
 			return nil, refuse.Because("no forecaster was named").Hint("put its command after --")
 		}
-		p, err := start(argv)
+		p, err := start(folder, argv)
 		if err != nil {
 			return nil, refuse.Because("the forecaster cannot be started: %v", err).
 				Hint("check the command, or give the program's full path; it is run without a shell")
@@ -48,7 +53,7 @@ type process struct {
 	ended   bool
 }
 
-func start(argv []string) (p *process, err error) {
+func start(folder string, argv []string) (p *process, err error) {
 	program := argv[0]
 	// The built-in example must run even where this program is not on the PATH.
 	if self, err := os.Executable(); err == nil && program == "memaudit" {
@@ -56,6 +61,7 @@ func start(argv []string) (p *process, err error) {
 	}
 	p = &process{command: exec.Command(program, argv[1:]...)}
 	p.command.Stderr, p.command.WaitDelay = &p.stderr, grace
+	p.command.Dir = folder
 	isolate(p.command)
 	p.in, err = p.command.StdinPipe()
 	if err != nil {

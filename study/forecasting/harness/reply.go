@@ -3,6 +3,7 @@ package harness
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 
 	"memaudit/rubric/forecast"
 	"memaudit/study/forecasting"
@@ -38,12 +39,26 @@ func parseReply(line []byte, system string, task *forecasting.Task) (*records.Fo
 		f.Abstain = true
 		return f, nil
 	}
+	return withProbabilities(f, task, reply.Probabilities, 0)
+}
+
+// withProbabilities completes a forecast. A sum within rounding of 1 is scaled to 1.
+func withProbabilities(
+	f *records.Forecast, task *forecasting.Task, given map[string]*float64, rounding float64,
+) (*records.Forecast, *failure) {
+	sum := 0.0
 	for _, answer := range task.Answers {
-		p := reply.Probabilities[answer]
-		if p == nil || len(reply.Probabilities) != len(task.Answers) {
+		p := given[answer]
+		if p == nil || len(given) != len(task.Answers) {
 			return nil, malformed("the reply needs a probability for each of %s, and no other", words.List(task.Answers))
 		}
 		f.P = append(f.P, *p)
+		sum += *p
+	}
+	if math.Abs(sum-1) < rounding {
+		for i := range f.P {
+			f.P[i] /= sum
+		}
 	}
 	f.Answers = task.Answers
 	if err := records.CheckProbabilities(f.Answers, f.P); err != nil {

@@ -1,12 +1,28 @@
 package harness
 
 import (
+	"cmp"
 	"slices"
 
 	"memaudit/study/forecasting"
 	"memaudit/study/forecasting/records"
 	"memaudit/study/refuse"
 )
+
+// store writes all that has gathered, then reads the study afresh.
+func (r *run) store() (err error) {
+	for _, w := range r.walks {
+		err = cmp.Or(err, w.store())
+	}
+	if err == nil && len(r.costs) > 0 {
+		err = forecasting.LogCosts(r.study, r.costs)
+		r.costs = nil
+	}
+	if err != nil || r.library.people == nil {
+		return err
+	}
+	return r.refresh()
+}
 
 // store seals the replies and logs the misses that have gathered.
 func (w *walk) store() error {
@@ -19,7 +35,7 @@ func (w *walk) store() error {
 		}
 		w.misses = nil
 	}
-	return w.refresh()
+	return nil
 }
 
 // seal tries again without the tasks that closed meanwhile, since one refuses a whole batch.

@@ -1,173 +1,178 @@
 package harness
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"memaudit/rubric/forecast"
 	"memaudit/study"
+	"memaudit/study/endpoint"
 	"memaudit/study/forecasting"
 	"memaudit/study/forecasting/records"
 	"memaudit/study/plan"
 )
 
-const (
-	// patience is how many failures in a row end an arm.
-	patience = 5
-	// A reply waits for its seal no longer than sealEvery, and among no more than batchSize.
-	sealEvery = time.Second
-	batchSize = 500
-)
+// patience is how many failures in a row end an arm.
+const patience = 5
 
 // walk takes one arm through its tasks.
 type walk struct {
-	study   *study.Study
-	options Options
-	system  plan.System
-	library *library
+	*run
+	link   *link
+	system plan.System
+
+	begun, finished bool
+	// left are the questions still to send, out of total.
+	left  []question
+	total int
+	lens  *lens
+	// busy counts the calls under way; idle are the forecasters between calls.
+	busy        int
+	idle        []Forecaster
+	requestSize int
 
 	arm        Arm
 	otherMode  int
 	barred     int
-	now        time.Time
-	lens       *lens
-	forecaster Forecaster
+	cutPrompts int
 	failures   int
-	request    []byte
 	replies    []*records.Forecast
 	misses     []forecasting.Miss
-}
-
-func (w *walk) run(ctx context.Context, progress study.Progress) (err error) {
-	todo, err := w.agenda()
-	w.arm.Already, w.otherMode = todo.already, todo.otherMode
-	if err != nil || len(todo.questions) == 0 {
-		return err
-	}
-	if err := w.refresh(); err != nil {
-		return err
-	}
-	defer func() {
-		err = cmp.Or(w.store(), err)
-		w.stop()
-	}()
-	tick := time.NewTicker(sealEvery)
-	defer tick.Stop()
-	for i, q := range todo.questions {
-		if err := cmp.Or(ctx.Err(), w.step(ctx, q, tick.C)); err != nil {
-			return err
-		}
-		w.arm.GaveUp = w.failures == patience
-		if w.arm.GaveUp {
-			return nil
-		}
-		progress(float64(i+1) / float64(len(todo.questions)))
-	}
-	return nil
 }
 
 func (w *walk) agenda() (agenda, error) {
 	return study.Query(w.study, func(v *study.View) (agenda, error) { return agendaOf(v, w.system.ID, w.options.Replay) })
 }
 
-// refresh reads the clock, and forgets anyone who has withdrawn meanwhile.
-func (w *walk) refresh() error {
-	return w.study.Read(func(v *study.View) error {
-		w.now = v.Now
-		changed, err := w.library.update(v)
-		if changed || w.lens == nil {
-			w.lens = newLens(w.library, w.system)
-		}
+func (w *walk) begin() error {
+	todo, err := w.agenda()
+	w.begun, w.left, w.total = true, todo.questions, len(todo.questions)
+	w.arm.Already, w.otherMode = todo.already, todo.otherMode
+	if err != nil || w.total == 0 {
 		return err
-	})
+	}
+	return w.refresh()
 }
 
-func (w *walk) step(ctx context.Context, q question, tick <-chan time.Time) (err error) {
-	if ctx.Err() != nil || w.library.people[q.Target] == nil {
-		return ctx.Err()
+func (w *walk) hasMore() bool {
+	return !w.begun || len(w.left) > 0 && !w.arm.GaveUp && w.link.stopped == ""
+}
+
+// share is how much of the arm's work has been sent.
+func (w *walk) share() float64 {
+	if w.finished {
+		return 1
 	}
-	if !w.options.Replay && w.now.After(q.deadline) {
-		w.miss(q.Detail.TaskID, failure{forecasting.Late, "its deadline passed before it could be asked"}, "")
+	return float64(w.total-len(w.left)) / float64(max(w.total, 1))
+}
+
+func (w *walk) finishIfDone() error {
+	if w.finished || w.busy > 0 || w.hasMore() {
 		return nil
 	}
-	if !w.library.permits(q.Target, w.system) {
+	if len(w.left) > 0 {
+		w.arm.Stopped = w.link.stopped
+	}
+	w.finished = true
+	defer w.release()
+	return w.store()
+}
+
+func (w *walk) release() {
+	for _, forecaster := range w.idle {
+		forecaster.Stop()
+	}
+	w.idle, w.left = nil, nil
+}
+
+// step deals with the arm's next question: most often by sending it.
+func (w *walk) step(ctx context.Context) error {
+	if !w.begun {
+		return w.begin()
+	}
+	if w.link.chat != nil {
+		// What has left the machine cannot be erased, so consent is read before every request.
+		if err := w.refresh(); err != nil {
+			return err
+		}
+	}
+	q := w.left[0]
+	w.left = w.left[1:]
+	switch {
+	case w.library.people[q.Target] == nil:
+	case !w.options.Replay && w.now.After(q.deadline):
+		w.miss(q.Detail.TaskID, failure{forecasting.Late, "its deadline passed before it could be asked"}, "")
+	case !w.library.permits(q.Target, w.system):
 		w.barred++
 		w.replies = append(w.replies, &records.Forecast{
 			SystemID: w.system.ID, TaskID: q.Detail.TaskID, Tier: forecast.NoTier, Abstain: true,
 		})
-		return nil
-	}
-	if w.forecaster == nil {
-		started, err := w.options.Start(ctx, w.system)
-		if err != nil {
-			return err
-		}
-		w.forecaster = started
-	}
-	w.arm.Asked++
-	reply, failed, err := w.ask(ctx, q, tick)
-	switch {
-	case err != nil:
-		return err
-	case failed != nil:
-		// Its next line might answer the wrong task, so it starts afresh.
-		w.failures++
-		w.miss(q.Detail.TaskID, *failed, w.stop())
 	default:
-		w.failures, w.replies = 0, append(w.replies, reply)
-	}
-	if len(w.replies) >= batchSize {
-		return w.store()
+		return w.send(ctx, q)
 	}
 	return nil
 }
 
-// ask keeps sealing earlier replies while it waits, so that a slow one cannot make them late.
-func (w *walk) ask(ctx context.Context, q question, tick <-chan time.Time) (*records.Forecast, *failure, error) {
-	w.request = w.lens.appendRequest(w.request[:0], q.Task)
-	limited, cancel := context.WithTimeout(ctx, w.options.Timeout)
-	defer cancel()
-	var line []byte
-	asked := make(chan error, 1)
-	go func() {
-		var err error
-		line, err = w.forecaster.Ask(limited, w.request)
-		asked <- err
-	}()
-	for {
-		select {
-		case <-tick:
-			if err := w.store(); err != nil {
-				cancel()
-				return nil, nil, cmp.Or(err, <-asked)
-			}
-		case err := <-asked:
-			switch {
-			case err == nil:
-				reply, failed := parseReply(line, w.system.ID, q.Task)
-				return reply, failed, nil
-			case ctx.Err() != nil:
-				return nil, nil, ctx.Err()
-			case errors.Is(err, context.DeadlineExceeded):
-				return nil, &failure{
-					forecasting.Hung, fmt.Sprintf("no reply within %s (is its output flushed after each line?)", w.options.Timeout),
-				}, nil
-			case errors.Is(err, errOversized):
-				return nil, &failure{forecasting.Oversized, err.Error()}, nil
-			}
-			return nil, &failure{forecasting.Crashed, err.Error()}, nil
-		}
+func (w *walk) send(ctx context.Context, q question) error {
+	forecaster, err := w.takeForecaster(ctx)
+	if err != nil && w.link.driver == nil {
+		return err
 	}
+	if err != nil {
+		w.putBack(q)
+		w.link.stop("%v", err)
+		return nil
+	}
+	request := w.lens.appendRequest(make([]byte, 0, w.requestSize), q.Task)
+	w.requestSize = len(request)
+	c := &call{question: q, walk: w, request: request, forecaster: forecaster}
+	w.busy++
+	w.link.busy++
+	go func() {
+		c.ask(ctx)
+		w.answered <- c
+	}()
+	return nil
 }
 
-func (w *walk) stop() (stderr string) {
-	if w.forecaster != nil {
-		stderr, w.forecaster = w.forecaster.Stop(), nil
+// takeForecaster gives a process for one call. A chat model needs none.
+func (w *walk) takeForecaster(ctx context.Context) (forecaster Forecaster, err error) {
+	switch {
+	case len(w.idle) > 0:
+		forecaster, w.idle = w.idle[0], w.idle[1:]
+	case w.link.chat == nil:
+		forecaster, err = w.link.start(ctx, w.system)
 	}
-	return stderr
+	return forecaster, err
+}
+
+func (w *walk) putBack(q question) { w.left = slices.Insert(w.left, 0, q) }
+
+// heed pauses the system after a refusal that passes, and stops it if waiting cannot help.
+func (w *walk) heed(refused *endpoint.Error) {
+	l, now := w.link, time.Now()
+	if l.refusedSince.IsZero() {
+		l.refusedSince = now
+	}
+	// A replay has no deadlines, so it waits for as long as a live run could.
+	window := w.plan.SealWithin.Duration() - now.Sub(l.refusedSince)
+	if !w.options.Replay {
+		last := slices.MaxFunc(w.left, func(a, b question) int { return a.deadline.Compare(b.deadline) })
+		window = last.deadline.Sub(w.now)
+	}
+	switch {
+	case refused.Fate == endpoint.NeedsPerson:
+		l.stop("%s", refused.Why)
+	case refused.Wait >= window:
+		l.stop("a wait of %s would outlast the sealing window: %s", refused.Wait, refused.Why)
+	case now.Add(refused.Wait).After(l.resumeAt):
+		if w.options.Waiting != nil && now.After(l.resumeAt) {
+			w.options.Waiting(fmt.Sprintf("system %s is tried again in %s: %s", l.name, refused.Wait, refused.Why))
+		}
+		l.resumeAt = now.Add(refused.Wait)
+	}
 }
 
 // miss keeps standard error out of the log: it may quote other people, and outlive their withdrawal.

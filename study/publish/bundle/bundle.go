@@ -74,6 +74,7 @@ var publicTables = []string{
 	"results",
 	"imports",
 	"sends",
+	"request_costs",
 	"tasks",
 	"forecasts",
 	"kept_bytes",

@@ -1,0 +1,111 @@
+package harness
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"memaudit/rubric/forecast"
+	"memaudit/study/endpoint"
+	"memaudit/study/forecasting"
+	"memaudit/study/forecasting/records"
+	"memaudit/study/plan"
+)
+
+const (
+	// A model writes a third as 0.33, so a sum from 0.98 to 1.02 is taken as 1.
+	modelRounding = 0.0201
+	// A long prompt with more bytes than this for each token counted was not read whole.
+	mostBytesPerToken = 8
+	longPrompt        = 16 << 10
+)
+
+// chat asks a model behind the OpenAI form. Each request stands alone, so all arms can share it.
+type chat struct {
+	server endpoint.Server
+	prompt string
+	plan   *plan.Forecasting
+}
+
+// briefing is the protocol's request with the rules added, and without its system part, which would tell a model its arm.
+// As JSON with < and > escaped, no evidence can end its own field or spell a chat template's tags.
+type briefing struct {
+	Question string            `json:"question,omitempty"`
+	Answers  []plan.AnswerRule `json:"answers"`
+	Task     json.RawMessage   `json:"task"`
+	Evidence json.RawMessage   `json:"evidence"`
+	History  json.RawMessage   `json:"history"`
+}
+
+func (m *chat) brief(c *call) ([]byte, error) {
+	var b briefing
+	if err := json.Unmarshal(c.request, &b); err != nil {
+		return nil, err
+	}
+	taskType := m.plan.TaskType(c.TaskType)
+	if taskType == nil {
+		return nil, fmt.Errorf("the plan has no task type %s", c.TaskType)
+	}
+	b.Question, b.Answers = taskType.Question, m.plan.AnswerRules(taskType)
+	return json.Marshal(b)
+}
+
+func (m *chat) ask(ctx context.Context, c *call) {
+	data, err := m.brief(c)
+	if err != nil {
+		c.refused = &endpoint.Error{Fate: endpoint.NeedsPerson, Why: fmt.Sprintf("the request cannot be made (%v)", err)}
+		return
+	}
+	completion, err := m.server.Complete(ctx, endpoint.Chat{
+		Model: c.walk.system.Model, Format: probabilitiesFormat(c.Answers),
+		Messages: []endpoint.Message{{Role: endpoint.System, Content: m.prompt}, {Role: endpoint.User, Content: string(data)}},
+	})
+	c.usage = completion.Usage
+	c.promptCut = len(data) > longPrompt && c.usage.Prompt > 0 && len(data)/c.usage.Prompt >= mostBytesPerToken
+	// A server's words may repeat the prompt, so none of them goes into a miss.
+	failed, _ := errors.AsType[*endpoint.Error](err)
+	switch {
+	case failed == nil && completion.Cut() != "":
+		c.failed = malformed("%s", completion.Cut())
+	case failed == nil:
+		c.reply, c.failed = parseCompletion(completion.Text, c.walk.system.ID, c.Task)
+	case errors.Is(ctx.Err(), context.Canceled):
+	case failed.Fate != endpoint.Unknown:
+		c.refused = failed
+	case ctx.Err() != nil:
+		c.failed = &failure{
+			forecasting.Hung, fmt.Sprintf("no reply within %s; raise the driver's timeout, or lower its concurrency", c.walk.link.timeout),
+		}
+	case failed.Garbled:
+		c.failed = malformed("the reply broke off, or is not a chat completion")
+	case failed.Status != 0:
+		c.failed = &failure{forecasting.Failed, fmt.Sprintf("the service answered with status %d", failed.Status)}
+	default:
+		c.failed = &failure{forecasting.Failed, "the connection closed without a reply"}
+	}
+}
+
+func probabilitiesFormat(answers []string) *endpoint.Format {
+	var names, properties []string
+	for _, answer := range answers {
+		name, _ := json.Marshal(answer) // Text always encodes.
+		names, properties = append(names, string(name)), append(properties, string(name)+`: {"type": "number"}`)
+	}
+	const object = `{"type": "object", "additionalProperties": false, "required": [%s], "properties": {%s}}`
+	each := fmt.Sprintf(object, strings.Join(names, ", "), strings.Join(properties, ", "))
+	return endpoint.StructuredAs("forecast", fmt.Sprintf(object, `"probabilities"`, `"probabilities": `+each))
+}
+
+// parseCompletion takes only a reply that is one object. Numbers picked out of prose could be ones that the evidence dictated.
+func parseCompletion(text, system string, task *forecasting.Task) (*records.Forecast, *failure) {
+	var reply struct {
+		Probabilities map[string]*float64 `json:"probabilities"`
+	}
+	if json.Unmarshal([]byte(endpoint.Unfenced(text)), &reply) != nil {
+		return nil, malformed(`the reply is not one JSON object like {"probabilities": {"ANSWER": 0.5, …}}`)
+	}
+	f := &records.Forecast{SystemID: system, TaskID: task.Detail.TaskID, Tier: forecast.NoTier}
+	return withProbabilities(f, task, reply.Probabilities, modelRounding)
+}

@@ -1,0 +1,161 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/plan"
+)
+
+const (
+	// A reply waits for its seal no longer than sealEvery, and among no more than batchSize.
+	sealEvery = time.Second
+	batchSize = 500
+)
+
+// run takes every arm through its tasks. One goroutine owns it, with its links and walks; only calls run beside it.
+type run struct {
+	study   *study.Study
+	options Options
+	plan    *plan.Forecasting
+	library *library
+	links   []*link
+	walks   []*walk
+
+	now      time.Time
+	answered chan *call
+	costs    []storage.RequestCost
+}
+
+// askAll keeps sealing while it waits, so that a slow reply cannot make earlier ones late.
+func (r *run) askAll(ctx context.Context) (err error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer func() {
+		cancel()
+		for r.busy() {
+			r.settle(<-r.answered)
+		}
+		err = cmp.Or(r.store(), err)
+		for _, w := range r.walks {
+			w.release()
+		}
+	}()
+	tick := time.NewTicker(sealEvery)
+	defer tick.Stop()
+	for {
+		for _, l := range r.links {
+			if err := r.fill(ctx, l); err != nil {
+				return err
+			}
+		}
+		if r.reportProgress() {
+			return nil
+		}
+		select {
+		case <-ctx.Done():
+			err = ctx.Err()
+		case <-tick.C:
+			err = r.store()
+		case c := <-r.answered:
+			r.settle(c)
+			if len(c.walk.replies) >= batchSize {
+				err = r.store()
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// fill sends requests until a link has no room, or nothing left to ask.
+func (r *run) fill(ctx context.Context, l *link) error {
+	for {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		for _, w := range l.walks {
+			if err := w.finishIfDone(); err != nil {
+				return err
+			}
+		}
+		w := l.next()
+		if w == nil {
+			return nil
+		}
+		if err := w.step(ctx); err != nil {
+			return err
+		}
+	}
+}
+
+func (r *run) busy() bool {
+	for _, l := range r.links {
+		if l.busy > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *run) reportProgress() (finished bool) {
+	done := 0.0
+	finished = true
+	for _, w := range r.walks {
+		finished = finished && w.finished
+		done += w.share() / float64(len(r.walks))
+	}
+	r.options.Progress.Part(0, 1)(done)
+	return finished
+}
+
+// refresh reads the clock, and forgets anyone who has withdrawn meanwhile.
+func (r *run) refresh() error {
+	return r.study.Read(func(v *study.View) error {
+		r.now = v.Now
+		changed, err := r.library.update(v)
+		for _, w := range r.walks {
+			if w.total > 0 && !w.finished && (changed || w.lens == nil) {
+				w.lens = newLens(r.library, w.system)
+			}
+		}
+		return err
+	})
+}
+
+// settle takes in a call that has ended.
+func (r *run) settle(c *call) {
+	w, l := c.walk, c.walk.link
+	w.busy--
+	l.busy--
+	if c.forecaster != nil {
+		w.idle = append(w.idle, c.forecaster)
+	}
+	if c.refused != nil {
+		w.putBack(c.question)
+		w.heed(c.refused)
+		return
+	}
+	l.refusedSince = time.Time{}
+	w.arm.Asked++
+	if l.driver != nil {
+		r.costs = append(r.costs, storage.RequestCost{
+			Target: c.Target, Task: c.Number, System: w.system.ID,
+			PromptTokens: c.usage.Prompt, CompletionTokens: c.usage.Completion, Milliseconds: c.took.Milliseconds(),
+		})
+	}
+	if c.promptCut {
+		w.cutPrompts++
+	}
+	switch {
+	case c.reply != nil:
+		w.failures, w.replies = 0, append(w.replies, c.reply)
+	case c.failed != nil:
+		w.failures++
+		w.miss(c.Detail.TaskID, *c.failed, c.stderr)
+		w.arm.GaveUp = w.arm.GaveUp || w.failures >= patience
+	}
+}
