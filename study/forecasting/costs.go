@@ -3,6 +3,7 @@ package forecasting
 import (
 	"memaudit/storage"
 	"memaudit/study"
+	"memaudit/study/forecasting/scoreboard"
 )
 
 const costEntry = "cost"
@@ -19,4 +20,25 @@ func LogCosts(s *study.Study, costs []storage.RequestCost) error {
 		return nil
 	})
 	return err
+}
+
+// measuredCosts adds up each arm's requests, in the order of the plan.
+func (s *State) measuredCosts() (costs []scoreboard.MeasuredCost, err error) {
+	totals := map[string]scoreboard.MeasuredCost{}
+	err = storage.Each(s.Reader, func(row *storage.RequestCost) error {
+		total := totals[row.System]
+		total.SystemID = row.System
+		total.Requests++
+		total.PromptTokens += row.PromptTokens
+		total.CompletionTokens += row.CompletionTokens
+		total.Milliseconds += row.Milliseconds
+		totals[row.System] = total
+		return nil
+	})
+	for _, system := range s.Plan.Systems {
+		if total, measured := totals[system.ID]; measured {
+			costs = append(costs, total)
+		}
+	}
+	return costs, err
 }

@@ -31,6 +31,10 @@ func ScoreView(v *study.View, supplied scoreboard.Supplied, progress study.Progr
 		return nil, err
 	}
 	board.SplitByCoverage(manifests)
+	board.Measured, err = state.measuredCosts()
+	if err != nil {
+		return nil, err
+	}
 	board.Rehearsal, board.Simulated, board.Plan = v.Study().Rehearsal(), v.Study().Simulated(), state.Plan
 	board.KeptBytes, err = state.keptBytes(dataset, baselines)
 	if err != nil {

@@ -159,6 +159,9 @@ func (f *Forecasting) Document() document.Document {
 			setup = append(setup, "product "+s.Product)
 		}
 		systems.Row(s.ID, strings.Join(setup, ", "))
+		if s.Driver != nil {
+			systems.Row("  asked through", s.Driver.String())
+		}
 		if arms := s.armNames(); len(arms) > 0 {
 			systems.Row("  its arms", strings.Join(arms, ", "))
 		}

@@ -25,7 +25,7 @@ var Questions = []Question{
 	{"What is each tier worth, and how little will do?", (*Experiments).tierAnswer, "arms: {tiers: [L0, L1], self_report: true}"},
 	{"Which memories matter?", (*Experiments).memoriesAnswer, "arms: {withhold: [NAME]}"},
 	{"Which retention policy?", (*Experiments).perByteAnswer, "costs: {stored_bytes: N} for each system"},
-	{"What does evidence cost?", (*Experiments).efficiencyAnswer, "tier arms, each with its costs"},
+	{"What does evidence cost?", (*Experiments).costAnswer, "tier arms, each with its costs"},
 	{"Which options are worth their cost and privacy?", (*Experiments).paretoAnswer, "costs or privacy, on a system that passes the gates"},
 	{"Sensor or model?", (*Experiments).frontierAnswer, "systems that differ only in model and tier"},
 	{"Does order matter?", (*Experiments).historyAnswer, "arms: {history: [zero, short, shuffled]}"},

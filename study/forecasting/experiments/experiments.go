@@ -31,6 +31,8 @@ type Experiments struct {
 	Abstention []Abstention `json:"abstention"`
 	Ladder     []Claim      `json:"ladder"`
 	Recall     []Recall     `json:"recall_beside_foresight"`
+	// Measured is left out where no system was asked through its driver.
+	Measured []scoreboard.MeasuredCost `json:"measured_costs,omitempty"`
 	// These two are left out unless the plan has their arms.
 	MemoryByTier []TierGrid `json:"memory_by_tier,omitempty"`
 	Retention    []Variant  `json:"retention,omitempty"`
@@ -93,7 +95,7 @@ type Abstention struct {
 
 // Of works the experiments out. recall may be nil.
 func Of(board *scoreboard.Scoreboard, recall *report.Report) *Experiments {
-	x := &Experiments{board: board, arms: armsOf(board)}
+	x := &Experiments{board: board, arms: armsOf(board), Measured: board.Measured}
 	x.contrasts = planned(board, x.arms)
 	adjust(x.contrasts)
 	if at := slices.IndexFunc(x.contrasts, func(c *Contrast) bool { return c.Primary }); at >= 0 {

@@ -34,6 +34,8 @@ type Scoreboard struct {
 	Dataset  *forecast.Dataset `json:"-"`
 	// KeptBytes is the mean evidence behind a forecast, for each system that the harness measured.
 	KeptBytes map[string]float64 `json:"-"`
+	// Measured is published with the experiments.
+	Measured []MeasuredCost `json:"-"`
 	// Plan is nil for two plain files.
 	Plan *plan.Forecasting `json:"-"`
 	// DeclinedInReplay counts abstentions that came after the outcome. The verdict takes them as missing.

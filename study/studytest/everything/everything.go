@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"memaudit/rubric"
+	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
@@ -162,12 +163,16 @@ func forecastHalf(t testing.TB, s *study.Study) {
 			return example{}, nil
 		}})
 	studytest.Check(t, errFrugal)
+	asked, err := study.Query(s, func(v *study.View) (*storage.Task, error) { return storage.Last[storage.Task](v.Reader) })
+	studytest.Check(t, err)
+	studytest.Check(t, forecasting.LogCosts(s,
+		[]storage.RequestCost{{Target: asked.Target, Task: asked.Number, System: "sure", Milliseconds: 900}}))
 	studytest.Advance(t, s, 6*time.Hour)
 	stored(forecasting.Resolve(s, forecasting.Resolution{
 		Events: each("events.csv", "participant_id,time,kind,subject,value", "WHO,"+at(2*time.Hour)+",engaged,SECRET,SECRET"),
 		Gaps:   livetest.File(t, "gaps.csv", "participant_id,start,end,reason", Marker+"-1,"+at(time.Hour)+","+at(3*time.Hour)+","+Marker),
 	}, o))
-	_, err := forecasting.Withdraw(s, Marker+"-0")
+	_, err = forecasting.Withdraw(s, Marker+"-0")
 	studytest.Check(t, err)
 }
 
