@@ -95,9 +95,16 @@ func (p *planPage) chapters(e env) []chapter {
 		doc:     func() document.Document { return forecastingDocument(current) },
 		actions: forecastingActions(e, edit),
 	})
+	if current.Forecasting != nil {
+		chapters = append(chapters,
+			chapter{title: "Horizons, stamps", doc: current.Forecasting.TimingDocument, actions: []action{edit(timingForm)}})
+		chapters = append(chapters, sourceChapters(e, edit)...)
+	}
 	for _, system := range declaredSystems(current) {
 		chapters = append(chapters, chapter{title: "System: " + system.ID, doc: system.Document, actions: []action{
-			edit(systemForm(system.ID)), removal(e, system.ID, func(p *plan.Plan) { p.Forecasting.RemoveSystem(system.ID) }),
+			edit(systemForm(system.ID)),
+			on("p", "how it is asked", func(env) effect { return systemDriverForm(e, system) }),
+			removal(e, system.ID, func(p *plan.Plan) { p.Forecasting.RemoveSystem(system.ID) }),
 		}})
 	}
 	if p.history == nil {

@@ -50,11 +50,14 @@ func newSystemFields(e env, id string) *systemFields {
 	return f
 }
 
-func (f *systemFields) groups() []*huh.Group {
-	var tiers []huh.Option[plan.Tier]
+func tierOptions() (tiers []huh.Option[plan.Tier]) {
 	for tier := range forecast.MaxTier + 1 {
 		tiers = append(tiers, huh.NewOption(tier.String()+": "+tier.Evidence(), plan.Tier(tier.String())))
 	}
+	return tiers
+}
+
+func (f *systemFields) groups() []*huh.Group {
 	products := []huh.Option[string]{huh.NewOption("none", "")}
 	for _, product := range f.products {
 		products = append(products, widget.Option(product.Name, product.ID))
@@ -68,7 +71,7 @@ func (f *systemFields) groups() []*huh.Group {
 		huh.NewGroup(
 			needed("The system that forecasts", "Its system_id in the forecast files, such as assistant.", &f.ID),
 			field("Its model", "", &f.Model),
-			widget.Select("The richest evidence that it reads", &f.Tier, tiers...).Inline(true),
+			widget.Select("The richest evidence that it reads", &f.Tier, tierOptions()...).Inline(true),
 			widget.Either("Anything more?", &f.more, "No", "Its memory, experiments on it, and costs"),
 		),
 		huh.NewGroup(

@@ -1,0 +1,167 @@
+package tui
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"charm.land/huh/v2"
+
+	"memaudit/study/plan"
+	"memaudit/study/text/document"
+	"memaudit/tui/widget"
+)
+
+const newSource = -1
+
+// sourceChapters are the list of sources, and a chapter for each.
+func sourceChapters(e env, edit func(planForm) action) []chapter {
+	current := e.status.Plan.Forecasting
+	chapters := []chapter{{
+		title: "Sources",
+		doc: func() document.Document {
+			d := document.Text(document.Plain, "A source is a calendar, to-do list or memory store that your own export keeps fresh "+
+				"for each person. With sources, one command a day issues the tasks and answers them. Press Enter to add one.")
+			return append(d, current.SourcesDocument()...)
+		},
+		actions: []action{on("enter e", "add source", func(env) effect { return sourceForm(newSource)(e, "", nil) })},
+	}}
+	for i, source := range current.Sources {
+		remove := func(p *plan.Plan) { p.Forecasting.Sources = slices.Delete(p.Forecasting.Sources, i, i+1) }
+		chapters = append(chapters, chapter{
+			title:   "Source: " + string(source.Kind),
+			doc:     source.Document,
+			actions: []action{edit(sourceForm(i)), removal(e, "the source "+source.Path, remove)},
+		})
+	}
+	return chapters
+}
+
+// sourceForm asks a new source's kind first, since the other questions follow from it.
+func sourceForm(index int) planForm {
+	return func(e env, _ string, next effect) effect {
+		if index != newSource {
+			return sourceDetails(e, index, e.status.Plan.Forecasting.Sources[index], next)
+		}
+		var kind plan.SourceKind
+		return askFor("Add a source", func() effect {
+			return all(pop, sourceDetails(e, newSource, plan.StartingSource(kind), next))
+		}, widget.Select("What does it hold?", &kind,
+			huh.NewOption("A calendar: will each event be kept, moved or cancelled?", plan.CalendarSource),
+			huh.NewOption("A to-do list: will each item be done by its deadline?", plan.TodoSource),
+			huh.NewOption("Evidence: memories or notes that the forecaster may read", plan.EvidenceSource)))
+	}
+}
+
+func sourceDetails(e env, index int, source plan.Source, next effect) effect {
+	pack, err := plan.BuiltinTaskTypes()
+	if err != nil {
+		return complain(err)
+	}
+	// The plan's own task type stands before the pack's.
+	known := plan.Forecasting{TaskTypes: slices.Concat(e.status.Plan.Forecasting.TaskTypes, pack)}
+	f := &sourceFields{Source: source, taskType: known.TaskType(source.Kind.TaskType())}
+	return ask("Source: "+string(source.Kind), func() effect {
+		return editPlan(e, func(p *plan.Plan) { f.apply(p.Forecasting, index) }, next)
+	}, f.groups)
+}
+
+// sourceFields holds a source while it is edited.
+type sourceFields struct {
+	plan.Source
+	// taskType is nil for evidence, which gives no tasks.
+	taskType *plan.TaskType
+}
+
+func (f *sourceFields) groups() []*huh.Group {
+	path := field("Where are each person's files?",
+		"From the study's folder. {participant} stands for their id, and * for any name.", &f.Path).Validate(validSourcePath)
+	if f.Kind == plan.EvidenceSource {
+		return f.evidenceGroups(path)
+	}
+	timing := huh.NewGroup(path,
+		spanField("How far ahead does it become a task?", "Such as 1d. Run the day's work at least this often.", &f.Lead),
+		spanField("How old may a file be?", "No task is issued from an older one.", &f.Fresh),
+		spanField("How long does a task wait for a newer file?", "After that it is unobserved, and is not scored.", &f.Grace))
+	if f.Kind == plan.CalendarSource {
+		return []*huh.Group{timing}
+	}
+	answers := []huh.Option[string]{huh.NewOption("Nobody can tell: leave it unobserved", "")}
+	for _, answer := range f.taskType.Answers {
+		answers = append(answers, widget.Option("Its answer is "+answer, answer))
+	}
+	c := &f.Columns
+	return []*huh.Group{
+		timing,
+		columnGroup("A calendar file of to-dos needs none.",
+			column("What tells items apart", "id", &c.ID),
+			column("What is to be done", "title", &c.Title),
+			column("Its deadline", "due", &c.Due),
+			column("When it was done", "done", &c.Done),
+			column("Whether it was cancelled", "cancelled", &c.Cancelled)),
+		huh.NewGroup(
+			widget.Select("An item has left the list. What does that mean?", &f.Gone, answers...).
+				Description("Many exports leave finished items out."),
+			widget.Select("An item's date has moved on. What does that mean?", &f.Rolled, answers...).
+				Description("Many apps move a repeating item on when it is done.")),
+	}
+}
+
+func (f *sourceFields) evidenceGroups(path huh.Field) []*huh.Group {
+	c := &f.Columns
+	return []*huh.Group{
+		huh.NewGroup(path, widget.Select("How rich is this evidence?", &f.Tier, tierOptions()...).
+			Description("A system is shown only the evidence at its own tier or below.").Inline(true)),
+		columnGroup("Only the first two must be in the file.",
+			column("When it was noted", "time", &c.Time),
+			column("What it says", "text", &c.Text),
+			column("What tells items apart", "id", &c.ID),
+			column("How sure the store is", "confidence", &c.Confidence),
+			column("Who said it", "speaker", &c.Speaker),
+			column("Until when it holds", "valid_until", &c.ValidUntil),
+			column("The item that it replaces", "supersedes", &c.Supersedes)),
+	}
+}
+
+func (f *sourceFields) apply(to *plan.Forecasting, index int) {
+	source := f.Source
+	c := &source.Columns
+	for _, text := range []*string{
+		&source.Path, (*string)(&source.Lead), (*string)(&source.Fresh), (*string)(&source.Grace),
+		&c.ID, &c.Title, &c.Due, &c.Done, &c.Cancelled, &c.Time, &c.Text, &c.Confidence, &c.Speaker, &c.ValidUntil, &c.Supersedes,
+	} {
+		*text = strings.TrimSpace(*text)
+	}
+	if f.taskType != nil && to.TaskType(f.taskType.ID) == nil {
+		to.TaskTypes = append(to.TaskTypes, *f.taskType)
+	}
+	if index == newSource {
+		to.Sources = append(to.Sources, source)
+		return
+	}
+	to.Sources[index] = source
+}
+
+func columnGroup(note string, columns ...huh.Field) *huh.Group {
+	return huh.NewGroup(columns...).Title("What does your export call each column?").
+		Description("Leave one empty if it has the name shown. " + note)
+}
+
+func column(purpose, name string, value *string) huh.Field {
+	return field(document.Pad(purpose, 27), "", value).Placeholder(name).Inline(true)
+}
+
+// spanField may stay empty, which leaves the span to its default.
+func spanField(title, description string, span *plan.Span) huh.Field {
+	return field(title, description, (*string)(span)).Validate(func(text string) error {
+		return validSpan(cmp.Or(strings.TrimSpace(text), "1d"))
+	})
+}
+
+func validSourcePath(path string) error {
+	if !strings.Contains(path, "{participant}") {
+		return errors.New("put {participant} in the path, so that each person has files of their own")
+	}
+	return nil
+}
