@@ -16,7 +16,7 @@ func TestAWholeForecastingStudyByKeysAlone(t *testing.T) {
 	c.do(down+down+enter, "It heads the report")
 	c.do("Pilot"+enter+down+strings.Repeat(enter, 4), "What will be forecast?")
 	c.do(enter+enter+"mine"+strings.Repeat(enter, 4), "The plan is saved")
-	c.do("G"+enter+strings.Repeat(enter, 3)+down+strings.Repeat(enter, 4)+" "+enter+enter, "What its evidence cost")
+	c.do("G"+enter+strings.Repeat(enter, 3)+down+strings.Repeat(enter, 4)+" "+enter+enter+enter, "What its evidence cost")
 	c.do("40"+strings.Repeat(enter, 6), "memory-off", "joules       40")
 	c.do("Ly", "Locked", "enrol the participants")
 

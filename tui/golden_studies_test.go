@@ -18,6 +18,22 @@ const draftStudy, runningStudy = "draft.study", "running.study"
 // Their endings keep them off the welcome screen.
 const fortyDraft, fortyStudy = "forty.draft", "forty.seeded"
 
+const pilotDraft = "pilot.draft"
+
+const pilotPlan = `
+title: Pilot
+timezone: UTC
+forecasting:
+  task_types: [builtin:calendar_occurrence, builtin:recurring_commitment]
+  horizons: [1h, 1d, 7d, 30d]
+  sources:
+    - {kind: calendar, path: "inbox/{participant}/*.ics", lead: 1d}
+    - {kind: todo, path: "inbox/{participant}/todo.csv", columns: {title: Content}, gone: complete}
+    - {kind: evidence, path: "inbox/{participant}/memories.jsonl", tier: L2}
+  systems:
+    - {id: mine, model: simulated, tier: L2, arms: {memory: true, keep: [7d]}, driver: {kind: openai, url: "http://127.0.0.1:8080"}}
+`
+
 const fortyPlan = studytest.FiveProducts + "personas: 8\n"
 
 const goldenPlan = studytest.SmallPlan + "seed: 1\ntimezone: UTC\n"
@@ -53,6 +69,7 @@ func writeGoldenStudies(t *testing.T) {
 
 	studytest.Check(t, studytest.Draft(t, fortyPlan, true).Backup(fortyDraft))
 	studytest.Check(t, studytest.FortyRuns(t, 19).Backup(fortyStudy))
+	studytest.Check(t, studytest.Draft(t, pilotPlan, true).Backup(pilotDraft))
 }
 
 // sealForecasts gives the file with their outcomes.

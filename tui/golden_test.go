@@ -45,6 +45,18 @@ var scenes = []struct {
 	{"draft-lock", draftStudy, planScreen, "L"},
 	{"draft-capture", draftStudy, captureScreen, ""},
 
+	{"pilot-timing", pilotDraft, planScreen, "end up up up up up"},
+	{"pilot-timing-form", pilotDraft, planScreen, "end up up up up up enter"},
+	{"pilot-sources", pilotDraft, planScreen, "end up up up up"},
+	{"pilot-calendar-form", pilotDraft, planScreen, "end up up up enter"},
+	{"pilot-todo", pilotDraft, planScreen, "end up up"},
+	{"pilot-todo-columns", pilotDraft, planScreen, "end up up enter enter enter enter enter"},
+	{"pilot-todo-gone", pilotDraft, planScreen, "end up up enter enter enter enter enter enter enter enter enter enter"},
+	{"pilot-evidence-columns", pilotDraft, planScreen, "end up enter enter enter"},
+	{"pilot-system", pilotDraft, planScreen, "end"},
+	{"pilot-chat-model", pilotDraft, planScreen, "end p enter"},
+	{"pilot-arms", pilotDraft, planScreen, "end enter enter enter enter down enter enter enter enter"},
+
 	{"forty-power", fortyDraft, planScreen, "down down"},
 	{"forty-accounts-form", fortyDraft, planScreen, "down down enter enter"},
 	{"forty-lock", fortyDraft, planScreen, "L"},

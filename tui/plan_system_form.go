@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,7 +19,10 @@ const newSystem = ""
 type systemFields struct {
 	plan.System
 	// was is the id that it had, or newSystem.
-	was, withhold string
+	was string
+	// tierWas is the tier that its arms were chosen for.
+	tierWas plan.Tier
+	withhold, keep string
 	products      []plan.Product
 	arms          []plan.Experiment
 	costs         []string
@@ -39,7 +43,7 @@ func newSystemFields(e env, id string) *systemFields {
 			f.System = system
 		}
 	}
-	f.withhold = strings.Join(f.Arms.Withhold, ", ")
+	f.tierWas, f.withhold, f.keep = f.Tier, strings.Join(f.Arms.Withhold, ", "), words.List(f.Arms.Keep)
 	f.arms = f.Arms.Experiments()
 	for _, cost := range f.Costs.List() {
 		f.costs = append(f.costs, "")
@@ -81,8 +85,11 @@ func (f *systemFields) groups() []*huh.Group {
 		).WithHideFunc(brief),
 		huh.NewGroup(
 			widget.Ticks("Experiments on it", "Each adds arms: the same system with one thing changed.", &f.arms,
-				widget.Named(plan.Experiments)).Height(6),
-			field("Memories to withhold, one at a time", "Optional, with commas: names from the evidence's memory column.", &f.withhold),
+				widget.Named(plan.Experiments)).Height(len(plan.Experiments)+2),
+			field("Memories to withhold, one at a time", 
+				"Optional: their names, with commas, or top:3 for the three most often shown.", &f.withhold),
+			field("How little could it keep? Limits to try", "Optional, with commas: an age such as 7d, or a count such as newest:100.",
+				&f.keep),
 		).WithHideFunc(brief),
 		huh.NewGroup(costs...).Title("What its evidence cost").
 			Description("Each is optional. Privacy, and the arms' own costs, are in the YAML: E on Plan.").WithHideFunc(brief),
@@ -92,6 +99,13 @@ func (f *systemFields) groups() []*huh.Group {
 func (f *systemFields) apply(p *plan.Plan) {
 	system := f.System
 	system.ID, system.Arms = strings.TrimSpace(system.ID), f.ArmsFor(f.arms, splitList(f.withhold, ","))
+	if system.Tier == f.tierWas && len(f.Arms.Tiers) > 0 && slices.Contains(f.arms, plan.LowerTiers) {
+		system.Arms.Tiers = f.Arms.Tiers // A plan may name higher tiers too, which the form does not show.
+	}
+	system.Arms.Keep = nil
+	for _, policy := range splitList(f.keep, ",") {
+		system.Arms.Keep = append(system.Arms.Keep, plan.Retention(policy))
+	}
 	for i, cost := range system.Costs.List() {
 		*cost.Amount, _ = optionalNumber(f.costs[i]) // The field has checked it.
 	}

@@ -52,12 +52,13 @@ type Experiment string
 const (
 	MemoryOff      Experiment = "Memory off"
 	LowerTiers     Experiment = "Each lower tier"
+	MemoryByTier Experiment = "Memory off at each tier tested"
 	OtherHistories Experiment = "Zero, short and shuffled history"
 	Degraded       Experiment = "Evidence dropped, or the wrong person's"
 )
 
 // Experiments lists them all.
-var Experiments = []Experiment{MemoryOff, LowerTiers, OtherHistories, Degraded}
+var Experiments = []Experiment{MemoryOff, LowerTiers, MemoryByTier, OtherHistories, Degraded}
 
 // degradedShare is how much evidence a degraded arm spoils, unless the plan says.
 const degradedShare = 0.3
@@ -67,6 +68,7 @@ func (a Arms) Experiments() []Experiment {
 	holds := map[Experiment]bool{
 		MemoryOff:      a.Memory,
 		LowerTiers:     len(a.Tiers) > 0,
+		MemoryByTier: a.MemoryByTier,
 		OtherHistories: len(a.History) > 0,
 		Degraded:       len(a.Dropped)+len(a.Misassigned) > 0,
 	}
@@ -76,7 +78,7 @@ func (a Arms) Experiments() []Experiment {
 // ArmsFor gives the arms of some experiments. It keeps the details of those that the system has already.
 func (s System) ArmsFor(chosen []Experiment, withhold []string) Arms {
 	was := s.Arms
-	arms := Arms{SelfReport: s.SelfReport && was.SelfReport, Withhold: withhold, Declare: was.Declare}
+	arms := Arms{SelfReport: s.SelfReport && was.SelfReport, Withhold: withhold, Keep: was.Keep, Declare: was.Declare}
 	for _, experiment := range chosen {
 		switch experiment {
 		case MemoryOff:
@@ -88,6 +90,8 @@ func (s System) ArmsFor(chosen []Experiment, withhold []string) Arms {
 					arms.Tiers = append(arms.Tiers, tier)
 				}
 			}
+		case MemoryByTier:
+			arms.MemoryByTier = s.Memory == On
 		case OtherHistories:
 			arms.History = was.History
 			if len(was.History) == 0 {
