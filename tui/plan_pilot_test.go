@@ -13,7 +13,7 @@ import (
 
 func storedForecasting(t *testing.T, path string) *plan.Forecasting {
 	t.Helper()
-	s, err := study.Open(path, studytest.Operator)
+	s, err := study.Open(path)
 	studytest.Check(t, err)
 	defer func() { studytest.Check(t, s.Close()) }()
 	stored, err := s.Plan()
