@@ -84,7 +84,7 @@ func taskTypeFields(e env) (groups func() []*huh.Group, apply func(*plan.Plan), 
 		chosen = plan.StartingTaskTypes(pack)
 	}
 	apply = func(p *plan.Plan) {
-		p.Forecasting = cmp.Or(p.Forecasting, &plan.Forecasting{})
+		p.Forecasting = cmp.Or(p.Forecasting, &plan.Forecasting{Horizons: plan.DefaultHorizons()})
 		p.Forecasting.TaskTypes = slices.DeleteFunc(slices.Clone(offered),
 			func(t plan.TaskType) bool { return !slices.Contains(chosen, t.ID) })
 		p.Forecasting.SealWithin = plan.Span(strings.TrimSpace(within))

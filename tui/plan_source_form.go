@@ -61,7 +61,7 @@ func sourceDetails(e env, index int, source plan.Source, next effect) effect {
 	}
 	// The plan's own task type stands before the pack's.
 	known := plan.Forecasting{TaskTypes: slices.Concat(e.status.Plan.Forecasting.TaskTypes, pack)}
-	f := &sourceFields{Source: source, taskType: known.TaskType(source.Kind.TaskType())}
+	f := &sourceFields{Source: source, taskType: known.TaskType(source.Kind.Asks())}
 	return ask("Source: "+string(source.Kind), func() effect {
 		return editPlan(e, func(p *plan.Plan) { f.apply(p.Forecasting, index) }, next)
 	}, f.groups)
@@ -81,7 +81,7 @@ func (f *sourceFields) groups() []*huh.Group {
 		return f.evidenceGroups(path)
 	}
 	timing := huh.NewGroup(path,
-		spanField("How far ahead does it become a task?", "Such as 1d. Run the day's work at least this often.", &f.Lead),
+		spanField("How far ahead does it become a task?", "Such as 1d. If empty: a day for events, any time for to-dos.", &f.Lead),
 		spanField("How old may a file be?", "No task is issued from an older one.", &f.Fresh),
 		spanField("How long does a task wait for a newer file?", "After that it is unobserved, and is not scored.", &f.Grace))
 	if f.Kind == plan.CalendarSource {

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -17,11 +18,14 @@ func systemDriverForm(e env, system plan.System) effect {
 		driver = *system.Driver
 	}
 	shown := joinCommand(driver.Command)
-	command, atOnce := shown, strconv.Itoa(max(driver.Concurrency, 1))
+	command, atOnce := shown, ""
+	if driver.Concurrency > 0 {
+		atOnce = strconv.Itoa(driver.Concurrency)
+	}
 	unless := func(kind plan.DriverKind) func() bool { return func() bool { return driver.Kind != kind } }
 	return ask("How "+system.ID+" is asked", func() effect {
 		chosen, edited := driver, system
-		chosen.Concurrency, _ = strconv.Atoi(strings.TrimSpace(atOnce)) // The field has checked it.
+		chosen.Concurrency, _ = strconv.Atoi(strings.TrimSpace(atOnce)) // Empty is 0, the default.
 		edited.Driver = &chosen
 		switch driver.Kind {
 		case plan.OpenAI:
@@ -53,8 +57,8 @@ func systemDriverForm(e env, system plan.System) effect {
 				"Put double quotes around a part that holds a space. The command is published with the plan.", &command).
 				Key(pathKey).Validate(validCommand),
 			).WithHideFunc(unless(plan.Command)),
-			huh.NewGroup(field("Requests at once", "Raise it until every arm is answered within the time to seal.", &atOnce).
-				Validate(wholeNumber),
+			huh.NewGroup(field("Requests at once", "Optional. Raise it if the arms are not all answered within the time to seal.", &atOnce).
+				Validate(func(text string) error { return wholeNumber(cmp.Or(strings.TrimSpace(text), "1")) }),
 			).WithHideFunc(func() bool { return driver.Kind == "" }),
 		}
 	})

@@ -15,6 +15,11 @@ func StartingSource(kind SourceKind) Source {
 	return f.Sources[0]
 }
 
+// Asks names the task type that a kind of source issues. It is empty for evidence.
+func (k SourceKind) Asks() string {
+	return map[SourceKind]string{CalendarSource: "calendar_occurrence", TodoSource: "recurring_commitment"}[k]
+}
+
 // SourcesDocument lists the sources. It is empty without any.
 func (f *Forecasting) SourcesDocument() document.Document {
 	if len(f.Sources) == 0 {
@@ -48,7 +53,11 @@ func (s Source) Document() document.Document {
 		add("Tasks", "each event that starts within "+string(s.Lead))
 		add("Answers", "kept, moved or cancelled, by the first file after its end. A calendar does not show who attended.")
 	case TodoSource:
-		add("Tasks", "each open item that is due within "+string(s.Lead))
+		ahead := "whose deadline is still ahead"
+		if s.Lead != "" {
+			ahead = "that is due within " + string(s.Lead)
+		}
+		add("Tasks", "each open item "+ahead)
 		add("Answers", "complete if done by the deadline, cancel if cancelled, defer if still open")
 		add("Left the list", cmp.Or(s.Gone, "unobserved"))
 		add("Date moved on", cmp.Or(s.Rolled, "unobserved"))
