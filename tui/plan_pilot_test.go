@@ -30,7 +30,7 @@ func TestAPilotIsPlannedByKeysAlone(t *testing.T) {
 	c.do("Pilot"+enter+down+enters(4), "What will be forecast?")
 	c.do(enters(2)+"mine"+enters(4), "The plan is saved")
 
-	c.do("Gkk", "the nearest of 1h, 1d, 7d, 30d")
+	c.do("Gkk", "the nearest of 1h, 1d,", "7d, 30d")
 	c.do("j"+enter+enter, "Where are each person's files?")
 	c.do(ctrlU+"inbox/all.ics"+enter, "Put {participant} in the path")
 	c.do(ctrlU+"inbox/{participant}/*.ics"+enter+ctrlU+"soon"+enter, "Write a span")
