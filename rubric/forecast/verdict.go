@@ -42,6 +42,10 @@ func decide(r *SystemResult, live bool, s Settings) {
 func rule(r *SystemResult, s Settings) ruling {
 	is := func(check int, status Status) bool { return r.Checks[check].Status == status }
 	const more = "More people, or more tasks for each, would narrow the interval."
+	beats := "It beats the crowd and "
+	if !r.BeatsCrowd() {
+		beats = "It does not clearly beat a constant forecast. It beats the crowd's running rate and "
+	}
 	switch {
 	case is(checkLeak, Fail):
 		return ruling{LeakSuspected, checkLeak,
@@ -88,18 +92,18 @@ func rule(r *SystemResult, s Settings) ruling {
 			"Give the system evidence about each person's own circumstances, and forecast new tasks."}
 	case is(checkCalibration, NotAssessable):
 		return ruling{CannotAssess, checkCalibration,
-			"It beats the crowd and routine, but there are too few outcomes to check its probabilities.",
+			beats + "routine, but there are too few outcomes to check its probabilities.",
 			fmt.Sprintf("Collect outcomes until an answer has happened %d times, and failed to happen as often.", minEvents)}
 	case is(checkWrongPerson, NotAssessable) || is(checkGeneric, NotAssessable):
 		return ruling{CannotAssess, checkWrongPerson,
-			"It beats the crowd and routine, but no two people have comparable tasks to swap.",
+			beats + "routine, but no two people have comparable tasks to swap.",
 			fmt.Sprintf("Issue tasks of one type and horizon that resolve in the same %s for several people.", s.Match)}
 	case is(checkWrongPerson, Undecided):
 		return ruling{Inconclusive, checkWrongPerson,
-			"It beats the crowd and routine, but it is not yet clear that it loses that skill on the wrong person.", more}
+			beats + "routine, but it is not yet clear that it loses that skill on the wrong person.", more}
 	case is(checkGeneric, Undecided):
 		return ruling{Inconclusive, checkGeneric,
-			"It beats the crowd and routine, but its gain may be knowledge that applies to everyone.", more}
+			beats + "routine, but its gain may be knowledge that applies to everyone.", more}
 	case is(checkDropped, Fail):
 		return ruling{Incomplete, checkDropped,
 			fmt.Sprintf("It lacks forecasts for %s, and its skill could come from leaving out bad ones.", count(r.NMissing, "task")),
@@ -113,5 +117,5 @@ func rule(r *SystemResult, s Settings) ruling {
 		remedy = "A live study would show that the forecasts came before their outcomes."
 	}
 	return ruling{verdict: TargetSpecific, remedy: remedy,
-		reason: "It beats the crowd and each person's routine, does not fail calibration, and loses its skill on anyone else."}
+		reason: beats + "each person's routine, does not fail calibration, and loses its skill on anyone else."}
 }

@@ -2,6 +2,7 @@ package forecast
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -27,6 +28,7 @@ func TestVerdictTable(t *testing.T) {
 		change func(*SystemResult)
 	}{
 		{TargetSpecific, -1, func(*SystemResult) {}},
+		{TargetSpecific, -1, func(r *SystemResult) { r.SkillVsHindsight = between(-1, 0) }},
 		{LeakSuspected, checkLeak, func(r *SystemResult) { r.Canary, r.SkillVsR1 = between(0.01, 1), between(-1, 0) }},
 		{CannotAssess, checkCrowd, func(r *SystemResult) { r.SkillVsR1 = &Estimate{Bits: 1} }},
 		{NoSkill, checkCrowd, func(r *SystemResult) { r.SkillVsR1, r.SkillVsR2 = between(0, 0.009), nil }},
@@ -52,6 +54,9 @@ func TestVerdictTable(t *testing.T) {
 		check := slices.IndexFunc(r.Checks, func(c Check) bool { return c.Decided })
 		if r.Verdict != c.want || check != c.check || r.Reason == "" || r.Remedy == "" || !r.Directional {
 			t.Errorf("got %s at check %d, want %s at %d", r.Verdict, check, c.want, c.check)
+		}
+		if !r.BeatsCrowd() && strings.HasPrefix(r.Reason, "It beats the crowd") {
+			t.Errorf("the reason claims what the check does not: %s", r.Reason)
 		}
 	}
 }
