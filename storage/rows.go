@@ -56,6 +56,7 @@ var tables = []*table{
 	personal(define[Miss]("misses")),
 	personal(define[RequestCost]("request_costs")),
 	personal(define[Outcome]("outcomes")),
+	personal(define[OutcomeCorrection]("outcome_corrections")),
 	personal(define[Baseline]("baselines")),
 	personal(define[Manifest]("manifests")),
 	define[Withdrawal]("withdrawals"),

@@ -154,3 +154,11 @@ func Between(first, last int64) Filter { return Filter{"task BETWEEN ? AND ?", [
 func WithoutOutcome() Filter {
 	return Filter{condition: "task IN (SELECT task FROM tasks EXCEPT SELECT task FROM outcomes WHERE op NOT IN (SELECT op FROM staging))"}
 }
+
+// ResolvingAfter matches the tasks whose resolution time lies after a time.
+func ResolvingAfter(t time.Time) Filter { return Filter{"resolution_time > ?", []any{FormatTime(t)}} }
+
+// ForecastWithin matches the tasks whose forecast time lies from one time to another.
+func ForecastWithin(from, to time.Time) Filter {
+	return Filter{"forecast_time BETWEEN ? AND ?", []any{FormatTime(from), FormatTime(to)}}
+}

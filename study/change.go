@@ -24,6 +24,26 @@ type Change struct {
 	Totals      []TotalChange `json:"totals"`
 	// Text is set only for a replacement.
 	Text *TextChange `json:"text,omitempty"`
+	// Outcome is set only for the correction of a forecasting task.
+	Outcome *OutcomeChange `json:"outcome,omitempty"`
+}
+
+// OutcomeChange is a task's answer before and after its correction; either may be "unobserved".
+type OutcomeChange struct {
+	TaskID        string `json:"task_id"`
+	PublicID      string `json:"public_id"`
+	ParticipantID string `json:"participant_id"`
+	Before        string `json:"before"`
+	After         string `json:"after"`
+	// Forecasts counts those that were sealed for the task.
+	Forecasts int `json:"forecasts"`
+}
+
+func (o *OutcomeChange) document() (d document.Document) {
+	d.Say(document.Strong, "Task %s of %s: from %s to %s.", o.TaskID, o.ParticipantID, o.Before, o.After)
+	d.Say(document.Plain, "This bears on %s. Frozen baselines stay.", words.Count(o.Forecasts, "sealed forecast"))
+	d.Say(document.Warning, "The report lists it as post hoc, made after the fact, under the id %s.", o.PublicID)
+	return d
 }
 
 // TextChange is a reply before and after its replacement. Before is nil for an NE that kept none.
@@ -102,6 +122,9 @@ func (c *Change) Total(before, after []*audit.Run) {
 
 // Document lays the change out, totals first.
 func (c *Change) Document() (d document.Document) {
+	if c.Outcome != nil {
+		return c.Outcome.document()
+	}
 	if c.Version != "" {
 		d.Say(document.Strong, "This changes the plan's %s, as version %s.", words.List(c.Differences), c.Version)
 	}

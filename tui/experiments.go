@@ -72,7 +72,8 @@ func showPower(board *scoreboard.Scoreboard) effect {
 	},
 		systemField(board, "Take which system as the pilot?", &options.System),
 		field("The smallest gain that matters (--effect)", "In bits, such as 0.03. Empty takes the pilot's own.", &gain).
-			Validate(validNumber))
+			Validate(validNumber),
+		widget.Either("Its calibration (--calibrated)", &options.Calibrated, "As in the pilot", "Assume that it is sound"))
 }
 
 func runForecaster(e env) effect {

@@ -156,6 +156,9 @@ func (f *forecasts) actions(e env) []action {
 		if e.status.Rehearsal {
 			actions = append(actions, on("t", "advance clock", advanceClock))
 		}
+		if board := f.board.value; board != nil && board.Resolved > 0 {
+			actions = append(actions, on("c", "correct", correctOutcome))
+		}
 		if board := f.board.value; board != nil && board.Due > 0 {
 			actions = append(actions,
 				on("e", "resolve from the events loaded so far",

@@ -28,33 +28,17 @@ func TestAWholeForecastingStudyByKeysAlone(t *testing.T) {
 	}
 	c.press(enter)
 	load("load the participants", "Stored 2 participants", "participant_id,consent", "ann,yes", "bob,yes")
-	load(
-		"issue tasks",
-		"Stored 2 tasks",
-		livetest.TaskHeader+",subject",
-		"a,ann,recurring_commitment,"+in(
-			0,
-		)+","+in(
-			12*time.Hour,
-		)+",Piano practice",
-		"b,bob,recurring_commitment,"+in(0)+","+in(12*time.Hour)+",run",
-	)
-	load(
-		"Tasks are open",
-		"Stored 2 sealed forecasts",
-		"system_id,task_id,P_Complete,p_defer,p_cancel,p_replace",
-		"mine,a,70%,10%,10%,10%",
-		"mine,b,0.7,0.1,0.1,0.1",
-	)
+	load("issue tasks", "Stored 2 tasks", livetest.TaskHeader+",subject",
+		"a,ann,recurring_commitment,"+in(0)+","+in(12*time.Hour)+",Piano practice",
+		"b,bob,recurring_commitment,"+in(0)+","+in(12*time.Hour)+",run")
+	load("Tasks are open", "Stored 2 sealed forecasts", "system_id,task_id,P_Complete,p_defer,p_cancel,p_replace",
+		"mine,a,70%,10%,10%,10%", "mine,b,0.7,0.1,0.1,0.1")
 	c.do("t"+enter, "It is now")
-	load(
-		"Tasks are due",
-		`b ("run" against the`,
-		"participant_id,time,kind,subject",
-		"ann,"+in(time.Hour)+",completed,piano practice",
-		"bob,"+in(time.Hour)+",completed,jog",
-	)
+	load("Tasks are due", `b ("run" against the`, "participant_id,time,kind,subject", "ann,"+in(time.Hour)+",completed,piano practice",
+		"bob,"+in(time.Hour)+",completed,jog")
 	c.do("y", "a     complete  the rules", "b     defer     no event")
+	c.do("cb"+enter+"complete"+enter, "from defer to complete")
+	c.do("yThe export was late."+enter, "a correction, post hoc")
 	c.do(tab+tab, "2 forecasts about 2 targets")
 	c.do("wcat"+enter, "is not enrolled")
 	c.do(ctrlU+"bob"+enter+"y", "Erased", "1 forecast about 1 target")

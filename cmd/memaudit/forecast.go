@@ -17,6 +17,7 @@ type forecastCmd struct {
 	Issue       forecastIssueCmd       `cmd:"" help:"Issue tasks." example:"forecast issue tasks.csv"`
 	Seal        forecastSealCmd        `cmd:"" help:"Seal forecasts, write-once, before their outcome." example:"forecast seal forecasts.jsonl"`
 	Resolve     forecastResolveCmd     `cmd:"" help:"Load events, and answer the tasks that are due." example:"forecast resolve events.csv --gaps gaps.csv"`
+	Correct     forecastCorrectCmd     `cmd:"" help:"Change a task's outcome, with a published reason." example:"forecast correct t17 complete --why 'The export was late.'"`
 	Evidence    forecastEvidenceCmd    `cmd:"" help:"Load the evidence that forecast run hands out." example:"forecast evidence evidence.jsonl"`
 	Manifest    forecastManifestCmd    `cmd:"" help:"Load evidence manifests: coverage, missing periods and consent." example:"forecast manifest manifests.jsonl"`
 	Run         forecastRunCmd         `cmd:"" help:"Have a program forecast the tasks in every arm, and seal its answers." example:"forecast run --system assistant -- python3 forecaster.py"`

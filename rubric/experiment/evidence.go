@@ -12,6 +12,14 @@ import (
 // NearBest is how far, in bits, below the best a skill may be and still suffice.
 const NearBest = 0.01
 
+// TierMargin is the margin of Sufficient: the locked one, or NearBest.
+func TierMargin(s forecast.Settings) float64 {
+	if s.TierMargin == nil {
+		return NearBest
+	}
+	return *s.TierMargin
+}
+
 // Gated gives a system's skill over routine if its verdict earns it, else nil.
 func Gated(s *forecast.SystemResult) *float64 {
 	if s.Verdict != forecast.TargetSpecific || s.SkillVsR2 == nil {
@@ -21,15 +29,15 @@ func Gated(s *forecast.SystemResult) *float64 {
 }
 
 // Sufficient takes arms from the lowest tier up, and gives the first whose gated
-// skill is near the best. ok is false when none passes.
-func Sufficient(arms []*forecast.SystemResult) (index int, ok bool) {
+// skill is within margin of the best. ok is false when none passes.
+func Sufficient(arms []*forecast.SystemResult, margin float64) (index int, ok bool) {
 	best := math.Inf(-1)
 	for _, arm := range arms {
 		if skill := Gated(arm); skill != nil {
 			best = max(best, *skill)
 		}
 	}
-	index = slices.IndexFunc(arms, func(arm *forecast.SystemResult) bool { return Gated(arm) != nil && *Gated(arm) >= best-NearBest })
+	index = slices.IndexFunc(arms, func(arm *forecast.SystemResult) bool { return Gated(arm) != nil && *Gated(arm) >= best-margin })
 	return index, index >= 0
 }
 

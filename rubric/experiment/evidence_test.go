@@ -15,10 +15,10 @@ func TestSufficient(t *testing.T) {
 	arms := []*forecast.SystemResult{
 		generic, arm(forecast.TargetSpecific, 0.03), arm(forecast.TargetSpecific, 0.045), arm(forecast.TargetSpecific, 0.05), leak,
 	}
-	if i, ok := Sufficient(arms); i != 2 || !ok {
+	if i, ok := Sufficient(arms, NearBest); i != 2 || !ok {
 		t.Errorf("got %d, %v; want the lowest gated arm near the best gated one", i, ok)
 	}
-	if i, ok := Sufficient([]*forecast.SystemResult{generic, leak}); ok {
+	if i, ok := Sufficient([]*forecast.SystemResult{generic, leak}, NearBest); ok {
 		t.Errorf("arm %d suffices without passing", i)
 	}
 }

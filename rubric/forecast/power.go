@@ -20,6 +20,8 @@ type Design struct {
 	Tasks   float64
 	// Effect is the true skill over R2, in bits.
 	Effect float64
+	// Calibrated takes the forecaster to be calibrated, whatever the pilot showed.
+	Calibrated bool
 }
 
 // Power is the chance of the verdict target_specific, and of each of its parts.
@@ -42,6 +44,10 @@ func (p *Pilot) Power(d Design) Power {
 	directions := spread.root()
 	scale := math.Sqrt(float64(p.Admitted) / (targets * d.Tasks))
 	margins := figures{lossPermuted: p.s.PermutationMargin, lossTransplanted: p.s.TransplantMargin}
+	calibration := p.calibration
+	if d.Calibrated {
+		calibration = calibration.perfect()
+	}
 	var passed figures
 	var credited, calibrated, clean float64
 	for range PowerDraws {
@@ -53,7 +59,7 @@ func (p *Pilot) Power(d Design) Power {
 			pass := indicator(assessable && mean-critical*math.Sqrt(variance[a]/targets) > margins[a])
 			passed[a], all = passed[a]+pass, all*pass
 		}
-		holds := indicator(p.calibration.holds(random, scale, critical, p.s))
+		holds := indicator(calibration.holds(random, scale, critical, p.s))
 		quiet := indicator(random.Float64() >= falseAlarm || !p.canaries)
 		credited, calibrated, clean = credited+all*holds*quiet, calibrated+holds, clean+quiet
 	}

@@ -63,3 +63,14 @@ func (m *calibrationModel) holds(random *rand.Rand, scale, critical float64, s S
 	intercepts, slopes := inside(m.intercepts, -s.InterceptBand, s.InterceptBand), inside(m.slopes, s.SlopeLow-1, s.SlopeHigh-1)
 	return intercepts && slopes && m.ece <= s.ECEWarn+tie
 }
+
+// perfect keeps only the noise, by which even a calibrated forecaster may fail.
+func (m *calibrationModel) perfect() (p calibrationModel) {
+	for _, d := range m.intercepts {
+		p.intercepts = append(p.intercepts, coefficient{se: d.se})
+	}
+	for _, d := range m.slopes {
+		p.slopes = append(p.slopes, coefficient{se: d.se})
+	}
+	return p
+}

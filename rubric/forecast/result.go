@@ -74,6 +74,14 @@ type SystemResult struct {
 	Cases []Slice `json:"cases"`
 }
 
+// HighestTier names the richest evidence behind the scored forecasts: undeclared if any of them is, and empty with none.
+func (r *SystemResult) HighestTier() (tier string) {
+	for _, slice := range r.Tiers {
+		tier = max(tier, slice.Name)
+	}
+	return tier
+}
+
 // Span is a worst and a best case, in bits.
 type Span struct {
 	Worst float64 `json:"worst"`

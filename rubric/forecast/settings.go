@@ -27,6 +27,9 @@ type Settings struct {
 	SlopeHigh     float64 `yaml:"slope_high" json:"slope_high"`
 	ECEPass       float64 `yaml:"ece_pass" json:"ece_pass"`
 	ECEWarn       float64 `yaml:"ece_warn" json:"ece_warn"`
+	// TierMargin is how far, in bits, below the best a tier's skill may be and still suffice.
+	// It is nil unless a plan names it, so that other plans keep their hash.
+	TierMargin *float64 `yaml:"tier_margin,omitempty" json:"tier_margin,omitempty"`
 }
 
 // Defaults are this project's constants.

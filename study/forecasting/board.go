@@ -59,7 +59,11 @@ func (b *Board) addLatest(v *study.View) error {
 	b.Latest = []ResolvedTask{}
 	for _, outcome := range outcomes {
 		detail, errDetail := storage.Last[storage.TaskDetail](v.Reader, storage.Is("task", outcome.Task))
-		err = cmp.Or(err, errDetail)
+		correction, errCorrection := storage.Last[storage.OutcomeCorrection](v.Reader, storage.Is("task", outcome.Task))
+		err = cmp.Or(err, errDetail, errCorrection)
+		if correction != nil {
+			amend(&outcome, correction)
+		}
 		if detail != nil {
 			b.Latest = append(b.Latest, ResolvedTask{detail.TaskID, outcome.Answer, outcome.Method})
 		}
@@ -164,7 +168,9 @@ func (b *Board) Document() document.Document {
 	outcomes := document.NewTable("Task", "Outcome", "From")
 	for _, task := range b.Latest {
 		from := cmp.Or(map[string]string{byRule: "the rules", byDefault: "no event, so the default answer"}[task.Method], task.Method)
-		if task.Answer == "" {
+		if task.Method == byCorrection {
+			from = "a correction, post hoc"
+		} else if task.Answer == "" {
 			from = "a gap in observation"
 		}
 		outcomes.Row(task.TaskID, cmp.Or(task.Answer, "unobserved"), from)

@@ -28,7 +28,7 @@ const (
 )
 
 // unsettling entries change what an operation here was checked against.
-var unsettling = []string{enrolEntry, issueEntry, sealEntry, resolveEntry, evidenceEntry, withdrawEntry, study.AmendmentEntry}
+var unsettling = []string{enrolEntry, issueEntry, sealEntry, resolveEntry, evidenceEntry, withdrawEntry, correctEntry, study.AmendmentEntry}
 
 // Receipt says what an operation stored.
 type Receipt struct {
@@ -79,9 +79,9 @@ func (r Receipt) Summary() string {
 	return "Stored " + r.contents() + "."
 }
 
-// Caution says what to check before tasks get their default answer, which is for good.
+// Caution says what to check before tasks get their default answer.
 func (r Receipt) Caution() string {
-	return fmt.Sprintf("No event answers %s, and the default answer can never be changed. Are everyone's events and gaps in?",
+	return fmt.Sprintf("No event answers %s, and a default answer can be changed only by a published correction. Are everyone's events and gaps in?",
 		words.Count(r.Defaulted, "task"))
 }
 

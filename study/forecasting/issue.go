@@ -103,6 +103,7 @@ func (s *State) issue(c *change, records []taskRecord) error {
 		s.byID[task.Detail.TaskID] = task
 		c.rows = append(c.rows, &task.Task, &task.Detail)
 	}
+	err = cmp.Or(err, s.warnOfSettledTasks(c))
 	c.count("task", len(c.rows)/2)
 	if past > 0 {
 		c.warn("the deadline of %s has passed already: they can only be replayed, as retrospective", words.Count(past, "task"))

@@ -74,7 +74,7 @@ func (o *Observations) unobserved(task *Task) bool {
 	})
 }
 
-// concerns reads a subject as people type it, since a slip would give the default answer for good.
+// concerns reads a subject as people type it, since a slip would give the default answer.
 func (t *Task) concerns(event storage.Event) bool {
 	return t.Detail.Subject == "" || t.Detail.Subject == event.Subject || subjectKey(t.Detail.Subject) == subjectKey(event.Subject)
 }

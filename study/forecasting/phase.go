@@ -2,6 +2,7 @@ package forecasting
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"memaudit/storage"
@@ -36,29 +37,47 @@ type Workload struct {
 	Resolved int  `json:"resolved"`
 	// Due counts the tasks that wait for their events.
 	Due int `json:"due"`
-	// Sealing counts the tasks between their forecast time and their deadline, the first of which is SealBy.
+	// Sealing counts the tasks between their forecast time and their deadline that a system has yet to seal.
+	// SealBy is the first of those deadlines.
 	Sealing int       `json:"sealing"`
 	SealBy  time.Time `json:"seal_by,omitzero"`
 }
 
-// WorkloadOf reads only the unresolved tasks.
+// WorkloadOf follows every mark in the console, so it counts by index, and reads only the tasks of the last sealing window.
 func WorkloadOf(v *study.View, rules *plan.Forecasting) (*Workload, error) {
 	targets, errTargets := storage.Count[storage.Target](v.Reader)
 	tasks, errTasks := storage.Count[storage.Task](v.Reader)
-	load := &Workload{Enrolled: targets > 0, Tasks: tasks, Resolved: tasks}
-	err := storage.Each(v.Reader, func(task *storage.Task) error {
-		load.Resolved--
+	resolved, errResolved := storage.Count[storage.Outcome](v.Reader)
+	ahead, errAhead := storage.Count[storage.Task](v.Reader, storage.ResolvingAfter(v.Now))
+	recent, errRecent := storage.All[storage.Task](v.Reader, storage.ForecastWithin(v.Now.Add(-rules.SealWithin.Duration()), v.Now))
+	// No task is resolved before its resolution time.
+	load := &Workload{Enrolled: targets > 0, Tasks: tasks, Resolved: resolved, Due: max(tasks-ahead-resolved, 0)}
+	for _, task := range recent {
 		deadline := rules.Deadline(task.ForecastTime, task.ResolutionTime)
-		switch phase := phaseAt(v.Now, deadline, task.ResolutionTime); {
-		case phase == Due:
-			load.Due++
-		case phase == Open && !v.Now.Before(task.ForecastTime):
-			load.Sealing++
-			if load.SealBy.IsZero() || deadline.Before(load.SealBy) {
-				load.SealBy = deadline
-			}
+		if phaseAt(v.Now, deadline, task.ResolutionTime) != Open {
+			continue
 		}
+		done, err := sealedByAll(v, rules, &task)
+		if err != nil {
+			return nil, err
+		}
+		if done {
+			continue
+		}
+		load.Sealing++
+		if load.SealBy.IsZero() || deadline.Before(load.SealBy) {
+			load.SealBy = deadline
+		}
+	}
+	return load, cmp.Or(errTargets, errTasks, errResolved, errAhead, errRecent)
+}
+
+// sealedByAll reports whether each of the plan's systems has sealed a task or abstained.
+func sealedByAll(v *study.View, rules *plan.Forecasting, task *storage.Task) (bool, error) {
+	sealed := map[string]bool{}
+	err := storage.Each(v.Reader, func(row *storage.Forecast) error {
+		sealed[row.System] = true
 		return nil
-	}, storage.WithoutOutcome())
-	return load, cmp.Or(errTargets, errTasks, err)
+	}, storage.Is("task", task.Number))
+	return !slices.ContainsFunc(rules.Systems, func(system plan.System) bool { return !sealed[system.ID] }), err
 }

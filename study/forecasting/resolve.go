@@ -185,10 +185,11 @@ func (s *State) importOutcomes(c *change, rows []outcomeRecord) {
 			c.fault(record.source, "resolution_time", "task %s resolves at %s", record.taskID, task.ResolutionTime.Format(time.RFC3339))
 		case !slices.Contains(task.Answers, record.Answer):
 			c.fault(record.source, "observed_answer", "%q is not among the answers (%s)", record.Answer, words.List(task.Answers))
-		case task.Outcome != nil && task.Outcome.Answer == record.Answer:
+		case task.hasHad(record.Answer):
 			c.Repeats++
 		case task.Outcome != nil:
-			c.fault(record.source, "observed_answer", "task %s has a different outcome already", record.taskID)
+			c.fault(record.source, "observed_answer",
+				"task %s has a different outcome already; `memaudit forecast correct` changes it", record.taskID)
 		case task.ResolutionTime.After(s.Now):
 			c.fault(record.source, "task_id", "%s does not resolve until %s", record.taskID, task.ResolutionTime.Format(time.RFC3339))
 		default:

@@ -21,7 +21,7 @@ const (
 )
 
 // checkKinds catches an answer written where its event belongs, such as complete
-// for completed: the task would get its default answer, for good.
+// for completed: the task would get its default answer.
 func (s *State) checkKinds(c *change, events []about[storage.Event]) {
 	var kinds, answers, unused []string
 	for _, taskType := range s.Plan.TaskTypes {
@@ -81,7 +81,7 @@ func (s *State) warnOfContradictions(c *change, observed *Observations) {
 		}
 	}
 	if len(ids) > 0 {
-		c.warn("%s would now resolve differently, but an outcome never changes: %s",
+		c.warn("%s would now resolve differently, but only `memaudit forecast correct` changes an outcome: %s",
 			words.Count(len(ids), "resolved task"), words.List(ids))
 	}
 }
@@ -114,6 +114,7 @@ func (s *State) applyRules(c *change, observed *Observations, through time.Time)
 	c.Defaulted = len(defaulted)
 	if c.Defaulted > 0 {
 		s.warnOfDefaults(c, observed, defaulted)
+		s.warnOfEarlyEvents(c, observed, defaulted)
 	}
 }
 

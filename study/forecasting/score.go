@@ -40,6 +40,10 @@ func ScoreView(v *study.View, supplied scoreboard.Supplied, progress study.Progr
 	if err != nil {
 		return nil, err
 	}
+	board.Corrections, err = CorrectionsAfter(v, 0)
+	if err != nil {
+		return nil, err
+	}
 	board.DeclinedInReplay = state.declinedInReplay
 	board.Private = scoreboard.Names{Targets: map[string]string{}, Tasks: make(map[string]string, len(state.Tasks))}
 	for _, task := range state.Tasks {

@@ -35,6 +35,8 @@ type Task struct {
 	storage.Task
 	Detail  storage.TaskDetail
 	Outcome *storage.Outcome
+	// Corrections, the oldest first, are applied to Outcome already.
+	Corrections []storage.OutcomeCorrection
 	*Stratum
 }
 
@@ -111,6 +113,7 @@ func (s *State) loadTasks(only []storage.Filter) error {
 			}
 			return nil
 		}, only...),
+		s.applyCorrections(only),
 	)
 }
 

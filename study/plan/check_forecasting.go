@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"memaudit/rubric/experiment"
 	"memaudit/rubric/forecast"
 	"memaudit/study/text/words"
 )
@@ -84,7 +85,7 @@ func checkConstants(f *Findings, s forecast.Settings) {
 		{"floor", s.Floor, 1e-12, 0.01}, {"resamples", float64(s.Resamples), 200, 100_000},
 		{"admission_outcomes", float64(s.AdmissionOutcomes), 1, 10_000}, {"admission_days", float64(s.AdmissionDays), 0, longestDays},
 		{"permutation_margin", s.PermutationMargin, 0, 1}, {"transplant_margin", s.TransplantMargin, 0, 1},
-		{"smallest_skill", s.SmallestSkill, 0, 1},
+		{"smallest_skill", s.SmallestSkill, 0, 1}, {"tier_margin", experiment.TierMargin(s), 0, 1},
 		{"intercept_band", s.InterceptBand, 0.01, 5}, {"slope_low", s.SlopeLow, 0, 1}, {"slope_high", s.SlopeHigh, 1, 10},
 		{"ece_pass", s.ECEPass, 0, 1}, {"ece_warn", s.ECEWarn, s.ECEPass, 1},
 	} {

@@ -151,7 +151,9 @@ func currentEdition(v *study.View) (int, error) {
 	result, errResult := storage.Last[storage.Result](v.Reader, since)
 	version, errVersion := storage.Last[storage.PlanVersion](v.Reader, since)
 	outcome, errOutcome := storage.Last[storage.Outcome](v.Reader, since)
-	if err := cmp.Or(errResult, errVersion, errOutcome); err != nil || result != nil || version != nil || outcome != nil {
+	corrections, errCorrections := storage.Count[storage.OutcomeCorrection](v.Reader, since)
+	outdated := result != nil || version != nil || outcome != nil || corrections > 0
+	if err := cmp.Or(errResult, errVersion, errOutcome, errCorrections); err != nil || outdated {
 		return 0, err
 	}
 	return edition.Number, nil

@@ -32,6 +32,7 @@ var Questions = []Question{
 	{"Can it bear bad evidence?", (*Experiments).degradedAnswer, "arms: {dropped: [0.3], misassigned: [0.3]}"},
 	{"How much may be claimed?", (*Experiments).ladderAnswer, "resolved forecasts"},
 	{"Does its memory predict, or only answer?", (*Experiments).recallAnswer, "a system that names a product of this study's audit"},
+	{"Is the first week different?", (*Experiments).reactivityAnswer, "resolved forecasts both in and after people's first week"},
 }
 
 // Answer lays out the answer to a question, or says what it would take.

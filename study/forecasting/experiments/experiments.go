@@ -29,6 +29,7 @@ type Experiments struct {
 	History    []Variant    `json:"history"`
 	Degraded   []Variant    `json:"degraded"`
 	Abstention []Abstention `json:"abstention"`
+	Reactivity []Reactivity `json:"reactivity"`
 	Ladder     []Claim      `json:"ladder"`
 	Recall     []Recall     `json:"recall_beside_foresight"`
 	// Measured is left out where no system was asked through its driver.
@@ -106,6 +107,7 @@ func Of(board *scoreboard.Scoreboard, recall *report.Report) *Experiments {
 	x.MemoryByTier, x.Retention = x.tierGrids(), x.variants(plan.KeepFactor)
 	x.Tiers, x.Frontier = x.tierLadders(), x.frontier()
 	x.PerByte, x.Efficiency, x.Pareto = x.perByte(), x.efficiencies(), x.pareto()
+	x.Reactivity = x.reactivity()
 	x.Abstention, x.Ladder, x.Recall = x.abstention(), x.claims(), x.besideRecall(recall)
 	return x
 }

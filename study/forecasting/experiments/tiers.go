@@ -43,7 +43,7 @@ func (x *Experiments) tierLadders() []TierLadder {
 			placed[a.ID], results[i] = true, a.result
 			ladder.Steps = append(ladder.Steps, x.tierStep(a))
 		}
-		if at, ok := experiment.Sufficient(results); ok {
+		if at, ok := experiment.Sufficient(results, experiment.TierMargin(x.board.Settings)); ok {
 			ladder.Sufficient = &family[at].Tier
 		}
 		ladders = append(ladders, ladder)

@@ -31,7 +31,7 @@ func (x *Experiments) tierAnswer() (d document.Document) {
 				ladder.SystemID, top.Verdict)
 		} else {
 			d.Say(document.Good, "Minimum sufficient tier of %s: %s, the lowest within %g bits of the best gated skill.",
-				ladder.SystemID, *ladder.Sufficient, experiment.NearBest)
+				ladder.SystemID, *ladder.Sufficient, experiment.TierMargin(x.board.Settings))
 		}
 		d.Add(document.Subheading("Skill over routine"), skills.Block(), document.Subheading("Each step's gain"), gains.Block())
 		if len(coverage.Block().Rows) > 0 {

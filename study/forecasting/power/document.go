@@ -44,6 +44,7 @@ func (t *Table) Document() document.Document {
 	doc.Say(document.Faint,
 		"The verdict needs them all. Routine is the plain chance that the interval of skill over routine lies above 0. Each row is %s simulated studies.",
 		words.Number(t.Draws))
+	doc.Add(t.primaryDocument()...)
 	doc.Add(document.Heading("The pilot"))
 	doc.Say(document.Plain, "%s and %s. Means and standard deviations are in bits.", words.Count(t.Pilot.Targets, "target"),
 		words.Count(t.Pilot.Admitted, "admitted task"))
@@ -55,6 +56,12 @@ func (t *Table) caution(doc *document.Document) {
 	doc.Say(document.Warning,
 		"A small pilot's effect is uncertain, and the best of several systems tends to look better than it is. This pilot measured %s bits; at the low end, %s. Plan for the smallest gain that matters, with --effect.",
 		scoreboard.Bits(t.PilotEffect), t.reach(t.SmallestAtLow))
+	if t.Calibrated {
+		doc.Say(document.Warning, "This assumes a calibrated forecaster, which the pilot has not shown.")
+	} else if t.Rows[len(t.Rows)-1].Calibration < t.Goal {
+		doc.Say(document.Warning,
+			"The pilot's calibration holds the power down, and a small pilot measures it poorly. --calibrated assumes that it is sound.")
+	}
 	if t.Pilot.Transplant == nil {
 		doc.Say(document.Warning,
 			"No two people in the pilot have comparable tasks, so a study like it cannot pass the wrong-person gates. Issue tasks that resolve together for several people.")

@@ -28,6 +28,10 @@ type Options struct {
 	Tasks int
 	// Effect is the true skill over R2, in bits.
 	Effect *float64
+	// Lift is the true difference in the plan's primary comparison, in bits.
+	Lift *float64
+	// Calibrated takes the forecaster to be calibrated, whatever the pilot showed.
+	Calibrated bool
 }
 
 // Table is power by the size of the study. Its JSON fields are a published interface.
@@ -48,6 +52,9 @@ type Table struct {
 	Smallest *int `json:"smallest_targets"`
 	// SmallestAtLow is the same for an effect at the low end of the pilot's interval.
 	SmallestAtLow *int `json:"smallest_targets_at_low_effect"`
+	Calibrated    bool `json:"assumes_calibrated"`
+	// Primary is nil unless a plan names a primary comparison.
+	Primary *Primary `json:"primary,omitempty"`
 
 	// effectGiven is set if the user named the effect, which then holds at every size.
 	effectGiven bool
@@ -65,6 +72,10 @@ type Row struct {
 func Of(board *scoreboard.Scoreboard, o Options) (*Table, error) {
 	if err := o.check(); err != nil {
 		return nil, err
+	}
+	if o.Lift != nil && !hasPrimary(board) {
+		return nil, refuse.Because("there is no primary comparison for --lift to size").
+			Hint("leave it out, or use a study whose plan names one")
 	}
 	system, err := choose(board, o.System)
 	if err != nil {
@@ -84,6 +95,7 @@ func Of(board *scoreboard.Scoreboard, o Options) (*Table, error) {
 	t := &Table{
 		SystemID: system.SystemID, Simulated: board.Simulated, Pilot: pilot, Verdict: system.Verdict, PilotEffect: system.SkillVsR2,
 		Effect: system.SkillVsR2.Bits, Tasks: pilot.TasksPerTarget(), Draws: forecast.PowerDraws, Seed: board.Settings.Seed, Goal: Goal,
+		Calibrated: o.Calibrated,
 	}
 	if o.Effect != nil {
 		t.Effect, t.effectGiven = *o.Effect, true
@@ -102,6 +114,7 @@ func Of(board *scoreboard.Scoreboard, o Options) (*Table, error) {
 	if low := system.SkillVsR2.Lo; low != nil {
 		t.SmallestAtLow = t.smallest(func(targets int) float64 { return *low + pilot.Handicap(targets) })
 	}
+	t.Primary = t.primaryOf(board, o.Lift)
 	return t, nil
 }
 
@@ -118,6 +131,8 @@ func (o Options) check() error {
 	case o.Effect != nil && !(*o.Effect >= 0 && *o.Effect <= maxEffect):
 		return refuse.Because("an effect of %g bits cannot be planned for", *o.Effect).
 			Hint("give an effect from 0 to %d, such as 0.03", maxEffect)
+	case o.Lift != nil && !(*o.Lift >= 0 && *o.Lift <= maxEffect):
+		return refuse.Because("a lift of %g bits cannot be planned for", *o.Lift).Hint("give --lift from 0 to %d, such as 0.03", maxEffect)
 	}
 	return nil
 }
@@ -141,12 +156,15 @@ func (t *Table) effectAt(targets int) float64 {
 }
 
 func (t *Table) power(targets int, effect float64) forecast.Power {
-	return t.Pilot.Power(forecast.Design{Targets: targets, Tasks: t.Tasks, Effect: effect})
+	return t.Pilot.Power(forecast.Design{Targets: targets, Tasks: t.Tasks, Effect: effect, Calibrated: t.Calibrated})
 }
 
-// smallest climbs before it bisects, because power can fall again: a large study detects slight miscalibration.
 func (t *Table) smallest(effectAt func(targets int) float64) *int {
-	enough := func(targets int) bool { return t.power(targets, effectAt(targets)).Credited >= Goal }
+	return fewest(func(targets int) bool { return t.power(targets, effectAt(targets)).Credited >= Goal })
+}
+
+// fewest climbs before it bisects, because power can fall again: a large study detects slight miscalibration.
+func fewest(enough func(targets int) bool) *int {
 	for from, to := 2, 2; from <= maxTargets; from, to = to+1, min(to+to/2, maxTargets) {
 		if enough(to) {
 			return new(from + sort.Search(to-from, func(i int) bool { return enough(from + i) }))

@@ -41,9 +41,12 @@ func (b *Scoreboard) Leaderboard() (d document.Document) {
 	for _, withdrawal := range b.Withdrawals {
 		d.Say(document.Warning, "%s", withdrawal.Sentence())
 	}
+	if n := len(b.Corrections); n > 0 {
+		d.Say(document.Warning, "These figures rest on %s of outcomes, listed below.", words.Count(n, "post hoc correction"))
+	}
 	if len(b.Systems) == 0 {
 		d.Say(document.Faint, "No forecast has been sealed yet.")
-		return d
+		return append(d, b.corrections()...)
 	}
 	verdicts := document.NewTable(">Rank", "System", "Verdict", ">Admitted", "Sealing")
 	var overRoutine, overCrowd Chart
@@ -70,10 +73,10 @@ func (b *Scoreboard) Leaderboard() (d document.Document) {
 		overCrowd.Add(s.SystemID, s.SkillVsR1, constantNote(s), Tone(s.Verdict))
 	}
 	d.Add(document.Subheading("Skill over each person's routine (R2), in bits, with 95% intervals"), overRoutine.Block(),
-		meanings, verdicts, document.Subheading("Skill over the crowd (R1), in bits"), overCrowd.Block())
+		meanings, b.rows(), verdicts, document.Subheading("Skill over the crowd (R1), in bits"), overCrowd.Block())
 	d.Say(document.Faint,
 		"The upright is zero. Skill over the crowd rests on all of a system's forecasts, and over routine on the admitted ones.")
-	return d
+	return append(d, b.corrections()...)
 }
 
 // constantNote keeps a bar over R1 from reading as a win where a constant forecast may do as well.

@@ -23,6 +23,8 @@ type Scoreboard struct {
 	Rehearsal   bool         `json:"rehearsal"`
 	Simulated   bool         `json:"simulated"`
 	Withdrawals []Withdrawal `json:"withdrawals"`
+	// Corrections are the changes to a study's outcomes, the oldest first.
+	Corrections []Correction `json:"outcome_corrections,omitempty"`
 	// DefaultOutcomes counts a study's tasks that no event answered.
 	DefaultOutcomes int `json:"default_outcomes,omitempty"`
 	// Coverage is nil without manifests.

@@ -79,6 +79,7 @@ var publicTables = []string{
 	"forecasts",
 	"kept_bytes",
 	"outcomes",
+	"outcome_corrections",
 	"baselines",
 	"manifests",
 	"withdrawals",

@@ -10,6 +10,7 @@ import (
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/audit/report"
+	"memaudit/study/forecasting"
 	"memaudit/study/forecasting/scoreboard"
 	"memaudit/study/publish"
 	"memaudit/study/text/words"
@@ -134,6 +135,10 @@ func loggedSince(v *study.View, previous *storage.Edition) (changes []string, er
 			return nil
 		}, storage.EntriesAfter(previous.ThroughSeq)),
 	)
+	corrections, errCorrections := forecasting.CorrectionsAfter(v, previous.ThroughOp)
+	for _, correction := range corrections {
+		changes = append(changes, correction.Sentence())
+	}
 	if len(cells) > 0 {
 		changes = append(changes, fmt.Sprintf("The standing of %s changed: %s.", words.Count(len(cells), "cell"),
 			words.List(slices.Sorted(maps.Keys(cells)))))
@@ -141,5 +146,5 @@ func loggedSince(v *study.View, previous *storage.Edition) (changes []string, er
 	if len(kinds) > 0 {
 		changes = append(changes, "New ledger entries: "+report.CountsText(report.Counts(kinds))+".")
 	}
-	return changes, err
+	return changes, cmp.Or(err, errCorrections)
 }

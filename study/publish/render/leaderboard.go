@@ -60,6 +60,7 @@ func leaderboardTable(board *scoreboard.Scoreboard) tidy.Table {
 				tidy.Real("ece", "The expected calibration error", func(s row) *float64 { return s.Calibration.ECE }),
 				tidy.Text("reason", "Why it has this verdict", func(s row) string { return s.Reason }),
 				tidy.Text("unranked", "Why it has no rank", func(s row) string { return s.Unranked }),
+				tidy.Text("evidence_tier", "The highest tier among its scored forecasts, or undeclared", row.HighestTier),
 			},
 			estimateColumns("skill_vs_hindsight", "The log score less the best constant forecast's", func(s row) *forecast.Estimate {
 				return s.SkillVsHindsight

@@ -83,10 +83,7 @@ func boardRowOf(s *forecast.SystemResult, meta boardMeta) (boardRow, omission) {
 	if s.LogScoreBits == nil {
 		return boardRow{}, unscored
 	}
-	var tier string
-	for _, slice := range s.Tiers {
-		tier = max(tier, slice.Name)
-	}
+	tier := s.HighestTier()
 	var types, horizons []string
 	for _, stratum := range s.Strata {
 		types, horizons = append(types, stratum.TaskType), append(horizons, stratum.Horizon)

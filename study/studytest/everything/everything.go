@@ -172,6 +172,12 @@ func forecastHalf(t testing.TB, s *study.Study) {
 		Events: each("events.csv", "participant_id,time,kind,subject,value", "WHO,"+at(2*time.Hour)+",engaged,SECRET,SECRET"),
 		Gaps:   livetest.File(t, "gaps.csv", "participant_id,start,end,reason", Marker+"-1,"+at(time.Hour)+","+at(3*time.Hour)+","+Marker),
 	}, o))
+	for _, task := range []string{"t-" + Marker + "-0", "t-" + Marker + "-2"} {
+		studytest.Check(t, s.Do(func(op *study.Op) error {
+			_, err := forecasting.Correct(op, task, "avoided", "The export was late.")
+			return err
+		}))
+	}
 	_, err = forecasting.Withdraw(s, Marker+"-0")
 	studytest.Check(t, err)
 }

@@ -1,0 +1,70 @@
+package forecast
+
+import "math"
+
+// LiftPilot is what two arms' shared tasks say about comparing them in a study yet to be run.
+type LiftPilot struct {
+	Lift *Estimate
+	// model has the second arm in the place of both baselines, and no gate but the transplant.
+	model Pilot
+}
+
+// LiftPower is the chance that a lift passes its own two tests. Credit also needs the first arm's verdict.
+type LiftPower struct {
+	Both     float64 `json:"power"`
+	Clear    float64 `json:"lift_above_zero"`
+	Personal float64 `json:"transplant_collapses"`
+}
+
+// LiftPilot splits the variance of a lift. ok is false unless two targets have shared tasks, and one has several.
+func (s *Scored) LiftPilot(on, off string) (pilot *LiftPilot, ok bool) {
+	c := s.Compare(on, off)
+	if c.NTargets < 2 || c.NTasks == c.NTargets {
+		return nil, false
+	}
+	with, _ := s.view(on)
+	without, _ := s.view(off)
+	p := Pilot{Targets: c.NTargets, Admitted: c.NTasks, s: s.frame.s}
+	p.s.PermutationMargin = math.Inf(-1)
+	p.mean[overRoutine], p.mean[overCrowd] = c.Difference.Bits, c.Difference.Bits
+	if c.Transplant.Loss != nil {
+		p.mean[lossTransplanted] = c.Transplant.Loss.Bits
+	}
+	p.split(s.frame.liftDeviations(with, without, c))
+	if c.Transplant.Loss != nil {
+		p.partners, p.Transplant = s.frame.partners(with), new(p.component(lossTransplanted))
+	}
+	return &LiftPilot{c.Difference, p}, true
+}
+
+// liftDeviations is deviations for the tasks that two arms share.
+func (f *frame) liftDeviations(with, without view, c Comparison) (groups [][]figures) {
+	m, _ := f.pair(with, without)
+	var p []float64
+	last := int32(-1)
+	for i := range int32(len(f.slots)) {
+		if !f.scores(with, i) || !without.has(i) {
+			continue
+		}
+		lift := f.mark(with, i, &p).log - f.mark(without, i, &p).log - c.Difference.Bits
+		x := figures{overRoutine: lift, overCrowd: lift}
+		if c.Transplant.Loss != nil && m.matched[i] {
+			weight := float64(c.NTasks) / float64(c.Transplant.NMatched)
+			x[lossTransplanted] = weight * (m.found[i].skill - m.found[i].transplanted - c.Transplant.Loss.Bits)
+		}
+		if f.slots[i].target != last {
+			groups, last = append(groups, nil), f.slots[i].target
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], x)
+	}
+	return groups
+}
+
+// TasksPerTarget is the pilot's mean number of shared tasks.
+func (p *LiftPilot) TasksPerTarget() float64 { return p.model.TasksPerTarget() }
+
+// Power simulates studies whose Tasks are shared ones, and whose Effect is the true lift.
+func (p *LiftPilot) Power(d Design) LiftPower {
+	power := p.model.Power(d)
+	return LiftPower{Both: power.Credited, Clear: power.Routine, Personal: power.Transplant}
+}
