@@ -1,0 +1,179 @@
+// Package sources reads the records that people keep anyway: calendars, to-do lists and a memory store's items.
+// They are private, so a fault names its file and line, and never a title.
+package sources
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	ics "github.com/arran4/golang-ical"
+
+	"memaudit/study/input"
+	"memaudit/study/input/table"
+	"memaudit/study/refuse"
+)
+
+const maxCalendarBytes = 128 << 20
+
+// usedProperties are the only ones parsed, so that a vendor's odd extension cannot spoil a file.
+var usedProperties = []string{
+	"BEGIN", "END", "UID", "SUMMARY", "STATUS", "SEQUENCE", "CREATED", "LAST-MODIFIED", "DTSTART", "DTEND", "DURATION",
+	"RRULE", "EXRULE", "RDATE", "EXDATE", "RECURRENCE-ID", "DUE", "COMPLETED", "PERCENT-COMPLETE",
+}
+
+// position is a line of a file.
+type position struct {
+	path string
+	line int
+}
+
+func (p position) fault(format string, args ...any) error {
+	return refuse.Because("%s, line %d: %s", p.path, p.line, fmt.Sprintf(format, args...)).
+		Hint("export the calendar again as an .ics file, or mend that line")
+}
+
+type property struct {
+	position
+	name, value string
+	parameters  map[string][]string
+}
+
+func (p *property) parameter(name string) string {
+	for key, values := range p.parameters {
+		if strings.EqualFold(key, name) {
+			return strings.Join(values, ",")
+		}
+	}
+	return ""
+}
+
+// component is what lies between a BEGIN and its END, without the components inside it.
+type component struct {
+	position
+	kind       string
+	properties map[string][]*property
+}
+
+func (c component) first(name string) *property {
+	if len(c.properties[name]) == 0 {
+		return nil
+	}
+	return c.properties[name][0]
+}
+
+func (c component) text(name string) string {
+	if p := c.first(name); p != nil {
+		return p.value
+	}
+	return ""
+}
+
+func (c component) hasStatus(status string) bool {
+	return strings.EqualFold(c.text("STATUS"), status)
+}
+
+type contentLine struct {
+	number int
+	text   []byte
+}
+
+// unfold joins continued lines. The library's own reader does too, but forgets their numbers.
+func unfold(data []byte) (lines []contentLine) {
+	for number := 1; len(data) > 0; number++ {
+		size, line, _ := table.ScanLines(data, true)
+		data = data[size:]
+		switch {
+		case len(line) == 0:
+		case len(lines) > 0 && (line[0] == ' ' || line[0] == '\t'):
+			last := &lines[len(lines)-1]
+			last.text = append(last.text, line[1:]...)
+		default:
+			lines = append(lines, contentLine{number, slices.Clip(line)})
+		}
+	}
+	return lines
+}
+
+// parseLine gives nil for a property that is not used.
+func parseLine(at position, line []byte) (*property, error) {
+	end := bytes.IndexAny(line, ";:")
+	if end < 1 {
+		return nil, at.fault("this is not a line of a calendar")
+	}
+	name := strings.ToUpper(string(line[:end]))
+	if !slices.Contains(usedProperties, name) {
+		return nil, nil
+	}
+	// The library's error would quote the line.
+	parsed, err := ics.ParseProperty(ics.ContentLine(name + strings.ToValidUTF8(string(line[end:]), "\uFFFD")))
+	if err != nil || parsed == nil {
+		return nil, at.fault("%s cannot be read", name)
+	}
+	return &property{at, name, strings.TrimSpace(parsed.Value), parsed.ICalParameters}, nil
+}
+
+// calendarLines unfolds before it decodes where it can, because some programs fold in the middle of a character.
+func calendarLines(path string) ([]contentLine, error) {
+	data, err := input.ReadBytes(path, "a calendar", maxCalendarBytes)
+	if err != nil {
+		return nil, err
+	}
+	if !bytes.HasPrefix(data, []byte("BEGIN:")) {
+		data, _ = input.Decode(path, data, "")
+		return unfold(data), nil
+	}
+	lines := unfold(data)
+	for i, line := range lines {
+		lines[i].text, _ = input.Decode(path, line.text, "")
+	}
+	return lines, nil
+}
+
+// readComponents visits each component of one kind. It refuses a file that is not whole.
+func readComponents(path, kind string, visit func(component) error) error {
+	lines, err := calendarLines(path)
+	if err != nil {
+		return err
+	}
+	at := position{path, 1}
+	if len(lines) == 0 {
+		return at.fault("the file is empty")
+	}
+	var open []component
+	for _, line := range lines {
+		at.line = line.number
+		if len(open) == 0 && !bytes.EqualFold(bytes.TrimSpace(line.text), []byte("BEGIN:VCALENDAR")) {
+			return at.fault("a calendar starts with BEGIN:VCALENDAR")
+		}
+		p, err := parseLine(at, line.text)
+		if err != nil {
+			return err
+		}
+		switch {
+		case p == nil:
+		case p.name == "BEGIN":
+			open = append(open, component{at, strings.ToUpper(p.value), map[string][]*property{}})
+		case p.name == "END":
+			inner := open[len(open)-1]
+			open = open[:len(open)-1]
+			if !strings.EqualFold(p.value, inner.kind) {
+				return at.fault("this END does not match the BEGIN on line %d", inner.line)
+			}
+			if inner.kind != kind {
+				continue
+			}
+			if err := visit(inner); err != nil {
+				return err
+			}
+		default:
+			inner := open[len(open)-1]
+			inner.properties[p.name] = append(inner.properties[p.name], p)
+		}
+	}
+	if len(open) > 0 {
+		return at.fault("the file is cut short: the BEGIN on line %d has no END", open[len(open)-1].line)
+	}
+	return nil
+}

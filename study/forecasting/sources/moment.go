@@ -1,0 +1,118 @@
+package sources
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	day        = 24 * time.Hour
+	dateLayout = "20060102"
+	timeLayout = "20060102T150405"
+)
+
+// moment is a time as a calendar gives it: what the clocks of a zone show, labelled UTC.
+type moment struct {
+	wall   time.Time
+	zone   *time.Location
+	allDay bool
+}
+
+// instant follows RFC 5545: a time that a change of clocks skips or repeats takes the offset from before the change.
+func (m moment) instant() time.Time {
+	offsetAt := func(t time.Time) time.Duration {
+		_, seconds := t.In(m.zone).Zone()
+		return time.Duration(seconds) * time.Second
+	}
+	before, after := offsetAt(m.wall.Add(-day)), offsetAt(m.wall.Add(day))
+	if offsetAt(m.wall.Add(-before)) != before && offsetAt(m.wall.Add(-after)) == after {
+		return m.wall.Add(-after)
+	}
+	return m.wall.Add(-before)
+}
+
+// deadline is the instant, or the last second of a whole day.
+func (m moment) deadline() time.Time {
+	if m.allDay {
+		return m.plus(length{days: 1}).Add(-time.Second)
+	}
+	return m.instant()
+}
+
+// length keeps days apart from hours, since a day on which the clocks change has 23 or 25.
+type length struct {
+	days  int
+	exact time.Duration
+}
+
+func (m moment) plus(l length) time.Time {
+	m.wall = m.wall.AddDate(0, 0, l.days)
+	return m.instant().Add(l.exact)
+}
+
+func (m moment) until(end moment) length {
+	if m.allDay && end.allDay {
+		return length{days: max(1, int(end.wall.Sub(m.wall)/day))}
+	}
+	return length{exact: max(0, end.instant().Sub(m.instant()))}
+}
+
+var durationForm = regexp.MustCompile(`^\+?P(?:(\d{1,4})W)?(?:(\d{1,5})D)?(?:T(?:(\d{1,6})H)?(?:(\d{1,7})M)?(?:(\d{1,9})S)?)?$`)
+
+func parseLength(p *property, text string) (length, error) {
+	parts := durationForm.FindStringSubmatch(text)
+	if parts == nil || !strings.ContainsAny(text, "WDHMS") {
+		return length{}, p.fault("%s has no length such as PT1H30M", p.name)
+	}
+	var n [5]int
+	for i := range n {
+		n[i], _ = strconv.Atoi(parts[i+1]) // a part that is left out is 0
+	}
+	exact := time.Duration(n[2])*time.Hour + time.Duration(n[3])*time.Minute + time.Duration(n[4])*time.Second
+	return length{7*n[0] + n[1], exact}, nil
+}
+
+// parseMoment reads one of a property's times. Dates, and times that name no zone, are in local.
+func parseMoment(p *property, text string, local *time.Location) (moment, error) {
+	text, utc := strings.CutSuffix(strings.ToUpper(strings.TrimSpace(text)), "Z")
+	if date, err := time.Parse(dateLayout, text); err == nil {
+		return moment{date, local, true}, nil
+	}
+	wall, err := time.Parse(timeLayout, text)
+	if err != nil {
+		return moment{}, p.fault("%s has no time such as 20270131T090000", p.name)
+	}
+	name := p.parameter("TZID")
+	switch {
+	case utc:
+		return moment{wall: wall, zone: time.UTC}, nil
+	case name == "":
+		return moment{wall: wall, zone: local}, nil
+	}
+	zone, known := zoneNamed(name)
+	if !known {
+		return moment{}, p.fault("the time zone %q is unknown: it needs a name such as Europe/Paris", name)
+	}
+	return moment{wall: wall, zone: zone}, nil
+}
+
+// moment is nil if the component lacks the property.
+func (c component) moment(name string, local *time.Location) (*moment, error) {
+	p := c.first(name)
+	if p == nil {
+		return nil, nil
+	}
+	m, err := parseMoment(p, p.value, local)
+	return &m, err
+}
+
+// instant is zero if the component lacks the property.
+func (c component) instant(name string, local *time.Location) (time.Time, error) {
+	m, err := c.moment(name, local)
+	if m == nil || err != nil {
+		return time.Time{}, err
+	}
+	return m.instant(), nil
+}

@@ -1,0 +1,72 @@
+package sources
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"memaudit/study/input"
+	"memaudit/study/input/table"
+	"memaudit/study/refuse"
+)
+
+// contentID names a record by what it says.
+func contentID(text string, at time.Time) string {
+	sum := sha256.Sum256([]byte(at.UTC().Format(time.RFC3339Nano) + text))
+	return hex.EncodeToString(sum[:10])
+}
+
+// readTable insists on each column that is named, since a misspelt one would read as "not done".
+func readTable(file *input.File, columns []string, zone *time.Location, visit func(*table.Row)) error {
+	spec := table.Spec{Needed: slices.DeleteFunc(columns, func(name string) bool { return name == "" })}
+	_, err := table.ReadFile(file, spec, table.Options{Zone: zone}, visit)
+	return err
+}
+
+func eachFile(paths []string, read func(path string, file *input.File) error) error {
+	for _, path := range paths {
+		file, err := input.OpenFile(path, "")
+		if err != nil {
+			return err
+		}
+		err = read(path, file)
+		file.Close()
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// cellTime is zero for an empty cell. Its fault does not quote the cell, which may hold a title that slipped a column.
+func cellTime(row *table.Row, name string) time.Time {
+	text := row.Optional(name)
+	if text == "" {
+		return time.Time{}
+	}
+	_, _, err := table.ParseTime(text, "")
+	_, notSerial := strconv.ParseFloat(text, 64)
+	if err != nil && notSerial != nil && !errors.Is(err, refuse.AmbiguousDate) {
+		row.Fault(name, "not a date or time such as 2027-01-31 09:00")
+		return time.Time{}
+	}
+	return row.MaybeTime(name)
+}
+
+// cellDeadline is cellTime, but reads a date without a time as the end of that day.
+func cellDeadline(row *table.Row, name string, zone *time.Location) (at time.Time, allDay bool) {
+	at = cellTime(row, name)
+	text := strings.ToUpper(row.Text(name))
+	local := at.In(zone)
+	midnight := local.Hour()+local.Minute()+local.Second() == 0
+	spellsMidnight := strings.Contains(text, ":") || strings.Contains(text, "T00") || strings.HasSuffix(text, "AM")
+	if at.IsZero() || !midnight || spellsMidnight {
+		return at, false
+	}
+	date := time.Date(local.Year(), local.Month(), local.Day(), 0, 0, 0, 0, time.UTC)
+	return moment{date, zone, true}.deadline(), true
+}
