@@ -88,6 +88,8 @@ type Erasure struct {
 type ClockAdvance struct {
 	Stamp
 	Seconds int64 `db:"seconds"`
+	// RealTime is finer than the ledger's seconds, to tell the files written before the advance from those after.
+	RealTime time.Time `db:"real_time,null"`
 }
 
 // PlanDraft is the plan as saved before the lock, in JSON.

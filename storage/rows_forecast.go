@@ -50,6 +50,11 @@ type TaskDetail struct {
 	Question string `db:"question"`
 	// Secret salts the private part of the task's forecasts.
 	Secret []byte `db:"secret"`
+	// Source names the plan's source that gave the task, if one did. Planned is then the occurrence's
+	// first planned start or the to-do's deadline, and Start the start that the calendar showed at issue.
+	Source  string    `db:"source,null"`
+	Planned time.Time `db:"planned,null"`
+	Start   time.Time `db:"start,null"`
 }
 
 // Forecast is a sealed forecast, or a sealed abstention.

@@ -242,6 +242,11 @@ func (op *Op) checkForecastingAmendment(old, amended *plan.Forecasting) error {
 			problems.Add("system %s has sealed forecasts, so it cannot go or change its factors", was.ID)
 		}
 	}
+	for _, was := range old.Sources {
+		if !slices.Contains(amended.Sources, was) && inUse(storage.Count[storage.TaskDetail](op.Reader, storage.Is("source", was.Name()))) {
+			problems.Add("source %s has tasks, so it cannot change or go", was.Name())
+		}
+	}
 	if old.SealWithin != amended.SealWithin && inUse(storage.Count[storage.Task](op.Reader)) {
 		problems.Add("seal_within cannot change once tasks have their deadlines")
 	}

@@ -42,6 +42,20 @@ func (op *Op) AdvanceClock(by time.Duration) (time.Time, error) {
 		return op.Now, refuse.Because("the clock moves only forward, and by a century at most").Hint("give a span such as 7d, 36h or 90m")
 	}
 	op.Log("clock", "advanced by "+words.Span(by))
-	seconds := int64(by / time.Second)
-	return op.Now.Add(time.Duration(seconds) * time.Second), op.Tx.Add(&storage.ClockAdvance{Seconds: seconds})
+	seconds, now := int64(by/time.Second), storage.Storable(op.study.clock())
+	return op.Now.Add(time.Duration(seconds) * time.Second), op.Tx.Add(&storage.ClockAdvance{Seconds: seconds, RealTime: now})
+}
+
+// OnClock gives a function that puts a real time on the study's clock, by the advances that were in force then.
+func (v *View) OnClock() (func(time.Time) time.Time, error) {
+	advances, err := storage.All[storage.ClockAdvance](v.Reader)
+	return func(at time.Time) time.Time {
+		var offset time.Duration
+		for _, advance := range advances {
+			if !advance.RealTime.After(at) {
+				offset += time.Duration(advance.Seconds) * time.Second
+			}
+		}
+		return at.Add(offset)
+	}, err
 }

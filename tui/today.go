@@ -116,6 +116,8 @@ func start(e env, todo today.Todo) effect {
 		})
 	case today.RunForecasts:
 		return goTo(forecastScreen)
+	case today.DriveForecasts:
+		return driveForecasts(e)
 	case today.GetTimestamp:
 		return showTimestamps(e)
 	case today.WaitForDay:
@@ -196,6 +198,7 @@ var taskNotes = map[today.Task]string{
 	today.GradeCells:   "The plan's grader marks each response. Its marks settle the cells only in a screening, which has no reviewers.",
 	today.AmendPlan:    "An amendment is a published change to the locked plan. You see what it would change before you confirm it.",
 	today.RunForecasts: "Forecasts are sealed before their outcome, then scored against the crowd and each person's routine.",
+	today.DriveForecasts: "Reads everyone's exports, resolves what is due, issues new tasks, and has each system forecast them.",
 	today.GetTimestamp: "An outside authority signs the ledger's hash with the time, so that nobody can rewrite the study unnoticed.",
 	today.WaitForDay:   "Leave the products alone until then: any chat in between could refresh their memory.",
 	today.ReadResults:  "Each score comes with its denominators. The export is a folder that a stranger can check.",

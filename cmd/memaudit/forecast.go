@@ -14,6 +14,7 @@ import (
 type forecastCmd struct {
 	Score       forecastScoreCmd       `cmd:"" help:"Score the study, or two files with no study." example:"forecast score --forecasts forecasts.csv --outcomes outcomes.csv"`
 	Enrol       forecastEnrolCmd       `cmd:"" aliases:"enroll" help:"Enrol participants, and load their earlier outcomes." example:"forecast enrol targets.csv --history history.csv"`
+	Drive       forecastDriveCmd       `cmd:"" help:"Do the day's work from the plan's sources: resolve, issue, forecast and seal." example:"forecast drive"`
 	Issue       forecastIssueCmd       `cmd:"" help:"Issue tasks." example:"forecast issue tasks.csv"`
 	Seal        forecastSealCmd        `cmd:"" help:"Seal forecasts, write-once, before their outcome." example:"forecast seal forecasts.jsonl"`
 	Resolve     forecastResolveCmd     `cmd:"" help:"Load events, and answer the tasks that are due." example:"forecast resolve events.csv --gaps gaps.csv"`

@@ -87,10 +87,14 @@ func (s *State) warnOfContradictions(c *change, observed *Observations) {
 }
 
 func (s *State) applyRules(c *change, observed *Observations, through time.Time) {
-	var answered, unobserved int
+	var answered, unobserved, sourced int
 	var defaulted []*Task
 	for _, task := range s.Tasks {
 		if task.Outcome != nil || task.ResolutionTime.After(through) {
+			continue
+		}
+		if task.Detail.Source != "" {
+			sourced++
 			continue
 		}
 		outcome := storage.Outcome{Answer: observed.answer(task), Resolver: "memaudit", Method: byRule}
@@ -111,6 +115,9 @@ func (s *State) applyRules(c *change, observed *Observations, through time.Time)
 	c.count("outcome", answered)
 	c.count("default outcome", len(defaulted))
 	c.count("unobserved task", unobserved)
+	if sourced > 0 {
+		c.warn("left %s from the plan's sources for `memaudit forecast drive` to resolve", words.Count(sourced, "due task"))
+	}
 	c.Defaulted = len(defaulted)
 	if c.Defaulted > 0 {
 		s.warnOfDefaults(c, observed, defaulted)

@@ -36,6 +36,7 @@ func (p *Plan) checkForecasting(f *Findings) {
 	if n := len(fc.Primary); n > 0 && (n != 2 || !systems[fc.Primary[0]] || !systems[fc.Primary[1]] || fc.Primary[0] == fc.Primary[1]) {
 		f.fail("primary: [%s] is not two of the systems; name the arm under test, then the one to compare it with", words.List(fc.Primary))
 	}
+	fc.checkSources(f)
 	settings := fc.Settings()
 	checkConstants(f, settings)
 	if planned := fc.Planned; planned != nil &&

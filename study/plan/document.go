@@ -175,11 +175,11 @@ func (f *Forecasting) Document() document.Document {
 		}
 		types.Row(id, cmp.Or(t.Default, "at random"), "none of these")
 	}
-	return document.Document{document.Fields{
+	return append(document.Document{document.Fields{
 		{Label: "Seal within", Value: string(f.SealWithin) + " of each task's forecast time"},
 		{Label: "Primary", Value: strings.Join(f.Primary, " against ")},
 		{Label: "Held out", Value: words.List(f.HeldOut)},
-	}, systems, types}
+	}, systems, types}, f.sourceTable()...)
 }
 
 // Document lays the system out for reading.

@@ -179,6 +179,7 @@ var (
 
 func (f *Forecasting) fillDefaults() {
 	f.SealWithin = cmp.Or(f.SealWithin, DefaultSealWithin)
+	f.fillSourceDefaults()
 	f.Constants = cmp.Or(f.Constants, new(Constants(forecast.Defaults())))
 	for i := range f.Systems {
 		s := &f.Systems[i]

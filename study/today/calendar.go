@@ -57,6 +57,10 @@ func WriteCalendar(s *study.Study, w io.Writer) (events int, err error) {
 			alarm.SetDescription(summary)
 		}
 	}
+	if status.driven() {
+		events++
+		status.addDriveReminder(calendar, s.ID(), label)
+	}
 	if events > 0 {
 		calendar.SetMethod(ics.MethodPublish)
 	} else {

@@ -17,6 +17,9 @@ func (s *Status) forecastTodo() (todo []Todo) {
 	if f == nil || s.lacksForecastCounts() {
 		return nil
 	}
+	if f.Enrolled && s.driven() {
+		return s.driveTodo()
+	}
 	if f.Sealing > 0 {
 		add("seal FILE", fmt.Sprintf("sealing closes in %s, for %s", words.Span(f.SealBy.Sub(s.Now)), words.Count(f.Sealing, "task")))
 	}

@@ -78,6 +78,7 @@ const (
 	GradeCells   Task = "grade"
 	AmendPlan    Task = "amend"
 	RunForecasts Task = "forecast"
+	DriveForecasts Task = "forecast-drive"
 	GetTimestamp Task = "witness"
 	WaitForDay   Task = "wait"
 	ReadResults  Task = "report"

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"memaudit/study"
+	"memaudit/study/forecasting/pilot"
+	"memaudit/study/refuse"
+	"memaudit/study/text/words"
+)
+
+type forecastDriveCmd struct {
+	AcceptLoss []string `placeholder:"ID" sep:"none" help:"Trust this participant's files, though they lost most open tasks. May be repeated."`
+}
+
+func (c forecastDriveCmd) Run(g *globals) error {
+	return g.with(func(s *study.Study) error {
+		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		progress, finish := progressBar("Forecasting")
+		outcome, err := pilot.Drive(ctx, s, pilot.Options{AcceptLoss: c.AcceptLoss, Progress: progress})
+		finish()
+		warn(outcome.Notes)
+		if err != nil {
+			warn(outcome.Problems)
+			if len(outcome.Stored) > 0 {
+				say("%s", outcome.Summary())
+			}
+			if errors.Is(err, context.Canceled) {
+				return refuse.Because("the drive was interrupted").Hint("run it again: what is stored stays, and only the rest is done")
+			}
+			return err
+		}
+		if err := done(g, outcome, "%s", outcome.Summary()); err != nil || len(outcome.Problems) == 0 {
+			return err
+		}
+		return refuse.Because("someone must look at %s", words.Count(len(outcome.Problems), "problem")).Listing(outcome.Problems).
+			Hint("the rest is done; mend these, and run the drive again")
+	})
+}

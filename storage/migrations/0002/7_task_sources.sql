@@ -1,0 +1,7 @@
+-- What a task from one of the plan's sources needs, to be found again in a later snapshot.
+ALTER TABLE task_details ADD COLUMN source TEXT;
+ALTER TABLE task_details ADD COLUMN planned TEXT;
+ALTER TABLE task_details ADD COLUMN start TEXT;
+
+-- When a rehearsal's clock was moved, in real time.
+ALTER TABLE clock_advances ADD COLUMN real_time TEXT;

@@ -1,0 +1,95 @@
+package pilot
+
+import (
+	"time"
+
+	"memaudit/storage"
+	"memaudit/study/forecasting"
+	"memaudit/study/forecasting/sources"
+	"memaudit/study/plan"
+)
+
+// The methods of the outcomes that a drive stores. They are published, so they hold none of a person's text.
+const (
+	byCalendar   = "calendar"
+	byList       = "to-do list"
+	byTick       = "to-do list, done at no stated time"
+	byGone       = "gone from the to-do list"
+	byRolled     = "rolled forward on the to-do list"
+	byNoSnapshot = "no snapshot in time"
+)
+
+// finding is what a snapshot says of a task.
+type finding struct {
+	answer, method string
+	// lost is set if the snapshot no longer shows the task at all.
+	lost bool
+}
+
+// findings answers each task as the snapshot stands.
+func (s *Snapshot) findings(tasks []*forecasting.Task) []finding {
+	byID := map[string][]sources.Todo{}
+	for _, todo := range s.Todos {
+		byID[todo.ID] = append(byID[todo.ID], todo)
+	}
+	found := make([]finding, len(tasks))
+	for i, task := range tasks {
+		d := task.Detail
+		if s.Source.Kind == plan.TodoSource {
+			found[i] = todoFinding(s.Source, byID[d.Series], task.ForecastTime, task.ResolutionTime)
+			continue
+		}
+		fate := s.Calendar.Fate(sources.Occurrence{Series: d.Series, Planned: d.Planned, Start: d.Start, End: task.ResolutionTime})
+		found[i] = finding{answer: fate, method: byCalendar, lost: fate == "cancelled"}
+	}
+	return found
+}
+
+// todoFinding reads the rows that have a task's id: a repeating item may have one for each deadline.
+func todoFinding(source plan.Source, rows []sources.Todo, issued, deadline time.Time) finding {
+	if len(rows) == 0 {
+		return finding{answer: source.Gone, method: byGone, lost: true}
+	}
+	todo := rows[0]
+	for _, row := range rows {
+		if storage.Storable(row.Due).Equal(deadline) {
+			todo = row
+			break
+		}
+		if row.Due.After(deadline) && (!todo.Due.After(deadline) || row.Due.Before(todo.Due)) {
+			todo = row
+		}
+	}
+	due := storage.Storable(todo.Due)
+	inTime := !todo.Done.IsZero() && !todo.Done.After(deadline)
+	switch {
+	case len(rows) > 1 && due.Before(deadline): // Only its earlier turns are left.
+		return finding{answer: source.Gone, method: byGone, lost: true}
+	case due.After(deadline) && inTime && todo.Done.After(issued):
+		return finding{answer: "complete", method: byList}
+	case due.After(deadline):
+		return finding{answer: source.Rolled, method: byRolled}
+	case todo.Cancelled:
+		return finding{answer: "cancel", method: byList}
+	case todo.Completed && inTime:
+		return finding{answer: "complete", method: byList}
+	case todo.Completed && todo.Done.IsZero():
+		return finding{answer: "complete", method: byTick}
+	}
+	return finding{answer: "defer", method: byList}
+}
+
+// lostMost is true of a snapshot that looks like a broken export. One or two losses are ordinary life, unless nothing else is left.
+func (s *Snapshot) lostMost(lost, open int) bool {
+	const fewest, month = 3, 30 * 24 * time.Hour
+	if lost*2 <= open {
+		return false
+	}
+	if lost >= fewest {
+		return true
+	}
+	if s.Source.Kind == plan.CalendarSource {
+		return len(s.Calendar.Between(s.Written.Add(-month), s.Written.Add(month))) == 0
+	}
+	return len(s.Todos) == 0
+}

@@ -1,0 +1,166 @@
+package pilot
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/forecasting"
+	"memaudit/study/plan"
+	"memaudit/study/text/words"
+)
+
+// clockSlack allows for a file server whose clock is a little ahead.
+const clockSlack = 5 * time.Minute
+
+// round gathers what the sources say today, before any of it is stored.
+type round struct {
+	plan   *plan.Forecasting
+	folder string
+	zone   *time.Location
+	now    time.Time
+	// onClock puts a file's time on the study's clock.
+	onClock func(time.Time) time.Time
+	people  []storage.Target
+	open    map[feed][]*forecasting.Task
+	shelves map[string]shelf
+
+	outcomes []forecasting.SourcedOutcome
+	evidence []forecasting.SourcedEvidence
+	tasks    []forecasting.SourcedTask
+}
+
+// feed is one source of one participant, by pseudonym.
+type feed struct{ target, source string }
+
+func newRound(v *study.View) (*round, error) {
+	state, err := forecasting.Load(v, storage.WithoutOutcome())
+	if err != nil {
+		return nil, err
+	}
+	protocol, errProtocol := v.Protocol()
+	onClock, errClock := v.OnClock()
+	if err := cmp.Or(errProtocol, errClock); err != nil {
+		return nil, err
+	}
+	r := &round{
+		plan: state.Plan, folder: filepath.Dir(v.Study().Path()), zone: protocol.Zone, now: v.Now, onClock: onClock,
+		people: state.Consenting(), open: map[feed][]*forecasting.Task{}, shelves: map[string]shelf{},
+	}
+	slices.SortFunc(r.people, func(a, b storage.Target) int { return cmp.Compare(a.ParticipantID, b.ParticipantID) })
+	for _, person := range r.people {
+		r.shelves[person.Target] = shelf{}
+	}
+	for _, task := range state.Tasks {
+		key := feed{task.Target, task.Detail.Source}
+		r.open[key] = append(r.open[key], task)
+	}
+	return r, storage.Each(v.Reader, func(row *storage.EvidenceItem) error {
+		if stored := r.shelves[row.Target]; stored != nil {
+			stored[row.EvidenceID] = *row
+		}
+		return nil
+	})
+}
+
+func (r *round) read(ctx context.Context, o Options, outcome *Outcome) error {
+	for _, person := range r.people {
+		for _, source := range r.plan.Sources {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			r.readFeed(person, source, slices.Contains(o.AcceptLoss, person.ParticipantID), outcome)
+		}
+	}
+	return nil
+}
+
+func (r *round) readFeed(person storage.Target, source plan.Source, acceptLoss bool, outcome *Outcome) {
+	who, open := person.ParticipantID, r.open[feed{person.Target, source.Name()}]
+	snapshot, err := r.snapshot(person, source)
+	if err != nil {
+		outcome.problem("%s: %s", who, explain(err))
+		r.wait(source, open, outcome)
+		return
+	}
+	stale := snapshot.Stale(r.now)
+	if stale {
+		outcome.problem("%s: %s is stale, last written %s ago; export it again", who, snapshot.Oldest, words.Span(r.now.Sub(snapshot.Written)))
+	}
+	if source.Kind == plan.EvidenceSource {
+		r.evidence = append(r.evidence, snapshot.newEvidence(r.shelves[person.Target])...)
+		return
+	}
+	var answered []forecasting.SourcedOutcome
+	var unanswered []*forecasting.Task
+	lost, lostAndDue := 0, false
+	for i, found := range snapshot.findings(open) {
+		task := open[i]
+		decides := snapshot.decides(task, r.now)
+		if found.lost {
+			lost, lostAndDue = lost+1, lostAndDue || decides
+		}
+		if decides {
+			answered = append(answered, forecasting.SourcedOutcome{TaskID: task.Detail.TaskID, Answer: found.answer, Method: found.method})
+		} else {
+			unanswered = append(unanswered, task)
+		}
+	}
+	if !acceptLoss && snapshot.lostMost(lost, len(open)) {
+		loss := fmt.Sprintf("%s: %s has lost %d of %s", who, snapshot.Oldest, lost, words.Count(len(open), "open task"))
+		if lostAndDue {
+			outcome.problem("%s; export it again or, if it is right, run `memaudit forecast drive --accept-loss %s`", loss, who)
+			r.wait(source, open, outcome)
+			return
+		}
+		outcome.note("%s; check the export before they fall due", loss)
+	}
+	r.outcomes = append(r.outcomes, answered...)
+	r.wait(source, unanswered, outcome)
+	if !stale {
+		r.tasks = append(r.tasks, snapshot.Tasks(r.now)...)
+	}
+}
+
+func (r *round) snapshot(person storage.Target, source plan.Source) (*Snapshot, error) {
+	zone := r.zone
+	if own, ok := plan.LoadZone(person.Timezone); ok && person.Timezone != "" {
+		zone = own
+	}
+	snapshot, err := ReadSnapshot(r.folder, source, person.ParticipantID, zone)
+	if err != nil {
+		return nil, err
+	}
+	snapshot.Written = r.onClock(snapshot.Written)
+	if snapshot.Written.After(r.now.Add(clockSlack)) {
+		return nil, fmt.Errorf("%s is dated in the future; set the clock of the machine that exports it", snapshot.Oldest)
+	}
+	if snapshot.Written.After(r.now) {
+		snapshot.Written = r.now
+	}
+	return snapshot, nil
+}
+
+// decides is true if the snapshot was written between a task's resolution time and the end of its grace.
+// A later one is no witness: exports drop what is long past.
+func (s *Snapshot) decides(task *forecasting.Task, now time.Time) bool {
+	after := s.Written.Sub(task.ResolutionTime)
+	return !task.ResolutionTime.After(now) && after >= 0 && after <= s.Source.Grace.Duration()
+}
+
+// wait leaves tasks for a later snapshot, or gives up on those whose grace is over.
+func (r *round) wait(source plan.Source, tasks []*forecasting.Task, outcome *Outcome) {
+	for _, task := range tasks {
+		switch overdue := r.now.Sub(task.ResolutionTime); {
+		case overdue > source.Grace.Duration():
+			r.outcomes = append(r.outcomes, forecasting.SourcedOutcome{TaskID: task.Detail.TaskID, Method: byNoSnapshot})
+		case overdue >= 0:
+			outcome.Waiting++
+		}
+	}
+}

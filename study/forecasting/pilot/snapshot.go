@@ -1,0 +1,78 @@
+package pilot
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"memaudit/study/forecasting/sources"
+	"memaudit/study/plan"
+	"memaudit/study/refuse"
+)
+
+// Snapshot is what one source's files say about one participant.
+type Snapshot struct {
+	Source      plan.Source
+	Participant string
+	Zone        *time.Location
+	// Written is when Oldest, the least recent of the files, was last changed.
+	Written time.Time
+	Oldest  string
+
+	// One of these is filled, by the source's kind.
+	Calendar *sources.Calendar
+	Todos    []sources.Todo
+	Items    []sources.Item
+}
+
+// ReadSnapshot reads a participant's files. The source's path is relative to folder.
+func ReadSnapshot(folder string, source plan.Source, participant string, zone *time.Location) (*Snapshot, error) {
+	paths, err := filesOf(folder, source, participant)
+	if err != nil {
+		return nil, err
+	}
+	s := &Snapshot{Source: source, Participant: participant, Zone: zone}
+	// The time is taken first, so that a file refreshed meanwhile is never thought newer than what was read.
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if err != nil {
+			return nil, refuse.Unreadable(path, err)
+		}
+		if s.Oldest == "" || info.ModTime().Before(s.Written) {
+			s.Oldest, s.Written = path, info.ModTime()
+		}
+	}
+	switch source.Kind {
+	case plan.CalendarSource:
+		s.Calendar, err = sources.ReadCalendar(paths, zone)
+	case plan.TodoSource:
+		s.Todos, err = sources.ReadTodos(paths, source.Columns, zone)
+	case plan.EvidenceSource:
+		s.Items, err = sources.ReadEvidence(paths, source.Columns, zone)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// literal keeps a name from being read as a pattern.
+var literal = strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]")
+
+func filesOf(folder string, source plan.Source, participant string) ([]string, error) {
+	if strings.ContainsAny(participant, `/\`) || strings.Trim(participant, ".") == "" {
+		return nil, fmt.Errorf("the id %q cannot be part of a file's name; enrol this person under another", participant)
+	}
+	pattern := strings.ReplaceAll(literal.Replace(source.Path), "[*]", "*")
+	pattern = strings.ReplaceAll(pattern, plan.ParticipantMark, literal.Replace(participant))
+	paths, err := filepath.Glob(filepath.Join(literal.Replace(folder), pattern))
+	if err == nil && len(paths) == 0 {
+		err = fmt.Errorf("%s is missing; export it there", strings.ReplaceAll(source.Path, plan.ParticipantMark, participant))
+	}
+	return paths, err
+}
+
+// Stale reports whether the snapshot is too old to issue tasks from.
+func (s *Snapshot) Stale(now time.Time) bool { return now.Sub(s.Written) > s.Source.Fresh.Duration() }

@@ -1,0 +1,58 @@
+package pilot
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"strings"
+	"time"
+
+	"memaudit/storage"
+	"memaudit/study/forecasting"
+	"memaudit/study/plan"
+)
+
+// spoken is how a question writes a time, in the participant's zone.
+const spoken = "Monday 2 January 2006, 15:04"
+
+// Tasks picks the tasks that the snapshot gives at a time, whatever its age and whatever is issued already.
+func (s *Snapshot) Tasks(now time.Time) (tasks []forecasting.SourcedTask) {
+	until := now.Add(s.Source.Lead.Duration())
+	if s.Source.Kind == plan.CalendarSource {
+		for _, o := range s.Calendar.Between(now, until) {
+			if !o.Start.After(now) {
+				continue
+			}
+			end := o.End
+			if end.Before(o.Start) {
+				end = o.Start
+			}
+			tasks = append(tasks, s.task(end, storage.TaskDetail{
+				Subject: o.Title, Series: o.Series, Planned: storage.Storable(o.Planned), Start: storage.Storable(o.Start),
+				Question: fmt.Sprintf("Will this event, set for %s, stay on the calendar as planned?", o.Start.In(s.Zone).Format(spoken)),
+			}))
+		}
+	}
+	for _, todo := range s.Todos {
+		if todo.Completed || todo.Cancelled || !todo.Due.After(now) || s.Source.Lead != "" && todo.Due.After(until) {
+			continue
+		}
+		tasks = append(tasks, s.task(todo.Due, storage.TaskDetail{
+			Subject: todo.Title, Series: todo.ID, Planned: storage.Storable(todo.Due),
+			Question: fmt.Sprintf("Will this to-do be done by %s?", todo.Due.In(s.Zone).Format(spoken)),
+		}))
+	}
+	return tasks
+}
+
+// task names a task by its source, participant and occurrence, so that no later drive issues it again.
+func (s *Snapshot) task(resolution time.Time, detail storage.TaskDetail) forecasting.SourcedTask {
+	detail.Source = s.Source.Name()
+	detail.TaskID = string(s.Source.Kind) + "-" + digest(detail.Source, s.Participant, detail.Series, storage.FormatTime(detail.Planned))
+	return forecasting.SourcedTask{Participant: s.Participant, TaskType: s.Source.TaskType(), ResolutionTime: resolution, Detail: detail}
+}
+
+func digest(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:8])
+}
