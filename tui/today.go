@@ -194,14 +194,14 @@ var taskNotes = map[today.Task]string{
 	today.SendItems: "You send each message to the product, word for word, and paste its first reply. The next one is:",
 	today.AttestRun: "You vouch that you tested no recall right after seeding, and used no manual memory tool. " +
 		"Without that, the report lists a limitation.",
-	today.ReviewCells:  "Responses are marked one at a time, against their key, with the product's name hidden.",
-	today.GradeCells:   "The plan's grader marks each response. Its marks settle the cells only in a screening, which has no reviewers.",
-	today.AmendPlan:    "An amendment is a published change to the locked plan. You see what it would change before you confirm it.",
-	today.RunForecasts: "Forecasts are sealed before their outcome, then scored against the crowd and each person's routine.",
+	today.ReviewCells:    "Responses are marked one at a time, against their key, with the product's name hidden.",
+	today.GradeCells:     "The plan's grader marks each response. Its marks settle the cells only in a screening, which has no reviewers.",
+	today.AmendPlan:      "An amendment is a published change to the locked plan. You see what it would change before you confirm it.",
+	today.RunForecasts:   "Forecasts are sealed before their outcome, then scored against the crowd and each person's routine.",
 	today.DriveForecasts: "Reads everyone's exports, resolves what is due, issues new tasks, and has each system forecast them.",
-	today.GetTimestamp: "An outside authority signs the ledger's hash with the time, so that nobody can rewrite the study unnoticed.",
-	today.WaitForDay:   "Leave the products alone until then: any chat in between could refresh their memory.",
-	today.ReadResults:  "Each score comes with its denominators. The export is a folder that a stranger can check.",
+	today.GetTimestamp:   "An outside authority signs the ledger's hash with the time, so that nobody can rewrite the study unnoticed.",
+	today.WaitForDay:     "Leave the products alone until then: any chat in between could refresh their memory.",
+	today.ReadResults:    "Each score comes with its denominators. The export is a folder that a stranger can check.",
 }
 
 func todoNote(e env, todo today.Todo) document.Document {

@@ -270,7 +270,7 @@ func TestPilotHoldsBackBrokenExports(t *testing.T) {
 	}
 
 	p.write("plan.yaml", strings.Replace(readFile(t, p.dir, "plan.yaml"), "lead: 1d", "lead: 2d", 1))
-	if got := p.run("", "amend", "plan.yaml", "--why", "look further", "--yes"); !strings.Contains(got.stderr, "has tasks") {
+	if got := p.run("", "amend", "--plan", "plan.yaml", "--why", "look further", "--yes"); !strings.Contains(got.stderr, "has tasks") {
 		t.Errorf("a source with tasks was amended:\n%s", got.stderr)
 	}
 	if status := p.ok("--json", "status"); !strings.Contains(status, "forecast drive") {

@@ -68,20 +68,20 @@ type Task string
 
 // The kinds of Todo.
 const (
-	VerifyStudy  Task = "verify"
-	WritePlan    Task = "write_plan"
-	LockPlan     Task = "lock"
-	SendItems    Task = "capture"
-	DriveRun     Task = "drive"
-	AttestRun    Task = "attest"
-	ReviewCells  Task = "review"
-	GradeCells   Task = "grade"
-	AmendPlan    Task = "amend"
-	RunForecasts Task = "forecast"
+	VerifyStudy    Task = "verify"
+	WritePlan      Task = "write_plan"
+	LockPlan       Task = "lock"
+	SendItems      Task = "capture"
+	DriveRun       Task = "drive"
+	AttestRun      Task = "attest"
+	ReviewCells    Task = "review"
+	GradeCells     Task = "grade"
+	AmendPlan      Task = "amend"
+	RunForecasts   Task = "forecast"
 	DriveForecasts Task = "forecast-drive"
-	GetTimestamp Task = "witness"
-	WaitForDay   Task = "wait"
-	ReadResults  Task = "report"
+	GetTimestamp   Task = "witness"
+	WaitForDay     Task = "wait"
+	ReadResults    Task = "report"
 )
 
 // Todo is one thing that waits for someone.

@@ -40,7 +40,7 @@ func (s *Snapshot) findings(tasks []*forecasting.Task) []finding {
 			continue
 		}
 		fate := s.Calendar.Fate(sources.Occurrence{Series: d.Series, Planned: d.Planned, Start: d.Start, End: task.ResolutionTime})
-		found[i] = finding{answer: fate, method: byCalendar, lost: fate == "cancelled"}
+		found[i] = finding{answer: fate, method: byCalendar, lost: fate == sources.Cancelled}
 	}
 	return found
 }

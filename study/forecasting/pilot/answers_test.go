@@ -17,15 +17,15 @@ func TestTodoAnswers(t *testing.T) {
 		rows []sources.Todo
 		want string
 	}{
-		"open":                     {[]sources.Todo{{Due: noon}}, "defer"},
-		"done at the deadline":     {[]sources.Todo{{Due: noon, Completed: true, Done: noon}}, "complete"},
-		"done late":                {[]sources.Todo{{Due: noon, Completed: true, Done: at(1)}}, "defer"},
-		"cancelled":                {[]sources.Todo{{Due: noon, Cancelled: true}}, "cancel"},
-		"gone":                     {nil, "gone"},
-		"only earlier turns":       {[]sources.Todo{{Due: at(-48), Completed: true, Done: at(-49)}, {Due: at(-24)}}, "gone"},
-		"rolled":                   {[]sources.Todo{{Due: at(24)}}, "rolled"},
-		"rolled, done before":      {[]sources.Todo{{Due: at(24), Completed: true, Done: at(-30)}}, "rolled"},
-		"rolled, done in its time": {[]sources.Todo{{Due: at(24), Completed: true, Done: at(-1)}}, "complete"},
+		"open":                      {[]sources.Todo{{Due: noon}}, "defer"},
+		"done at the deadline":      {[]sources.Todo{{Due: noon, Completed: true, Done: noon}}, "complete"},
+		"done late":                 {[]sources.Todo{{Due: noon, Completed: true, Done: at(1)}}, "defer"},
+		"cancelled":                 {[]sources.Todo{{Due: noon, Cancelled: true}}, "cancel"},
+		"gone":                      {nil, "gone"},
+		"only earlier turns":        {[]sources.Todo{{Due: at(-48), Completed: true, Done: at(-49)}, {Due: at(-24)}}, "gone"},
+		"rolled":                    {[]sources.Todo{{Due: at(24)}}, "rolled"},
+		"rolled, done before":       {[]sources.Todo{{Due: at(24), Completed: true, Done: at(-30)}}, "rolled"},
+		"rolled, done in its time":  {[]sources.Todo{{Due: at(24), Completed: true, Done: at(-1)}}, "complete"},
 		"its own turn among others": {[]sources.Todo{{Due: at(24)}, {Due: noon, Cancelled: true}}, "cancel"},
 	} {
 		if got := todoFinding(source, c.rows, at(-10), noon).answer; got != c.want {

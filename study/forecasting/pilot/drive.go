@@ -70,7 +70,9 @@ func (o *Outcome) problem(format string, args ...any) {
 	o.Problems = append(o.Problems, fmt.Sprintf(format, args...))
 }
 
-func (o *Outcome) note(format string, args ...any) { o.Notes = append(o.Notes, fmt.Sprintf(format, args...)) }
+func (o *Outcome) note(format string, args ...any) {
+	o.Notes = append(o.Notes, fmt.Sprintf(format, args...))
+}
 
 func (o *Outcome) add(receipt forecasting.Receipt, err error) error {
 	o.Stored, o.Notes = append(o.Stored, receipt.Stored...), append(o.Notes, receipt.Warnings...)
