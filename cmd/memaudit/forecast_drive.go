@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
@@ -24,9 +25,8 @@ func (c forecastDriveCmd) Run(g *globals) error {
 		progress, finish := progressBar("Forecasting")
 		outcome, err := pilot.Drive(ctx, s, pilot.Options{AcceptLoss: c.AcceptLoss, Progress: progress})
 		finish()
-		warn(outcome.Notes)
+		warn(append(outcome.Notes, outcome.Problems...))
 		if err != nil {
-			warn(outcome.Problems)
 			if len(outcome.Stored) > 0 {
 				say("%s", outcome.Summary())
 			}
@@ -38,7 +38,6 @@ func (c forecastDriveCmd) Run(g *globals) error {
 		if err := done(g, outcome, "%s", outcome.Summary()); err != nil || len(outcome.Problems) == 0 {
 			return err
 		}
-		return refuse.Because("someone must look at %s", words.Count(len(outcome.Problems), "problem")).Listing(outcome.Problems).
-			Hint("the rest is done; mend these, and run the drive again")
+		return fmt.Errorf("%s for someone to look at", words.Count(len(outcome.Problems), "problem"))
 	})
 }
