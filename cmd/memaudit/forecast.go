@@ -27,6 +27,7 @@ type forecastCmd struct {
 	Experiments forecastExperimentsCmd `cmd:"" help:"Say which memory, tier or model earned the skill, and at what cost." example:"forecast experiments"`
 	Power       forecastPowerCmd       `cmd:"" help:"Work out from a pilot how large a study must be." example:"forecast power with-memory --targets 40"`
 	Status      forecastStatusCmd      `cmd:"" help:"Show what is open, sealed and awaiting resolution." example:"forecast status"`
+	Derive      forecastDeriveCmd      `cmd:"" help:"Make tasks and outcomes from one old calendar export." example:"forecast derive old.ics past --participant p01 --timezone Europe/Paris --from 2025-01-01 --to 2026-01-01"`
 	Withdraw    forecastWithdrawCmd    `cmd:"" help:"Erase a participant." example:"forecast withdraw p017 --yes"`
 	Simulate    forecastSimulateCmd    `cmd:"" help:"Make a synthetic cohort, with forecasters whose right verdict is known." example:"forecast simulate cohort --seed 7"`
 }

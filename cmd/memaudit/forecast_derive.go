@@ -1,0 +1,48 @@
+package main
+
+import (
+	"time"
+
+	"memaudit/study/forecasting/sources"
+	"memaudit/study/plan"
+	"memaudit/study/refuse"
+)
+
+type forecastDeriveCmd struct {
+	File        string    `arg:"" help:"A calendar, exported as an .ics file."`
+	Dir         string    `arg:"" help:"A new folder for tasks.csv and outcomes.csv."`
+	Participant string    `required:"" placeholder:"ID" help:"Whose calendar it is."`
+	Timezone    string    `required:"" placeholder:"ZONE" help:"Their time zone, such as Europe/Paris."`
+	From        string    `required:"" placeholder:"DATE" help:"The first day."`
+	To          string    `required:"" placeholder:"DATE" help:"The day after the last."`
+	Lead        plan.Span `default:"1d" help:"How long before its planned start each occurrence is forecast."`
+}
+
+func (c forecastDeriveCmd) Run(g *globals) (err error) {
+	d := sources.Derivation{File: c.File, Participant: c.Participant, Lead: c.Lead.Duration()}
+	if d.Lead < time.Minute {
+		return refuse.Because("--lead %q is not a length of time", c.Lead).Hint("write it as 1d or 12h")
+	}
+	d.Zone, err = time.LoadLocation(c.Timezone)
+	if err != nil || c.Timezone == "" || d.Zone == time.Local {
+		return refuse.Because("--timezone %q is not a time zone", c.Timezone).Hint("give a name such as Europe/Paris")
+	}
+	d.From, err = startOfDate("--from", c.From, d.Zone)
+	if err != nil {
+		return err
+	}
+	d.To, err = startOfDate("--to", c.To, d.Zone)
+	if err != nil {
+		return err
+	}
+	derived, err := sources.Derive(c.Dir, d)
+	return conclude(g, derived, err, derived.Warnings...)
+}
+
+func startOfDate(flag, text string, zone *time.Location) (time.Time, error) {
+	start, err := time.ParseInLocation(time.DateOnly, text, zone)
+	if err != nil {
+		return start, refuse.Because("%s %q is not a date", flag, text).Hint("write it as year-month-day, such as 2026-01-05")
+	}
+	return start, nil
+}
