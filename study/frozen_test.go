@@ -17,17 +17,26 @@ import (
 	"memaudit/study/studytest"
 )
 
-// The files in testdata/format-1 were written by the first release, and are
+// The files in testdata/format-N were written by the release of that format, and are
 // never made again: every later one must open and verify them as they are.
-const format1 = "testdata/format-1"
+var formats = []string{"format-1", "format-2"}
 
-func thaw(t *testing.T) (studyPath, bundlePath string) {
+func inEachFormat(t *testing.T, test func(t *testing.T, studyPath, bundlePath string)) {
+	for _, format := range formats {
+		t.Run(format, func(t *testing.T) {
+			studyPath, bundlePath := thawFormat(t, format)
+			test(t, studyPath, bundlePath)
+		})
+	}
+}
+
+func thawFormat(t *testing.T, format string) (studyPath, bundlePath string) {
 	t.Helper()
 	studyPath, bundlePath = filepath.Join(t.TempDir(), "frozen.study"), filepath.Join(t.TempDir(), "bundle")
-	frozen, err := os.ReadFile(filepath.Join(format1, "frozen.study"))
+	frozen, err := os.ReadFile(filepath.Join("testdata", format, "frozen.study"))
 	studytest.Check(t, err)
 	studytest.Check(t, os.WriteFile(studyPath, frozen, 0o600))
-	archive, err := zip.OpenReader(filepath.Join(format1, "bundle.zip"))
+	archive, err := zip.OpenReader(filepath.Join("testdata", format, "bundle.zip"))
 	studytest.Check(t, err)
 	studytest.Check(t, os.CopyFS(bundlePath, archive))
 	studytest.Check(t, archive.Close())
@@ -54,8 +63,11 @@ type figures struct {
 	}
 }
 
-func TestAStudyAndABundleOfFormat1OpenWholeAndVerify(t *testing.T) {
-	studyPath, bundlePath := thaw(t)
+func TestAStudyAndABundleOfEachFormatOpenWholeAndVerify(t *testing.T) {
+	inEachFormat(t, openWholeAndVerify)
+}
+
+func openWholeAndVerify(t *testing.T, studyPath, bundlePath string) {
 	for _, path := range []string{studyPath, bundlePath} {
 		if v, err := bundle.VerifyAny(path, "", nil); err != nil || !v.OK {
 			t.Fatalf("%s: %+v, %v", filepath.Base(path), v.Findings, err)
@@ -69,7 +81,7 @@ func TestAStudyAndABundleOfFormat1OpenWholeAndVerify(t *testing.T) {
 	var then, now figures
 	studytest.Check(t, json.Unmarshal(must(os.ReadFile(filepath.Join(bundlePath, "report.json"))), &then))
 	studytest.Check(t, json.Unmarshal(must(json.Marshal(all)), &now))
-	if len(then.Products) != 2 || len(then.Forecasting.Systems) != 1 || !reflect.DeepEqual(then, now) {
+	if len(then.Products) != 2 || len(then.Forecasting.Systems) == 0 || !reflect.DeepEqual(then, now) {
 		t.Errorf("it was frozen with\n%+v\nand now gives\n%+v", then, now)
 	}
 
@@ -83,8 +95,9 @@ func TestAStudyAndABundleOfFormat1OpenWholeAndVerify(t *testing.T) {
 	}
 }
 
-func TestTheFrozenStudyUsesEveryTableAndView(t *testing.T) {
-	path, _ := thaw(t)
+func TestEachFrozenStudyUsesEveryTableAndView(t *testing.T) { inEachFormat(t, usesEveryTableAndView) }
+
+func usesEveryTableAndView(t *testing.T, path, _ string) {
 	db := must(sql.Open("sqlite3", path))
 	defer func() { studytest.Check(t, db.Close()) }()
 	var names string

@@ -74,7 +74,7 @@ batteries:
 }
 
 func TestAStudyOfFormat1GainsStandingsThatWereNotInItsPlan(t *testing.T) {
-	path, _ := thaw(t)
+	path, _ := thawFormat(t, "format-1")
 	s := must(study.Open(path))
 	defer func() { kit.Check(t, s.Close()) }()
 	accountsAgree(t, s)

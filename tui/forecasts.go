@@ -152,7 +152,8 @@ func (f *forecasts) actions(e env) []action {
 	if f.onTasks() {
 		actions = append(actions,
 			on("o", "load a file", func(env) effect { return loadRecords(e, f.board.value) }),
-			on("r", "run", runForecaster))
+			on("r", "run", runForecaster),
+			on("i", "make past tasks from an old calendar", deriveTasks).inHelpOnly())
 		if e.status.Rehearsal {
 			actions = append(actions, on("t", "advance clock", advanceClock))
 		}

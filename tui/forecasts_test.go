@@ -39,7 +39,7 @@ func TestAWholeForecastingStudyByKeysAlone(t *testing.T) {
 	c.do("y", "a     complete  the rules", "b     defer     no event")
 	c.do("cb"+enter+"complete"+enter, "from defer to complete")
 	c.do("yThe export was late."+enter, "a correction, post hoc")
-	c.do(tab+tab, "2 forecasts about 2 targets")
+	c.do(tab+tab+"G", "2 forecasts about 2 targets")
 	c.do("wcat"+enter, "is not enrolled")
 	c.do(ctrlU+"bob"+enter+"y", "Erased", "1 forecast about 1 target")
 	c.do("x"+enter+enter, "Exported edition 1")

@@ -35,6 +35,11 @@ func sourceChapters(e env, edit func(planForm) action) []chapter {
 			actions: []action{edit(sourceForm(i)), removal(e, "the source "+source.Path, remove)},
 		})
 	}
+	if len(current.Sources) > 0 {
+		for i := range chapters {
+			chapters[i].actions = append(chapters[i].actions, on("v", "preview", previewSources))
+		}
+	}
 	return chapters
 }
 
@@ -61,7 +66,7 @@ func sourceDetails(e env, index int, source plan.Source, next effect) effect {
 	}
 	// The plan's own task type stands before the pack's.
 	known := plan.Forecasting{TaskTypes: slices.Concat(e.status.Plan.Forecasting.TaskTypes, pack)}
-	f := &sourceFields{Source: source, taskType: known.TaskType(source.Kind.Asks())}
+	f := &sourceFields{Source: source, taskType: known.TaskType(source.TaskType())}
 	return ask("Source: "+string(source.Kind), func() effect {
 		return editPlan(e, func(p *plan.Plan) { f.apply(p.Forecasting, index) }, next)
 	}, f.groups)
@@ -160,7 +165,7 @@ func spanField(title, description string, span *plan.Span) huh.Field {
 }
 
 func validSourcePath(path string) error {
-	if !strings.Contains(path, "{participant}") {
+	if !strings.Contains(path, plan.ParticipantMark) {
 		return errors.New("put {participant} in the path, so that each person has files of their own")
 	}
 	return nil

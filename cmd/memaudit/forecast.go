@@ -13,6 +13,7 @@ import (
 
 type forecastCmd struct {
 	Score       forecastScoreCmd       `cmd:"" help:"Score the study, or two files with no study." example:"forecast score --forecasts forecasts.csv --outcomes outcomes.csv"`
+	Preview     forecastPreviewCmd     `cmd:"" help:"Show the tasks that the plan's sources would give, and who could be admitted." example:"forecast preview"`
 	Enrol       forecastEnrolCmd       `cmd:"" aliases:"enroll" help:"Enrol participants, and load their earlier outcomes." example:"forecast enrol targets.csv --history history.csv"`
 	Drive       forecastDriveCmd       `cmd:"" help:"Do the day's work from the plan's sources: resolve, issue, forecast and seal." example:"forecast drive"`
 	Issue       forecastIssueCmd       `cmd:"" help:"Issue tasks." example:"forecast issue tasks.csv"`

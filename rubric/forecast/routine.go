@@ -160,7 +160,12 @@ func (m *routine) learn(g *guess) {
 
 // admits says whether R2 has earned its place: beating a routine that is not yet learnt shows nothing.
 func (m *routine) admits(p *person, t Instant) bool {
-	return p.lead > tie && p.outcomes >= m.s.AdmissionOutcomes && t-p.first >= Instant(m.s.AdmissionDays)*day
+	return p.lead > tie && m.s.EnoughHistory(p.outcomes, t-p.first)
+}
+
+// EnoughHistory is the part of admission that is known without the outcomes: so many of them, over so long.
+func (s *Settings) EnoughHistory(outcomes int, span Instant) bool {
+	return outcomes >= s.AdmissionOutcomes && span >= Instant(s.AdmissionDays)*day
 }
 
 func inZone(i Instant, zone *time.Location) time.Time {

@@ -58,7 +58,7 @@ func (f *Forecasting) fillSourceDefaults() {
 		}
 		// Real deadlines are scattered, and without classes nobody would be admitted.
 		if s.TaskType() != "" && len(f.Horizons) == 0 {
-			f.Horizons = []Span{"1h", "1d", "7d", "30d"}
+			f.Horizons = DefaultHorizons()
 		}
 	}
 }

@@ -179,7 +179,7 @@ func (f *Forecasting) Document() document.Document {
 		{Label: "Seal within", Value: string(f.SealWithin) + " of each task's forecast time"},
 		{Label: "Primary", Value: strings.Join(f.Primary, " against ")},
 		{Label: "Held out", Value: words.List(f.HeldOut)},
-	}, systems, types}, f.sourceTable()...)
+	}, systems, types}, f.pilotDocument()...)
 }
 
 // Document lays the system out for reading.

@@ -15,11 +15,6 @@ func StartingSource(kind SourceKind) Source {
 	return f.Sources[0]
 }
 
-// Asks names the task type that a kind of source issues. It is empty for evidence.
-func (k SourceKind) Asks() string {
-	return map[SourceKind]string{CalendarSource: "calendar_occurrence", TodoSource: "recurring_commitment"}[k]
-}
-
 // SourcesDocument lists the sources. It is empty without any.
 func (f *Forecasting) SourcesDocument() document.Document {
 	if len(f.Sources) == 0 {
@@ -30,6 +25,14 @@ func (f *Forecasting) SourcesDocument() document.Document {
 		sources.Row(string(source.Kind), source.Path)
 	}
 	return document.Document{sources}
+}
+
+// pilotDocument is empty for a plan with no horizons, witness or sources.
+func (f *Forecasting) pilotDocument() document.Document {
+	if len(f.Horizons) == 0 && f.Witness == nil {
+		return f.sourceTable()
+	}
+	return append(f.TimingDocument(), f.sourceTable()...)
 }
 
 // TimingDocument says how tasks are grouped by horizon, and who timestamps the seals.

@@ -1,0 +1,15 @@
+package main
+
+import (
+	"memaudit/study"
+	"memaudit/study/forecasting/pilot"
+)
+
+type forecastPreviewCmd struct{}
+
+func (forecastPreviewCmd) Run(g *globals) error {
+	return g.with(func(s *study.Study) error {
+		prospect, err := pilot.Preview(s)
+		return present(g, prospect, err)
+	})
+}

@@ -1,0 +1,194 @@
+package pilot
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"memaudit/rubric/forecast"
+	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/plan"
+	"memaudit/study/refuse"
+	"memaudit/study/text/words"
+)
+
+const (
+	day = 24 * time.Hour
+	// A preview looks as far ahead as the plan says, within these.
+	usualDays, mostDays = 30, 366
+)
+
+// Prospect is what the sources would give if today's files stayed as they are. It is shown and never stored.
+type Prospect struct {
+	Days              int  `json:"days"`
+	AdmissionOutcomes int  `json:"admission_outcomes"`
+	AdmissionDays     int  `json:"admission_days"`
+	Admissible        bool `json:"admissible"`
+
+	People   []PersonProspect `json:"people"`
+	Tasks    []ProspectTask   `json:"tasks"`
+	Problems []string         `json:"problems"`
+	zone     *time.Location
+}
+
+// PersonProspect counts what one person's files give.
+type PersonProspect struct {
+	Participant string `json:"participant_id"`
+	Tasks       int    `json:"tasks"`
+	// MostAlike is the size of their largest stratum.
+	MostAlike int `json:"most_in_a_stratum"`
+	// Admissible counts the tasks that have enough history before them.
+	Admissible int `json:"admissible_tasks"`
+	Evidence   int `json:"evidence_items"`
+}
+
+// ProspectTask is a task that a daily drive would issue.
+type ProspectTask struct {
+	Participant    string    `json:"participant_id"`
+	TaskType       string    `json:"task_type"`
+	Subject        string    `json:"subject"`
+	ForecastTime   time.Time `json:"forecast_time"`
+	ResolutionTime time.Time `json:"resolution_time"`
+}
+
+// Preview reads the sources as a drive would, once a day from now, and writes nothing.
+// Nobody is enrolled before the lock, so the participants are those whom the paths name.
+func Preview(s *study.Study) (*Prospect, error) {
+	p, err := s.Plan()
+	if err != nil {
+		return nil, err
+	}
+	if p.Forecasting == nil || len(p.Forecasting.Sources) == 0 {
+		return nil, refuse.Because("the plan names no sources, so there is nothing to preview").
+			Hint("add one on the console's Plan screen, or under forecasting.sources")
+	}
+	if findings := p.Check(); len(findings.Errors) > 0 {
+		return nil, refuse.Because("the plan has an error: %s", findings.Errors[0]).Hint("mend it, then preview again")
+	}
+	r := &round{plan: p.Forecasting, folder: filepath.Dir(s.Path())}
+	r.zone, _ = plan.LoadZone(p.Timezone) // The checks have passed it.
+	err = s.Read(func(v *study.View) (err error) {
+		r.now = v.Now
+		r.onClock, err = v.OnClock()
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return r.preview(), nil
+}
+
+func (r *round) preview() *Prospect {
+	settings := r.plan.Settings()
+	p := &Prospect{
+		Days: usualDays, AdmissionOutcomes: settings.AdmissionOutcomes, AdmissionDays: settings.AdmissionDays,
+		People: []PersonProspect{}, Tasks: []ProspectTask{}, Problems: []string{}, zone: r.zone,
+	}
+	if planned := r.plan.Planned; planned != nil && planned.Days > 0 {
+		p.Days = min(planned.Days, mostDays)
+	}
+	for _, id := range r.namedByFiles() {
+		r.previewPerson(p, id)
+	}
+	if len(p.People) == 0 {
+		for _, source := range r.plan.Sources {
+			p.Problems = append(p.Problems, "no file fits "+source.Path+"; export each person's there, starting from the study's folder")
+		}
+	}
+	slices.SortStableFunc(p.Tasks, func(a, b ProspectTask) int {
+		return cmp.Or(a.ForecastTime.Compare(b.ForecastTime), a.ResolutionTime.Compare(b.ResolutionTime))
+	})
+	return p
+}
+
+func (r *round) previewPerson(p *Prospect, id string) {
+	person := PersonProspect{Participant: id}
+	var tasks []ProspectTask
+	for _, source := range r.plan.Sources {
+		snapshot, err := r.snapshot(storage.Target{ParticipantID: id}, source)
+		if err != nil {
+			p.Problems = append(p.Problems, id+": "+explain(err))
+			continue
+		}
+		if snapshot.Stale(r.now) {
+			age := words.Span(r.now.Sub(snapshot.Written))
+			p.Problems = append(p.Problems, id+": "+snapshot.Oldest+" was last written "+age+" ago; a drive needs a fresher export")
+		}
+		person.Evidence += len(snapshot.Items)
+		tasks = append(tasks, snapshot.dailyTasks(r.now, p.Days)...)
+	}
+	type stratum struct {
+		taskType string
+		horizon  time.Duration
+	}
+	strata := map[stratum][]ProspectTask{}
+	for _, task := range tasks {
+		key := stratum{task.TaskType, r.plan.HorizonOf(task.ResolutionTime.Sub(task.ForecastTime))}
+		strata[key] = append(strata[key], task)
+	}
+	person.Tasks = len(tasks)
+	for _, alike := range strata {
+		person.MostAlike = max(person.MostAlike, len(alike))
+		person.Admissible += admissible(alike, r.plan.Settings())
+	}
+	p.People, p.Tasks = append(p.People, person), append(p.Tasks, tasks...)
+	p.Admissible = p.Admissible || person.Admissible > 0
+}
+
+// dailyTasks gives each task once, on the first day that a drive would pick it.
+func (s *Snapshot) dailyTasks(from time.Time, days int) (tasks []ProspectTask) {
+	issued := map[string]bool{}
+	for n := range days {
+		now := from.Add(time.Duration(n) * day)
+		for _, task := range s.Tasks(now) {
+			if !issued[task.Detail.TaskID] {
+				issued[task.Detail.TaskID] = true
+				tasks = append(tasks, ProspectTask{s.Participant, task.TaskType, task.Detail.Subject, now.UTC(), task.ResolutionTime.UTC()})
+			}
+		}
+	}
+	return tasks
+}
+
+// admissible counts the tasks of one person's stratum that would have enough history, if every outcome were observed.
+func admissible(tasks []ProspectTask, settings forecast.Settings) (count int) {
+	for _, task := range tasks {
+		outcomes, first := 0, task.ForecastTime
+		for _, earlier := range tasks {
+			if earlier.ResolutionTime.After(task.ForecastTime) {
+				continue
+			}
+			outcomes++
+			if earlier.ForecastTime.Before(first) {
+				first = earlier.ForecastTime
+			}
+		}
+		if settings.EnoughHistory(outcomes, forecast.At(task.ForecastTime)-forecast.At(first)) {
+			count++
+		}
+	}
+	return count
+}
+
+// namedByFiles lists, in order, what stands for {participant} in the files that fit any source.
+func (r *round) namedByFiles() []string {
+	ids := map[string]bool{}
+	for _, source := range r.plan.Sources {
+		pattern := strings.NewReplacer("[*]", "*", plan.ParticipantMark, "*").Replace(literal.Replace(source.Path))
+		paths, _ := filepath.Glob(filepath.Join(literal.Replace(r.folder), pattern)) // A bad pattern fits no file, which is reported.
+		shape := strings.NewReplacer(`\*`, `[^/]*?`, regexp.QuoteMeta(plan.ParticipantMark), `([^/]+)`).
+			Replace(regexp.QuoteMeta(filepath.ToSlash(filepath.Join(r.folder, source.Path))))
+		named := regexp.MustCompile("^" + shape + "$")
+		for _, path := range paths {
+			if match := named.FindStringSubmatch(filepath.ToSlash(path)); len(match) > 1 {
+				ids[match[1]] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(ids))
+}
