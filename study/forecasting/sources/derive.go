@@ -40,13 +40,14 @@ type Derived struct {
 
 // Summary says what was written.
 func (d Derived) Summary() string {
-	return fmt.Sprintf("Wrote %s and their outcomes to %s: %d kept, %d moved, %d cancelled.\nLeft out: %s.",
+	return fmt.Sprintf("Wrote %s and their outcomes to %s: %d kept, %d moved, %d cancelled. Left out: %s.",
 		words.Count(d.Tasks, "task"), d.Path, d.Kept, d.Moved, d.Cancelled, d.leftOut())
 }
 
 func (d Derived) leftOut() string {
 	return fmt.Sprintf("%s, %s whose series is absent, and %s whose series was created after the forecast time",
-		words.Count(d.SingleEvents, "single event"), words.Count(d.NoSeries, "changed occurrence"), words.Count(d.CreatedLate, "occurrence"))
+		words.Count(d.SingleEvents, "single event"), words.Count(d.NoSeries, "changed occurrence"),
+		words.Count(d.CreatedLate, "occurrence"))
 }
 
 // Derive writes tasks.csv and outcomes.csv to a new folder.
@@ -120,7 +121,8 @@ func (d Derivation) write(folder string, taken []entry) error {
 	outcomes := [][]string{slices.Concat(shared, []string{"planned_start", "observed_answer", "resolver"})}
 	for _, e := range taken {
 		task := []string{
-			"cal-" + contentID(d.Participant+"\x00"+e.Series, e.Planned), d.Participant, "calendar_occurrence", safetext.SpreadsheetCell(e.Series),
+			"cal-" + contentID(d.Participant+"\x00"+e.Series, e.Planned), d.Participant, "calendar_occurrence",
+			safetext.SpreadsheetCell(e.Series),
 			e.Planned.Add(-d.Lead).Format(time.RFC3339), e.plannedEnd.Format(time.RFC3339), spanOf(d.Lead),
 		}
 		tasks = append(tasks, task)
