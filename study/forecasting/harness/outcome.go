@@ -96,7 +96,8 @@ func (o *Outcome) add(w *walk) {
 			words.Count(w.library.lackingRank[w.system.ID], "task"))
 	}
 	if w.arm.Asked > 0 && len(w.library.memories) == 0 && w.system.History != plan.ZeroHistory {
-		o.warn("the study has no evidence, so forecasters saw only past outcomes; load it with `memaudit forecast evidence FILE`")
+		o.warn("the study has no evidence, so forecasters saw at most the outcomes stored so far; " +
+			"name a source of it in the plan, or load it with `memaudit forecast evidence FILE`")
 	}
 	switch {
 	case w.otherMode == 0 || w.arm.Asked > 0:

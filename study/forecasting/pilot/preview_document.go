@@ -16,7 +16,8 @@ func (p *Prospect) Document() (d document.Document) {
 			"Plan more days or fewer horizons, or load earlier outcomes after the lock.", within)
 	}
 	d.Say(document.Plain, "A task can be admitted after %s of its type and horizon, and %s. The person's routine must also "+
-		"beat the crowd, which no preview can tell.", words.Count(p.AdmissionOutcomes, "outcome"), words.Count(p.AdmissionDays, "day"))
+		"beat the crowd, which no preview can tell. Times without a zone are read in the study's, until people are enrolled with theirs.",
+		words.Count(p.AdmissionOutcomes, "outcome"), words.Count(p.AdmissionDays, "day"))
 	for _, problem := range p.Problems {
 		d.Say(document.Bad, "%s", problem)
 	}
