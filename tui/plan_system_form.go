@@ -21,12 +21,12 @@ type systemFields struct {
 	// was is the id that it had, or newSystem.
 	was string
 	// tierWas is the tier that its arms were chosen for.
-	tierWas plan.Tier
+	tierWas        plan.Tier
 	withhold, keep string
-	products      []plan.Product
-	arms          []plan.Experiment
-	costs         []string
-	more          bool
+	products       []plan.Product
+	arms           []plan.Experiment
+	costs          []string
+	more           bool
 }
 
 func systemForm(id string) planForm {
@@ -86,7 +86,7 @@ func (f *systemFields) groups() []*huh.Group {
 		huh.NewGroup(
 			widget.Ticks("Experiments on it", "Each adds arms: the same system with one thing changed.", &f.arms,
 				widget.Named(plan.Experiments)).Height(len(plan.Experiments)+2),
-			field("Memories to withhold, one at a time", 
+			field("Memories to withhold, one at a time",
 				"Optional: their names, with commas, or top:3 for the three most often shown.", &f.withhold),
 			field("How little could it keep? Limits to try", "Optional, with commas: an age such as 7d, or a count such as newest:100.",
 				&f.keep),

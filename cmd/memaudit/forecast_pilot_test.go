@@ -155,7 +155,7 @@ func (p *pilotRun) killDrive() {
 		p.t.Errorf("a second drive exited %d:\n%s", second.code, second.stderr)
 	}
 	must(p.t, drive.Process.Kill())
-	<-ended
+	_ = <-ended // It was killed.
 }
 
 // checkTasks holds each outcome against what the person did, and counts the tasks and the outcomes.

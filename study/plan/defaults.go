@@ -52,7 +52,7 @@ type Experiment string
 const (
 	MemoryOff      Experiment = "Memory off"
 	LowerTiers     Experiment = "Each lower tier"
-	MemoryByTier Experiment = "Memory off at each tier tested"
+	MemoryByTier   Experiment = "Memory off at each tier tested"
 	OtherHistories Experiment = "Zero, short and shuffled history"
 	Degraded       Experiment = "Evidence dropped, or the wrong person's"
 )
@@ -68,7 +68,7 @@ func (a Arms) Experiments() []Experiment {
 	holds := map[Experiment]bool{
 		MemoryOff:      a.Memory,
 		LowerTiers:     len(a.Tiers) > 0,
-		MemoryByTier: a.MemoryByTier,
+		MemoryByTier:   a.MemoryByTier,
 		OtherHistories: len(a.History) > 0,
 		Degraded:       len(a.Dropped)+len(a.Misassigned) > 0,
 	}
