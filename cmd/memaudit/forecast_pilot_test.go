@@ -155,7 +155,9 @@ func (p *pilotRun) killDrive() {
 		p.t.Errorf("a second drive exited %d:\n%s", second.code, second.stderr)
 	}
 	must(p.t, drive.Process.Kill())
-	_ = <-ended // It was killed.
+	if err := <-ended; err == nil {
+		p.t.Error("the drive ended by itself, so no kill was tested")
+	}
 }
 
 // checkTasks holds each outcome against what the person did, and counts the tasks and the outcomes.
