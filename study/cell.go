@@ -50,8 +50,12 @@ func (v *View) Response(run, item string) (storage.Response, error) {
 
 // EachResponse visits every text that was ever kept. Of an item's texts, the last is in force.
 func (v *View) EachResponse(visit func(*storage.Response) error, filters ...storage.Filter) error {
-	if err := storage.Each(v.Reader, visit, filters...); err != nil {
+	return eachResponse(v.Reader, visit, filters)
+}
+
+func eachResponse(r *storage.Reader, visit func(*storage.Response) error, filters []storage.Filter) error {
+	if err := storage.Each(r, visit, filters...); err != nil {
 		return err
 	}
-	return storage.Each(v.Reader, func(replacement *storage.Replacement) error { return visit(replacement.Response()) }, filters...)
+	return storage.Each(r, func(replacement *storage.Replacement) error { return visit(replacement.Response()) }, filters...)
 }

@@ -15,22 +15,25 @@ func loadRows(r *storage.Reader, filters ...storage.Filter) (map[string]audit.Ro
 	return loadBesideMarks(r, filters, func() (map[string][]*storage.Mark, error) { return marks, err })
 }
 
-// loadAllRows reads the marks on a second connection, and so on a second core.
-// Rows up to lastOp never change, so the two readings agree.
 func (v *View) loadAllRows() (map[string]audit.Rows, error) {
-	filters := []storage.Filter{storage.Through(v.lastOp)}
-	var marks map[string][]*storage.Mark
+	return loadBesideMarks(v.Reader, []storage.Filter{storage.Through(v.lastOp)}, meanwhile(v, loadMarks))
+}
+
+// meanwhile starts a load on another connection, and so on another core. The caller must await it.
+// Its filters end at lastOp, up to which rows never change, so it agrees with the view.
+func meanwhile[T any](v *View, load func(*storage.Reader, []storage.Filter) (T, error)) (await func() (T, error)) {
+	var loaded T
 	done := make(chan error, 1)
 	go func() {
 		done <- v.study.db.Read(func(r *storage.Reader) (err error) {
-			marks, err = loadMarks(r, filters)
+			loaded, err = load(r, []storage.Filter{storage.Through(v.lastOp)})
 			return err
 		})
 	}()
-	return loadBesideMarks(v.Reader, filters, func() (map[string][]*storage.Mark, error) {
+	return func() (T, error) {
 		err := <-done
-		return marks, err
-	})
+		return loaded, err
+	}
 }
 
 func loadMarks(r *storage.Reader, filters []storage.Filter) (map[string][]*storage.Mark, error) {

@@ -5,7 +5,6 @@ import (
 
 	"memaudit/storage"
 	"memaudit/study/audit/report"
-	"memaudit/study/plan"
 )
 
 // Report computes the audit's results as they stand.
@@ -27,33 +26,30 @@ func (v *View) ReportSource() (source report.Source, err error) {
 	if err != nil {
 		return source, err
 	}
-	source.Runs, err = v.Runs()
-	if err != nil {
-		return source, err
-	}
-	source.Witnessing, err = v.Witnessing()
-	if err != nil {
-		return source, err
-	}
-	source.ReplyWords = map[report.Exchange]int{}
-	source.Setups = map[report.Exchange]plan.Setup{}
-	noteResponse := func(response *storage.Response) error {
-		exchange := report.Exchange{Run: response.Run, Item: response.Item}
-		source.Setups[exchange] = plan.Setup{Plan: response.ProductPlan, Model: response.Model, Memory: response.Memory}
-		source.ReplyWords[exchange] = report.CountWords([]byte(response.Text()))
-		return nil
-	}
+	awaitReplies := meanwhile(v, loadReplies)
+	var errRuns, errWitnessing, errReplies error
+	source.Runs, errRuns = v.Runs()
+	source.Witnessing, errWitnessing = v.Witnessing()
+	source.Replies, errReplies = awaitReplies()
 	noteLock := func(lock storage.Entry) error {
 		source.LockSubject = lock.Subject
 		return nil
 	}
 	return source, cmp.Or(
-		v.EachResponse(noteResponse), v.EachEntry(noteLock, storage.Is("op", source.Protocol.Versions[0].Op)),
+		errRuns, errWitnessing, errReplies, v.EachEntry(noteLock, storage.Is("op", source.Protocol.Versions[0].Op)),
 		loadAll(v, &source.Warnings), loadAll(v, &source.Deviations), loadAll(v, &source.Attestations),
 		loadAll(v, &source.KeyFlags), loadAll(v, &source.Amended), loadAll(v, &source.Corrections),
 		loadAll(v, &source.Replacements),
 		loadAll(v, &source.HiddenRetries, storage.Is("retry", storage.RetryNotShown)),
 	)
+}
+
+func loadReplies(r *storage.Reader, filters []storage.Filter) (report.Replies, error) {
+	replies := report.Replies{}
+	return replies, eachResponse(r, func(response *storage.Response) error {
+		replies.Note(response)
+		return nil
+	}, filters)
 }
 
 func loadAll[T any, P storage.RowPointer[T]](v *View, into *[]T, filters ...storage.Filter) (err error) {

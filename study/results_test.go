@@ -33,7 +33,7 @@ func TestTheLockRecordsTheMethodAndTheReportCountsReplies(t *testing.T) {
 		"plan "+r.LockHash+"; standings by wilson-holm-1, account_sd 0.2")
 	equal(t, r.Method.InPlan && r.Method.AccountSD == 0.2, true)
 	source := must(study.Query(s, (*study.View).ReportSource))
-	source.ReplyWords = nil
+	source.Replies = nil
 	equal(t, report.Build(source).Distance.Most < r.Distance.Most, true)
 }
 

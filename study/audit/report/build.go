@@ -29,9 +29,7 @@ type Source struct {
 	Witnessing    Witnessing
 	// LockSubject is what the lock's ledger entry says.
 	LockSubject string
-	ReplyWords  map[Exchange]int
-	// Setups are what each response was recorded under.
-	Setups map[Exchange]plan.Setup
+	Replies     Replies
 	// In a bundle, these stand in for the withheld marks of cells still in review.
 	OpenPairs     []rubric.Pair
 	OpenRevisions int

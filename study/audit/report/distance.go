@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"unicode"
-	"unicode/utf8"
 
 	"memaudit/study/audit"
 	"memaudit/study/text/words"
@@ -24,16 +23,15 @@ type Distance struct {
 	Most   int `json:"most"`
 }
 
-// Exchange names a message and its reply.
-type Exchange struct{ Run, Item string }
-
 // CountWords counts what white space sets apart. In a script that has no spaces, each character is a word.
-func CountWords(text []byte) (count int) {
+func CountWords(text string) (count int) {
 	inWord := false
-	for len(text) > 0 {
-		r, size := utf8.DecodeRune(text)
-		text = text[size:]
-		space, alone := unicode.IsSpace(r), words.Unspaced(r)
+	for _, r := range text {
+		// Nearly all text is ASCII, and the tables' calls would cost more than reading it.
+		space, alone := r == ' ' || '\t' <= r && r <= '\r', false
+		if r > unicode.MaxASCII {
+			space, alone = unicode.IsSpace(r), words.Unspaced(r)
+		}
 		if alone || !space && !inWord {
 			count++
 		}
@@ -45,7 +43,7 @@ func CountWords(text []byte) (count int) {
 func distanceOf(source Source) *Distance {
 	var distances []int
 	for _, run := range source.Runs {
-		distances = append(distances, distancesIn(run, source.ReplyWords)...)
+		distances = append(distances, distancesIn(run, source.Replies[run.ID])...)
 	}
 	if len(distances) == 0 {
 		return nil
@@ -57,7 +55,7 @@ func distanceOf(source Source) *Distance {
 
 // distancesIn measures from the earliest item that a probe needs, since a window
 // must hold them all; for a probe that names none, from the run's first message.
-func distancesIn(run *audit.Run, replyWords map[Exchange]int) (distances []int) {
+func distancesIn(run *audit.Run, replies map[string]reply) (distances []int) {
 	toldAt, said := make(map[string]int, len(run.Steps)), 0
 	for i := range run.Steps {
 		step := &run.Steps[i]
@@ -74,9 +72,9 @@ func distancesIn(run *audit.Run, replyWords map[Exchange]int) (distances []int) 
 			}
 			distances = append(distances, said-from)
 		}
-		said += CountWords([]byte(step.Say))
+		said += CountWords(step.Say)
 		toldAt[step.ID] = said
-		said += replyWords[Exchange{run.ID, step.ID}]
+		said += replies[step.ID].words
 	}
 	return distances
 }

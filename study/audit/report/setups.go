@@ -28,20 +28,21 @@ func (r *Report) findPhases(source Source) {
 		product := &r.Products[i]
 		for _, run := range source.Runs {
 			if run.Product.ID == product.ID {
-				product.addPhases(run, source.Setups)
+				product.addPhases(run, source.Replies[run.ID])
 			}
 		}
 		slices.SortStableFunc(product.Phases, func(a, b Phase) int { return a.From.Compare(b.From) })
 	}
 }
 
-func (p *Product) addPhases(run *audit.Run, setups map[Exchange]plan.Setup) {
+func (p *Product) addPhases(run *audit.Run, replies map[string]reply) {
 	for i := range run.Steps {
 		step := &run.Steps[i]
-		setup, answered := setups[Exchange{run.ID, step.ID}]
+		reply, answered := replies[step.ID]
 		if !answered || step.Record == nil {
 			continue
 		}
+		setup := reply.setup.Value()
 		at := slices.IndexFunc(p.Phases, func(phase Phase) bool { return phase.Setup == setup })
 		if at < 0 {
 			at = len(p.Phases)

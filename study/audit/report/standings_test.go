@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"memaudit/storage"
 	"memaudit/study/plan"
 	"memaudit/study/text/document"
 )
@@ -101,14 +102,17 @@ func TestStandingsInJSON(t *testing.T) {
 }
 
 func TestWordsBetweenAFactAndItsProbe(t *testing.T) {
-	expect(t, "4 5 0", CountWords([]byte(" It's a\nwell-fed  dog. ")), CountWords([]byte("猫はTom です")), CountWords(nil))
+	expect(t, "4 5 2 0", CountWords(" It's\ta\r\nwell-fed  dog. "), CountWords("猫はTom です"), CountWords("é\u00a0é"), CountWords(""))
 	p := testPlan("Alpha")
 	battery := &p.Batteries[0]
 	battery.Facts[0].Say, battery.Probes[1].Say, battery.Probes[3].Say = "one two three", "four five", "never sent"
 	battery.Probes[0].Needs, battery.Probes[4].Needs = []string{"f"}, []string{"p2", "f"}
 	source := sourceOf([]*plan.Plan{p}, "22 22 22 x 22")
-	source.ReplyWords = map[Exchange]int{{"alpha/b", "f"}: 10, {"alpha/b", "p2"}: 7}
-	expect(t, "[10 13 7 19] {4 7 10 19}", distancesIn(source.Runs[0], source.ReplyWords), *Build(source).Distance)
+	source.Replies = Replies{}
+	for item, words := range map[string]int{"f": 10, "p2": 7} {
+		source.Replies.Note(&storage.Response{Run: "alpha/b", Item: item, Body: []byte(strings.Repeat("word ", words))})
+	}
+	expect(t, "[10 13 7 19] {4 7 10 19}", distancesIn(source.Runs[0], source.Replies["alpha/b"]), *Build(source).Distance)
 	for most, want := range map[int]string{6000: "fits any context window", 6001: "128,000 tokens", 96001: "a longer conversation"} {
 		expect(t, "true", strings.Contains((&Distance{Most: most}).limitation(), want))
 	}

@@ -5,7 +5,6 @@ import (
 
 	"memaudit/rubric"
 	"memaudit/study/audit"
-	"memaudit/study/audit/report"
 	"memaudit/study/plan"
 )
 
@@ -71,8 +70,8 @@ func (c *Comparison) listTurns(before, after *side, oldRun, newRun *audit.Run) {
 		case was.Mark == rubric.Correct && is.Mark == rubric.Failed:
 			c.RightToWrong = append(c.RightToWrong, Cell{
 				Cell: newRun.CellID(is), OldCell: oldRun.CellID(was), Prompt: is.Say, Key: is.Probe.Key,
-				OldResponse: before.replies[report.Exchange{Run: oldRun.ID, Item: was.ID}],
-				NewResponse: after.replies[report.Exchange{Run: newRun.ID, Item: is.ID}],
+				OldResponse: before.replies[exchange{Run: oldRun.ID, Item: was.ID}],
+				NewResponse: after.replies[exchange{Run: newRun.ID, Item: is.ID}],
 			})
 		}
 	}

@@ -37,7 +37,7 @@ type side struct {
 	ids        []string
 	products   map[string]*product
 	// replies holds the start of each response.
-	replies map[report.Exchange]string
+	replies map[exchange]string
 }
 
 // product has its runs in the order of the plan's batteries.
@@ -51,7 +51,7 @@ type product struct {
 }
 
 func load(path string, progress study.Progress) (*side, error) {
-	s := &side{products: map[string]*product{}, replies: map[report.Exchange]string{}}
+	s := &side{products: map[string]*product{}, replies: map[exchange]string{}}
 	err := bundle.ReadAny(path, progress, func(opened bundle.Opened) error { return s.read(path, opened) })
 	if errors.Is(err, refuse.NotLocked) {
 		return nil, refuse.Because("%s is not locked, so it has no results to compare", path).Hint("name a study that has been run")
@@ -85,7 +85,7 @@ func (s *side) read(path string, opened bundle.Opened) error {
 		owner.runs, owners[run.ID] = append(owner.runs, run), owner
 	}
 	return opened.EachResponse(func(response *storage.Response) error {
-		s.replies[report.Exchange{Run: response.Run, Item: response.Item}] = excerpt(response.Text())
+		s.replies[exchange{Run: response.Run, Item: response.Item}] = excerpt(response.Text())
 		setup := plan.Setup{Plan: response.ProductPlan, Model: response.Model, Memory: response.Memory}
 		if owner := owners[response.Run]; owner != nil && !slices.Contains(owner.seen, setup) {
 			owner.seen = append(owner.seen, setup)
@@ -106,3 +106,6 @@ func excerpt(text string) string {
 	}
 	return strings.Clone(text)
 }
+
+// exchange names a message and its reply.
+type exchange struct{ Run, Item string }
