@@ -55,6 +55,8 @@ type TaskDetail struct {
 	Source  string    `db:"source,null"`
 	Planned time.Time `db:"planned,null"`
 	Start   time.Time `db:"start,null"`
+	// Files is how many files the snapshot had, so that a missing one is not taken for cancellations.
+	Files int `db:"files,null"`
 }
 
 // Forecast is a sealed forecast, or a sealed abstention.

@@ -243,8 +243,8 @@ func (op *Op) checkForecastingAmendment(old, amended *plan.Forecasting) error {
 		}
 	}
 	for _, was := range old.Sources {
-		if !slices.Contains(amended.Sources, was) && inUse(storage.Count[storage.TaskDetail](op.Reader, storage.Is("source", was.Name()))) {
-			problems.Add("source %s has tasks, so it cannot change or go", was.Name())
+		if !slices.ContainsFunc(amended.Sources, was.SameRules) && inUse(storage.Count[storage.TaskDetail](op.Reader, storage.Is("source", was.Name()))) {
+			problems.Add("source %s has tasks, so it cannot go, and only its columns and date_order can change", was.Name())
 		}
 	}
 	if old.SealWithin != amended.SealWithin && inUse(storage.Count[storage.Task](op.Reader)) {

@@ -33,14 +33,20 @@ type OutcomeChange struct {
 	TaskID        string `json:"task_id"`
 	PublicID      string `json:"public_id"`
 	ParticipantID string `json:"participant_id"`
+	Subject       string `json:"subject"`
+	Question      string `json:"question"`
 	Before        string `json:"before"`
 	After         string `json:"after"`
 	// Forecasts counts those that were sealed for the task.
 	Forecasts int `json:"forecasts"`
 }
 
-func (o *OutcomeChange) document() (d document.Document) {
+func (o *OutcomeChange) document(warnings []string) (d document.Document) {
 	d.Say(document.Strong, "Task %s of %s: from %s to %s.", o.TaskID, o.ParticipantID, o.Before, o.After)
+	d.Add(document.Fields{{Label: "About", Value: o.Subject}, {Label: "Asked", Value: o.Question}})
+	for _, warning := range warnings {
+		d.Say(document.Warning, "Note: %s.", warning)
+	}
 	d.Say(document.Plain, "This bears on %s. Frozen baselines stay.", words.Count(o.Forecasts, "sealed forecast"))
 	d.Say(document.Warning, "The report lists it as post hoc, made after the fact, under the id %s.", o.PublicID)
 	return d
@@ -123,7 +129,7 @@ func (c *Change) Total(before, after []*audit.Run) {
 // Document lays the change out, totals first.
 func (c *Change) Document() (d document.Document) {
 	if c.Outcome != nil {
-		return c.Outcome.document()
+		return c.Outcome.document(c.Warnings)
 	}
 	if c.Version != "" {
 		d.Say(document.Strong, "This changes the plan's %s, as version %s.", words.List(c.Differences), c.Version)

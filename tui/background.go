@@ -23,7 +23,19 @@ import (
 type task struct {
 	label string
 	done  atomic.Uint64
+	// pause says what the work waits for, until it gets further.
+	pause atomic.Pointer[string]
+	// racesClock is set for work that has deadlines to meet.
+	racesClock bool
 }
+
+func (t *task) progress(done float64) {
+	if bits := math.Float64bits(done); t.done.Swap(bits) != bits {
+		t.pause.Store(nil)
+	}
+}
+
+func (t *task) explainPause(why string) { t.pause.Store(&why) }
 
 func (t *task) share() float64 { return math.Float64frombits(t.done.Load()) }
 
@@ -53,12 +65,33 @@ func withRoom[T any](work func(study.Progress) (T, error)) func(study.Progress) 
 	}
 }
 
-func startTask[T any](label string, work func(study.Progress) (T, error), then func(T) effect) effect {
+// whileTimeStands is for work that has deadlines to meet. A rehearsal's clock cannot be advanced meanwhile.
+func whileTimeStands[T any](label string, work func(*task) (T, error), then func(T) effect) effect {
+	return launch(label, true, func(t *task) (T, error) {
+		return withRoom(func(study.Progress) (T, error) { return work(t) })(t.progress)
+	}, then)
+}
+
+// unlessRacingClock holds back a change of the clock.
+func unlessRacingClock(change effect) effect {
 	return func(m *model) tea.Cmd {
-		t := &task{label: label}
+		if at := slices.IndexFunc(m.tasks, func(t *task) bool { return t.racesClock }); at >= 0 {
+			return m.apply(warn("%s is still under way, and would miss its deadlines. Wait until it ends.", m.tasks[at].label))
+		}
+		return m.apply(change)
+	}
+}
+
+func startTask[T any](label string, work func(study.Progress) (T, error), then func(T) effect) effect {
+	return launch(label, false, func(t *task) (T, error) { return work(t.progress) }, then)
+}
+
+func launch[T any](label string, racesClock bool, work func(*task) (T, error), then func(T) effect) effect {
+	return func(m *model) tea.Cmd {
+		t := &task{label: label, racesClock: racesClock}
 		m.tasks = append(m.tasks, t)
 		run := func() tea.Msg {
-			result, err := work(func(done float64) { t.done.Store(math.Float64bits(done)) })
+			result, err := work(t)
 			return all(t.end, unseenByReviewer(finish(result, err, then)))
 		}
 		return tea.Batch(run, tickTasks(m))

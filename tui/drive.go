@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"memaudit/study"
 	"memaudit/study/audit/drive"
 	"memaudit/study/plan"
 	"memaudit/study/text/document"
@@ -37,9 +36,9 @@ func confirmDrive(e env, title, question string, options drive.Options) effect {
 			d.Say(document.Warning, "%s is held, since %s. Mend that first; sending tries it again.", run.Run, run.Held)
 		}
 	}
-	send := freeKeysWithBar("Sending", func(progress study.Progress) (drive.Outcome, error) {
+	send := whileTimeStands("Sending", func(t *task) (drive.Outcome, error) {
 		// Someone is watching, and has just said yes, so a held run goes on.
-		options.Resume, options.Progress = true, progress
+		options.Resume, options.Progress = true, t.progress
 		return drive.Run(context.Background(), e.study, options)
 	}, func(outcome drive.Outcome) effect {
 		return all(receiptNotice(outcome.Summary(), append(outcome.Problems, outcome.Notes...)), reload)

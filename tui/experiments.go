@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"charm.land/huh/v2"
 
@@ -83,18 +84,30 @@ func runForecaster(e env) effect {
 	for _, declared := range e.status.Plan.Forecasting.Declared() {
 		options = append(options, huh.NewOption(declared.ID, declared.ID))
 	}
+	driven, about := e.status.Plan.Forecasting.HasDriver(), "To try one: memaudit forecast example"
+	if driven {
+		about = "If empty, each system's own driver is used."
+	}
+	byDrivers := func(command string) bool { return driven && strings.TrimSpace(command) == "" }
 	return askFor("Run a forecaster", func() effect {
-		argv, _ := programCommand(typed) // The field has checked it.
-		run := harness.Options{Systems: splitList(system, ","), Replay: replay, Start: harness.Command(argv)}
-		return freeKeysWithBar("Forecasting", func(progress study.Progress) (harness.Outcome, error) {
-			run.Progress = progress
+		run := harness.Options{Systems: splitList(system, ","), Replay: replay}
+		if !byDrivers(typed) {
+			argv, _ := programCommand(typed) // The field has checked it.
+			run.Start = harness.Command(argv)
+		}
+		return whileTimeStands("Forecasting", func(t *task) (harness.Outcome, error) {
+			run.Progress, run.Waiting = t.progress, t.explainPause
 			return harness.Run(context.Background(), e.study, run)
 		}, func(outcome harness.Outcome) effect {
 			return finished(outcome.Summary(), outcome.Warnings...)
 		})
 	},
-		field("Command", "A program that answers tasks in JSON Lines. To try one: memaudit forecast example", &typed).
-			Validate(validCommand),
+		field("Command", "A program that answers tasks in JSON Lines. "+about, &typed).Validate(func(command string) error {
+			if byDrivers(command) {
+				return nil
+			}
+			return validCommand(command)
+		}),
 		widget.Select("As which system, with its arms?", &system, options...).Height(min(len(options), 4)+1),
 		widget.Either("Which tasks?", &replay, "The open ones, sealed", "The past ones, labelled retrospective"))
 }

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"errors"
 	"slices"
 
 	"charm.land/huh/v2"
@@ -22,9 +23,10 @@ type loader func(s *study.Study, path string, o table.Options) (forecasting.Rece
 
 const (
 	participantsKind = "Participants"
-	tasksKind        = "Tasks"
+	historyKind      = "History"
 	forecastsKind    = "Forecasts"
-	// eventsKind has a dialog of its own, since outcomes follow from it.
+	// These two have loaders of their own, which may ask before they store what cannot be changed.
+	tasksKind  = "Tasks"
 	eventsKind = "Events"
 )
 
@@ -39,12 +41,12 @@ var recordKinds = []recordKind{
 		func(s *study.Study, path string, o table.Options) (forecasting.Receipt, error) {
 			return forecasting.Enrol(s, path, "", o)
 		}},
-	{"History", "their outcomes from before the study", "task_id, participant_id, task_type, resolution_time, observed_answer",
+	{historyKind, "their outcomes from before the study", "task_id, participant_id, task_type, resolution_time, observed_answer",
 		func(s *study.Study, path string, o table.Options) (forecasting.Receipt, error) {
 			return forecasting.Enrol(s, "", path, o)
 		}},
 	{tasksKind, "the questions to forecast",
-		"task_id, participant_id, task_type, forecast_time, resolution_time; subject is optional", forecasting.Issue},
+		"task_id, participant_id, task_type, forecast_time, resolution_time; subject is optional", nil},
 	{forecastsKind, "to seal before the deadline", "system_id, task_id, and p_ANSWER for each answer, such as p_complete", sealing(false)},
 	{"Gaps", "times when nobody observed; load them before the events", "participant_id, start, end, reason",
 		func(s *study.Study, path string, o table.Options) (forecasting.Receipt, error) {
@@ -69,6 +71,8 @@ func nextLoad(e env, board *forecasting.Board) suggestion {
 	switch {
 	case board == nil || board.Participants == 0:
 		return suggestion{participantsKind, "Press o to load the participants, with their consent."}
+	case hasSources(e):
+		return suggestion{historyKind, "Press d once a day, after the files are exported. It resolves, issues and forecasts the tasks."}
 	case slices.ContainsFunc(board.Tasks, func(t forecasting.PendingTask) bool {
 		return t.Phase == forecasting.Open && len(t.SealedBy) < board.Systems
 	}) && (board.Due == 0 || e.status.Forecasts.Sealing > 0):
@@ -96,7 +100,10 @@ func loadRecords(e env, board *forecasting.Board) effect {
 		kind := recordKinds[chosen]
 		return all(recoverTop, askPath(kind.name, "File: CSV, xlsx or JSON Lines", "Its columns: "+kind.columns+".", "",
 			func(path string) effect {
-				if kind.name == eventsKind {
+				switch kind.name {
+				case tasksKind:
+					return issueTasks(e, path)
+				case eventsKind:
 					return resolveTasks(e, forecasting.Resolution{Events: path})
 				}
 				return freeKeysToReadFile("Loading",
@@ -125,10 +132,34 @@ func resolveTasks(e env, r forecasting.Resolution) effect {
 		if preview.Defaulted == 0 {
 			return resolve
 		}
-		d := append(document.Text(document.Warning, preview.Caution()), document.Paragraph{Text: preview.Summary()})
-		for _, warning := range preview.Warnings {
-			d.Say(document.Plain, "%s.", sentence(warning))
-		}
-		return all(closeForms, confirm("Nothing is stored yet", d, "yes, resolve", all(pop, resolve)))
+		return askBeforeStoring(preview.Caution(), preview, "yes, resolve", resolve)
 	})
+}
+
+// issueTasks asks before it stores tasks whose horizons could admit nobody.
+func issueTasks(e env, path string) effect {
+	mustAsk := errors.New("the tasks are scattered")
+	return freeKeysToReadFile("Loading", func(o table.Options) (effect, error) {
+		var preview forecasting.Receipt
+		receipt, err := forecasting.IssueAsking(e.study, path, o, func(scattered forecasting.Receipt) error {
+			preview = scattered
+			return mustAsk
+		})
+		if !errors.Is(err, mustAsk) {
+			return loaded(receipt), err
+		}
+		issue := freeKeysWithBar("Loading", func(progress study.Progress) (forecasting.Receipt, error) {
+			o.Progress = progress
+			return forecasting.Issue(e.study, path, o)
+		}, loaded)
+		return askBeforeStoring(forecasting.ScatteredQuestion, preview, "yes, store", issue), nil
+	}, itself)
+}
+
+func askBeforeStoring(caution string, preview forecasting.Receipt, yes string, store effect) effect {
+	d := append(document.Text(document.Warning, caution), document.Paragraph{Text: preview.Summary()})
+	for _, warning := range preview.Warnings {
+		d.Say(document.Plain, "%s.", sentence(warning))
+	}
+	return all(closeForms, confirm("Nothing is stored yet", d, yes, all(pop, store)))
 }

@@ -149,6 +149,9 @@ func (f *forecasts) actions(e env) []action {
 		actions = append(actions, on("enter", "questions", f.chooseQuestion))
 		actions = append(actions, cycle(&f.question, len(experiments.Questions), "s ]", "S [", "next")...)
 	}
+	if f.onTasks() && hasSources(e) {
+		actions = append(actions, on("d", "drive", driveForecasts))
+	}
 	if f.onTasks() {
 		actions = append(actions,
 			on("o", "load a file", func(env) effect { return loadRecords(e, f.board.value) }),
@@ -158,7 +161,7 @@ func (f *forecasts) actions(e env) []action {
 			actions = append(actions, on("t", "advance clock", advanceClock))
 		}
 		if board := f.board.value; board != nil && board.Resolved > 0 {
-			actions = append(actions, on("c", "correct", correctOutcome))
+			actions = append(actions, on("c", "correct", func(env) effect { return correctOutcome(e, board) }))
 		}
 		if board := f.board.value; board != nil && board.Due > 0 {
 			actions = append(actions,

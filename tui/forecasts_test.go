@@ -37,7 +37,8 @@ func TestAWholeForecastingStudyByKeysAlone(t *testing.T) {
 	load("Tasks are due", `b ("run" against the`, "participant_id,time,kind,subject", "ann,"+in(time.Hour)+",completed,piano practice",
 		"bob,"+in(time.Hour)+",completed,jog")
 	c.do("y", "a     complete  the rules", "b     defer     no event")
-	c.do("cb"+enter+"complete"+enter, "from defer to complete")
+	c.do("c", "defer      b", "complete   a")
+	c.do(enter+enter, "from defer to complete")
 	c.do("yThe export was late."+enter, "a correction, post hoc")
 	c.do(tab+tab, "Beats the crowd?")
 	c.do("G", "2 forecasts about 2 targets")

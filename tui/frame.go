@@ -89,14 +89,21 @@ func (m *model) tabLine() string {
 }
 
 func (m *model) noticeLines() []string {
-	if m.notice.Text == "" && len(m.tasks) > 0 && m.seated() == "" {
-		task := m.tasks[0]
-		return []string{fmt.Sprintf(" %s %s %.0f%%", task.label, m.theme.Bar(task.share(), 20), 100*task.share())}
+	if m.notice.Text != "" || len(m.tasks) == 0 || m.seated() != "" {
+		return m.paintNotice(m.notice.Tone, m.notice.Text)
 	}
-	lines := document.Wrap(m.notice.Text, m.width-2)
+	task := m.tasks[0]
+	if why := task.pause.Load(); why != nil {
+		return m.paintNotice(document.Warning, task.label+" waits: "+safetext.Line(*why))
+	}
+	return []string{fmt.Sprintf(" %s %s %.0f%%", task.label, m.theme.Bar(task.share(), 20), 100*task.share())}
+}
+
+func (m *model) paintNotice(tone document.Tone, text string) []string {
+	lines := document.Wrap(text, m.width-2)
 	lines = lines[:min(len(lines), tallestNotice)]
 	for i, line := range lines {
-		lines[i] = " " + m.theme.Paint(m.notice.Tone, line)
+		lines[i] = " " + m.theme.Paint(tone, line)
 	}
 	return lines
 }

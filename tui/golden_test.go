@@ -52,7 +52,7 @@ var scenes = []struct {
 	{"pilot-calendar-form", pilotDraft, planScreen, "end up up up enter"},
 	{"pilot-todo", pilotDraft, planScreen, "end up up"},
 	{"pilot-todo-columns", pilotDraft, planScreen, "end up up enter enter enter enter enter"},
-	{"pilot-todo-gone", pilotDraft, planScreen, "end up up enter enter enter enter enter enter enter enter enter enter"},
+	{"pilot-todo-gone", pilotDraft, planScreen, "end up up enter enter enter enter enter enter enter enter enter enter enter"},
 	{"pilot-evidence-columns", pilotDraft, planScreen, "end up enter enter enter"},
 	{"pilot-system", pilotDraft, planScreen, "end"},
 	{"pilot-chat-model", pilotDraft, planScreen, "end p enter"},

@@ -8,6 +8,7 @@ import (
 
 	"charm.land/huh/v2"
 
+	"memaudit/study/input/table"
 	"memaudit/study/plan"
 	"memaudit/study/text/document"
 	"memaudit/tui/widget"
@@ -25,7 +26,7 @@ func sourceChapters(e env, edit func(planForm) action) []chapter {
 				"for each person. With sources, one command a day issues the tasks and answers them. Press Enter to add one.")
 			return append(d, current.SourcesDocument()...)
 		},
-		actions: []action{on("enter e", "add source", func(env) effect { return sourceForm(newSource)(e, "", nil) })},
+		actions: []action{on("enter e a", "add source", func(env) effect { return sourceForm(newSource)(e, "", nil) })},
 	}}
 	for i, source := range current.Sources {
 		remove := func(p *plan.Plan) { p.Forecasting.Sources = slices.Delete(p.Forecasting.Sources, i, i+1) }
@@ -105,6 +106,7 @@ func (f *sourceFields) groups() []*huh.Group {
 			column("Its deadline", "due", &c.Due),
 			column("When it was done", "done", &c.Done),
 			column("Whether it was cancelled", "cancelled", &c.Cancelled)),
+		huh.NewGroup(f.dateOrderField()),
 		huh.NewGroup(
 			widget.Select("An item has left the list. What does that mean?", &f.Gone, answers...).
 				Description("Many exports leave finished items out."),
@@ -126,7 +128,16 @@ func (f *sourceFields) evidenceGroups(path huh.Field) []*huh.Group {
 			column("Who said it", "speaker", &c.Speaker),
 			column("Until when it holds", "valid_until", &c.ValidUntil),
 			column("The item that it replaces", "supersedes", &c.Supersedes)),
+		huh.NewGroup(f.dateOrderField()),
 	}
+}
+
+func (f *sourceFields) dateOrderField() huh.Field {
+	return widget.Select("How does your export write the 3rd of April?", &f.DateOrder,
+		huh.NewOption("2027-04-03, or with the month's name", table.DateOrder("")),
+		huh.NewOption("03/04/2027: day first", table.DayFirst),
+		huh.NewOption("04/03/2027: month first", table.MonthFirst),
+		huh.NewOption("27/04/03: a short year first", table.YearFirst))
 }
 
 func (f *sourceFields) apply(to *plan.Forecasting, index int) {

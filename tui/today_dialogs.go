@@ -49,13 +49,13 @@ func advanceClock(e env) effect {
 	}
 	var typed string
 	orSuggested := func(text string) string { return cmp.Or(strings.TrimSpace(text), suggested) }
-	return askFor("Advance the rehearsal's clock", func() effect {
+	return unlessRacingClock(askFor("Advance the rehearsal's clock", func() effect {
 		by, _ := plan.ParseDuration(orSuggested(typed)) // The field has checked it.
 		return holdKeys(func() (time.Time, error) { return e.study.AdvanceClock(by) }, func(now time.Time) effect {
 			return all(pop, succeed("It is now %s.", words.Time(now, e.status.Zone)), reload)
 		})
 	}, field("By how much?", "Such as 7d, 36h or 90m. Enter alone takes "+suggested+reaches+".", &typed).
-		Placeholder(suggested).Validate(func(text string) error { return validSpan(orSuggested(text)) }))
+		Placeholder(suggested).Validate(func(text string) error { return validSpan(orSuggested(text)) })))
 }
 
 // besideStudy suggests a file name that goes with the study's.

@@ -1,8 +1,11 @@
 package tui_test
 
 import (
+	"slices"
 	"testing"
 
+	"memaudit/study/audit"
+	auditreport "memaudit/study/audit/report"
 	"memaudit/study/studytest"
 )
 
@@ -55,4 +58,27 @@ func TestAReplyThatOpensWithItsPromptCanBeKeptWhole(t *testing.T) {
 	c.see("Pasted page")
 	c.do("r", "1 bubble")
 	recordAndCompare(c, s, reply)
+}
+
+func TestAPageDoesNotDropAWaitingReplyUnseen(t *testing.T) {
+	t.Parallel()
+	for waiting, kept := range map[string]bool{"No idea, sorry.": true, "It is *Biscuit*": false} {
+		s, run := seeded(t, studytest.SmallPlan)
+		c := openOn(t, s)
+		c.do(enter, "Who is my dog?")
+		c.paste(waiting)
+		c.see("1 bubble")
+		c.paste("You\rWho is my dog?\rLuna\rIt is Biscuit!\rYou\rI am a pilot now.\rLuna\rOk")
+		c.see("Pasted page")
+		if kept {
+			c.see("another reply was pasted")
+		}
+		c.do("y", "Recorded 2 items")
+		report, err := s.Report()
+		studytest.Check(t, err)
+		flagged := slices.ContainsFunc(report.Deviations, func(d auditreport.Deviation) bool { return d.Kind == audit.OtherPaste })
+		if evidence := detailOf(t, s, run+"/pet").Evidence; flagged != kept || (len(evidence) == 2) != kept {
+			t.Errorf("after %q: flagged is %v, with the evidence %v", waiting, flagged, evidence)
+		}
+	}
 }

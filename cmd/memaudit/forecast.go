@@ -81,7 +81,7 @@ func (c forecastIssueCmd) Run(g *globals) error {
 func confirmScattered(preview forecasting.Receipt) error {
 	say("%s", preview.Summary())
 	warn(preview.Warnings)
-	return confirm("A task's horizon can never be changed. Store them as they are?")
+	return confirm(forecasting.ScatteredQuestion)
 }
 
 type forecastSealCmd struct {

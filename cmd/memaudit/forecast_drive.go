@@ -23,7 +23,7 @@ func (c forecastDriveCmd) Run(g *globals) error {
 		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 		defer stop()
 		progress, finish := progressBar("Forecasting")
-		outcome, err := pilot.Drive(ctx, s, pilot.Options{AcceptLoss: c.AcceptLoss, Progress: progress})
+		outcome, err := pilot.Drive(ctx, s, pilot.Options{AcceptLoss: c.AcceptLoss, Progress: progress, Waiting: warnNow})
 		finish()
 		warn(append(outcome.Notes, outcome.Problems...))
 		if err != nil {

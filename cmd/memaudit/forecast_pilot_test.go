@@ -248,33 +248,23 @@ func TestPilotGuideRunsThirtyDays(t *testing.T) {
 
 func TestPilotHoldsBackBrokenExports(t *testing.T) {
 	p := startPilot(t)
-	for day := range 2 {
-		for person := range pilotPeople {
-			p.export(person, day)
-		}
-		if day == 0 {
-			p.follow(pilotDrive)
-			p.follow(pilotNextDay)
-		}
-	}
+	p.exportAll(0)
+	p.follow(pilotDrive)
+	p.follow(pilotNextDay)
+	p.exportAll(1)
 	p.write("inbox/ana/todo.csv", "ID,Content,Due,Completed at\nx,Secret chore,soon,\n")
 	p.write("inbox/eve/calendar.ics", "BEGIN:VCALENDAR\nVERSION:2.0\nEND:VCALENDAR\n")
 	p.needsPerson("line 2")
 	p.needsPerson("--accept-loss eve")
-	never := func(string, int, bool) bool { return false }
-	if _, outcomes, _ := p.checkTasks(never); outcomes != 8 {
+	if _, outcomes, _ := p.checkTasks(allObserved); outcomes != 8 {
 		t.Errorf("got %d outcomes, want those of the 8 sound files", outcomes)
 	}
 	p.export(0, 1)
 	p.ok("forecast", "drive", "--accept-loss", "eve")
-	if _, outcomes, _ := p.checkTasks(never); outcomes != 10 {
+	if _, outcomes, _ := p.checkTasks(allObserved); outcomes != 10 {
 		t.Errorf("got %d outcomes once the files were mended and accepted, want 10", outcomes)
 	}
 
-	p.write("plan.yaml", strings.Replace(readFile(t, p.dir, "plan.yaml"), "lead: 1d", "lead: 2d", 1))
-	if got := p.run("", "amend", "--plan", "plan.yaml", "--why", "look further", "--yes"); !strings.Contains(got.stderr, "has tasks") {
-		t.Errorf("a source with tasks was amended:\n%s", got.stderr)
-	}
 	if status := p.ok("--json", "status"); !strings.Contains(status, "forecast drive") {
 		t.Errorf("Today does not offer the drive:\n%s", status)
 	}

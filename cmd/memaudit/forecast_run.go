@@ -22,7 +22,7 @@ type forecastRunCmd struct {
 }
 
 func (c forecastRunCmd) Run(g *globals) error {
-	o := harness.Options{Systems: c.System, Replay: c.Replay, Waiting: func(notice string) { warn([]string{notice}) }}
+	o := harness.Options{Systems: c.System, Replay: c.Replay, Waiting: warnNow}
 	if c.Timeout != nil {
 		o.Timeout = *c.Timeout
 		if o.Timeout <= 0 {

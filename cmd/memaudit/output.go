@@ -25,6 +25,8 @@ func say(format string, args ...any) {
 	fmt.Fprintln(os.Stderr, safetext.Line(fmt.Sprintf(format, args...)))
 }
 
+func warnNow(notice string) { warn([]string{notice}) }
+
 func warn(warnings []string) {
 	for _, warning := range warnings {
 		tell("warning", warning)

@@ -18,6 +18,7 @@ const (
 	Unreadable     DeviationKind = "unreadable"
 	Unscripted     DeviationKind = "unscripted"
 	Coached        DeviationKind = "coached"
+	OtherPaste     DeviationKind = "other_paste"
 	Redated        DeviationKind = "redated"
 	Noted          DeviationKind = "noted"
 )

@@ -35,6 +35,7 @@ type Board struct {
 type PendingTask struct {
 	TaskID         string    `json:"task_id"`
 	ParticipantID  string    `json:"participant_id"`
+	Subject        string    `json:"subject"`
 	TaskType       string    `json:"task_type"`
 	Answers        []string  `json:"answer_space"`
 	ForecastTime   time.Time `json:"forecast_time"`
@@ -42,30 +43,55 @@ type PendingTask struct {
 	ResolutionTime time.Time `json:"resolution_time"`
 	Phase          Phase     `json:"phase"`
 	SealedBy       []string  `json:"sealed_by"`
+	sourced        bool
 }
 
 // ResolvedTask is a task's outcome. Answer is empty if it went unobserved.
 type ResolvedTask struct {
-	TaskID string `json:"task_id"`
-	Answer string `json:"observed_answer"`
-	Method string `json:"resolution_method"`
+	TaskID         string    `json:"task_id"`
+	Answer         string    `json:"observed_answer"`
+	Method         string    `json:"resolution_method"`
+	ParticipantID  string    `json:"participant_id"`
+	Subject        string    `json:"subject"`
+	ResolutionTime time.Time `json:"resolution_time"`
+	Answers        []string  `json:"answer_space"`
+	// sourced is set if one of the plan's sources gave the task.
+	sourced bool
+}
+
+// Name tells the task from others in a list.
+func (b *Board) Name(task ResolvedTask) string {
+	return b.name(task.TaskID, task.ParticipantID, task.Subject, task.ResolutionTime, task.sourced)
+}
+
+// name adds to the id of a source's task, which says nothing, what a person would know it by.
+func (b *Board) name(id, participant, subject string, resolution time.Time, sourced bool) string {
+	if !sourced {
+		return id
+	}
+	return fmt.Sprintf("%s, %s: %s (%s)", participant, resolution.In(b.zone).Format("2 Jan"), subject, id)
 }
 
 // listed is how many tasks of each kind a board shows.
 const listed = 200
 
-func (b *Board) addLatest(v *study.View) error {
+func (b *Board) addLatest(state *State) error {
+	v := state.View
 	outcomes, err := storage.Latest[storage.Outcome](v.Reader, listed)
 	b.Latest = []ResolvedTask{}
 	for _, outcome := range outcomes {
 		detail, errDetail := storage.Last[storage.TaskDetail](v.Reader, storage.Is("task", outcome.Task))
 		correction, errCorrection := storage.Last[storage.OutcomeCorrection](v.Reader, storage.Is("task", outcome.Task))
-		err = cmp.Or(err, errDetail, errCorrection)
+		task, errTask := storage.Last[storage.Task](v.Reader, storage.Is("task", outcome.Task))
+		err = cmp.Or(err, errDetail, errCorrection, errTask)
 		if correction != nil {
 			amend(&outcome, correction)
 		}
-		if detail != nil {
-			b.Latest = append(b.Latest, ResolvedTask{detail.TaskID, outcome.Answer, outcome.Method})
+		if detail != nil && task != nil {
+			b.Latest = append(b.Latest, ResolvedTask{
+				detail.TaskID, outcome.Answer, outcome.Method, state.Participant(task.Target).ParticipantID, detail.Subject,
+				task.ResolutionTime, state.Plan.TaskType(task.TaskType).Answers, detail.Source != "",
+			})
 		}
 	}
 	return err
@@ -102,7 +128,7 @@ func BoardOf(s *study.Study) (*Board, error) {
 		if err != nil {
 			return nil, err
 		}
-		if err := b.addLatest(v); err != nil {
+		if err := b.addLatest(state); err != nil {
 			return nil, err
 		}
 		for _, task := range state.Tasks {
@@ -128,8 +154,8 @@ func (b *Board) add(s *State, task *Task) {
 		b.Due++
 	}
 	b.Tasks = append(b.Tasks, PendingTask{
-		task.Detail.TaskID, s.Participant(task.Target).ParticipantID, task.TaskType, task.Answers,
-		task.ForecastTime, s.Deadline(task), task.ResolutionTime, phase, []string{},
+		task.Detail.TaskID, s.Participant(task.Target).ParticipantID, task.Detail.Subject, task.TaskType, task.Answers,
+		task.ForecastTime, s.Deadline(task), task.ResolutionTime, phase, []string{}, task.Detail.Source != "",
 	})
 }
 
@@ -157,7 +183,8 @@ func (b *Board) Document() document.Document {
 		if !until.IsZero() {
 			when = until.In(b.zone).Format("2 Jan 15:04")
 		}
-		table.Row(task.TaskID, string(task.Phase), when, fmt.Sprintf("%d of %d", len(task.SealedBy), b.Systems))
+		name := b.name(task.TaskID, task.ParticipantID, task.Subject, task.ResolutionTime, task.sourced)
+		table.Row(name, string(task.Phase), when, fmt.Sprintf("%d of %d", len(task.SealedBy), b.Systems))
 	}
 	if len(tasks) > 0 {
 		d.Add(table)
@@ -170,10 +197,10 @@ func (b *Board) Document() document.Document {
 		from := cmp.Or(map[string]string{byRule: "the rules", byDefault: "no event, so the default answer"}[task.Method], task.Method)
 		if task.Method == byCorrection {
 			from = "a correction, post hoc"
-		} else if task.Answer == "" {
+		} else if task.Answer == "" && !task.sourced {
 			from = "a gap in observation"
 		}
-		outcomes.Row(task.TaskID, cmp.Or(task.Answer, "unobserved"), from)
+		outcomes.Row(b.Name(task), cmp.Or(task.Answer, "unobserved"), from)
 	}
 	if len(b.Latest) > 0 {
 		d.Add(document.Subheading("Latest outcomes"), outcomes)

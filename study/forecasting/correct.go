@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"memaudit/rubric/forecast"
 	"memaudit/storage"
@@ -13,7 +12,6 @@ import (
 	"memaudit/study/forecasting/records"
 	"memaudit/study/forecasting/scoreboard"
 	"memaudit/study/refuse"
-	"memaudit/study/text/words"
 )
 
 const (
@@ -38,7 +36,8 @@ func Correct(op *study.Op, taskID, answer, why string) (*study.Change, error) {
 		return nil, err
 	}
 	why = strings.TrimSpace(why)
-	if err := state.checkReason(task, why); err != nil {
+	warnings, err := state.checkReason(task, why)
+	if err != nil {
 		return nil, err
 	}
 	sealed, err := storage.Count[storage.Forecast](op.Reader, storage.Is("task", task.Number))
@@ -55,10 +54,11 @@ func Correct(op *study.Op, taskID, answer, why string) (*study.Change, error) {
 	}
 	op.Log(correctEntry, "1 outcome")
 	return &study.Change{
-		PostHoc: true, Differences: []string{}, Warnings: []string{}, Cells: []study.CellChange{}, Totals: []study.TotalChange{},
+		PostHoc: true, Differences: []string{}, Warnings: warnings, Cells: []study.CellChange{}, Totals: []study.TotalChange{},
 		Outcome: &study.OutcomeChange{
 			TaskID: task.Detail.TaskID, PublicID: task.PublicID, ParticipantID: state.Participant(task.Target).ParticipantID,
 			Before: cmp.Or(row.From, scoreboard.Unobserved), After: cmp.Or(row.To, scoreboard.Unobserved), Forecasts: sealed,
+			Subject: task.Detail.Subject, Question: task.Detail.Question,
 		},
 	}, op.Tx.Add(append(due.rows, row)...)
 }
@@ -94,25 +94,6 @@ func (t *Task) correctedAnswer(typed string) (string, error) {
 			Hint("give another answer, or leave it")
 	}
 	return answer, nil
-}
-
-// checkReason keeps the task's private words out of a reason, since that is published.
-func (s *State) checkReason(task *Task, why string) error {
-	if why == "" || !utf8.ValidString(why) {
-		return refuse.Because("a correction needs a reason, in UTF-8 text").Hint("say why the outcome was wrong; the report quotes it")
-	}
-	const shortestName = 3 // Shorter ones, such as "a", are ordinary words too.
-	reason, detail := words.PhraseOf(why), task.Detail
-	for _, private := range []string{
-		s.Participant(task.Target).ParticipantID, detail.TaskID, detail.Subject, detail.Series, detail.Question,
-	} {
-		phrase := words.PhraseOf(private)
-		if utf8.RuneCountInString(strings.TrimSpace(string(phrase))) >= shortestName && reason.Contains(phrase) {
-			return refuse.Because("the reason is published, and %q is private", private).
-				Hint("say why without naming the person or the task, as in \"the export was late\"")
-		}
-	}
-	return nil
 }
 
 // applyCorrections gives each task its latest outcome. The outcome keeps the stamp of its

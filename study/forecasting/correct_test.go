@@ -11,6 +11,7 @@ import (
 	"memaudit/study/forecasting"
 	lt "memaudit/study/forecasting/livetest"
 	"memaudit/study/forecasting/scoreboard"
+	"memaudit/study/input/table"
 	kit "memaudit/study/studytest"
 )
 
@@ -102,5 +103,21 @@ func TestNoSealIsAskedForOnceAllAreMade(t *testing.T) {
 			equal(t, load.Sealing, 1-sealed)
 			return err
 		}))
+	}
+}
+
+func TestAReasonNamesNobodyAndNoTitle(t *testing.T) {
+	s := lt.Rehearsal(t, lt.Plan, "ann", "bob")
+	_, err := forecasting.Issue(s, lt.File(t, "tasks.csv", lt.TaskHeader+",subject",
+		lt.Task("a", "ann", "priority", 0, day)+",Divorce papers", lt.Task("b", "bob", "priority", 0, day)+",See the therapist"), table.Options{})
+	kit.Check(t, err)
+	kit.Advance(t, s, 2*day)
+	resolve(t, s, forecasting.Resolution{Outcomes: lt.File(t, "o.csv", "task_id,observed_answer", "a,maintained"), Resolver: "rita"})
+	kit.Refused(t, correct(s, "a", "displaced", "Bob told us."), `"bob" is private`)
+	kit.Refused(t, correct(s, "a", "displaced", "Mixed up with 'see the therapist'."), `"See the therapist" is private`)
+	for why, warnings := range map[string]int{"The divorce was put off.": 1, "The export was late.": 0} {
+		change, err := study.Perform(s.Try, func(op *study.Op) (*study.Change, error) { return forecasting.Correct(op, "a", "displaced", why) })
+		kit.Check(t, err)
+		equal(t, len(change.Warnings), warnings)
 	}
 }

@@ -40,8 +40,7 @@ func Enrol(s *study.Study, targetsPath, historyPath string, o table.Options) (Re
 		return Receipt{}, err
 	}
 	return apply(s, enrolEntry, warnings, func(state *State, c *change) error {
-		state.enrol(c, targets)
-		return state.addHistory(c, history)
+		return cmp.Or(state.warnOfNewcomers(c, state.enrol(c, targets)), state.addHistory(c, history))
 	})
 }
 
@@ -65,8 +64,8 @@ func parsePast(at source, row *table.Row) pastRecord {
 	}}
 }
 
-func (s *State) enrol(c *change, rows []enrolment) {
-	stored, withoutConsent := 0, 0
+func (s *State) enrol(c *change, rows []enrolment) (stored []storage.Target) {
+	withoutConsent := 0
 	for _, record := range rows {
 		target := record.Target
 		switch known := s.targets[target.ParticipantID]; {
@@ -82,18 +81,41 @@ func (s *State) enrol(c *change, rows []enrolment) {
 		default:
 			target.Target = known.Target
 		}
-		stored++
+		stored = append(stored, target)
 		if !target.Consent {
 			withoutConsent++
 		}
 		s.targets[target.ParticipantID], s.byTarget[target.Target] = &target, &target
 		c.rows = append(c.rows, &target)
 	}
-	c.count("participant", stored)
+	c.count("participant", len(stored))
 	if withoutConsent > 0 {
 		c.warn("no consent from %s: no task can be issued for them until they are enrolled again with it",
 			words.Count(withoutConsent, "participant"))
 	}
+	return stored
+}
+
+// warnOfNewcomers names them after a withdrawal, since the study cannot remember who it was that withdrew.
+func (s *State) warnOfNewcomers(c *change, stored []storage.Target) error {
+	var consenting, zoneless []string
+	for _, target := range stored {
+		if !target.Consent {
+			continue
+		}
+		consenting = append(consenting, target.ParticipantID)
+		if target.Timezone == "" {
+			zoneless = append(zoneless, target.ParticipantID)
+		}
+	}
+	if len(zoneless) > 0 && len(s.Plan.Sources) > 0 {
+		c.warn("no timezone is given for %s, so their files are read in the study's zone", words.List(zoneless))
+	}
+	withdrawals, err := storage.Count[storage.Withdrawal](s.Reader)
+	if len(consenting) > 0 && withdrawals > 0 {
+		c.warn("this adds %s; someone has withdrawn, so if that is one of them, withdraw them again", words.List(consenting))
+	}
+	return err
 }
 
 func (s *State) history() (map[string]storage.PastOutcome, error) {

@@ -96,7 +96,10 @@ func (s *State) issue(c *change, records []taskRecord) error {
 		task.Number, task.PublicID = number+1, randomID("t-")
 		task.Detail.Task, task.Detail.Secret = task.Number, []byte(rand.Text())
 		task.IssuedHorizon = s.horizonAtIssue(task.Task)
-		number, issued = task.Number, append(issued, &task.Task)
+		number = task.Number
+		if task.Detail.Source == "" { // A source gives more each day, so today's strata say nothing of admission.
+			issued = append(issued, &task.Task)
+		}
 		if s.Now.After(s.Deadline(task)) {
 			past++
 		}

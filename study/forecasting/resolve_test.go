@@ -243,7 +243,7 @@ func TestWithdrawalLeavesNoTraceAndMovesNoBaseline(t *testing.T) {
 			pseudonym := stored[storage.Target](t, s)[0].Target
 			erased, err := forecasting.Withdraw(s, marker)
 			kit.Check(t, err)
-			equal(t, erased, forecasting.Erased{Rows: 10, Tasks: 1, OutcomesKnown: 1})
+			equal(t, [3]int{erased.Rows, erased.Tasks, erased.OutcomesKnown}, [3]int{10, 1, 1})
 			equal(t, fmt.Sprint(filesHolding(t, s, marker), filesHolding(t, s, pseudonym)), "[] []")
 			_, err = forecasting.Withdraw(s, marker)
 			kit.Refused(t, err, "withdrawn already")

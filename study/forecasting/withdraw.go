@@ -16,12 +16,18 @@ type Erased struct {
 	Rows          int `json:"rows"`
 	Tasks         int `json:"tasks"`
 	OutcomesKnown int `json:"outcomes_known"`
+	// Files are where the plan's sources look for the person. They are not memaudit's to delete.
+	Files []string `json:"source_files,omitempty"`
 }
 
 // Summary is the result in a sentence.
 func (e Erased) Summary() string {
-	return fmt.Sprintf("Erased %s, and purged the automatic backups. Delete any copies and exports of your own.",
+	text := fmt.Sprintf("Erased %s, and purged the automatic backups. Delete any copies and exports of your own.",
 		words.Count(e.Rows, "row"))
+	if len(e.Files) > 0 {
+		text += " Take the person off your list of participants, stop their exports, and delete " + words.List(e.Files) + "."
+	}
+	return text
 }
 
 func (s *State) leaving(participantID string) (*storage.Target, error) {
@@ -54,6 +60,9 @@ func Withdraw(s *study.Study, participantID string) (erased Erased, err error) {
 		target, err := state.leaving(participantID)
 		if err != nil {
 			return err
+		}
+		for _, source := range state.Plan.Sources {
+			erased.Files = append(erased.Files, source.PathOf(target.ParticipantID))
 		}
 		var others change
 		if err := state.freeze(&others); err != nil {

@@ -79,6 +79,14 @@ func (f *File) Starts(mark string) bool {
 	return string(start) == mark
 }
 
+// EndsLine reports whether the last character is a line break.
+func (f *File) EndsLine() bool {
+	const widest = 4                                                                 // bytes of one character
+	end, _ := io.ReadAll(io.NewSectionReader(f.data, max(f.Size-widest, 0), widest)) // The full reading has met any error.
+	end = bytes.TrimRight(end, "\x00")
+	return bytes.HasSuffix(end, []byte("\n")) || bytes.HasSuffix(end, []byte("\r"))
+}
+
 // Head is as much of the text as decides a file's kind, without the space around it.
 func (f *File) Head() []byte {
 	head, _ := io.ReadAll(io.LimitReader(f.Text(nil), chunk)) // The full reading meets any error again.

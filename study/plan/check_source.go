@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"memaudit/study/input/table"
 	"memaudit/study/text/document"
 	"memaudit/study/text/words"
 )
@@ -19,6 +20,11 @@ const unobserved = "unobserved"
 
 // Name tells a source from the plan's others. Its tasks carry it.
 func (s Source) Name() string { return string(s.Kind) + " " + s.Path }
+
+// PathOf is the path as it applies to one participant.
+func (s Source) PathOf(participant string) string {
+	return strings.ReplaceAll(s.Path, ParticipantMark, participant)
+}
 
 // TaskType is the type of a source's tasks, and is empty for evidence.
 func (s Source) TaskType() string {
@@ -79,6 +85,7 @@ func (fc *Forecasting) checkSources(f *Findings) {
 		s.checkKeys(f, place)
 		s.checkAnswers(f, place, fc.TaskType(s.TaskType()))
 	}
+	fc.checkEvidenceTiers(f)
 	if w := fc.Witness; w != nil {
 		address, err := url.Parse(w.URL)
 		if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
@@ -88,6 +95,26 @@ func (fc *Forecasting) checkSources(f *Findings) {
 			f.fail("witness: roots is missing; name the PEM file of the authority's root certificates")
 		}
 	}
+}
+
+// checkEvidenceTiers catches arms that would all be shown nothing, whose tie would read as "memory does not help".
+func (fc *Forecasting) checkEvidenceTiers(f *Findings) {
+	evidence := slices.DeleteFunc(slices.Clone(fc.Sources), func(s Source) bool { return s.Kind != EvidenceSource })
+	for _, s := range evidence {
+		if !slices.ContainsFunc(fc.Systems, s.shownTo) {
+			f.fail("source %s: no system would be shown it; give one with memory the tier %s, or lower the source's", s.Name(), s.Tier)
+		}
+	}
+	for _, system := range fc.Declared() {
+		shown := slices.ContainsFunc(evidence, func(s Source) bool { return s.shownTo(system) })
+		if len(evidence) > 0 && system.Memory != Off && !shown {
+			f.warn("system %s: every source of evidence is above its tier, %s, so it is shown none", system.ID, system.Tier)
+		}
+	}
+}
+
+func (s Source) shownTo(system System) bool {
+	return system.Memory != Off && system.Tier.Level() >= s.Tier.Level()
 }
 
 func (s Source) checkPath(f *Findings, place string) {
@@ -115,6 +142,10 @@ func (s Source) checkKeys(f *Findings, place string) {
 		if given {
 			f.fail("%s: this kind of source has no use for %s; leave it out", place, keys)
 		}
+	}
+	oneOf(f, place, "date_order", s.DateOrder, []table.DateOrder{table.DayFirst, table.MonthFirst, table.YearFirst})
+	if s.Kind == CalendarSource {
+		unused("an id column or date_order", c.ID != "" || s.DateOrder != "")
 	}
 	if s.Kind != TodoSource {
 		unused("gone or rolled", s.Gone+s.Rolled != "")
@@ -152,7 +183,7 @@ func (f *Forecasting) sourceTable() document.Document {
 	if len(f.Sources) == 0 {
 		return nil
 	}
-	table := document.NewTable("Source", "Rules")
+	sources := document.NewTable("Source", "Rules")
 	for _, s := range f.Sources {
 		rules := []string{"fresh for " + string(s.Fresh)}
 		if s.Lead != "" {
@@ -166,7 +197,7 @@ func (f *Forecasting) sourceTable() document.Document {
 		if s.Kind == TodoSource {
 			rules = append(rules, "gone is "+cmp.Or(s.Gone, unobserved), "rolled is "+cmp.Or(s.Rolled, unobserved))
 		}
-		table.Row(s.Name(), strings.Join(rules, ", "))
+		sources.Row(s.Name(), strings.Join(rules, ", "))
 	}
-	return document.Document{table}
+	return document.Document{sources}
 }

@@ -1,5 +1,7 @@
 package plan
 
+import "memaudit/study/input/table"
+
 // Source is a kind of record that the team's own export keeps fresh for each participant.
 type Source struct {
 	Kind SourceKind `yaml:"kind" json:"kind"`
@@ -12,11 +14,19 @@ type Source struct {
 	// Grace is how long a task waits for a newer file before it is unobserved.
 	Grace   Span    `yaml:"grace,omitempty" json:"grace,omitempty"`
 	Columns Columns `yaml:"columns,omitempty" json:"columns,omitzero"`
+	// DateOrder is for a table whose dates could be read two ways.
+	DateOrder table.DateOrder `yaml:"date_order,omitempty" json:"date_order,omitempty"`
 	// Gone and Rolled answer a to-do that has left the list, or whose date has moved on. Empty is unobserved.
 	Gone   string `yaml:"gone,omitempty" json:"gone,omitempty"`
 	Rolled string `yaml:"rolled,omitempty" json:"rolled,omitempty"`
 	// Tier is that of evidence.
 	Tier Tier `yaml:"tier,omitempty" json:"tier,omitempty"`
+}
+
+// SameRules reports whether two sources differ at most in how their export spells its columns and dates.
+func (s Source) SameRules(other Source) bool {
+	s.Columns, s.DateOrder = other.Columns, other.DateOrder
+	return s == other
 }
 
 // SourceKind says what a source holds.

@@ -72,6 +72,7 @@ func (s Source) Document() document.Document {
 		add("Late files", "leave a task waiting for "+string(s.Grace)+", then unobserved")
 	}
 	add("Columns", s.Columns.inWords())
+	add("Date order", string(s.DateOrder))
 	return document.Document{fields}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 )
@@ -123,4 +124,9 @@ func (d *SystemDriver) checkAddress(f *Findings, place string) {
 	}
 	f.warn("%s: participants' tasks and evidence will be %s to %s, which is not on this machine; "+
 		"their consent must cover that, since a withdrawal cannot erase what was sent", place, sent, host)
+}
+
+// HasDriver reports whether any system can be asked without naming a program.
+func (f *Forecasting) HasDriver() bool {
+	return slices.ContainsFunc(f.Systems, func(system System) bool { return system.Driver != nil })
 }

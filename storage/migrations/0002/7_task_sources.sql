@@ -2,6 +2,7 @@
 ALTER TABLE task_details ADD COLUMN source TEXT;
 ALTER TABLE task_details ADD COLUMN planned TEXT;
 ALTER TABLE task_details ADD COLUMN start TEXT;
+ALTER TABLE task_details ADD COLUMN files INTEGER;
 
 -- When a rehearsal's clock was moved, in real time.
 ALTER TABLE clock_advances ADD COLUMN real_time TEXT;

@@ -12,12 +12,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"memaudit/storage/wholefile"
 	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/plan"
+	"memaudit/study/text/words"
 )
 
 // Draft is a response that has been pasted but not confirmed. It lies beside
@@ -138,6 +140,22 @@ func (d Draft) store(record recorder, s *study.Study, run, item string, cause au
 		TidyCopies(s, run)
 	}
 	return receipt, err
+}
+
+// displacedPaste gives the reply that waits for an attempt's item, unless the attempt holds its words.
+// A page, an export or a command would otherwise drop it unseen, and it may be the first reply.
+func displacedPaste(s *study.Study, run string, a Attempt) []byte {
+	var waiting Draft
+	if readDraftFile(draftPath(s, run, a.Item), &waiting) != nil || !waiting.HasReply() {
+		return nil // Capture reports a draft that cannot be read.
+	}
+	recorded := words.Squeezed(string(bytes.Join(a.Bubbles, nil)) + a.Shown)
+	for _, bubble := range waiting.Bubbles {
+		if !strings.Contains(recorded, words.Squeezed(string(bubble))) {
+			return bytes.Join(waiting.Bubbles, []byte(BubbleBreak))
+		}
+	}
+	return nil
 }
 
 func draftPath(s *study.Study, run, item string) string {

@@ -228,6 +228,14 @@ func storeCapture(op *study.Op, run *audit.Run, turn audit.Turn, record *storage
 	if delay := op.Now.Sub(record.SentAt); delay > promptEntry {
 		deviate(audit.EnteredLate, fmt.Sprintf("entered %s after it was sent", words.Span(delay)))
 	}
+	if paste := displacedPaste(op.Study(), run.ID, a); paste != nil {
+		kept, err := EvidenceOf("pasted-earlier.txt", paste)
+		if err != nil {
+			return err
+		}
+		a.Evidence = append(slices.Clip(a.Evidence), kept)
+		deviate(audit.OtherPaste, "another reply was pasted on Capture and never recorded; it is kept as evidence, and is not scored")
+	}
 	if record.Delivered {
 		last, err := Setup(op.View, run)
 		if err != nil {

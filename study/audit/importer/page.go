@@ -253,9 +253,8 @@ func (pg *paging) agrees(step *audit.Step, e transcript.Exchange) (bool, error) 
 		return true, nil
 	}
 	response, err := pg.Response(pg.run.ID, step.ID)
-	squeeze := func(text string) string { return strings.Join(words.Split(text), "") }
-	stored, bare := squeeze(string(response.Body)), squeeze(e.Reply(true))
-	return strings.Contains(squeeze(e.Reply(false)), stored) || strings.Contains(bare, stored) || strings.Contains(stored, bare), err
+	stored, bare := words.Squeezed(string(response.Body)), words.Squeezed(e.Reply(true))
+	return strings.Contains(words.Squeezed(e.Reply(false)), stored) || strings.Contains(bare, stored) || strings.Contains(stored, bare), err
 }
 
 func (pg *paging) passOver(step *audit.Step, e transcript.Exchange, shown *Exchange) error {

@@ -138,6 +138,10 @@ func (x *Experiments) memoriesAnswer() (d document.Document) {
 			d.Add(document.List(uncredited))
 		}
 	}
+	if slices.ContainsFunc(x.Memories, func(m Memory) bool { return m.off.WithheldRank > 0 }) {
+		d.Say(document.Warning, "Most shown does not mean most used. Every request holds all that its arm keeps, "+
+			"so where each item is a memory of its own, as from a source, these are simply each person's oldest.")
+	}
 	return d
 }
 

@@ -106,7 +106,7 @@ func (r *run) reportProgress() (finished bool) {
 	finished = true
 	for _, w := range r.walks {
 		finished = finished && w.finished
-		done += w.share() / float64(len(r.walks))
+		done += w.answeredShare() / float64(len(r.walks))
 	}
 	r.options.Progress.Part(0, 1)(done)
 	return finished

@@ -68,6 +68,14 @@ func (w *walk) share() float64 {
 	return float64(w.total-len(w.left)) / float64(max(w.total, 1))
 }
 
+// answeredShare leaves out the requests that are under way, since one may be refused and put back.
+func (w *walk) answeredShare() float64 {
+	if w.finished {
+		return 1
+	}
+	return float64(w.total-len(w.left)-w.busy) / float64(max(w.total, 1))
+}
+
 func (w *walk) finishIfDone() error {
 	if w.finished || w.busy > 0 || w.hasMore() {
 		return nil

@@ -1,12 +1,14 @@
 package pilot
 
 import (
+	"fmt"
 	"time"
 
 	"memaudit/storage"
 	"memaudit/study/forecasting"
 	"memaudit/study/forecasting/sources"
 	"memaudit/study/plan"
+	"memaudit/study/text/words"
 )
 
 // The methods of the outcomes that a drive stores. They are published, so they hold none of a person's text.
@@ -79,7 +81,21 @@ func todoFinding(source plan.Source, rows []sources.Todo, issued, deadline time.
 	return finding{answer: "defer", method: byList}
 }
 
-// lostMost is true of a snapshot that looks like a broken export. One or two losses are ordinary life, unless nothing else is left.
+// suspectLoss says why the tasks that a snapshot no longer shows look like a broken export's doing, or is empty.
+func (s *Snapshot) suspectLoss(lost []*forecasting.Task, open int) string {
+	share := fmt.Sprintf("%d of %s", len(lost), words.Count(open, "open task"))
+	for _, task := range lost {
+		if task.Detail.Files > s.Files {
+			return fmt.Sprintf("%s has gone from %d files to %d, and lost %s", s.Source.PathOf(s.Participant), task.Detail.Files, s.Files, share)
+		}
+	}
+	if s.lostMost(len(lost), open) {
+		return s.Oldest + " has lost " + share
+	}
+	return ""
+}
+
+// lostMost allows for ordinary life. One or two losses are no sign, unless nothing else is left.
 func (s *Snapshot) lostMost(lost, open int) bool {
 	const fewest, month = 3, 30 * 24 * time.Hour
 	if lost*2 <= open {
@@ -89,7 +105,11 @@ func (s *Snapshot) lostMost(lost, open int) bool {
 		return true
 	}
 	if s.Source.Kind == plan.CalendarSource {
-		return len(s.Calendar.Between(s.Written.Add(-month), s.Written.Add(month))) == 0
+		until := s.Written.Add(month)
+		if lost > 1 {
+			until = s.Written // The export may leave the past out.
+		}
+		return len(s.Calendar.Between(s.Written.Add(-month), until)) == 0
 	}
 	return len(s.Todos) == 0
 }

@@ -10,11 +10,9 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/forecasting"
 	"memaudit/study/forecasting/harness"
-	"memaudit/study/plan"
 	"memaudit/study/refuse"
 	"memaudit/study/text/document"
 	"memaudit/study/text/words"
@@ -25,6 +23,8 @@ type Options struct {
 	// AcceptLoss names the participants whose files are right, although they have lost most of their open tasks.
 	AcceptLoss []string
 	Progress   study.Progress
+	// Waiting, if set, is told why a system pauses, and for how long.
+	Waiting func(notice string)
 }
 
 // Outcome is what a drive did. It is shown and never stored, since a problem may quote a private file.
@@ -37,10 +37,15 @@ type Outcome struct {
 	// Problems need a person; Notes do not.
 	Problems []string `json:"problems"`
 	Notes    []string `json:"notes"`
+
+	stoodBack bool
 }
 
 // Summary is the outcome in a few short sentences.
 func (o Outcome) Summary() string {
+	if o.stoodBack {
+		return "Nothing was done."
+	}
 	parts := []string{forecasting.Receipt{Stored: o.Stored}.Summary()}
 	if run := (harness.Outcome{Arms: o.Arms}); run.Total().Asked > 0 {
 		parts = append(parts, run.Summary())
@@ -85,7 +90,8 @@ func explain(err error) string {
 	if !ok {
 		return err.Error()
 	}
-	parts := slices.Concat([]string{refusal.Cause}, refusal.Details, []string{refusal.Remedy})
+	const places = 3 // The cause counts them all.
+	parts := slices.Concat([]string{refusal.Cause}, refusal.Details[:min(places, len(refusal.Details))], []string{refusal.Remedy})
 	return strings.TrimSuffix(strings.Join(parts, "; "), "; ")
 }
 
@@ -104,6 +110,7 @@ func Drive(ctx context.Context, s *study.Study, o Options) (Outcome, error) {
 		return outcome, err
 	}
 	if !alone {
+		outcome.stoodBack = true
 		outcome.note("another forecast drive is at work on this study")
 		return outcome, nil
 	}
@@ -132,14 +139,14 @@ func (r *round) drive(ctx context.Context, s *study.Study, o Options, outcome *O
 	if err := outcome.add(forecasting.IssueSourced(s, r.tasks)); err != nil {
 		return err
 	}
-	if err := r.forecast(ctx, s, o.Progress, outcome); err != nil {
+	if err := r.forecast(ctx, s, o, outcome); err != nil {
 		return err
 	}
 	return r.witness(s, outcome)
 }
 
 func (r *round) check(o Options) error {
-	if len(r.plan.Sources) == 0 && !r.hasDriver() {
+	if len(r.plan.Sources) == 0 && !r.plan.HasDriver() {
 		return refuse.Because("the plan names no sources and no system's driver, so there is nothing to drive").
 			Hint("add them by an amendment, or load files with `memaudit forecast issue` and `memaudit forecast seal`")
 	}
@@ -147,27 +154,23 @@ func (r *round) check(o Options) error {
 		return refuse.Because("nobody is enrolled with consent").Hint("run `memaudit forecast enrol FILE` first")
 	}
 	for _, id := range o.AcceptLoss {
-		if !slices.ContainsFunc(r.people, func(person storage.Target) bool { return person.ParticipantID == id }) {
+		if !r.consents(id) {
 			return refuse.Because("%q is not enrolled with consent", id).Hint("name the participant whose file lost its tasks")
 		}
 	}
 	return nil
 }
 
-func (r *round) hasDriver() bool {
-	return slices.ContainsFunc(r.plan.Systems, func(system plan.System) bool { return system.Driver != nil })
-}
-
-func (r *round) forecast(ctx context.Context, s *study.Study, progress study.Progress, outcome *Outcome) error {
+func (r *round) forecast(ctx context.Context, s *study.Study, o Options, outcome *Outcome) error {
 	for _, system := range r.plan.Declared() {
 		if system.Driver == nil {
 			outcome.note("%s has no driver; seal its forecasts with `memaudit forecast run` or `memaudit forecast seal`", system.ID)
 		}
 	}
-	if !r.hasDriver() {
+	if !r.plan.HasDriver() {
 		return nil
 	}
-	run, err := harness.Run(ctx, s, harness.Options{Progress: progress})
+	run, err := harness.Run(ctx, s, harness.Options{Progress: o.Progress, Waiting: o.Waiting})
 	outcome.Arms, outcome.Notes = run.Arms, append(outcome.Notes, run.Warnings...)
 	if _, refused := refuse.As(err); refused && ctx.Err() == nil {
 		outcome.problem("%s", explain(err))

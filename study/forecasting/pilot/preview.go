@@ -119,6 +119,9 @@ func (r *round) previewPerson(p *Prospect, id string) {
 			age := words.Span(r.now.Sub(snapshot.Written))
 			p.Problems = append(p.Problems, id+": "+snapshot.Oldest+" was last written "+age+" ago; a drive needs a fresher export")
 		}
+		if doubt := snapshot.Doubt(); doubt != "" {
+			p.Problems = append(p.Problems, id+": "+doubt)
+		}
 		person.Evidence += len(snapshot.Items)
 		tasks = append(tasks, snapshot.dailyTasks(r.now, p.Days)...)
 	}

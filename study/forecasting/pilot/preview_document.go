@@ -5,9 +5,12 @@ import (
 	"memaudit/study/text/words"
 )
 
-// Document says first whether anyone could be admitted, then what each person's files give.
+// Document says first what is wrong and whether anyone could be admitted, then what each person's files give.
 func (p *Prospect) Document() (d document.Document) {
 	const shown = 20
+	for _, problem := range p.Problems {
+		d.Say(document.Bad, "%s", problem)
+	}
 	within := words.Count(p.Days, "day")
 	if p.Admissible {
 		d.Say(document.Good, "Someone could be admitted to the test against routine within %s.", within)
@@ -18,9 +21,6 @@ func (p *Prospect) Document() (d document.Document) {
 	d.Say(document.Plain, "A task can be admitted after %s of its type and horizon, and %s. The person's routine must also "+
 		"beat the crowd, which no preview can tell. Times without a zone are read in the study's, until people are enrolled with theirs.",
 		words.Count(p.AdmissionOutcomes, "outcome"), words.Count(p.AdmissionDays, "day"))
-	for _, problem := range p.Problems {
-		d.Say(document.Bad, "%s", problem)
-	}
 	if len(p.People) == 0 {
 		return d
 	}

@@ -77,7 +77,15 @@ func (r *round) read(ctx context.Context, o Options, outcome *Outcome) error {
 			r.readFeed(person, source, slices.Contains(o.AcceptLoss, person.ParticipantID), outcome)
 		}
 	}
+	if strangers := slices.DeleteFunc(r.namedByFiles(), r.consents); len(strangers) > 0 {
+		outcome.note("the files of %s are not read, since nobody is enrolled with consent under exactly that id; "+
+			"enrol them, or rename or delete the files", words.List(strangers))
+	}
 	return nil
+}
+
+func (r *round) consents(id string) bool {
+	return slices.ContainsFunc(r.people, func(person storage.Target) bool { return person.ParticipantID == id })
 }
 
 func (r *round) readFeed(person storage.Target, source plan.Source, acceptLoss bool, outcome *Outcome) {
@@ -92,18 +100,21 @@ func (r *round) readFeed(person storage.Target, source plan.Source, acceptLoss b
 	if stale {
 		outcome.problem("%s: %s is stale, last written %s ago; export it again", who, snapshot.Oldest, words.Span(r.now.Sub(snapshot.Written)))
 	}
+	if doubt := snapshot.Doubt(); doubt != "" {
+		outcome.note("%s: %s", who, doubt)
+	}
 	if source.Kind == plan.EvidenceSource {
 		r.evidence = append(r.evidence, snapshot.newEvidence(r.shelves[person.Target])...)
 		return
 	}
 	var answered []forecasting.SourcedOutcome
-	var unanswered []*forecasting.Task
-	lost, lostAndDue := 0, false
+	var unanswered, lost []*forecasting.Task
+	lostAndDue := false
 	for i, found := range snapshot.findings(open) {
 		task := open[i]
 		decides := snapshot.decides(task, r.now)
 		if found.lost {
-			lost, lostAndDue = lost+1, lostAndDue || decides
+			lost, lostAndDue = append(lost, task), lostAndDue || decides
 		}
 		if decides {
 			answered = append(answered, forecasting.SourcedOutcome{TaskID: task.Detail.TaskID, Answer: found.answer, Method: found.method})
@@ -111,20 +122,32 @@ func (r *round) readFeed(person storage.Target, source plan.Source, acceptLoss b
 			unanswered = append(unanswered, task)
 		}
 	}
-	if !acceptLoss && snapshot.lostMost(lost, len(open)) {
-		loss := fmt.Sprintf("%s: %s has lost %d of %s", who, snapshot.Oldest, lost, words.Count(len(open), "open task"))
+	if loss := snapshot.suspectLoss(lost, len(open)); loss != "" && !acceptLoss {
 		if lostAndDue {
-			outcome.problem("%s; export it again or, if it is right, run `memaudit forecast drive --accept-loss %s`", loss, who)
+			outcome.problem("%s: %s; export it again or, if it is right, run `memaudit forecast drive --accept-loss %s`", who, loss, who)
 			r.wait(source, open, outcome)
 			return
 		}
-		outcome.note("%s; check the export before they fall due", loss)
+		outcome.note("%s: %s; check the export before they fall due", who, loss)
+	}
+	if unanswerable := countUnobserved(answered); unanswerable > 0 {
+		outcome.note("%s: %s unobserved, since the to-do has left %s or its date has moved on",
+			who, words.Count(unanswerable, "task"), snapshot.Oldest)
 	}
 	r.outcomes = append(r.outcomes, answered...)
 	r.wait(source, unanswered, outcome)
 	if !stale {
 		r.tasks = append(r.tasks, snapshot.Tasks(r.now)...)
 	}
+}
+
+func countUnobserved(outcomes []forecasting.SourcedOutcome) (count int) {
+	for _, outcome := range outcomes {
+		if outcome.Answer == "" {
+			count++
+		}
+	}
+	return count
 }
 
 func (r *round) snapshot(person storage.Target, source plan.Source) (*Snapshot, error) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,6 +21,7 @@ type Snapshot struct {
 	// Written is when Oldest, the least recent of the files, was last changed.
 	Written time.Time
 	Oldest  string
+	Files   int
 
 	// One of these is filled, by the source's kind.
 	Calendar *sources.Calendar
@@ -33,7 +35,7 @@ func ReadSnapshot(folder string, source plan.Source, participant string, zone *t
 	if err != nil {
 		return nil, err
 	}
-	s := &Snapshot{Source: source, Participant: participant, Zone: zone}
+	s := &Snapshot{Source: source, Participant: participant, Zone: zone, Files: len(paths)}
 	// The time is taken first, so that a file refreshed meanwhile is never thought newer than what was read.
 	for _, path := range paths {
 		info, err := os.Stat(path)
@@ -48,9 +50,9 @@ func ReadSnapshot(folder string, source plan.Source, participant string, zone *t
 	case plan.CalendarSource:
 		s.Calendar, err = sources.ReadCalendar(paths, zone)
 	case plan.TodoSource:
-		s.Todos, err = sources.ReadTodos(paths, source.Columns, zone)
+		s.Todos, err = sources.ReadTodos(paths, source, zone)
 	case plan.EvidenceSource:
-		s.Items, err = sources.ReadEvidence(paths, source.Columns, zone)
+		s.Items, err = sources.ReadEvidence(paths, source, zone)
 	}
 	if err != nil {
 		return nil, err
@@ -69,10 +71,27 @@ func filesOf(folder string, source plan.Source, participant string) ([]string, e
 	pattern = strings.ReplaceAll(pattern, plan.ParticipantMark, literal.Replace(participant))
 	paths, err := filepath.Glob(filepath.Join(literal.Replace(folder), pattern))
 	if err == nil && len(paths) == 0 {
-		err = fmt.Errorf("%s is missing; export it there", strings.ReplaceAll(source.Path, plan.ParticipantMark, participant))
+		err = fmt.Errorf("%s is missing; export it there", source.PathOf(participant))
 	}
 	return paths, err
 }
 
 // Stale reports whether the snapshot is too old to issue tasks from.
 func (s *Snapshot) Stale(now time.Time) bool { return now.Sub(s.Written) > s.Source.Fresh.Duration() }
+
+// Doubt says why a snapshot that could be read can give nothing, or is empty.
+func (s *Snapshot) Doubt() string {
+	hasDeadline := func(todo sources.Todo) bool { return !todo.Due.IsZero() }
+	hasTitle := func(todo sources.Todo) bool { return todo.Title != "" }
+	switch {
+	case s.Calendar != nil && s.Calendar.Empty():
+		return s.Oldest + " holds no event; check the export"
+	case s.Calendar == nil && len(s.Todos)+len(s.Items) == 0:
+		return s.Oldest + " holds no item; check the export"
+	case len(s.Todos) > 0 && !slices.ContainsFunc(s.Todos, hasDeadline):
+		return "no item of " + s.Oldest + " has a deadline; check which column the source takes for due"
+	case len(s.Todos) > 0 && !slices.ContainsFunc(s.Todos, hasTitle):
+		return "no item of " + s.Oldest + " has a title; check which column the source takes for it"
+	}
+	return ""
+}

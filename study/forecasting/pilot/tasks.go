@@ -47,7 +47,7 @@ func (s *Snapshot) Tasks(now time.Time) (tasks []forecasting.SourcedTask) {
 
 // task names a task by its source, participant and occurrence, so that no later drive issues it again.
 func (s *Snapshot) task(resolution time.Time, detail storage.TaskDetail) forecasting.SourcedTask {
-	detail.Source = s.Source.Name()
+	detail.Source, detail.Files = s.Source.Name(), s.Files
 	detail.TaskID = string(s.Source.Kind) + "-" + digest(detail.Source, s.Participant, detail.Series, storage.FormatTime(detail.Planned))
 	return forecasting.SourcedTask{Participant: s.Participant, TaskType: s.Source.TaskType(), ResolutionTime: resolution, Detail: detail}
 }

@@ -34,6 +34,9 @@ func (t *Table) Document() document.Document {
 	}
 	doc.Add(bars)
 	doc.Say(document.Plain, "At this effect, %s.", t.reach(t.Smallest))
+	if t.Smallest != nil && *t.Smallest < forecast.DirectionalBelow {
+		doc.Say(document.Warning, "Under %d people, a verdict only points the way.", forecast.DirectionalBelow)
+	}
 	if first := t.Rows[0]; first.Effect > t.Effect {
 		doc.Say(document.Faint,
 			"A study smaller than the pilot fits a weaker routine, so its skill is taken to be higher: %s bits with %s.",

@@ -35,7 +35,7 @@ func ReadCalendar(paths []string, zone *time.Location) (*Calendar, error) {
 	copies := map[identity]*event{}
 	c := &Calendar{series: map[string][]*event{}}
 	add := func(from component) error {
-		e, err := parseEvent(from, cmp.Or(zone, time.UTC))
+		e, err := parseEvent(from, zoneOf(cmp.Or(zone, time.UTC)))
 		if err != nil {
 			return err
 		}
@@ -90,7 +90,7 @@ func (c *Calendar) expand(series string, to time.Time) map[time.Time]entry {
 		}
 		planned := e.changes.instant()
 		if master := masters[e.uid]; master != nil {
-			planned = master.align(*e.changes).instant()
+			planned = master.plannedFor(*e.changes)
 		}
 		if known := changes[planned]; known == nil || e.uid > known.uid {
 			changes[planned] = e
@@ -173,3 +173,6 @@ func (e entry) fate(expected time.Time) string {
 	}
 	return Kept
 }
+
+// Empty reports whether the files hold no event at all.
+func (c *Calendar) Empty() bool { return len(c.series) == 0 }

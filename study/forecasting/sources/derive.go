@@ -23,6 +23,7 @@ type Derivation struct {
 	Zone              *time.Location
 	From, To          time.Time
 	Lead              time.Duration
+	Now               time.Time
 }
 
 // Derived counts what was taken from an export, and what was left out.
@@ -69,8 +70,11 @@ func Derive(dir string, d Derivation) (Derived, error) {
 	}
 	result.Path = dir
 	result.Warnings = []string{"one export cannot show deleted series, or the end of a series that was cut short, so it overstates kept"}
-	edited := calendar.lastEdited()
-	if !edited.IsZero() && taken[len(taken)-1].Planned.After(edited) {
+	switch edited, last := calendar.lastEdited(), taken[len(taken)-1]; {
+	case last.plannedEnd.After(d.Now):
+		result.Warnings = append(result.Warnings,
+			"some occurrences have not happened yet, and their answers are only today's plans: --to must not be after the day of the export")
+	case !edited.IsZero() && last.Planned.After(edited):
 		result.Warnings = append(result.Warnings, fmt.Sprintf(
 			"the calendar was last edited on %s, and later occurrences count as kept: --to must not be after the day of the export",
 			edited.In(d.Zone).Format(time.DateOnly)))

@@ -3,6 +3,7 @@ package sources
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -32,6 +33,9 @@ type slot struct {
 // splitMark is what Google Calendar adds to a UID when "this and following" are edited.
 var splitMark = regexp.MustCompile(`(?:_R\d{8}(?:T\d{6}Z?)?)+(@|$)`)
 
+// cancelledTitle is how Outlook shows a meeting that its organizer called off. It leaves the STATUS as it was.
+var cancelledTitle = regexp.MustCompile(`^Cancell?ed: `)
+
 func seriesOf(uid string) string { return splitMark.ReplaceAllString(uid, "$1") }
 
 func (e *event) recurs() bool { return len(e.rules)+len(e.added) > 0 }
@@ -40,8 +44,9 @@ func (e *event) newerThan(other *event) bool {
 	return cmp.Or(cmp.Compare(e.sequence, other.sequence), e.modified.Compare(other.modified)) > 0
 }
 
-func parseEvent(c component, local *time.Location) (e *event, err error) {
+func parseEvent(c component, local zone) (e *event, err error) {
 	e = &event{uid: c.text("UID"), title: c.text("SUMMARY"), cancelled: c.hasStatus("CANCELLED")}
+	e.cancelled = e.cancelled || cancelledTitle.MatchString(e.title)
 	if e.uid == "" {
 		return nil, c.fault("the event has no UID, so it could not be found again")
 	}
@@ -53,8 +58,8 @@ func parseEvent(c component, local *time.Location) (e *event, err error) {
 	}
 	// These two only choose between copies of an event, so a bad one counts as the oldest.
 	e.sequence, _ = strconv.Atoi(c.text("SEQUENCE"))
-	e.modified, _ = c.instant("LAST-MODIFIED", time.UTC)
-	e.created, err = c.instant("CREATED", time.UTC)
+	e.modified, _ = c.instant("LAST-MODIFIED", utc)
+	e.created, err = c.instant("CREATED", utc)
 	if err != nil {
 		return nil, err
 	}
@@ -149,6 +154,17 @@ func (e *event) align(m moment) moment {
 	}
 	timeOfDay := e.start.wall.Sub(e.start.wall.Truncate(day))
 	return moment{m.wall.Truncate(day).Add(timeOfDay), e.start.zone, e.start.allDay}
+}
+
+// plannedFor gives the start that a change refers to. Outlook may name only the day, by its midnight.
+func (e *event) plannedFor(change moment) time.Time {
+	at := change.instant()
+	wall := at.Add(e.start.zone(at))
+	onceADay := len(e.added) == 0 && !slices.ContainsFunc(e.rules, func(r rule) bool { return r.perDay > 1 })
+	if onceADay && !change.allDay && !e.start.allDay && wall.Equal(wall.Truncate(day)) {
+		change = moment{wall: wall, allDay: true}
+	}
+	return e.align(change).instant()
 }
 
 func (e *event) excludes(m moment) bool {

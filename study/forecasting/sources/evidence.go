@@ -17,7 +17,8 @@ type Item struct {
 }
 
 // ReadEvidence reads tables as one list, without repeats. An item without an id gets one from its time, speaker and text.
-func ReadEvidence(paths []string, columns plan.Columns, zone *time.Location) ([]Item, error) {
+func ReadEvidence(paths []string, source plan.Source, zone *time.Location) ([]Item, error) {
+	columns := source.Columns
 	zone = cmp.Or(zone, time.UTC)
 	var items []Item
 	seen := map[string]Item{}
@@ -36,7 +37,7 @@ func ReadEvidence(paths []string, columns plan.Columns, zone *time.Location) ([]
 			cmp.Or(columns.Time, "time"), cmp.Or(columns.Text, "text"),
 			columns.ID, columns.Confidence, columns.Speaker, columns.ValidUntil, columns.Supersedes,
 		}
-		return readTable(file, needed, zone, visit)
+		return readTable(file, needed, table.Options{Zone: zone, DateOrder: source.DateOrder}, visit)
 	})
 	if err != nil {
 		return nil, err

@@ -21,6 +21,7 @@ const maxCalendarBytes = 128 << 20
 var usedProperties = []string{
 	"BEGIN", "END", "UID", "SUMMARY", "STATUS", "SEQUENCE", "CREATED", "LAST-MODIFIED", "DTSTART", "DTEND", "DURATION",
 	"RRULE", "EXRULE", "RDATE", "EXDATE", "RECURRENCE-ID", "DUE", "COMPLETED", "PERCENT-COMPLETE",
+	"TZID", "TZOFFSETFROM", "TZOFFSETTO",
 }
 
 // position is a line of a file.
@@ -38,6 +39,8 @@ type property struct {
 	position
 	name, value string
 	parameters  map[string][]string
+	// zones is nil inside a VTIMEZONE, whose times name none.
+	zones *fileZones
 }
 
 func (p *property) parameter(name string) string {
@@ -49,11 +52,12 @@ func (p *property) parameter(name string) string {
 	return ""
 }
 
-// component is what lies between a BEGIN and its END, without the components inside it.
+// component is what lies between a BEGIN and its END.
 type component struct {
 	position
 	kind       string
 	properties map[string][]*property
+	parts      []component
 }
 
 func (c component) first(name string) *property {
@@ -111,7 +115,7 @@ func parseLine(at position, line []byte) (*property, error) {
 	if err != nil || parsed == nil {
 		return nil, at.fault("%s cannot be read", name)
 	}
-	return &property{at, name, strings.TrimSpace(parsed.Value), parsed.ICalParameters}, nil
+	return &property{position: at, name: name, value: strings.TrimSpace(parsed.Value), parameters: parsed.ICalParameters}, nil
 }
 
 // calendarLines unfolds before it decodes where it can, because some programs fold in the middle of a character.
@@ -131,41 +135,79 @@ func calendarLines(path string) ([]contentLine, error) {
 	return lines, nil
 }
 
-// readComponents visits each component of one kind. It refuses a file that is not whole.
+// readComponents visits each component of one kind, once the whole file is read: a zone may be defined after its use.
 func readComponents(path, kind string, visit func(component) error) error {
-	lines, err := calendarLines(path)
+	calendars, err := parseCalendars(path)
 	if err != nil {
 		return err
 	}
+	for _, calendar := range calendars {
+		zones := &fileZones{defined: map[string]component{}, loaded: map[string]zone{}}
+		for _, c := range calendar.parts {
+			if c.kind == "VTIMEZONE" {
+				zones.defined[c.text("TZID")] = c
+			}
+		}
+		for _, c := range calendar.parts {
+			if c.kind != kind {
+				continue
+			}
+			c.useZones(zones)
+			if err := visit(c); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (c component) useZones(zones *fileZones) {
+	for _, properties := range c.properties {
+		for _, p := range properties {
+			p.zones = zones
+		}
+	}
+}
+
+// parseCalendars gives each VCALENDAR of a file. It refuses a file that is not whole.
+func parseCalendars(path string) (calendars []component, err error) {
+	lines, err := calendarLines(path)
+	if err != nil {
+		return nil, err
+	}
 	at := position{path, 1}
 	if len(lines) == 0 {
-		return at.fault("the file is empty")
+		return nil, at.fault("the file is empty")
 	}
 	var open []component
 	for _, line := range lines {
 		at.line = line.number
 		if len(open) == 0 && !bytes.EqualFold(bytes.TrimSpace(line.text), []byte("BEGIN:VCALENDAR")) {
-			return at.fault("a calendar starts with BEGIN:VCALENDAR")
+			return nil, at.fault("a calendar starts with BEGIN:VCALENDAR")
 		}
 		p, err := parseLine(at, line.text)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		switch {
 		case p == nil:
 		case p.name == "BEGIN":
-			open = append(open, component{at, strings.ToUpper(p.value), map[string][]*property{}})
+			kind := strings.ToUpper(p.value)
+			if len(open) > 0 && kind == "VCALENDAR" || len(open) > 1 && (kind == "VEVENT" || kind == "VTODO") {
+				return nil, at.fault("the BEGIN on line %d has no END before this one", open[len(open)-1].line)
+			}
+			open = append(open, component{position: at, kind: kind, properties: map[string][]*property{}})
 		case p.name == "END":
 			inner := open[len(open)-1]
 			open = open[:len(open)-1]
 			if !strings.EqualFold(p.value, inner.kind) {
-				return at.fault("this END does not match the BEGIN on line %d", inner.line)
+				return nil, at.fault("this END does not match the BEGIN on line %d", inner.line)
 			}
-			if inner.kind != kind {
-				continue
-			}
-			if err := visit(inner); err != nil {
-				return err
+			if len(open) == 0 {
+				calendars = append(calendars, inner)
+			} else {
+				outer := &open[len(open)-1]
+				outer.parts = append(outer.parts, inner)
 			}
 		default:
 			inner := open[len(open)-1]
@@ -173,7 +215,7 @@ func readComponents(path, kind string, visit func(component) error) error {
 		}
 	}
 	if len(open) > 0 {
-		return at.fault("the file is cut short: the BEGIN on line %d has no END", open[len(open)-1].line)
+		return nil, at.fault("the file is cut short: the BEGIN on line %d has no END", open[len(open)-1].line)
 	}
-	return nil
+	return calendars, nil
 }

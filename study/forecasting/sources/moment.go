@@ -16,16 +16,13 @@ const (
 // moment is a time as a calendar gives it: what the clocks of a zone show, labelled UTC.
 type moment struct {
 	wall   time.Time
-	zone   *time.Location
+	zone   zone
 	allDay bool
 }
 
 // instant follows RFC 5545: a time that a change of clocks skips or repeats takes the offset from before the change.
 func (m moment) instant() time.Time {
-	offsetAt := func(t time.Time) time.Duration {
-		_, seconds := t.In(m.zone).Zone()
-		return time.Duration(seconds) * time.Second
-	}
+	offsetAt := m.zone
 	before, after := offsetAt(m.wall.Add(-day)), offsetAt(m.wall.Add(day))
 	if offsetAt(m.wall.Add(-before)) != before && offsetAt(m.wall.Add(-after)) == after {
 		return m.wall.Add(-after)
@@ -75,8 +72,8 @@ func parseLength(p *property, text string) (length, error) {
 }
 
 // parseMoment reads one of a property's times. Dates, and times that name no zone, are in local.
-func parseMoment(p *property, text string, local *time.Location) (moment, error) {
-	text, utc := strings.CutSuffix(strings.ToUpper(strings.TrimSpace(text)), "Z")
+func parseMoment(p *property, text string, local zone) (moment, error) {
+	text, inUTC := strings.CutSuffix(strings.ToUpper(strings.TrimSpace(text)), "Z")
 	if date, err := time.Parse(dateLayout, text); err == nil {
 		return moment{date, local, true}, nil
 	}
@@ -86,20 +83,17 @@ func parseMoment(p *property, text string, local *time.Location) (moment, error)
 	}
 	name := p.parameter("TZID")
 	switch {
-	case utc:
-		return moment{wall: wall, zone: time.UTC}, nil
-	case name == "":
+	case inUTC:
+		return moment{wall: wall, zone: utc}, nil
+	case name == "" || p.zones == nil:
 		return moment{wall: wall, zone: local}, nil
 	}
-	zone, known := zoneNamed(name)
-	if !known {
-		return moment{}, p.fault("the time zone %q is unknown: it needs a name such as Europe/Paris", name)
-	}
-	return moment{wall: wall, zone: zone}, nil
+	named, err := p.zones.named(p, name)
+	return moment{wall: wall, zone: named}, err
 }
 
 // moment is nil if the component lacks the property.
-func (c component) moment(name string, local *time.Location) (*moment, error) {
+func (c component) moment(name string, local zone) (*moment, error) {
 	p := c.first(name)
 	if p == nil {
 		return nil, nil
@@ -109,7 +103,7 @@ func (c component) moment(name string, local *time.Location) (*moment, error) {
 }
 
 // instant is zero if the component lacks the property.
-func (c component) instant(name string, local *time.Location) (time.Time, error) {
+func (c component) instant(name string, local zone) (time.Time, error) {
 	m, err := c.moment(name, local)
 	if m == nil || err != nil {
 		return time.Time{}, err

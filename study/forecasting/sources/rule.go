@@ -18,10 +18,10 @@ var lastExpanded = time.Date(2100, 1, 1, 0, 0, 0, 0, time.UTC)
 // rule is an RRULE. The library steps through wall clocks; the zone, COUNT and UNTIL are applied here,
 // because the library neither counts a DTSTART that is off the rule nor places a skipped time as RFC 5545 does.
 type rule struct {
-	start moment
-	walls *rrule.RRule
-	count int
-	until time.Time
+	start         moment
+	walls         *rrule.RRule
+	count, perDay int
+	until         time.Time
 }
 
 func parseRule(p *property, start moment) (rule, error) {
@@ -56,7 +56,7 @@ func parseRule(p *property, start moment) (rule, error) {
 	if perDay*366*(lastExpanded.Year()-start.wall.Year()) > maxPerSeries {
 		return r, p.fault("RRULE can repeat more than %d times before %d, which is the limit", maxPerSeries, lastExpanded.Year())
 	}
-	r.count = o.Count
+	r.count, r.perDay = o.Count, perDay
 	o.Count, o.Dtstart, o.Until = 0, start.wall, lastExpanded
 	r.walls, err = rrule.NewRRule(*o)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"memaudit/study/input/table"
 	"memaudit/study/plan"
+	"memaudit/study/refuse"
 )
 
 var paris, _ = time.LoadLocation("Europe/Paris")
@@ -58,6 +59,7 @@ func TestOccurrences(t *testing.T) {
 	for _, c := range []struct{ name, event, want string }{
 		{"daylight saving", weekly, "0323T08+1h 0330T07+1h 0406T07+1h"},
 		{"Outlook's zone", `UID:a|DTSTART;TZID="Eastern Standard Time":20260302T090000|RRULE:FREQ=WEEKLY;UNTIL=20260309`, "0302T14+0s 0309T13+0s"},
+		{"a rarer one", `UID:a|DTSTART;TZID=Nepal Standard Time:20260302T094500`, "0302T04+0s"},
 		{"start off the rule", "UID:a|DTSTART:20260106T090000|RRULE:FREQ=WEEKLY;BYDAY=MO;COUNT=2", "0106T08+0s 0112T08+0s"},
 		{"exceptions", weekly + "|EXDATE:20260323T080000Z|EXDATE;VALUE=DATE:20260330|RDATE:20260501T100000Z/PT2H", "0406T07+1h 0501T10+2h"},
 		{"a short day", "UID:a|DTSTART;VALUE=DATE:20260329", "0328T23+23h"},
@@ -79,7 +81,11 @@ func TestFates(t *testing.T) {
 	const single, second = "UID:s|DTSTART:20260601T090000Z", "UID:a@g|RECURRENCE-ID:20260330T070000Z|"
 	seen := read(t, calendarOf(weekly, single)).Between(newYear, nextYear)
 	for want, later := range map[string][]string{
-		"kept moved kept moved":         {weekly, second + "DTSTART:20270330T070000Z", single, "UID:s|SEQUENCE:1|DTSTART:20260602T090000Z"},
+		"kept moved kept moved": {weekly, second + "DTSTART:20270330T070000Z", single, "UID:s|SEQUENCE:1|DTSTART:20260602T090000Z"},
+		"kept moved kept cancelled": {
+			weekly, "UID:a@g|RECURRENCE-ID;TZID=Europe/Paris:20260330T000000|DTSTART:20260330T180000Z",
+			single + "|END:VEVENT|BEGIN:VEVENT|SUMMARY:Canceled: Secret|SEQUENCE:1|" + single,
+		},
 		"kept cancelled kept cancelled": {weekly, second + "STATUS:CANCELLED"},
 		"kept kept cancelled kept": {
 			strings.Replace(weekly, "COUNT=3", "COUNT=1", 1), single + "|RRULE:FREQ=DAILY",
@@ -116,7 +122,7 @@ func TestABadCalendarIsNamedByLineAndNotByTitle(t *testing.T) {
 func TestTodos(t *testing.T) {
 	files := saved(t, "ID,Content,Due,Finished\n1,Tax,2026-03-29,yes\n2,Call,2026-01-05 00:00,2026-01-04 10:00\n",
 		"BEGIN:VCALENDAR\nBEGIN:VTODO\nUID:3\nSUMMARY:A\\, \n b\nDUE;VALUE=DATE:20260329\nSTATUS:CANCELLED\nEND:VTODO\nEND:VCALENDAR\n")
-	got, err := ReadTodos(files, plan.Columns{Title: "Content", Done: "Finished"}, paris)
+	got, err := ReadTodos(files, plan.Source{Columns: plan.Columns{Title: "Content", Done: "Finished"}}, paris)
 	must(t, err)
 	endOfDay := time.Date(2026, 3, 29, 21, 59, 59, 0, time.UTC)
 	want := []Todo{
@@ -127,8 +133,12 @@ func TestTodos(t *testing.T) {
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	for _, bad := range []string{"", "title,due\nSecret,2026-01-01\n", "title,due,finished\nA,Secret,\n"} {
-		_, err := ReadTodos(saved(t, bad), plan.Columns{Done: "Finished"}, paris)
+	for _, whole := range []string{"title,due,finished\nA,2026-01-01\n", "title,due,finished\nA,2026-01-01,"} {
+		_, err := ReadTodos(saved(t, whole), plan.Source{}, paris)
+		must(t, err)
+	}
+	for _, bad := range []string{"", "title,due\nSecret,2026-01-01\n", "title,due,finished\nA,Secret,\n", "title,due,finished\nSecret,2026-01-01"} {
+		_, err := ReadTodos(saved(t, bad), plan.Source{Columns: plan.Columns{Done: "Finished"}}, paris)
 		if err == nil || strings.Contains(err.Error(), "Secret") {
 			t.Errorf("%q: got %v", bad, err)
 		}
@@ -137,7 +147,7 @@ func TestTodos(t *testing.T) {
 
 func TestEvidenceKeepsItsIDAcrossExports(t *testing.T) {
 	files := saved(t, `{"at":"2026-01-01T00:00:00Z","memory":"Runs","confidence":0.5}`, "at,memory\n2026-01-02,Swims\n2026-01-01 01:00,Runs\n")
-	got, err := ReadEvidence(files, plan.Columns{Time: "at", Text: "memory"}, paris)
+	got, err := ReadEvidence(files, plan.Source{Columns: plan.Columns{Time: "at", Text: "memory"}}, paris)
 	must(t, err)
 	if len(got) != 2 || *got[0].Confidence != 0.5 || !got[1].Time.Equal(newYear.Add(47*time.Hour-time.Second)) {
 		t.Errorf("got %+v", got)
@@ -147,10 +157,10 @@ func TestEvidenceKeepsItsIDAcrossExports(t *testing.T) {
 func TestDeriveLeavesOutWhatItsOutcomeWouldChoose(t *testing.T) {
 	file := saved(t, calendarOf(weekly+"|CREATED:20260323T000000Z|EXDATE:20260330T070000Z",
 		"UID:s|DTSTART:20260601T090000Z", "UID:o|RECURRENCE-ID:20260330T070000Z"))
-	got, err := Derive(filepath.Join(t.TempDir(), "out"), Derivation{file[0], "p1", paris, newYear, nextYear, day})
+	got, err := Derive(filepath.Join(t.TempDir(), "out"), Derivation{file[0], "p1", paris, newYear, nextYear, day, newYear})
 	must(t, err)
 	counts := []int{got.Tasks, got.Kept, got.Cancelled, got.SingleEvents, got.NoSeries, got.CreatedLate}
-	if !slices.Equal(counts, []int{2, 1, 1, 1, 1, 1}) {
+	if !slices.Equal(counts, []int{2, 1, 1, 1, 1, 1}) || !strings.Contains(got.Warnings[1], "not happened yet") {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -162,7 +172,7 @@ func TestDeriveOnARealCalendar(t *testing.T) {
 	}
 	dir := filepath.Join(t.TempDir(), "out")
 	from, to := time.Date(2022, 1, 1, 0, 0, 0, 0, paris), time.Date(2024, 9, 1, 0, 0, 0, 0, paris)
-	_, err := Derive(dir, Derivation{filepath.Join(data, "calendar", "calendar.ics"), "p1", paris, from, to, day})
+	_, err := Derive(dir, Derivation{filepath.Join(data, "calendar", "calendar.ics"), "p1", paris, from, to, day, to})
 	must(t, err)
 	surplus := map[string]int{}
 	count := func(path, series string, by int) {
@@ -176,6 +186,69 @@ func TestDeriveOnARealCalendar(t *testing.T) {
 	for row, n := range surplus {
 		if n != 0 {
 			t.Errorf("%+d of %s", n, row)
+		}
+	}
+}
+
+func TestAZoneThatOnlyTheFileDefines(t *testing.T) {
+	const zone = "BEGIN:VTIMEZONE|TZID:Customized Time Zone|" +
+		"BEGIN:STANDARD|DTSTART:16010101T030000|TZOFFSETFROM:+0200|TZOFFSETTO:+0100|RRULE:FREQ=YEARLY;BYDAY=-1SU;BYMONTH=10|END:STANDARD|" +
+		"BEGIN:DAYLIGHT|DTSTART:16010101T020000|TZOFFSETFROM:+0100|TZOFFSETTO:+0200|RRULE:FREQ=YEARLY;BYDAY=-1SU;BYMONTH=3|END:DAYLIGHT|" +
+		"END:VTIMEZONE|END:VCALENDAR"
+	// Daily at an hour that the clocks skip once and repeat once.
+	const daily = "UID:a|DTSTART;TZID=Europe/Paris:20260101T023000|DURATION:PT1H|RRULE:FREQ=DAILY"
+	custom := calendarOf(strings.Replace(daily, "Europe/Paris", "Customized Time Zone", 1))
+	withZone := func(zone string) string {
+		return strings.Replace(custom, "END:VCALENDAR", strings.ReplaceAll(zone, "|", "\r\n"), 1)
+	}
+	want := read(t, calendarOf(daily)).Between(newYear, nextYear)
+	if got := read(t, withZone(zone)).Between(newYear, nextYear); len(got) != 365 || !slices.Equal(got, want) {
+		t.Errorf("got %d occurrences, which differ from those of Paris", len(got))
+	}
+	_, err := ReadCalendar(saved(t, withZone(strings.Replace(zone, "+0200", "two", 1))), paris)
+	if err == nil || !strings.Contains(err.Error(), "line 11: this part of a time zone has no TZOFFSETFROM") {
+		t.Errorf("a broken zone gave %v", err)
+	}
+}
+
+func TestOneStatusColumnSaysDoneAndCancelled(t *testing.T) {
+	file := saved(t, "title,due,Status\nA,2026-03-29,Completed\nB,2026-03-29,Not Started\nC,2026-03-29,cancelled\nD,2026-03-29,needsAction\n")
+	todos, err := ReadTodos(file, plan.Source{Columns: plan.Columns{Done: "Status", Cancelled: "Status"}}, paris)
+	must(t, err)
+	var got []bool
+	for _, todo := range todos {
+		got = append(got, todo.Completed, todo.Cancelled)
+	}
+	if want := []bool{true, false, false, false, false, true, false, false}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestFinishedItemsUnderAnotherColumnAreNotReadAsOpen(t *testing.T) {
+	for _, c := range []struct{ done, file, want string }{
+		{"", "title,due,Completed at\nA,2026-03-29,\nB,2026-03-29,2026-03-28 10:00\n", `line 3: the column "completed_at"`},
+		{"", "title,due,Status\nA,2026-03-29,Completed\n", `line 2: the column "status"`},
+		{"compleated", `{"title":"A","due":"2026-03-29","completed":true}`, `reads that from "compleated"`},
+		{"", "title,due,Status\nA,2026-03-29,open\n", ""},
+		{"Status", "title,due,Status,Completed at\nA,2026-03-29,open,2026-03-22\nB,2026-03-29,done,2026-03-28\n", ""},
+	} {
+		_, err := ReadTodos(saved(t, c.file), plan.Source{Columns: plan.Columns{Done: c.done}}, paris)
+		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%q: got %v, want %q", c.file, err, c.want)
+		}
+	}
+}
+
+func TestASourcesDateOrderSettlesItsDates(t *testing.T) {
+	file := saved(t, "title,due\nA,03/04/2026 10:00\n")
+	_, err := ReadTodos(file, plan.Source{}, paris)
+	if refusal, ok := refuse.As(err); !ok || !strings.Contains(refusal.Remedy, "date_order") {
+		t.Errorf("without an order: %v", err)
+	}
+	for order, want := range map[table.DateOrder]time.Month{table.DayFirst: time.April, table.MonthFirst: time.March} {
+		got, err := ReadTodos(file, plan.Source{DateOrder: order}, paris)
+		if err != nil || got[0].Due.Month() != want {
+			t.Errorf("%s: got %v, %v", order, got, err)
 		}
 	}
 }

@@ -21,9 +21,12 @@ func contentID(text string, at time.Time) string {
 }
 
 // readTable insists on each column that is named, since a misspelt one would read as "not done".
-func readTable(file *input.File, columns []string, zone *time.Location, visit func(*table.Row)) error {
-	spec := table.Spec{Needed: slices.DeleteFunc(columns, func(name string) bool { return name == "" })}
-	_, err := table.ReadFile(file, spec, table.Options{Zone: zone}, visit)
+func readTable(file *input.File, columns []string, options table.Options, visit func(*table.Row)) error {
+	spec := table.Spec{Needed: slices.DeleteFunc(columns, func(name string) bool { return name == "" }), MayBeCut: true}
+	_, err := table.ReadFile(file, spec, options, visit)
+	if refusal, ok := refuse.As(err); ok && errors.Is(err, refuse.AmbiguousDate) {
+		return refusal.Hint("give the plan's source a date_order: dmy for day first, or mdy for month first")
+	}
 	return err
 }
 
@@ -48,13 +51,17 @@ func cellTime(row *table.Row, name string) time.Time {
 	if text == "" {
 		return time.Time{}
 	}
-	_, _, err := table.ParseTime(text, "")
-	_, notSerial := strconv.ParseFloat(text, 64)
-	if err != nil && notSerial != nil && !errors.Is(err, refuse.AmbiguousDate) {
+	if _, notSerial := strconv.ParseFloat(text, 64); notSerial != nil && !spellsTime(text) {
 		row.Fault(name, "not a date or time such as 2027-01-31 09:00")
 		return time.Time{}
 	}
 	return row.MaybeTime(name)
+}
+
+func spellsTime(text string) bool {
+	_, _, err := table.ParseTime(text, "")
+	_, _, errYearFirst := table.ParseTime(text, table.YearFirst)
+	return err == nil || errYearFirst == nil || errors.Is(err, refuse.AmbiguousDate)
 }
 
 // cellDeadline is cellTime, but reads a date without a time as the end of that day.
@@ -68,5 +75,5 @@ func cellDeadline(row *table.Row, name string, zone *time.Location) (at time.Tim
 		return at, false
 	}
 	date := time.Date(local.Year(), local.Month(), local.Day(), 0, 0, 0, 0, time.UTC)
-	return moment{date, zone, true}.deadline(), true
+	return moment{date, zoneOf(zone), true}.deadline(), true
 }

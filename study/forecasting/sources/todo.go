@@ -3,11 +3,9 @@ package sources
 import (
 	"bytes"
 	"cmp"
-	"strings"
 	"time"
 
 	"memaudit/study/input"
-	"memaudit/study/input/table"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
 )
@@ -20,7 +18,7 @@ type Todo struct {
 }
 
 // ReadTodos reads tables and VTODO files as one list. An ID may come with several deadlines, but with each only once.
-func ReadTodos(paths []string, columns plan.Columns, zone *time.Location) ([]Todo, error) {
+func ReadTodos(paths []string, source plan.Source, zone *time.Location) ([]Todo, error) {
 	zone = cmp.Or(zone, time.UTC)
 	var todos []Todo
 	seen := map[string]int{}
@@ -42,13 +40,12 @@ func ReadTodos(paths []string, columns plan.Columns, zone *time.Location) ([]Tod
 			return refuse.Because("%s, line 1: the file is empty", path).Hint("export it again; a list with no items still has its header")
 		case bytes.HasPrefix(head, []byte("BEGIN:")):
 			return readComponents(path, "VTODO", func(c component) error {
-				t, err := todoOfComponent(c, zone)
+				t, err := todoOfComponent(c, zoneOf(zone))
 				add(t)
 				return err
 			})
 		}
-		needed := []string{cmp.Or(columns.Title, "title"), cmp.Or(columns.Due, "due"), columns.ID, columns.Done, columns.Cancelled}
-		return readTable(file, needed, zone, func(row *table.Row) { add(todoOfRow(row, columns, zone)) })
+		return readTodoTable(file, source, zone, add)
 	})
 	if err != nil {
 		return nil, err
@@ -56,35 +53,9 @@ func ReadTodos(paths []string, columns plan.Columns, zone *time.Location) ([]Tod
 	return todos, nil
 }
 
-func todoOfRow(row *table.Row, columns plan.Columns, zone *time.Location) Todo {
-	t := Todo{ID: table.Whole(row.Optional(cmp.Or(columns.ID, "id"))), Title: row.Text(cmp.Or(columns.Title, "title"))}
-	if t.ID == "" && t.Title == "" {
-		row.Fault(cmp.Or(columns.Title, "title"), "missing, and the item has no id")
-	}
-	t.Due, _ = cellDeadline(row, cmp.Or(columns.Due, "due"), zone)
-	t.Completed, t.Done = happened(row, cmp.Or(columns.Done, "done"), t.Due, zone)
-	t.Cancelled, _ = happened(row, cmp.Or(columns.Cancelled, "cancelled"), t.Due, zone)
-	return t
-}
-
-// happened reads a cell that holds a yes, a no or a time. The deadline's own date counts as in time.
-func happened(row *table.Row, name string, due time.Time, zone *time.Location) (bool, time.Time) {
-	switch strings.ToLower(row.Optional(name)) {
-	case "true", "t", "yes", "y", "1", "1.0", "x", "wahr", "ja", "vrai", "oui":
-		return true, time.Time{}
-	case "", "false", "f", "no", "n", "0", "0.0", "falsch", "nein", "faux", "non":
-		return false, time.Time{}
-	}
-	at, allDay := cellDeadline(row, name, zone)
-	if allDay && at.In(zone).Format(time.DateOnly) == due.In(zone).Format(time.DateOnly) {
-		return true, due
-	}
-	return true, at
-}
-
-func todoOfComponent(c component, zone *time.Location) (t Todo, err error) {
+func todoOfComponent(c component, local zone) (t Todo, err error) {
 	t = Todo{ID: c.text("UID"), Title: c.text("SUMMARY"), Cancelled: c.hasStatus("CANCELLED")}
-	t.Done, err = c.instant("COMPLETED", zone)
+	t.Done, err = c.instant("COMPLETED", local)
 	if err != nil {
 		return t, err
 	}
@@ -94,7 +65,7 @@ func todoOfComponent(c component, zone *time.Location) (t Todo, err error) {
 	} else {
 		t.Completed = c.hasStatus("COMPLETED") || !t.Done.IsZero() || c.text("PERCENT-COMPLETE") == "100"
 	}
-	due, err := c.moment("DUE", zone)
+	due, err := c.moment("DUE", local)
 	if err != nil {
 		return t, err
 	}
@@ -105,7 +76,7 @@ func todoOfComponent(c component, zone *time.Location) (t Todo, err error) {
 	if c.first("DURATION") == nil {
 		return t, nil
 	}
-	start, err := c.moment("DTSTART", zone)
+	start, err := c.moment("DTSTART", local)
 	if start == nil || err != nil {
 		return t, err
 	}

@@ -10,6 +10,7 @@ import (
 
 var (
 	errOpenQuote = errors.New("a quotation mark is never closed")
+	errCutRow    = errors.New("the file ends in the middle of this row, as if it were cut short")
 	sepLine      = regexp.MustCompile(`^(?i)"?sep=([^"\w\r\n])`)
 )
 
@@ -112,6 +113,7 @@ func (r *reader) readDelimited() error {
 	r.decimalComma = separator == ";"
 	rows := grid{r, header.line}
 	split := splitter{lines: newLines(r.src.Text(r.options.Progress)), separator: separator}
+	var lastLine, lastWidth int
 	for {
 		line, cells, err := split.next()
 		switch {
@@ -119,7 +121,11 @@ func (r *reader) readDelimited() error {
 			if header.found {
 				rows.take(line, cells)
 			}
+			lastLine, lastWidth = line, len(cells)
 		case errors.Is(err, io.EOF):
+			if r.mayBeCut && lastWidth < len(r.row.fields) && !r.src.EndsLine() {
+				r.reject(lastLine, errCutRow)
+			}
 			return nil
 		case errors.Is(err, errOpenQuote):
 			r.reject(line, err)

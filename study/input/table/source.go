@@ -33,7 +33,8 @@ func (r *reader) run() error {
 	case objectStart.Match(head), arrayStart.Match(head):
 		return r.readJSON()
 	case bytes.IndexByte(head, 0) >= 0:
-		return refuse.Because("%s is not a table", r.src.Name).Hint("give JSON Lines, JSON, CSV, TSV or xlsx, uncompressed")
+		return refuse.Because("%s is not a table: it holds NUL characters, as a compressed or damaged file does", r.src.Name).
+			Hint("give JSON Lines, JSON, CSV, TSV or xlsx, uncompressed")
 	}
 	return r.readDelimited()
 }

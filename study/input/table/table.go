@@ -28,6 +28,8 @@ type Options struct {
 // Spec describes the table that is expected.
 type Spec struct {
 	Needed []string // snake_case names that identify the header row
+	// MayBeCut is for a file that another program rewrites. It must not end in the middle of a row.
+	MayBeCut bool
 	// Faults are those that a faster reader found before it handed over.
 	Faults refuse.Problems
 }
@@ -43,6 +45,7 @@ type reader struct {
 	src      *input.File
 	names    *names
 	options  Options
+	mayBeCut bool
 	visit    func(*Row)
 	row      Row
 	summary  Summary
@@ -69,7 +72,8 @@ func Read(path string, spec Spec, o Options, visit func(*Row)) (Summary, error) 
 
 // ReadFile is Read for a file that is open.
 func ReadFile(src *input.File, spec Spec, o Options, visit func(*Row)) (Summary, error) {
-	r := &reader{src: src, names: &names{spec.Needed, map[string]string{}}, options: o, visit: visit, problems: spec.Faults}
+	r := &reader{src: src, names: &names{spec.Needed, map[string]string{}}, options: o, visit: visit}
+	r.problems, r.mayBeCut = spec.Faults, spec.MayBeCut
 	if err := r.run(); err != nil {
 		return r.summary, refuse.Unreadable(src.Name, err)
 	}

@@ -75,6 +75,9 @@ func Split(text string) []string {
 // InWord reports whether a character belongs to a word.
 func InWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
 
+// Squeezed is a text's words with nothing between them, to compare two copies of one reply.
+func Squeezed(text string) string { return strings.Join(Split(text), "") }
+
 // Unspaced reports whether a character's script puts no space between words.
 func Unspaced(r rune) bool {
 	return r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)

@@ -1,0 +1,94 @@
+package sources
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"memaudit/study/input"
+	"memaudit/study/input/table"
+	"memaudit/study/plan"
+	"memaudit/study/refuse"
+)
+
+// The words of a cell that says whether an item is done or cancelled. One status column may serve for both.
+var (
+	yesWords       = []string{"true", "t", "yes", "y", "1", "1.0", "x", "wahr", "ja", "vrai", "oui"}
+	noWords        = []string{"", "false", "f", "no", "n", "0", "0.0", "falsch", "nein", "faux", "non"}
+	doneWords      = []string{"done", "complete", "completed", "finished"}
+	cancelledWords = []string{"cancelled", "canceled", "deleted"}
+	openWords      = []string{"open", "todo", "active", "pending", "waiting", "deferred", "needsaction", "notstarted", "inprogress", "inprocess"}
+)
+
+// doneColumns are the names under which to-do apps export what is finished.
+var doneColumns = []string{
+	"done", "done_at", "complete", "completed", "completed_at", "completed_on", "completed_time", "completed_date", "date_completed",
+	"completion_date", "is_completed", "checked", "finished", "status",
+}
+
+// readTodoTable refuses a table that marks its finished items elsewhere than the plan says, since they would all read as open.
+func readTodoTable(file *input.File, source plan.Source, zone *time.Location, add func(Todo)) error {
+	columns := source.Columns
+	var anyDone bool
+	var overlooked error
+	needed := []string{cmp.Or(columns.Title, "title"), cmp.Or(columns.Due, "due"), columns.ID, columns.Done, columns.Cancelled}
+	err := readTable(file, needed, table.Options{Zone: zone, DateOrder: source.DateOrder}, func(row *table.Row) {
+		todo := todoOfRow(row, columns, zone)
+		add(todo)
+		anyDone = anyDone || todo.Completed
+		if anyDone || overlooked != nil || todo.Cancelled {
+			return
+		}
+		if at := slices.IndexFunc(doneColumns, func(name string) bool { return looksDone(row.Optional(name)) }); at >= 0 {
+			overlooked = refuse.Because("%s: the column %q marks this item as done, but the source reads that from %q",
+				row.Place(), doneColumns[at], cmp.Or(columns.Done, "done")).
+				Hint("name the right column for done in the plan's source")
+		}
+	})
+	if err != nil || anyDone {
+		return err
+	}
+	return overlooked
+}
+
+var wordBreaks = strings.NewReplacer(" ", "", "-", "", "_", "")
+
+// asWord keeps the sign of a number, so that -1 is no yes.
+func asWord(cell string) string {
+	if strings.HasPrefix(cell, "-") {
+		return cell
+	}
+	return wordBreaks.Replace(strings.ToLower(cell))
+}
+
+func looksDone(cell string) bool {
+	return cell != "" && spellsTime(cell) || slices.Contains(yesWords, asWord(cell)) || slices.Contains(doneWords, asWord(cell))
+}
+
+func todoOfRow(row *table.Row, columns plan.Columns, zone *time.Location) Todo {
+	t := Todo{ID: table.Whole(row.Optional(cmp.Or(columns.ID, "id"))), Title: row.Text(cmp.Or(columns.Title, "title"))}
+	if t.ID == "" && t.Title == "" {
+		row.Fault(cmp.Or(columns.Title, "title"), "missing, and the item has no id")
+	}
+	t.Due, _ = cellDeadline(row, cmp.Or(columns.Due, "due"), zone)
+	t.Completed, t.Done = happened(row, cmp.Or(columns.Done, "done"), doneWords, t.Due, zone)
+	t.Cancelled, _ = happened(row, cmp.Or(columns.Cancelled, "cancelled"), cancelledWords, t.Due, zone)
+	return t
+}
+
+// happened reads a cell that holds a yes, a no, a status or a time. The deadline's own date counts as in time.
+func happened(row *table.Row, name string, statuses []string, due time.Time, zone *time.Location) (bool, time.Time) {
+	word := asWord(row.Optional(name))
+	if slices.Contains(yesWords, word) || slices.Contains(statuses, word) {
+		return true, time.Time{}
+	}
+	if slices.Contains(slices.Concat(noWords, openWords, doneWords, cancelledWords), word) {
+		return false, time.Time{}
+	}
+	at, allDay := cellDeadline(row, name, zone)
+	if allDay && at.In(zone).Format(time.DateOnly) == due.In(zone).Format(time.DateOnly) {
+		return true, due
+	}
+	return true, at
+}
