@@ -40,7 +40,10 @@ forecasting:
 `, model.URL), "ann")
 	start := strings.NewReplacer("-", "", ":", "").Replace(livetest.At(3 * time.Hour))
 	calendar := "BEGIN:VCALENDAR\nBEGIN:VEVENT\nUID:1\nSUMMARY:Piano\nDTSTART:" + start + "\nEND:VEVENT\nEND:VCALENDAR\n"
-	studytest.Check(t, os.WriteFile(filepath.Join(filepath.Dir(s.Path()), "ann.ics"), []byte(calendar), 0o600))
+	path := filepath.Join(filepath.Dir(s.Path()), "ann.ics")
+	studytest.Check(t, os.WriteFile(path, []byte(calendar), 0o600))
+	// The file system's clock lags by a tick, which could date the file before the rehearsal's advance.
+	studytest.Check(t, os.Chtimes(path, time.Now(), time.Now()))
 	c := openOn(t, s)
 	c.goTo("Forecasts")
 	c.see("Press d once a day")

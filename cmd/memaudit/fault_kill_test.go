@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"memaudit/storage"
+	"memaudit/study/forecasting"
 )
 
 // killable is one write, with the folder as it was before and what it does when left alone.
@@ -29,6 +30,8 @@ type killable struct {
 	snapshot      string
 	takes         time.Duration
 	before, after []storage.Entry
+	// inSteps is set for a drive, of which any first part may be stored.
+	inSteps bool
 }
 
 // course runs a study from start to end, and keeps each write for killing.
@@ -102,6 +105,8 @@ func auditWrites(t *testing.T) []killable {
 	c.keep("attest", "", "attest", smallRun)
 	c.keep("clock", "", "clock", "advance", "7d")
 	c.keep("record", "", "record", smallRun, "dog-name", "--response-file", "reply.txt", "--evidence", "screen.png")
+	c.write("whole.txt", "Pilchard, of course.")
+	c.keep("replace", "", "replace", smallRun, "dog-name", "--response-file", "whole.txt", "--cause", "incomplete", "--why", "Cut", "--yes")
 	c.keep("mark", "", "--as", "ana", "review", "score", ask[struct{ Code string }](c.folder, "--as", "ana", "review", "next").Code, "2")
 	c.ok("--as", "ben", "review", "pack", "ben.packet")
 	c.ok("-s", "ben.packet", "review", "score", ask[struct{ Code string }](c.folder, "-s", "ben.packet", "review", "next").Code, "2")
@@ -150,9 +155,34 @@ func forecastWrites(t *testing.T) []killable {
 	c.keep("seal", "", "forecast", "seal", "forecasts.csv")
 	c.ok("clock", "advance", "1d")
 	c.keep("resolve", "", "forecast", "resolve", "events.csv")
+	c.keep("correct an outcome", "", "forecast", "correct", "t2", "complete", "--why", "A late export", "--yes")
 	c.ok("backup", "a.study.backups/000006-earlier.study")
 	c.keep("withdraw", "", "forecast", "withdraw", leaver, "--yes")
 	return c.writes
+}
+
+// driveWrite is a pilot's second day, which resolves, loads evidence, issues and seals, each in an operation of its own.
+func driveWrite(t *testing.T) killable {
+	p := startPilot(t)
+	must(t, os.Rename(filepath.Join(p.dir, "pilot.study"), filepath.Join(p.dir, "a.study")))
+	p.exportAll(0)
+	p.follow(pilotDrive)
+	p.follow(pilotNextDay)
+	p.exportAll(1)
+	c := &course{folder: p.folder}
+	c.keep("forecast drive", "", "forecast", "drive")
+	c.writes[0].inSteps = true
+	return c.writes[0]
+}
+
+// forecastWork counts what a drive leaves, however its steps were cut.
+func forecastWork(f folder) string {
+	board := ask[forecasting.Board](f, "-s", "a.study", "forecast", "status")
+	sealed := 0
+	for _, task := range board.Tasks {
+		sealed += len(task.SealedBy)
+	}
+	return fmt.Sprintf("%d resolved, %d open, %d sealed", board.Resolved, board.Open, sealed)
 }
 
 // sameWork compares what operations did, apart from their times and salts.
@@ -179,6 +209,16 @@ func (w killable) kill(t *testing.T, after time.Duration) (landed, stored bool) 
 	got := ledgerOf(f, "a.study")
 	if len(got) < len(w.before) || !slices.Equal(got[:len(w.before)], w.before) {
 		t.Fatalf("earlier work was lost: %+v", got)
+	}
+	if w.inSteps {
+		const wholeDay = "10 resolved, 10 open, 20 sealed"
+		stored = forecastWork(f) == wholeDay
+		f.ok(w.args...)
+		if work := forecastWork(f); work != wholeDay || code == 0 && !stored {
+			t.Fatalf("after a second try there are %s; the first exited %d", work, code)
+		}
+		w.checkFiles(f, true)
+		return code != 0, stored
 	}
 	stored = sameWork(got, w.after)
 	if !stored && len(got) != len(w.before) {
@@ -257,7 +297,7 @@ func numberFromEnv(t *testing.T, name string, otherwise int) int {
 
 func TestKilledInAnyWriteLosesNothing(t *testing.T) {
 	t.Parallel()
-	writes := append(auditWrites(t), forecastWrites(t)...)
+	writes := append(slices.Concat(auditWrites(t), forecastWrites(t)), driveWrite(t))
 	kills, seed := numberFromEnv(t, "MEMAUDIT_KILLS", len(writes)), numberFromEnv(t, "MEMAUDIT_SEED", 1)
 	var landed, landedStored atomic.Int64
 	t.Cleanup(func() {

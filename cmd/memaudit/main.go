@@ -49,8 +49,8 @@ type cli struct {
 
 	Status    statusCmd    `cmd:"" group:"Capture" help:"Show where the study stands and what is due." example:"status"`
 	Next      nextCmd      `cmd:"" group:"Capture" help:"Print the next message to send." example:"next alpha/baker"`
-	Record    recordCmd    `cmd:"" group:"Capture" help:"Keep a response, or log a failure." example:"record alpha/baker pet --response-file reply.txt --evidence screen.png"`
-	Replace   replaceCmd   `cmd:"" group:"Capture" help:"Mend a wrong paste, or an NE logged by mistake. Never a retry." example:"replace alpha/baker pet --response-file reply.txt --cause wrong_text --why 'I pasted the prompt'"`
+	Record    recordCmd    `cmd:"" group:"Capture" help:"Keep a response, or log a failure." example:"record alpha/baker dog --response-file reply.txt --evidence screen.png"`
+	Replace   replaceCmd   `cmd:"" group:"Capture" help:"Mend a wrong paste, or an NE logged by mistake. Never a retry." example:"replace alpha/baker dog --response-file reply.txt --cause wrong_text --why 'I pasted the prompt'"`
 	Import    importCmd    `cmd:"" group:"Capture" help:"Record responses from a chat export, after a preview." example:"import alpha/baker export.zip"`
 	Drive     driveCmd     `cmd:"" group:"Capture" help:"Send what is due to the products that have an API. Safe to run from cron." example:"drive"`
 	Attest    attestCmd    `cmd:"" group:"Capture" help:"Vouch that a run was seeded by the rules: no recall test at once, no manual memory tool." example:"attest alpha/baker"`
@@ -62,7 +62,7 @@ type cli struct {
 	Grade  gradeCmd  `cmd:"" group:"Review" help:"Have the plan's grader mark what it has not marked yet." example:"grade"`
 
 	Report  reportCmd  `cmd:"" group:"Results" help:"Print the results with their denominators." example:"report --format markdown"`
-	Show    showCmd    `cmd:"" group:"Results" help:"Show one cell's evidence and history." example:"show alpha/baker/pet-name"`
+	Show    showCmd    `cmd:"" group:"Results" help:"Show one cell's evidence and history." example:"show alpha/baker/dog-name"`
 	Compare compareCmd `cmd:"" group:"Results" help:"Set two studies or bundles side by side: what changed, and how sure that is." example:"compare spring.study summer.study --max-drop 10"`
 	Amend   amendCmd   `cmd:"" group:"Results" help:"Change the locked plan, as a new version." example:"amend --plan amended.yaml --why 'The key named the wrong day'"`
 	Correct correctCmd `cmd:"" group:"Results" help:"Change a settled mark." example:"correct alpha/baker/dog-name 1 --why 'Both reviewers misread the name'"`

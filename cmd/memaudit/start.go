@@ -99,5 +99,9 @@ func (c newCmd) Run(g *globals) error {
 			next = "give the ids of fresh accounts, on the console's Plan screen or with memaudit -s " + c.File + " plan edit"
 		}
 	}
-	return done(g, saved{true, c.File}, "Created %s. Next: %s", c.File, next)
+	kind := "a real study, whose clock cannot be advanced (for practice, use --rehearsal)"
+	if c.Rehearsal {
+		kind = "a rehearsal"
+	}
+	return done(g, saved{true, c.File}, "Created %s, %s. Next: %s", c.File, kind, next)
 }

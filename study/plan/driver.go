@@ -129,7 +129,7 @@ func (p *Plan) checkDriver(f *Findings, product Product) {
 	for _, traits := range Drivers {
 		kinds = append(kinds, traits.Kind)
 	}
-	oneOf(f, place, "kind", cmp.Or(d.Kind, "missing"), kinds)
+	needOneOf(f, place, "kind", d.Kind, kinds)
 	if d.Timeout != "" && d.Timeout.Duration() <= 0 {
 		f.fail("%s: timeout is %q; write a span such as 90s", place, d.Timeout)
 	}
@@ -148,7 +148,7 @@ func (p *Plan) checkDriver(f *Findings, product Product) {
 		f.fail("%s: url must be an http or https address, with no password or query in it", place)
 	}
 	if d.Kind.Traits().Stateless {
-		oneOf(f, place, "history", cmp.Or(d.History, "missing"), []string{AllHistory, NoHistory})
+		needOneOf(f, place, "history", d.History, []string{AllHistory, NoHistory})
 	}
 }
 

@@ -79,7 +79,7 @@ func (p *Plan) checkGrader(f *Findings) {
 	if g == nil {
 		return
 	}
-	oneOf(f, "grader", "kind", cmp.Or(g.Kind, "missing"), []GraderKind{MatchGrader, OpenAIGrader, CommandGrader})
+	needOneOf(f, "grader", "kind", g.Kind, []GraderKind{MatchGrader, OpenAIGrader, CommandGrader})
 	if g.Timeout != "" && g.Timeout.Duration() <= 0 {
 		f.fail("grader: timeout is %q; write a span such as 90s", g.Timeout)
 	}

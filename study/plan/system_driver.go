@@ -78,7 +78,7 @@ func (s System) checkDriver(f *Findings) {
 	if d == nil {
 		return
 	}
-	oneOf(f, place, "kind", cmp.Or(d.Kind, "missing"), []DriverKind{OpenAI, Command})
+	needOneOf(f, place, "kind", d.Kind, []DriverKind{OpenAI, Command})
 	if d.Timeout != "" && d.Timeout.Duration() <= 0 {
 		f.fail("%s: timeout is %q; write a span such as 90s", place, d.Timeout)
 	}

@@ -83,6 +83,9 @@ func (d *Distance) limitation() string {
 	const untested = ". A product could have passed by rereading the conversation: memory beyond a context window was not tested."
 	measured := fmt.Sprintf("Between a fact and its probe lay %s to %s words of recorded conversation (median %s). ",
 		words.Number(d.Fewest), words.Number(d.Most), words.Number(d.Median))
+	if d.Fewest == d.Most {
+		measured = "Between a fact and its probe lay " + words.Count(d.Most, "word") + " of recorded conversation. "
+	}
 	switch {
 	case d.Most <= smallWindowWords:
 		return measured + "That much fits any context window of 8,000 tokens or more" + untested

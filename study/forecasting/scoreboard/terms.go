@@ -26,7 +26,7 @@ func Terms() document.Document {
 			},
 			{
 				Label: "Gates",
-				Value: "Checks that the probabilities are honest (calibration), and that the skill vanishes on the wrong person (permutation). A skill that passes them is gated; any other is only descriptive.",
+				Value: "Checks that the probabilities are honest (calibration), and that the skill vanishes, or collapses, on the wrong person (permutation and transplant). A skill that passes them is gated; any other is only descriptive.",
 			},
 			{
 				Label: "Target",
