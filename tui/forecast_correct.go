@@ -33,7 +33,7 @@ func correctOutcome(e env, board *forecasting.Board) effect {
 		var answer string
 		return all(pop, askFor(correctingOutcome, func() effect { return proposeOutcome(e, task.TaskID, answer) },
 			widget.Pick("What really happened?", others, &answer)))
-	}, widget.Select("Of which task? Press / to search.", &chosen, options...).Height(min(len(options), shown)+1))
+	}, widget.Select("Of which task? The newest come first.", &chosen, options...).Height(min(len(options), shown)+1))
 }
 
 func correctTypedOutcome(e env) effect {

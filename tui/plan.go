@@ -171,8 +171,9 @@ func (p *planPage) actions(e env) []action {
 			return copyText("the lock's hash", *e.status.LockHash)
 		})
 	}
-	return p.book.actions(p.chapters(e), first,
-		on("a", "add product", func(env) effect { return productForm(newProduct)(e, "", nil) }),
+	addProduct := on("a", "add product", func(env) effect { return productForm(newProduct)(e, "", nil) })
+	addProduct.quiet = e.status.Plan.Forecasting != nil && !e.status.Plan.HasAudit()
+	return p.book.actions(p.chapters(e), first, addProduct,
 		load.inHelpOnly(),
 		on("E", "edit the whole plan as YAML, in your editor", editPlanText).inHelpOnly())
 }

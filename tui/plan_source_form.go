@@ -26,7 +26,7 @@ func sourceChapters(e env, edit func(planForm) action) []chapter {
 				"for each person. With sources, one command a day issues the tasks and answers them. Press Enter to add one.")
 			return append(d, current.SourcesDocument()...)
 		},
-		actions: []action{on("enter e a", "add source", func(env) effect { return sourceForm(newSource)(e, "", nil) })},
+		actions: []action{on("enter e", "add source", func(env) effect { return sourceForm(newSource)(e, "", nil) })},
 	}}
 	for i, source := range current.Sources {
 		remove := func(p *plan.Plan) { p.Forecasting.Sources = slices.Delete(p.Forecasting.Sources, i, i+1) }

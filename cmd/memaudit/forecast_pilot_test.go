@@ -265,8 +265,8 @@ func TestPilotHoldsBackBrokenExports(t *testing.T) {
 		t.Errorf("got %d outcomes once the files were mended and accepted, want 10", outcomes)
 	}
 
-	if status := p.ok("--json", "status"); !strings.Contains(status, "forecast drive") {
-		t.Errorf("Today does not offer the drive:\n%s", status)
+	if status := p.ok("--json", "status"); !strings.Contains(status, "forecast drive") || !strings.Contains(status, "tasks are issued") {
+		t.Errorf("Today does not offer the drive, or say that today's is done:\n%s", status)
 	}
 	if reminders := p.ok("calendar"); !strings.Contains(reminders, "RRULE:FREQ=DAILY;COUNT=30") {
 		t.Errorf("there is no daily reminder:\n%s", reminders)

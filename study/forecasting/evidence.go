@@ -28,13 +28,15 @@ func parseEvidence(at source, row *table.Row) about[storage.EvidenceItem] {
 		Time:       storage.Storable(row.Time("time")),
 		Text:       row.Need("text"),
 		Memory:     row.Optional("memory"),
-		Speaker:    row.Optional("speaker"),
-		ValidUntil: storage.Storable(row.MaybeTime("valid_until")),
-		Supersedes: row.Optional("supersedes"),
 	}
-	if confidence, given := row.Number("confidence"); given {
-		item.Confidence = strconv.FormatFloat(confidence, 'g', -1, 64)
-	}
+	// Format 1 ignored these columns, so a file that loaded then must load now.
+	row.Leniently(func() {
+		item.Speaker, item.Supersedes = row.Optional("speaker"), row.Optional("supersedes")
+		item.ValidUntil = storage.Storable(row.MaybeTime("valid_until"))
+		if confidence, given := row.Number("confidence"); given {
+			item.Confidence = strconv.FormatFloat(confidence, 'g', -1, 64)
+		}
+	})
 	tier := row.Need("tier")
 	item.Tier = int(forecast.ParseTier("L" + strings.TrimPrefix(strings.ToUpper(tier), "L")))
 	if item.Tier < 0 && tier != "" {

@@ -41,6 +41,8 @@ type Workload struct {
 	// SealBy is the first of those deadlines.
 	Sealing int       `json:"sealing"`
 	SealBy  time.Time `json:"seal_by,omitzero"`
+	// LastAsked is the forecast time of the task that was issued last.
+	LastAsked time.Time `json:"-"`
 }
 
 // WorkloadOf follows every mark in the console, so it counts by index, and reads only the tasks of the last sealing window.
@@ -50,8 +52,12 @@ func WorkloadOf(v *study.View, rules *plan.Forecasting) (*Workload, error) {
 	resolved, errResolved := storage.Count[storage.Outcome](v.Reader)
 	ahead, errAhead := storage.Count[storage.Task](v.Reader, storage.ResolvingAfter(v.Now))
 	recent, errRecent := storage.All[storage.Task](v.Reader, storage.ForecastWithin(v.Now.Add(-rules.SealWithin.Duration()), v.Now))
+	last, errLast := storage.Last[storage.Task](v.Reader)
 	// No task is resolved before its resolution time.
 	load := &Workload{Enrolled: targets > 0, Tasks: tasks, Resolved: resolved, Due: max(tasks-ahead-resolved, 0)}
+	if last != nil {
+		load.LastAsked = last.ForecastTime
+	}
 	for _, task := range recent {
 		deadline := rules.Deadline(task.ForecastTime, task.ResolutionTime)
 		if phaseAt(v.Now, deadline, task.ResolutionTime) != Open {
@@ -69,7 +75,7 @@ func WorkloadOf(v *study.View, rules *plan.Forecasting) (*Workload, error) {
 			load.SealBy = deadline
 		}
 	}
-	return load, cmp.Or(errTargets, errTasks, errResolved, errAhead, errRecent)
+	return load, cmp.Or(errTargets, errTasks, errResolved, errAhead, errRecent, errLast)
 }
 
 // sealedByAll reports whether each of the plan's systems has sealed a task or abstained.

@@ -20,11 +20,14 @@ func (s *Status) driven() bool { return s.Forecasts != nil && len(s.Plan.Forecas
 func (s *Status) driveTodo() []Todo {
 	f := s.Forecasts
 	drive := Todo{Task: DriveForecasts, Text: "Forecasts: read today's files, and forecast", Command: "forecast drive"}
-	switch {
+	const halfADay = 12 * time.Hour
+	switch since := s.Now.Sub(f.LastAsked); {
 	case f.Sealing > 0:
 		drive.Text += "; sealing closes in " + words.Span(f.SealBy.Sub(s.Now))
 	case f.Due > 0:
 		drive.Text += "; " + words.Count(f.Due, "task") + " due"
+	case since >= 0 && since < halfADay:
+		drive.Text = "Forecasts: today's tasks are issued; drive again after the next export"
 	}
 	if f.Resolved == 0 {
 		return []Todo{drive}

@@ -3,7 +3,6 @@ package table
 import (
 	"math"
 	"regexp"
-	"slices"
 	"strconv"
 
 	"golang.org/x/text/width"
@@ -24,9 +23,8 @@ func (r *Row) Optional(name string) string {
 func (r *Row) Label(name string) string {
 	f := r.field(name)
 	text := Trim(f.text)
-	if text == NA && f.json == "" && !slices.Contains(r.reader.warnedOfNA, name) {
-		r.reader.warnedOfNA = append(r.reader.warnedOfNA, name)
-		r.reader.warn(`%s, %s: NA is read as text; if it stands for an empty cell, write the file from R with na = ""`, r.Place(), name)
+	if text == NA && f.json == "" {
+		r.reader.warnOnce(name, `%s, %s: NA is read as text; if it stands for an empty cell, write the file from R with na = ""`, r.Place(), name)
 	}
 	return text
 }

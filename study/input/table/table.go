@@ -4,6 +4,7 @@ package table
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"memaudit/study/input"
@@ -56,7 +57,7 @@ type reader struct {
 	decimalComma bool
 	dates        *Dates // nil until a date needs the whole file
 	warnedOfZone bool
-	warnedOfNA   []string
+	warnedOf     []string
 }
 
 // Read visits each record of a file, or of standard input for "-". A file
@@ -103,6 +104,13 @@ func (r *reader) reject(line int, why any) { r.problems.Add("%s: %v", r.place(li
 
 func (r *reader) warn(format string, args ...any) {
 	r.summary.Warnings = append(r.summary.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (r *reader) warnOnce(field, format string, args ...any) {
+	if !slices.Contains(r.warnedOf, field) {
+		r.warnedOf = append(r.warnedOf, field)
+		r.warn(format, args...)
+	}
 }
 
 func (r *reader) tooLong(line int) error {
