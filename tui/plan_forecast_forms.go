@@ -2,7 +2,9 @@ package tui
 
 import (
 	"cmp"
+	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"charm.land/huh/v2"
@@ -35,7 +37,7 @@ func forecastingActions(e env, edit func(planForm) action) []action {
 	}
 	actions := []action{edit(taskTypesForm), on("s", "add system", func(env) effect { return systemForm(newSystem)(e, "", nil) })}
 	if len(e.status.Plan.Forecasting.Systems) > 1 {
-		actions = append(actions, on("p", "primary comparison", primaryForm))
+		actions = append(actions, on("p", "primary comparison", primaryForm), on("m", "tier margin", marginForm))
 	}
 	return actions
 }
@@ -116,4 +118,23 @@ func primaryForm(e env) effect {
 	},
 		widget.Pick("The one question that the study is for: does this system…", ids, &pair[0]),
 		widget.Pick("…beat this one?", ids, &pair[1]))
+}
+
+func marginForm(e env) effect {
+	typed := strconv.FormatFloat(e.status.Plan.Forecasting.TierMargin(), 'f', -1, 64)
+	parse := func(text string) (float64, error) {
+		margin, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(text), ",", ".", 1), 64)
+		if err != nil || !(margin >= 0 && margin <= 1) {
+			return 0, errors.New("write a number from 0 to 1, such as 0.01")
+		}
+		return margin, nil
+	}
+	return askFor("The least evidence that is enough", func() effect {
+		margin, _ := parse(typed) // The field has checked it.
+		return editPlan(e, func(p *plan.Plan) { p.Forecasting.Constants.TierMargin = &margin }, nil)
+	}, field("How far below the best tier may a lower one score, and still be enough?",
+		"In bits. 0.01 is under 1% less probability on what happened.", &typed).Validate(func(text string) error {
+		_, err := parse(text)
+		return err
+	}))
 }

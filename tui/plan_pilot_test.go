@@ -43,6 +43,8 @@ func TestAPilotIsPlannedByKeysAlone(t *testing.T) {
 
 	c.do("p"+down+enter+"http://127.0.0.1:8080"+enter+"small"+enters(2)+ctrlU+"8"+enter, "system_id", "small")
 	c.do(enters(4)+down+enters(4)+down+down+" "+enter+"top:2"+enter+"7d, newest:100"+enters(7), "system_id", "Arms")
+	c.do("gjjm", "still be enough?")
+	c.do(ctrlU+"0,02"+enter, "Tier margin", "0.02 bits")
 	c.do("Ly", "Locked")
 	c.quit()
 

@@ -233,6 +233,11 @@ func TestPilotGuideRunsThirtyDays(t *testing.T) {
 		t.Errorf("got %d tasks, %d outcomes and %d forecasts; want %d, %d and %d", tasks, outcomes, forecasts, want, want-10, 2*want)
 	}
 
+	costs := strings.Join(strings.Fields(p.ok("forecast", "experiments")), " ")
+	if !strings.Contains(costs, fmt.Sprintf("with-memory %d not counted not counted", want)) {
+		t.Errorf("the measured costs are not those of %d requests without token counts:\n%s", want, costs)
+	}
+
 	p.follow(pilotPublish)
 	if leaks := p.holding("Secret", "bundle"); len(leaks) > 0 || strings.Contains(p.ok("--json", "ledger"), "Secret") {
 		t.Errorf("private text is in the ledger or the bundle: %v", leaks)

@@ -175,10 +175,15 @@ func (f *Forecasting) Document() document.Document {
 		}
 		types.Row(id, cmp.Or(t.Default, "at random"), "none of these")
 	}
+	var margin string
+	if f.Constants.TierMargin != nil {
+		margin = fmt.Sprintf("a tier within %g bits of the best is enough", f.TierMargin())
+	}
 	return append(document.Document{document.Fields{
 		{Label: "Seal within", Value: string(f.SealWithin) + " of each task's forecast time"},
 		{Label: "Primary", Value: strings.Join(f.Primary, " against ")},
 		{Label: "Held out", Value: words.List(f.HeldOut)},
+		{Label: "Tier margin", Value: margin},
 	}, systems, types}, f.pilotDocument()...)
 }
 

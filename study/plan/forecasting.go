@@ -8,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"memaudit/rubric/experiment"
 	"memaudit/rubric/forecast"
 )
 
@@ -51,6 +52,9 @@ func (c *Constants) UnmarshalYAML(node *yaml.Node) error {
 
 // Settings are the locked constants.
 func (f *Forecasting) Settings() forecast.Settings { return forecast.Settings(*f.Constants) }
+
+// TierMargin is how far, in bits, below the best a tier may score and still suffice.
+func (f *Forecasting) TierMargin() float64 { return experiment.TierMargin(f.Settings()) }
 
 // Deadline is the last moment at which a task can be sealed.
 func (f *Forecasting) Deadline(forecastTime, resolutionTime time.Time) time.Time {

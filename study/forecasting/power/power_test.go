@@ -24,7 +24,11 @@ func must[T any](v T, err error) T {
 
 // pilot scores the named forecasters on a cohort whose seed no trial uses.
 func pilot(targets, days int, systems ...string) *scoreboard.Scoreboard {
-	d, s := cohort.Generate(cohort.Config{Seed: 9001, Targets: targets, Days: days}).Dataset(), forecast.Defaults()
+	return scored(cohort.Config{Seed: 9001, Targets: targets, Days: days}, systems...)
+}
+
+func scored(config cohort.Config, systems ...string) *scoreboard.Scoreboard {
+	d, s := cohort.Generate(config).Dataset(), forecast.Defaults()
 	d.Systems = slices.DeleteFunc(d.Systems, func(system forecast.System) bool { return !slices.Contains(systems, system.ID) })
 	return must(scoreboard.Of(d, forecast.Fit(d, s), s, scoreboard.Supplied{}, nil))
 }

@@ -1,6 +1,7 @@
 package power
 
 import (
+	"math"
 	"strings"
 	"testing"
 
@@ -23,5 +24,26 @@ func TestThePrimaryComparisonIsSized(t *testing.T) {
 	text := strings.Join(table.Document().Lines(200, document.Unpainted), "\n")
 	if !strings.Contains(text, "true lift of +0.100") || !strings.Contains(text, "assumes a calibrated") {
 		t.Error(text)
+	}
+}
+
+func TestThePrimaryComparisonsPowerPredictsFreshCohorts(t *testing.T) {
+	const on, off, days, cohorts = cohort.ReadsPerson, cohort.RoutineReplay, 60, 200
+	board := pilot(200, days, on, off)
+	board.Plan = &plan.Forecasting{Primary: []string{on, off}}
+	for _, targets := range []int{6, 14} {
+		var seen, trueLift float64
+		for seed := range uint64(cohorts) {
+			lift := scored(cohort.Config{Seed: seed + 1, Targets: targets, Days: days}, on, off).Scored.Compare(on, off).Difference
+			trueLift += lift.Bits / cohorts
+			if *lift.Lo > 0 {
+				seen += 1.0 / cohorts
+			}
+		}
+		// The true lift is given, so that this tests the method and not the pilot's luck.
+		primary := must(Of(board, Options{System: on, Targets: []int{targets}, Lift: &trueLift})).Primary
+		if predicted := primary.Rows[0].Clear; math.Abs(predicted-seen) > 0.1 {
+			t.Errorf("%d targets: predicted %.3f, saw %.3f", targets, predicted, seen)
+		}
 	}
 }
