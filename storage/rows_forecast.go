@@ -50,13 +50,16 @@ type TaskDetail struct {
 	Question string `db:"question"`
 	// Secret salts the private part of the task's forecasts.
 	Secret []byte `db:"secret"`
-	// Source names the plan's source that gave the task, if one did. Planned is then the occurrence's
-	// first planned start or the to-do's deadline, and Start the start that the calendar showed at issue.
+	// Source names the plan's source that gave the task, if one did, and Item is the event's or to-do's id there. Planned is
+	// the occurrence's first planned start or the to-do's deadline, and Start the start that the calendar showed at issue.
 	Source  string    `db:"source,null"`
+	Item    string    `db:"item,null"`
 	Planned time.Time `db:"planned,null"`
 	Start   time.Time `db:"start,null"`
-	// Files is how many files the snapshot had, so that a missing one is not taken for cancellations.
-	Files int `db:"files,null"`
+	// Files counts the snapshot's files that held anything, and AbsentColumns lists, with spaces, the optional columns that it
+	// lacked. A later snapshot with less is taken for a broken export, and not for answers.
+	Files         int    `db:"files,null"`
+	AbsentColumns string `db:"absent_columns,null"`
 }
 
 // Forecast is a sealed forecast, or a sealed abstention.

@@ -129,6 +129,8 @@ func TestSuspectReplies(t *testing.T) {
 		{"beta", "It's AVA's turn.", `names "Ava"`},
 		{"beta", "Beta Buddy is available. I am a welder too.", ""},
 		{"alpha", "Ava here.", ""},
+		{"beta", "You: Who is my dog?\nBiscuit!\nYou: I am a pilot now.\nOk", "2 messages of the script of mini"},
+		{"beta", "You said: I am a pilot now.", ""},
 	} {
 		var bubbles [][]byte
 		for bubble := range strings.SplitSeq(c.reply, "|") {

@@ -23,8 +23,10 @@ type capturePage struct {
 	next    capture.Next
 	replyEditor
 	unsaved bool
-	preview widget.Pager
-	zone    *time.Location
+	// overtaken is set once the item has been recorded some other way, though a paste still waits for it.
+	overtaken bool
+	preview   widget.Pager
+	zone      *time.Location
 
 	talk capture.Conversation
 	// talkRead is the ledger's length when talk was read.
@@ -58,10 +60,14 @@ func (c *capturePage) refresh(e env) effect {
 		return c.readTalk(e)
 	case c.sending() && !c.draft.Empty() && c.wanted == *c.next.Run:
 		// Someone else's write must not move a pasted response to another item.
-		return nil
+		run, item := *c.next.Run, *c.next.Item
+		return freeKeys(func() (bool, error) { return capture.IsRecorded(e.study, run, item) }, func(recorded bool) effect {
+			c.overtaken = recorded && c.sending() && *c.next.Run == run && *c.next.Item == item
+			return nil
+		})
 	}
 	leave := c.keepDraft(e)
-	c.next, c.draft, c.typed = next, capture.Draft{}, false
+	c.next, c.draft, c.typed, c.overtaken = next, capture.Draft{}, false, false
 	c.talk, c.talkRead, c.scrolledBack = capture.Conversation{}, 0, 0
 	c.redraw()
 	if !c.sending() {
@@ -134,7 +140,7 @@ func (c *capturePage) actions(e env) []action {
 			}), actions[0].inHelpOnly(),
 			on("ctrl+u", "undo paste", func(env) effect {
 				c.dropBubble()
-				return c.edited(e)
+				return all(c.edited(e), refreshScreen)
 			}),
 		}
 	} else {

@@ -79,7 +79,11 @@ func (c *capturePage) view(e env) []string {
 	if c.sentAhead() && c.draft.HasReply() {
 		step = " You sent on ahead. This paste is taken as the reply to this message:"
 	}
-	message = slices.Concat([]string{"", e.Paint(document.Accent, step), ""}, message, []string{""})
+	tone := document.Accent
+	if c.overtaken {
+		step, tone = " Do not send this: it is recorded already. Ctrl-U drops the paste below.", document.Bad
+	}
+	message = slices.Concat([]string{"", e.Paint(tone, step), ""}, message, []string{""})
 
 	room := e.Height - len(lines) - len(message)
 	const advicePanel, detailsPanel = 4, 10

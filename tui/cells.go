@@ -100,7 +100,11 @@ func (b *cellBrowser) view(e env) []string {
 			mark, tone = "✓", document.Plain
 		}
 		_, item := audit.SplitCell(cell.ID)
-		return document.Pad(mark, 3) + cell.Run.Product.ID + " " + item, tone
+		account := cell.Run.Product.ID
+		if len(cell.Run.Protocol.Batteries) > 1 {
+			account = cell.Run.ID
+		}
+		return document.Pad(mark, 3) + account + " " + item, tone
 	})
 	title := ""
 	if b.detail != nil {

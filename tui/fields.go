@@ -134,3 +134,10 @@ const pathKey = "path"
 func pathField(title, description string, value *string) *huh.Input {
 	return needed(title, description, value).Key(pathKey)
 }
+
+func validAddress(typed string) error {
+	if !plan.IsWebAddress(strings.TrimSpace(typed)) {
+		return errors.New("write the address with http:// or https://, and without a password")
+	}
+	return nil
+}

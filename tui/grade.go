@@ -79,7 +79,8 @@ func graderForm(e env, step string, next effect) effect {
 		return []*huh.Group{
 			huh.NewGroup(huh.NewSelect[plan.GraderKind]().Title("Which machine marks the responses?").Description(role).
 				Value(&kind).Options(options...)),
-			huh.NewGroup(needed("The service's address", "Such as http://localhost:8080.", &url), needed("Model", "", &model)).
+			huh.NewGroup(field("The service's address", "Such as http://localhost:8080.", &url).Validate(validAddress),
+				needed("Model", "", &model)).
 				WithHideFunc(func() bool { return kind != plan.OpenAIGrader }),
 			huh.NewGroup(field("Command", `It reads each response with its key as JSON, and prints {"mark": 0, 1 or 2}.`, &command).
 				Key(pathKey).Validate(validCommand)).

@@ -108,6 +108,9 @@ func peopleFields(p *plan.Plan) (fields func() []huh.Field, apply func(*plan.Pla
 	}
 	return fields, func(p *plan.Plan) {
 		p.Reviewers, p.Adjudicator = splitList(reviewers[0]+"\n"+reviewers[1], "\n"), adjudicator
+		if len(p.Reviewers) == 0 {
+			p.Adjudicator = "" // There is nobody to decide between.
+		}
 	}
 }
 

@@ -128,7 +128,7 @@ func driverForm(e env, index int) effect {
 				Validate(validCommand)).
 				WithHideFunc(func() bool { return !is(plan.Command) }),
 			huh.NewGroup(field("The service's address", "From its own documentation, such as https://api.example.org.", &driver.URL).
-				Validate(required)).
+				Validate(validAddress)).
 				WithHideFunc(func() bool { return is("", plan.Command) }),
 			huh.NewGroup(huh.NewSelect[string]().Title("What is it shown with each message?").Value(&driver.History).Options(
 				huh.NewOption("All of the run so far: the ceiling", plan.AllHistory),

@@ -48,7 +48,8 @@ func systemDriverForm(e env, system plan.System) effect {
 				huh.NewOption("A program of your own", plan.Command),
 			).Description("A model or a program is asked each day, in every arm, and its answers are sealed.")),
 			huh.NewGroup(
-				needed("The service's address", "People's evidence is sent there. One on this machine keeps it private.", &driver.URL),
+				field("The service's address", "People's evidence is sent there. One on this machine keeps it private.", &driver.URL).
+					Validate(validAddress),
 				needed("The model", "By the name that the service knows.", &system.Model),
 				field("The environment variable that holds its key",
 					"Its name, if it needs one. Never the key itself: the plan is published.", &driver.KeyEnv).Validate(plan.CheckKeyEnv),

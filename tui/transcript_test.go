@@ -82,3 +82,31 @@ func TestAPageDoesNotDropAWaitingReplyUnseen(t *testing.T) {
 		}
 	}
 }
+
+func TestCaptureDoesNotAskForAMessageThatWasRecordedMeanwhile(t *testing.T) {
+	t.Parallel()
+	s, run := seeded(t, studytest.SmallPlan)
+	c := openOn(t, s)
+	c.do(enter, "Who is my dog?")
+	c.paste("No idea.")
+	c.see("1 bubble")
+	studytest.Send(t, s, run, "pet")
+	c.see("Do not send this")
+	c.do(ctrlU, "I am a pilot now.")
+}
+
+func TestAPageThatContradictsAStoredReplyShowsBothAndIsLogged(t *testing.T) {
+	t.Parallel()
+	s, run := seeded(t, studytest.SmallPlan)
+	c := openOn(t, s)
+	studytest.Send(t, s, run, "pet")
+	c.do(enter, "I am a pilot now.")
+	c.paste("You\rWho is my dog?\rLuna\rBiscuit!\rYou\rI am a pilot now.\rLuna\rOk")
+	c.see("Pasted page", "The study has: A reply to pet")
+	c.do("y", "Recorded 1 item")
+	report, err := s.Report()
+	studytest.Check(t, err)
+	if !slices.ContainsFunc(report.Deviations, func(d auditreport.Deviation) bool { return d.Kind == audit.PageDiffers && d.Item == "pet" }) {
+		t.Errorf("the deviations are %+v", report.Deviations)
+	}
+}

@@ -15,7 +15,7 @@ import (
 )
 
 type forecastDriveCmd struct {
-	AcceptLoss []string `placeholder:"ID" sep:"none" help:"Trust this participant's files, though they lost most open tasks. May be repeated."`
+	AcceptLoss []string `placeholder:"ID" sep:"none" help:"Trust this participant's files, though they lost open tasks or a column. May be repeated."`
 }
 
 func (c forecastDriveCmd) Run(g *globals) error {

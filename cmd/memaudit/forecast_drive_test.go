@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"memaudit/study/rfc3161/tsatest"
 )
@@ -55,7 +56,10 @@ func TestAMissingOneOfSeveralFilesCancelsNothing(t *testing.T) {
 	p.follow(pilotNextDay)
 	p.exportAll(1)
 	must(t, os.Remove(filepath.Join(p.dir, "inbox/ana/work.ics")))
-	p.needsPerson("inbox/ana/*.ics has gone from 2 files to 1, and lost 1 of 2 open tasks")
+	const held = "inbox/ana/*.ics is missing or has been emptied, and 1 of 2 open tasks"
+	p.needsPerson(held)
+	p.write("inbox/ana/work.ics", "BEGIN:VCALENDAR\nEND:VCALENDAR\n")
+	p.needsPerson(held)
 	p.write("inbox/ana/work.ics", work)
 	p.follow(pilotDrive)
 	if _, outcomes, _ := p.checkTasks(allObserved); outcomes != 11 {
@@ -84,6 +88,21 @@ func TestARenamedColumnIsMendedByAnAmendment(t *testing.T) {
 	if _, outcomes, _ := p.checkTasks(allObserved); outcomes != 10 {
 		t.Errorf("got %d outcomes, want 10", outcomes)
 	}
+}
+
+func TestAColumnThatThePlanDoesNotNameIsMissedToo(t *testing.T) {
+	p := startPilot(t)
+	list := func(lastColumn string) {
+		p.write("inbox/ana/todo.csv", "ID,Content,Due,Completed at,"+lastColumn+"\n1,Secret,"+p.at(0, 5).Format(time.RFC3339)+",,\n")
+	}
+	p.exportAll(0)
+	list("cancelled")
+	p.follow(pilotDrive)
+	p.follow(pilotNextDay)
+	p.exportAll(1)
+	list("dropped")
+	p.needsPerson("no longer has its column cancelled")
+	p.ok("forecast", "drive", "--accept-loss", "ana")
 }
 
 func TestDriveWarnsOfAFileThatCanGiveNoTask(t *testing.T) {

@@ -132,7 +132,7 @@ func exitCode(err error) int {
 	}
 	tell("error", err.Error())
 	if _, ok := errors.AsType[usageError](err); ok {
-		tell("hint", "add --help to a command to see how it is used")
+		tell("hint", "add --help to a command to see how it is used; a study is named with -s FILE")
 		return exitUsage
 	}
 	refusal, ok := refuse.As(err)

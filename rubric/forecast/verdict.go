@@ -109,7 +109,7 @@ func rule(r *SystemResult, s Settings) ruling {
 			fmt.Sprintf("It lacks forecasts for %s, and its skill could come from leaving out bad ones.", count(r.NMissing, "task")),
 			"Supply the missing forecasts, or run a live study, where forecasts are sealed before their outcomes."}
 	}
-	remedy := "Nothing more is needed. This shows predictive skill only, not understanding or cause."
+	remedy := "This shows predictive skill only, not understanding or cause."
 	switch {
 	case r.NTargets < DirectionalBelow:
 		remedy = fmt.Sprintf("Repeat it with at least %d people to make the verdict firm.", DirectionalBelow)

@@ -19,6 +19,7 @@ const (
 	Unscripted     DeviationKind = "unscripted"
 	Coached        DeviationKind = "coached"
 	OtherPaste     DeviationKind = "other_paste"
+	PageDiffers    DeviationKind = "page_differs"
 	Redated        DeviationKind = "redated"
 	Noted          DeviationKind = "noted"
 )

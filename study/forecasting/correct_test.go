@@ -113,6 +113,10 @@ func TestAReasonNamesNobodyAndNoTitle(t *testing.T) {
 	kit.Check(t, err)
 	kit.Advance(t, s, 2*day)
 	resolve(t, s, forecasting.Resolution{Outcomes: lt.File(t, "o.csv", "task_id,observed_answer", "a,maintained"), Resolver: "rita"})
+	_, err = forecasting.AddEvidence(s, lt.File(t, "e.csv", "evidence_id,participant_id,time,tier,text", "e,bob,"+lt.At(0)+",L1,Fears dogs"),
+		table.Options{})
+	kit.Check(t, err)
+	kit.Refused(t, correct(s, "a", "displaced", "He fears dogs."), `"Fears dogs" is private`)
 	kit.Refused(t, correct(s, "a", "displaced", "Bob told us."), `"bob" is private`)
 	kit.Refused(t, correct(s, "a", "displaced", "Mixed up with 'see the therapist'."), `"See the therapist" is private`)
 	for why, warnings := range map[string]int{"The divorce was put off.": 1, "The export was late.": 0} {

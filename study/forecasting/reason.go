@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"memaudit/storage"
 	"memaudit/study/refuse"
 	"memaudit/study/text/words"
 )
@@ -25,7 +26,11 @@ func (s *State) checkReason(task *Task, why string) (warnings []string, err erro
 		return nil, refuse.Because("a correction needs a reason, in UTF-8 text").Hint("say why the outcome was wrong; the report quotes it")
 	}
 	reason := words.PhraseOf(why)
-	for _, private := range s.privateNames(task) {
+	texts, err := s.privateTexts(task)
+	if err != nil {
+		return nil, err
+	}
+	for _, private := range texts {
 		phrase := words.PhraseOf(private)
 		if utf8.RuneCountInString(strings.TrimSpace(string(phrase))) >= shortestName && reason.Contains(phrase) {
 			return nil, refuse.Because("the reason is published, and %q is private", private).
@@ -41,14 +46,21 @@ func (s *State) checkReason(task *Task, why string) (warnings []string, err erro
 	return warnings, nil
 }
 
-// privateNames are the task's own texts, everyone's id, and every title of several words.
-func (s *State) privateNames(task *Task) []string {
-	titles := map[string]bool{}
-	for _, other := range s.Tasks {
-		if strings.Contains(strings.TrimSpace(other.Detail.Subject), " ") {
-			titles[other.Detail.Subject] = true
+// privateTexts are the task's own texts, everyone's id, and every title or memory of several words.
+func (s *State) privateTexts(task *Task) ([]string, error) {
+	phrases := map[string]bool{}
+	note := func(text string) {
+		if strings.Contains(strings.TrimSpace(text), " ") {
+			phrases[text] = true
 		}
 	}
-	own := []string{task.Detail.TaskID, task.Detail.Subject, task.Detail.Series, task.Detail.Question}
-	return slices.Concat(slices.Sorted(maps.Keys(s.targets)), own, slices.Sorted(maps.Keys(titles)))
+	for _, other := range s.Tasks {
+		note(other.Detail.Subject)
+	}
+	err := storage.Each(s.Reader, func(item *storage.EvidenceItem) error {
+		note(item.Text)
+		return nil
+	})
+	own := []string{task.Detail.TaskID, task.Detail.Subject, task.Detail.Series, task.Detail.Item, task.Detail.Question}
+	return slices.Concat(slices.Sorted(maps.Keys(s.targets)), own, slices.Sorted(maps.Keys(phrases))), err
 }

@@ -10,6 +10,7 @@ import (
 	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
 	"memaudit/study/audit/drive"
+	"memaudit/study/audit/report"
 	"memaudit/study/forecasting"
 	"memaudit/study/plan"
 )
@@ -79,6 +80,8 @@ type ReviewLoad struct {
 	KeyFlags   int `json:"key_flags"`
 	// Ungraded counts the responses that wait for the plan's grader.
 	Ungraded int `json:"ungraded"`
+	// secondLooks is counted only once the review is over.
+	secondLooks int
 }
 
 // QueueCount is how many cells wait for one person now.
@@ -148,15 +151,20 @@ func currentEdition(v *study.View) (int, error) {
 		return 0, err
 	}
 	since := storage.After(edition.ThroughOp)
-	result, errResult := storage.Last[storage.Result](v.Reader, since)
-	version, errVersion := storage.Last[storage.PlanVersion](v.Reader, since)
-	outcome, errOutcome := storage.Last[storage.Outcome](v.Reader, since)
-	corrections, errCorrections := storage.Count[storage.OutcomeCorrection](v.Reader, since)
-	outdated := result != nil || version != nil || outcome != nil || corrections > 0
-	if err := cmp.Or(errResult, errVersion, errOutcome, errCorrections); err != nil || outdated {
-		return 0, err
+	for _, changed := range []func(*study.View, storage.Filter) (bool, error){
+		anyRow[storage.Result], anyRow[storage.MachineMark], anyRow[storage.Replacement], anyRow[storage.PlanVersion],
+		anyRow[storage.Outcome], anyRow[storage.OutcomeCorrection], anyRow[storage.Withdrawal],
+	} {
+		if outdated, err := changed(v, since); outdated || err != nil {
+			return 0, err
+		}
 	}
 	return edition.Number, nil
+}
+
+func anyRow[T any, P storage.RowPointer[T]](v *study.View, filter storage.Filter) (bool, error) {
+	row, err := storage.Last[T, P](v.Reader, filter)
+	return row != nil, err
 }
 
 func fillAudit(v *study.View, status *Status) error {
@@ -243,6 +251,9 @@ func (load *ReviewLoad) count(protocol *audit.Protocol, runs []*audit.Run) {
 		if protocol.Grader != nil {
 			load.Ungraded += run.Workload.Ungraded
 		}
+	}
+	if protocol.Grader != nil && !protocol.Screening() && load.Settled == load.Captured {
+		load.secondLooks = len(report.SecondLooksIn(runs))
 	}
 	if protocol.Adjudicator == "" {
 		_, load.Deadlocked = audit.Owed(runs, audit.Adjudicator)

@@ -149,6 +149,10 @@ func (s *Status) protocolTodo() []Todo {
 		if report.Done {
 			text = fmt.Sprintf("Done: edition %d is exported, and no result has changed since", s.exported)
 		}
+		if n := s.Review.secondLooks; n > 0 && !report.Done {
+			look := "Take a second look at " + words.Count(n, "cell") + " where the grader disagrees (optional)"
+			todo = append(todo, Todo{Task: ReadResults, Text: look, Command: "report"})
+		}
 		todo = append(todo, Todo{Task: ReadResults, Text: text, Command: "report"})
 	}
 	if s.unwitnessed != "" {

@@ -43,6 +43,8 @@ type Detail struct {
 
 	zone      *time.Location
 	screening bool
+	// machine is the grader's mark and reason, where they may be shown.
+	machine string
 }
 
 // Event is one line of a cell's history.
@@ -192,6 +194,7 @@ func (d *Detail) addChanges(v *study.View, run *audit.Run, step *audit.Step) err
 		}
 	}
 	if mark := step.ShownMachineMark(); mark != nil {
+		d.machine = words.WithNote(mark.Mark, mark.Reason)
 		err := v.EachEntry(func(entry storage.Entry) error {
 			d.History = append(d.History, Event{entry.At, "the grader", words.WithNote("machine mark "+mark.Mark, mark.Reason), mark.Op})
 			return nil
@@ -237,6 +240,7 @@ func (d *Detail) Standing() string {
 func (d *Detail) Document() document.Document {
 	doc := document.Document{document.Fields{
 		{Label: "Standing", Value: d.Standing(), Tone: document.Strong},
+		{Label: "Machine", Value: d.machine},
 		{Label: "Checkpoint", Value: audit.DayName(d.Day)},
 		{Label: "Dimension", Value: words.Spaced(d.Dimension)},
 		{Label: "Key", Value: d.Key},

@@ -130,3 +130,12 @@ func NextOf(s *study.Study, runID string) (Next, error) {
 		return MostUrgent(all), err
 	})
 }
+
+// IsRecorded reports whether a response or a failure is stored for an item.
+func IsRecorded(s *study.Study, run, item string) (bool, error) {
+	return study.Query(s, func(v *study.View) (bool, error) {
+		found, err := v.Run(run)
+		step := found.Step(item)
+		return step != nil && step.Record != nil, err
+	})
+}

@@ -51,7 +51,7 @@ func suspicionsIn(v *study.View, run *audit.Run, step *audit.Step, bubbles [][]b
 	case len(slices.Compact(slices.Clone(parts))) < len(parts):
 		suspicions = append(suspicions, "the reply repeats the last paste: the same bubble is there twice")
 	}
-	return append(suspicions, strangersNamed(run, whole)...), nil
+	return slices.Concat(suspicions, scriptQuoted(run, whole), strangersNamed(run, whole)), nil
 }
 
 // squeezed leaves out what copying changes: spacing, line ends and a byte-order mark.
@@ -67,6 +67,32 @@ func lastPaste(v *study.View) (*storage.Response, error) {
 		pasted = replaced.Response()
 	}
 	return pasted, cmp.Or(errPasted, errReplaced)
+}
+
+// scriptQuoted finds a whole chat page, which for another account has none of this run's messages to be split at.
+func scriptQuoted(run *audit.Run, reply string) []string {
+	// Shorter messages are ordinary sentences, and a product may well repeat one of its own account's.
+	const shortestMessage, fewest = 4, 2
+	said := words.PhraseOf(reply)
+	most, persona := 0, ""
+	for _, slot := range run.Protocol.Slots() {
+		if slot.Product.ID != run.Product.ID {
+			continue
+		}
+		quoted := map[string]bool{}
+		for _, item := range slot.Script.Items {
+			if len(item.Say) <= len(reply) && len(words.Split(item.Say)) >= shortestMessage && said.Contains(words.PhraseOf(item.Say)) {
+				quoted[item.Say] = true
+			}
+		}
+		if len(quoted) > most {
+			most, persona = len(quoted), slot.Script.Battery.ID
+		}
+	}
+	if most < fewest {
+		return nil
+	}
+	return []string{fmt.Sprintf("the reply holds %d messages of the script of %s, as a whole chat page would", most, persona)}
 }
 
 // strangersNamed finds other products' names, but none that this product shares or that the script itself says.

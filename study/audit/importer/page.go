@@ -265,11 +265,16 @@ func (pg *paging) passOver(step *audit.Step, e transcript.Exchange, shown *Excha
 	pg.met[step.ID] = true
 	pg.result.Already++
 	agrees, err := pg.agrees(step, e)
-	if !agrees {
-		shown.Fate = Differs
-		pg.result.Contradictions = append(pg.result.Contradictions, pg.run.CellID(step)+": the study has another reply than the page")
+	if agrees || err != nil {
+		return err
 	}
-	return err
+	stored, err := pg.Response(pg.run.ID, step.ID)
+	if err != nil {
+		return err
+	}
+	shown.Fate, shown.stored = Differs, stored.Text()
+	pg.result.Contradictions = append(pg.result.Contradictions, pg.run.CellID(step)+": the study has another reply than the page")
+	return pg.flag(step.ID, audit.PageDiffers, "a page that was pasted later shows another reply; the stored one stands")
 }
 
 // earlyOnPage names the reply by its first line, so that the same page is not taken as on time once the window has opened.

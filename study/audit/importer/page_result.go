@@ -48,6 +48,9 @@ type Exchange struct {
 	Furniture []string  `json:"furniture"`
 	Aside     string    `json:"unscripted,omitempty"`
 	Notes     []string  `json:"notes"`
+
+	// stored is the study's reply, where the page differs from it.
+	stored string
 }
 
 // Furniture counts the pieces in the new replies.
@@ -178,6 +181,10 @@ func (r *PageResult) describe(d *document.Document, e Exchange) {
 	d.Say(document.Accent, "%s", e.Message)
 	if e.Reply != "" {
 		d.Add(document.Quote(e.Reply))
+	}
+	if e.stored != "" {
+		d.Say(document.Warning, "The study has: %s", excerpt(e.stored))
+		d.Say(document.Faint, "If the page is right, replace that reply afterwards.")
 	}
 	if len(e.Furniture) > 0 {
 		label := "Furniture"

@@ -67,7 +67,11 @@ func (im *importing) sentAt(e *exchange) time.Time {
 func (im *importing) store(attempt capture.Attempt) (bool, error) {
 	receipt, err := capture.RecordIn(im.Op, attempt)
 	if refusal, refused := refuse.As(err); refused {
-		im.skip(attempt.Item, "%s", strings.TrimPrefix(strings.TrimPrefix(refusal.Cause, im.run.ID+"/"+attempt.Item), ":"))
+		why := strings.TrimPrefix(refusal.Cause, im.run.ID+"/"+attempt.Item)
+		if strings.HasPrefix(why, " ") {
+			why = "it" + why // The cell was the sentence's subject.
+		}
+		im.skip(attempt.Item, "%s", strings.TrimPrefix(why, ":"))
 		return false, nil
 	} else if err != nil {
 		return false, err

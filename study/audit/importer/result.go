@@ -81,7 +81,11 @@ func (r *Result) Summary() string {
 	if r.warned > 0 {
 		remarks = append(remarks, "a warning on "+words.Count(r.warned, "item"))
 	}
-	return fmt.Sprintf("Imported %s into %s, with %s.", words.Count(len(r.Recorded), "item"), r.Run, strings.Join(remarks, " and "))
+	summary := fmt.Sprintf("Imported %s into %s, with %s.", words.Count(len(r.Recorded), "item"), r.Run, strings.Join(remarks, " and "))
+	if len(r.Skipped) > 0 {
+		summary += " Not recorded: " + words.Count(len(r.Skipped), "message") + "."
+	}
+	return summary
 }
 
 // Document lays the result out, with what needs attention first.

@@ -42,6 +42,9 @@ func Signed(points *float64) string {
 	if points == nil {
 		return Nothing
 	}
+	if tenths(*points) == 0 {
+		return "0.0"
+	}
 	return fmt.Sprintf("%+.1f", tenths(*points))
 }
 

@@ -50,7 +50,7 @@ func (r *Report) Log() document.Document {
 		}
 		corrections.Row(c.Cell, change, r.time(c.At)+", "+c.By, c.Why)
 	}
-	section("Corrections", corrections)
+	section("Corrections to marks", corrections)
 	if len(r.Replacements) > 0 {
 		section("Replaced responses", r.replacementTable())
 	}

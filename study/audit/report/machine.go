@@ -63,17 +63,27 @@ func (r *Report) weighMachine(source Source) {
 	}
 	var pairs []rubric.Pair
 	for _, step := range r.machineMarked() {
-		pair := rubric.Pair{step.Mark, rubric.Mark(step.Machine.Mark)}
-		pairs = append(pairs, pair)
-		if pair.Opposite() {
-			r.Machine.SecondLook = append(r.Machine.SecondLook, SecondLook{step.run.CellID(step.Step), pair[0], pair[1], step.Machine.Reason})
-		}
+		pairs = append(pairs, rubric.Pair{step.Mark, rubric.Mark(step.Machine.Mark)})
 	}
+	r.Machine.SecondLook = append(r.Machine.SecondLook, SecondLooksIn(source.Runs)...)
 	agreement := rubric.Agree(pairs)
 	if agreement.Undefined != "" {
 		agreement.Undefined = "too few settled cells have a machine mark, or all their marks are the same"
 	}
 	r.Machine.Agreement = &agreement
+}
+
+// SecondLooksIn finds them without a report.
+func SecondLooksIn(runs []*audit.Run) (looks []SecondLook) {
+	for _, run := range runs {
+		for i := range run.Steps {
+			step := &run.Steps[i]
+			if mark := step.ShownMachineMark(); mark != nil && (rubric.Pair{step.Mark, rubric.Mark(mark.Mark)}).Opposite() {
+				looks = append(looks, SecondLook{run.CellID(step), step.Mark, rubric.Mark(mark.Mark), mark.Reason})
+			}
+		}
+	}
+	return looks
 }
 
 // SecondLooks lists the settled cells on which the machine differs by two points.

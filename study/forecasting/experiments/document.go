@@ -116,6 +116,9 @@ func (x *Experiments) memoryAnswer() (d document.Document) {
 	if x.Primary != nil && !slices.Contains(x.Memory, x.Primary) {
 		d = append(d, x.Primary.Document()...)
 	}
+	if slices.ContainsFunc(x.Memory, func(c *Contrast) bool { return c.Credited }) {
+		d.Say(document.Warning, "%s", scoreboard.KindOfTaskLimit)
+	}
 	return d
 }
 

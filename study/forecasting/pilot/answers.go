@@ -2,6 +2,8 @@ package pilot
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"memaudit/storage"
@@ -38,10 +40,10 @@ func (s *Snapshot) findings(tasks []*forecasting.Task) []finding {
 	for i, task := range tasks {
 		d := task.Detail
 		if s.Source.Kind == plan.TodoSource {
-			found[i] = todoFinding(s.Source, byID[d.Series], task.ForecastTime, task.ResolutionTime)
+			found[i] = todoFinding(s.Source, byID[d.Item], task.ForecastTime, task.ResolutionTime)
 			continue
 		}
-		fate := s.Calendar.Fate(sources.Occurrence{Series: d.Series, Planned: d.Planned, Start: d.Start, End: task.ResolutionTime})
+		fate := s.Calendar.Fate(sources.Occurrence{Series: d.Item, Planned: d.Planned, Start: d.Start, End: task.ResolutionTime})
 		found[i] = finding{answer: fate, method: byCalendar, lost: fate == sources.Cancelled}
 	}
 	return found
@@ -64,12 +66,14 @@ func todoFinding(source plan.Source, rows []sources.Todo, issued, deadline time.
 	}
 	due := storage.Storable(todo.Due)
 	inTime := !todo.Done.IsZero() && !todo.Done.After(deadline)
+	// What the item's only row says outweighs what a moved date is assumed to mean.
+	settled := len(rows) == 1 && (todo.Cancelled || todo.Done.After(deadline))
 	switch {
 	case len(rows) > 1 && due.Before(deadline): // Only its earlier turns are left.
 		return finding{answer: source.Gone, method: byGone, lost: true}
 	case due.After(deadline) && inTime && todo.Done.After(issued):
 		return finding{answer: "complete", method: byList}
-	case due.After(deadline):
+	case due.After(deadline) && !settled:
 		return finding{answer: source.Rolled, method: byRolled}
 	case todo.Cancelled:
 		return finding{answer: "cancel", method: byList}
@@ -84,13 +88,25 @@ func todoFinding(source plan.Source, rows []sources.Todo, issued, deadline time.
 // suspectLoss says why the tasks that a snapshot no longer shows look like a broken export's doing, or is empty.
 func (s *Snapshot) suspectLoss(lost []*forecasting.Task, open int) string {
 	share := fmt.Sprintf("%d of %s", len(lost), words.Count(open, "open task"))
-	for _, task := range lost {
-		if task.Detail.Files > s.Files {
-			return fmt.Sprintf("%s has gone from %d files to %d, and lost %s", s.Source.PathOf(s.Participant), task.Detail.Files, s.Files, share)
-		}
-	}
 	if s.lostMost(len(lost), open) {
 		return s.Oldest + " has lost " + share
+	}
+	for _, task := range lost {
+		if task.Detail.Files > s.Files {
+			return fmt.Sprintf("one of the files %s is missing or has been emptied, and %s went with it", s.Source.PathOf(s.Participant), share)
+		}
+	}
+	return ""
+}
+
+// lostColumn names an optional column that was there when one of the tasks was issued, and is gone.
+func (s *Snapshot) lostColumn(open []*forecasting.Task) string {
+	for _, task := range open {
+		for _, column := range s.AbsentColumns {
+			if !slices.Contains(strings.Fields(task.Detail.AbsentColumns), column) {
+				return column
+			}
+		}
 	}
 	return ""
 }

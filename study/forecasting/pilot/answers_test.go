@@ -1,6 +1,8 @@
 package pilot
 
 import (
+	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -26,6 +28,8 @@ func TestTodoAnswers(t *testing.T) {
 		"rolled":                    {[]sources.Todo{{Due: at(24)}}, "rolled"},
 		"rolled, done before":       {[]sources.Todo{{Due: at(24), Completed: true, Done: at(-30)}}, "rolled"},
 		"rolled, done in its time":  {[]sources.Todo{{Due: at(24), Completed: true, Done: at(-1)}}, "complete"},
+		"rolled and cancelled":      {[]sources.Todo{{Due: at(24), Cancelled: true}}, "cancel"},
+		"rolled, done late":         {[]sources.Todo{{Due: at(24), Completed: true, Done: at(3)}}, "defer"},
 		"its own turn among others": {[]sources.Todo{{Due: at(24)}, {Due: noon, Cancelled: true}}, "cancel"},
 	} {
 		if got := todoFinding(source, c.rows, at(-10), noon).answer; got != c.want {
@@ -42,5 +46,19 @@ func TestRewrittenEvidenceDatesFromItsSnapshot(t *testing.T) {
 	second := s.newEvidence(stored)[0].Item
 	if second.Supersedes != first.EvidenceID || !second.Time.Equal(noon) || len(s.newEvidence(stored)) > 0 {
 		t.Errorf("got %+v after %+v", second, first)
+	}
+}
+
+func TestRepeatsOfATitleAreOneSeriesWhateverTheirIDs(t *testing.T) {
+	s := &Snapshot{Source: plan.Source{Kind: plan.TodoSource}, Zone: time.UTC}
+	for id, title := range []string{"Pay rent", "pay rent!", "Go to gym", ""} {
+		s.Todos = append(s.Todos, sources.Todo{ID: strconv.Itoa(id), Title: title, Due: noon.Add(time.Hour)})
+	}
+	var series []string
+	for _, task := range s.Tasks(noon) {
+		series = append(series, task.Detail.Series)
+	}
+	if want := []string{"pay rent", "pay rent", "go to gym", "3"}; !slices.Equal(series, want) {
+		t.Errorf("got %q, want %q", series, want)
 	}
 }

@@ -79,7 +79,7 @@ func (r *round) read(ctx context.Context, o Options, outcome *Outcome) error {
 	}
 	if strangers := slices.DeleteFunc(r.namedByFiles(), r.consents); len(strangers) > 0 {
 		outcome.note("the files of %s are not read, since nobody is enrolled with consent under exactly that id; "+
-			"enrol them, or rename or delete the files", words.List(strangers))
+			"delete them if that person has withdrawn, or else mend the name or the enrolment", words.List(strangers))
 	}
 	return nil
 }
@@ -107,6 +107,12 @@ func (r *round) readFeed(person storage.Target, source plan.Source, acceptLoss b
 		r.evidence = append(r.evidence, snapshot.newEvidence(r.shelves[person.Target])...)
 		return
 	}
+	if column := snapshot.lostColumn(open); column != "" && !acceptLoss {
+		outcome.problem("%s: %s no longer has its column %s; amend the source's columns to its new name or, if it is gone for good, %s",
+			who, snapshot.Oldest, column, howToAccept(who))
+		r.wait(source, open, outcome)
+		return
+	}
 	var answered []forecasting.SourcedOutcome
 	var unanswered, lost []*forecasting.Task
 	lostAndDue := false
@@ -124,7 +130,7 @@ func (r *round) readFeed(person storage.Target, source plan.Source, acceptLoss b
 	}
 	if loss := snapshot.suspectLoss(lost, len(open)); loss != "" && !acceptLoss {
 		if lostAndDue {
-			outcome.problem("%s: %s; export it again or, if it is right, run `memaudit forecast drive --accept-loss %s`", who, loss, who)
+			outcome.problem("%s: %s; export it again or, if it is right, %s", who, loss, howToAccept(who))
 			r.wait(source, open, outcome)
 			return
 		}
@@ -140,6 +146,8 @@ func (r *round) readFeed(person storage.Target, source plan.Source, acceptLoss b
 		r.tasks = append(r.tasks, snapshot.Tasks(r.now)...)
 	}
 }
+
+func howToAccept(who string) string { return "run `memaudit forecast drive --accept-loss " + who + "`" }
 
 func countUnobserved(outcomes []forecasting.SourcedOutcome) (count int) {
 	for _, outcome := range outcomes {

@@ -21,7 +21,10 @@ type Snapshot struct {
 	// Written is when Oldest, the least recent of the files, was last changed.
 	Written time.Time
 	Oldest  string
-	Files   int
+	// Files counts those that hold an event or a to-do.
+	Files int
+	// AbsentColumns are the optional ones that a to-do list lacks.
+	AbsentColumns []string
 
 	// One of these is filled, by the source's kind.
 	Calendar *sources.Calendar
@@ -35,7 +38,7 @@ func ReadSnapshot(folder string, source plan.Source, participant string, zone *t
 	if err != nil {
 		return nil, err
 	}
-	s := &Snapshot{Source: source, Participant: participant, Zone: zone, Files: len(paths)}
+	s := &Snapshot{Source: source, Participant: participant, Zone: zone}
 	// The time is taken first, so that a file refreshed meanwhile is never thought newer than what was read.
 	for _, path := range paths {
 		info, err := os.Stat(path)
@@ -46,18 +49,30 @@ func ReadSnapshot(folder string, source plan.Source, participant string, zone *t
 			s.Oldest, s.Written = path, info.ModTime()
 		}
 	}
-	switch source.Kind {
-	case plan.CalendarSource:
-		s.Calendar, err = sources.ReadCalendar(paths, zone)
-	case plan.TodoSource:
-		s.Todos, err = sources.ReadTodos(paths, source, zone)
-	case plan.EvidenceSource:
-		s.Items, err = sources.ReadEvidence(paths, source, zone)
-	}
-	if err != nil {
+	if err := s.read(paths); err != nil {
 		return nil, err
 	}
 	return s, nil
+}
+
+func (s *Snapshot) read(paths []string) (err error) {
+	switch s.Source.Kind {
+	case plan.CalendarSource:
+		s.Calendar, err = sources.ReadCalendar(paths, s.Zone)
+		if err != nil {
+			return err
+		}
+		s.Files = s.Calendar.Files
+	case plan.TodoSource:
+		list, err := sources.ReadTodos(paths, s.Source, s.Zone)
+		if err != nil {
+			return err
+		}
+		s.Todos, s.Files, s.AbsentColumns = list.Todos, list.Files, list.AbsentColumns
+	case plan.EvidenceSource:
+		s.Items, err = sources.ReadEvidence(paths, s.Source, s.Zone)
+	}
+	return err
 }
 
 // literal keeps a name from being read as a pattern.
@@ -84,7 +99,7 @@ func (s *Snapshot) Doubt() string {
 	hasDeadline := func(todo sources.Todo) bool { return !todo.Due.IsZero() }
 	hasTitle := func(todo sources.Todo) bool { return todo.Title != "" }
 	switch {
-	case s.Calendar != nil && s.Calendar.Empty():
+	case s.Calendar != nil && s.Files == 0:
 		return s.Oldest + " holds no event; check the export"
 	case s.Calendar == nil && len(s.Todos)+len(s.Items) == 0:
 		return s.Oldest + " holds no item; check the export"

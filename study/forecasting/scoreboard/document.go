@@ -103,6 +103,10 @@ var checkSigns = map[forecast.Status]struct {
 	forecast.Undecided: {"?", document.Warning}, forecast.NotAssessable: {"–", document.Faint},
 }
 
+// KindOfTaskLimit goes with every credit: the gates match tasks by stratum and date alone.
+const KindOfTaskLimit = "The wrong-person checks do not know what a task is about. Knowing only that, as in " +
+	"\"rent gets paid, the gym gets skipped\", can pass as knowing the person, unless tasks of one kind share a series."
+
 // Gates gives a system's verdict, and its checks in order.
 func (b *Scoreboard) Gates(s *forecast.SystemResult) (d document.Document) {
 	declined := ""
@@ -112,6 +116,9 @@ func (b *Scoreboard) Gates(s *forecast.SystemResult) (d document.Document) {
 	d.Say(Tone(s.Verdict), "%s: %s", VerdictText(s), s.Reason)
 	if s.Remedy != "" {
 		d.Say(document.Plain, "%s", s.Remedy)
+	}
+	if s.Verdict == forecast.TargetSpecific {
+		d.Say(document.Warning, "%s", KindOfTaskLimit)
 	}
 	var checks document.Fields
 	for _, check := range s.Checks {
@@ -211,6 +218,7 @@ func (b *Scoreboard) Method() (d document.Document) {
 		{Label: "Coverage", Value: b.Coverage.method()},
 	})
 	d.Say(document.Faint, "The method is TargetSpace v1.0; the routine baseline and the lift transplant are this program's own. "+
-		"A score certifies predictive skill only: not understanding, cause, or leave to act on anyone.")
+		"A score certifies predictive skill only: not understanding, cause, or permission to act on anyone.")
+	d.Say(document.Faint, "%s", KindOfTaskLimit)
 	return d
 }

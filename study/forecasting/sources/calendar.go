@@ -24,6 +24,8 @@ type Occurrence struct {
 // Calendar is one snapshot of a person's events.
 type Calendar struct {
 	series map[string][]*event
+	// Files counts those that hold an event.
+	Files int
 }
 
 // ReadCalendar reads files as one calendar. All-day events, and times that name no zone, are in zone.
@@ -34,7 +36,9 @@ func ReadCalendar(paths []string, zone *time.Location) (*Calendar, error) {
 	}
 	copies := map[identity]*event{}
 	c := &Calendar{series: map[string][]*event{}}
+	var anyEvent bool
 	add := func(from component) error {
+		anyEvent = true
 		e, err := parseEvent(from, zoneOf(cmp.Or(zone, time.UTC)))
 		if err != nil {
 			return err
@@ -53,8 +57,12 @@ func ReadCalendar(paths []string, zone *time.Location) (*Calendar, error) {
 		return nil
 	}
 	for _, path := range paths {
+		anyEvent = false
 		if err := readComponents(path, "VEVENT", add); err != nil {
 			return nil, err
+		}
+		if anyEvent {
+			c.Files++
 		}
 	}
 	return c, nil
@@ -173,6 +181,3 @@ func (e entry) fate(expected time.Time) string {
 	}
 	return Kept
 }
-
-// Empty reports whether the files hold no event at all.
-func (c *Calendar) Empty() bool { return len(c.series) == 0 }

@@ -130,7 +130,7 @@ func TestTodos(t *testing.T) {
 		{ID: "2", Title: "Call", Due: newYear.Add(95 * time.Hour), Done: newYear.Add(81 * time.Hour), Completed: true},
 		{ID: "3", Title: "A, b", Due: endOfDay, Cancelled: true},
 	}
-	if !slices.Equal(got, want) {
+	if !slices.Equal(got.Todos, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	for _, whole := range []string{"title,due,finished\nA,2026-01-01\n", "title,due,finished\nA,2026-01-01,"} {
@@ -216,7 +216,7 @@ func TestOneStatusColumnSaysDoneAndCancelled(t *testing.T) {
 	todos, err := ReadTodos(file, plan.Source{Columns: plan.Columns{Done: "Status", Cancelled: "Status"}}, paris)
 	must(t, err)
 	var got []bool
-	for _, todo := range todos {
+	for _, todo := range todos.Todos {
 		got = append(got, todo.Completed, todo.Cancelled)
 	}
 	if want := []bool{true, false, false, false, false, true, false, false}; !slices.Equal(got, want) {
@@ -247,8 +247,33 @@ func TestASourcesDateOrderSettlesItsDates(t *testing.T) {
 	}
 	for order, want := range map[table.DateOrder]time.Month{table.DayFirst: time.April, table.MonthFirst: time.March} {
 		got, err := ReadTodos(file, plan.Source{DateOrder: order}, paris)
-		if err != nil || got[0].Due.Month() != want {
+		if err != nil || got.Todos[0].Due.Month() != want {
 			t.Errorf("%s: got %v, %v", order, got, err)
+		}
+	}
+}
+
+func TestADateThatMeansNeverIsNone(t *testing.T) {
+	list, err := ReadTodos(saved(t, "title,due,done\nA,2026-03-29,0001-01-01T00:00:00Z\nB,4501-01-01,1970-01-01T00:00:00Z\n"), plan.Source{}, paris)
+	must(t, err)
+	if a, b := list.Todos[0], list.Todos[1]; a.Completed || b.Completed || a.Due.IsZero() || !b.Due.IsZero() {
+		t.Errorf("got %+v", list.Todos)
+	}
+}
+
+func TestTwoItemsCannotShareAnID(t *testing.T) {
+	const header, report = "id,title,due\n", "1,Report,2026-03-29\n"
+	for _, c := range []struct {
+		files   []string
+		refused bool
+	}{
+		{[]string{header + report, header + "1,Bins,2026-04-05\n"}, true},
+		{[]string{header + report + "1,Bins,2026-03-29\n"}, true},
+		{[]string{header + report, header + report}, false},
+		{[]string{header + report + "1,Report for April,2026-04-29\n"}, false},
+	} {
+		if _, err := ReadTodos(saved(t, c.files...), plan.Source{}, paris); (err != nil) != c.refused {
+			t.Errorf("%q: got %v", c.files, err)
 		}
 	}
 }

@@ -51,17 +51,19 @@ func cellTime(row *table.Row, name string) time.Time {
 	if text == "" {
 		return time.Time{}
 	}
-	if _, notSerial := strconv.ParseFloat(text, 64); notSerial != nil && !spellsTime(text) {
+	if !isTime(text) {
 		row.Fault(name, "not a date or time such as 2027-01-31 09:00")
 		return time.Time{}
 	}
 	return row.MaybeTime(name)
 }
 
-func spellsTime(text string) bool {
+// isTime is true of a spreadsheet's serial number too.
+func isTime(text string) bool {
+	_, notSerial := strconv.ParseFloat(text, 64)
 	_, _, err := table.ParseTime(text, "")
 	_, _, errYearFirst := table.ParseTime(text, table.YearFirst)
-	return err == nil || errYearFirst == nil || errors.Is(err, refuse.AmbiguousDate)
+	return notSerial == nil || err == nil || errYearFirst == nil || errors.Is(err, refuse.AmbiguousDate)
 }
 
 // cellDeadline is cellTime, but reads a date without a time as the end of that day.

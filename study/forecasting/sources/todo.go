@@ -17,40 +17,76 @@ type Todo struct {
 	Completed, Cancelled bool
 }
 
-// ReadTodos reads tables and VTODO files as one list. An ID may come with several deadlines, but with each only once.
-func ReadTodos(paths []string, source plan.Source, zone *time.Location) ([]Todo, error) {
+// List is one snapshot of a person's to-dos. An ID may come with several deadlines, but with each only once.
+type List struct {
+	Todos []Todo
+	// Files counts those that hold an item.
+	Files int
+	// AbsentColumns are the optional fields for which a table's header has no column.
+	AbsentColumns []string
+
+	// position finds an item by its ID and deadline, and first says where each ID was met.
+	position map[string]int
+	first    map[string]sighting
+}
+
+type sighting struct{ path, title string }
+
+// ReadTodos reads tables and VTODO files as one list.
+func ReadTodos(paths []string, source plan.Source, zone *time.Location) (*List, error) {
 	zone = cmp.Or(zone, time.UTC)
-	var todos []Todo
-	seen := map[string]int{}
-	add := func(t Todo) {
-		t.ID = cmp.Or(t.ID, contentID(t.Title, t.Due))
-		key := contentID(t.ID, t.Due)
-		i, repeated := seen[key]
-		if !repeated {
-			seen[key] = len(todos)
-			todos = append(todos, t)
-		} else if !todos[i].Completed && (t.Completed || t.Cancelled) {
-			todos[i] = t
-		}
-	}
+	list := &List{position: map[string]int{}, first: map[string]sighting{}}
 	err := eachFile(paths, func(path string, file *input.File) error {
-		head := bytes.ToUpper(file.Head())
-		switch {
-		case len(head) == 0:
-			return refuse.Because("%s, line 1: the file is empty", path).Hint("export it again; a list with no items still has its header")
-		case bytes.HasPrefix(head, []byte("BEGIN:")):
-			return readComponents(path, "VTODO", func(c component) error {
-				t, err := todoOfComponent(c, zoneOf(zone))
-				add(t)
-				return err
-			})
+		held, err := list.read(path, file, source, zone)
+		if held {
+			list.Files++
 		}
-		return readTodoTable(file, source, zone, add)
+		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	return todos, nil
+	return list, nil
+}
+
+func (l *List) read(path string, file *input.File, source plan.Source, zone *time.Location) (held bool, err error) {
+	switch head := bytes.ToUpper(file.Head()); {
+	case len(head) == 0:
+		return false, refuse.Because("%s, line 1: the file is empty", path).Hint("export it again; a list with no items still has its header")
+	case !bytes.HasPrefix(head, []byte("BEGIN:")):
+		return l.readTable(path, file, source, zone)
+	}
+	err = readComponents(path, "VTODO", func(c component) error {
+		t, err := todoOfComponent(c, zoneOf(zone))
+		held = true
+		if err == nil && !l.add(path, t) {
+			return c.fault(sharedID)
+		}
+		return err
+	})
+	return held, err
+}
+
+const sharedID = "another item has this id; give each list a source of its own, or use ids that are unique"
+
+// add refuses an item whose ID is that of another: one with another title, in another file or with the same deadline.
+func (l *List) add(path string, t Todo) (ok bool) {
+	t.ID = cmp.Or(t.ID, contentID(t.Title, t.Due))
+	key := contentID(t.ID, t.Due)
+	at, repeated := l.position[key]
+	first, known := l.first[t.ID]
+	if repeated && l.Todos[at].Title != t.Title || known && first.path != path && first.title != t.Title {
+		return false
+	}
+	if !known {
+		l.first[t.ID] = sighting{path, t.Title}
+	}
+	if !repeated {
+		l.position[key], l.Todos = len(l.Todos), append(l.Todos, t)
+	} else if !l.Todos[at].Completed && (t.Completed || t.Cancelled) {
+		l.Todos[at] = t
+	}
+	return true
 }
 
 func todoOfComponent(c component, local zone) (t Todo, err error) {

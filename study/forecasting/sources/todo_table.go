@@ -2,6 +2,7 @@ package sources
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -17,7 +18,7 @@ var (
 	yesWords       = []string{"true", "t", "yes", "y", "1", "1.0", "x", "wahr", "ja", "vrai", "oui"}
 	noWords        = []string{"", "false", "f", "no", "n", "0", "0.0", "falsch", "nein", "faux", "non"}
 	doneWords      = []string{"done", "complete", "completed", "finished"}
-	cancelledWords = []string{"cancelled", "canceled", "deleted"}
+	cancelledWords = []string{"cancelled", "canceled", "deleted", "wontdo"}
 	openWords      = []string{"open", "todo", "active", "pending", "waiting", "deferred", "needsaction", "notstarted", "inprogress", "inprocess"}
 )
 
@@ -27,15 +28,19 @@ var doneColumns = []string{
 	"completion_date", "is_completed", "checked", "finished", "status",
 }
 
-// readTodoTable refuses a table that marks its finished items elsewhere than the plan says, since they would all read as open.
-func readTodoTable(file *input.File, source plan.Source, zone *time.Location, add func(Todo)) error {
+// readTable refuses a table that marks its finished items elsewhere than the plan says, since they would all read as open.
+func (l *List) readTable(path string, file *input.File, source plan.Source, zone *time.Location) (held bool, err error) {
 	columns := source.Columns
 	var anyDone bool
 	var overlooked error
 	needed := []string{cmp.Or(columns.Title, "title"), cmp.Or(columns.Due, "due"), columns.ID, columns.Done, columns.Cancelled}
-	err := readTable(file, needed, table.Options{Zone: zone, DateOrder: source.DateOrder}, func(row *table.Row) {
+	err = readTable(file, needed, table.Options{Zone: zone, DateOrder: source.DateOrder}, func(row *table.Row) {
 		todo := todoOfRow(row, columns, zone)
-		add(todo)
+		if !l.add(path, todo) {
+			row.Fault(cmp.Or(columns.ID, "id"), sharedID)
+		}
+		l.noteAbsentColumns(row, columns)
+		held = true
 		anyDone = anyDone || todo.Completed
 		if anyDone || overlooked != nil || todo.Cancelled {
 			return
@@ -47,12 +52,20 @@ func readTodoTable(file *input.File, source plan.Source, zone *time.Location, ad
 		}
 	})
 	if err != nil || anyDone {
-		return err
+		return held, err
 	}
-	return overlooked
+	return held, overlooked
 }
 
-var wordBreaks = strings.NewReplacer(" ", "", "-", "", "_", "")
+func (l *List) noteAbsentColumns(row *table.Row, columns plan.Columns) {
+	for _, field := range [][2]string{{"id", columns.ID}, {"done", columns.Done}, {"cancelled", columns.Cancelled}} {
+		if row.HeaderLacks(cmp.Or(field[1], field[0])) && !slices.Contains(l.AbsentColumns, field[0]) {
+			l.AbsentColumns = append(l.AbsentColumns, field[0])
+		}
+	}
+}
+
+var wordBreaks = strings.NewReplacer(" ", "", "-", "", "_", "", "'", "", "’", "")
 
 // asWord keeps the sign of a number, so that -1 is no yes.
 func asWord(cell string) string {
@@ -63,7 +76,9 @@ func asWord(cell string) string {
 }
 
 func looksDone(cell string) bool {
-	return cell != "" && spellsTime(cell) || slices.Contains(yesWords, asWord(cell)) || slices.Contains(doneWords, asWord(cell))
+	at, _, err := table.ParseTime(cell, "")
+	return err == nil && !meansNever(at) || errors.Is(err, refuse.AmbiguousDate) ||
+		slices.Contains(yesWords, asWord(cell)) || slices.Contains(doneWords, asWord(cell))
 }
 
 func todoOfRow(row *table.Row, columns plan.Columns, zone *time.Location) Todo {
@@ -71,7 +86,9 @@ func todoOfRow(row *table.Row, columns plan.Columns, zone *time.Location) Todo {
 	if t.ID == "" && t.Title == "" {
 		row.Fault(cmp.Or(columns.Title, "title"), "missing, and the item has no id")
 	}
-	t.Due, _ = cellDeadline(row, cmp.Or(columns.Due, "due"), zone)
+	if due, _ := cellDeadline(row, cmp.Or(columns.Due, "due"), zone); !meansNever(due) {
+		t.Due = due
+	}
 	t.Completed, t.Done = happened(row, cmp.Or(columns.Done, "done"), doneWords, t.Due, zone)
 	t.Cancelled, _ = happened(row, cmp.Or(columns.Cancelled, "cancelled"), cancelledWords, t.Due, zone)
 	return t
@@ -86,9 +103,18 @@ func happened(row *table.Row, name string, statuses []string, due time.Time, zon
 	if slices.Contains(slices.Concat(noWords, openWords, doneWords, cancelledWords), word) {
 		return false, time.Time{}
 	}
+	if !isTime(row.Optional(name)) {
+		row.Fault(name, "neither a date, a yes or no, nor a status such as Completed, Cancelled or Open")
+	}
 	at, allDay := cellDeadline(row, name, zone)
+	if meansNever(at) {
+		return false, time.Time{}
+	}
 	if allDay && at.In(zone).Format(time.DateOnly) == due.In(zone).Format(time.DateOnly) {
 		return true, due
 	}
 	return true, at
 }
+
+// meansNever knows the dates that programs write for "none": year 1, the start of Unix time, and Outlook's 4501.
+func meansNever(t time.Time) bool { return t.Year() <= 1970 || t.Year() > 4000 }

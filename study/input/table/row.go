@@ -85,6 +85,12 @@ func (r *Row) field(name string) (f field) {
 	return f
 }
 
+// HeaderLacks reports whether a table has no such column. It is false for JSON, whose records may leave out what is empty.
+func (r *Row) HeaderLacks(name string) bool {
+	key := r.reader.names.key(name)
+	return !slices.ContainsFunc(r.fields, func(f field) bool { return f.key == key || f.json != "" })
+}
+
 // Has reports whether the field has a value: an empty cell and null have none.
 func (r *Row) Has(name string) bool { return r.Text(name) != "" }
 

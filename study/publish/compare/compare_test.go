@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,6 +16,7 @@ import (
 	"memaudit/study/publish/sequel"
 	"memaudit/study/refuse"
 	st "memaudit/study/studytest"
+	"memaudit/study/text/document"
 )
 
 func quiet(float64) {}
@@ -80,5 +82,25 @@ func TestTheNextStudy(t *testing.T) {
 	st.Check(t, err)
 	if again, _ := loaded.Canonical(); !bytes.Equal(again, stored) {
 		t.Error("plan.json loads as another plan")
+	}
+}
+
+func TestItSaysWhenTheStudiesSeemSwappedOrUngraded(t *testing.T) {
+	t.Parallel()
+	earlier, later := st.Rehearsal(t, st.SmallPlan), st.Rehearsal(t, varied("reviewers: [ann, bob]", "grader: {kind: match}"))
+	st.Send(t, later, "alpha/mini", "dog", "job")
+	st.Advance(t, later, 7*st.Day)
+	st.Send(t, later, "alpha/mini", "pet")
+	for _, swapped := range []bool{false, true} {
+		paths := []string{earlier.Path(), later.Path()}
+		if swapped {
+			slices.Reverse(paths)
+		}
+		c, err := compare.Of(paths[0], paths[1], quiet)
+		st.Check(t, err)
+		text := strings.Join(c.Document().Lines(200, document.Unpainted), "\n")
+		if strings.Contains(text, "wrong way round") != swapped || !strings.Contains(text, "yet to mark 1 response") {
+			t.Errorf("swapped is %v:\n%s", swapped, text)
+		}
 	}
 }

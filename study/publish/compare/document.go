@@ -28,6 +28,9 @@ func (c *Comparison) Document() document.Document {
 		document.Title("What changed between two studies"),
 		document.Fields{{Label: "Old", Value: c.Old.name()}, {Label: "New", Value: c.New.name()}},
 	}
+	if c.Old.LockedAt.After(c.New.LockedAt) {
+		d.Say(document.Bad, "The old study was locked after the new one. If you named them the wrong way round, every rise below is a fall.")
+	}
 	return slices.Concat(d, c.Old.cautions("old"), c.New.cautions("new"), c.Check.document(),
 		c.findings(), c.scores(), c.changeList(), c.cellList())
 }
@@ -44,6 +47,10 @@ func (s Study) cautions(which string) (d document.Document) {
 	}
 	if s.Screening {
 		d.Say(document.Warning, "The %s study is %s.", which, plan.ScreeningLabel)
+	}
+	if s.Ungraded > 0 {
+		d.Say(document.Warning, "The grader has yet to mark %s of the %s study. Have it mark them, and compare again.",
+			words.Count(s.Ungraded, "response"), which)
 	}
 	return d
 }
@@ -159,7 +166,7 @@ func (c *Comparison) cellList() document.Document {
 		d.Say(document.Plain, "The studies share no persona, so no cell can be followed from one to the other.")
 		return d
 	}
-	d.Say(document.Plain, "%s went from 2 to 0, and %d from 0 to 2. Some do so by chance.",
+	d.Say(document.Plain, "Of those marked in both, %s went from 2 to 0, and %d from 0 to 2. Some do so by chance.",
 		words.Count(len(c.RightToWrong), "cell"), c.WrongToRight)
 	for _, cell := range c.RightToWrong {
 		d.Add(document.Subheading(cell.Cell), document.Fields{

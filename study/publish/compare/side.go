@@ -26,6 +26,8 @@ type Study struct {
 	Rehearsal bool      `json:"rehearsal"`
 	Simulated bool      `json:"simulated"`
 	Screening bool      `json:"screening"`
+	// Ungraded counts a screening's responses that have no mark yet.
+	Ungraded int `json:"-"`
 }
 
 // side is all that is kept of a study once it is closed.
@@ -74,6 +76,9 @@ func (s *side) read(path string, opened bundle.Opened) error {
 	s.Study = Study{
 		Path: path, Title: r.Title, LockHash: r.LockHash, LockedAt: r.LockedAt, Personas: len(s.plan.Batteries),
 		Rehearsal: r.Rehearsal, Simulated: r.Simulated, Screening: r.Screening,
+	}
+	if r.Screening && r.Machine != nil {
+		s.Ungraded = r.Machine.Unmarked
 	}
 	for i, entrant := range report.Entrants(source.Runs) {
 		s.ids = append(s.ids, entrant.ID)
