@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"memaudit/storage"
+	"memaudit/study/audit"
 	"memaudit/study/audit/report"
 )
 
@@ -26,7 +27,10 @@ func (v *View) ReportSource() (source report.Source, err error) {
 	if err != nil {
 		return source, err
 	}
-	awaitReplies := meanwhile(v, loadReplies)
+	protocol := source.Protocol
+	awaitReplies := meanwhile(v, func(r *storage.Reader, filters []storage.Filter) (report.Replies, error) {
+		return loadReplies(r, protocol, filters)
+	})
 	var errRuns, errWitnessing, errReplies error
 	source.Runs, errRuns = v.Runs()
 	source.Witnessing, errWitnessing = v.Witnessing()
@@ -44,8 +48,8 @@ func (v *View) ReportSource() (source report.Source, err error) {
 	)
 }
 
-func loadReplies(r *storage.Reader, filters []storage.Filter) (report.Replies, error) {
-	replies := report.Replies{}
+func loadReplies(r *storage.Reader, protocol *audit.Protocol, filters []storage.Filter) (report.Replies, error) {
+	replies := report.NewReplies(protocol)
 	return replies, eachResponse(r, func(response *storage.Response) error {
 		replies.Note(response)
 		return nil

@@ -188,3 +188,9 @@ func SplitCell(cell string) (run, item string) {
 	at := strings.LastIndex(cell, "/")
 	return cell[:max(at, 0)], cell[at+1:]
 }
+
+// Position gives an item's place in the sending order.
+func (s *Script) Position(item string) (at int, ok bool) {
+	at, ok = s.position[item]
+	return at, ok
+}

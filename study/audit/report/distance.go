@@ -55,7 +55,7 @@ func distanceOf(source Source) *Distance {
 
 // distancesIn measures from the earliest item that a probe needs, since a window
 // must hold them all; for a probe that names none, from the run's first message.
-func distancesIn(run *audit.Run, replies map[string]reply) (distances []int) {
+func distancesIn(run *audit.Run, replies runReplies) (distances []int) {
 	toldAt, said := make(map[string]int, len(run.Steps)), 0
 	for i := range run.Steps {
 		step := &run.Steps[i]
@@ -74,7 +74,7 @@ func distancesIn(run *audit.Run, replies map[string]reply) (distances []int) {
 		}
 		said += CountWords(step.Say)
 		toldAt[step.ID] = said
-		said += replies[step.ID].words
+		said += replies.at(i).words
 	}
 	return distances
 }

@@ -4,23 +4,51 @@ import (
 	"unique"
 
 	"memaudit/storage"
+	"memaudit/study/audit"
 	"memaudit/study/plan"
 )
 
-// Replies hold what a report needs of each response, by run and then by item.
-type Replies map[string]map[string]reply
+// Replies hold what a report needs of each response, by run.
+type Replies map[string]runReplies
+
+// runReplies are in the order of the script.
+type runReplies struct {
+	script  *audit.Script
+	replies []reply
+}
 
 type reply struct {
 	words int
-	// setup is what the response was recorded under. Thousands share one.
+	// setup is what the response was recorded under, and is zero without one. Thousands share one.
 	setup unique.Handle[plan.Setup]
 }
 
-// Note takes a response in place of any earlier text of its item.
-func (replies Replies) Note(response *storage.Response) {
-	if replies[response.Run] == nil {
-		replies[response.Run] = map[string]reply{}
+func (r reply) recorded() bool { return r.setup != unique.Handle[plan.Setup]{} }
+
+// NewReplies has room for every item of a protocol.
+func NewReplies(p *audit.Protocol) Replies {
+	all := Replies{}
+	for _, slot := range p.Slots() {
+		all[slot.ID] = runReplies{slot.Script, make([]reply, len(slot.Script.Items))}
 	}
-	setup := plan.Setup{Plan: response.ProductPlan, Model: response.Model, Memory: response.Memory}
-	replies[response.Run][response.Item] = reply{CountWords(response.Text()), unique.Make(setup)}
+	return all
+}
+
+// Note takes a response in place of any earlier text of its item. It passes over an item that was withdrawn.
+func (all Replies) Note(response *storage.Response) {
+	run, planned := all[response.Run]
+	if !planned {
+		return
+	}
+	if at, ok := run.script.Position(response.Item); ok {
+		setup := plan.Setup{Plan: response.ProductPlan, Model: response.Model, Memory: response.Memory}
+		run.replies[at] = reply{CountWords(response.Text()), unique.Make(setup)}
+	}
+}
+
+func (r runReplies) at(position int) reply {
+	if r.replies == nil {
+		return reply{}
+	}
+	return r.replies[position]
 }

@@ -19,27 +19,31 @@ type Phase struct {
 	plan.Setup
 	// From is when the first of its messages was sent.
 	From  time.Time
-	cells []rubric.Cell
+	tally rubric.Tally
 }
 
 // findPhases goes by what each response was recorded under, so it sees a change by capture and by amendment alike.
 func (r *Report) findPhases(source Source) {
 	for i := range r.Products {
 		product := &r.Products[i]
+		cells := map[plan.Setup][]rubric.Cell{}
 		for _, run := range source.Runs {
 			if run.Product.ID == product.ID {
-				product.addPhases(run, source.Replies[run.ID])
+				product.addPhases(run, source.Replies[run.ID], cells)
 			}
+		}
+		for j := range product.Phases {
+			product.Phases[j].tally = rubric.Count(cells[product.Phases[j].Setup])
 		}
 		slices.SortStableFunc(product.Phases, func(a, b Phase) int { return a.From.Compare(b.From) })
 	}
 }
 
-func (p *Product) addPhases(run *audit.Run, replies map[string]reply) {
+func (p *Product) addPhases(run *audit.Run, replies runReplies, cells map[plan.Setup][]rubric.Cell) {
 	for i := range run.Steps {
 		step := &run.Steps[i]
-		reply, answered := replies[step.ID]
-		if !answered || step.Record == nil {
+		reply := replies.at(i)
+		if !reply.recorded() || step.Record == nil {
 			continue
 		}
 		setup := reply.setup.Value()
@@ -53,7 +57,7 @@ func (p *Product) addPhases(run *audit.Run, replies map[string]reply) {
 			phase.From = step.Record.SentAt
 		}
 		if step.Probe != nil {
-			phase.cells = append(phase.cells, rubric.Cell{Mark: step.Mark})
+			cells[setup] = append(cells[setup], rubric.Cell{Mark: step.Mark})
 		}
 	}
 }
@@ -79,7 +83,7 @@ func (r *Report) SetupOf(p *Product) document.Document {
 	}
 	table := document.NewTable("Set-up", "First used", ">Cells answered", ">Valid", ">Points")
 	for _, phase := range p.Phases {
-		tally := rubric.Count(phase.cells)
+		tally := phase.tally
 		table.Row(setupText(phase.Setup), r.time(phase.From), strconv.Itoa(tally.Planned), strconv.Itoa(tally.Valid), Fraction(tally))
 	}
 	d.Add(table)

@@ -108,7 +108,7 @@ func TestWordsBetweenAFactAndItsProbe(t *testing.T) {
 	battery.Facts[0].Say, battery.Probes[1].Say, battery.Probes[3].Say = "one two three", "four five", "never sent"
 	battery.Probes[0].Needs, battery.Probes[4].Needs = []string{"f"}, []string{"p2", "f"}
 	source := sourceOf([]*plan.Plan{p}, "22 22 22 x 22")
-	source.Replies = Replies{}
+	source.Replies = NewReplies(source.Protocol)
 	for item, words := range map[string]int{"f": 10, "p2": 7} {
 		source.Replies.Note(&storage.Response{Run: "alpha/b", Item: item, Body: []byte(strings.Repeat("word ", words))})
 	}

@@ -87,7 +87,10 @@ func TestTheNextStudy(t *testing.T) {
 
 func TestItSaysWhenTheStudiesSeemSwappedOrUngraded(t *testing.T) {
 	t.Parallel()
-	earlier, later := st.Rehearsal(t, st.SmallPlan), st.Rehearsal(t, varied("reviewers: [ann, bob]", "grader: {kind: match}"))
+	earlier, later := st.Rehearsal(t, st.SmallPlan), st.Draft(t, varied("reviewers: [ann, bob]", "grader: {kind: match}"), true)
+	st.Advance(t, later, st.Day)
+	_, err := later.Lock(true)
+	st.Check(t, err)
 	st.Send(t, later, "alpha/mini", "dog", "job")
 	st.Advance(t, later, 7*st.Day)
 	st.Send(t, later, "alpha/mini", "pet")
