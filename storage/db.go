@@ -185,7 +185,11 @@ func (db *DB) connect() (err error) {
 			return fmt.Errorf("SQLite runs with %s = %s instead of %s; move the study to a local disk", p.name, value, p.setting)
 		}
 	}
-	db.readers, err = db.pool(url.Values{"mode": {"rw"}, "_query_only": {"on"}, "_busy_timeout": {"5000"}, "_synchronous": {"FULL"}})
+	// Readers mostly scan, which a page cache does not speed up, and a console has several open.
+	const readerCacheKiB = "-256"
+	db.readers, err = db.pool(url.Values{
+		"mode": {"rw"}, "_query_only": {"on"}, "_busy_timeout": {"5000"}, "_synchronous": {"FULL"}, "_cache_size": {readerCacheKiB},
+	})
 	return err
 }
 

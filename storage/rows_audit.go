@@ -48,11 +48,14 @@ type Response struct {
 }
 
 // Text is the reply as its user saw it.
-func (r *Response) Text() string {
+func (r *Response) Text() string { return string(r.Seen()) }
+
+// Seen is Text without the copy.
+func (r *Response) Seen() []byte {
 	if r.Shown != nil {
-		return string(*r.Shown)
+		return *r.Shown
 	}
-	return string(r.Body)
+	return r.Body
 }
 
 // Attachment ties an evidence file to a record.

@@ -24,9 +24,9 @@ type Distance struct {
 }
 
 // CountWords counts what white space sets apart. In a script that has no spaces, each character is a word.
-func CountWords(text string) (count int) {
+func CountWords[T string | []byte](text T) (count int) {
 	inWord := false
-	for _, r := range text {
+	for _, r := range string(text) {
 		// Nearly all text is ASCII, and the tables' calls would cost more than reading it.
 		space, alone := r == ' ' || '\t' <= r && r <= '\r', false
 		if r > unicode.MaxASCII {
@@ -40,8 +40,8 @@ func CountWords(text string) (count int) {
 	return count
 }
 
-func distanceOf(source Source) *Distance {
-	var distances []int
+func distanceOf(source Source, cells int) *Distance {
+	distances := make([]int, 0, cells)
 	for _, run := range source.Runs {
 		distances = append(distances, distancesIn(run, source.Replies[run.ID])...)
 	}

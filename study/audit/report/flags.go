@@ -47,7 +47,7 @@ func (r *Report) countFlags() {
 		tally[finding]++
 		tallies[product] = tally
 	}
-	for _, step := range r.reviewed() {
+	for step := range r.reviewed {
 		everyReply[step.GaveAway()]++
 		add(replies, step.run.Product.ID, step.GaveAway())
 		if step.Mark == rubric.Failed && step.Correction == nil {
@@ -70,13 +70,12 @@ type reviewedStep struct {
 }
 
 // reviewed lists the cells that review has settled. The flags of the others stay unseen, as their marks do.
-func (r *Report) reviewed() (steps []reviewedStep) {
+func (r *Report) reviewed(yield func(reviewedStep) bool) {
 	for _, cell := range r.Cells {
-		if step := cell.Run.Step(cell.Probe.ID); step.ReviewedBy != "" {
-			steps = append(steps, reviewedStep{step, cell.Run})
+		if step := cell.Run.Step(cell.Probe.ID); step.ReviewedBy != "" && !yield(reviewedStep{step, cell.Run}) {
+			return
 		}
 	}
-	return steps
 }
 
 func (r *Report) flagged() document.Document {
@@ -118,7 +117,7 @@ func (r *Report) FlagTable() tidy.Table {
 		}
 		return 0, finding != audit.Unasked
 	}
-	return tidy.Of("review_flags", "What reviewers flagged on each cell that they settled.", slices.Values(r.reviewed()),
+	return tidy.Of("review_flags", "What reviewers flagged on each cell that they settled.", r.reviewed,
 		tidy.Text("cell", "product/battery/probe", func(s row) string { return s.run.CellID(s.Step) }),
 		tidy.Text("product", "The product's id", func(s row) string { return s.run.Product.ID }),
 		tidy.MaybeWhole("invented", "1 if every mark that settled it has the flag, else 0; empty unless it is a 0 that could be flagged",

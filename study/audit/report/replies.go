@@ -42,7 +42,7 @@ func (all Replies) Note(response *storage.Response) {
 	}
 	if at, ok := run.script.Position(response.Item); ok {
 		setup := plan.Setup{Plan: response.ProductPlan, Model: response.Model, Memory: response.Memory}
-		run.replies[at] = reply{CountWords(response.Text()), unique.Make(setup)}
+		run.replies[at] = reply{CountWords(response.Seen()), unique.Make(setup)}
 	}
 }
 

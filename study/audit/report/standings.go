@@ -80,7 +80,8 @@ func Entrants(runs []*audit.Run) (entrants []rubric.Entrant) {
 		if i == 0 || run.Product.ID != runs[i-1].Product.ID {
 			entrants = append(entrants, rubric.Entrant{ID: run.Product.ID, Control: run.Product.Control != ""})
 		}
-		account, steps := rubric.Account{Run: run.ID}, run.Cells()
+		steps := run.Cells()
+		account := rubric.Account{Run: run.ID, Cells: make([]rubric.MemoryCell, 0, len(steps))}
 		for j := range steps {
 			if step := &steps[j]; GroupOf(step.Probe) == Memory {
 				account.Cells = append(account.Cells, rubric.MemoryCell{Mark: step.Mark, Day: step.Day, Retention: step.Probe.Retention})
@@ -106,7 +107,7 @@ func (r *Report) stand(source Source) {
 		ObservedSD: r.Standings.Spread.SD(),
 		InPlan:     strings.Contains(source.LockSubject, methodNote),
 	}
-	r.Distance = distanceOf(source)
+	r.Distance = distanceOf(source, len(r.Cells))
 }
 
 // HasRetention reports whether the batteries hold a matched set of probes.
