@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"memaudit/rubric"
 	"memaudit/storage"
@@ -46,11 +47,14 @@ func Build(source Source) *Report {
 		Exclusions: append([]plan.Exclusion{}, p.Exclusions...), Sponsor: cmp.Or(p.Sponsor, "not stated"),
 	}
 	r.Cells = listCells(source)
+	// These read only the runs, so a second core can do them.
+	var aside sync.WaitGroup
+	aside.Go(func() { r.Distance, r.Agreement = distanceOf(source, len(r.Cells)), agreement(source) })
 	r.score(p)
 	r.findPhases(source)
 	r.countFlags()
 	r.stand(source)
-	r.Agreement = agreement(source)
+	aside.Wait()
 	r.weighMachine(source)
 	r.logFailures(source.Runs)
 	r.logChanges(source)

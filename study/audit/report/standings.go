@@ -107,7 +107,6 @@ func (r *Report) stand(source Source) {
 		ObservedSD: r.Standings.Spread.SD(),
 		InPlan:     strings.Contains(source.LockSubject, methodNote),
 	}
-	r.Distance = distanceOf(source, len(r.Cells))
 }
 
 // HasRetention reports whether the batteries hold a matched set of probes.
