@@ -68,7 +68,9 @@ func withRoom[T any](work func(study.Progress) (T, error)) func(study.Progress) 
 // whileTimeStands is for work that has deadlines to meet. A rehearsal's clock cannot be advanced meanwhile.
 func whileTimeStands[T any](label string, work func(*task) (T, error), then func(T) effect) effect {
 	return launch(label, true, func(t *task) (T, error) {
-		return withRoom(func(study.Progress) (T, error) { return work(t) })(t.progress)
+		wantRoom(1)
+		defer wantRoom(-1)
+		return work(t)
 	}, then)
 }
 

@@ -107,11 +107,20 @@ func (r *round) readFeed(person storage.Target, source plan.Source, acceptLoss b
 		r.evidence = append(r.evidence, snapshot.newEvidence(r.shelves[person.Target])...)
 		return
 	}
+	if !r.answer(snapshot, open, acceptLoss, outcome) {
+		r.wait(source, open, outcome)
+	} else if !stale {
+		r.tasks = append(r.tasks, snapshot.Tasks(r.now)...)
+	}
+}
+
+// answer resolves the tasks that the snapshot decides, unless it looks like a broken export.
+func (r *round) answer(snapshot *Snapshot, open []*forecasting.Task, acceptLoss bool, outcome *Outcome) (trusted bool) {
+	who := snapshot.Participant
 	if column := snapshot.lostColumn(open); column != "" && !acceptLoss {
 		outcome.problem("%s: %s no longer has its column %s; amend the source's columns to its new name or, if it is gone for good, %s",
 			who, snapshot.Oldest, column, howToAccept(who))
-		r.wait(source, open, outcome)
-		return
+		return false
 	}
 	var answered []forecasting.SourcedOutcome
 	var unanswered, lost []*forecasting.Task
@@ -131,8 +140,7 @@ func (r *round) readFeed(person storage.Target, source plan.Source, acceptLoss b
 	if loss := snapshot.suspectLoss(lost, len(open)); loss != "" && !acceptLoss {
 		if lostAndDue {
 			outcome.problem("%s: %s; export it again or, if it is right, %s", who, loss, howToAccept(who))
-			r.wait(source, open, outcome)
-			return
+			return false
 		}
 		outcome.note("%s: %s; check the export before they fall due", who, loss)
 	}
@@ -141,10 +149,8 @@ func (r *round) readFeed(person storage.Target, source plan.Source, acceptLoss b
 			who, words.Count(unanswerable, "task"), snapshot.Oldest)
 	}
 	r.outcomes = append(r.outcomes, answered...)
-	r.wait(source, unanswered, outcome)
-	if !stale {
-		r.tasks = append(r.tasks, snapshot.Tasks(r.now)...)
-	}
+	r.wait(snapshot.Source, unanswered, outcome)
+	return true
 }
 
 func howToAccept(who string) string { return "run `memaudit forecast drive --accept-loss " + who + "`" }
