@@ -13,6 +13,10 @@ import (
 // clockTolerance allows for machines whose clocks differ a little.
 const clockTolerance = 5 * time.Minute
 
+// fileClockLag is how far the times that a system gives its files can trail its clock. An advance waits
+// that out, or an export written straight after it would count as written before, and so as stale.
+const fileClockLag = 25 * time.Millisecond
+
 // checkClock gives the deviation's note if the clock is behind and overruled.
 func (op *Op) checkClock() (overruled string, err error) {
 	behind := op.Head.At.Sub(op.Now)
@@ -29,7 +33,19 @@ func (op *Op) checkClock() (overruled string, err error) {
 
 // AdvanceClock moves a rehearsal's clock forward, and gives its new time.
 func (s *Study) AdvanceClock(by time.Duration) (time.Time, error) {
-	return Perform(s.Do, func(op *Op) (time.Time, error) { return op.AdvanceClock(by) })
+	var datesFiles bool
+	now, err := Perform(s.Do, func(op *Op) (time.Time, error) {
+		p, err := op.Plan()
+		if err != nil {
+			return op.Now, err
+		}
+		datesFiles = p != nil && p.Forecasting != nil && len(p.Forecasting.Sources) > 0
+		return op.AdvanceClock(by)
+	})
+	if datesFiles && err == nil {
+		time.Sleep(fileClockLag)
+	}
+	return now, err
 }
 
 // AdvanceClock is Study.AdvanceClock within an operation.

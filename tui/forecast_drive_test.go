@@ -42,8 +42,6 @@ forecasting:
 	calendar := "BEGIN:VCALENDAR\nBEGIN:VEVENT\nUID:1\nSUMMARY:Piano\nDTSTART:" + start + "\nEND:VEVENT\nEND:VCALENDAR\n"
 	path := filepath.Join(filepath.Dir(s.Path()), "ann.ics")
 	studytest.Check(t, os.WriteFile(path, []byte(calendar), 0o600))
-	// The file system's clock lags by a tick, which could date the file before the rehearsal's advance.
-	studytest.Check(t, os.Chtimes(path, time.Now(), time.Now()))
 	c := openOn(t, s)
 	c.goTo("Forecasts")
 	c.see("Press d once a day")

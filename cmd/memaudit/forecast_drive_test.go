@@ -2,12 +2,14 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"memaudit/study/forecasting"
 	"memaudit/study/rfc3161/tsatest"
 )
 
@@ -56,7 +58,7 @@ func TestAMissingOneOfSeveralFilesCancelsNothing(t *testing.T) {
 	p.follow(pilotNextDay)
 	p.exportAll(1)
 	must(t, os.Remove(filepath.Join(p.dir, "inbox/ana/work.ics")))
-	const held = "inbox/ana/*.ics is missing or has been emptied, and 1 of 2 open tasks"
+	const held = "inbox/ana/*.ics is missing or has been emptied, and the rest lack 1 of 2 open tasks"
 	p.needsPerson(held)
 	p.write("inbox/ana/work.ics", "BEGIN:VCALENDAR\nEND:VCALENDAR\n")
 	p.needsPerson(held)
@@ -157,5 +159,36 @@ func TestAnExportWithoutThePastCancelsNothing(t *testing.T) {
 		if got.code != 1 || !strings.Contains(got.stdout, want) {
 			t.Errorf("the drive exited %d, and should say %q:\n%s", got.code, want, got.stdout)
 		}
+	}
+}
+
+func TestASickDayAndAProductiveDayNeedNobody(t *testing.T) {
+	p := startPilot(t)
+	if got := p.amend("      lead: 1d\n", "      lead: 1d\n      gone: complete\n"); got.code != 0 {
+		t.Fatal(got.stderr)
+	}
+	export := func(day int, status string) {
+		p.exportAll(day)
+		calendar, list := "BEGIN:VCALENDAR\n", "ID,Content,Due,Completed at\n"
+		for i := range 3 {
+			calendar += fmt.Sprintf("BEGIN:VEVENT\nUID:%d\nDTSTART:%s\nSTATUS:%s\nEND:VEVENT\n", i, p.at(0, 3+i).Format("20060102T150405Z"), status)
+			list += fmt.Sprintf("%d-%d,Habit %[2]d,%s,\n", day, i, p.at(day, 5).Format(time.RFC3339))
+		}
+		p.write("inbox/ana/calendar.ics", calendar+"END:VCALENDAR\n")
+		p.write("inbox/ana/todo.csv", list)
+	}
+	export(0, "CONFIRMED")
+	p.follow(pilotDrive)
+	p.follow(pilotNextDay)
+	export(1, "CANCELLED")
+	p.follow(pilotDrive)
+	answers := map[string]int{}
+	for _, task := range ask[forecasting.Board](p.folder, "forecast", "status").Latest {
+		if task.ParticipantID == "ana" {
+			answers[task.Answer]++
+		}
+	}
+	if want := map[string]int{"cancelled": 3, "complete": 3}; !maps.Equal(answers, want) {
+		t.Errorf("got %v, want %v", answers, want)
 	}
 }

@@ -212,7 +212,11 @@ func TestPilotGuideRunsThirtyDays(t *testing.T) {
 			p.follow(pilotDrive)
 		case day >= missingFrom && day <= missingTo:
 			must(t, os.Remove(filepath.Join(p.dir, "inbox/eve/todo.csv")))
-			p.needsPerson("inbox/eve/todo.csv is missing")
+			said := "inbox/eve/todo.csv is missing"
+			if day == missingTo {
+				said = "eve: 1 task unobserved"
+			}
+			p.needsPerson(said)
 		default:
 			p.follow(pilotDrive)
 		}

@@ -20,7 +20,7 @@ const (
 	byTick       = "to-do list, done at no stated time"
 	byGone       = "gone from the to-do list"
 	byRolled     = "rolled forward on the to-do list"
-	byNoSnapshot = "no snapshot in time"
+	byNoSnapshot = "no usable snapshot in time"
 )
 
 // finding is what a snapshot says of a task.
@@ -43,8 +43,8 @@ func (s *Snapshot) findings(tasks []*forecasting.Task) []finding {
 			found[i] = todoFinding(s.Source, byID[d.Item], task.ForecastTime, task.ResolutionTime)
 			continue
 		}
-		fate := s.Calendar.Fate(sources.Occurrence{Series: d.Item, Planned: d.Planned, Start: d.Start, End: task.ResolutionTime})
-		found[i] = finding{answer: fate, method: byCalendar, lost: fate == sources.Cancelled}
+		fate, shown := s.Calendar.Fate(sources.Occurrence{Series: d.Item, Planned: d.Planned, Start: d.Start, End: task.ResolutionTime})
+		found[i] = finding{answer: fate, method: byCalendar, lost: !shown}
 	}
 	return found
 }
@@ -93,7 +93,7 @@ func (s *Snapshot) suspectLoss(lost []*forecasting.Task, open int) string {
 	}
 	for _, task := range lost {
 		if task.Detail.Files > s.Files {
-			return fmt.Sprintf("one of the files %s is missing or has been emptied, and %s went with it", s.Source.PathOf(s.Participant), share)
+			return fmt.Sprintf("one of the files %s is missing or has been emptied, and the rest lack %s", s.Source.PathOf(s.Participant), share)
 		}
 	}
 	return ""
@@ -114,7 +114,8 @@ func (s *Snapshot) lostColumn(open []*forecasting.Task) string {
 // lostMost allows for ordinary life. One or two losses are no sign, unless nothing else is left.
 func (s *Snapshot) lostMost(lost, open int) bool {
 	const fewest, month = 3, 30 * 24 * time.Hour
-	if lost*2 <= open {
+	// Where the plan gives leaving the list a meaning, a list that is still this long has only had a productive day.
+	if lost*2 <= open || s.Source.Gone != "" && len(s.Todos) >= lost {
 		return false
 	}
 	if lost >= fewest {

@@ -93,7 +93,7 @@ func (r *round) readFeed(person storage.Target, source plan.Source, acceptLoss b
 	snapshot, err := r.snapshot(person, source)
 	if err != nil {
 		outcome.problem("%s: %s", who, explain(err))
-		r.wait(source, open, outcome)
+		r.wait(who, source, open, outcome)
 		return
 	}
 	stale := snapshot.Stale(r.now)
@@ -108,8 +108,11 @@ func (r *round) readFeed(person storage.Target, source plan.Source, acceptLoss b
 		return
 	}
 	if !r.answer(snapshot, open, acceptLoss, outcome) {
-		r.wait(source, open, outcome)
-	} else if !stale {
+		r.wait(who, source, open, outcome)
+		return
+	}
+	r.wait(who, source, slices.DeleteFunc(open, func(task *forecasting.Task) bool { return snapshot.decides(task, r.now) }), outcome)
+	if !stale {
 		r.tasks = append(r.tasks, snapshot.Tasks(r.now)...)
 	}
 }
@@ -117,13 +120,15 @@ func (r *round) readFeed(person storage.Target, source plan.Source, acceptLoss b
 // answer resolves the tasks that the snapshot decides, unless it looks like a broken export.
 func (r *round) answer(snapshot *Snapshot, open []*forecasting.Task, acceptLoss bool, outcome *Outcome) (trusted bool) {
 	who := snapshot.Participant
+	// It says nothing of a task whose grace ended before it was written.
+	open = slices.DeleteFunc(slices.Clone(open), snapshot.tooLateFor)
 	if column := snapshot.lostColumn(open); column != "" && !acceptLoss {
 		outcome.problem("%s: %s no longer has its column %s; amend the source's columns to its new name or, if it is gone for good, %s",
 			who, snapshot.Oldest, column, howToAccept(who))
 		return false
 	}
 	var answered []forecasting.SourcedOutcome
-	var unanswered, lost []*forecasting.Task
+	var lost []*forecasting.Task
 	lostAndDue := false
 	for i, found := range snapshot.findings(open) {
 		task := open[i]
@@ -133,8 +138,6 @@ func (r *round) answer(snapshot *Snapshot, open []*forecasting.Task, acceptLoss 
 		}
 		if decides {
 			answered = append(answered, forecasting.SourcedOutcome{TaskID: task.Detail.TaskID, Answer: found.answer, Method: found.method})
-		} else {
-			unanswered = append(unanswered, task)
 		}
 	}
 	if loss := snapshot.suspectLoss(lost, len(open)); loss != "" && !acceptLoss {
@@ -149,7 +152,6 @@ func (r *round) answer(snapshot *Snapshot, open []*forecasting.Task, acceptLoss 
 			who, words.Count(unanswerable, "task"), snapshot.Oldest)
 	}
 	r.outcomes = append(r.outcomes, answered...)
-	r.wait(snapshot.Source, unanswered, outcome)
 	return true
 }
 
@@ -186,18 +188,27 @@ func (r *round) snapshot(person storage.Target, source plan.Source) (*Snapshot, 
 // decides is true if the snapshot was written between a task's resolution time and the end of its grace.
 // A later one is no witness: exports drop what is long past.
 func (s *Snapshot) decides(task *forecasting.Task, now time.Time) bool {
-	after := s.Written.Sub(task.ResolutionTime)
-	return !task.ResolutionTime.After(now) && after >= 0 && after <= s.Source.Grace.Duration()
+	return !task.ResolutionTime.After(now) && !s.Written.Before(task.ResolutionTime) && !s.tooLateFor(task)
+}
+
+func (s *Snapshot) tooLateFor(task *forecasting.Task) bool {
+	return s.Written.Sub(task.ResolutionTime) > s.Source.Grace.Duration()
 }
 
 // wait leaves tasks for a later snapshot, or gives up on those whose grace is over.
-func (r *round) wait(source plan.Source, tasks []*forecasting.Task, outcome *Outcome) {
+func (r *round) wait(who string, source plan.Source, tasks []*forecasting.Task, outcome *Outcome) {
+	givenUp := 0
 	for _, task := range tasks {
 		switch overdue := r.now.Sub(task.ResolutionTime); {
 		case overdue > source.Grace.Duration():
 			r.outcomes = append(r.outcomes, forecasting.SourcedOutcome{TaskID: task.Detail.TaskID, Method: byNoSnapshot})
+			givenUp++
 		case overdue >= 0:
 			outcome.Waiting++
 		}
+	}
+	if givenUp > 0 {
+		outcome.note("%s: %s unobserved, since no usable %s came within %s; `memaudit forecast correct` can still give the answers",
+			who, words.Count(givenUp, "task"), source.PathOf(who), source.Grace)
 	}
 }

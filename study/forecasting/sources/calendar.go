@@ -155,21 +155,21 @@ func (c *Calendar) Between(from, to time.Time) (found []Occurrence) {
 
 func within(t, from, to time.Time) bool { return !t.Before(from) && t.Before(to) }
 
-// Fate says what this snapshot makes of an occurrence that an earlier one showed.
-func (c *Calendar) Fate(o Occurrence) string {
+// Fate says what this snapshot makes of an occurrence that an earlier one showed, and whether it still has it, if only as cancelled.
+func (c *Calendar) Fate(o Occurrence) (fate string, shown bool) {
 	planned := o.Planned.UTC()
 	if planned.IsZero() {
 		planned = o.Start.UTC() // a single event may since have become the first of a series
 	}
 	entries := c.expand(o.Series, planned.Add(time.Second))
 	if e, found := entries[planned]; found {
-		return e.fate(o.Start)
+		return e.fate(o.Start), true
 	}
 	single, found := entries[time.Time{}]
 	if found && (o.Planned.IsZero() || single.Start.Equal(o.Start)) {
-		return single.fate(o.Start)
+		return single.fate(o.Start), true
 	}
-	return Cancelled
+	return Cancelled, false
 }
 
 func (e entry) fate(expected time.Time) string {

@@ -94,7 +94,8 @@ func TestFates(t *testing.T) {
 	} {
 		var got []string
 		for _, o := range seen {
-			got = append(got, read(t, calendarOf(later...)).Fate(o))
+			fate, _ := read(t, calendarOf(later...)).Fate(o)
+			got = append(got, fate)
 		}
 		if strings.Join(got, " ") != want {
 			t.Errorf("got %v, want %s", got, want)
@@ -212,8 +213,8 @@ func TestAZoneThatOnlyTheFileDefines(t *testing.T) {
 }
 
 func TestOneStatusColumnSaysDoneAndCancelled(t *testing.T) {
-	file := saved(t, "title,due,Status\nA,2026-03-29,Completed\nB,2026-03-29,Not Started\nC,2026-03-29,cancelled\nD,2026-03-29,needsAction\n")
-	todos, err := ReadTodos(file, plan.Source{Columns: plan.Columns{Done: "Status", Cancelled: "Status"}}, paris)
+	file := saved(t, "title,due,Status\nA,2026-03-29,Completed\nB,2026-03-29,Waiting on someone else\nC,2026-03-29,cancelled\nD,2026-03-29,needsAction\n")
+	todos, err := ReadTodos(file, plan.Source{Columns: plan.Columns{Done: "Status"}}, paris)
 	must(t, err)
 	var got []bool
 	for _, todo := range todos.Todos {

@@ -19,7 +19,10 @@ var (
 	noWords        = []string{"", "false", "f", "no", "n", "0", "0.0", "falsch", "nein", "faux", "non"}
 	doneWords      = []string{"done", "complete", "completed", "finished"}
 	cancelledWords = []string{"cancelled", "canceled", "deleted", "wontdo"}
-	openWords      = []string{"open", "todo", "active", "pending", "waiting", "deferred", "needsaction", "notstarted", "inprogress", "inprocess"}
+	openWords      = []string{
+		"open", "new", "todo", "backlog", "active", "pending", "doing", "started", "notstarted", "needsaction", "inprogress", "inprocess",
+		"inreview", "waiting", "waitingonsomeoneelse", "waitingonothers", "blocked", "onhold", "deferred",
+	}
 )
 
 // doneColumns are the names under which to-do apps export what is finished.
@@ -91,6 +94,10 @@ func todoOfRow(row *table.Row, columns plan.Columns, zone *time.Location) Todo {
 	}
 	t.Completed, t.Done = happened(row, cmp.Or(columns.Done, "done"), doneWords, t.Due, zone)
 	t.Cancelled, _ = happened(row, cmp.Or(columns.Cancelled, "cancelled"), cancelledWords, t.Due, zone)
+	// A status that says so leaves no doubt, whichever column the plan names.
+	for _, name := range []string{cmp.Or(columns.Done, "done"), "status"} {
+		t.Cancelled = t.Cancelled || slices.Contains(cancelledWords, asWord(row.Optional(name)))
+	}
 	return t
 }
 
