@@ -99,6 +99,8 @@ func (c *capturePage) view(e env) []string {
 
 func (c *capturePage) panelTitle() string {
 	switch {
+	case c.overtaken:
+		return "What you had pasted"
 	case c.draft.HasReply():
 		return "3. Ctrl-S records this reply (" + c.size() + ")"
 	case c.sentAhead():

@@ -91,7 +91,7 @@ func TestCaptureDoesNotAskForAMessageThatWasRecordedMeanwhile(t *testing.T) {
 	c.paste("No idea.")
 	c.see("1 bubble")
 	studytest.Send(t, s, run, "pet")
-	c.see("Do not send this")
+	c.see("Do not send this", "What you had pasted")
 	c.do(ctrlU, "I am a pilot now.")
 }
 

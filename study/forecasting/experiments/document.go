@@ -103,6 +103,9 @@ func (c *Contrast) Document() (d document.Document) {
 	d.Say(document.Faint, "On all %s that both forecast%s. Skill over routine, below, uses only the admitted ones, "+
 		"so the two need not differ by that much:", words.Count(c.NTasks, "task"), role)
 	d.Add(skills.Block())
+	if c.Credited {
+		d.Say(document.Warning, "%s", scoreboard.KindOfTaskLimit)
+	}
 	return d
 }
 
@@ -115,9 +118,6 @@ func (x *Experiments) memoryAnswer() (d document.Document) {
 	}
 	if x.Primary != nil && !slices.Contains(x.Memory, x.Primary) {
 		d = append(d, x.Primary.Document()...)
-	}
-	if slices.ContainsFunc(x.Memory, func(c *Contrast) bool { return c.Credited }) {
-		d.Say(document.Warning, "%s", scoreboard.KindOfTaskLimit)
 	}
 	return d
 }
