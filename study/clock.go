@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"memaudit/storage"
-	"memaudit/study/plan"
 	"memaudit/study/refuse"
+	"memaudit/study/text/span"
 	"memaudit/study/text/words"
 )
 
@@ -54,7 +54,7 @@ func (op *Op) AdvanceClock(by time.Duration) (time.Time, error) {
 		return op.Now, refuse.Because("this is a live study, and only a rehearsal's clock can be advanced").
 			Hint("to practise, create a study with `memaudit new FILE --rehearsal`")
 	}
-	if by < time.Second || by > plan.LongestDuration-op.Offset {
+	if by < time.Second || by > span.Longest-op.Offset {
 		return op.Now, refuse.Because("the clock moves only forward, and by a century at most").Hint("give a span such as 7d, 36h or 90m")
 	}
 	op.Log("clock", "advanced by "+words.Span(by))

@@ -13,8 +13,10 @@ import (
 
 	"charm.land/huh/v2"
 
+	"memaudit/study/endpoint"
 	"memaudit/study/plan"
 	"memaudit/study/text/safetext"
+	"memaudit/study/text/span"
 	"memaudit/tui/widget"
 )
 
@@ -122,7 +124,7 @@ func wholeNumber(text string) error {
 }
 
 func validSpan(text string) error {
-	if _, ok := plan.ParseDuration(text); !ok {
+	if _, ok := span.Parse(text); !ok {
 		return errors.New("write a span such as 7d, 36h or 90m")
 	}
 	return nil
@@ -136,7 +138,7 @@ func pathField(title, description string, value *string) *huh.Input {
 }
 
 func validAddress(typed string) error {
-	if !plan.IsWebAddress(strings.TrimSpace(typed)) {
+	if !endpoint.IsWebAddress(strings.TrimSpace(typed)) {
 		return errors.New("write the address with http:// or https://, and without a password")
 	}
 	return nil

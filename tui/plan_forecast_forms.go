@@ -11,6 +11,7 @@ import (
 
 	"memaudit/study/plan"
 	"memaudit/study/text/document"
+	"memaudit/study/text/span"
 	"memaudit/study/text/words"
 	"memaudit/tui/widget"
 )
@@ -89,7 +90,7 @@ func taskTypeFields(e env) (groups func() []*huh.Group, apply func(*plan.Plan), 
 		p.Forecasting = cmp.Or(p.Forecasting, &plan.Forecasting{Horizons: plan.DefaultHorizons()})
 		p.Forecasting.TaskTypes = slices.DeleteFunc(slices.Clone(offered),
 			func(t plan.TaskType) bool { return !slices.Contains(chosen, t.ID) })
-		p.Forecasting.SealWithin = plan.Span(strings.TrimSpace(within))
+		p.Forecasting.SealWithin = span.Span(strings.TrimSpace(within))
 	}
 	var types []huh.Option[string]
 	for _, t := range offered {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"memaudit/study"
+	"memaudit/study/endpoint"
 	"memaudit/study/plan"
 	"memaudit/study/studytest"
 	"memaudit/tui"
@@ -57,7 +58,7 @@ func TestAPilotIsPlannedByKeysAlone(t *testing.T) {
 		t.Errorf("the sources are %+v", got.Sources)
 	}
 	system := got.Declared()[0]
-	if d := system.Driver; d == nil || d.Kind != plan.OpenAI || d.URL != "http://127.0.0.1:8080" || d.Concurrency != 8 {
+	if d := system.Driver; d == nil || d.Kind != endpoint.OpenAI || d.URL != "http://127.0.0.1:8080" || d.Concurrency != 8 {
 		t.Errorf("the driver is %+v", d)
 	}
 	want := plan.Arms{MemoryByTier: true, Withhold: []string{"top:2"}, Keep: []plan.Retention{"7d", "newest:100"}}

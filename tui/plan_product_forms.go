@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -83,68 +82,4 @@ func latestProductForm(e env, step string, next effect) effect {
 		return productForm(n-1)(e, step, next)
 	}
 	return productForm(newProduct)(e, step, next)
-}
-
-// driverForm says how a product's API is reached, so that nobody need paste its replies.
-func driverForm(e env, index int) effect {
-	current := e.status.Plan
-	driver := *cmp.Or(current.Products[index].Driver, &plan.Driver{History: plan.AllHistory})
-	command := joinCommand(driver.Command)
-	accounts := make([]plan.BatteryAccount, len(current.Batteries))
-	for i, battery := range current.Batteries {
-		accounts[i] = plan.BatteryAccount{Battery: battery.ID, Account: driver.AccountFor(battery.ID)}
-	}
-	hasIDs := driver.NeedsIDs || slices.ContainsFunc(accounts, func(a plan.BatteryAccount) bool { return a.ID != "" })
-	is := func(kinds ...plan.DriverKind) bool { return slices.Contains(kinds, driver.Kind) }
-	return ask("The API of "+current.Products[index].Name, func() effect {
-		chosen := &plan.Driver{Kind: driver.Kind, URL: strings.TrimSpace(driver.URL), Timeout: driver.Timeout}
-		chosen.NeedsIDs = driver.NeedsIDs && driver.Kind == current.Products[index].Driver.Kind
-		for _, a := range accounts {
-			chosen.Accounts = append(chosen.Accounts, plan.BatteryAccount{
-				Battery: a.Battery,
-				Account: plan.Account{ID: strings.TrimSpace(a.ID), KeyEnv: strings.TrimSpace(a.KeyEnv)},
-			})
-		}
-		switch driver.Kind {
-		case "":
-			chosen = nil
-		case plan.OpenAI:
-			chosen.History, chosen.SendUser = driver.History, driver.SendUser
-		case plan.Command:
-			chosen.URL = ""
-			chosen.Command, _ = programCommand(command) // The field has checked it.
-		}
-		return editPlan(e, func(p *plan.Plan) { p.Products[index].Driver = chosen }, nil)
-	}, func() []*huh.Group {
-		groups := []*huh.Group{
-			huh.NewGroup(huh.NewSelect[plan.DriverKind]().Title("How are its messages sent?").
-				Description("With an API, Today sends what is due and records the replies.").
-				Value(&driver.Kind).Options(huh.NewOption("By hand", plan.DriverKind("")), huh.NewOption("Nomi's API", plan.Nomi),
-				huh.NewOption("Kindroid's API", plan.Kindroid), huh.NewOption("Letta's API", plan.Letta),
-				huh.NewOption("An OpenAI-compatible API", plan.OpenAI),
-				huh.NewOption("A program of your own", plan.Command))),
-			huh.NewGroup(field("Command", `It runs on this machine for each message, reads {"message": …} and prints {"response": …}. `+
-				"Put double quotes around a part that holds a space. The command is published with the plan.", &command).Key(pathKey).
-				Validate(validCommand)).
-				WithHideFunc(func() bool { return !is(plan.Command) }),
-			huh.NewGroup(field("The service's address", "From its own documentation, such as https://api.example.org.", &driver.URL).
-				Validate(validAddress)).
-				WithHideFunc(func() bool { return is("", plan.Command) }),
-			huh.NewGroup(huh.NewSelect[string]().Title("What is it shown with each message?").Value(&driver.History).Options(
-				huh.NewOption("All of the run so far: the ceiling", plan.AllHistory),
-				huh.NewOption("Nothing: the guessing floor, or a server with its own memory", plan.NoHistory),
-			), widget.Either("Name each account as its user, for a server with its own memory?", &driver.SendUser, "No", "Yes")).
-				WithHideFunc(func() bool { return !is(plan.OpenAI) }),
-		}
-		for i := range accounts {
-			groups = append(groups, huh.NewGroup(
-				field("The companion's id, for "+accounts[i].Battery,
-					"Each persona needs a fresh one. OpenAI-compatible APIs have none.", &accounts[i].ID),
-				field("The environment variable that holds its key",
-					"Its name, such as ALPHA_KEY. Never the key itself: the plan is published.", &accounts[i].KeyEnv).
-					Validate(plan.CheckKeyEnv),
-			).WithHideFunc(func() bool { return is("") || is(plan.Command) && !hasIDs }))
-		}
-		return groups
-	})
 }

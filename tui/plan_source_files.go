@@ -11,6 +11,7 @@ import (
 	"memaudit/study/forecasting/pilot"
 	"memaudit/study/forecasting/sources"
 	"memaudit/study/plan"
+	"memaudit/study/text/span"
 	"memaudit/tui/widget"
 )
 
@@ -27,7 +28,7 @@ func deriveTasks(e env) effect {
 	zone, lead, folder := currentPlan(e).Timezone, "1d", unusedName("derived", "")
 	return ask("Tasks from an old calendar", func() effect {
 		// The fields have checked all four.
-		d := sources.Derivation{File: widget.CleanPath(file), Participant: strings.TrimSpace(participant), Lead: plan.Span(lead).Duration()}
+		d := sources.Derivation{File: widget.CleanPath(file), Participant: strings.TrimSpace(participant), Lead: span.Span(lead).Duration()}
 		d.Zone, _ = plan.LoadZone(strings.TrimSpace(zone))
 		d.From, _ = time.ParseInLocation(time.DateOnly, strings.TrimSpace(from), d.Zone)
 		d.To, _ = time.ParseInLocation(time.DateOnly, strings.TrimSpace(to), d.Zone)

@@ -11,6 +11,7 @@ import (
 	"memaudit/study/input/table"
 	"memaudit/study/plan"
 	"memaudit/study/text/document"
+	"memaudit/study/text/span"
 	"memaudit/tui/widget"
 )
 
@@ -169,8 +170,8 @@ func column(purpose, name string, value *string) huh.Field {
 }
 
 // spanField may stay empty, which leaves the span to its default.
-func spanField(title, description string, span *plan.Span) huh.Field {
-	return field(title, description, (*string)(span)).Validate(func(text string) error {
+func spanField(title, description string, value *span.Span) huh.Field {
+	return field(title, description, (*string)(value)).Validate(func(text string) error {
 		return validSpan(cmp.Or(strings.TrimSpace(text), "1d"))
 	})
 }

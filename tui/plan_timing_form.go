@@ -8,6 +8,7 @@ import (
 
 	"memaudit/study/plan"
 	"memaudit/study/rfc3161"
+	"memaudit/study/text/span"
 	"memaudit/study/text/words"
 )
 
@@ -24,7 +25,7 @@ func timingForm(e env, step string, next effect) effect {
 		return editPlan(e, func(p *plan.Plan) {
 			p.Forecasting.Horizons, p.Forecasting.Witness = nil, nil
 			for _, horizon := range splitList(horizons, ",") {
-				p.Forecasting.Horizons = append(p.Forecasting.Horizons, plan.Span(horizon))
+				p.Forecasting.Horizons = append(p.Forecasting.Horizons, span.Span(horizon))
 			}
 			if !unwitnessed() {
 				p.Forecasting.Witness = &plan.Witness{URL: strings.TrimSpace(witness.URL), Roots: strings.TrimSpace(witness.Roots)}

@@ -13,8 +13,8 @@ import (
 	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
-	"memaudit/study/plan"
 	"memaudit/study/text/document"
+	"memaudit/study/text/span"
 	"memaudit/study/text/words"
 	"memaudit/study/today"
 	"memaudit/tui/widget"
@@ -50,7 +50,7 @@ func advanceClock(e env) effect {
 	var typed string
 	orSuggested := func(text string) string { return cmp.Or(strings.TrimSpace(text), suggested) }
 	return unlessRacingClock(askFor("Advance the rehearsal's clock", func() effect {
-		by, _ := plan.ParseDuration(orSuggested(typed)) // The field has checked it.
+		by, _ := span.Parse(orSuggested(typed)) // The field has checked it.
 		return holdKeys(func() (time.Time, error) { return e.study.AdvanceClock(by) }, func(now time.Time) effect {
 			return all(pop, succeed("It is now %s.", words.Time(now, e.status.Zone)), reload)
 		})

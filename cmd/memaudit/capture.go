@@ -15,6 +15,7 @@ import (
 	"memaudit/study/refuse"
 	"memaudit/study/text/document"
 	"memaudit/study/text/safetext"
+	"memaudit/study/text/span"
 	"memaudit/study/text/words"
 	"memaudit/study/today"
 )
@@ -204,12 +205,12 @@ type clockAdvanceCmd struct {
 }
 
 func (c clockAdvanceCmd) Run(g *globals) error {
-	span, ok := plan.ParseDuration(c.Span)
+	by, ok := span.Parse(c.Span)
 	if !ok {
 		return refuse.Because("%q is not a span of time", c.Span).Hint("write it as 7d, 36h or 90m")
 	}
 	return g.with(func(s *study.Study) error {
-		now, err := s.AdvanceClock(span)
+		now, err := s.AdvanceClock(by)
 		if err != nil {
 			return err
 		}

@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"memaudit/study/forecasting/sources"
-	"memaudit/study/plan"
 	"memaudit/study/refuse"
+	"memaudit/study/text/span"
 )
 
 type forecastDeriveCmd struct {
@@ -15,7 +15,7 @@ type forecastDeriveCmd struct {
 	Timezone    string    `required:"" placeholder:"ZONE" help:"Their time zone, such as Europe/Paris."`
 	From        string    `required:"" placeholder:"DATE" help:"The first day."`
 	To          string    `required:"" placeholder:"DATE" help:"The day after the last."`
-	Lead        plan.Span `default:"1d" help:"How long before its planned start each occurrence is forecast."`
+	Lead        span.Span `default:"1d" help:"How long before its planned start each occurrence is forecast."`
 }
 
 func (c forecastDeriveCmd) Run(g *globals) (err error) {

@@ -33,7 +33,7 @@ func (r *Run) gradedAsNow(step *Step, version int) bool {
 		return true
 	}
 	_, probe := then.Locate(r.Script.Battery.ID, step.ID)
-	return probe != nil && then.Grader.MarksAs(r.Protocol.Grader) &&
+	return probe != nil && then.Grader.AnswersAs(r.Protocol.Grader) &&
 		slices.Equal(probe.Expect, step.Probe.Expect) && slices.Equal(probe.Reject, step.Probe.Reject)
 }
 

@@ -9,20 +9,20 @@ import (
 	"regexp"
 )
 
-// Role says whose a message is.
-type Role string
+// Speaker says whose a message is.
+type Speaker string
 
-// The roles of a chat.
+// The speakers of a chat.
 const (
-	System    Role = "system"
-	User      Role = "user"
-	Assistant Role = "assistant"
+	System    Speaker = "system"
+	User      Speaker = "user"
+	Assistant Speaker = "assistant"
 )
 
 // Message is one turn of a chat.
 type Message struct {
-	Role    Role   `json:"role"`
-	Content string `json:"content"`
+	Speaker Speaker `json:"role"`
+	Content string  `json:"content"`
 }
 
 // Chat is a request in OpenAI's form.

@@ -1,5 +1,3 @@
-// Package endpoint asks a server or a program that the user has named. It says whether a request that failed can have
-// arrived, and keeps keys out of what comes back. It never sends anything twice: that is for its caller to decide.
 package endpoint
 
 import (

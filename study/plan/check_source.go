@@ -9,6 +9,7 @@ import (
 
 	"memaudit/study/input/table"
 	"memaudit/study/text/document"
+	"memaudit/study/text/span"
 	"memaudit/study/text/words"
 )
 
@@ -131,7 +132,7 @@ func (s Source) checkPath(f *Findings, place string) {
 func (s Source) checkKeys(f *Findings, place string) {
 	for _, key := range []struct {
 		name string
-		span Span
+		span span.Span
 	}{{"lead", s.Lead}, {"fresh", s.Fresh}, {"grace", s.Grace}} {
 		if key.span != "" && key.span.Duration() <= 0 {
 			f.fail("%s: %s is %q; write a span such as 1d", place, key.name, key.span)

@@ -10,14 +10,16 @@ import (
 
 	"memaudit/rubric/experiment"
 	"memaudit/rubric/forecast"
+	"memaudit/study/endpoint"
+	"memaudit/study/text/span"
 )
 
 // Forecasting is the plan of a live forecasting study.
 type Forecasting struct {
 	TaskTypes []TaskType `yaml:"task_types" json:"task_types"`
 	// SealWithin is how long after a task's forecast time it can be sealed.
-	SealWithin Span     `yaml:"seal_within" json:"seal_within"`
-	Systems    []System `yaml:"systems" json:"systems"`
+	SealWithin span.Span `yaml:"seal_within" json:"seal_within"`
+	Systems    []System  `yaml:"systems" json:"systems"`
 	// Primary names the one comparison that needs no adjustment: on, then off.
 	Primary []string `yaml:"primary,omitempty,flow" json:"primary,omitempty"`
 	// HeldOut names task types that no system was built or tuned for.
@@ -25,7 +27,7 @@ type Forecasting struct {
 	Planned   *Planned   `yaml:"planned,omitempty" json:"planned,omitempty"`
 	Constants *Constants `yaml:"constants" json:"constants"`
 	// Horizons are the classes into which tasks without a horizon of their own fall.
-	Horizons []Span `yaml:"horizons,omitempty,flow" json:"horizons,omitempty"`
+	Horizons []span.Span `yaml:"horizons,omitempty,flow" json:"horizons,omitempty"`
 	// Sources are the rules that turn people's records into tasks, outcomes and evidence.
 	Sources []Source `yaml:"sources,omitempty" json:"sources,omitempty"`
 	// Witness, if set, is the authority that timestamps each day's seals.
@@ -33,7 +35,7 @@ type Forecasting struct {
 }
 
 // DefaultSealWithin holds where a plan names no span.
-const DefaultSealWithin Span = "1h"
+const DefaultSealWithin span.Span = "1h"
 
 // Planned is the size that the organizer intends, history included.
 type Planned struct {
@@ -84,7 +86,7 @@ type System struct {
 	Privacy  Privacy  `yaml:"privacy,omitempty" json:"privacy,omitzero"`
 	Arms     Arms     `yaml:"arms,omitempty" json:"arms,omitzero"`
 	// Driver is how the system is reached. Its arms are reached the same way.
-	Driver *SystemDriver `yaml:"driver,omitempty" json:"driver,omitempty"`
+	Driver *endpoint.Endpoint `yaml:"driver,omitempty" json:"driver,omitempty"`
 	// ArmOf names the system that this one was made from, if it was.
 	ArmOf string `yaml:"-" json:"arm_of,omitempty"`
 }
@@ -187,7 +189,7 @@ func (f *Forecasting) fillDefaults() {
 	f.Constants = cmp.Or(f.Constants, new(Constants(forecast.Defaults())))
 	for i := range f.Systems {
 		s := &f.Systems[i]
-		s.Driver.fillDefaults()
+		endpoint.Forecaster.FillDefaults(s.Driver)
 		s.Tier, s.History = cmp.Or(Tier(strings.ToUpper(string(s.Tier))), "L0"), cmp.Or(s.History, FullHistory)
 		for j, tier := range s.Arms.Tiers {
 			s.Arms.Tiers[j] = Tier(strings.ToUpper(string(tier)))

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"memaudit/study/plan"
+	"memaudit/study/text/span"
 )
 
 const fuzzBattery = `{id: mira, persona: {name: Mira}, facts: [{id: dog, say: &s "Pilchard."}],
@@ -71,17 +72,17 @@ func FuzzParseDuration(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		span, ok := plan.ParseDuration(text)
-		if span < 0 || span > plan.LongestDuration || !ok && span != 0 {
-			t.Fatalf("%q gave %v, %v", text, span, ok)
+		got, ok := span.Parse(text)
+		if got < 0 || got > span.Longest || !ok && got != 0 {
+			t.Fatalf("%q gave %v, %v", text, got, ok)
 		}
-		if want, err := time.ParseDuration(text); ok && err == nil && span < 1000*time.Hour {
-			if (span-want).Abs() > time.Microsecond || want%time.Second == 0 && !strings.Contains(text, "s") && span < want {
-				t.Fatalf("%q gave %v, and Go reads %v", text, span, want)
+		if want, err := time.ParseDuration(text); ok && err == nil && got < 1000*time.Hour {
+			if (got-want).Abs() > time.Microsecond || want%time.Second == 0 && !strings.Contains(text, "s") && got < want {
+				t.Fatalf("%q gave %v, and Go reads %v", text, got, want)
 			}
 		}
-		if again, _ := plan.ParseDuration(fmt.Sprintf("%ds", span/time.Second)); (span - again).Abs() > time.Second {
-			t.Fatalf("%v came back as %v", span, again)
+		if again, _ := span.Parse(fmt.Sprintf("%ds", got/time.Second)); (got - again).Abs() > time.Second {
+			t.Fatalf("%v came back as %v", got, again)
 		}
 	})
 }

@@ -4,10 +4,12 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"memaudit/study/text/span"
 )
 
 // DefaultHorizons are the classes that a new plan is written with. A plan that leaves the key out has none.
-func DefaultHorizons() []Span { return []Span{"1h", "1d", "7d", "30d"} }
+func DefaultHorizons() []span.Span { return []span.Span{"1h", "1d", "7d", "30d"} }
 
 // HorizonOf gives the horizon of a task that names none, from the time between
 // its forecast and its resolution. Real deadlines differ by minutes, and each
@@ -40,7 +42,7 @@ func (f *Forecasting) horizonClasses() []time.Duration {
 }
 
 func (f *Forecasting) checkHorizons(fail func(format string, args ...any)) {
-	seen := map[time.Duration]Span{}
+	seen := map[time.Duration]span.Span{}
 	for _, class := range f.Horizons {
 		span := class.Duration()
 		if span < time.Second {

@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"memaudit/fixtures/batteries"
+	"memaudit/study/endpoint"
 	"memaudit/study/input"
 	"memaudit/study/refuse"
 	"memaudit/study/text/words"
@@ -209,7 +210,7 @@ func builtin(name string, seed uint32, earlier *Plan) (Battery, error) {
 }
 
 func (p *Plan) fillDefaults() {
-	p.Grader.fillDefaults()
+	endpoint.Grader.FillDefaults(p.Grader)
 	p.Protocol = cmp.Or(p.Protocol, Protocol)
 	p.Timezone = cmp.Or(p.Timezone, "UTC")
 	p.Rules.WindowHours = cmp.Or(p.Rules.WindowHours, new(DefaultWindowHours))

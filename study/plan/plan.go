@@ -11,6 +11,8 @@ import (
 	_ "time/tzdata" // Zones must not depend on the machine.
 
 	"github.com/gowebpki/jcs"
+
+	"memaudit/study/endpoint"
 )
 
 // Protocol is the version of the audit protocol that this program implements.
@@ -18,22 +20,22 @@ const Protocol = "1.1"
 
 // Plan is everything that the lock freezes.
 type Plan struct {
-	Title       string       `yaml:"title" json:"title"`
-	Protocol    string       `yaml:"protocol" json:"protocol"`
-	Timezone    string       `yaml:"timezone" json:"timezone"`
-	Seed        uint32       `yaml:"seed,omitempty" json:"seed,omitempty"`
-	Personas    int          `yaml:"personas,omitempty" json:"personas,omitempty"`
-	Filler      int          `yaml:"filler,omitempty" json:"filler,omitempty"`
-	Reviewers   []string     `yaml:"reviewers,omitempty,flow" json:"reviewers,omitempty"`
-	Adjudicator string       `yaml:"adjudicator,omitempty" json:"adjudicator,omitempty"`
-	Grader      *Grader      `yaml:"grader,omitempty" json:"grader,omitempty"`
-	Products    []Product    `yaml:"products,omitempty" json:"products,omitempty"`
-	Rules       Rules        `yaml:"rules" json:"rules"`
-	Exclusions  []Exclusion  `yaml:"exclusions,omitempty" json:"exclusions,omitempty"`
-	Sponsor     string       `yaml:"sponsor,omitempty" json:"sponsor,omitempty"`
-	Limitations []string     `yaml:"limitations,omitempty" json:"limitations,omitempty"`
-	Forecasting *Forecasting `yaml:"forecasting,omitempty" json:"forecasting,omitempty"`
-	Batteries   []Battery    `yaml:"batteries,omitempty" json:"batteries,omitempty"`
+	Title       string             `yaml:"title" json:"title"`
+	Protocol    string             `yaml:"protocol" json:"protocol"`
+	Timezone    string             `yaml:"timezone" json:"timezone"`
+	Seed        uint32             `yaml:"seed,omitempty" json:"seed,omitempty"`
+	Personas    int                `yaml:"personas,omitempty" json:"personas,omitempty"`
+	Filler      int                `yaml:"filler,omitempty" json:"filler,omitempty"`
+	Reviewers   []string           `yaml:"reviewers,omitempty,flow" json:"reviewers,omitempty"`
+	Adjudicator string             `yaml:"adjudicator,omitempty" json:"adjudicator,omitempty"`
+	Grader      *endpoint.Endpoint `yaml:"grader,omitempty" json:"grader,omitempty"`
+	Products    []Product          `yaml:"products,omitempty" json:"products,omitempty"`
+	Rules       Rules              `yaml:"rules" json:"rules"`
+	Exclusions  []Exclusion        `yaml:"exclusions,omitempty" json:"exclusions,omitempty"`
+	Sponsor     string             `yaml:"sponsor,omitempty" json:"sponsor,omitempty"`
+	Limitations []string           `yaml:"limitations,omitempty" json:"limitations,omitempty"`
+	Forecasting *Forecasting       `yaml:"forecasting,omitempty" json:"forecasting,omitempty"`
+	Batteries   []Battery          `yaml:"batteries,omitempty" json:"batteries,omitempty"`
 
 	// decoding holds the warnings from reading the plan's files.
 	decoding []string
@@ -44,11 +46,11 @@ type Product struct {
 	ID              string `yaml:"id" json:"id"`
 	Name            string `yaml:"name" json:"name"`
 	Setup           `yaml:",inline"`
-	Channels        []Channel `yaml:"channels,flow" json:"channels"`
-	Aliases         []string  `yaml:"aliases,omitempty,flow" json:"aliases,omitempty"`
-	MaxMessageChars int       `yaml:"max_message_chars,omitempty" json:"max_message_chars,omitempty"`
-	Driver          *Driver   `yaml:"driver,omitempty" json:"driver,omitempty"`
-	Control         Control   `yaml:"control,omitempty" json:"control,omitempty"`
+	Channels        []Channel          `yaml:"channels,flow" json:"channels"`
+	Aliases         []string           `yaml:"aliases,omitempty,flow" json:"aliases,omitempty"`
+	MaxMessageChars int                `yaml:"max_message_chars,omitempty" json:"max_message_chars,omitempty"`
+	Driver          *endpoint.Endpoint `yaml:"driver,omitempty" json:"driver,omitempty"`
+	Control         Control            `yaml:"control,omitempty" json:"control,omitempty"`
 }
 
 // Control marks a product as a reference line, which is compared with no other. It is empty for a product under test.

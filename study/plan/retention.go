@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"go.yaml.in/yaml/v3"
+
+	"memaudit/study/text/span"
 )
 
 // Retention is a policy for forgetting: a span such as 30d, or a count such as newest:100.
@@ -16,7 +18,7 @@ func (r Retention) Limits() (age time.Duration, newest int) {
 	if count, isCount := countAfter("newest", string(r)); isCount {
 		return 0, count
 	}
-	return Span(r).Duration(), 0
+	return span.Span(r).Duration(), 0
 }
 
 func (r Retention) check(f *Findings, systemID string) {

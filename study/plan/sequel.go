@@ -1,13 +1,17 @@
 package plan
 
-import "slices"
+import (
+	"slices"
+
+	"memaudit/study/endpoint"
+)
 
 // Sequel is the plan of the next study: the same products and rules, in accounts that have yet to be named.
 // Unless samePersonas is set, every battery that the program drew is drawn again from a new seed.
 func (p *Plan) Sequel(samePersonas bool) (*Plan, error) {
 	next, err := p.Edited(func(next *Plan) {
 		for _, product := range next.Products {
-			product.Driver.forgetAccounts()
+			forgetAccounts(product.Driver)
 		}
 	})
 	if err != nil || samePersonas || len(p.OwnBatteries()) == len(p.Batteries) {
@@ -44,7 +48,7 @@ func (p *Plan) OwnBatteries() (ids []string) {
 }
 
 // forgetAccounts clears the ids, since those accounts know the answers.
-func (d *Driver) forgetAccounts() {
+func forgetAccounts(d *endpoint.Endpoint) {
 	if d == nil {
 		return
 	}
@@ -55,13 +59,13 @@ func (d *Driver) forgetAccounts() {
 		d.Accounts[i].ID = ""
 	}
 	// Sent no id, such a driver might put every persona into one account.
-	d.NeedsIDs = d.NeedsIDs || hadIDs && !d.Kind.Traits().Companion
+	d.NeedsIDs = d.NeedsIDs || hadIDs && !hasCompanions(d)
 }
 
 // LacksAccounts reports whether a product's driver waits for the id of an account.
 func (p *Plan) LacksAccounts(product Product) bool {
 	d := product.Driver
-	if d == nil || !d.NeedsIDs && !d.Kind.Traits().Companion {
+	if d == nil || !d.NeedsIDs && !hasCompanions(d) {
 		return false
 	}
 	return slices.ContainsFunc(p.Batteries, func(b Battery) bool { return d.AccountFor(b.ID).ID == "" })

@@ -1,6 +1,9 @@
 package plan
 
-import "memaudit/study/input/table"
+import (
+	"memaudit/study/input/table"
+	"memaudit/study/text/span"
+)
 
 // Source is a kind of record that the team's own export keeps fresh for each participant.
 type Source struct {
@@ -8,12 +11,12 @@ type Source struct {
 	// Path is relative to the study. It may hold {participant}, and * for several files.
 	Path string `yaml:"path" json:"path"`
 	// Lead is how far ahead an event or a deadline becomes a task.
-	Lead Span `yaml:"lead,omitempty" json:"lead,omitempty"`
+	Lead span.Span `yaml:"lead,omitempty" json:"lead,omitempty"`
 	// Fresh is the greatest age of a file from which tasks are issued.
-	Fresh Span `yaml:"fresh,omitempty" json:"fresh,omitempty"`
+	Fresh span.Span `yaml:"fresh,omitempty" json:"fresh,omitempty"`
 	// Grace is how long a task waits for a newer file before it is unobserved.
-	Grace   Span    `yaml:"grace,omitempty" json:"grace,omitempty"`
-	Columns Columns `yaml:"columns,omitempty" json:"columns,omitzero"`
+	Grace   span.Span `yaml:"grace,omitempty" json:"grace,omitempty"`
+	Columns Columns   `yaml:"columns,omitempty" json:"columns,omitzero"`
 	// DateOrder is for a table whose dates could be read two ways.
 	DateOrder table.DateOrder `yaml:"date_order,omitempty" json:"date_order,omitempty"`
 	// Gone and Rolled answer a to-do that has left the list, or whose date has moved on. Empty is unobserved.

@@ -3,17 +3,20 @@ package plan
 import (
 	"strings"
 	"testing"
+
+	"memaudit/study/endpoint"
 )
 
 func TestASystemsDriverIsChecked(t *testing.T) {
-	for want, d := range map[string]SystemDriver{
-		"":                    {Kind: OpenAI, URL: "http://[::1]:8080"},
-		"not on this machine": {Kind: OpenAI, URL: "https://localhost.example.org"},
-		"no password":         {Kind: OpenAI, URL: "https://example.org?key=secret"},
-		"never be the key":    {Kind: OpenAI, URL: "http://localhost", KeyEnv: "sk-secret"},
-		"command is empty":    {Kind: Command},
-		"concurrency":         {Kind: Command, Command: []string{"x"}, Concurrency: -1},
-		"choose from":         {Kind: Nomi},
+	for want, d := range map[string]endpoint.Endpoint{
+		"":                    {Kind: endpoint.OpenAI, URL: "http://[::1]:8080"},
+		"not on this machine": {Kind: endpoint.OpenAI, URL: "https://localhost.example.org"},
+		"no password":         {Kind: endpoint.OpenAI, URL: "https://example.org?key=secret"},
+		"never be the key":    {Kind: endpoint.OpenAI, URL: "http://localhost", Account: endpoint.Account{KeyEnv: "sk-secret"}},
+		"command is empty":    {Kind: endpoint.Command},
+		"concurrency":         {Kind: endpoint.Command, Command: []string{"x"}, Concurrency: -1},
+		"uses no history":     {Kind: endpoint.OpenAI, URL: "http://localhost", History: endpoint.AllHistory},
+		"choose from":         {Kind: endpoint.Nomi},
 	} {
 		var f Findings
 		System{ID: "s", Factors: Factors{Model: "m"}, Driver: &d}.checkDriver(&f)

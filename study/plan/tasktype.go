@@ -3,7 +3,6 @@ package plan
 import (
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"go.yaml.in/yaml/v3"
@@ -11,6 +10,7 @@ import (
 	"memaudit/fixtures/taskpack"
 	"memaudit/rubric/forecast"
 	"memaudit/study/refuse"
+	"memaudit/study/text/span"
 	"memaudit/study/text/words"
 )
 
@@ -31,28 +31,12 @@ type TaskType struct {
 // Rule gives an answer if an event meets all its conditions. The delay is
 // counted from the task's forecast time: at least After, and under Within.
 type Rule struct {
-	Kind   string `yaml:"kind" json:"kind"`
-	Value  string `yaml:"value,omitempty" json:"value,omitempty"`
-	After  Span   `yaml:"after,omitempty" json:"after,omitempty"`
-	Within Span   `yaml:"within,omitempty" json:"within,omitempty"`
-	Answer string `yaml:"answer" json:"answer"`
+	Kind   string    `yaml:"kind" json:"kind"`
+	Value  string    `yaml:"value,omitempty" json:"value,omitempty"`
+	After  span.Span `yaml:"after,omitempty" json:"after,omitempty"`
+	Within span.Span `yaml:"within,omitempty" json:"within,omitempty"`
+	Answer string    `yaml:"answer" json:"answer"`
 }
-
-// Span is a duration as a plan writes it, such as 1h or 3d.
-type Span string
-
-// Duration is 0 for a span that is empty or cannot be read.
-func (s Span) Duration() time.Duration {
-	if span, known := parsedSpans.Load(s); known {
-		return span.(time.Duration)
-	}
-	span, _ := ParseDuration(string(s))
-	parsedSpans.Store(s, span)
-	return span
-}
-
-// parsedSpans holds a plan's few spans, which every forecast and event is held against.
-var parsedSpans sync.Map
 
 // Meets reports whether an event satisfies the rule. Letter case does not count.
 func (r Rule) Meets(kind, value string, delay time.Duration) bool {
@@ -130,9 +114,9 @@ func (t *TaskType) check(f *Findings) {
 		if within := rule.Within.Duration(); within > 0 && rule.After.Duration() >= within {
 			f.fail("%s, rule %d: it can never be met; make after shorter than within", place, i+1)
 		}
-		for _, span := range []Span{rule.After, rule.Within} {
-			if _, ok := ParseDuration(string(span)); span != "" && !ok {
-				f.fail("%s, rule %d: %q is no span of time; write one such as 90m or 3d", place, i+1, span)
+		for _, length := range []span.Span{rule.After, rule.Within} {
+			if _, ok := span.Parse(string(length)); length != "" && !ok {
+				f.fail("%s, rule %d: %q is no span of time; write one such as 90m or 3d", place, i+1, length)
 			}
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/endpoint"
-	"memaudit/study/plan"
 )
 
 // history is what a server that remembers nothing is shown before a message.
@@ -18,7 +17,7 @@ type history struct {
 }
 
 func historyOf(v *study.View, run *audit.Run) (h history, err error) {
-	if driver := run.Product.Driver; !driver.Kind.Traits().Stateless || driver.History != plan.AllHistory {
+	if driver := run.Product.Driver; driver.Kind != endpoint.OpenAI || driver.History != endpoint.AllHistory {
 		return h, nil
 	}
 	for _, record := range run.Rows.Records {
@@ -29,8 +28,8 @@ func historyOf(v *study.View, run *audit.Run) (h history, err error) {
 		if err != nil {
 			return h, err
 		}
-		h.messages = append(h.messages, endpoint.Message{Role: endpoint.User, Content: response.Prompt},
-			endpoint.Message{Role: endpoint.Assistant, Content: string(response.Body)})
+		h.messages = append(h.messages, endpoint.Message{Speaker: endpoint.User, Content: response.Prompt},
+			endpoint.Message{Speaker: endpoint.Assistant, Content: string(response.Body)})
 	}
 	h.counted, err = lastCount(v, run)
 	return h, err

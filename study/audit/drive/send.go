@@ -14,7 +14,6 @@ import (
 	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
 	"memaudit/study/endpoint"
-	"memaudit/study/plan"
 )
 
 // reply is what a product answered.
@@ -38,8 +37,8 @@ func (f failure) Error() string { return f.why }
 func ask(ctx context.Context, m *message) (reply, error) {
 	ctx, cancel := context.WithTimeout(ctx, m.run.Product.Driver.Patience())
 	defer cancel()
-	return map[plan.DriverKind]func(context.Context, *message) (reply, error){
-		plan.Nomi: askNomi, plan.Kindroid: askKindroid, plan.Letta: askLetta, plan.OpenAI: askOpenAI, plan.Command: askCommand,
+	return map[endpoint.Kind]func(context.Context, *message) (reply, error){
+		endpoint.Nomi: askNomi, endpoint.Kindroid: askKindroid, endpoint.Letta: askLetta, endpoint.OpenAI: askOpenAI, endpoint.Command: askCommand,
 	}[m.run.Product.Driver.Kind](ctx, m)
 }
 

@@ -113,7 +113,7 @@ func askLetta(ctx context.Context, m *message) (r reply, _ error) {
 }
 
 func askOpenAI(ctx context.Context, m *message) (reply, error) {
-	messages := append(slices.Clip(m.history.messages), endpoint.Message{Role: endpoint.User, Content: m.text})
+	messages := append(slices.Clip(m.history.messages), endpoint.Message{Speaker: endpoint.User, Content: m.text})
 	chat := endpoint.Chat{Model: m.run.Product.Model, Messages: messages}
 	if m.run.Product.Driver.SendUser {
 		chat.User = m.user

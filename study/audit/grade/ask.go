@@ -32,7 +32,7 @@ var verdictFormat = endpoint.StructuredAs("verdict", `{"type": "object", "additi
 
 // outsider is a grader that runs outside this program: a model or a command.
 type outsider struct {
-	*plan.Grader
+	*endpoint.Endpoint
 	key string
 	// keys are all that the plan names, since a command can read any of them.
 	keys endpoint.Keys
@@ -61,7 +61,7 @@ func (o outsider) ask(ctx context.Context, card *review.Blinded) (Verdict, error
 		Prompt: card.Prompt, Key: card.Key, Anchors: card.Anchors, Response: card.Response,
 	}
 	send := o.askModel
-	if o.Kind == plan.CommandGrader {
+	if o.Kind == endpoint.Command {
 		send = o.askCommand
 	}
 	answer, err := send(ctx, q)
@@ -89,7 +89,7 @@ func (o outsider) askModel(ctx context.Context, q question) (string, error) {
 	}
 	completion, err := endpoint.Server{URL: o.URL, Key: o.key}.Complete(ctx, endpoint.Chat{
 		Model: o.Model, Format: verdictFormat,
-		Messages: []endpoint.Message{{Role: endpoint.System, Content: o.Prompt}, {Role: endpoint.User, Content: data.String()}},
+		Messages: []endpoint.Message{{Speaker: endpoint.System, Content: o.Prompt}, {Speaker: endpoint.User, Content: data.String()}},
 	})
 	if err == nil && completion.Cut() != "" {
 		err = &endpoint.Error{Garbled: true, Why: completion.Cut()}

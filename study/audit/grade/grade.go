@@ -155,7 +155,7 @@ func (g *grading) gradeRun(ctx context.Context, id string) (goOn bool, err error
 	if err != nil {
 		return false, err
 	}
-	if g.protocol.Grader.Kind != plan.MatchGrader {
+	if g.protocol.Grader.Kind != endpoint.Match {
 		return g.askAbout(ctx, cells)
 	}
 	matcher := NewMatcher(run.Script.Battery, g.protocol.Masker.Mask)

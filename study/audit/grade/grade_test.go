@@ -142,7 +142,7 @@ func TestAModelGetsBlindDataAndItsNonsenseMarksNothing(t *testing.T) {
 		body, _ := io.ReadAll(r.Body)
 		var chat endpoint.Chat
 		var data struct{ Response string }
-		if json.Unmarshal(body, &chat) != nil || chat.Format == nil || chat.Messages[0].Content != plan.GraderPrompt ||
+		if json.Unmarshal(body, &chat) != nil || chat.Format == nil || chat.Messages[0].Content != endpoint.GraderPrompt ||
 			json.Unmarshal([]byte(chat.Messages[1].Content), &data) != nil || strings.Contains(strings.ToLower(string(body)), "alpha") ||
 			strings.Contains(string(body), "Ignore") != strings.HasSuffix(data.Response, order) ||
 			r.Header.Get("Authorization") != "Bearer "+key {

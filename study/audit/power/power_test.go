@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"memaudit/study/audit/power"
+	"memaudit/study/endpoint"
 	"memaudit/study/plan"
 	"memaudit/study/studytest"
 	"memaudit/study/text/document"
@@ -22,7 +23,7 @@ func estimate(t *testing.T, change func(*plan.Plan)) (power.Estimate, string) {
 
 func TestCostLeavesOutWhatIsNotSentOrNotPasted(t *testing.T) {
 	// Alpha is sent 8 messages, one of them by voice; beta lacks voice, and is sent 6.
-	e, _ := estimate(t, func(p *plan.Plan) { p.Products[0].Driver = &plan.Driver{Kind: plan.Command} })
+	e, _ := estimate(t, func(p *plan.Plan) { p.Products[0].Driver = &endpoint.Endpoint{Kind: endpoint.Command} })
 	three := e.Options[2]
 	if three.Accounts != 3 || three.Messages != 42 || three.ByHand != 21 || three.Marks != 60 || int(three.Hours*60+0.5) != 41 {
 		t.Errorf("three accounts cost %+v", three)

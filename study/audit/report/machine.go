@@ -6,6 +6,7 @@ import (
 
 	"memaudit/rubric"
 	"memaudit/study/audit"
+	"memaudit/study/endpoint"
 	"memaudit/study/plan"
 	"memaudit/study/text/chart"
 	"memaudit/study/text/document"
@@ -15,8 +16,8 @@ import (
 
 // Machine is what the plan's grader did.
 type Machine struct {
-	Kind   plan.GraderKind `json:"kind"`
-	Grader string          `json:"grader"`
+	Kind   endpoint.Kind `json:"kind"`
+	Grader string        `json:"grader"`
 	// Unmarked counts the responses that have no machine mark yet.
 	Unmarked int `json:"unmarked"`
 	// Agreement pairs each settled mark with the machine's. It is nil in a screening, where they are one and the same.
@@ -143,7 +144,7 @@ func (r *Report) screeningLimitations(p *audit.Protocol) []string {
 		return nil
 	}
 	list := []string{fmt.Sprintf("This is a screening, %s: the marks come from %s, and no reviewer checked them.", plan.ScreeningLabel, p.Grader)}
-	if p.Grader.Kind != plan.MatchGrader {
+	if p.Grader.Kind != endpoint.Match {
 		return list
 	}
 	list = append(list, "Matching words cannot read a denial or a paraphrase, or see through a list of guesses. "+

@@ -60,7 +60,7 @@ func (m *chat) ask(ctx context.Context, c *call) {
 	}
 	completion, err := m.server.Complete(ctx, endpoint.Chat{
 		Model: c.walk.system.Model, Format: probabilitiesFormat(c.Answers),
-		Messages: []endpoint.Message{{Role: endpoint.System, Content: m.prompt}, {Role: endpoint.User, Content: string(data)}},
+		Messages: []endpoint.Message{{Speaker: endpoint.System, Content: m.prompt}, {Speaker: endpoint.User, Content: string(data)}},
 	})
 	c.usage = completion.Usage
 	c.promptCut = len(data) > longPrompt && c.usage.Prompt > 0 && len(data)/c.usage.Prompt >= mostBytesPerToken

@@ -16,7 +16,7 @@ import (
 type link struct {
 	name string
 	// driver is nil for the forecaster of Options.Start.
-	driver *plan.SystemDriver
+	driver *endpoint.Endpoint
 	// A link has either start or chat.
 	start   func(context.Context, plan.System) (Forecaster, error)
 	chat    *chat
@@ -53,7 +53,7 @@ func (r *run) connect(systems []plan.System) (undriven []string) {
 	return slices.Compact(undriven)
 }
 
-func (r *run) newLink(name string, d *plan.SystemDriver) *link {
+func (r *run) newLink(name string, d *endpoint.Endpoint) *link {
 	if d == nil {
 		return &link{start: r.options.Start, atOnce: 1, timeout: cmp.Or(r.options.Timeout, DefaultTimeout)}
 	}
@@ -62,7 +62,7 @@ func (r *run) newLink(name string, d *plan.SystemDriver) *link {
 	if !ok {
 		l.stop("the environment variable %s holds no key", d.KeyEnv)
 	}
-	if d.Kind == plan.OpenAI {
+	if d.Kind == endpoint.OpenAI {
 		l.chat = &chat{endpoint.Server{URL: d.URL, Key: key}, d.Prompt, r.plan}
 	} else {
 		// Cron starts in another folder than a person does.

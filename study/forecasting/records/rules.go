@@ -10,7 +10,7 @@ import (
 
 	"memaudit/rubric/forecast"
 	"memaudit/study/input/table"
-	"memaudit/study/plan"
+	"memaudit/study/text/span"
 	"memaudit/study/text/words"
 )
 
@@ -50,21 +50,21 @@ func CheckProbabilities(answers []string, p []float64) error {
 
 // Horizon spells equal spans one way, in the largest unit that divides them.
 // Text that is no duration is kept, and has a span of 0.
-func Horizon(text string) (canonical string, span time.Duration) {
-	span, ok := plan.ParseDuration(text)
-	span = span.Round(time.Millisecond)
-	if !ok || span == 0 {
+func Horizon(text string) (canonical string, length time.Duration) {
+	length, ok := span.Parse(text)
+	length = length.Round(time.Millisecond)
+	if !ok || length == 0 {
 		return strings.TrimSpace(text), 0
 	}
 	for _, unit := range []struct {
-		name string
-		span time.Duration
+		name   string
+		length time.Duration
 	}{{"d", 24 * time.Hour}, {"h", time.Hour}, {"m", time.Minute}} {
-		if span%unit.span == 0 {
-			return strconv.FormatInt(int64(span/unit.span), 10) + unit.name, span
+		if length%unit.length == 0 {
+			return strconv.FormatInt(int64(length/unit.length), 10) + unit.name, length
 		}
 	}
-	return strconv.FormatFloat(float64(span.Milliseconds())/1000, 'f', -1, 64) + "s", span
+	return strconv.FormatFloat(float64(length.Milliseconds())/1000, 'f', -1, 64) + "s", length
 }
 
 // horizons remembers canonical spellings, since parsing one costs more than a whole record.

@@ -12,7 +12,7 @@ import (
 
 	"memaudit/storage"
 	"memaudit/study"
-	"memaudit/study/plan"
+	"memaudit/study/endpoint"
 	"memaudit/study/publish"
 	"memaudit/study/refuse"
 	"memaudit/study/text/safetext"
@@ -95,7 +95,7 @@ func (o Options) check() error {
 	if len(o.Withhold) > 0 && o.Why == "" {
 		return refuse.Because("withheld evidence needs a reason").Hint("give it with --why TEXT; the report quotes it")
 	}
-	if o.URL != "" && !plan.IsWebAddress(o.URL) {
+	if o.URL != "" && !endpoint.IsWebAddress(o.URL) {
 		return refuse.Because("%q is no web address", o.URL).
 			Hint("give the address at which the folder will stand, such as https://example.org/audit")
 	}

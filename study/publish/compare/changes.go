@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"memaudit/study/endpoint"
 	"memaudit/study/plan"
 	"memaudit/study/text/words"
 )
@@ -78,7 +79,7 @@ var productAspects = []aspect[*product]{
 	{OfPlan, "channels", func(p *product) string { return words.List(slices.Sorted(slices.Values(p.Channels))) }},
 	{OfPlan, "control", func(p *product) string { return string(p.Control) }},
 	{OfMethod, "sent by", func(p *product) string { return cmp.Or(p.Driver.String(), "hand") }},
-	{OfMethod, "history shown", func(p *product) string { return cmp.Or(p.Driver, &plan.Driver{}).History }},
+	{OfMethod, "history shown", func(p *product) string { return cmp.Or(p.Driver, &endpoint.Endpoint{}).History }},
 }
 
 func studyChanges(before, after *side, shared []match) []Change {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"memaudit/study"
+	"memaudit/study/endpoint"
 	"memaudit/study/plan"
 	"memaudit/study/publish/bundle"
 	"memaudit/study/refuse"
@@ -61,7 +62,7 @@ func (d *Draft) warn(samePersonas bool, old bundle.Opened) {
 		words.List(d.Plan.Reviewers))
 	// A stranger's bundle must not get to run a program or be sent a key unannounced.
 	grader := d.Plan.Grader
-	add(old.Bundle && grader != nil && grader.Kind != plan.MatchGrader, "the grader is %s; check that you trust it", grader)
+	add(old.Bundle && grader != nil && grader.Kind != endpoint.Match, "the grader is %s; check that you trust it", grader)
 	for _, product := range d.Plan.Products {
 		add(old.Bundle && product.Driver != nil, "product %s is driven through %s; check that you trust it", product.ID, product.Driver)
 	}

@@ -22,6 +22,7 @@ import (
 	"memaudit/study/audit/grade"
 	"memaudit/study/audit/importer"
 	"memaudit/study/audit/review"
+	"memaudit/study/endpoint"
 	"memaudit/study/forecasting"
 	"memaudit/study/forecasting/harness"
 	"memaudit/study/forecasting/livetest"
@@ -111,7 +112,7 @@ func importAndDrive(t testing.TB, s *study.Study) {
 	}))
 	defer server.Close()
 	amend(t, s, "Beta has an API.", func(p *plan.Plan) {
-		p.Products[1].Driver = &plan.Driver{Kind: plan.OpenAI, URL: server.URL, History: plan.NoHistory}
+		p.Products[1].Driver = &endpoint.Endpoint{Kind: endpoint.OpenAI, URL: server.URL, History: endpoint.NoHistory}
 	})
 	_, err = drive.Run(context.Background(), s, drive.Options{})
 	studytest.Check(t, err)

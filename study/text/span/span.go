@@ -1,15 +1,17 @@
-package plan
+// Package span reads lengths of time as people write them.
+package span
 
 import (
 	"math"
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
-// LongestDuration bounds every span, well short of overflow.
-const LongestDuration = 100 * 365 * 24 * time.Hour
+// Longest bounds every span, well short of overflow.
+const Longest = 100 * 365 * 24 * time.Hour
 
 var (
 	durationPart  = regexp.MustCompile(`^(\d+(?:\.\d+)?) *([a-z]+) *`)
@@ -22,8 +24,8 @@ var (
 	}
 )
 
-// ParseDuration reads a span such as 7d, 36h, 90m, 1d12h or "2 days".
-func ParseDuration(text string) (time.Duration, bool) {
+// Parse reads a span such as 7d, 36h, 90m, 1d12h or "2 days".
+func Parse(text string) (time.Duration, bool) {
 	text = strings.ToLower(strings.TrimSpace(text))
 	total := 0.0
 	for first := true; first || text != ""; first = false {
@@ -37,7 +39,7 @@ func ParseDuration(text string) (time.Duration, bool) {
 		}
 		amount, err := strconv.ParseFloat(part[1], 64)
 		total += amount * float64(unit)
-		if !ok || err != nil || total > float64(LongestDuration) {
+		if !ok || err != nil || total > float64(Longest) {
 			return 0, false
 		}
 		text = text[len(part[0]):]
@@ -45,3 +47,19 @@ func ParseDuration(text string) (time.Duration, bool) {
 	// In floating point, 4.1m falls just short of its 246 seconds.
 	return time.Duration(math.Round(total)), true
 }
+
+// Span is a duration as a plan writes it, such as 1h or 3d.
+type Span string
+
+// Duration is 0 for a span that is empty or cannot be read.
+func (s Span) Duration() time.Duration {
+	if span, known := parsedSpans.Load(s); known {
+		return span.(time.Duration)
+	}
+	span, _ := Parse(string(s))
+	parsedSpans.Store(s, span)
+	return span
+}
+
+// parsedSpans holds a plan's few spans, which every forecast and event is held against.
+var parsedSpans sync.Map

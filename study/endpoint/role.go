@@ -1,0 +1,143 @@
+package endpoint
+
+import (
+	"iter"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// Role is what an endpoint is asked for.
+type Role string
+
+// The roles.
+const (
+	Product    Role = "product"
+	Grader     Role = "grader"
+	Forecaster Role = "forecaster"
+)
+
+// Field is a key of an Endpoint, by its name in the plan.
+type Field string
+
+// The fields.
+const (
+	FieldURL         Field = "url"
+	FieldModel       Field = "model"
+	FieldID          Field = "id"
+	FieldKeyEnv      Field = "key_env"
+	FieldAccounts    Field = "accounts"
+	FieldNeedsIDs    Field = "needs_ids"
+	FieldHistory     Field = "history"
+	FieldSendUser    Field = "send_user"
+	FieldCommand     Field = "command"
+	FieldConcurrency Field = "concurrency"
+	FieldTimeout     Field = "timeout"
+	FieldPrompt      Field = "prompt"
+)
+
+// Way is one kind in one role. The check and the console's form both go by it.
+type Way struct {
+	Kind  Kind
+	Label string
+	// Needed and Optional are all the keys that it takes.
+	Needed, Optional []Field
+	// Prompt is written into a plan that gives none.
+	Prompt string
+}
+
+// Every product may have these.
+var ofProducts = []Field{FieldID, FieldKeyEnv, FieldAccounts, FieldNeedsIDs, FieldTimeout}
+
+// ways has a row for each kind of each role, in the order in which forms offer them.
+var ways = map[Role][]Way{
+	Product: {
+		{Kind: Nomi, Label: "Nomi's API", Needed: []Field{FieldURL, FieldID, FieldKeyEnv}, Optional: ofProducts},
+		{Kind: Kindroid, Label: "Kindroid's API", Needed: []Field{FieldURL, FieldID, FieldKeyEnv}, Optional: ofProducts},
+		{Kind: Letta, Label: "Letta's API", Needed: []Field{FieldURL, FieldID}, Optional: ofProducts},
+		{
+			Kind: OpenAI, Label: "An OpenAI-compatible API",
+			Needed: []Field{FieldURL, FieldHistory}, Optional: append([]Field{FieldSendUser}, ofProducts...),
+		},
+		{Kind: Command, Label: "A program of your own", Needed: []Field{FieldCommand}, Optional: ofProducts},
+	},
+	Grader: {
+		{Kind: Match, Label: "Match the expected words: no model, and no grasp of meaning"},
+		{
+			Kind: OpenAI, Label: "A model behind an OpenAI-compatible API", Prompt: GraderPrompt,
+			Needed: []Field{FieldURL, FieldModel}, Optional: []Field{FieldKeyEnv, FieldTimeout, FieldPrompt},
+		},
+		{
+			Kind: Command, Label: "A program of your own", Prompt: GraderPrompt,
+			Needed: []Field{FieldCommand}, Optional: []Field{FieldKeyEnv, FieldTimeout, FieldPrompt},
+		},
+	},
+	Forecaster: {
+		{
+			Kind: OpenAI, Label: "A chat model behind an OpenAI-compatible API", Prompt: ForecasterPrompt,
+			Needed: []Field{FieldURL}, Optional: []Field{FieldKeyEnv, FieldConcurrency, FieldTimeout, FieldPrompt},
+		},
+		{
+			Kind: Command, Label: "A program of your own",
+			Needed: []Field{FieldCommand}, Optional: []Field{FieldKeyEnv, FieldConcurrency, FieldTimeout},
+		},
+	},
+}
+
+// Ways lists the role's kinds.
+func (r Role) Ways() []Way { return ways[r] }
+
+// Way is zero for a kind that the role does not have.
+func (r Role) Way(kind Kind) Way {
+	for _, way := range ways[r] {
+		if way.Kind == kind {
+			return way
+		}
+	}
+	return Way{}
+}
+
+// FillDefaults writes in the role's prompt, where it has one and e gives none. A nil e is left alone.
+func (r Role) FillDefaults(e *Endpoint) {
+	if e == nil || strings.TrimSpace(e.Prompt) != "" {
+		return
+	}
+	if prompt := r.Way(e.Kind).Prompt; prompt != "" {
+		e.Prompt = prompt
+	}
+}
+
+// Needs reports whether the key must be given.
+func (w Way) Needs(field Field) bool { return slices.Contains(w.Needed, field) }
+
+// Takes reports whether the key may be given.
+func (w Way) Takes(field Field) bool { return w.Needs(field) || slices.Contains(w.Optional, field) }
+
+// Adopt gives e as an endpoint of this kind, without the keys that it does not take.
+func (w Way) Adopt(e Endpoint) *Endpoint {
+	e.Kind = w.Kind
+	for field, value := range e.given() {
+		if !w.Takes(field) {
+			value.SetZero()
+		}
+	}
+	return &e
+}
+
+// given yields each key that is set, but for kind. It reads the struct's tags, so that no new key can be forgotten.
+func (e *Endpoint) given() iter.Seq2[Field, reflect.Value] {
+	return func(yield func(Field, reflect.Value) bool) {
+		whole := reflect.ValueOf(e).Elem()
+		for _, member := range reflect.VisibleFields(whole.Type()) {
+			name, _, _ := strings.Cut(member.Tag.Get("yaml"), ",")
+			value := whole.FieldByIndex(member.Index)
+			unset := value.IsZero() || value.Kind() == reflect.Slice && value.Len() == 0
+			if member.Anonymous || name == "kind" || unset {
+				continue
+			}
+			if !yield(Field(name), value) {
+				return
+			}
+		}
+	}
+}
