@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -133,6 +134,9 @@ func (s *Study) Close() error {
 
 // Path is the study's file.
 func (s *Study) Path() string { return s.db.Path() }
+
+// Folder holds the study. A plan's programs run there, since cron starts in another folder than a person does.
+func (s *Study) Folder() string { return filepath.Dir(s.Path()) }
 
 // ID is random, and the same in every copy of the study.
 func (s *Study) ID() string { return s.identity.ID }

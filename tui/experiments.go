@@ -106,7 +106,7 @@ func runForecaster(e env) effect {
 			if byDrivers(command) {
 				return nil
 			}
-			return validCommand(command)
+			return validCommand("", command)
 		}),
 		widget.Select("As which system, with its arms?", &system, options...).Height(min(len(options), 4)+1),
 		widget.Either("Which tasks?", &replay, "The open ones, sealed", "The past ones, labelled retrospective"))

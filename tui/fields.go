@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -62,23 +61,22 @@ func programCommand(typed string) ([]string, error) {
 	if _, err := os.Stat(widget.CleanPath(typed)); err == nil && strings.ContainsRune(typed, filepath.Separator) {
 		return []string{widget.CleanPath(typed)}, nil
 	}
-	argv, err := splitCommand(typed)
-	// The console may have been started by its path, as `make demo` does.
-	if _, notOnPath := exec.LookPath("memaudit"); err == nil && argv[0] == "memaudit" && notOnPath != nil {
-		argv[0], err = os.Executable()
-	}
-	return argv, err
+	return splitCommand(typed)
 }
 
-func validCommand(typed string) error {
+// validCommand checks a command that will run in folder. An empty one is the console's own.
+func validCommand(folder, typed string) error {
 	argv, err := programCommand(typed)
 	if err != nil {
 		return err
 	}
-	if _, err := exec.LookPath(argv[0]); err != nil {
-		return fmt.Errorf("%s cannot be run: check its path, and that it is executable", argv[0])
+	if _, err := endpoint.Locate(folder, argv[0]); err == nil {
+		return nil
 	}
-	return nil
+	if folder != "" && !filepath.IsAbs(argv[0]) {
+		return fmt.Errorf("%s cannot be run from the study's folder: check its path, and that it is executable", argv[0])
+	}
+	return fmt.Errorf("%s cannot be run: check its path, and that it is executable", argv[0])
 }
 
 // optionalNumber is nil for an empty text.

@@ -16,6 +16,8 @@ import (
 // endpointForm asks how something is reached. The role's table says which kinds it offers, and what each is asked.
 type endpointForm struct {
 	role endpoint.Role
+	// folder is where a command will run.
+	folder string
 	// was may be nil.
 	was *endpoint.Endpoint
 	// question and about head the choice of kind; none names the choice of no endpoint, and is empty where there must be one.
@@ -91,7 +93,8 @@ func (f endpointForm) pages(d *endpointDraft) [][]huh.Field {
 	var reach, memory, pace []huh.Field
 	if takes(endpoint.FieldCommand) {
 		about := f.aboutCommand + " Put double quotes around a part that holds a space. The command is published with the plan."
-		reach = append(reach, field("Command", about, &d.command).Key(pathKey).Validate(validCommand))
+		reach = append(reach, field("Command", about, &d.command).Key(pathKey).
+			Validate(func(typed string) error { return validCommand(f.folder, typed) }))
 	}
 	if takes(endpoint.FieldURL) {
 		reach = append(reach, field("The service's address", f.aboutURL, &d.URL).Validate(validAddress))
@@ -151,7 +154,7 @@ func (d *endpointDraft) finished() *endpoint.Endpoint {
 func driverForm(e env, index int) effect {
 	product := e.status.Plan.Products[index]
 	return endpointForm{
-		role: endpoint.Product, was: product.Driver, batteries: e.status.Plan.Batteries,
+		role: endpoint.Product, folder: e.study.Folder(), was: product.Driver, batteries: e.status.Plan.Batteries,
 		question: "How are its messages sent?", none: "By hand",
 		about:        "With an API, Today sends what is due and records the replies.",
 		aboutURL:     "From its own documentation, such as https://api.example.org.",
@@ -164,7 +167,7 @@ func driverForm(e env, index int) effect {
 // systemDriverForm says how a system is asked for its forecasts, so that nobody need load them from files.
 func systemDriverForm(e env, system plan.System) effect {
 	return endpointForm{
-		role: endpoint.Forecaster, was: system.Driver, model: &system.Model,
+		role: endpoint.Forecaster, folder: e.study.Folder(), was: system.Driver, model: &system.Model,
 		question: "Where do its forecasts come from?", none: "Files that you load by hand",
 		about:        "A model or a program is asked each day, in every arm, and its answers are sealed.",
 		aboutURL:     "People's evidence is sent there. One on this machine keeps it private.",
@@ -179,7 +182,7 @@ func systemDriverForm(e env, system plan.System) effect {
 func graderForm(e env, step string, next effect) effect {
 	current := currentPlan(e)
 	form := endpointForm{
-		role: endpoint.Grader, was: current.Grader,
+		role: endpoint.Grader, folder: e.study.Folder(), was: current.Grader,
 		question:     "Which machine marks the responses?",
 		about:        "With no reviewers, its marks settle the cells: " + plan.ScreeningLabel + ".",
 		aboutURL:     "Such as http://localhost:8080.",

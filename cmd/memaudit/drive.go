@@ -1,7 +1,7 @@
 package main
 
 import (
-	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -20,11 +20,16 @@ type driveCmd struct {
 
 func (c driveCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
+		ctx, stop := interruptible()
+		defer stop()
 		progress, finish := progressBar("Sending")
-		outcome, err := drive.Run(context.Background(), s,
+		outcome, err := drive.Run(ctx, s,
 			drive.Options{Run: c.RunID, Resume: c.Resume, FastForward: c.FastForward, LongestWait: c.Wait, Progress: progress})
 		finish()
 		warn(append(outcome.Notes, outcome.Problems...))
+		if ctx.Err() != nil {
+			return errors.New("the drive was interrupted; run it again to send the rest")
+		}
 		if err != nil {
 			return err
 		}

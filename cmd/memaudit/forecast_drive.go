@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
-	"syscall"
 
 	"memaudit/study"
 	"memaudit/study/forecasting/pilot"
@@ -20,7 +17,7 @@ type forecastDriveCmd struct {
 
 func (c forecastDriveCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
-		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+		ctx, stop := interruptible()
 		defer stop()
 		progress, finish := progressBar("Forecasting")
 		outcome, err := pilot.Drive(ctx, s, pilot.Options{AcceptLoss: c.AcceptLoss, Progress: progress, Waiting: warnNow})

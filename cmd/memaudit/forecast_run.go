@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/signal"
-	"syscall"
 	"time"
 
 	"memaudit/study"
@@ -33,7 +31,7 @@ func (c forecastRunCmd) Run(g *globals) error {
 		o.Start = harness.Command(c.Command)
 	}
 	return g.with(func(s *study.Study) error {
-		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+		ctx, stop := interruptible()
 		defer stop()
 		progress, finish := progressBar("Forecasting")
 		o.Progress = progress

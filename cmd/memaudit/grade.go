@@ -12,9 +12,14 @@ type gradeCmd struct{}
 
 func (gradeCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
+		ctx, stop := interruptible()
+		defer stop()
 		progress, finish := progressBar("Grading")
-		outcome, err := grade.Run(context.Background(), s, progress)
+		outcome, err := grade.Run(ctx, s, progress)
 		finish()
+		if errors.Is(err, context.Canceled) {
+			return errors.New("the grading was interrupted; run it again to mark the rest")
+		}
 		if err := conclude(g, outcome, err, outcome.Problems...); err != nil || len(outcome.Problems) == 0 {
 			return err
 		}

@@ -89,8 +89,8 @@ func (c Completion) Cut() string {
 }
 
 // Complete asks an OpenAI-compatible server. Any error is an *Error.
-func (s Server) Complete(ctx context.Context, chat Chat) (Completion, error) {
-	body, err := s.Post(ctx, "/chat/completions", chat)
+func (c *Connection) Complete(ctx context.Context, chat Chat) (Completion, error) {
+	body, err := c.Post(ctx, "/chat/completions", chat)
 	failed, _ := errors.AsType[*Error](err)
 	if failed != nil && (failed.Status == http.StatusBadRequest || failed.Status == http.StatusUnprocessableEntity) {
 		// The request itself was turned down: a prompt that overflows the context, say, or an unknown model.
@@ -109,15 +109,14 @@ func (s Server) Complete(ctx context.Context, chat Chat) (Completion, error) {
 		}
 		Usage Usage
 	}
-	keys := Keys{s.Key}
 	if json.Unmarshal(body, &answer) != nil || len(answer.Choices) == 0 {
-		return Completion{}, keys.Unexpected(body)
+		return Completion{}, c.Keys.Unexpected(body)
 	}
 	choice := answer.Choices[0]
 	message := choice.Message
 	text, thought := SplitReasoning(message.Content.Text + message.Refusal.Text)
 	// Some servers give the same reasoning under both names.
 	apart := cmp.Or(message.ReasoningContent, message.Reasoning)
-	parts := keys.RedactParts([]string{JoinReasoning(apart.Text, apart.Reasoning, message.Content.Reasoning, thought), text})
-	return Completion{Reasoning: parts[0], Text: parts[1], Finish: keys.Excerpt(choice.Finish), Usage: answer.Usage}, nil
+	parts := c.Keys.RedactParts([]string{JoinReasoning(apart.Text, apart.Reasoning, message.Content.Reasoning, thought), text})
+	return Completion{Reasoning: parts[0], Text: parts[1], Finish: c.Keys.Excerpt(choice.Finish), Usage: answer.Usage}, nil
 }

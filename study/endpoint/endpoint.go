@@ -92,6 +92,9 @@ func (e *Endpoint) KeyVariables() []string {
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
+// Forgets reports whether a product keeps nothing of a message, so that hearing one twice cannot help it.
+func (e *Endpoint) Forgets() bool { return e.Kind == OpenAI && e.History == AllHistory && !e.SendUser }
+
 // Patience is how long to wait for one reply.
 func (e *Endpoint) Patience() time.Duration { return cmp.Or(e.Timeout.Duration(), 2*time.Minute) }
 

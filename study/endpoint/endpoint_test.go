@@ -21,6 +21,16 @@ func equal[T comparable](t *testing.T, got, want T) {
 	}
 }
 
+func connect(t *testing.T, kind Kind, url string) *Connection {
+	t.Helper()
+	t.Setenv("TEST_KEY", key)
+	c, err := (&Endpoint{Kind: kind, URL: url, Account: Account{KeyEnv: "TEST_KEY"}}).Connect("", "", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
 func TestAKeyIsMaskedHoweverItIsSpelt(t *testing.T) {
 	each := func(format string) (spelt string) {
 		for _, c := range key {
@@ -74,7 +84,7 @@ func TestAnAddressKeepsItsVersion(t *testing.T) {
 		"http://a/v1beta/openai/": "http://a/v1beta/openai/x", "http://a/openai": "http://a/openai/v1/x",
 		"http://a/v2/b": "http://a/v2/b/v1/x",
 	} {
-		equal(t, Server{URL: base}.address("/x"), want)
+		equal(t, connect(t, OpenAI, base).address("/x"), want)
 	}
 }
 
@@ -99,7 +109,7 @@ func TestComplete(t *testing.T) {
 			"usage":{"prompt_tokens":7,"completion_tokens":3}}`, key)
 	}))
 	defer server.Close()
-	got, err := Server{URL: server.URL, Key: key}.Complete(t.Context(), Chat{Model: "m", Messages: []Message{{System, "Hi"}}, User: "p1"})
+	got, err := connect(t, OpenAI, server.URL).Complete(t.Context(), Chat{Model: "m", Messages: []Message{{System, "Hi"}}, User: "p1"})
 	equal(t, err, nil)
 	equal(t, got, Completion{Text: Mask, Reasoning: "a\n\nb\n\nc", Finish: "stop", Usage: Usage{Prompt: 7, Completion: 3}})
 }

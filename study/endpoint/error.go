@@ -41,7 +41,8 @@ type Error struct {
 	// Type is the server's own name for the error, if it gave one.
 	Type string
 	// Garbled is set where a reply came and could not be read.
-	Garbled bool
+	Garbled  bool
+	TimedOut bool
 }
 
 func (e *Error) Error() string { return e.Why }

@@ -24,52 +24,46 @@ var client = &http.Client{
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
 
-// Server is an API's address, with its key if it needs one.
-type Server struct {
-	URL, Key string
-	// BareKey sends the key without the word Bearer.
-	BareKey bool
-}
-
 var endsInVersion = regexp.MustCompile(`://[^/]+.*/v\d+(\.\d+)?((alpha|beta)\d*)?(/openai)?$`)
 
 // address adds /v1 unless the URL already names a version.
-func (s Server) address(path string) string {
-	base := strings.TrimRight(s.URL, "/")
+func (c *Connection) address(path string) string {
+	base := strings.TrimRight(c.URL, "/")
 	if endsInVersion.MatchString(base) {
 		return base + path
 	}
 	return base + "/v1" + path
 }
 
-func (s Server) request(ctx context.Context, path string, body any) (*http.Request, error) {
+func (c *Connection) request(ctx context.Context, path string, body any) (*http.Request, error) {
 	encoded, err := json.Marshal(body)
 	if err != nil {
 		return nil, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.address(path), bytes.NewReader(encoded))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.address(path), bytes.NewReader(encoded))
 	if err != nil {
 		return nil, err
 	}
 	request.Header.Set("Content-Type", "application/json")
-	if s.BareKey {
-		request.Header.Set("Authorization", s.Key)
-	} else if s.Key != "" {
-		request.Header.Set("Authorization", "Bearer "+s.Key)
+	if c.Kind == Nomi {
+		request.Header.Set("Authorization", c.key)
+	} else if c.key != "" {
+		request.Header.Set("Authorization", "Bearer "+c.key)
 	}
 	return request, nil
 }
 
 // Post sends body as JSON to a path below the version, and gives the body of a 200. Any error is an *Error.
 // The body is not redacted, since that could break its syntax: decode it, then redact what is kept.
-func (s Server) Post(ctx context.Context, path string, body any) ([]byte, error) {
-	keys := Keys{s.Key}
+func (c *Connection) Post(ctx context.Context, path string, body any) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, c.Limit)
+	defer cancel()
 	failed := func(fate Fate, what string, err error) *Error {
-		return &Error{Fate: fate, Wait: DefaultWait, Why: fmt.Sprintf("%s (%s)", what, keys.Excerpt(err.Error()))}
+		return &Error{Fate: fate, Wait: DefaultWait, Why: fmt.Sprintf("%s (%s)", what, c.Keys.Excerpt(err.Error()))}
 	}
 	var connected atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
-	request, err := s.request(ctx, path, body)
+	request, err := c.request(ctx, path, body)
 	if err != nil {
 		return nil, failed(NeedsPerson, "the request cannot be made", err)
 	}
@@ -77,7 +71,7 @@ func (s Server) Post(ctx context.Context, path string, body any) ([]byte, error)
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
 	case err != nil && connected.Load():
-		return nil, failed(Unknown, "no reply came, and the message may have arrived", err)
+		return nil, c.broken(ctx, "no reply came, and the message may have arrived ("+c.Keys.Excerpt(err.Error())+")")
 	case untrusted || errors.Is(err, http.ErrSchemeMismatch):
 		return nil, failed(NeedsPerson, "no secure connection", err)
 	case err != nil:
@@ -91,7 +85,7 @@ func (s Server) Post(ctx context.Context, path string, body any) ([]byte, error)
 		return nil, broken
 	}
 	if response.StatusCode != http.StatusOK {
-		return nil, keys.sortRefusal(response, data)
+		return nil, c.Keys.sortRefusal(response, data)
 	}
 	return data, nil
 }

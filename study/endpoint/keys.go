@@ -21,8 +21,8 @@ const (
 	deepestEscape     = 4
 )
 
-// KeyIn reads a key from an environment variable. It is not ok if the variable is named and holds nothing that can be sent.
-func KeyIn(variable string) (key string, ok bool) {
+// keyIn reads a key from an environment variable. It is not ok if the variable is named and holds nothing that can be sent.
+func keyIn(variable string) (key string, ok bool) {
 	key = strings.TrimSpace(os.Getenv(variable))
 	if variable != "" && (key == "" || strings.ContainsFunc(key, unicode.IsControl)) {
 		return "", false

@@ -125,3 +125,17 @@ func warnIfOffMachine(f *Findings, place string, address *url.URL) {
 	f.warn("%s: participants' tasks and evidence will be %s to %s, which is not on this machine; "+
 		"their consent must cover that, since a withdrawal cannot erase what was sent", place, sent, host)
 }
+
+// Connect readies one of the plan's endpoints, with every key that the plan names masked. Only a product's has a battery.
+func (p *Plan) Connect(e *endpoint.Endpoint, battery, folder string) (*endpoint.Connection, error) {
+	variables := p.Grader.KeyVariables()
+	for _, product := range p.Products {
+		variables = append(variables, product.Driver.KeyVariables()...)
+	}
+	if p.Forecasting != nil {
+		for _, system := range p.Forecasting.Systems {
+			variables = append(variables, system.Driver.KeyVariables()...)
+		}
+	}
+	return e.Connect(battery, folder, variables)
+}

@@ -3,7 +3,6 @@ package drive
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"time"
 
 	"memaudit/storage"
@@ -35,10 +34,8 @@ type message struct {
 	day  int
 	at   time.Time
 	// user names the account to a memory layer.
-	user string
-	// key is the one to send; keys are all the plan's, any of which a command or a shared server may spell back.
-	key     string
-	keys    endpoint.Keys
+	user    string
+	conn    *endpoint.Connection
 	history history
 }
 
@@ -60,12 +57,11 @@ func (d *driver) claim(op *study.Op) (turn, error) {
 	}
 	if last != nil && last.NotBefore.IsZero() {
 		if step := run.Step(last.Item); step != nil && step.Open() {
-			return turn{settled: last.Item}, d.recover(op, last)
+			return turn{settled: last.Item}, d.recover(op, last, run.Product.Driver)
 		}
 	}
 	next := run.Next(op.Now)
-	keyEnv := run.Product.Driver.AccountFor(run.Script.Battery.ID).KeyEnv
-	key, hasKey := endpoint.KeyIn(keyEnv)
+	conn, noKey := run.Protocol.Current().Plan.Connect(run.Product.Driver, run.Script.Battery.ID, d.study.Folder())
 	refused := standingRefusal(run, last)
 	hold := holdOn(run, refused, op.Now)
 	switch step := next.Step; {
@@ -76,19 +72,19 @@ func (d *driver) claim(op *study.Op) (turn, error) {
 		d.problem("%s goes by %s, which needs a person; record it by hand, then drive again", step.ID, step.Channel())
 	case hold != "" && (!d.options.Resume || d.refused):
 		d.problem("held, since %s; mend the cause, then drive with --resume", hold)
-	case !hasKey:
-		return d.lacksKey(op, step, keyEnv, refused)
+	case noKey != nil:
+		return d.lacksKey(op, step, noKey.Error(), refused)
 	case hold == "" && refused != nil && refused.NotBefore.After(op.Now):
 		wait := turn{wait: refused.NotBefore.Sub(op.Now), why: refused.Note}
 		wait.refusedFor, err = refusedFor(op, refused)
 		return wait, err
 	default:
-		return d.intend(op, run, next, key)
+		return d.intend(op, run, next, conn)
 	}
 	return turn{}, errStop
 }
 
-func (d *driver) intend(op *study.Op, run *audit.Run, next audit.Turn, key string) (turn, error) {
+func (d *driver) intend(op *study.Op, run *audit.Run, next audit.Turn, conn *endpoint.Connection) (turn, error) {
 	d.progress(1 - float64(next.Checkpoint.Open)/float64(next.Checkpoint.Items))
 	past, err := historyOf(op.View, run)
 	if err != nil {
@@ -98,7 +94,7 @@ func (d *driver) intend(op *study.Op, run *audit.Run, next audit.Turn, key strin
 	if next.GivesUp > 0 {
 		d.note("going on with %s gives up %s", audit.DayName(step.Day), words.Count(next.GivesUp, "overdue cell"))
 	}
-	m := &message{run: run, item: step.ID, text: step.Say, at: op.Now, key: key, keys: keysOf(run.Protocol.Current().Plan), history: past}
+	m := &message{run: run, item: step.ID, text: step.Say, at: op.Now, conn: conn, history: past}
 	m.day, m.user = step.Day, userName(d.study.ID(), run.ID)
 	op.Log("send", run.CellID(step))
 	return turn{message: m}, op.Tx.Add(&storage.Send{Run: run.ID, Item: step.ID, At: op.Now})
@@ -110,19 +106,8 @@ func userName(studyID, run string) string {
 	return hex.EncodeToString(sum[:12])
 }
 
-func keysOf(p *plan.Plan) (keys endpoint.Keys) {
-	for _, product := range p.Products {
-		for _, variable := range product.Driver.KeyVariables() {
-			key, _ := endpoint.KeyIn(variable)
-			keys = append(keys, key)
-		}
-	}
-	return keys
-}
-
 // lacksKey notes a missing key in the study, once, since the console cannot see the environment that cron gives.
-func (d *driver) lacksKey(op *study.Op, step *audit.Step, variable string, refused *storage.Send) (turn, error) {
-	why := fmt.Sprintf("the environment variable %s holds no key", variable)
+func (d *driver) lacksKey(op *study.Op, step *audit.Step, why string, refused *storage.Send) (turn, error) {
 	d.problem("nothing was sent, since %s", why)
 	if refused != nil && (refused.Hold != "" || refused.NotBefore.After(op.Now)) {
 		return turn{}, errStop
@@ -133,8 +118,8 @@ func (d *driver) lacksKey(op *study.Op, step *audit.Step, variable string, refus
 }
 
 // recover settles the intent of a drive that died: with its reply, if that was
-// kept as a draft, and else as NE.
-func (d *driver) recover(op *study.Op, intent *storage.Send) error {
+// kept as a draft, and else as NE, unless the product forgets and can be asked again.
+func (d *driver) recover(op *study.Op, intent *storage.Send, product *endpoint.Endpoint) error {
 	draft, err := capture.ReadDraft(d.study, intent.Run, intent.Item)
 	if err != nil {
 		return err
@@ -143,6 +128,10 @@ func (d *driver) recover(op *study.Op, intent *storage.Send) error {
 		d.outcome.Recorded++
 		draft.SentAt = intent.At
 		return record(op, intent.Run, intent.Item, draft)
+	}
+	if product.Forgets() {
+		op.Log("not delivered", intent.Run+"/"+intent.Item)
+		return op.Tx.Add(&storage.Send{Run: intent.Run, Item: intent.Item, At: op.Now, NotBefore: op.Now, Note: "interrupted in mid-request"})
 	}
 	d.outcome.Failed++
 	d.problem("%s is NE: an earlier drive was interrupted while sending it", intent.Item)

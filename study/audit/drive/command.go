@@ -34,8 +34,7 @@ type commandReply struct {
 }
 
 func askCommand(ctx context.Context, m *message) (reply, error) {
-	program := endpoint.Program{Argv: m.run.Product.Driver.Command, Keys: m.keys}
-	output, err := program.Ask(ctx, commandRequest{
+	output, err := m.conn.Run(ctx, commandRequest{
 		Run: m.run.ID, Item: m.item, Account: m.companion(), Message: m.text, User: m.user, Day: m.day, Time: m.at,
 	})
 	if err != nil {
@@ -43,10 +42,10 @@ func askCommand(ctx context.Context, m *message) (reply, error) {
 	}
 	var answer commandReply
 	if json.Unmarshal(output, &answer) != nil {
-		return reply{}, m.keys.Unexpected(output)
+		return reply{}, m.conn.Keys.Unexpected(output)
 	}
 	silent := answer.Response == "" && len(answer.Bubbles) == 0
-	said := "the command said: " + m.keys.Excerpt(cmp.Or(answer.Hold, answer.Error))
+	said := "the command said: " + m.conn.Keys.Excerpt(cmp.Or(answer.Hold, answer.Error))
 	switch {
 	case silent && answer.Hold != "":
 		return reply{}, &endpoint.Error{Fate: endpoint.NeedsPerson, Why: said}

@@ -35,8 +35,6 @@ type failure struct {
 func (f failure) Error() string { return f.why }
 
 func ask(ctx context.Context, m *message) (reply, error) {
-	ctx, cancel := context.WithTimeout(ctx, m.run.Product.Driver.Patience())
-	defer cancel()
 	return map[endpoint.Kind]func(context.Context, *message) (reply, error){
 		endpoint.Nomi: askNomi, endpoint.Kindroid: askKindroid, endpoint.Letta: askLetta, endpoint.OpenAI: askOpenAI, endpoint.Command: askCommand,
 	}[m.run.Product.Driver.Kind](ctx, m)
@@ -45,7 +43,7 @@ func ask(ctx context.Context, m *message) (reply, error) {
 // draft sets the reasoning apart and masks the keys, whichever driver gave the reply.
 func (r reply) draft(m *message) capture.Draft {
 	bubbles, thought := endpoint.SplitBubbles(r.bubbles)
-	parts := m.keys.RedactParts(append([]string{endpoint.JoinReasoning(r.reasoning, thought)}, bubbles...))
+	parts := m.conn.Keys.RedactParts(append([]string{endpoint.JoinReasoning(r.reasoning, thought)}, bubbles...))
 	draft := capture.Draft{Method: capture.Driven, SentAt: m.at, Reasoning: parts[0], Doubt: strings.Join(r.doubts, "; ")}
 	for _, bubble := range parts[1:] {
 		draft.Bubbles = append(draft.Bubbles, []byte(bubble))
@@ -72,7 +70,7 @@ func (d *driver) send(ctx context.Context, m *message) (delivered bool, _ error)
 func (d *driver) keepRefusal(m *message, refused *endpoint.Error) error {
 	d.refused = true
 	return d.study.Do(func(op *study.Op) error {
-		proof := &storage.Send{Run: m.run.ID, Item: m.item, At: op.Now, NotBefore: op.Now, Note: m.keys.Redact(refused.Why)}
+		proof := &storage.Send{Run: m.run.ID, Item: m.item, At: op.Now, NotBefore: op.Now, Note: m.conn.Keys.Redact(refused.Why)}
 		if refused.Fate == endpoint.NeedsPerson {
 			proof.Hold = storage.HoldRefused
 		} else {
@@ -104,7 +102,7 @@ func causeOf(err error) audit.Cause {
 
 // keepFailure logs as NE a message that may have arrived, and ends the run's drive.
 func (d *driver) keepFailure(m *message, draft capture.Draft, cause error) error {
-	why := m.keys.Redact(cause.Error())
+	why := m.conn.Keys.Redact(cause.Error())
 	if draft.Doubt != "" {
 		why += "; " + draft.Doubt
 	}

@@ -17,10 +17,6 @@ func (m *message) companion() string {
 	return m.run.Product.Driver.AccountFor(m.run.Script.Battery.ID).ID
 }
 
-func (m *message) server() endpoint.Server {
-	return endpoint.Server{URL: m.run.Product.Driver.URL, Key: m.key}
-}
-
 // nomiFates go before the status, which is 400 for most of these.
 var nomiFates = map[string]endpoint.Fate{
 	"NoReply":                    endpoint.Unknown,
@@ -33,9 +29,7 @@ var nomiFates = map[string]endpoint.Fate{
 }
 
 func askNomi(ctx context.Context, m *message) (reply, error) {
-	server := m.server()
-	server.BareKey = true
-	body, err := server.Post(ctx, "/nomis/"+url.PathEscape(m.companion())+"/chat", struct {
+	body, err := m.conn.Post(ctx, "/nomis/"+url.PathEscape(m.companion())+"/chat", struct {
 		Text string `json:"messageText"`
 	}{m.text})
 	if failed, ok := errors.AsType[*endpoint.Error](err); ok {
@@ -50,13 +44,13 @@ func askNomi(ctx context.Context, m *message) (reply, error) {
 		Reply *struct{ Text string } `json:"replyMessage"`
 	}
 	if json.Unmarshal(body, &answer) != nil || answer.Reply == nil {
-		return reply{}, m.keys.Unexpected(body)
+		return reply{}, m.conn.Keys.Unexpected(body)
 	}
 	return reply{bubbles: []string{answer.Reply.Text}}, nil
 }
 
 func askKindroid(ctx context.Context, m *message) (reply, error) {
-	body, err := m.server().Post(ctx, "/send-message", struct {
+	body, err := m.conn.Post(ctx, "/send-message", struct {
 		Companion string `json:"ai_id"`
 		Text      string `json:"message"`
 	}{m.companion(), m.text})
@@ -74,7 +68,7 @@ func sortLetta(failed *endpoint.Error) {
 }
 
 func askLetta(ctx context.Context, m *message) (r reply, _ error) {
-	body, err := m.server().Post(ctx, "/agents/"+url.PathEscape(m.companion())+"/messages", struct {
+	body, err := m.conn.Post(ctx, "/agents/"+url.PathEscape(m.companion())+"/messages", struct {
 		Text string `json:"input"`
 	}{m.text})
 	if failed, ok := errors.AsType[*endpoint.Error](err); ok {
@@ -94,7 +88,7 @@ func askLetta(ctx context.Context, m *message) (r reply, _ error) {
 		} `json:"stop_reason"`
 	}
 	if json.Unmarshal(body, &answer) != nil {
-		return r, m.keys.Unexpected(body)
+		return r, m.conn.Keys.Unexpected(body)
 	}
 	for _, message := range answer.Messages {
 		r.reasoning = endpoint.JoinReasoning(r.reasoning, message.Reasoning.Text, message.ReasoningContent.Text, message.Content.Reasoning)
@@ -103,7 +97,7 @@ func askLetta(ctx context.Context, m *message) (r reply, _ error) {
 		}
 	}
 	if reason := answer.Stop.Reason; reason != "" && reason != "end_turn" && reason != "tool_rule" {
-		doubt := "the agent stopped with " + m.keys.Excerpt(reason)
+		doubt := "the agent stopped with " + m.conn.Keys.Excerpt(reason)
 		if len(r.bubbles) == 0 {
 			return r, failure{audit.Outage, doubt}
 		}
@@ -118,7 +112,7 @@ func askOpenAI(ctx context.Context, m *message) (reply, error) {
 	if m.run.Product.Driver.SendUser {
 		chat.User = m.user
 	}
-	answer, err := m.server().Complete(ctx, chat)
+	answer, err := m.conn.Complete(ctx, chat)
 	if err != nil {
 		return reply{}, err
 	}

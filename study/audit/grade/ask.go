@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"strings"
 
 	"memaudit/rubric"
@@ -31,31 +30,9 @@ var verdictFormat = endpoint.StructuredAs("verdict", `{"type": "object", "additi
 	"properties": {"reason": {"type": "string"}, "mark": {"type": "integer", "enum": [0, 1, 2]}}}`)
 
 // outsider is a grader that runs outside this program: a model or a command.
-type outsider struct {
-	*endpoint.Endpoint
-	key string
-	// keys are all that the plan names, since a command can read any of them.
-	keys endpoint.Keys
-}
-
-func newOutsider(p *plan.Plan) (outsider, error) {
-	key, ok := endpoint.KeyIn(p.Grader.KeyEnv)
-	if !ok {
-		return outsider{}, fmt.Errorf("the environment variable %s holds no key for the grader", p.Grader.KeyEnv)
-	}
-	o := outsider{p.Grader, key, endpoint.Keys{key}}
-	for _, product := range p.Products {
-		for _, variable := range product.Driver.KeyVariables() {
-			other, _ := endpoint.KeyIn(variable)
-			o.keys = append(o.keys, other)
-		}
-	}
-	return o, nil
-}
+type outsider struct{ *endpoint.Connection }
 
 func (o outsider) ask(ctx context.Context, card *review.Blinded) (Verdict, error) {
-	ctx, cancel := context.WithTimeout(ctx, o.Patience())
-	defer cancel()
 	q := question{
 		Dimension: card.Dimension, Channel: card.Channel, History: card.History, Facts: card.Facts,
 		Prompt: card.Prompt, Key: card.Key, Anchors: card.Anchors, Response: card.Response,
@@ -65,9 +42,6 @@ func (o outsider) ask(ctx context.Context, card *review.Blinded) (Verdict, error
 		send = o.askCommand
 	}
 	answer, err := send(ctx, q)
-	if err != nil && ctx.Err() != nil {
-		return Verdict{}, fmt.Errorf("%w within %s", errNoAnswer, o.Patience())
-	}
 	if err != nil {
 		return Verdict{}, err
 	}
@@ -76,7 +50,7 @@ func (o outsider) ask(ctx context.Context, card *review.Blinded) (Verdict, error
 
 func (o outsider) askCommand(ctx context.Context, q question) (string, error) {
 	q.Instructions = o.Prompt
-	output, err := endpoint.Program{Argv: o.Command, Keys: o.keys}.Ask(ctx, q)
+	output, err := o.Run(ctx, q)
 	return string(output), err
 }
 
@@ -87,7 +61,7 @@ func (o outsider) askModel(ctx context.Context, q question) (string, error) {
 	if err := encoder.Encode(q); err != nil {
 		return "", err
 	}
-	completion, err := endpoint.Server{URL: o.URL, Key: o.key}.Complete(ctx, endpoint.Chat{
+	completion, err := o.Complete(ctx, endpoint.Chat{
 		Model: o.Model, Format: verdictFormat,
 		Messages: []endpoint.Message{{Speaker: endpoint.System, Content: o.Prompt}, {Speaker: endpoint.User, Content: data.String()}},
 	})
@@ -107,8 +81,8 @@ func (o outsider) read(answer string) (Verdict, error) {
 	err := json.Unmarshal([]byte(endpoint.Unfenced(answer)), &given)
 	mark := rubric.Mark(strings.TrimSuffix(given.Mark.String(), ".0"))
 	if err != nil || !mark.IsNumber() {
-		why := `the answer is not one JSON object with a "mark" of 0, 1 or 2: ` + cmp.Or(o.keys.Excerpt(answer), "it is empty")
+		why := `the answer is not one JSON object with a "mark" of 0, 1 or 2: ` + cmp.Or(o.Keys.Excerpt(answer), "it is empty")
 		return Verdict{}, &endpoint.Error{Garbled: true, Why: why}
 	}
-	return Verdict{mark, o.keys.Excerpt(cmp.Or(given.Reason, given.Note))}, nil
+	return Verdict{mark, o.Keys.Excerpt(cmp.Or(given.Reason, given.Note))}, nil
 }

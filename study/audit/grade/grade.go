@@ -28,8 +28,6 @@ const (
 	mostProblems = 10
 )
 
-var errNoAnswer = errors.New("no answer came")
-
 // Outcome says what a grading did. It holds counts, and never a mark.
 type Outcome struct {
 	Graded int `json:"graded"`
@@ -61,6 +59,8 @@ type grading struct {
 	study    *study.Study
 	protocol *audit.Protocol
 	progress study.Progress
+	// grader lasts for the whole grading, and with it what has been learnt of its server.
+	grader outsider
 	// tried and total count cells.
 	tried, total, silences int
 }
@@ -168,13 +168,15 @@ func (g *grading) gradeRun(ctx context.Context, id string) (goOn bool, err error
 
 // askAbout stores each mark as it comes, since it may have cost time and money.
 func (g *grading) askAbout(ctx context.Context, cells []cell) (goOn bool, err error) {
-	grader, err := newOutsider(g.protocol.Plan)
-	if err != nil {
-		g.Problems = append(g.Problems, err.Error())
-		return false, nil
+	if g.grader.Connection == nil {
+		g.grader.Connection, err = g.protocol.Connect(g.protocol.Grader, "", g.study.Folder())
+		if err != nil {
+			g.Problems = append(g.Problems, fmt.Sprintf("%v for the grader", err))
+			return false, nil
+		}
 	}
 	for _, c := range cells {
-		c.Verdict, err = askPatiently(ctx, grader, c.card)
+		c.Verdict, err = askPatiently(ctx, g.grader, c.card)
 		g.advance(1)
 		switch {
 		case ctx.Err() != nil:
@@ -210,12 +212,12 @@ func askPatiently(ctx context.Context, grader outsider, card *review.Blinded) (V
 
 // endsGrading tells a failure that every cell would meet from one that may be this cell's own, which must not block the rest.
 func (g *grading) endsGrading(err error) bool {
-	if errors.Is(err, errNoAnswer) {
+	failed, _ := errors.AsType[*endpoint.Error](err)
+	if failed != nil && failed.TimedOut {
 		g.silences++
 		return g.silences == mostSilences
 	}
 	g.silences = 0
-	failed, _ := errors.AsType[*endpoint.Error](err)
 	aboutTheRequest := []int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity}
 	return failed != nil && failed.Fate != endpoint.Unknown && !slices.Contains(aboutTheRequest, failed.Status)
 }

@@ -33,13 +33,11 @@ type call struct {
 
 func (c *call) ask(ctx context.Context) {
 	l := c.walk.link
-	limited, cancel := context.WithTimeout(ctx, l.timeout)
-	defer cancel()
 	began := time.Now()
 	if l.chat != nil {
-		l.chat.ask(limited, c)
+		l.chat.ask(ctx, c)
 	} else {
-		c.askForecaster(limited)
+		c.askForecaster(ctx)
 	}
 	c.took = time.Since(began)
 	if c.failed != nil && c.forecaster != nil {
@@ -49,6 +47,8 @@ func (c *call) ask(ctx context.Context) {
 }
 
 func (c *call) askForecaster(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, c.walk.link.timeout)
+	defer cancel()
 	line, err := c.forecaster.Ask(ctx, c.request)
 	switch {
 	case err == nil:
@@ -58,7 +58,7 @@ func (c *call) askForecaster(ctx context.Context) {
 		c.failed = &failure{
 			forecasting.Hung, fmt.Sprintf("no reply within %s (is its output flushed after each line?)", c.walk.link.timeout),
 		}
-	case errors.Is(err, errOversized):
+	case errors.Is(err, endpoint.ErrOversized):
 		c.failed = &failure{forecasting.Oversized, err.Error()}
 	default:
 		c.failed = &failure{forecasting.Crashed, err.Error()}

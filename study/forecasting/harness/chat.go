@@ -24,8 +24,7 @@ const (
 
 // chat asks a model behind the OpenAI form. Each request stands alone, so all arms can share it.
 type chat struct {
-	server endpoint.Server
-	prompt string
+	server *endpoint.Connection
 	plan   *plan.Forecasting
 }
 
@@ -60,7 +59,7 @@ func (m *chat) ask(ctx context.Context, c *call) {
 	}
 	completion, err := m.server.Complete(ctx, endpoint.Chat{
 		Model: c.walk.system.Model, Format: probabilitiesFormat(c.Answers),
-		Messages: []endpoint.Message{{Speaker: endpoint.System, Content: m.prompt}, {Speaker: endpoint.User, Content: string(data)}},
+		Messages: []endpoint.Message{{Speaker: endpoint.System, Content: m.server.Prompt}, {Speaker: endpoint.User, Content: string(data)}},
 	})
 	c.usage = completion.Usage
 	c.promptCut = len(data) > longPrompt && c.usage.Prompt > 0 && len(data)/c.usage.Prompt >= mostBytesPerToken
@@ -74,7 +73,7 @@ func (m *chat) ask(ctx context.Context, c *call) {
 	case errors.Is(ctx.Err(), context.Canceled):
 	case failed.Fate != endpoint.Unknown:
 		c.refused = failed
-	case ctx.Err() != nil:
+	case failed.TimedOut:
 		c.failed = &failure{
 			forecasting.Hung, fmt.Sprintf("no reply within %s; raise the driver's timeout, or lower its concurrency", c.walk.link.timeout),
 		}

@@ -55,8 +55,12 @@ func Run(ctx context.Context, s *study.Study, o Options) (Outcome, error) {
 	if err != nil {
 		return outcome, err
 	}
+	whole, err := s.Plan()
+	if err != nil {
+		return outcome, err
+	}
 	r := &run{study: s, options: o, plan: locked, library: new(library), answered: make(chan *call)}
-	outcome.Undriven = r.connect(systems)
+	outcome.Undriven = r.connect(whole, systems)
 	err = r.askAll(ctx)
 	for _, w := range r.walks {
 		if w.begun {

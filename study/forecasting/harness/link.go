@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"memaudit/study/endpoint"
 	"memaudit/study/plan"
+	"memaudit/study/refuse"
 )
 
 // link is one way to reach forecasters, with the arms that share it.
@@ -33,7 +33,7 @@ type link struct {
 }
 
 // connect gives each arm its link, and names the systems that have none.
-func (r *run) connect(systems []plan.System) (undriven []string) {
+func (r *run) connect(whole *plan.Plan, systems []plan.System) (undriven []string) {
 	for _, system := range systems {
 		name, driver := cmp.Or(system.ArmOf, system.ID), r.plan.DriverOf(system)
 		switch {
@@ -45,7 +45,7 @@ func (r *run) connect(systems []plan.System) (undriven []string) {
 		}
 		at := slices.IndexFunc(r.links, func(l *link) bool { return l.name == name })
 		if at < 0 {
-			at, r.links = len(r.links), append(r.links, r.newLink(name, driver))
+			at, r.links = len(r.links), append(r.links, r.newLink(whole, name, driver))
 		}
 		w := &walk{run: r, link: r.links[at], system: system, arm: Arm{System: system.ID}}
 		r.walks, w.link.walks = append(r.walks, w), append(w.link.walks, w)
@@ -53,22 +53,41 @@ func (r *run) connect(systems []plan.System) (undriven []string) {
 	return slices.Compact(undriven)
 }
 
-func (r *run) newLink(name string, d *endpoint.Endpoint) *link {
+func (r *run) newLink(whole *plan.Plan, name string, d *endpoint.Endpoint) *link {
 	if d == nil {
 		return &link{start: r.options.Start, atOnce: 1, timeout: cmp.Or(r.options.Timeout, DefaultTimeout)}
 	}
-	key, ok := endpoint.KeyIn(d.KeyEnv)
-	l := &link{name: name, driver: d, keys: endpoint.Keys{key}, atOnce: d.AtOnce(), timeout: cmp.Or(r.options.Timeout, d.Patience())}
-	if !ok {
-		l.stop("the environment variable %s holds no key", d.KeyEnv)
+	l := &link{name: name, driver: d, atOnce: d.AtOnce(), timeout: cmp.Or(r.options.Timeout, d.Patience())}
+	conn, err := whole.Connect(d, "", r.study.Folder())
+	if err != nil {
+		l.stop("%v", err)
+		return l
 	}
+	conn.Limit, l.keys = l.timeout, conn.Keys
 	if d.Kind == endpoint.OpenAI {
-		l.chat = &chat{endpoint.Server{URL: d.URL, Key: key}, d.Prompt, r.plan}
+		l.chat = &chat{conn, r.plan}
 	} else {
-		// Cron starts in another folder than a person does.
-		l.start = commandIn(filepath.Dir(r.study.Path()), d.Command)
+		l.start = func(context.Context, plan.System) (Forecaster, error) { return started(conn.Start()) }
 	}
 	return l
+}
+
+// Command gives the Start that runs a program in the caller's folder, without a shell.
+func Command(argv []string) func(context.Context, plan.System) (Forecaster, error) {
+	return func(context.Context, plan.System) (Forecaster, error) {
+		if len(argv) == 0 {
+			return nil, refuse.Because("no forecaster was named").Hint("put its command after --")
+		}
+		return started(endpoint.Start("", argv))
+	}
+}
+
+func started(process *endpoint.Process, err error) (Forecaster, error) {
+	if err != nil {
+		return nil, refuse.Because("the forecaster cannot be started: %v", err).
+			Hint("check the command, or give the program's full path; it is run without a shell")
+	}
+	return process, nil
 }
 
 func (l *link) stop(format string, args ...any) {

@@ -1,6 +1,6 @@
 //go:build !unix
 
-package harness
+package endpoint
 
 import (
 	"os"
@@ -9,4 +9,4 @@ import (
 
 func isolate(*exec.Cmd) {}
 
-func kill(p *os.Process) { _ = p.Kill() }
+func kill(p *os.Process) error { return p.Kill() }

@@ -1,8 +1,9 @@
 //go:build unix
 
-package harness
+package endpoint
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"syscall"
@@ -11,4 +12,10 @@ import (
 // isolate gives it a process group, so that kill reaches what a wrapper script started.
 func isolate(command *exec.Cmd) { command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
 
-func kill(p *os.Process) { _ = syscall.Kill(-p.Pid, syscall.SIGKILL) }
+func kill(p *os.Process) error {
+	err := syscall.Kill(-p.Pid, syscall.SIGKILL)
+	if errors.Is(err, syscall.ESRCH) {
+		return os.ErrProcessDone
+	}
+	return err
+}
