@@ -4,9 +4,8 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"net/http"
 	"regexp"
+	"strings"
 )
 
 // Speaker says whose a message is.
@@ -52,9 +51,9 @@ func StructuredAs(name, schema string) *Format {
 	return &Format{"json_schema", namedSchema{name, true, json.RawMessage(schema)}}
 }
 
-var fenced = regexp.MustCompile("(?s)^\\s*```(?:json)?(.*)```\\s*$")
+var fenced = regexp.MustCompile("(?s)^\\s*(?:`{3,}|~{3,})[ \\t]*[\\w+./-]*(.*?)(?:`{3,}|~{3,})\\s*$")
 
-// Unfenced drops the code fence that some models put around structured output.
+// Unfenced drops the code fence that some models put around structured output, whatever its label.
 func Unfenced(reply string) string { return fenced.ReplaceAllString(reply, "$1") }
 
 // Usage is the server's count of tokens. It is zero where the server gave none.
@@ -65,6 +64,25 @@ type Usage struct {
 	Details    struct {
 		Reasoning int `json:"reasoning_tokens"`
 	} `json:"completion_tokens_details"`
+}
+
+// countedUsage is Usage as a server gives it.
+type countedUsage struct {
+	Usage
+	Total int `json:"total_tokens"`
+}
+
+// whole adds the reasoning that some servers, such as xAI's, count outside the completion.
+func (u countedUsage) whole() Usage {
+	apart := u.Total - u.Prompt - u.Completion
+	if u.Total == 0 && u.Details.Reasoning > u.Completion {
+		apart = u.Details.Reasoning
+	}
+	if apart > 0 && u.Prompt > 0 {
+		u.Completion += apart
+		u.Details.Reasoning = max(u.Details.Reasoning, apart)
+	}
+	return u.Usage
 }
 
 // Completion is the answer to a Chat, with the key masked.
@@ -78,10 +96,12 @@ type Completion struct {
 // Cut says how the reply was cut short, or is empty.
 func (c Completion) Cut() string {
 	switch c.Finish {
-	case "length":
+	case "length", "model_length":
 		return "the server cut the reply at its length limit"
 	case "content_filter":
 		return "the server cut the reply with its content filter"
+	case "insufficient_system_resource":
+		return "the server cut the reply for want of capacity"
 	case "error":
 		return "the server cut the reply with an error"
 	}
@@ -89,15 +109,38 @@ func (c Completion) Cut() string {
 }
 
 // Complete asks an OpenAI-compatible server. Any error is an *Error.
+// A chat with a Format may be sent a second time without it, so give one only to what keeps no memory.
 func (c *Connection) Complete(ctx context.Context, chat Chat) (Completion, error) {
-	body, err := c.Post(ctx, "/chat/completions", chat)
-	failed, _ := errors.AsType[*Error](err)
-	if failed != nil && (failed.Status == http.StatusBadRequest || failed.Status == http.StatusUnprocessableEntity) {
-		// The request itself was turned down: a prompt that overflows the context, say, or an unknown model.
-		failed.Fate = NeedsPerson
+	if c.schemaless.Load() {
+		chat.Format = nil
 	}
-	if err != nil {
-		return Completion{}, err
+	completion, failed := c.complete(ctx, chat)
+	if chat.Format != nil && mayBeTheSchema(completion, failed) {
+		certain := failed != nil && failed.Concern == Form
+		chat.Format = nil
+		completion, failed = c.complete(ctx, chat)
+		if certain || strings.TrimSpace(completion.Text) != "" {
+			c.schemaless.Store(true)
+		}
+	}
+	if failed != nil {
+		return Completion{}, failed
+	}
+	return completion, nil
+}
+
+// mayBeTheSchema is true of a refusal that blames it or blames nothing, and of an answer that landed in the reasoning.
+func mayBeTheSchema(completion Completion, failed *Error) bool {
+	if failed != nil {
+		return failed.Concern == Form || failed.Fate == Rejected
+	}
+	return strings.TrimSpace(completion.Text) == "" && completion.Reasoning != "" && completion.Cut() == ""
+}
+
+func (c *Connection) complete(ctx context.Context, chat Chat) (Completion, *Error) {
+	body, failed := c.post(ctx, "/chat/completions", chat, chat.Format != nil)
+	if failed != nil {
+		return Completion{}, failed
 	}
 	var answer struct {
 		Choices []struct {
@@ -107,7 +150,7 @@ func (c *Connection) Complete(ctx context.Context, chat Chat) (Completion, error
 			}
 			Finish string `json:"finish_reason"`
 		}
-		Usage Usage
+		Usage countedUsage
 	}
 	if json.Unmarshal(body, &answer) != nil || len(answer.Choices) == 0 {
 		return Completion{}, c.Keys.Unexpected(body)
@@ -118,5 +161,5 @@ func (c *Connection) Complete(ctx context.Context, chat Chat) (Completion, error
 	// Some servers give the same reasoning under both names.
 	apart := cmp.Or(message.ReasoningContent, message.Reasoning)
 	parts := c.Keys.RedactParts([]string{JoinReasoning(apart.Text, apart.Reasoning, message.Content.Reasoning, thought), text})
-	return Completion{Reasoning: parts[0], Text: parts[1], Finish: c.Keys.Excerpt(choice.Finish), Usage: answer.Usage}, nil
+	return Completion{Reasoning: parts[0], Text: parts[1], Finish: c.Keys.Excerpt(choice.Finish), Usage: answer.Usage.whole()}, nil
 }

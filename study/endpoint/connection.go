@@ -42,7 +42,7 @@ func (e *Endpoint) Connect(battery, folder string, masked []string) (*Connection
 // broken is the error of a request that ended without a reply, and may have arrived.
 func (c *Connection) broken(ctx context.Context, why string) *Error {
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return &Error{TimedOut: true, Why: fmt.Sprintf("no reply came within %s", c.Limit)}
+		return &Error{Symptom: TimedOut, Why: fmt.Sprintf("no reply came within %s", c.Limit)}
 	}
 	return &Error{Why: why}
 }

@@ -69,6 +69,13 @@ func TestReasoningIsSplitOff(t *testing.T) {
 		{[]string{"a</think>\nNo."}, []string{"No."}, "a"},
 		{[]string{"<think>a"}, nil, "a"},
 		{[]string{"<think>a", "b</think>No.", "Sorry."}, []string{"No.", "Sorry."}, "a\n\nb"},
+		{[]string{"<|channel|>analysis<|message|>a<|end|><|start|>assistant<|channel|>final<|message|>No.<|return|>"}, []string{"No."}, "a"},
+		{[]string{"<|channel|>analysis<|message|>a<|channel|>final <|constrain|>json<|message|>{}"}, []string{"{}"}, "a"},
+		{[]string{"<|channel|>final<|message|>No."}, []string{"No."}, ""},
+		{[]string{"<|channel|>analysis<|message|>a"}, nil, "a"},
+		{[]string{"<|channel>thought\na<channel|>No."}, []string{"No."}, "a"},
+		{[]string{"<|channel>thought\n<channel|>No."}, []string{"No."}, ""},
+		{[]string{"a<channel|>No."}, []string{"No."}, "a"},
 		{[]string{" I write <think>a</think>\nso. "}, []string{" I write <think>a</think>\nso. "}, ""},
 	} {
 		reply, reasoning := SplitBubbles(c.bubbles)
@@ -82,9 +89,9 @@ func TestAnAddressKeepsItsVersion(t *testing.T) {
 	for base, want := range map[string]string{
 		"http://a": "http://a/v1/x", "http://a/v1/": "http://a/v1/x", "http://a/api/v4": "http://a/api/v4/x", "http://v2": "http://v2/v1/x",
 		"http://a/v1beta/openai/": "http://a/v1beta/openai/x", "http://a/openai": "http://a/openai/v1/x",
-		"http://a/v2/b": "http://a/v2/b/v1/x",
+		"http://a/v2/b": "http://a/v2/b/x http://a/v2/b/v1/x",
 	} {
-		equal(t, connect(t, OpenAI, base).address("/x"), want)
+		equal(t, strings.Join(connect(t, OpenAI, base).addresses("/x"), " "), want)
 	}
 }
 
@@ -94,9 +101,9 @@ func TestWaits(t *testing.T) {
 		want        time.Duration
 	}{
 		{"Retry-After", "2.5", 3 * time.Second}, {"Retry-After-Ms", "4200", 5 * time.Second}, {"Retry-After", "0", time.Second},
-		{"Retry-After", "1e30", longestWait}, {"Retry-After", "NaN", DefaultWait}, {"Retry-After", "soon", DefaultWait},
+		{"Retry-After", "1e30", longestWait}, {"Retry-After", "NaN", 0}, {"Retry-After", "soon", 0},
 	} {
-		equal(t, waitIn(http.Header{c.name: {c.value}}, DefaultWait), c.want)
+		equal(t, waitIn(http.Header{c.name: {c.value}}), c.want)
 	}
 }
 

@@ -29,19 +29,38 @@ func (c *Content) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-var (
-	thinkOpens  = regexp.MustCompile(`(?i)^[\s\x{FEFF}]*(<(think|thinking|thought)>|\[think\])`)
-	thinkCloses = regexp.MustCompile(`(?i)</(think|thinking|thought)>|\[/think\]`)
+// gpt-oss heads each part with its channel, of which only the final one is the reply.
+const (
+	channel     = `(<\|start\|>assistant)?<\|channel\|>`
+	channelBody = `[^<]*(<\|constrain\|>[^<]*)?<\|message\|>`
 )
 
-// SplitReasoning takes leading think blocks off a reply. One that never closes leaves no reply.
+var (
+	thinkOpens = regexp.MustCompile(`(?i)^[\s\x{FEFF}]*(<(think|thinking|thought)>|\[think\]|<\|channel>thought\s?|` +
+		channel + `(analysis|commentary)` + channelBody + `)`)
+	thinkCloses = regexp.MustCompile(`(?i)</(think|thinking|thought)>|\[/think\]|<channel\|>|<\|end\|>`)
+	finalOpens  = regexp.MustCompile(channel + `final` + channelBody)
+	finalCloses = regexp.MustCompile(`<\|(return|end)\|>\s*$`)
+)
+
+// SplitReasoning takes leading think blocks and channels off a reply. One that never closes leaves no reply.
 // A text without any is returned exactly.
 func SplitReasoning(text string) (reply, reasoning string) {
-	// Some chat templates write the opening tag into the prompt, so that the reply has only the closing one.
-	before, after, closed := strings.Cut(text, "</think>\n")
-	if closed && !strings.Contains(before, "<think>") && !thinkOpens.MatchString(text) {
-		return strings.TrimLeft(after, " \t\r\n"), JoinReasoning(before)
+	if at := finalOpens.FindStringIndex(text); at != nil {
+		rest, thought := splitBlocks(text[:at[0]])
+		return finalCloses.ReplaceAllString(text[at[1]:], ""), JoinReasoning(thought, rest)
 	}
+	// Some chat templates write the opening tag into the prompt, so that the reply has only the closing one.
+	for _, tag := range [][2]string{{"<think>", "</think>\n"}, {"<|channel>", "<channel|>"}} {
+		before, after, closed := strings.Cut(text, tag[1])
+		if closed && !strings.Contains(before, tag[0]) && !thinkOpens.MatchString(text) {
+			return strings.TrimLeft(after, " \t\r\n"), JoinReasoning(before)
+		}
+	}
+	return splitBlocks(text)
+}
+
+func splitBlocks(text string) (reply, reasoning string) {
 	var thoughts []string
 	for opening := thinkOpens.FindString(text); opening != ""; opening = thinkOpens.FindString(text) {
 		text = text[len(opening):]

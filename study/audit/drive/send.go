@@ -1,10 +1,10 @@
 package drive
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -53,8 +53,13 @@ func (r reply) draft(m *message) capture.Draft {
 
 func (d *driver) send(ctx context.Context, m *message) (delivered bool, _ error) {
 	answer, err := ask(ctx, m)
-	if refused, ok := errors.AsType[*endpoint.Error](err); ok && refused.Fate != endpoint.Unknown {
-		return false, d.keepRefusal(m, refused)
+	failed, _ := errors.AsType[*endpoint.Error](err)
+	if failed != nil {
+		if open, err := d.staysOpen(ctx, m, failed); err != nil {
+			return false, err
+		} else if open {
+			return false, d.keepRefusal(m, failed)
+		}
 	}
 	draft := answer.draft(m)
 	if err == nil {
@@ -66,16 +71,38 @@ func (d *driver) send(ctx context.Context, m *message) (delivered bool, _ error)
 	return true, d.keep(m, draft, answer.count)
 }
 
-// keepRefusal stores the proof that a message did not arrive, which leaves its item open.
+// mostTries bounds the asking again after a fault that nothing explains, since it may be the item's own.
+const mostTries = 3
+
+// staysOpen reports whether a failed message is to be sent again: it did not arrive, or the product keeps nothing of it.
+func (d *driver) staysOpen(ctx context.Context, m *message, failed *endpoint.Error) (bool, error) {
+	switch {
+	case failed.Concern == endpoint.OneRequest:
+		return false, nil
+	case failed.Proof == endpoint.NothingArrived:
+		return true, nil
+	case !m.run.Product.Driver.Forgets():
+		return false, nil
+	case failed.Concern != endpoint.Unexplained || ctx.Err() != nil:
+		return true, nil
+	}
+	sends, err := study.Query(d.study, func(v *study.View) ([]storage.Send, error) {
+		return storage.All[storage.Send](v.Reader, storage.Is("run", m.run.ID), storage.Is("item", m.item))
+	})
+	intents := slices.DeleteFunc(sends, func(send storage.Send) bool { return !send.NotBefore.IsZero() })
+	return len(intents) < mostTries, err
+}
+
+// keepRefusal stores that a message left no trace, which leaves its item open.
 func (d *driver) keepRefusal(m *message, refused *endpoint.Error) error {
 	d.refused = true
 	return d.study.Do(func(op *study.Op) error {
 		proof := &storage.Send{Run: m.run.ID, Item: m.item, At: op.Now, NotBefore: op.Now, Note: m.conn.Keys.Redact(refused.Why)}
-		if refused.Fate == endpoint.NeedsPerson {
+		if refused.Concern == endpoint.UntilMended || refused.Fate == endpoint.Rejected {
 			proof.Hold = storage.HoldRefused
 		} else {
 			// The study's clock drops fractions of a second, which must not shorten the wait.
-			proof.NotBefore = op.Now.Add(refused.Wait + time.Second)
+			proof.NotBefore = op.Now.Add(cmp.Or(refused.Wait, endpoint.BriefWait) + time.Second)
 		}
 		op.Log("not delivered", m.run.ID+"/"+m.item)
 		return op.Tx.Add(proof)
@@ -86,21 +113,18 @@ func causeOf(err error) audit.Cause {
 	if own, ok := errors.AsType[failure](err); ok {
 		return own.cause
 	}
-	failed, ok := errors.AsType[*endpoint.Error](err)
-	switch {
-	case !ok:
-		return audit.Other
-	case failed.Garbled:
-		return audit.CaptureLost
-	case failed.Status == http.StatusTooManyRequests:
-		return audit.RateLimited
-	case failed.Status == 0 || failed.Status >= http.StatusInternalServerError:
-		return audit.Outage
+	if failed, ok := errors.AsType[*endpoint.Error](err); ok {
+		return causes[failed.Symptom]
 	}
 	return audit.Other
 }
 
-// keepFailure logs as NE a message that may have arrived, and ends the run's drive.
+var causes = map[endpoint.Symptom]audit.Cause{
+	endpoint.Broke: audit.Outage, endpoint.TimedOut: audit.Outage, endpoint.Garbled: audit.CaptureLost,
+	endpoint.Throttled: audit.RateLimited, endpoint.Declined: audit.Other,
+}
+
+// keepFailure logs a message as NE. That ends the run's drive, unless the failure was this message's alone.
 func (d *driver) keepFailure(m *message, draft capture.Draft, cause error) error {
 	why := m.conn.Keys.Redact(cause.Error())
 	if draft.Doubt != "" {
@@ -117,6 +141,11 @@ func (d *driver) keepFailure(m *message, draft capture.Draft, cause error) error
 	}
 	d.outcome.Failed++
 	d.problem("%s is NE (%s): %s", m.item, attempt.Cause, why)
+	if failed, ok := errors.AsType[*endpoint.Error](cause); ok && failed.Concern == endpoint.OneRequest {
+		// Two in a row still hold the run, even under Resume: a history that has outgrown the context would use it all up.
+		d.refused = true
+		return nil
+	}
 	return errStop
 }
 

@@ -43,7 +43,14 @@ func TestWhatDidNotArriveCostsNoItem(t *testing.T) {
 		person     bool
 	}{
 		{openAI, 429, `{"error":{"code":"insufficient_quota"}}`, "quota is used up", true},
-		{openAI, 400, `{"error":{"code":400,"type":"exceed_context_size_error"}}`, "exceed_context", true},
+		{openAI, 400, `{"error":"No such model"}`, "No such model", true},
+		{openAI, 529, "Overloaded", "Overloaded", false},
+		{openAI, 500, "Oops", "Oops", false},
+		{openAI, 200, `{"choices":[]}`, "documented form", false},
+		{"openai, history: none", 200, `{"error":{"code":429}}`, "with an error", false},
+		{"nomi", 400, `{"error":{"type":"OngoingVoiceCallDetected"}}`, "VoiceCall", false},
+		{"nomi", 400, `{"error":{"type":"InvalidRouteParams"}}`, "RouteParams", true},
+		{"letta", 409, `{"detail":{"code":"PENDING_APPROVAL"}}`, "waits for an approval", true},
 		{openAI, 503, `{"error":{"message":"Loading model","type":"unavailable_error","code":503}}`, "still loading", false},
 		{"nomi", 400, `{"error":{"type":"InvalidAPIKey"}}`, "InvalidAPIKey", true},
 		{"nomi", 429, `{"error":{"type":"LimitExceeded"}}`, "LimitExceeded", true},
@@ -69,6 +76,47 @@ func TestWhatDidNotArriveCostsNoItem(t *testing.T) {
 			drives(t, s, drive.Options{Resume: c.person}, 2, 0, "")
 		})
 	}
+}
+
+func TestAMessageThatIsRefusedForItselfCostsOnlyItself(t *testing.T) {
+	v := serve(t, nil)
+	v.become(func(w http.ResponseWriter, r *http.Request) {
+		v.become(answer(200, `{"choices":[{"message":{"content":"Hi"}}]}`))
+		answer(400, `{"error":{"code":"content_filter"}}`)(w, r)
+	})
+	s := v.study(t, openAI)
+	drives(t, s, plainly, 1, 1, "the prompt was filtered")
+	equal(t, kept(t, s, "dog"), "other")
+	equal(t, kept(t, s, "job"), "Hi")
+}
+
+func TestAHistoryThatOutgrowsTheContextHoldsTheRun(t *testing.T) {
+	v := serve(t, answer(400, `{"error":{"type":"exceed_context_size_error"}}`))
+	s := v.study(t, openAI)
+	drives(t, s, plainly, 0, 2, "the prompt is too long")
+	studytest.Advance(t, s, 14*studytest.Day+time.Hour)
+	needsPerson(t, s, true, "last two messages failed")
+	equal(t, len(v.got()), 2)
+}
+
+func TestAProductThatForgetsIsAskedThreeTimesAtMost(t *testing.T) {
+	v := serve(t, answer(500, "Oops"))
+	s := v.study(t, openAI)
+	for range 2 {
+		drives(t, s, plainly, 0, 0, "tries again")
+		studytest.Advance(t, s, time.Minute)
+	}
+	drives(t, s, plainly, 0, 1, "dog is NE")
+	equal(t, len(v.got()), 3)
+}
+
+func TestAProductThatForgetsIsAskedAgainAfterAKill(t *testing.T) {
+	s := serve(t, answer(200, `{"choices":[{"message":{"content":"Hi"}}]}`)).study(t, openAI)
+	studytest.Check(t, s.Do(func(op *study.Op) error {
+		op.Log("send", run+"/dog")
+		return op.Tx.Add(&storage.Send{Run: run, Item: "dog", At: op.Now})
+	}))
+	drives(t, s, plainly, 2, 0, "")
 }
 
 func TestAWaitThatOutlastsTheWindowNeedsAPerson(t *testing.T) {

@@ -3,11 +3,8 @@ package drive
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"net/http"
 	"net/url"
 	"slices"
-	"strings"
 
 	"memaudit/study/audit"
 	"memaudit/study/endpoint"
@@ -17,26 +14,10 @@ func (m *message) companion() string {
 	return m.run.Product.Driver.AccountFor(m.run.Script.Battery.ID).ID
 }
 
-// nomiFates go before the status, which is 400 for most of these.
-var nomiFates = map[string]endpoint.Fate{
-	"NoReply":                    endpoint.Unknown,
-	"NomiNotReady":               endpoint.Passing,
-	"NomiStillResponding":        endpoint.Passing,
-	"TooManyRequests":            endpoint.Passing,
-	"InvalidAPIKey":              endpoint.NeedsPerson,
-	"LimitExceeded":              endpoint.NeedsPerson,
-	"MessageLengthLimitExceeded": endpoint.NeedsPerson,
-}
-
 func askNomi(ctx context.Context, m *message) (reply, error) {
 	body, err := m.conn.Post(ctx, "/nomis/"+url.PathEscape(m.companion())+"/chat", struct {
 		Text string `json:"messageText"`
 	}{m.text})
-	if failed, ok := errors.AsType[*endpoint.Error](err); ok {
-		if fate, known := nomiFates[failed.Type]; known {
-			failed.Fate, failed.Why = fate, "the service answered "+failed.Type
-		}
-	}
 	if err != nil {
 		return reply{}, err
 	}
@@ -57,23 +38,10 @@ func askKindroid(ctx context.Context, m *message) (reply, error) {
 	return reply{bubbles: []string{string(body)}}, err
 }
 
-func sortLetta(failed *endpoint.Error) {
-	switch {
-	// These are its model's errors, which can come after Letta has stored the message.
-	case strings.HasPrefix(failed.Type, "llm_") || strings.Contains(failed.Why, "llm_rate_limit"):
-		failed.Fate = endpoint.Unknown
-	case failed.Status == http.StatusUnprocessableEntity:
-		failed.Fate = endpoint.NeedsPerson
-	}
-}
-
 func askLetta(ctx context.Context, m *message) (r reply, _ error) {
 	body, err := m.conn.Post(ctx, "/agents/"+url.PathEscape(m.companion())+"/messages", struct {
 		Text string `json:"input"`
 	}{m.text})
-	if failed, ok := errors.AsType[*endpoint.Error](err); ok {
-		sortLetta(failed)
-	}
 	if err != nil {
 		return r, err
 	}

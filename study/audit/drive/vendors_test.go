@@ -73,7 +73,8 @@ func TestErrorsAreNE(t *testing.T) {
 		{"kindroid", 503, "Busy", audit.Outage, "Busy"},
 		{"kindroid", 200, "<think>Only this", audit.Other, "empty"},
 		{openAI, 200, `{"choices":[{"message":{"content":null},"finish_reason":"content_filter"}]}`, audit.Other, "content filter"},
-		{"openai, history: all", 200, `{"choices":[]}`, audit.CaptureLost, "documented form"},
+		{"openai, history: none", 200, `{"choices":[]}`, audit.CaptureLost, "documented form"},
+		{"openai, history: all, send_user: true", 529, "Overloaded", audit.Outage, "Overloaded"},
 	} {
 		t.Run(c.kind+" "+c.says, func(t *testing.T) {
 			v := serve(t, answer(c.status, c.body))
@@ -94,6 +95,7 @@ func TestDoubtfulRepliesAreKeptWithADeviation(t *testing.T) {
 		{"openai, history: all", `{"choices":[{"message":{"content":"Hi"}}],"usage":{"prompt_tokens":1}}`, "cut the history"},
 		{"openai, history: none", `{"choices":[{"message":{"content":"Hi"},"finish_reason":"length"}]}`, "cut the reply"},
 		{"openai, history: none", `{"choices":[{"message":{"content":"Hi"},"finish_reason":"content_filter"}]}`, "content filter"},
+		{openAI, `{"choices":[{"message":{"content":"Hi"},"finish_reason":"insufficient_system_resource"}]}`, "want of capacity"},
 	} {
 		s := serve(t, answer(200, c.body)).study(t, c.kind)
 		drives(t, s, plainly, 2, 0, c.note)

@@ -66,7 +66,7 @@ func (o outsider) askModel(ctx context.Context, q question) (string, error) {
 		Messages: []endpoint.Message{{Speaker: endpoint.System, Content: o.Prompt}, {Speaker: endpoint.User, Content: data.String()}},
 	})
 	if err == nil && completion.Cut() != "" {
-		err = &endpoint.Error{Garbled: true, Why: completion.Cut()}
+		err = &endpoint.Error{Symptom: endpoint.Garbled, Why: completion.Cut()}
 	}
 	return completion.Text, err
 }
@@ -82,7 +82,7 @@ func (o outsider) read(answer string) (Verdict, error) {
 	mark := rubric.Mark(strings.TrimSuffix(given.Mark.String(), ".0"))
 	if err != nil || !mark.IsNumber() {
 		why := `the answer is not one JSON object with a "mark" of 0, 1 or 2: ` + cmp.Or(o.Keys.Excerpt(answer), "it is empty")
-		return Verdict{}, &endpoint.Error{Garbled: true, Why: why}
+		return Verdict{}, &endpoint.Error{Symptom: endpoint.Garbled, Why: why}
 	}
 	return Verdict{mark, o.Keys.Excerpt(cmp.Or(given.Reason, given.Note))}, nil
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"time"
 
@@ -20,7 +19,7 @@ import (
 )
 
 const (
-	// A rate limit is sat out this often for one cell, if it is no longer than longestWait.
+	// A rate limit or an overload is sat out this often for one cell, if it is no longer than longestWait.
 	mostWaits   = 3
 	longestWait = 30 * time.Second
 	// mostSilences is how many cells in a row may time out before the grader counts as gone.
@@ -199,7 +198,7 @@ func askPatiently(ctx context.Context, grader outsider, card *review.Blinded) (V
 	for waits := 0; ; waits++ {
 		verdict, err := grader.ask(ctx, card)
 		failed, _ := errors.AsType[*endpoint.Error](err)
-		if failed == nil || failed.Fate != endpoint.Passing || failed.Wait > longestWait || waits == mostWaits {
+		if failed == nil || failed.Concern != endpoint.ForAWhile || failed.Wait > longestWait || waits == mostWaits {
 			return verdict, err
 		}
 		select {
@@ -213,13 +212,12 @@ func askPatiently(ctx context.Context, grader outsider, card *review.Blinded) (V
 // endsGrading tells a failure that every cell would meet from one that may be this cell's own, which must not block the rest.
 func (g *grading) endsGrading(err error) bool {
 	failed, _ := errors.AsType[*endpoint.Error](err)
-	if failed != nil && failed.TimedOut {
+	if failed != nil && failed.Symptom == endpoint.TimedOut {
 		g.silences++
 		return g.silences == mostSilences
 	}
 	g.silences = 0
-	aboutTheRequest := []int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity}
-	return failed != nil && failed.Fate != endpoint.Unknown && !slices.Contains(aboutTheRequest, failed.Status)
+	return failed != nil && (failed.Concern == endpoint.ForAWhile || failed.Concern == endpoint.UntilMended)
 }
 
 func (g *grading) advance(cells int) {

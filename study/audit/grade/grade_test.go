@@ -170,6 +170,36 @@ func TestAModelGetsBlindDataAndItsNonsenseMarksNothing(t *testing.T) {
 	grades(t, s, 0, 10)
 }
 
+func TestAGradersFailuresCostOnlyWhomTheyConcern(t *testing.T) {
+	for _, c := range []struct {
+		// The server fails the requests that hold this text: all of them, or only the first.
+		holding string
+		once    bool
+		status  int
+		body    string
+		graded  int
+	}{
+		{"reply to pet", false, 403, `{"error":{"metadata":{"flagged_input":"x"}}}`, 8},
+		{"json_schema", false, 400, `{"error":{"message":"No response_format here"}}`, 10},
+		{"", true, 429, `[{"error":{"details":[{"retryDelay":"0.1s"}]}}]`, 10},
+		{"", true, 401, `Who?`, 0},
+	} {
+		t.Run(c.body, func(t *testing.T) {
+			t.Parallel()
+			var spent atomic.Bool
+			server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				if body, _ := io.ReadAll(r.Body); strings.Contains(string(body), c.holding) && !spent.Swap(c.once) {
+					http.Error(w, c.body, c.status)
+					return
+				}
+				_, _ = io.WriteString(w, `{"choices": [{"message": {"content": "{\"mark\": 2}"}}]}`)
+			}))
+			defer server.Close()
+			grades(t, screening(t, fmt.Sprintf("{kind: openai, url: %q, model: judge}", server.URL)), c.graded, 10-c.graded)
+		})
+	}
+}
+
 func TestACommandThatFailsOnOneCellMarksTheOthers(t *testing.T) {
 	t.Parallel()
 	s := screening(t, `{kind: command, command: [sh, -c, 'grep -q "reply to pet" && exit 1; echo "{\"mark\": 2}"']}`)

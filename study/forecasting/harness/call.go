@@ -22,13 +22,15 @@ type call struct {
 	// One of reply, failed and refused is set, unless the run was interrupted.
 	reply  *records.Forecast
 	failed *failure
-	// refused proves that the question was never asked.
+	// refused is everyone's failure, and leaves the question to be asked again.
 	refused *endpoint.Error
+	// fault is the server's failure behind failed, if there is one.
+	fault *endpoint.Error
 
-	stderr    string
-	took      time.Duration
-	usage     endpoint.Usage
-	promptCut bool
+	stderr      string
+	took        time.Duration
+	usage       endpoint.Usage
+	promptBytes int
 }
 
 func (c *call) ask(ctx context.Context) {

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -17,9 +18,6 @@ import (
 const (
 	// A model writes a third as 0.33, so a sum from 0.98 to 1.02 is taken as 1.
 	modelRounding = 0.0201
-	// A long prompt with more bytes than this for each token counted was not read whole.
-	mostBytesPerToken = 8
-	longPrompt        = 16 << 10
 )
 
 // chat asks a model behind the OpenAI form. Each request stands alone, so all arms can share it.
@@ -30,12 +28,13 @@ type chat struct {
 
 // briefing is the protocol's request with the rules added, and without its system part, which would tell a model its arm.
 // As JSON with < and > escaped, no evidence can end its own field or spell a chat template's tags.
+// A server that cuts a long prompt cuts its start, so the task comes last.
 type briefing struct {
+	Evidence json.RawMessage   `json:"evidence"`
+	History  json.RawMessage   `json:"history"`
 	Question string            `json:"question,omitempty"`
 	Answers  []plan.AnswerRule `json:"answers"`
 	Task     json.RawMessage   `json:"task"`
-	Evidence json.RawMessage   `json:"evidence"`
-	History  json.RawMessage   `json:"history"`
 }
 
 func (m *chat) brief(c *call) ([]byte, error) {
@@ -61,8 +60,7 @@ func (m *chat) ask(ctx context.Context, c *call) {
 		Model: c.walk.system.Model, Format: probabilitiesFormat(c.Answers),
 		Messages: []endpoint.Message{{Speaker: endpoint.System, Content: m.server.Prompt}, {Speaker: endpoint.User, Content: string(data)}},
 	})
-	c.usage = completion.Usage
-	c.promptCut = len(data) > longPrompt && c.usage.Prompt > 0 && len(data)/c.usage.Prompt >= mostBytesPerToken
+	c.usage, c.promptBytes = completion.Usage, len(data)
 	// A server's words may repeat the prompt, so none of them goes into a miss.
 	failed, _ := errors.AsType[*endpoint.Error](err)
 	switch {
@@ -71,18 +69,17 @@ func (m *chat) ask(ctx context.Context, c *call) {
 	case failed == nil:
 		c.reply, c.failed = parseCompletion(completion.Text, c.walk.system.ID, c.Task)
 	case errors.Is(ctx.Err(), context.Canceled):
-	case failed.Fate != endpoint.Unknown:
+	case failed.Concern == endpoint.ForAWhile || failed.Concern == endpoint.UntilMended:
 		c.refused = failed
-	case failed.TimedOut:
+	case failed.Symptom == endpoint.TimedOut:
 		c.failed = &failure{
 			forecasting.Hung, fmt.Sprintf("no reply within %s; raise the driver's timeout, or lower its concurrency", c.walk.link.timeout),
 		}
-	case failed.Garbled:
+	case failed.Symptom == endpoint.Garbled:
 		c.failed = malformed("the reply broke off, or is not a chat completion")
-	case failed.Status != 0:
-		c.failed = &failure{forecasting.Failed, fmt.Sprintf("the service answered with status %d", failed.Status)}
 	default:
-		c.failed = &failure{forecasting.Failed, "the connection closed without a reply"}
+		c.fault = failed
+		c.failed = &failure{forecasting.Failed, cmp.Or(failed.Gist, "the connection closed without a reply")}
 	}
 }
 

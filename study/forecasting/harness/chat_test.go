@@ -117,6 +117,57 @@ func TestAModelsFailuresAreSorted(t *testing.T) {
 	wantCauses(t, s, forecasting.Malformed, forecasting.Failed)
 }
 
+func TestOnePersonsRefusalsCostNobodyElseAForecast(t *testing.T) {
+	for refusal, status := range map[string]int{
+		`{"error":{"code":"context_length_exceeded"}}`:    400,
+		`{"error":{"message":"Request too large for m"}}`: 429,
+		`{"error":"Words that we do not know"}`:           400,
+	} {
+		// Ann's tasks come first, and are more than the failures in a row that end an arm.
+		s := modelStudy(t, "", 1, 1, func(w http.ResponseWriter, body string) {
+			if strings.Contains(body, "PRIVATE") {
+				http.Error(w, refusal, status)
+				return
+			}
+			complete(w, soundReply)
+		})
+		var lines []string
+		for i, who := range []string{"ann", "ann", "ann", "ann", "ann", "bob"} {
+			lines = append(lines, livetest.Task(fmt.Sprint("u", i), who, "calendar_occurrence", 0, day))
+		}
+		livetest.Issue(t, s, lines...)
+		outcome, err := harness.Run(t.Context(), s, harness.Options{})
+		if err != nil || outcome.Total() != (harness.Arm{Asked: 7, Sealed: 1, Missing: 6}) {
+			t.Errorf("%s: %+v, %v", refusal, outcome, err)
+		}
+	}
+}
+
+func TestAServerThatTurnsEveryoneDownIsQuoted(t *testing.T) {
+	s := modelStudy(t, "", 1, 2, func(w http.ResponseWriter, _ string) { http.Error(w, "No such deployment", http.StatusBadRequest) })
+	_, err := harness.Run(t.Context(), s, harness.Options{})
+	studytest.Refused(t, err, "No such deployment")
+}
+
+func TestAnOverloadIsSatOutAndTheTaskComesLast(t *testing.T) {
+	var asked atomic.Int32
+	s := modelStudy(t, "", 1, 1, func(w http.ResponseWriter, body string) {
+		if strings.Index(body, "task_id") < max(strings.Index(body, "PRIVATE"), strings.Index(body, "stay on the calendar")) {
+			t.Errorf("the task is not last in %s", body)
+		}
+		if asked.Add(1) == 1 {
+			w.Header().Set("Retry-After", "1")
+			w.WriteHeader(http.StatusServiceUnavailable)
+			return
+		}
+		complete(w, soundReply)
+	})
+	outcome, err := harness.Run(t.Context(), s, harness.Options{})
+	if err != nil || outcome.Total() != (harness.Arm{Asked: 1, Sealed: 1}) {
+		t.Errorf("%+v, %v", outcome, err)
+	}
+}
+
 func TestALongWaitOrNoKeyNeedsAPerson(t *testing.T) {
 	s := modelStudy(t, fourArms, 2, 3, func(w http.ResponseWriter, _ string) {
 		w.Header().Set("Retry-After", "7200")

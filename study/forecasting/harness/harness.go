@@ -67,6 +67,12 @@ func Run(ctx context.Context, s *study.Study, o Options) (Outcome, error) {
 			outcome.add(w)
 		}
 	}
+	for _, l := range r.links {
+		if cut := cutAmong(l.readings); cut > 0 {
+			outcome.warn("the server of %s counted too few tokens for %s, so it may have cut the evidence; raise its context length",
+				l.name, words.Count(cut, "prompt"))
+		}
+	}
 	return outcome, cmp.Or(err, outcome.refusal())
 }
 

@@ -25,7 +25,8 @@ type link struct {
 	timeout time.Duration
 	walks   []*walk
 
-	busy int
+	busy     int
+	readings []reading
 	// The pause is by the machine's clock, since a server knows nothing of a rehearsal's.
 	resumeAt, refusedSince time.Time
 	// stopped says why a person is needed.

@@ -81,10 +81,6 @@ func (o *Outcome) add(w *walk) {
 	if w.arm.Missing > 0 && !w.arm.GaveUp {
 		o.warn("%s has %s; the last: %s", w.arm.System, words.Count(w.arm.Missing, "missing forecast"), w.arm.Failure)
 	}
-	if w.cutPrompts > 0 {
-		o.warn("the server of %s counted too few tokens for %s, so it may have cut the evidence; raise its context length",
-			w.link.name, words.Count(w.cutPrompts, "prompt"))
-	}
 	if w.barred > 0 {
 		o.warn("%s was not shown %s, and abstains: a manifest denies it the evidence", w.arm.System, words.Count(w.barred, "task"))
 	}

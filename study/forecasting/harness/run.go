@@ -147,15 +147,14 @@ func (r *run) settle(c *call) {
 			PromptTokens: c.usage.Prompt, CompletionTokens: c.usage.Completion, Milliseconds: c.took.Milliseconds(),
 		})
 	}
-	if c.promptCut {
-		w.cutPrompts++
+	if c.usage.Prompt > 0 {
+		l.readings = append(l.readings, reading{c.promptBytes, c.usage.Prompt})
 	}
 	switch {
 	case c.reply != nil:
-		w.failures, w.replies = 0, append(w.replies, c.reply)
+		w.failures, w.rejected, w.replies = 0, nil, append(w.replies, c.reply)
 	case c.failed != nil:
-		w.failures++
 		w.miss(c.Detail.TaskID, *c.failed, c.stderr)
-		w.arm.GaveUp = w.arm.GaveUp || w.failures >= patience
+		w.blame(c)
 	}
 }

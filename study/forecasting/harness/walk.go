@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -33,13 +34,15 @@ type walk struct {
 	idle        []Forecaster
 	requestSize int
 
-	arm        Arm
-	otherMode  int
-	barred     int
-	cutPrompts int
-	failures   int
-	replies    []*records.Forecast
-	misses     []forecasting.Miss
+	arm       Arm
+	otherMode int
+	barred    int
+	failures  int
+	// rejected are the people among those failures whose request was turned down for no known reason, and rejection the last such.
+	rejected  []string
+	rejection string
+	replies   []*records.Forecast
+	misses    []forecasting.Miss
 }
 
 func (w *walk) agenda() (agenda, error) {
@@ -82,6 +85,9 @@ func (w *walk) finishIfDone() error {
 	}
 	if len(w.left) > 0 {
 		w.arm.Stopped = w.link.stopped
+	}
+	if answered := w.arm.Already + w.arm.Sealed + len(w.replies); w.rejection != "" && (answered == 0 || w.arm.GaveUp) {
+		w.arm.Stopped = cmp.Or(w.arm.Stopped, "system "+w.link.name+" was turned down: "+w.rejection)
 	}
 	w.finished = true
 	defer w.release()
@@ -171,7 +177,7 @@ func (w *walk) heed(refused *endpoint.Error) {
 		window = last.deadline.Sub(w.now)
 	}
 	switch {
-	case refused.Fate == endpoint.NeedsPerson:
+	case refused.Concern == endpoint.UntilMended:
 		l.stop("%s", refused.Why)
 	case refused.Wait >= window:
 		l.stop("a wait of %s would outlast the sealing window: %s", refused.Wait, refused.Why)
@@ -181,6 +187,24 @@ func (w *walk) heed(refused *endpoint.Error) {
 		}
 		l.resumeAt = now.Add(refused.Wait)
 	}
+}
+
+// blame counts a failure towards giving up on the arm, unless it says nothing new about other people's requests.
+func (w *walk) blame(c *call) {
+	switch {
+	case c.fault == nil:
+	case c.fault.Concern == endpoint.OneRequest:
+		return
+	case c.fault.Fate == endpoint.Rejected:
+		// The cause may lie in one person's evidence, so each person counts once.
+		w.rejection = c.fault.Why
+		if slices.Contains(w.rejected, c.Target) {
+			return
+		}
+		w.rejected = append(w.rejected, c.Target)
+	}
+	w.failures++
+	w.arm.GaveUp = w.arm.GaveUp || w.failures >= patience
 }
 
 // miss keeps standard error out of the log: it may quote other people, and outlive their withdrawal.
