@@ -42,6 +42,7 @@ var tables = []*table{
 	define[Result]("results"),
 	define[Import]("imports"),
 	define[Send]("sends"),
+	define[Chat]("chats"),
 
 	personal(define[Target]("targets")),
 	personal(define[PastOutcome]("history")),

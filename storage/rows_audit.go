@@ -66,6 +66,8 @@ type Attachment struct {
 	Name   string `db:"name"`
 	SHA256 string `db:"sha256"`
 	Size   int64  `db:"size"`
+	// Private keeps the file out of a bundle, unless the coordinator publishes it.
+	Private bool `db:"private,null"`
 }
 
 // Attestation is an operator's word on how a run was conducted.

@@ -27,6 +27,7 @@ type Send struct {
 	NotBefore time.Time `db:"not_before,null"`
 	Note      string    `db:"note"`
 	Hold      string    `db:"hold,null"`
+	Trouble   string    `db:"trouble,null"`
 
 	PromptBytes  int  `db:"prompt_bytes,null"`
 	PromptTokens int  `db:"prompt_tokens,null"`

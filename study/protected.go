@@ -46,10 +46,13 @@ func protectedAs(path string) string {
 // DraftsEnding, after a study's name, is the folder of replies that are not recorded yet.
 const DraftsEnding = ".drafts"
 
+// BrowserEnding, after a study's name, is the folder of browser profiles. They hold live logins, and are never copied.
+const BrowserEnding = ".browser"
+
 // belongsToStudy knows the files beside a study by name, since they come and go.
 func belongsToStudy(path string) bool {
 	for _, name := range []string{path, filepath.Dir(path)} {
-		for _, ending := range []string{"-wal", "-shm", "-journal", DraftsEnding, namesEnding, unverifiedEnding} {
+		for _, ending := range []string{"-wal", "-shm", "-journal", DraftsEnding, BrowserEnding, namesEnding, unverifiedEnding} {
 			if owner, ok := strings.CutSuffix(name, ending); ok && storage.IsStudy(owner) {
 				return true
 			}

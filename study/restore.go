@@ -38,7 +38,7 @@ type Restoration struct {
 }
 
 const afterRestoring = "Whatever was done after that must be entered again; chat exports and reviewers' files can simply be loaded again. " +
-	"If a product is reached by its API, first record what was sent, or it is sent twice."
+	"If a product has a driver, first record what was sent, or it is sent twice."
 
 // Document says what Apply will do.
 func (r Restoration) Document() (d document.Document) {

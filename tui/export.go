@@ -51,9 +51,11 @@ func exportBundle(e env) effect {
 func exportForm(e env, options bundle.Options, evidence []capture.Attachment) effect {
 	path := unusedName(besideStudy(e, resultsEnding), "")
 	forPublication := options.Pseudonyms || len(options.Withhold) > 0 || options.Publication != bundle.Options{}.Publication
-	var files []huh.Option[string]
+	var files, private []huh.Option[string]
 	for _, file := range evidence {
-		if !slices.ContainsFunc(files, func(o huh.Option[string]) bool { return o.Value == file.SHA256 }) {
+		if file.Private {
+			private = append(private, widget.Option(file.Run+"/"+file.Item+": "+file.Name, file.SHA256))
+		} else if !slices.ContainsFunc(files, func(o huh.Option[string]) bool { return o.Value == file.SHA256 }) {
 			files = append(files, widget.Option(file.Run+"/"+file.Item+": "+file.Name, file.SHA256))
 		}
 	}
@@ -70,11 +72,12 @@ func exportForm(e env, options bundle.Options, evidence []capture.Attachment) ef
 		})
 	}, func() []*huh.Group {
 		withheld := widget.Ticks("Evidence to withhold", "Their names and hashes stay in. Ctrl-A ticks all.", &options.Withhold, files)
+		published := widget.Ticks("Private evidence to publish", "Screenshots stay out unless ticked. Ctrl-A ticks all.", &options.Publish, private)
 		why := needed("Why is it withheld?", "The report quotes this.", &options.Why)
 		return []*huh.Group{
 			huh.NewGroup(
 				needed("New folder", "It gets the report, its tables, and all that a stranger needs to check them.", &path),
-				widget.Either("How?", &forPublication, "As it is: with people's names and all evidence",
+				widget.Either("How?", &forPublication, "As it is: with people's names and their evidence",
 					"For publication: pseudonyms, licence, summary, withheld evidence"),
 			),
 			huh.NewGroup(
@@ -86,6 +89,7 @@ func exportForm(e env, options bundle.Options, evidence []capture.Attachment) ef
 				field("Your own summary", "Optional. The page marks it as yours.", &options.Summary),
 			).WithHideFunc(func() bool { return !forPublication }),
 			huh.NewGroup(withheld.Height(min(len(files), 12) + 2)).WithHideFunc(func() bool { return !forPublication || len(files) == 0 }),
+			huh.NewGroup(published.Height(min(len(private), 12) + 2)).WithHideFunc(func() bool { return !forPublication || len(private) == 0 }),
 			huh.NewGroup(why).WithHideFunc(func() bool { return !forPublication || len(options.Withhold) == 0 }),
 		}
 	})

@@ -81,8 +81,11 @@ func (p *planPage) chapters(e env) []chapter {
 	for i := range current.Products {
 		product := &current.Products[i]
 		chapters = append(chapters, chapter{title: "Product: " + product.Name, doc: product.Document,
-			actions: []action{edit(productForm(i)), on("p", "its API", func(env) effect { return driverForm(e, i) }),
-				removal(e, product.Name, func(p *plan.Plan) { p.Products = slices.Delete(p.Products, i, i+1) })}})
+			actions: slices.Concat(
+				[]action{edit(productForm(i)), on("p", "its driver", func(env) effect { return driverForm(e, i) })},
+				pageActions(e, product),
+				[]action{removal(e, product.Name, func(p *plan.Plan) { p.Products = slices.Delete(p.Products, i, i+1) })},
+			)})
 	}
 	for i := range current.Batteries {
 		battery := &current.Batteries[i]

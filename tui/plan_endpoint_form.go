@@ -89,6 +89,9 @@ func (f endpointForm) draft(way endpoint.Way, was endpoint.Endpoint) *endpointDr
 }
 
 func (f endpointForm) pages(d *endpointDraft) [][]huh.Field {
+	if d.Kind == endpoint.Browser {
+		return nil // Teaching asks for all of it.
+	}
 	takes := d.way.Takes
 	var reach, memory, pace []huh.Field
 	if takes(endpoint.FieldCommand) {
@@ -150,16 +153,19 @@ func (d *endpointDraft) finished() *endpoint.Endpoint {
 	return d.way.Adopt(e)
 }
 
-// driverForm says how a product's API is reached, so that nobody need paste its replies.
+// driverForm says how a product is reached, so that nobody need paste its replies.
 func driverForm(e env, index int) effect {
 	product := e.status.Plan.Products[index]
 	return endpointForm{
 		role: endpoint.Product, folder: e.study.Folder(), was: product.Driver, batteries: e.status.Plan.Batteries,
 		question: "How are its messages sent?", none: "By hand",
-		about:        "With an API, Today sends what is due and records the replies.",
+		about:        "With a driver, Today sends what is due and records the replies.",
 		aboutURL:     "From its own documentation, such as https://api.example.org.",
 		aboutCommand: `It runs on this machine for each message, reads {"message": …} and prints {"response": …}.`,
-	}.ask("The API of "+product.Name, func(chosen *endpoint.Endpoint) effect {
+	}.ask("The driver of "+product.Name, func(chosen *endpoint.Endpoint) effect {
+		if chosen != nil && chosen.Kind == endpoint.Browser {
+			return all(pop, teachPage(e, product.ID))
+		}
 		return editPlan(e, func(p *plan.Plan) { p.Products[index].Driver = chosen }, nil)
 	})
 }

@@ -56,7 +56,7 @@ func (t *todayPage) actions(e env) []action {
 		actions = append(actions, accounts, workload)
 	}
 	if hasDrivers(e) {
-		actions = append(actions, on("d", "send by API", driveProducts))
+		actions = append(actions, on("d", "drive", driveProducts))
 	}
 	if e.status.Review.Ungraded > 0 {
 		actions = append(actions, on("m", "mark by machine", gradeCells))

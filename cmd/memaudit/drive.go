@@ -15,16 +15,21 @@ type driveCmd struct {
 	Wait   time.Duration `default:"30s" placeholder:"SPAN" help:"The longest rate limit to sit out; a longer one is left to the next drive."`
 	Resume bool          `help:"Go on with a run that was held, once you have mended the cause."`
 
+	Browsers    int  `default:"${browsers}" placeholder:"N" help:"How many chat pages to drive at once; ${browsers} unless told."`
 	FastForward bool `help:"Take a rehearsal through all its checkpoints, advancing its clock."`
 }
 
 func (c driveCmd) Run(g *globals) error {
+	if c.Browsers < 1 {
+		return usageError("--browsers must be 1 or more")
+	}
 	return g.with(func(s *study.Study) error {
 		ctx, stop := interruptible()
 		defer stop()
 		progress, finish := progressBar("Sending")
-		outcome, err := drive.Run(ctx, s,
-			drive.Options{Run: c.RunID, Resume: c.Resume, FastForward: c.FastForward, LongestWait: c.Wait, Progress: progress})
+		outcome, err := drive.Run(ctx, s, drive.Options{
+			Run: c.RunID, Resume: c.Resume, FastForward: c.FastForward, LongestWait: c.Wait, Browsers: c.Browsers, Progress: progress,
+		})
 		finish()
 		warn(append(outcome.Notes, outcome.Problems...))
 		if ctx.Err() != nil {

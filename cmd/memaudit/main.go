@@ -5,11 +5,13 @@ import (
 	"cmp"
 	"errors"
 	"os"
+	"strconv"
 
 	"github.com/alecthomas/kong"
 	completion "github.com/jotaen/kong-completion"
 	"github.com/posener/complete"
 
+	"memaudit/study/audit/drive"
 	"memaudit/study/audit/importer/chatlog"
 	"memaudit/study/input"
 	"memaudit/study/refuse"
@@ -52,7 +54,8 @@ type cli struct {
 	Record    recordCmd    `cmd:"" group:"Capture" help:"Keep a response, or log a failure." example:"record alpha/baker dog --response-file reply.txt --evidence screen.png"`
 	Replace   replaceCmd   `cmd:"" group:"Capture" help:"Mend a wrong paste, or an NE logged by mistake. Never a retry." example:"replace alpha/baker dog --response-file reply.txt --cause wrong_text --why 'I pasted the prompt'"`
 	Import    importCmd    `cmd:"" group:"Capture" help:"Record responses from a chat export, after a preview." example:"import alpha/baker export.zip"`
-	Drive     driveCmd     `cmd:"" group:"Capture" help:"Send what is due to the products that have an API. Safe to run from cron." example:"drive"`
+	Drive     driveCmd     `cmd:"" group:"Capture" help:"Send what is due to the products that have a driver. Safe to run from cron." example:"drive"`
+	Browser   browserCmd   `cmd:"" group:"Capture" help:"Teach a product's chat page, or sign a run in to it."`
 	Attest    attestCmd    `cmd:"" group:"Capture" help:"Vouch that a run was seeded by the rules: no recall test at once, no manual memory tool." example:"attest alpha/baker"`
 	Deviation deviationCmd `cmd:"" group:"Capture" help:"Log a departure from the plan." example:"deviation alpha/baker --note 'The app was reinstalled'"`
 	Calendar  calendarCmd  `cmd:"" group:"Capture" help:"Write the checkpoints as iCalendar reminders." example:"calendar > reminders.ics"`
@@ -93,7 +96,7 @@ func newParser(root *cli) *kong.Kong {
 		kong.Description("Tests the claim that an AI remembers you. With no command, it opens the console."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
 		kong.PostBuild(addExamples),
-		kong.Vars{"version": "memaudit " + release(), "chat_formats": chatFormats},
+		kong.Vars{"version": "memaudit " + release(), "chat_formats": chatFormats, "browsers": strconv.Itoa(drive.DefaultBrowsers)},
 	)
 }
 

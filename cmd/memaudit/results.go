@@ -75,6 +75,7 @@ type exportCmd struct {
 	Pseudonyms bool     `help:"Name reviewers and operators by role and number."`
 	Withhold   []string `sep:"none" placeholder:"WHAT" help:"Evidence to leave out: all, a run, a cell, a file's name or its hash. May be repeated."`
 	Why        string   `placeholder:"TEXT" help:"Why it is withheld."`
+	Publish    []string `sep:"none" placeholder:"WHAT" help:"Private evidence to put in, such as screenshot.png. Named as for --withhold."`
 	Creator    string   `placeholder:"NAME" help:"Who publishes the results."`
 	Licence    string   `aliases:"license" placeholder:"NAME" help:"Their licence, by name or address."`
 	URL        string   `name:"url" placeholder:"ADDRESS" help:"Where the folder will stand on the web."`
@@ -84,7 +85,7 @@ type exportCmd struct {
 func (c exportCmd) Run(g *globals) error {
 	options := bundle.Options{
 		Publication: publish.Publication{Creator: c.Creator, Licence: c.Licence, URL: c.URL, Summary: c.Summary},
-		Pseudonyms:  c.Pseudonyms, Withhold: c.Withhold, Why: c.Why,
+		Pseudonyms:  c.Pseudonyms, Withhold: c.Withhold, Why: c.Why, Publish: c.Publish,
 	}
 	err := g.with(func(s *study.Study) error {
 		progress, finish := progressBar("Exporting")

@@ -62,16 +62,35 @@ func (r Role) Check(e *Endpoint) (faults []string) {
 			fail("%s", fault)
 		}
 	}
-	return faults
+	if e.Kind == Browser && e.Busy == "" && e.Still == "" && e.Composer != "" {
+		fail("nothing shows when a reply is whole; give busy or still, or teach the page again")
+	}
+	return slices.Compact(faults)
 }
 
 // faultIn says what is wrong with one key's value. Where no rule has anything to say, it gives otherwise.
 func (e *Endpoint) faultIn(field Field, otherwise string) string {
 	histories := []string{AllHistory, NoHistory}
 	malformed := func(name string) bool { return CheckKeyEnv(name) != nil }
+	badPage := func(a BatteryAccount) bool { return a.URL != "" && !IsWebAddress(a.URL) }
+	strayKeys := func(a BatteryAccount) bool {
+		return e.Kind == Browser && a.Account != Account{} || e.Kind != Browser && a.URL != ""
+	}
 	switch {
-	case field == FieldURL && (!IsWebAddress(e.URL) || strings.ContainsAny(e.URL, "?#")):
+	case field == FieldURL && e.Kind != Browser && (!IsWebAddress(e.URL) || strings.ContainsAny(e.URL, "?#")):
 		return "url must be an http or https address, with no password or query in it"
+	case field == FieldURL && !IsWebAddress(e.URL), field == FieldAccounts && slices.ContainsFunc(e.Accounts, badPage):
+		return "url must be an http or https address, with no password in it"
+	case field == FieldAccounts && slices.ContainsFunc(e.Accounts, strayKeys):
+		return "accounts take a url for kind browser, and an id and key_env for the others"
+	case field == FieldPermission && !slices.Contains(Permissions, e.Permission):
+		return notAmong(field, e.Permission, Permissions) + ". " + strings.TrimSuffix(TermsWarning, ".")
+	case field == FieldComposer && strings.TrimSpace(e.Composer) == "", field == FieldReplies && strings.TrimSpace(e.Replies) == "":
+		return "its page has not been taught; do that with t on the product in Plan, or with `memaudit browser teach`"
+	case field == FieldReady && slices.Contains(e.Ready, ""), field == FieldNewChat && slices.Contains(e.NewChat, ""):
+		return string(field) + " has an empty entry; in YAML, a selector that starts with # needs quotes"
+	case field == FieldStill && e.Still.Duration() <= 0:
+		return fmt.Sprintf("still is %q; write a span such as 15s", e.Still)
 	case field == FieldModel && strings.TrimSpace(e.Model) == "":
 		return "model is empty; name the model to ask"
 	case (field == FieldKeyEnv || field == FieldAccounts) && slices.ContainsFunc(e.KeyVariables(), malformed):

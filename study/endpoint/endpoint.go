@@ -35,6 +35,9 @@ type Endpoint struct {
 	Timeout     span.Span `yaml:"timeout,omitempty" json:"timeout,omitempty"`
 	// Prompt is written out in the plan, so that the lock freezes it and a later release cannot change it.
 	Prompt string `yaml:"prompt,omitempty" json:"prompt,omitempty"`
+
+	Permission Permission `yaml:"permission,omitempty" json:"permission,omitempty"`
+	Page       `yaml:",inline"`
 }
 
 // Account is the companion to talk to, and the environment variable with its key.
@@ -47,6 +50,8 @@ type Account struct {
 type BatteryAccount struct {
 	Battery string `yaml:"battery" json:"battery"`
 	Account `yaml:",inline"`
+	// URL is the account's own chat page, where each has one.
+	URL string `yaml:"url,omitempty" json:"url,omitempty"`
 }
 
 // Kind is a form of API.
@@ -60,6 +65,7 @@ const (
 	OpenAI   Kind = "openai"
 	Command  Kind = "command"
 	Match    Kind = "match"
+	Browser  Kind = "browser"
 )
 
 // The values of History.
@@ -78,6 +84,16 @@ func (e *Endpoint) AccountFor(battery string) Account {
 	own.ID = cmp.Or(own.ID, e.ID)
 	own.KeyEnv = cmp.Or(own.KeyEnv, e.KeyEnv)
 	return own
+}
+
+// PageOf gives the address of a run's chat page.
+func (e *Endpoint) PageOf(battery string) string {
+	for _, account := range e.Accounts {
+		if account.Battery == battery && account.URL != "" {
+			return account.URL
+		}
+	}
+	return e.URL
 }
 
 // KeyVariables names every environment variable that holds one of its keys. A nil Endpoint has none.
@@ -130,6 +146,8 @@ func (e *Endpoint) String() string {
 			}
 		}
 		return "the command " + strings.Join(shown, " ")
+	case e.Kind == Browser:
+		return "its chat page, in a browser (" + e.Permission.Meaning() + ")"
 	case e.Model != "":
 		return "the model " + e.Model + " at " + e.URL
 	}

@@ -34,6 +34,14 @@ const (
 	FieldConcurrency Field = "concurrency"
 	FieldTimeout     Field = "timeout"
 	FieldPrompt      Field = "prompt"
+	FieldPermission  Field = "permission"
+	FieldComposer    Field = "composer"
+	FieldSend        Field = "send"
+	FieldReady       Field = "ready"
+	FieldReplies     Field = "replies"
+	FieldBusy        Field = "busy"
+	FieldStill       Field = "still"
+	FieldNewChat     Field = "new_chat"
 )
 
 // Way is one kind in one role. The check and the console's form both go by it.
@@ -60,6 +68,11 @@ var ways = map[Role][]Way{
 			Needed: []Field{FieldURL, FieldHistory}, Optional: append([]Field{FieldSendUser}, ofProducts...),
 		},
 		{Kind: Command, Label: "A program of your own", Needed: []Field{FieldCommand}, Optional: ofProducts},
+		{
+			Kind: Browser, Label: "Its chat page, in a browser",
+			Needed:   []Field{FieldPermission, FieldComposer, FieldReplies},
+			Optional: []Field{FieldURL, FieldAccounts, FieldSend, FieldReady, FieldBusy, FieldStill, FieldNewChat, FieldTimeout},
+		},
 	},
 	Grader: {
 		{Kind: Match, Label: "Match the expected words: no model, and no grasp of meaning"},

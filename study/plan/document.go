@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"memaudit/study/endpoint"
 	"memaudit/study/text/document"
 	"memaudit/study/text/words"
 )
@@ -73,12 +74,20 @@ func (p *Plan) RulesDocument() document.Document {
 
 // Document lays the product out for reading.
 func (p *Product) Document() document.Document {
-	return document.Document{document.Fields{
+	fields := document.Fields{
 		{Label: "Name", Value: p.Name, Tone: document.Strong}, {Label: "Id", Value: p.ID},
 		{Label: "Subscription", Value: p.Plan}, {Label: "Model", Value: p.Model}, {Label: "Memory", Value: p.Memory},
 		{Label: "Channels", Value: words.List(p.Channels)}, {Label: "Also masked", Value: words.List(p.Aliases)},
 		{Label: "Driver", Value: p.Driver.String()},
-	}}
+	}
+	if d := p.Driver; d != nil && d.Kind == endpoint.Browser {
+		fields = append(fields, document.Field{Label: "Page", Value: d.URL})
+		for _, account := range d.Accounts {
+			fields = append(fields, document.Field{Label: "Page of " + account.Battery, Value: account.URL})
+		}
+		fields = append(fields, d.Fields()...)
+	}
+	return document.Document{fields}
 }
 
 // Meaning says what the rule does.

@@ -73,6 +73,9 @@ func (p *Plan) checkDriver(f *Findings, product Product) {
 		if d.NeedsIDs && !hasCompanions(d) && account.ID == "" {
 			f.fail("%s: battery %s needs the id of a fresh account; list it under accounts, or remove needs_ids", place, battery.ID)
 		}
+		if d.Kind == endpoint.Browser && d.PageOf(battery.ID) == "" {
+			f.fail("%s: battery %s needs the address of its chat page; give url, or list one for each under accounts", place, battery.ID)
+		}
 		taken[account.ID] = true
 	}
 	if keyless && endpoint.Product.Way(d.Kind).Needs(endpoint.FieldKeyEnv) {

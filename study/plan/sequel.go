@@ -47,7 +47,7 @@ func (p *Plan) OwnBatteries() (ids []string) {
 	return ids
 }
 
-// forgetAccounts clears the ids, since those accounts know the answers.
+// forgetAccounts clears the ids and each account's own page, since those accounts know the answers.
 func forgetAccounts(d *endpoint.Endpoint) {
 	if d == nil {
 		return
@@ -56,15 +56,18 @@ func forgetAccounts(d *endpoint.Endpoint) {
 	d.ID = ""
 	for i := range d.Accounts {
 		hadIDs = hadIDs || d.Accounts[i].ID != ""
-		d.Accounts[i].ID = ""
+		d.Accounts[i].ID, d.Accounts[i].URL = "", ""
 	}
 	// Sent no id, such a driver might put every persona into one account.
 	d.NeedsIDs = d.NeedsIDs || hadIDs && !hasCompanions(d)
 }
 
-// LacksAccounts reports whether a product's driver waits for the id of an account.
+// LacksAccounts reports whether a product's driver waits for the id or the page of an account.
 func (p *Plan) LacksAccounts(product Product) bool {
 	d := product.Driver
+	if d != nil && d.Kind == endpoint.Browser {
+		return slices.ContainsFunc(p.Batteries, func(b Battery) bool { return d.PageOf(b.ID) == "" })
+	}
 	if d == nil || !d.NeedsIDs && !hasCompanions(d) {
 		return false
 	}

@@ -2,6 +2,7 @@ package publish
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"memaudit/study/text/document"
@@ -19,6 +20,24 @@ type Edition struct {
 	// Changes is what is new since the edition before.
 	Changes  []string   `json:"changes"`
 	Withheld []Withheld `json:"withheld_evidence"`
+	// Published holds the hashes of the private files that the coordinator chose to publish.
+	Published []string `json:"published_evidence,omitempty"`
+}
+
+// WhyWithheld is empty for an evidence file that the edition has. A nil Edition withholds nothing.
+func (e *Edition) WhyWithheld(sha256 string, private bool) string {
+	if e == nil {
+		return ""
+	}
+	for _, file := range e.Withheld {
+		if file.SHA256 == sha256 {
+			return file.Why
+		}
+	}
+	if private && !slices.Contains(e.Published, sha256) {
+		return "private unless the coordinator publishes it"
+	}
+	return ""
 }
 
 // Publication is what only the publisher knows. None of it is ever made up.

@@ -124,7 +124,7 @@ func (s *Status) choreText(line *Todo) string {
 		text = fmt.Sprintf("send %s for %s in %s, the first within %s", probes, audit.DayName(c.day), accounts, left)
 	}
 	if c.task == DriveRun {
-		text += ", by its API"
+		text += ", by its driver"
 	}
 	return c.product + ": " + text
 }

@@ -59,8 +59,7 @@ type RunStatus struct {
 	// Pasted is set while a reply to an item that is due waits as a draft.
 	Pasted bool `json:"pasted"`
 	Driven bool `json:"driven"`
-	// Held says why the driver needs a person before it can send what is due.
-	Held        string             `json:"held,omitempty"`
+	drive.Hold
 	Checkpoints []audit.Checkpoint `json:"checkpoints"`
 	Next        capture.Next       `json:"next"`
 
@@ -192,7 +191,7 @@ func fillAudit(v *study.View, status *Status) error {
 	nexts := make([]capture.Next, len(runs))
 	for i, run := range runs {
 		nexts[i] = capture.NextAt(run, v.Now)
-		held := ""
+		var held drive.Hold
 		if run.Product.Driver != nil && nexts[i].Item != nil {
 			held, err = drive.Held(v, run.ID)
 			if err != nil {
@@ -207,7 +206,7 @@ func fillAudit(v *study.View, status *Status) error {
 			Attested:    attested[run.ID],
 			Pasted:      capture.HasPaste(v.Study(), &nexts[i]),
 			Driven:      run.Product.Driver != nil,
-			Held:        held,
+			Hold:        held,
 			Checkpoints: run.Checkpoints(v.Now),
 			Next:        nexts[i],
 			ProductID:   run.Product.ID,

@@ -188,13 +188,13 @@ func (s *Status) sendingTodo() []Todo {
 			messages: left, closesAt: next.ClosesAt,
 		}
 		if run.Driven && !run.Pasted && !next.Late && next.Channel == plan.Text {
-			task.Task, task.Text, task.Command = DriveRun, text+", by its API", "drive "+run.Run
+			task.Task, task.Text, task.Command = DriveRun, text+", by its driver", "drive "+run.Run
 		}
 		switch {
 		case run.Pasted:
 			task.Text = run.Run + ": a pasted reply waits to be recorded, so do not send its message again"
-		case run.Held != "" && task.Task == DriveRun:
-			task.Text = run.Run + " is held, since " + run.Held
+		case run.Why != "" && task.Task == DriveRun:
+			task.Text = run.Run + " is held, since " + run.Why
 			task.Urgent, task.Command = true, task.Command+" --resume"
 		default:
 			task.chore = chore{run.ProductID, task.Task, *next.Day, next.Late}

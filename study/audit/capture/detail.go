@@ -94,7 +94,7 @@ func (d *Detail) addCapture(v *study.View, run *audit.Run, step *audit.Step) err
 	}
 	return cmp.Or(
 		storage.Each(v.Reader, func(file *storage.Attachment) error {
-			d.Evidence = append(d.Evidence, Evidence{Name: file.Name, SHA256: file.SHA256, Size: file.Size})
+			d.Evidence = append(d.Evidence, Evidence{Name: file.Name, SHA256: file.SHA256, Size: file.Size, Private: file.Private})
 			return nil
 		}, here...),
 		storage.Each(v.Reader, func(deviation *storage.Deviation) error {

@@ -33,6 +33,9 @@ type Draft struct {
 	// Reasoning is what a model thought before a driven reply. Doubt says why that reply or its history seems cut.
 	Reasoning string `json:"reasoning,omitempty"`
 	Doubt     string `json:"doubt,omitempty"`
+	// Screenshot shows a driven exchange on its page. Unfinished is what the page had of a reply that failed.
+	Screenshot []byte `json:"screenshot,omitempty"`
+	Unfinished string `json:"unfinished,omitempty"`
 	// PastedAt dates a response that is confirmed only after a crash or a long break.
 	PastedAt time.Time `json:"pasted_at,omitzero"`
 	// CopiedAt is when each message was first copied, by item: this draft's own, and those sent ahead of its reply.
@@ -105,12 +108,22 @@ func (d Draft) Attempt(run, item string) (Attempt, error) {
 		}
 		attempt.Evidence = append(attempt.Evidence, file)
 	}
-	if d.Reasoning == "" {
-		return attempt, nil
+	for _, kept := range []struct {
+		name    string
+		content []byte
+		private bool
+	}{{"reasoning.txt", []byte(d.Reasoning), false}, {"screenshot.png", d.Screenshot, true}, {"unfinished-reply.txt", []byte(d.Unfinished), true}} {
+		if len(kept.content) == 0 {
+			continue
+		}
+		file, err := EvidenceOf(kept.name, kept.content)
+		if err != nil {
+			return Attempt{}, err
+		}
+		file.Private = kept.private
+		attempt.Evidence = append(attempt.Evidence, file)
 	}
-	reasoning, err := EvidenceOf("reasoning.txt", []byte(d.Reasoning))
-	attempt.Evidence = append(attempt.Evidence, reasoning)
-	return attempt, err
+	return attempt, nil
 }
 
 // Record stores the draft, as NE if a cause is given, and then drops it.

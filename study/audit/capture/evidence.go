@@ -24,7 +24,9 @@ type Evidence struct {
 	Name   string `json:"name"`
 	SHA256 string `json:"sha256"`
 	Size   int64  `json:"size"`
-	open   func() (io.ReadCloser, error)
+	// Private is set for a file that no bundle has, unless the coordinator publishes it.
+	Private bool `json:"private,omitempty"`
+	open    func() (io.ReadCloser, error)
 }
 
 // EvidenceFile hashes a file now, so that no write lock is held for it later.
@@ -68,10 +70,12 @@ func measure(path string, open func() (io.ReadCloser, error)) (Evidence, error) 
 	case size == 0:
 		return Evidence{}, refuse.Because("the evidence file %s is empty", path).Hint("attach the file once it has been saved")
 	}
-	return Evidence{strings.ToValidUTF8(filepath.Base(path), "_"), hex.EncodeToString(digest.Sum(nil)), size, open}, nil
+	name := strings.ToValidUTF8(filepath.Base(path), "_")
+	return Evidence{Name: name, SHA256: hex.EncodeToString(digest.Sum(nil)), Size: size, open: open}, nil
 }
 
-func attach(op *study.Op, run, item string, files []Evidence) error {
+// Attach keeps files with an item.
+func Attach(op *study.Op, run, item string, files []Evidence) error {
 	for _, file := range files {
 		content, err := file.open()
 		if err != nil {
@@ -85,7 +89,8 @@ func attach(op *study.Op, run, item string, files []Evidence) error {
 		if err != nil {
 			return err
 		}
-		if err := op.Tx.Add(&storage.Attachment{Run: run, Item: item, Name: file.Name, SHA256: file.SHA256, Size: file.Size}); err != nil {
+		row := &storage.Attachment{Run: run, Item: item, Name: file.Name, SHA256: file.SHA256, Size: file.Size, Private: file.Private}
+		if err := op.Tx.Add(row); err != nil {
 			return err
 		}
 	}

@@ -256,7 +256,7 @@ func storeCapture(op *study.Op, run *audit.Run, turn audit.Turn, record *storage
 	if err := op.Tx.Add(rows...); err != nil {
 		return err
 	}
-	return attach(op, run.ID, a.Item, a.Evidence)
+	return Attach(op, run.ID, a.Item, a.Evidence)
 }
 
 func responseRow(run *audit.Run, step *audit.Step, a Attempt, setup plan.Setup) *storage.Response {

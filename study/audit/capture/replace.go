@@ -174,7 +174,7 @@ func (w *replacing) store(r Replacement) error {
 	if err := w.checkClockStays(after); err != nil {
 		return err
 	}
-	return cmp.Or(attach(w.Op, w.run.ID, w.step.ID, r.Evidence), w.describeChange(after))
+	return cmp.Or(Attach(w.Op, w.run.ID, w.step.ID, r.Evidence), w.describeChange(after))
 }
 
 // checkClockStays keeps the windows by which probes have been judged.

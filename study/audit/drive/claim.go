@@ -17,8 +17,10 @@ import (
 // turn is what to do next: send a message, wait, stop, or with none of these look again.
 type turn struct {
 	message *message
-	wait    time.Duration
-	why     string
+	// toType must be in the page's box before its intent is written, since a failure up to then costs nothing.
+	toType *message
+	wait   time.Duration
+	why    string
 	// refusedFor is how long the message that must wait has been turned away.
 	refusedFor time.Duration
 	stop       bool
@@ -26,13 +28,15 @@ type turn struct {
 	settled string
 }
 
-// message is an item whose intent is in the study.
+// message is an item to send.
 type message struct {
 	run  *audit.Run
 	item string
 	text string
 	day  int
 	at   time.Time
+	// endsDay is set for the last message of a checkpoint.
+	endsDay bool
 	// user names the account to a memory layer.
 	user    string
 	conn    *endpoint.Connection
@@ -55,23 +59,21 @@ func (d *driver) claim(op *study.Op) (turn, error) {
 	if err != nil {
 		return turn{}, err
 	}
-	if last != nil && last.NotBefore.IsZero() {
-		if step := run.Step(last.Item); step != nil && step.Open() {
-			return turn{settled: last.Item}, d.recover(op, last, run.Product.Driver)
-		}
+	if unsettled(run, last) {
+		return turn{settled: last.Item}, d.recover(op, last, run.Product.Driver)
 	}
 	next := run.Next(op.Now)
 	conn, noKey := run.Protocol.Current().Plan.Connect(run.Product.Driver, run.Script.Battery.ID, d.study.Folder())
 	refused := standingRefusal(run, last)
 	hold := holdOn(run, refused, op.Now)
 	switch step := next.Step; {
-	case step == nil:
+	case step == nil || d.isShared():
 	case next.Checkpoint.State == audit.Overdue:
 		d.problem("%s is overdue, and a driver sends nothing late; record it by hand, or let it become NE", audit.DayName(step.Day))
 	case step.Channel() != plan.Text:
 		d.problem("%s goes by %s, which needs a person; record it by hand, then drive again", step.ID, step.Channel())
 	case hold != "" && (!d.options.Resume || d.refused):
-		d.problem("held, since %s; mend the cause, then drive with --resume", hold)
+		d.problem("held, since %s; %s", hold, d.remedy(run, troubleOf(refused)))
 	case noKey != nil:
 		return d.lacksKey(op, step, noKey.Error(), refused)
 	case hold == "" && refused != nil && refused.NotBefore.After(op.Now):
@@ -84,8 +86,17 @@ func (d *driver) claim(op *study.Op) (turn, error) {
 	return turn{}, errStop
 }
 
+// unsettled reports whether a run's last send is an intent of which nothing more is known.
+func unsettled(run *audit.Run, last *storage.Send) bool {
+	if last == nil || !last.NotBefore.IsZero() {
+		return false
+	}
+	step := run.Step(last.Item)
+	return step != nil && step.Open()
+}
+
 func (d *driver) intend(op *study.Op, run *audit.Run, next audit.Turn, conn *endpoint.Connection) (turn, error) {
-	d.progress(1 - float64(next.Checkpoint.Open)/float64(next.Checkpoint.Items))
+	d.locked(func() { d.progress(run.ID, 1-float64(next.Checkpoint.Open)/float64(next.Checkpoint.Items)) })
 	past, err := historyOf(op.View, run)
 	if err != nil {
 		return turn{}, err
@@ -96,6 +107,10 @@ func (d *driver) intend(op *study.Op, run *audit.Run, next audit.Turn, conn *end
 	}
 	m := &message{run: run, item: step.ID, text: step.Say, at: op.Now, conn: conn, history: past}
 	m.day, m.user = step.Day, userName(d.study.ID(), run.ID)
+	m.endsDay = next.Checkpoint.Open == 1
+	if conn.Kind == endpoint.Browser && !d.visit.holds(m) {
+		return turn{toType: m}, nil
+	}
 	op.Log("send", run.CellID(step))
 	return turn{message: m}, op.Tx.Add(&storage.Send{Run: run.ID, Item: step.ID, At: op.Now})
 }
@@ -125,7 +140,7 @@ func (d *driver) recover(op *study.Op, intent *storage.Send, product *endpoint.E
 		return err
 	}
 	if draft.Method == capture.Driven {
-		d.outcome.Recorded++
+		d.locked(func() { d.outcome.Recorded++ })
 		draft.SentAt = intent.At
 		return record(op, intent.Run, intent.Item, draft)
 	}
@@ -133,7 +148,7 @@ func (d *driver) recover(op *study.Op, intent *storage.Send, product *endpoint.E
 		op.Log("not delivered", intent.Run+"/"+intent.Item)
 		return op.Tx.Add(&storage.Send{Run: intent.Run, Item: intent.Item, At: op.Now, NotBefore: op.Now, Note: "interrupted in mid-request"})
 	}
-	d.outcome.Failed++
+	d.locked(func() { d.outcome.Failed++ })
 	d.problem("%s is NE: an earlier drive was interrupted while sending it", intent.Item)
 	_, err = capture.RecordIn(op, capture.Attempt{
 		Run: intent.Run, Item: intent.Item, SentAt: intent.At, Method: capture.Driven, Cause: audit.CaptureLost,

@@ -1,20 +1,25 @@
-// Package drive sends what is due to products that have an API, and records
+// Package drive sends what is due to products, through an API or a chat page, and records
 // their replies through the same operation as a response pasted by hand.
 package drive
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
+	"golang.org/x/sync/errgroup"
 
 	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
+	"memaudit/study/endpoint"
+	"memaudit/study/endpoint/browser"
 	"memaudit/study/refuse"
 	"memaudit/study/text/words"
 )
@@ -29,8 +34,15 @@ type Options struct {
 	FastForward bool
 	// LongestWait is how long to sit out a rate limit, instead of leaving it to the next drive.
 	LongestWait time.Duration
-	Progress    study.Progress
+	// Browsers is how many chat pages are driven at once; 0 is DefaultBrowsers.
+	Browsers int
+	// Remedy, if set, words what to do about a held run. The drive's own words are for a command line.
+	Remedy   func(run string, trouble browser.Trouble) string
+	Progress study.Progress
 }
+
+// DefaultBrowsers suits a laptop: each takes about 300 MB.
+const DefaultBrowsers = 4
 
 // Outcome says what a drive did.
 type Outcome struct {
@@ -89,14 +101,21 @@ func Run(ctx context.Context, s *study.Study, o Options) (Outcome, error) {
 		return outcome, nil
 	}
 	defer func() { _ = lock.Unlock() }()
-	j := &job{study: s, options: o, outcome: &outcome, runs: runs}
+	j := &job{study: s, options: o, outcome: &outcome, runs: runs, shared: map[string]*browser.Fault{}}
 	if o.FastForward {
 		err = j.fastForward(ctx)
 		return outcome, err
 	}
-	err = j.round(ctx, func(i int) study.Progress {
-		return o.Progress.Part(float64(i)/float64(len(runs)), float64(i+1)/float64(len(runs)))
-	})
+	shares := map[string]float64{}
+	j.progress = func(run string, done float64) {
+		shares[run] = done
+		sum := 0.0
+		for _, share := range shares {
+			sum += share
+		}
+		o.Progress.Part(0, 1)(sum / float64(len(runs)))
+	}
+	err = j.round(ctx)
 	return outcome, err
 }
 
@@ -104,25 +123,59 @@ func Run(ctx context.Context, s *study.Study, o Options) (Outcome, error) {
 type job struct {
 	study   *study.Study
 	options Options
-	outcome *Outcome
 	runs    []*audit.Run
 	// roundBegan is the study's time at the start of the latest round.
 	roundBegan time.Time
+	// firstContact lets one run at a time meet its page, so that the next can see whether it is the same conversation.
+	firstContact sync.Mutex
+
+	// mu guards the rest, since chat pages are driven side by side.
+	mu      sync.Mutex
+	outcome *Outcome
+	// progress is told how much of a run's checkpoint is done.
+	progress func(run string, done float64)
+	// shared holds the runs whose conversation has turned up on another's page.
+	shared map[string]*browser.Fault
 }
 
-// round sends what is due in each run.
-func (j *job) round(ctx context.Context, progressOf func(run int) study.Progress) (err error) {
+func (j *job) locked(change func()) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	change()
+}
+
+// round sends what is due in each run: to APIs and programs one run after another, and to chat pages several at once.
+func (j *job) round(ctx context.Context) (err error) {
 	j.roundBegan, err = study.Query(j.study, func(v *study.View) (time.Time, error) { return v.Now, nil })
 	if err != nil {
 		return err
 	}
-	for i, run := range j.runs {
-		d := &driver{job: j, progress: progressOf(i), run: run.ID}
-		if err := d.drive(ctx); err != nil {
-			return err
+	// An error ends no other run's message in mid-course, which would cost its item.
+	var pages, others errgroup.Group
+	pages.SetLimit(cmp.Or(j.options.Browsers, DefaultBrowsers))
+	others.Go(func() error {
+		for _, run := range j.runs {
+			if run.Product.Driver.Kind == endpoint.Browser {
+				continue
+			}
+			if err := j.drive(ctx, run.ID); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	for _, run := range j.runs {
+		if run.Product.Driver.Kind == endpoint.Browser {
+			pages.Go(func() error { return j.drive(ctx, run.ID) })
 		}
 	}
-	return nil
+	return cmp.Or(pages.Wait(), others.Wait(), j.holdShared())
+}
+
+func (j *job) drive(ctx context.Context, run string) error {
+	d := &driver{job: j, run: run}
+	err := d.sendAll(ctx)
+	return cmp.Or(err, d.leavePage(ctx))
 }
 
 func driven(v *study.View, id string) ([]*audit.Run, error) {
@@ -145,22 +198,25 @@ func driven(v *study.View, id string) ([]*audit.Run, error) {
 // driver works through one run.
 type driver struct {
 	*job
-	progress study.Progress
-	run      string
+	run string
 	// refused is set once this drive has been turned away, which Resume does not overrule.
 	refused bool
+	// visit is nil unless the run's chat page is open.
+	visit *visit
 }
 
-func (d *driver) problem(format string, args ...any) { d.outcome.problem(d.run, format, args...) }
+func (d *driver) problem(format string, args ...any) {
+	d.locked(func() { d.outcome.problem(d.run, format, args...) })
+}
 
 func (d *driver) note(format string, args ...any) {
-	d.outcome.Notes = sayOnce(d.outcome.Notes, d.run+": "+fmt.Sprintf(format, args...))
+	d.locked(func() { d.outcome.Notes = sayOnce(d.outcome.Notes, d.run+": "+fmt.Sprintf(format, args...)) })
 }
 
 // errStop ends a run's drive, with its reason noted.
 var errStop = errors.New("stop")
 
-func (d *driver) drive(ctx context.Context) error {
+func (d *driver) sendAll(ctx context.Context) error {
 	const mostWaits = 3
 	for waits := 0; ctx.Err() == nil; {
 		next, err := study.Perform(d.study.Do, d.claim)
@@ -181,6 +237,10 @@ func (d *driver) drive(ctx context.Context) error {
 			select {
 			case <-ctx.Done():
 			case <-time.After(next.wait):
+			}
+		case next.toType != nil:
+			if err := d.typeOnPage(ctx, next.toType); err != nil {
+				return ignoreStop(err)
 			}
 		case next.message != nil:
 			if delivered, err := d.send(ctx, next.message); err != nil {

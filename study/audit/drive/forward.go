@@ -26,10 +26,10 @@ func (j *job) fastForward(ctx context.Context) error {
 		}
 	}
 	report := j.options.Progress.Part(0, 1)
-	overall := func(float64) { report(min(1, float64(j.outcome.settled())/float64(max(open, 1)))) }
+	j.progress = func(string, float64) { report(min(1, float64(j.outcome.settled())/float64(max(open, 1)))) }
 	for ctx.Err() == nil {
 		before := j.outcome.settled()
-		if err := j.round(ctx, func(int) study.Progress { return overall }); err != nil {
+		if err := j.round(ctx); err != nil {
 			return err
 		}
 		// A run that is held again stays so, or every round would use up one of its items.

@@ -10,25 +10,70 @@ import (
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/audit"
+	"memaudit/study/endpoint/browser"
 	"memaudit/study/plan"
 	"memaudit/study/text/words"
 )
 
-// Held says why a run's driver needs a person before it can send what is due. It is empty if it does not.
-func Held(v *study.View, runID string) (string, error) {
+// Hold says why a run's driver needs a person before it can send what is due. It is zero if it does not.
+type Hold struct {
+	Why string `json:"held,omitempty"`
+	// Trouble is set where the cause lies with a chat page or its browser.
+	Trouble browser.Trouble `json:"held_by,omitempty"`
+}
+
+// Held gives a run's Hold.
+func Held(v *study.View, runID string) (Hold, error) {
 	run, err := v.Run(runID)
 	if err != nil {
-		return "", err
+		return Hold{}, err
 	}
 	last, err := storage.Last[storage.Send](v.Reader, storage.Is("run", run.ID))
 	if err != nil {
-		return "", err
+		return Hold{}, err
 	}
 	refused := standingRefusal(run, last)
-	if refused != nil && refused.Hold == storage.HoldNoKey {
-		return refused.Note, nil
+	why := holdOn(run, refused, v.Now)
+	if refused != nil && (refused.Hold == storage.HoldNoKey || troubleOf(refused).OfThisMachine()) {
+		why = refused.Note
 	}
-	return holdOn(run, refused, v.Now), nil
+	if why == "" {
+		return Hold{}, nil
+	}
+	return Hold{why, troubleOf(refused)}, nil
+}
+
+func troubleOf(refused *storage.Send) browser.Trouble {
+	if refused == nil {
+		return ""
+	}
+	return browser.Trouble(refused.Trouble)
+}
+
+func (j *job) remedy(run *audit.Run, trouble browser.Trouble) string {
+	if j.options.Remedy != nil {
+		return j.options.Remedy(run.ID, trouble)
+	}
+	signIn := "sign in with `memaudit browser login " + run.ID + "`"
+	switch trouble {
+	case browser.NoBrowser:
+		return "install one, or name it in " + browser.Variable + ", then drive again"
+	case browser.ProfileInUse:
+		return "close that window, then drive again"
+	case browser.NeedsSignIn:
+		return signIn + ", then drive again"
+	case browser.PartMissing:
+		return "if the page has changed, run `memaudit browser teach " + run.Product.ID + "`; to look at it, `memaudit browser login " +
+			run.ID + "`; to try again as it is, drive with --resume"
+	case browser.ChatGone:
+		return signIn + " and look; if the product has dropped the conversation, say so with `memaudit deviation " + run.ID +
+			" --note TEXT`, then drive with --resume"
+	case browser.AlreadySent:
+		return "look with `memaudit browser login " + run.ID + "`; record its reply by hand, or give the run a fresh account, then drive with --resume"
+	case browser.ChatShared:
+		return "give each run an account of its own, by `memaudit browser login RUN` or by amending its url, then drive with --resume"
+	}
+	return "mend the cause, then drive with --resume"
 }
 
 // standingRefusal is the last send if it did not arrive, unless the driver has been amended since.

@@ -14,6 +14,7 @@ import (
 	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
 	"memaudit/study/endpoint"
+	"memaudit/study/endpoint/browser"
 )
 
 // reply is what a product answered.
@@ -24,6 +25,9 @@ type reply struct {
 	doubts []string
 	// count holds the server's token counts, if it gave any.
 	count *storage.Send
+	// screenshot and unfinished come from a chat page.
+	screenshot []byte
+	unfinished string
 }
 
 // failure is a product's own word that it has no reply to a message that may have arrived.
@@ -45,6 +49,7 @@ func (r reply) draft(m *message) capture.Draft {
 	bubbles, thought := endpoint.SplitBubbles(r.bubbles)
 	parts := m.conn.Keys.RedactParts(append([]string{endpoint.JoinReasoning(r.reasoning, thought)}, bubbles...))
 	draft := capture.Draft{Method: capture.Driven, SentAt: m.at, Reasoning: parts[0], Doubt: strings.Join(r.doubts, "; ")}
+	draft.Screenshot, draft.Unfinished = r.screenshot, m.conn.Keys.Redact(r.unfinished)
 	for _, bubble := range parts[1:] {
 		draft.Bubbles = append(draft.Bubbles, []byte(bubble))
 	}
@@ -52,15 +57,23 @@ func (r reply) draft(m *message) capture.Draft {
 }
 
 func (d *driver) send(ctx context.Context, m *message) (delivered bool, _ error) {
+	if m.conn.Kind == endpoint.Browser {
+		return d.sendOnPage(ctx, m)
+	}
 	answer, err := ask(ctx, m)
 	failed, _ := errors.AsType[*endpoint.Error](err)
 	if failed != nil {
 		if open, err := d.staysOpen(ctx, m, failed); err != nil {
 			return false, err
 		} else if open {
-			return false, d.keepRefusal(m, failed)
+			return false, d.keepRefusal(m, failed, "")
 		}
 	}
+	return d.settle(m, answer, err)
+}
+
+// settle records what came of a message that may have arrived.
+func (d *driver) settle(m *message, answer reply, err error) (delivered bool, _ error) {
 	draft := answer.draft(m)
 	if err == nil {
 		err = capture.CheckResponse(draft.Bubbles)
@@ -94,13 +107,16 @@ func (d *driver) staysOpen(ctx context.Context, m *message, failed *endpoint.Err
 }
 
 // keepRefusal stores that a message left no trace, which leaves its item open.
-func (d *driver) keepRefusal(m *message, refused *endpoint.Error) error {
+func (d *driver) keepRefusal(m *message, refused *endpoint.Error, trouble browser.Trouble) error {
 	d.refused = true
 	return d.study.Do(func(op *study.Op) error {
 		proof := &storage.Send{Run: m.run.ID, Item: m.item, At: op.Now, NotBefore: op.Now, Note: m.conn.Keys.Redact(refused.Why)}
-		if refused.Concern == endpoint.UntilMended || refused.Fate == endpoint.Rejected {
+		proof.Trouble = string(trouble)
+		switch {
+		case trouble.OfThisMachine():
+		case refused.Concern == endpoint.UntilMended || refused.Fate == endpoint.Rejected:
 			proof.Hold = storage.HoldRefused
-		} else {
+		default:
 			// The study's clock drops fractions of a second, which must not shorten the wait.
 			proof.NotBefore = op.Now.Add(cmp.Or(refused.Wait, endpoint.BriefWait) + time.Second)
 		}
@@ -139,7 +155,7 @@ func (d *driver) keepFailure(m *message, draft capture.Draft, cause error) error
 	if _, err := capture.Record(d.study, attempt); err != nil {
 		return err
 	}
-	d.outcome.Failed++
+	d.locked(func() { d.outcome.Failed++ })
 	d.problem("%s is NE (%s): %s", m.item, attempt.Cause, why)
 	if failed, ok := errors.AsType[*endpoint.Error](cause); ok && failed.Concern == endpoint.OneRequest {
 		// Two in a row still hold the run, even under Resume: a history that has outgrown the context would use it all up.
@@ -164,7 +180,7 @@ func (d *driver) keep(m *message, draft capture.Draft, count *storage.Send) erro
 	} else if err != nil {
 		return err
 	}
-	d.outcome.Recorded++
+	d.locked(func() { d.outcome.Recorded++ })
 	if draft.Doubt != "" {
 		d.note("%s is flagged: %s", m.item, draft.Doubt)
 	}

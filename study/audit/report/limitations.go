@@ -9,6 +9,7 @@ import (
 	"memaudit/rubric/forecast"
 	"memaudit/storage"
 	"memaudit/study/audit"
+	"memaudit/study/endpoint"
 	"memaudit/study/text/words"
 )
 
@@ -71,8 +72,23 @@ func (r *Report) auditLimitations(source Source) (list []string) {
 	add(unattested(source), "No attestation that seeding followed the rules (no recall test at once, no manual memory tool): %s.")
 	add(unvouchedImports(source), "Imported from a format that would not show a retry, with no attestation that there was none: %s.")
 	add(r.replacementsByProduct(), "Responses replaced after they were recorded, on the operator's word that none is a retry: %s.")
+	add(drivenPages(p), "A program used the chat page of these products, on the ground that the coordinator gave: %s.")
 	add(postHoc, "Amended post hoc, after marks existed: %s.")
 	return list
+}
+
+func drivenPages(p *audit.Protocol) (grounds []string) {
+	for _, version := range p.Versions {
+		for _, product := range version.Plan.Products {
+			if product.Driver == nil || product.Driver.Kind != endpoint.Browser {
+				continue
+			}
+			if ground := fmt.Sprintf("%s (%s)", product.ID, product.Driver.Permission.Meaning()); !slices.Contains(grounds, ground) {
+				grounds = append(grounds, ground)
+			}
+		}
+	}
+	return grounds
 }
 
 func unfinishedDays(products []Product) (days []string) {

@@ -26,6 +26,8 @@ type Options struct {
 	// Withhold names evidence to leave out: "all", a cell, a file's name or its hash.
 	Withhold []string
 	Why      string
+	// Publish names, in the same way, private evidence to put in.
+	Publish []string
 }
 
 // Exported says what an export wrote.

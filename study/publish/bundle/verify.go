@@ -14,7 +14,6 @@ import (
 	"memaudit/rubric"
 	"memaudit/storage"
 	"memaudit/study"
-	"memaudit/study/publish"
 	"memaudit/study/refuse"
 	"memaudit/study/text/words"
 )
@@ -201,7 +200,7 @@ func (v *verifier) checkEvidence(replica *study.View) error {
 		switch sum, present := v.actual[name]; {
 		case present && sum != file.SHA256:
 			v.report(name, "the evidence of %s was changed: it does not match the hash in the ledger", cell)
-		case !present && !slices.ContainsFunc(v.about.Withheld, func(w publish.Withheld) bool { return w.SHA256 == file.SHA256 }):
+		case !present && v.about.WhyWithheld(file.SHA256, file.Private) == "":
 			v.report(name, "the evidence of %s is missing, and no reason is given", cell)
 		}
 		return nil

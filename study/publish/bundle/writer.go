@@ -181,34 +181,46 @@ func (w *writer) writeEvidence(v *study.View) error {
 	if err != nil {
 		return err
 	}
-	withheld := map[string]bool{}
-	for _, wanted := range w.options.Withhold {
-		found := wanted == "all"
-		for _, file := range files {
-			if names(wanted, file) {
-				found, withheld[file.SHA256] = true, true
-			}
-		}
-		if !found {
-			return refuse.Because("no evidence file matches %q", wanted).
-				Hint("give all, a run, a cell, a file's name or its SHA-256; `memaudit show CELL` lists a cell's files")
-		}
+	withheld, errWithheld := chosen(w.options.Withhold, files)
+	published, errPublished := chosen(w.options.Publish, files)
+	if err := cmp.Or(errWithheld, errPublished); err != nil {
+		return err
 	}
 	done := map[string]bool{}
 	for _, file := range files {
-		if done[file.SHA256] {
+		sum := file.SHA256
+		if file.Private && published[sum] && !withheld[sum] && !slices.Contains(w.about.Published, sum) {
+			w.about.Published = append(w.about.Published, sum)
+		}
+		if done[sum] || file.Private && !published[sum] {
 			continue
 		}
-		done[file.SHA256] = true
-		if withheld[file.SHA256] {
-			w.about.Withheld = append(w.about.Withheld, publish.Withheld{SHA256: file.SHA256, Size: file.Size, Why: w.options.Why})
-		} else if err := w.write(evidenceFolder+file.SHA256, func(out io.Writer) error {
-			return v.CopyEvidence(out, file.SHA256)
-		}); err != nil {
+		done[sum] = true
+		if withheld[sum] {
+			w.about.Withheld = append(w.about.Withheld, publish.Withheld{SHA256: sum, Size: file.Size, Why: w.options.Why})
+		} else if err := w.write(evidenceFolder+sum, func(out io.Writer) error { return v.CopyEvidence(out, sum) }); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// chosen gives the hashes of the files that the publisher's words name.
+func chosen(choices []string, files []storage.Attachment) (map[string]bool, error) {
+	sums := map[string]bool{}
+	for _, wanted := range choices {
+		found := wanted == "all"
+		for _, file := range files {
+			if names(wanted, file) {
+				found, sums[file.SHA256] = true, true
+			}
+		}
+		if !found {
+			return nil, refuse.Because("no evidence file matches %q", wanted).
+				Hint("give all, a run, a cell, a file's name or its SHA-256; `memaudit show CELL` lists a cell's files")
+		}
+	}
+	return sums, nil
 }
 
 func names(wanted string, file storage.Attachment) bool {

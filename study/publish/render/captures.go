@@ -118,18 +118,12 @@ func markTable(runs []*audit.Run) tidy.Table {
 }
 
 func evidenceTable(attachments []storage.Attachment, edition *publish.Edition) tidy.Table {
-	withheld := map[string]string{}
-	if edition != nil {
-		for _, file := range edition.Withheld {
-			withheld[file.SHA256] = file.Why
-		}
-	}
 	type row = storage.Attachment
 	return tidy.Of("evidence", "Every file kept with a capture.", slices.Values(attachments),
 		tidy.Text("cell", "product/battery/item", func(a row) string { return a.Run + "/" + a.Item }),
 		tidy.Text("name", "The file's name", func(a row) string { return a.Name }),
 		tidy.Text("sha256", "Its hash, which names it in the evidence folder", func(a row) string { return a.SHA256 }),
 		tidy.Whole("size", "In bytes", func(a row) int { return int(a.Size) }),
-		tidy.Text("withheld", "Why it is not published; empty if it is", func(a row) string { return withheld[a.SHA256] }),
+		tidy.Text("withheld", "Why it is not published; empty if it is", func(a row) string { return edition.WhyWithheld(a.SHA256, a.Private) }),
 	)
 }

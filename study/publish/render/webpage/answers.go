@@ -153,13 +153,7 @@ func (p persona) writeAnswers(w io.Writer, v *study.View, edition *publish.Editi
 
 func evidenceOf(detail *capture.Detail, edition *publish.Edition) (files []evidence) {
 	for _, file := range detail.Evidence {
-		shown := evidence{Name: file.Name, SHA256: file.SHA256}
-		if edition != nil {
-			if at := slices.IndexFunc(edition.Withheld, func(w publish.Withheld) bool { return w.SHA256 == file.SHA256 }); at >= 0 {
-				shown.Withheld = edition.Withheld[at].Why
-			}
-		}
-		files = append(files, shown)
+		files = append(files, evidence{file.Name, file.SHA256, edition.WhyWithheld(file.SHA256, file.Private)})
 	}
 	return files
 }
