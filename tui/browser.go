@@ -79,7 +79,7 @@ func takeLesson(e env, t drive.Teaching) effect {
 	}, func(lesson *drive.Lesson) effect {
 		saved := lesson.Document()
 		saved.Say(document.Plain, "If the page asks to sign in, press s on this product for each persona.")
-		return withEnv(func(e env) effect { return editPlan(e, lesson.Apply, display("Taught, and saved in the plan", saved)) })
+		return withEnv(func(e env) effect { return editPlan(e, lesson.Apply, all(succeed("Saved."), display("Taught, and saved in the plan", saved))) })
 	})
 }
 

@@ -191,6 +191,9 @@ func (f *formDialog) actions(env) []action {
 
 func (f *formDialog) view(e env) []string {
 	lines := strings.Split(strings.TrimRight(f.form.View(), " \n"), "\n")
+	if f.submitted {
+		lines = []string{e.Paint(document.Faint, "Under way…")}
+	}
 	if f.above == nil {
 		return e.Panel(f.title, "", lines)
 	}

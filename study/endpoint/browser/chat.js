@@ -72,7 +72,7 @@ memaudit.typed = () => (composer?.isConnected ? (composer.value ?? composer.inne
 
 // shows says which of some messages are on the page, and gives the bubbles after the last that is.
 memaudit.shows = ({ page, messages }) => {
-  const reading = new Reading(page);
+  const reading = new Reading(page.replies);
   const copies = messages.map((message) => reading.find(message));
   return {
     found: copies.map(Boolean),
@@ -89,7 +89,7 @@ class Exchange {
 
   constructor(page, message) {
     Object.assign(this, { page, message });
-    const reading = new Reading(page);
+    const reading = new Reading(page.replies);
     this.old = reading.bubblesAfter().filter((bubble) => bubble.text);
     this.earlierCopy = reading.find(message);
     this.afterEarlierCopy = textsOf(reading.bubblesAfter(this.earlierCopy));
@@ -133,7 +133,7 @@ class Exchange {
   }
 
   look() {
-    const reading = new Reading(this.page);
+    const reading = new Reading(this.page.replies);
     const copy = reading.find(this.message);
     if (copy && this.isNew(reading, copy)) {
       [this.copy, this.bubbles] = [copy, reading.bubblesAfter(copy)];

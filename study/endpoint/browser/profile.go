@@ -44,9 +44,11 @@ func (p Profile) take() (release func(), err error) {
 		return nil, errInUse
 	}
 	// The last session's cookies are wanted, and its tabs are not: each would be a second copy of the chat.
-	if err := os.RemoveAll(filepath.Join(folder, "Default", "Sessions")); err != nil {
-		_ = lock.Unlock()
-		return nil, err
+	for _, tabs := range []string{"Sessions", "Sessions_Encrypted"} {
+		if err := os.RemoveAll(filepath.Join(folder, "Default", tabs)); err != nil {
+			_ = lock.Unlock()
+			return nil, err
+		}
 	}
 	return func() { _ = lock.Unlock() }, nil
 }

@@ -108,7 +108,7 @@ class Reading {
   pieces = [];
   letters = "";
 
-  constructor({ replies, composer }) {
+  constructor(replies) {
     let position = 0;
     const take = (node, text) => {
       const letters = lettersOf(text);
@@ -118,7 +118,7 @@ class Reading {
     };
     walk(document.documentElement, (node) => {
       if (node.nodeType === Node.TEXT_NODE) return take(node, node.data);
-      if (node.matches("textarea") || (composer && node.matches(composer))) return false;
+      if (node.localName === "textarea" || node.isContentEditable) return false;
       if (replies && node.matches(replies)) {
         this.bubbles.push({ node, position: position++ });
         return false;

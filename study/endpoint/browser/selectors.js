@@ -23,7 +23,7 @@ function tokensOf(element) {
     else if (isSetting && isPlain(value)) add(`[${name}="${value}"]`, 4);
     else if (name === "aria-label" && isPlain(value) && element.matches("button, a, [role=button]")) add(`[${name}="${value}"]`, 6);
   }
-  if (!element.matches("div, span")) add(element.localName, element.matches("textarea") || element.localName.includes("-") ? 5 : 7);
+  if (!element.matches("div, span")) add(element.localName, element.matches("textarea") || element.localName.includes("-") ? 3.5 : 7);
   return tokens.sort((a, b) => a.cost - b.cost);
 }
 
@@ -51,7 +51,10 @@ function pathTo(element) {
 
 // selectorOf names one control and no other that is visible.
 function selectorOf(element) {
-  const own = lastingTokensOf(element);
+  // A class that only styles this control now may style a bubble too once there is one.
+  const withTag = ({ selector, cost }) => ({ selector: selector[0] === "." && !element.matches("div, span") ? element.localName + selector : selector, cost });
+  const own = lastingTokensOf(element).map(withTag);
+  if (element.isContentEditable) own.forEach((token) => (token.selector += token.selector.includes("contenteditable") ? "" : "[contenteditable]"));
   for (const icon of element.querySelectorAll("svg, i")) {
     for (const token of lastingTokensOf(icon)) own.push({ selector: `${element.localName}:has(${token.selector})`, cost: token.cost - 0.5 });
   }
@@ -110,8 +113,8 @@ function selectorsOfReply(first, ours) {
 }
 
 // repliesFrom keeps a selector only if it gives just the text from one block to the other, and the earlier replies too.
-function repliesFrom({ page, message, earlier }, first, last) {
-  const whole = new Reading({ composer: page.composer });
+function repliesFrom({ message, earlier }, first, last) {
+  const whole = new Reading();
   const within = (node, block) => lineage(node).includes(block);
   const start = whole.pieces.find((piece) => within(piece.node, first))?.position ?? Infinity;
   const ours = whole.copiesOf(message).findLast((copy) => copy.position < start);
@@ -119,7 +122,7 @@ function repliesFrom({ page, message, earlier }, first, last) {
   const replyLetters = (turn) => lettersOf(turn.bubbles.join(""));
   const stillShown = earlier.filter((turn) => turn.bubbles.every((text) => whole.letters.includes(lettersOf(text))));
   const fitting = selectorsOfReply(first, ours.node).flatMap(({ selector, cost }) => {
-    const reading = new Reading({ composer: page.composer, replies: selector });
+    const reading = new Reading(selector);
     const after = (said) => {
       const copy = reading.find(said);
       return copy && reading.bubblesAfter(copy).filter((bubble) => bubble.text);

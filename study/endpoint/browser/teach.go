@@ -214,7 +214,7 @@ func (t *teaching) learnReply(ctx context.Context, title, message string) error 
 		if _, err := t.pointAt(ctx, s, "There are no words there."); err != nil {
 			return err
 		}
-		wording, _ := ask[string](ctx, t.window, "wording", t.Page)
+		wording, _ := ask[string](ctx, t.window, "wording", none{})
 		s.Problem, s.Text = "", "Now click the last words of the same reply. If it has one line, click that again."
 		if _, err := t.pointAt(ctx, s, "There are no words there."); err != nil {
 			return err
@@ -222,7 +222,7 @@ func (t *teaching) learnReply(ctx context.Context, title, message string) error 
 		t.show(ctx, step{Title: title, Mode: wait, Text: "Reading the reply…"})
 		settling, cancel := context.WithTimeout(ctx, growing)
 		grew := t.until(settling, func() bool {
-			now, _ := ask[string](ctx, t.window, "wording", t.Page)
+			now, _ := ask[string](ctx, t.window, "wording", none{})
 			return now != wording
 		}) == nil
 		cancel()
@@ -248,10 +248,9 @@ type pointedReplies struct {
 
 func (t *teaching) repliesPointedAt(ctx context.Context, message string) (*pointedReplies, error) {
 	return ask[*pointedReplies](ctx, t.window, "replies", struct {
-		Page    endpoint.Page `json:"page"`
-		Message string        `json:"message"`
-		Earlier []Turn        `json:"earlier"`
-	}{t.Page, message, append([]Turn{}, t.Turns...)})
+		Message string `json:"message"`
+		Earlier []Turn `json:"earlier"`
+	}{message, append([]Turn{}, t.Turns...)})
 }
 
 func (t *teaching) learnNewChat(ctx context.Context) error {

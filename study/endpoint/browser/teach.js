@@ -100,7 +100,7 @@ memaudit.forget = () => void (pointed = []);
 memaudit.replies = (turn) => (pointed.length >= 2 ? repliesFrom(turn, ...pointed.slice(-2)) : null);
 
 // wording leaves out digits, since clocks go on while a page is at rest.
-memaudit.wording = (page) => new Reading({ composer: page.composer }).letters.replace(/\d/g, "");
+memaudit.wording = () => new Reading().letters.replace(/\d/g, "");
 
 let samples = [];
 let sampler;
