@@ -76,7 +76,7 @@ func (d *driver) claim(op *study.Op) (turn, error) {
 		d.problem("held, since %s; %s", hold, d.remedy(run, troubleOf(refused)))
 	case noKey != nil:
 		return d.lacksKey(op, step, noKey.Error(), refused)
-	case hold == "" && refused != nil && refused.NotBefore.After(op.Now):
+	case hold == "" && refused != nil && refused.NotBefore.After(op.Now) && !d.skipsWait(refused):
 		wait := turn{wait: refused.NotBefore.Sub(op.Now), why: refused.Note}
 		wait.refusedFor, err = refusedFor(op, refused)
 		return wait, err
@@ -84,6 +84,11 @@ func (d *driver) claim(op *study.Op) (turn, error) {
 		return d.intend(op, run, next, conn)
 	}
 	return turn{}, errStop
+}
+
+// skipsWait lets Resume try a chat page at once. That wait is our own, and no server has asked for it.
+func (d *driver) skipsWait(refused *storage.Send) bool {
+	return d.options.Resume && !d.refused && refused.Trouble != ""
 }
 
 // unsettled reports whether a run's last send is an intent of which nothing more is known.

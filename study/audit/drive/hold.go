@@ -61,7 +61,7 @@ func (j *job) remedy(run *audit.Run, trouble browser.Trouble) string {
 	case browser.ProfileInUse:
 		return "close that window, then drive again"
 	case browser.NeedsSignIn:
-		return signIn + ", then drive again"
+		return signIn + " and quit that browser, then drive again"
 	case browser.PartMissing:
 		return "if the page has changed, run `memaudit browser teach " + run.Product.ID + "`; to look at it, `memaudit browser login " +
 			run.ID + "`; to try again as it is, drive with --resume"

@@ -160,7 +160,11 @@ func (d *driver) sendOnPage(ctx context.Context, m *message) (delivered bool, _ 
 	}
 	var answer reply
 	if fault != nil {
-		answer.unfinished, err = strings.Join(shown.Bubbles, "\n\n"), failure{audit.Outage, fault.Why}
+		cause := audit.Outage
+		if shown.Changed != nil {
+			cause = audit.CaptureLost // The product may well have answered.
+		}
+		answer.unfinished, err = strings.Join(shown.Bubbles, "\n\n"), failure{cause, fault.Why}
 	} else {
 		answer.bubbles, v.answered = shown.Bubbles, m
 	}

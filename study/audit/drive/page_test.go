@@ -184,6 +184,16 @@ func TestAChangedPageHoldsItsRunUntilAnAmendment(t *testing.T) {
 	wantReceived(t, site, script...)
 }
 
+func TestAFirstReplyThatCannotBeFoundIsKeptAndNotBlamedOnTheProduct(t *testing.T) {
+	t.Parallel()
+	site, s := onPage(t, chatpage.Habits{Renamed: true}, "timeout: 3s", "")
+	site.Reply(func(string) []chatpage.Piece { return []chatpage.Piece{{HTML: "What a sweet name."}} })
+	drives(t, s, plainly, 0, 1, "replies: .theirs .words")
+	equal(t, kept(t, s, "dog"), string(audit.CaptureLost))
+	equal(t, holds(t, s, "What a sweet name."), true)
+	equal(t, heldBy(t, s, run), browser.PartMissing)
+}
+
 func TestALostConversationHoldsItsRunUntilSomeoneLogsThat(t *testing.T) {
 	t.Parallel()
 	site, s := seeded(t, chatpage.Habits{}, "timeout: 3s")

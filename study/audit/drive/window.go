@@ -84,9 +84,11 @@ func homeOf(s *study.Study, account, address string) (string, error) {
 	if d := product.Driver; address == "" && d != nil && d.Kind == endpoint.Browser {
 		address = d.PageOf(battery)
 	}
-	if !endpoint.IsWebAddress(address) {
-		return "", refuse.Because("there is no address at which to open %s", account).
-			Hint("give its chat page with --url, starting with http:// or https://")
+	switch {
+	case address == "":
+		return "", refuse.Because("there is no address at which to open %s", account).Hint("give its chat page with --url")
+	case !endpoint.IsWebAddress(address):
+		return "", refuse.Because("that is no web address").Hint("start it with http:// or https://, and put no password in it")
 	}
 	return address, nil
 }

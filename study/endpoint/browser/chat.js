@@ -147,6 +147,7 @@ class Exchange {
       busy: this.isBusy(),
       sawBusy: this.sawBusy,
       typed: memaudit.typed(),
+      following: copy && !reading.bubbles.length ? reading.pieces.filter((p) => p.position > copy.position).map((p) => p.text).join("\n") : "",
     };
   }
 

@@ -141,6 +141,16 @@ func TestALateBubbleJoinsItsReplyAndLengthensTheWait(t *testing.T) {
 	}
 }
 
+func TestAReplyIsNotWholeWhileItsStreamIsOpen(t *testing.T) {
+	t.Parallel()
+	site := chatpage.Serve(t, habits{})
+	reply := pieces{{HTML: "Hm."}, {Idle: true, AfterMS: 1200, Hold: true}, {HTML: "Quince!", Bubble: true}}
+	got, err := say(t, site, visit(t, site, chatpage.Parts(), patient), "Who is my tortoise?", reply)
+	if err != nil || !slices.Equal(got.Bubbles, []string{"Hm.", "Quince!"}) {
+		t.Errorf("got %q, %v", got.Bubbles, err)
+	}
+}
+
 func TestAScreenshotHasTheExchangeAndNoSidebar(t *testing.T) {
 	t.Parallel()
 	site := chatpage.Serve(t, habits{})

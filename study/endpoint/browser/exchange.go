@@ -64,6 +64,8 @@ type sight struct {
 	AnyReply      bool
 	Busy, SawBusy bool
 	Typed         string
+	// Following is all the text after the message, where nothing matches the page's replies.
+	Following string
 }
 
 // onlyDots is true of no reply, and of the "…" that pages show while they wait for one.
@@ -137,6 +139,10 @@ func (c *Chat) settled(x *exchange, linger bool) bool {
 		rest = max(rest, lingering)
 	}
 	traffic := c.traffic.soFar()
+	if traffic.answering && !traffic.refused {
+		// A page may look idle between two bubbles of one stream. But some never close theirs.
+		rest = max(rest, min(DefaultStill, c.patience/4))
+	}
 	switch {
 	case time.Since(x.movedAt) < rest:
 		return false
@@ -174,7 +180,7 @@ func (c *Chat) conclude(x *exchange, settled bool) (Reply, error) {
 	case !last.onlyDots():
 		return reply, fault(Unanswered, "the reply had not ended after %s", c.patience)
 	case !last.AnyReply && !last.Busy:
-		reply.Changed = repliesPart.missing(c.page.Replies)
+		reply.Bubbles, reply.Changed = []string{last.Following}, repliesPart.missing(c.page.Replies)
 		return reply, fault(Unanswered, "no reply could be read within %s", c.patience)
 	}
 	return reply, fault(Unanswered, "no reply came within %s", c.patience)

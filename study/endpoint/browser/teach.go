@@ -232,6 +232,8 @@ func (t *teaching) learnReply(ctx context.Context, title, message string) error 
 			return err
 		case grew:
 			problem = "The page was still changing."
+		case found == nil && len(t.Turns) == 0:
+			problem = "Those were not the first and the last words of the newest reply."
 		case found == nil:
 			problem = "Those were not the first and the last words of the newest reply, or not the same parts as last time."
 		default:

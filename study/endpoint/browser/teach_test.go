@@ -28,7 +28,7 @@ func TestATaughtPageIsDrivenInAnotherAccount(t *testing.T) {
 		}
 	}
 	page := taught.Page
-	if len(sent) != 3 || !slices.Equal(site.Received(), sent) || page.Busy != ".is-typing" || page.Still != "" || page.Send != ".go" {
+	if len(sent) != 3 || !slices.Equal(site.Received(), sent) || page.Busy != ".is-typing" || page.Still != "" || page.Send != "button.go" {
 		t.Fatalf("taught %+v by sending %q", page, site.Received())
 	}
 

@@ -18,7 +18,8 @@ import (
 type traffic struct {
 	mu sync.Mutex
 	// opening is the start of the message, by which a request is known to carry it.
-	opening  string
+	opening string
+	// requests are those that are still open.
 	requests map[network.RequestID]request
 	summary  trafficSummary
 }
@@ -31,6 +32,8 @@ type trafficSummary struct {
 	// failed says how a request failed. refused is set where that was the one with the message, which got an error for its answer.
 	failed  string
 	refused bool
+	// answering is set while a request with the message is still open.
+	answering bool
 }
 
 func (t *traffic) begin(message string) {
@@ -46,7 +49,11 @@ func (t *traffic) begin(message string) {
 func (t *traffic) soFar() trafficSummary {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.summary
+	summary := t.summary
+	for _, r := range t.requests {
+		summary.answering = summary.answering || r.carries
+	}
+	return summary
 }
 
 // conversational leaves out pictures, fonts and the like, whose loss costs a reply nothing.
@@ -80,6 +87,9 @@ func (t *traffic) hear(event any) {
 		if _, ours := t.requests[e.RequestID]; ours && !e.Canceled {
 			t.summary.failed = "a request of the page broke off (" + e.ErrorText + ")"
 		}
+		delete(t.requests, e.RequestID)
+	case *network.EventLoadingFinished:
+		delete(t.requests, e.RequestID)
 	case *network.EventWebSocketFrameSent:
 		t.summary.lastAt = time.Now()
 	case *network.EventWebSocketFrameError:

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -72,11 +73,11 @@ func open(profile Profile, visible bool, scripts ...string) (*window, error) {
 	quiet := func(string, ...any) {}
 	tab, endTab := chromedp.NewContext(allocator, chromedp.WithListener(w.hear), chromedp.WithErrorf(quiet), chromedp.WithLogf(quiet))
 	w.tab = tab
-	w.kill = func() {
+	w.kill = sync.OnceFunc(func() {
 		endTab()
 		endProcess()
 		release()
-	}
+	})
 	source := strings.Join(append([]string{readScript, chatScript}, scripts...), "\n")
 	_, err = chromedp.Call(tab, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
 		Source: "if (window === window.top) {\n" + source + "\n}",
@@ -103,11 +104,9 @@ func (w *window) hear(event any) {
 func (w *window) close() {
 	ctx, cancel := context.WithTimeout(w.tab, closingTime)
 	defer cancel()
-	overdue := context.AfterFunc(ctx, w.kill)
+	context.AfterFunc(ctx, w.kill)
 	_ = chromedp.Cancel(ctx) // Whatever is left is killed.
-	if overdue() {
-		w.kill()
-	}
+	w.kill()
 }
 
 // gone reports whether the browser has ended, or its window was closed.

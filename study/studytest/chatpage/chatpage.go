@@ -57,6 +57,8 @@ type Piece struct {
 	// Status fails the request, Break ends its stream half way, and Hang never ends it.
 	Status      int
 	Break, Hang bool
+	// Hold keeps what follows back until the page has shown this piece.
+	Hold bool
 }
 
 // Line is a message or a bubble, as HTML.
@@ -243,12 +245,14 @@ func (s *Site) answer(w http.ResponseWriter, r *http.Request, key [2]string) {
 		if piece.Hang {
 			<-r.Context().Done()
 		}
-		if piece.Break {
-			// The page says when it has the first half, since a browser drops what it had not read of a broken stream.
+		// A browser drops what it had not read of a broken stream, so that too waits for the page.
+		if piece.Break || piece.Hold {
 			select {
 			case <-s.halfRead:
 			case <-r.Context().Done():
 			}
+		}
+		if piece.Break {
 			panic(http.ErrAbortHandler)
 		}
 	}

@@ -116,6 +116,11 @@ func importAndDrive(t testing.TB, s *study.Study) {
 	})
 	_, err = drive.Run(context.Background(), s, drive.Options{})
 	studytest.Check(t, err)
+	// This row is written directly, so that the study can be built where there is no browser.
+	studytest.Check(t, s.Do(func(op *study.Op) error {
+		op.Log("chat address", "beta/mini")
+		return op.Tx.Add(&storage.Chat{Run: "beta/mini", Event: storage.ChatMoved, Home: server.URL, Address: server.URL + "/#chat"})
+	}))
 }
 
 func amend(t testing.TB, s *study.Study, why string, change func(*plan.Plan)) {
