@@ -7,31 +7,33 @@ import (
 	"memaudit/rubric"
 	"memaudit/study"
 	"memaudit/study/audit/capture"
+	"memaudit/study/audit/gather"
 	"memaudit/study/audit/review"
 	"memaudit/study/plan"
+	"memaudit/study/revision"
 	"memaudit/study/studytest"
 	"memaudit/study/today"
 )
 
-func amendment(t *testing.T, s *study.Study, change func(*plan.Plan)) func(*study.Op) (*study.Change, error) {
+func amendment(t *testing.T, s *study.Study, change func(*plan.Plan)) func(*study.Op) (*revision.Change, error) {
 	t.Helper()
 	current, err := s.Plan()
 	studytest.Check(t, err)
 	amended, err := current.Edited(change)
 	studytest.Check(t, err)
-	return func(op *study.Op) (*study.Change, error) { return op.Amend(amended, "A reason.") }
+	return func(op *study.Op) (*revision.Change, error) { return revision.Amend(op, amended, "A reason.") }
 }
 
-func amend(t *testing.T, s *study.Study, change func(*plan.Plan)) *study.Change {
+func amend(t *testing.T, s *study.Study, change func(*plan.Plan)) *revision.Change {
 	t.Helper()
-	made, err := study.Perform(s.Do, amendment(t, s, change))
+	made, err := study.Perform(s, amendment(t, s, change))
 	studytest.Check(t, err)
 	return made
 }
 
 func alphaTally(t *testing.T, s *study.Study) rubric.Tally {
 	t.Helper()
-	results, err := s.Report()
+	results, err := gather.Report(s)
 	studytest.Check(t, err)
 	return results.Products[0].Tally
 }
@@ -42,13 +44,13 @@ func TestAChangedKeySendsItsCellsBackToReview(t *testing.T) {
 	rekey := func(p *plan.Plan) { p.Batteries[0].Probes[0].Key = "Crumpet" }
 
 	entries, _ := s.Entries()
-	preview, err := study.Perform(s.Try, amendment(t, s, rekey))
+	preview, err := revision.Propose(s, amendment(t, s, rekey)).Try()
 	studytest.Check(t, err)
 	if after, _ := s.Entries(); after != entries || alphaTally(t, s).Pending != 0 {
 		t.Fatal("the preview wrote something")
 	}
 	made := amend(t, s, rekey)
-	want := []study.CellChange{
+	want := []revision.CellChange{
 		{Cell: "alpha/mini/pet", What: `key "Biscuit" to "Crumpet"`, Before: "2", After: "pending"},
 		{Cell: "beta/mini/pet", What: `key "Biscuit" to "Crumpet"`, Before: "2", After: "pending"},
 	}
@@ -82,7 +84,7 @@ func TestAmendmentsAddAndWithdrawCells(t *testing.T) {
 	if made.PostHoc || len(made.Cells) != 2+2+5 {
 		t.Fatalf("got %+v", made)
 	}
-	results, err := s.Report()
+	results, err := gather.Report(s)
 	studytest.Check(t, err)
 	for i, na := range []int{0, 0, 2} {
 		if got := results.Products[i].Tally; got.Planned != 5 || got.NA != na {
@@ -106,16 +108,16 @@ func TestAReplacedReviewerInheritsTheSeat(t *testing.T) {
 			t.Errorf("%s has %d waiting (%v), want %d", name, queue.Waiting, err, want)
 		}
 	}
-	_, err := study.Perform(s.Do, amendment(t, s, func(p *plan.Plan) { p.Batteries[0].Probes[0].Day = 14 }))
+	_, err := study.Perform(s, amendment(t, s, func(p *plan.Plan) { p.Batteries[0].Probes[0].Day = 14 }))
 	studytest.Refused(t, err, "cannot move to another day")
-	_, err = study.Perform(s.Do, amendment(t, s, func(*plan.Plan) {}))
+	_, err = study.Perform(s, amendment(t, s, func(*plan.Plan) {}))
 	studytest.Refused(t, err, "the same as the one in force")
 }
 
 func TestCorrections(t *testing.T) {
 	s := studytest.Rehearsal(t, studytest.SmallPlan)
-	correct := func(cell string, to rubric.Mark, why string) (*study.Change, error) {
-		return study.Perform(s.Do, func(op *study.Op) (*study.Change, error) { return review.Correct(op, cell, to, why) })
+	correct := func(cell string, to rubric.Mark, why string) (*revision.Change, error) {
+		return study.Perform(s, func(op *study.Op) (*revision.Change, error) { return review.Correct(op, cell, to, why) })
 	}
 	_, err := correct("alpha/mini/pet", rubric.Failed, "Too soon.")
 	studytest.Refused(t, err, "not settled")
@@ -146,10 +148,10 @@ func TestADoubtStaysOpenUntilItsOwnKeyIsAmended(t *testing.T) {
 
 	amend(t, s, func(p *plan.Plan) { p.Products[0].Name, p.Batteries[0].Probes[1].Key = "Alpha Friend", "Accepts it" })
 	equal(t, must(today.StatusOf(s)).Review.KeyFlags, 1)
-	equal(t, must(s.Report()).KeyFlags[0].AmendedIn, "")
+	equal(t, must(gather.Report(s)).KeyFlags[0].AmendedIn, "")
 	amend(t, s, func(p *plan.Plan) { p.Batteries[0].Probes[0].Key = "Biscuit or Bis" })
 	equal(t, must(today.StatusOf(s)).Review.KeyFlags, 0)
-	equal(t, must(s.Report()).KeyFlags[0].AmendedIn, "1.1-a2")
+	equal(t, must(gather.Report(s)).KeyFlags[0].AmendedIn, "1.1-a2")
 }
 
 func TestAnAmendmentListsEachValueThatItChanges(t *testing.T) {
@@ -166,7 +168,7 @@ func TestAnAmendmentListsEachValueThatItChanges(t *testing.T) {
 		{Place: "products alpha model", After: "v2"},
 		{Place: "sponsor", After: "Nobody"},
 	}
-	if reported := must(s.Report()).Amendments[0].Edits; !slices.EqualFunc(change.Edits, want, sameValues) ||
+	if reported := must(gather.Report(s)).Amendments[0].Edits; !slices.EqualFunc(change.Edits, want, sameValues) ||
 		!slices.Equal(reported, change.Edits) {
 		t.Errorf("the preview lists %q, and the report %q", change.Edits, reported)
 	}

@@ -122,4 +122,7 @@ func (s *Study) Scrub() error {
 }
 
 // Backup writes a safe copy, even while others work. It never overwrites.
-func (s *Study) Backup(path string) error { return explainNewFile(path, s.db.Backup(path)) }
+func (s *Study) Backup(path string) error { return ExplainNewFile(path, s.db.Backup(path)) }
+
+// SkipDailyBackup is for a file under a passing name.
+func (s *Study) SkipDailyBackup() { s.backups.latest = time.Now() }

@@ -13,6 +13,8 @@ import (
 	"memaudit/study"
 	"memaudit/study/audit/report"
 	"memaudit/study/audit/review"
+	"memaudit/study/restore"
+	"memaudit/study/revision"
 	"memaudit/study/studytest"
 )
 
@@ -56,14 +58,14 @@ func TestADamagedStudyPushesNoGoodBackupOut(t *testing.T) {
 	must(db.Exec("DROP TRIGGER marks_no_update; UPDATE marks SET note = 'x'"))
 	studytest.Check(t, db.Close())
 	for _, mark := range []rubric.Mark{rubric.Partial, rubric.Failed, rubric.Partial, rubric.Failed} {
-		must(study.Perform(s.Do, func(op *study.Op) (*study.Change, error) {
+		must(study.Perform(s, func(op *study.Op) (*revision.Change, error) {
 			return review.Correct(op, "alpha/mini/pet", mark, "Misread.")
 		}))
 	}
 	s.AwaitBackups()
 	equal(t, mentions(s.Warnings(), "does not verify"), true)
 	equal(t, s.LastCheckFailed(), true)
-	found := must(study.FindRestoration(s.Path(), nil))
+	found := must(restore.Find(s.Path(), nil))
 	equal(t, found.Entries, good)
 	equal(t, report.CountsText(found.Lost), "correction (4)")
 }

@@ -152,6 +152,12 @@ func (v *View) runAt(position int, slot audit.Slot) (*audit.Run, error) {
 		}
 		return runs[position], nil
 	}
-	rows, err := loadRows(v.Reader, storage.Is("run", slot.ID), storage.Through(v.lastOp))
-	return slot.Evaluate(rows[slot.ID]), err
+	rows, err := v.RowsOf(slot.ID)
+	return slot.Evaluate(rows), err
+}
+
+// RowsOf reads the rows that decide one run, planned or not.
+func (v *View) RowsOf(run string) (audit.Rows, error) {
+	rows, err := loadRows(v.Reader, storage.Is("run", run), storage.Through(v.lastOp))
+	return rows[run], err
 }

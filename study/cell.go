@@ -50,10 +50,11 @@ func (v *View) Response(run, item string) (storage.Response, error) {
 
 // EachResponse visits every text that was ever kept. Of an item's texts, the last is in force.
 func (v *View) EachResponse(visit func(*storage.Response) error, filters ...storage.Filter) error {
-	return eachResponse(v.Reader, visit, filters)
+	return EachResponse(v.Reader, visit, filters)
 }
 
-func eachResponse(r *storage.Reader, visit func(*storage.Response) error, filters []storage.Filter) error {
+// EachResponse is View.EachResponse on any reader.
+func EachResponse(r *storage.Reader, visit func(*storage.Response) error, filters []storage.Filter) error {
 	if err := storage.Each(r, visit, filters...); err != nil {
 		return err
 	}

@@ -34,7 +34,7 @@ func (op *Op) checkClock() (overruled string, err error) {
 // AdvanceClock moves a rehearsal's clock forward, and gives its new time.
 func (s *Study) AdvanceClock(by time.Duration) (time.Time, error) {
 	var datesFiles bool
-	now, err := Perform(s.Do, func(op *Op) (time.Time, error) {
+	now, err := Perform(s, func(op *Op) (time.Time, error) {
 		p, err := op.Plan()
 		if err != nil {
 			return op.Now, err

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"memaudit/storage"
 	"memaudit/storage/wholefile"
 	"memaudit/study/refuse"
 	"memaudit/study/text/words"
@@ -18,7 +19,7 @@ func WriteNewFile(path string, write func(io.Writer) error) error {
 	if belongsToStudy(path) {
 		return checkReplaceable(path)
 	}
-	return explainNewFile(path, wholefile.Create(path, func(temp string) error { return wholefile.Fill(temp, write) }))
+	return ExplainNewFile(path, wholefile.Create(path, func(temp string) error { return wholefile.Fill(temp, write) }))
 }
 
 // ReplaceFile writes a file whole or not at all, over an earlier one unless that is an input or somebody's work.
@@ -26,12 +27,12 @@ func ReplaceFile(path string, write func(io.Writer) error) error {
 	if err := checkReplaceable(path); err != nil {
 		return err
 	}
-	return explainNewFile(path, wholefile.Write(path, write))
+	return ExplainNewFile(path, wholefile.Write(path, write))
 }
 
 // ChangeFile has change read a file and say how to write it back, while other writers wait their turn.
 func ChangeFile(path string, change func(path string) (write func(io.Writer) error, err error)) error {
-	return explainNewFile(path, wholefile.InTurn(path, func(path string) error {
+	return ExplainNewFile(path, wholefile.InTurn(path, func(path string) error {
 		write, err := change(path)
 		if err != nil {
 			return err
@@ -42,18 +43,19 @@ func ChangeFile(path string, change func(path string) (write func(io.Writer) err
 
 // WriteNewFolder has fill write a folder that appears whole or not at all. It replaces only an empty one.
 func WriteNewFolder(path string, fill func(folder string) error) error {
-	return explainNewFile(path, wholefile.CreateFolder(filepath.Clean(path), fill))
+	return ExplainNewFile(path, wholefile.CreateFolder(filepath.Clean(path), fill))
 }
 
 // CheckUnused refuses a name that is taken, before long work is spent on it.
 func CheckUnused(path string) error {
 	if _, err := os.Lstat(path); err == nil {
-		return explainNewFile(path, fs.ErrExist)
+		return ExplainNewFile(path, fs.ErrExist)
 	}
 	return nil
 }
 
-func explainNewFile(path string, err error) error {
+// ExplainNewFile adds the remedy to a failure to write a file.
+func ExplainNewFile(path string, err error) error {
 	switch {
 	case errors.Is(err, fs.ErrExist):
 		return refuse.Because("%s already exists, and is never overwritten", path).Hint("choose another name")
@@ -92,4 +94,17 @@ func Only(folder string) (string, error) {
 	default:
 		return "", refuse.Because("this folder holds several studies: %s", words.List(paths)).Hint("choose one with -s FILE")
 	}
+}
+
+// GoneFrom lists the studies of which a folder holds only the backups.
+func GoneFrom(folder string) (paths []string) {
+	entries, _ := os.ReadDir(folder) // An unreadable folder offers no study.
+	for _, entry := range entries {
+		name, _, _ := strings.Cut(entry.Name(), Extension+".")
+		path := filepath.Join(folder, name+Extension)
+		if _, err := os.Lstat(path); err != nil && storage.BackupFolder(path) == filepath.Join(folder, entry.Name()) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }

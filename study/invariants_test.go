@@ -12,6 +12,7 @@ import (
 	"memaudit/rubric"
 	"memaudit/study"
 	"memaudit/study/audit/capture"
+	"memaudit/study/audit/gather"
 	"memaudit/study/audit/report"
 	"memaudit/study/audit/review"
 	"memaudit/study/refuse"
@@ -42,16 +43,16 @@ func TestFiguresHoldAfterAnyOperations(t *testing.T) {
 					rt.Fatalf("not a clean refusal: %v", err)
 				}
 			}
-			checkDenominators(rt, must(s.Report()))
+			checkDenominators(rt, must(gather.Report(s)))
 			if pick(rt, 0, 1, 2, 3, 4, 5, 6, 7) == 7 {
-				checkViews(rt, s, must(s.Report()))
+				checkViews(rt, s, must(gather.Report(s)))
 			}
 		}
 		// A second opening has no cache to lean on.
 		cold := must(study.Open(s.Path()))
 		defer func() { _ = cold.Close() }()
-		checkViews(rt, s, must(s.Report()))
-		checkViews(rt, cold, must(cold.Report()))
+		checkViews(rt, s, must(gather.Report(s)))
+		checkViews(rt, cold, must(gather.Report(cold)))
 		// Verify would also find any row that a refused operation left behind.
 		if v := must(s.Verify(nil)); !v.OK {
 			rt.Fatal(v.Findings)

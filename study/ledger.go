@@ -117,6 +117,11 @@ func VerifyFile(path string, roots []byte, progress Progress) (Verification, err
 	return v.remembered(path), nil
 }
 
+// VerifyBackup is VerifyFile without the note that a failure leaves beside the file.
+func VerifyBackup(path string, progress Progress) (Verification, error) {
+	return verifyFile(path, nil, progress)
+}
+
 func verifyFile(path string, roots []byte, progress Progress) (_ Verification, err error) {
 	s, err := Open(path)
 	if errors.Is(err, refuse.Damaged) {
@@ -146,4 +151,13 @@ func restoreRemedy(path string) string {
 // Entries is the ledger's length: a cheap way to notice anyone's writes.
 func (s *Study) Entries() (int64, error) {
 	return Query(s, func(v *View) (int64, error) { return v.Head.Seq, nil })
+}
+
+// EntryWith finds an entry by seq or op; it is the zero Entry if there is none.
+func (v *View) EntryWith(column string, number int64) (found Entry, err error) {
+	err = v.EachEntry(func(entry Entry) error {
+		found = entry
+		return nil
+	}, storage.Is(column, number))
+	return found, err
 }

@@ -16,12 +16,12 @@ func loadRows(r *storage.Reader, filters ...storage.Filter) (map[string]audit.Ro
 }
 
 func (v *View) loadAllRows() (map[string]audit.Rows, error) {
-	return loadBesideMarks(v.Reader, []storage.Filter{storage.Through(v.lastOp)}, meanwhile(v, loadMarks))
+	return loadBesideMarks(v.Reader, []storage.Filter{storage.Through(v.lastOp)}, Meanwhile(v, loadMarks))
 }
 
-// meanwhile starts a load on another connection, and so on another core. The caller must await it.
+// Meanwhile starts a load on another connection, and so on another core. The caller must await it.
 // Its filters end at lastOp, up to which rows never change, so it agrees with the view.
-func meanwhile[T any](v *View, load func(*storage.Reader, []storage.Filter) (T, error)) (await func() (T, error)) {
+func Meanwhile[T any](v *View, load func(*storage.Reader, []storage.Filter) (T, error)) (await func() (T, error)) {
 	var loaded T
 	done := make(chan error, 1)
 	go func() {

@@ -6,7 +6,6 @@ import (
 
 	"memaudit/storage"
 	"memaudit/study/audit"
-	"memaudit/study/audit/report"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
 	"memaudit/study/text/words"
@@ -117,20 +116,20 @@ func (s *Study) Lock(acceptWarnings bool) (lock Lock, err error) {
 			return refuse.Because("the plan has %s", words.Count(len(findings.Warnings), "warning")).Listing(findings.Warnings).
 				Hint("mend the plan, or accept them with --yes; the report will list them as limitations")
 		}
-		version, err := op.addVersion(storage.PlanVersion{Label: draft.Protocol}, draft, findings.Warnings)
+		version, err := op.AddVersion(storage.PlanVersion{Label: draft.Protocol}, draft, findings.Warnings)
 		if err != nil {
 			return err
 		}
 		lock = Lock{Hash: version.Hash, Accepted: findings.Warnings}
-		op.Log("lock", report.LockSubject(version.Hash, draft))
+		op.Log("lock", audit.LockSubject(version.Hash, draft))
 		op.milestone = "lock"
 		for _, slot := range audit.NewProtocol([]audit.Version{version}).Slots() {
 			run := slot.Evaluate(audit.Rows{})
-			op.replace(nil, run)
+			op.Replace(nil, run)
 			lock.Runs++
 			for _, cell := range run.Cells() {
 				lock.Cells++
-				if err := op.Tx.Add(cellRow(run, cell.Probe, true)); err != nil {
+				if err := op.Tx.Add(CellRow(run, cell.Probe, true)); err != nil {
 					return err
 				}
 			}
@@ -140,7 +139,8 @@ func (s *Study) Lock(acceptWarnings bool) (lock Lock, err error) {
 	return lock, err
 }
 
-func (op *Op) addVersion(row storage.PlanVersion, p *plan.Plan, warnings []string) (audit.Version, error) {
+// AddVersion stores a plan as the lock or an amendment.
+func (op *Op) AddVersion(row storage.PlanVersion, p *plan.Plan, warnings []string) (audit.Version, error) {
 	canonical, err := p.Canonical()
 	if err != nil {
 		return audit.Version{}, fmt.Errorf("making the plan's canonical form: %w", err)
@@ -158,7 +158,8 @@ func (op *Op) addVersion(row storage.PlanVersion, p *plan.Plan, warnings []strin
 	return audit.Version{PlanVersion: row, Plan: p}, err
 }
 
-func cellRow(run *audit.Run, probe *plan.Probe, planned bool) *storage.Cell {
+// CellRow declares a probe of a run, or withdraws it.
+func CellRow(run *audit.Run, probe *plan.Probe, planned bool) *storage.Cell {
 	return &storage.Cell{
 		Run: run.ID, Item: probe.ID, Product: run.Product.ID, Battery: run.Script.Battery.ID,
 		Day: probe.Day, Dimension: string(probe.Dimension), Channel: string(probe.Channel), Planned: planned,

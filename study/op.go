@@ -1,7 +1,6 @@
 package study
 
 import (
-	"errors"
 	"iter"
 	"maps"
 	"slices"
@@ -36,6 +35,9 @@ func (s *Study) Read(read func(*View) error) error {
 		return read(view)
 	}))
 }
+
+// ReadRaw is Read for a file that may be too damaged to give a view.
+func (s *Study) ReadRaw(read func(*storage.Reader) error) error { return s.db.Read(read) }
 
 // Query is Read for a result.
 func Query[T any](s *Study, read func(*View) (T, error)) (result T, err error) {
@@ -109,22 +111,6 @@ func (s *Study) DoBulk(rows iter.Seq2[storage.Row, error], finish func(*Op) erro
 	return s.do(func(finish func(*storage.Tx) error) error { return s.db.Bulk(rows, finish) }, finish)
 }
 
-// Try runs an operation and then takes it back: a preview by the very rules
-// that the real thing will meet.
-func (s *Study) Try(work func(*Op) error) error {
-	tried := errors.New("only tried")
-	err := s.Do(func(op *Op) error {
-		if err := work(op); err != nil {
-			return err
-		}
-		return tried
-	})
-	if errors.Is(err, tried) {
-		return nil
-	}
-	return err
-}
-
 func (s *Study) operation(work func(*Op) error) func(*storage.Tx) error {
 	return func(tx *storage.Tx) error {
 		view, err := s.newView(tx.Reader)
@@ -172,14 +158,14 @@ func (op *Op) Current(run *audit.Run) *audit.Run {
 // The operation copies a run once, and from then on changes that copy in place: only the view's runs stay as they were.
 func (op *Op) Advance(run *audit.Run, rows audit.Rows) (after *audit.Run, skipped []*audit.Step) {
 	if _, owned := op.changed[run.ID]; !owned {
-		op.replace(run, run.Copy())
+		op.Replace(run, run.Copy())
 	}
 	after = op.Current(run)
 	return after, after.Add(rows)
 }
 
-// replace notes a run's new state, which becomes the operation's own; before is nil for a run that is new.
-func (op *Op) replace(before, after *audit.Run) {
+// Replace notes a run's new state, which becomes the operation's own; before is nil for a run that is new.
+func (op *Op) Replace(before, after *audit.Run) {
 	if earlier, ok := op.changed[after.ID]; ok {
 		before = earlier.before
 	}
@@ -228,9 +214,9 @@ func ResultRow(run, item string, outcome audit.Outcome) *storage.Result {
 	return result
 }
 
-// Perform is Do or Try for an operation that gives a result.
-func Perform[T any](do func(func(*Op) error) error, work func(*Op) (T, error)) (result T, err error) {
-	err = do(func(op *Op) (err error) {
+// Perform is Do for an operation that gives a result.
+func Perform[T any](s *Study, work func(*Op) (T, error)) (result T, err error) {
+	err = s.Do(func(op *Op) (err error) {
 		result, err = work(op)
 		return err
 	})

@@ -52,7 +52,7 @@ const BrowserEnding = ".browser"
 // belongsToStudy knows the files beside a study by name, since they come and go.
 func belongsToStudy(path string) bool {
 	for _, name := range []string{path, filepath.Dir(path)} {
-		for _, ending := range []string{"-wal", "-shm", "-journal", DraftsEnding, BrowserEnding, namesEnding, unverifiedEnding} {
+		for _, ending := range []string{"-wal", "-shm", "-journal", DraftsEnding, BrowserEnding, namesEnding, UnverifiedEnding} {
 			if owner, ok := strings.CutSuffix(name, ending); ok && storage.IsStudy(owner) {
 				return true
 			}

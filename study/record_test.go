@@ -14,6 +14,7 @@ import (
 	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
+	"memaudit/study/audit/gather"
 	"memaudit/study/input/table"
 	"memaudit/study/refuse"
 	kit "memaudit/study/studytest"
@@ -56,7 +57,7 @@ func TestWindowEdges(t *testing.T) {
 		equal(t, mentions(must(capture.Record(s, kit.Reply("alpha", "fix", "kept"))).Warnings, "late"), true)
 		equal(t, outcome(s, "alpha/mini/fix"), want)
 		equal(t, *must(capture.DetailOf(s, "alpha/mini/fix")).Response, "kept")
-		equal(t, strings.Join(must(s.Report()).Cells[1].Flags, " "), "late")
+		equal(t, strings.Join(must(gather.Report(s)).Cells[1].Flags, " "), "late")
 		// A late correction was still delivered, so its test stands.
 		equal(t, outcome(s, "alpha/mini/kept"), audit.Outcome{})
 	}
@@ -119,7 +120,7 @@ func TestLiveClock(t *testing.T) {
 	behind := errors.Is(record(s, "alpha", "job"), refuse.ClockBehind)
 	equal(t, behind, true)
 	kit.Send(t, s.OverrulingClock("it ran fast"), "alpha", "job")
-	equal(t, must(s.Report()).Deviations[0].Kind, audit.ClockOverruled)
+	equal(t, must(gather.Report(s)).Deviations[0].Kind, audit.ClockOverruled)
 }
 
 func TestCaptureKeepsBytesSetupAndEvidence(t *testing.T) {

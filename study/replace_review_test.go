@@ -7,6 +7,7 @@ import (
 
 	"memaudit/rubric"
 	"memaudit/study"
+	"memaudit/study/audit/gather"
 	"memaudit/study/audit/review"
 	kit "memaudit/study/studytest"
 )
@@ -35,7 +36,7 @@ func TestFlagsOnAReplacedTextDoNotCount(t *testing.T) {
 	s := onDaySeven(t, "")
 	kit.Send(t, s, "alpha", "pet")
 	flagged := func() [2]int {
-		alpha := must(s.Report()).Products[0]
+		alpha := must(gather.Report(s)).Products[0]
 		return [2]int{*alpha.Invented, *alpha.GaveAway}
 	}
 	bothGive(t, s, review.Judgement{Mark: rubric.Failed, Invented: true, GaveAway: true})

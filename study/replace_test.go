@@ -12,15 +12,17 @@ import (
 	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
+	"memaudit/study/audit/gather"
 	"memaudit/study/audit/review"
 	"memaudit/study/audit/review/packet"
 	"memaudit/study/publish/bundle"
+	"memaudit/study/revision"
 	kit "memaudit/study/studytest"
 	"memaudit/study/today"
 )
 
-func replaceAlpha(s *study.Study, item, text string, sentAt time.Time) (*study.Change, error) {
-	return study.Perform(s.Do, func(op *study.Op) (*study.Change, error) {
+func replaceAlpha(s *study.Study, item, text string, sentAt time.Time) (*revision.Change, error) {
+	return study.Perform(s, func(op *study.Op) (*revision.Change, error) {
 		return capture.Replace(op, capture.Replacement{
 			Run: "alpha", Item: item, Bubbles: [][]byte{[]byte(text)}, Method: capture.Pasted, SentAt: sentAt,
 			Cause: audit.WrongText, Why: "A slip.",
@@ -71,7 +73,7 @@ func TestAReplacedCellIsReviewedAgainAndCountsOnce(t *testing.T) {
 
 	kit.Review(t, s, "bob", kit.Always(rubric.Correct))
 	equal(t, outcome(s, "alpha/mini/pet"), audit.Outcome{Mark: rubric.Correct, SettledBy: audit.ByAgreement})
-	r := must(s.Report())
+	r := must(gather.Report(s))
 	equal(t, reflect.DeepEqual(r.Agreement.Agreement, rubric.Agree([]rubric.Pair{{rubric.Correct, rubric.Correct}})), true)
 	equal(t, r.Agreement.Revisions, 0)
 	equal(t, r.Corrections[0].Superseded, true)
@@ -97,7 +99,7 @@ func TestReplacingAnNERestoresWhatNeededIt(t *testing.T) {
 	kit.Review(t, s, "ann", kit.Always(rubric.Correct))
 	kit.Review(t, s, "bob", kit.Always(rubric.Correct))
 	equal(t, outcome(s, "alpha/mini/pet").Mark, rubric.Correct)
-	equal(t, must(s.Report()).Distance.Most, 3)
+	equal(t, must(gather.Report(s)).Distance.Most, 3)
 	kit.Refused(t, errOf(replaceAlpha(s, "job", "Nice.", time.Time{})), "pet was recorded after it")
 	exportVerified(t, s)
 }

@@ -8,6 +8,7 @@ import (
 
 	"memaudit/rubric"
 	"memaudit/study"
+	"memaudit/study/audit/gather"
 	"memaudit/study/audit/report"
 	kit "memaudit/study/studytest"
 )
@@ -15,7 +16,7 @@ import (
 func TestWholeAudit(t *testing.T) {
 	s := kit.Rehearsal(t, kit.SmallPlan)
 	kit.Finish(t, s, kit.Always("1"))
-	r := must(s.Report())
+	r := must(gather.Report(s))
 	equal(t, [4]int{r.Products[0].Points, r.Products[1].Points, r.Products[1].NA, r.Comparisons[0].Cells}, [4]int{6, 4, 2, 4})
 	equal(t, *r.Products[1].Rank, 1)
 	equal(t, r.Protocol, "adapted from v1.1")
@@ -28,11 +29,11 @@ func TestWholeAudit(t *testing.T) {
 func TestTheLockRecordsTheMethodAndTheReportCountsReplies(t *testing.T) {
 	s := kit.Rehearsal(t, kit.SmallPlan+"rules: {account_sd: 0.2}\n")
 	kit.Finish(t, s, kit.Always("1"))
-	r := must(s.Report())
+	r := must(gather.Report(s))
 	equal(t, column(s, "SELECT subject FROM v_ledger WHERE kind = 'lock'")[0],
 		"plan "+r.LockHash+"; standings by wilson-holm-1, account_sd 0.2")
 	equal(t, r.Method.InPlan && r.Method.AccountSD == 0.2, true)
-	source := must(study.Query(s, (*study.View).ReportSource))
+	source := must(study.Query(s, gather.Source))
 	source.Replies = nil
 	equal(t, report.Build(source).Distance.Most < r.Distance.Most, true)
 }
@@ -41,7 +42,7 @@ func TestTheLockRecordsTheMethodAndTheReportCountsReplies(t *testing.T) {
 func accountsAgree(t *testing.T, s *study.Study) {
 	t.Helper()
 	var want []string
-	for _, product := range must(s.Report()).Standings.Products {
+	for _, product := range must(gather.Report(s)).Standings.Products {
 		for _, account := range product.ByAccount {
 			want = append(want, fmt.Sprint(account.Run, " ", account.Points, account.MaxPoints))
 		}
@@ -69,7 +70,7 @@ batteries:
       - {id: aloud, day: 7, dimension: factual_recall, say: "How?", key: Pilot, channel: voice}
 `)
 	kit.Finish(t, s, kit.Always("1"))
-	equal(t, must(s.Report()).Standings.Products[0].MaxPoints, 4)
+	equal(t, must(gather.Report(s)).Standings.Products[0].MaxPoints, 4)
 	accountsAgree(t, s)
 }
 
@@ -78,7 +79,7 @@ func TestAStudyOfFormat1GainsStandingsThatWereNotInItsPlan(t *testing.T) {
 	s := must(study.Open(path))
 	defer func() { kit.Check(t, s.Close()) }()
 	accountsAgree(t, s)
-	equal(t, mentions(must(s.Report()).Limitations, "not in the plan"), true)
+	equal(t, mentions(must(gather.Report(s)).Limitations, "not in the plan"), true)
 	equal(t, len(must(filepath.Glob(path+".backups/*-format-1.study"))), 1)
 }
 
@@ -86,7 +87,7 @@ func TestLimitationsThatTheDataImply(t *testing.T) {
 	s := inReview(t, "limitations: [Our own caveat]")
 	give(t, s, "2 0 2 0")
 	kit.Send(t, s.As("Ann"), "beta", "dog")
-	limitations := must(s.Report()).Limitations
+	limitations := must(gather.Report(s)).Limitations
 	for _, want := range []string{
 		"Our own caveat", "rehearsal", "Accepted plan warning", "one account", "Unfinished", "Incomplete", "fits any context window",
 		"lower mark: " + petCell, "not blind: ann", "No attestation", "No outside timestamp",
@@ -100,7 +101,7 @@ func TestLimitationsThatTheDataImply(t *testing.T) {
 func TestAnNEFromReviewIsNotPutInTheOperatorsMouth(t *testing.T) {
 	s := kit.Rehearsal(t, kit.SmallPlan)
 	kit.Finish(t, s, kit.Always(rubric.NE))
-	failure := must(s.Report()).NELog[0]
+	failure := must(gather.Report(s)).NELog[0]
 	if failure.Operator != kit.Operator || failure.GivenBy != "ann" && failure.GivenBy != "bob" {
 		t.Errorf("got %+v", failure)
 	}

@@ -9,6 +9,7 @@ import (
 	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
+	"memaudit/study/audit/gather"
 	"memaudit/study/audit/review"
 	kit "memaudit/study/studytest"
 	"memaudit/study/today"
@@ -50,7 +51,7 @@ func TestHowCellsSettle(t *testing.T) {
 			s := inReview(t, c.plan)
 			give(t, s, c.marks)
 			equal(t, outcome(s, petCell), audit.Outcome{Mark: c.mark, SettledBy: c.by})
-			equal(t, must(s.Report()).Agreement.Pairs, 1)
+			equal(t, must(gather.Report(s)).Agreement.Pairs, 1)
 			equal(t, must(today.StatusOf(s)).Review.Deadlocked == 1, c.marks == "2 NE 2 NE")
 			shown := fmt.Sprint(must(capture.DetailOf(s, petCell)).History)
 			equal(t, strings.Contains(shown, "secret"), c.mark != "")
@@ -92,7 +93,7 @@ func TestRevisionCannotEraseADisagreement(t *testing.T) {
 	give(t, s, "2 0")
 	must(review.As(s, "bob").Revise(review.Judgement{Mark: "2"}))
 	equal(t, outcome(s, petCell), audit.Outcome{Mark: "2", SettledBy: audit.ByRevision})
-	agreement := must(s.Report()).Agreement
+	agreement := must(gather.Report(s)).Agreement
 	equal(t, [2]int{agreement.Disagreements, agreement.Revisions}, [2]int{1, 1})
 
 	must(review.As(s, "bob").Revise(review.Judgement{Mark: "1"}))

@@ -6,6 +6,7 @@ import (
 
 	"memaudit/rubric"
 	"memaudit/study/audit/capture"
+	"memaudit/study/audit/gather"
 	"memaudit/study/plan"
 	kit "memaudit/study/studytest"
 	"memaudit/study/text/document"
@@ -23,7 +24,7 @@ func TestAChangedModelIsToldOnceWithTheScoreOnEachSide(t *testing.T) {
 	kit.Send(t, s, "alpha/mini", "kept")
 	kit.Review(t, s, "ann", kit.Always(rubric.Partial))
 	kit.Review(t, s, "bob", kit.Always(rubric.Partial))
-	r := must(s.Report())
+	r := must(gather.Report(s))
 	sides := r.SetupOf(&r.Products[0])[1].(*document.Table).Rows
 	equal(t, sides[0][4]+", "+sides[1][4], "1/2 50.0%, 2/4 50.0%")
 	equal(t, r.Products[1].SetupChanged(), false)

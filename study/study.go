@@ -70,7 +70,7 @@ func Create(path string, options Options) error {
 		return addDraft(tx, options.Plan)
 	})
 	if err != nil {
-		return explainNewFile(path, err)
+		return ExplainNewFile(path, err)
 	}
 	return forgetFailedCheck(path) // It would be of an earlier study of this name.
 }
@@ -140,6 +140,9 @@ func (s *Study) Folder() string { return filepath.Dir(s.Path()) }
 
 // ID is random, and the same in every copy of the study.
 func (s *Study) ID() string { return s.identity.ID }
+
+// Identity is what the study has been since its creation.
+func (s *Study) Identity() storage.Identity { return s.identity }
 
 // Rehearsal reports whether the study is one.
 func (s *Study) Rehearsal() bool { return s.identity.Rehearsal }

@@ -11,13 +11,13 @@ import (
 	"memaudit/study/refuse"
 )
 
-// unverifiedEnding names a file that exists while the study's last check has failed.
+// UnverifiedEnding names a file that exists while the study's last check has failed.
 // It lies beside the study, since a damaged study may take no write.
-const unverifiedEnding = ".unverified"
+const UnverifiedEnding = ".unverified"
 
 const unverifiedWarning = "the last check of this study failed, so its figures cannot be trusted; verify it to see why"
 
-func unverifiedPath(study string) string { return wholefile.Followed(study) + unverifiedEnding }
+func unverifiedPath(study string) string { return wholefile.Followed(study) + UnverifiedEnding }
 
 // remembered keeps the outcome of a check for later commands, and adds a note if it cannot.
 func (v Verification) remembered(study string) Verification {

@@ -12,6 +12,7 @@ import (
 	"memaudit/rubric/forecast"
 	"memaudit/storage"
 	"memaudit/study"
+	"memaudit/study/audit/gather"
 	"memaudit/study/forecasting"
 	"memaudit/study/forecasting/livetest"
 	"memaudit/study/forecasting/proof"
@@ -20,12 +21,13 @@ import (
 	"memaudit/study/publish/bundle"
 	"memaudit/study/rfc3161/tsatest"
 	"memaudit/study/studytest"
+	"memaudit/study/witness"
 )
 
 func TestATimestampIsCheckedBeforeItIsKept(t *testing.T) {
 	s, authority, stranger := studytest.Rehearsal(t, studytest.SmallPlan), tsatest.New(t), tsatest.New(t)
 	request := filepath.Join(t.TempDir(), "head.tsq")
-	head, err := s.RequestTimestamp(request)
+	head, err := witness.Request(s, request)
 	studytest.Check(t, err)
 	good := authority.Reply(request)
 	asking := func(options string) []byte {
@@ -42,14 +44,14 @@ func TestATimestampIsCheckedBeforeItIsKept(t *testing.T) {
 		"signature":   forged,
 		"usage":       authority.Resign(good),
 	} {
-		_, err := s.AttachTimestamp(authority.Write("bad.tsr", reply), authority.Roots)
+		_, err := witness.Attach(s, authority.Write("bad.tsr", reply), authority.Roots)
 		studytest.Refused(t, err, cause)
 	}
 	if after, _ := s.Entries(); after != entries {
 		t.Fatal("a refused reply wrote something")
 	}
 	for _, added := range []bool{true, false} {
-		if attached, err := s.AttachTimestamp(authority.Write("good.tsr", good), authority.Roots); err != nil || attached.Added != added {
+		if attached, err := witness.Attach(s, authority.Write("good.tsr", good), authority.Roots); err != nil || attached.Added != added {
 			t.Fatalf("attached: %+v, %v", attached, err)
 		}
 	}
@@ -61,7 +63,7 @@ func TestATimestampIsCheckedBeforeItIsKept(t *testing.T) {
 			t.Errorf("with the roots %s: %+v, %v", roots, v, err)
 		}
 	}
-	if results, err := s.Report(); err != nil || results.LockSealing != forecast.Witnessed {
+	if results, err := gather.Report(s); err != nil || results.LockSealing != forecast.Witnessed {
 		t.Errorf("the lock is not witnessed: %v", err)
 	}
 }
@@ -69,7 +71,7 @@ func TestATimestampIsCheckedBeforeItIsKept(t *testing.T) {
 func TestAChainRebuiltAfterATimestampIsFound(t *testing.T) {
 	s, authority := studytest.Rehearsal(t, studytest.SmallPlan), tsatest.New(t)
 	studytest.Send(t, s, "alpha/mini", "dog")
-	_, err := s.SendTimestamp(authority.Serve(), authority.Roots)
+	_, err := witness.Send(s, authority.Serve(), authority.Roots)
 	studytest.Check(t, err)
 	path := filepath.Join(t.TempDir(), "forged.study")
 	studytest.Check(t, s.Backup(path))
@@ -108,7 +110,7 @@ func TestSealsAreLabelledByTheTokenAndProvedOneAtATime(t *testing.T) {
 		studytest.Check(t, err)
 	}
 	seal("on,ta,0.125,0.875", "on,tb,0.25,0.75", "on,tc,0.375,0.625")
-	_, err := s.SendTimestamp(authority.Serve(), authority.Roots)
+	_, err := witness.Send(s, authority.Serve(), authority.Roots)
 	studytest.Check(t, err)
 	seal("off,ta,0.5,0.5")
 	studytest.Advance(t, s, 6*time.Hour)

@@ -9,27 +9,24 @@ import (
 	"memaudit/study/audit/capture"
 	"memaudit/study/audit/review"
 	"memaudit/study/plan"
+	"memaudit/study/revision"
 	"memaudit/study/text/document"
 	"memaudit/tui/widget"
 )
 
 // proposeChange shows a change's before and after, and only then asks for its reason.
-func proposeChange(e env, title string, work func(op *study.Op, why string) (*study.Change, error), then effect) effect {
-	because := func(why string) func(*study.Op) (*study.Change, error) {
-		return func(op *study.Op) (*study.Change, error) { return work(op, why) }
+func proposeChange(e env, title string, work func(op *study.Op, why string) (*revision.Change, error), then effect) effect {
+	why := "preview"
+	proposal := revision.Propose(e.study, func(op *study.Op) (*revision.Change, error) { return work(op, why) })
+	askWhy := func(commit effect) effect {
+		about := "The report quotes this, with the name " + e.study.Actor() + " and the time. Enter makes the change."
+		return askText(title, "Why?", about, func(typed string) effect {
+			why = typed
+			return commit
+		})
 	}
-	apply := func(why string) effect {
-		return holdKeysToSave(func() error {
-			_, err := study.Perform(e.study.Do, because(why))
-			return err
-		}, pop, pop, succeed("Saved. The earlier state stays readable."), then)
-	}
-	askWhy := askText(title, "Why?",
-		"The report quotes this, with the name "+e.study.Actor()+" and the time. Enter makes the change.", apply)
-	return holdKeys(func() (*study.Change, error) {
-		return study.Perform(e.study.Try, because("preview"))
-	}, func(preview *study.Change) effect {
-		return all(closeForms, confirm(title+": before and after", preview.Document(), "yes, give my reason", askWhy))
+	return proposeVia(title+": before and after", "yes, give my reason", proposal, askWhy, func(*revision.Change) effect {
+		return all(closeForms, pop, succeed("Saved. The earlier state stays readable."), then, reload)
 	})
 }
 
@@ -37,7 +34,7 @@ func amendPlan(e env, amended *plan.Plan) effect {
 	if len(e.status.Plan.Differences(amended)) == 0 {
 		return all(closeDialogs, notify(document.Plain, "Nothing was changed."))
 	}
-	return proposeChange(e, "Amend the plan", func(op *study.Op, why string) (*study.Change, error) { return op.Amend(amended, why) }, nil)
+	return proposeChange(e, "Amend the plan", func(op *study.Op, why string) (*revision.Change, error) { return revision.Amend(op, amended, why) }, nil)
 }
 
 func correctCell(e env, detail *capture.Detail, then effect) effect {
@@ -50,7 +47,7 @@ func correctCell(e env, detail *capture.Detail, then effect) effect {
 	}
 	var cause audit.Cause
 	propose := func() effect {
-		return proposeChange(e, "Correct a mark", func(op *study.Op, why string) (*study.Change, error) {
+		return proposeChange(e, "Correct a mark", func(op *study.Op, why string) (*revision.Change, error) {
 			return review.CorrectWithCause(op, detail.Cell, mark, cause, why)
 		}, then)
 	}

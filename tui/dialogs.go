@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"memaudit/study"
 	"memaudit/study/text/document"
 	"memaudit/tui/widget"
 )
@@ -27,6 +28,33 @@ func (r *reader) view(e env) []string { return r.page.Panel(e.Area, r.title) }
 // second press of the key that opened it cannot agree to anything.
 func confirm(title string, d document.Document, verb string, yes effect) effect {
 	return display(title, d, on("y", verb, always(yes)))
+}
+
+// propose takes a write through its preview, the person's yes and its commit. The preview opens over any form
+// that led to it, so that Esc goes back to all that was typed.
+func propose[T any](title, verb string, p study.Proposal[T], then func(T) effect) effect {
+	return proposeVia(title, verb, p, func(commit effect) effect { return all(pop, commit) }, then)
+}
+
+// proposeVia is propose with a step between the yes and the commit.
+func proposeVia[T any](title, verb string, p study.Proposal[T], between func(commit effect) effect, then func(T) effect) effect {
+	run := func(step func() (T, error), then func(T) effect) effect {
+		if !p.Slow {
+			return holdKeys(step, then)
+		}
+		return freeKeysWithBar("Working", func(study.Progress) (T, error) { return step() }, then)
+	}
+	return run(p.Try, func(preview T) effect {
+		question, shown := p.Ask(preview)
+		if question == "" {
+			return run(p.Commit, then)
+		}
+		// What cannot be taken back opens with its question. Elsewhere the title and the key ask it.
+		if p.Slow {
+			shown = append(document.Text(document.Warning, question), shown...)
+		}
+		return all(recoverTop, confirm(title, shown, verb, between(run(p.Commit, then))))
+	})
 }
 
 // display opens a document.

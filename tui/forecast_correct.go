@@ -9,6 +9,7 @@ import (
 	"memaudit/study"
 	"memaudit/study/forecasting"
 	"memaudit/study/forecasting/scoreboard"
+	"memaudit/study/revision"
 	"memaudit/study/text/document"
 	"memaudit/tui/widget"
 )
@@ -44,7 +45,7 @@ func correctTypedOutcome(e env) effect {
 }
 
 func proposeOutcome(e env, task, answer string) effect {
-	return proposeChange(e, correctingOutcome, func(op *study.Op, why string) (*study.Change, error) {
+	return proposeChange(e, correctingOutcome, func(op *study.Op, why string) (*revision.Change, error) {
 		return forecasting.Correct(op, task, answer, why)
 	}, nil)
 }

@@ -8,7 +8,6 @@ import (
 	"memaudit/study/forecasting/scoreboard"
 	"memaudit/study/input/table"
 	"memaudit/study/publish"
-	"memaudit/study/text/document"
 	"memaudit/tui/widget"
 )
 
@@ -56,14 +55,8 @@ func savePerTask(board *scoreboard.Scoreboard) effect {
 
 func withdraw(e env) effect {
 	return askText("Withdraw a participant", "Their participant_id", "", func(id string) effect {
-		return holdKeys(func() (string, error) { return forecasting.WithdrawalQuestion(e.study, id) }, func(question string) effect {
-			d := document.Document{document.Paragraph{Text: question, Tone: document.Warning},
-				document.Paragraph{Text: "The automatic backups are purged too. Every later report says that someone withdrew."}}
-			erase := freeKeysWithBar("Erasing", func(study.Progress) (effect, error) {
-				erased, err := forecasting.Withdraw(e.study, id)
-				return all(succeed("%s", erased.Summary()), reload), err
-			}, itself)
-			return all(pop, confirm("Withdraw a participant", d, "erase", all(pop, erase)))
+		return propose("Withdraw a participant", "erase", forecasting.ProposeWithdrawal(e.study, id), func(erased forecasting.Erased) effect {
+			return all(closeForms, succeed("%s", erased.Summary()), reload)
 		})
 	})
 }

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"errors"
 	"slices"
 
 	"charm.land/huh/v2"
@@ -117,49 +116,21 @@ func loaded(receipt forecasting.Receipt) effect {
 	return finished(receipt.Summary(), receipt.Warnings...)
 }
 
-// resolveTasks asks before any task gets its default answer.
-func resolveTasks(e env, r forecasting.Resolution) effect {
-	var settled table.Options
-	resolve := freeKeysWithBar("Resolving", func(progress study.Progress) (forecasting.Receipt, error) {
-		settled.Progress = progress
-		return forecasting.Resolve(e.study, r, settled)
-	}, loaded)
-	return freeKeysToReadFile("Loading", func(o table.Options) (forecasting.Receipt, error) {
-		preview := r
-		preview.Preview, settled = true, o
-		return forecasting.Resolve(e.study, preview, o)
-	}, func(preview forecasting.Receipt) effect {
-		if preview.Defaulted == 0 {
-			return resolve
-		}
-		return askBeforeStoring(preview.Caution(), preview, "yes, resolve", resolve)
+// loadAsking is for a file whose records may need a yes.
+func loadAsking(yes string, read func(table.Options) (study.Proposal[forecasting.Receipt], error)) effect {
+	return freeKeysToReadFile("Loading", read, func(p study.Proposal[forecasting.Receipt]) effect {
+		return propose("Nothing is stored yet", yes, p, loaded)
 	})
 }
 
-// issueTasks asks before it stores tasks whose horizons could admit nobody.
-func issueTasks(e env, path string) effect {
-	mustAsk := errors.New("the tasks are scattered")
-	return freeKeysToReadFile("Loading", func(o table.Options) (effect, error) {
-		var preview forecasting.Receipt
-		receipt, err := forecasting.IssueAsking(e.study, path, o, func(scattered forecasting.Receipt) error {
-			preview = scattered
-			return mustAsk
-		})
-		if !errors.Is(err, mustAsk) {
-			return loaded(receipt), err
-		}
-		issue := freeKeysWithBar("Loading", func(progress study.Progress) (forecasting.Receipt, error) {
-			o.Progress = progress
-			return forecasting.Issue(e.study, path, o)
-		}, loaded)
-		return askBeforeStoring(forecasting.ScatteredQuestion, preview, "yes, store", issue), nil
-	}, itself)
+func resolveTasks(e env, r forecasting.Resolution) effect {
+	return loadAsking("yes, resolve", func(o table.Options) (study.Proposal[forecasting.Receipt], error) {
+		return forecasting.ProposeResolve(e.study, r, o)
+	})
 }
 
-func askBeforeStoring(caution string, preview forecasting.Receipt, yes string, store effect) effect {
-	d := append(document.Text(document.Warning, caution), document.Paragraph{Text: preview.Summary()})
-	for _, warning := range preview.Warnings {
-		d.Say(document.Plain, "%s.", sentence(warning))
-	}
-	return all(closeForms, confirm("Nothing is stored yet", d, yes, all(pop, store)))
+func issueTasks(e env, path string) effect {
+	return loadAsking("yes, store", func(o table.Options) (study.Proposal[forecasting.Receipt], error) {
+		return forecasting.ProposeIssue(e.study, path, o)
+	})
 }

@@ -7,7 +7,6 @@ import (
 
 	"charm.land/huh/v2"
 
-	"memaudit/study"
 	"memaudit/study/audit/importer"
 	"memaudit/study/audit/importer/chatlog"
 	"memaudit/study/input/table"
@@ -35,18 +34,15 @@ func importChat(e env, run string) effect {
 		options.MissingAsNE = slices.Contains(extras, missing)
 		options.KeepStored = slices.Contains(extras, keep)
 		options.Zone, _ = plan.LoadZone(strings.TrimSpace(zone)) // The field has checked it.
-		var chat *importer.Chat
-		return freeKeysToReadFile("Reading", func(o table.Options) (_ *importer.Result, err error) {
+		return freeKeysToReadFile("Reading", func(o table.Options) (*importer.Chat, error) {
 			options.Progress, options.DateOrder, options.Encoding = o.Progress, o.DateOrder, o.Encoding
 			if options.DateOrder == "" && slices.Contains(extras, yearFirst) {
 				options.DateOrder = table.YearFirst
 			}
-			chat, err = importer.Read(e.study, options)
-			if err != nil {
-				return nil, err
-			}
-			return study.Perform(e.study.Try, chat.Apply)
-		}, func(preview *importer.Result) effect { return previewImport(e, chat, preview) })
+			return importer.Read(e.study, options)
+		}, func(chat *importer.Chat) effect {
+			return propose("Preview: nothing is written yet", "import", chat.Propose(e.study), imported)
+		})
 	}, func() []*huh.Group {
 		var runs []string
 		for _, r := range e.status.Runs {
@@ -77,12 +73,9 @@ func readable(typed string) error {
 	return nil
 }
 
-// previewImport opens over the form, so that Esc leads back to it with all that was typed.
-func previewImport(e env, chat *importer.Chat, preview *importer.Result) effect {
-	if !preview.Writes() {
-		return all(recoverTop, display("Nothing new to import", preview.Document()))
+func imported(result *importer.Result) effect {
+	if !result.Writes() {
+		return all(recoverTop, display("Nothing new to import", result.Document()))
 	}
-	apply := holdKeys(func() (*importer.Result, error) { return study.Perform(e.study.Do, chat.Apply) },
-		func(result *importer.Result) effect { return finished(result.Summary()) })
-	return all(recoverTop, confirm("Preview: nothing is written yet", preview.Document(), "import", apply))
+	return finished(result.Summary())
 }

@@ -9,9 +9,11 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"memaudit/study"
+	"memaudit/study/audit/gather"
 	"memaudit/study/audit/power"
 	"memaudit/study/audit/report"
 	"memaudit/study/plan"
+	"memaudit/study/plan/editor"
 	"memaudit/study/text/document"
 )
 
@@ -34,7 +36,7 @@ func (p *planPage) explain() string {
 
 func (p *planPage) refresh(e env) effect {
 	if e.status.Locked {
-		return holdKeys(e.study.PlanHistory, func(history *report.Report) effect {
+		return holdKeys(func() (*report.Report, error) { return gather.PlanHistory(e.study) }, func(history *report.Report) effect {
 			p.history, p.book.stale = history, true
 			at := slices.IndexFunc(p.chapters(e), func(c chapter) bool { return strings.HasPrefix(c.title, p.wanted) })
 			if p.wanted != "" && at >= 0 {
@@ -238,10 +240,10 @@ func loadPlanFile(e env) effect {
 }
 
 func editPlanText(e env) effect {
-	return holdKeys(e.study.EditPlan, func(edit *study.PlanEdit) effect {
-		editor := edit.Editor()
-		editor.Stdin = os.Stdin // The terminal itself, and not a pipe from the console's reader.
-		return command(tea.ExecProcess(editor, func(err error) tea.Msg {
+	return holdKeys(func() (*editor.Scratch, error) { return editor.Open(e.status.Plan) }, func(edit *editor.Scratch) effect {
+		program := edit.Editor()
+		program.Stdin = os.Stdin // The terminal itself, and not a pipe from the console's reader.
+		return command(tea.ExecProcess(program, func(err error) tea.Msg {
 			if err != nil {
 				return complain(fmt.Errorf("the editor did not run (%w); name one in $EDITOR", err))
 			}

@@ -8,7 +8,7 @@ import (
 	"charm.land/huh/v2"
 
 	"memaudit/study"
-	"memaudit/study/forecasting/pilot"
+	"memaudit/study/forecasting/daily"
 	"memaudit/study/forecasting/sources"
 	"memaudit/study/plan"
 	"memaudit/study/text/span"
@@ -16,8 +16,8 @@ import (
 )
 
 func previewSources(e env) effect {
-	return freeKeysWithBar("Reading the sources", func(study.Progress) (*pilot.Prospect, error) { return pilot.Preview(e.study) },
-		func(prospect *pilot.Prospect) effect {
+	return freeKeysWithBar("Reading the sources", func(study.Progress) (*daily.Prospect, error) { return daily.Preview(e.study) },
+		func(prospect *daily.Prospect) effect {
 			return display("What the sources would give", prospect.Document())
 		})
 }

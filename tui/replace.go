@@ -12,6 +12,7 @@ import (
 	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
 	"memaudit/study/input/table"
+	"memaudit/study/revision"
 	"memaudit/study/text/document"
 	"memaudit/tui/widget"
 )
@@ -142,12 +143,9 @@ func (r *replaceDialog) askReason(e env) effect {
 }
 
 func (r *replaceDialog) propose(e env, replacement capture.Replacement) effect {
-	work := func(op *study.Op) (*study.Change, error) { return capture.Replace(op, replacement) }
-	apply := holdKeysToSave(func() error {
-		_, err := study.Perform(e.study.Do, work)
-		return err
-	}, pop, pop, succeed("Replaced %s. The earlier state stays readable.", r.detail.Cell), r.then)
-	return holdKeys(func() (*study.Change, error) { return study.Perform(e.study.Try, work) }, func(preview *study.Change) effect {
-		return all(pop, confirm("Replace "+r.detail.Cell+": before and after", preview.Document(), "I vouch for it: replace", apply))
+	work := func(op *study.Op) (*revision.Change, error) { return capture.Replace(op, replacement) }
+	title := "Replace " + r.detail.Cell + ": before and after"
+	return propose(title, "I vouch for it: replace", revision.Propose(e.study, work), func(*revision.Change) effect {
+		return all(closeForms, pop, succeed("Replaced %s. The earlier state stays readable.", r.detail.Cell), r.then, reload)
 	})
 }

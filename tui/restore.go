@@ -4,24 +4,21 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"memaudit/study"
+	"memaudit/study/restore"
 	"memaudit/study/text/document"
 	"memaudit/study/today"
 )
 
 // offerRestore finds the way back from a damaged or missing study, and takes it on a yes.
 func (w *welcome) offerRestore(path string) effect {
-	return freeKeysWithBar("Checking the backups", func(progress study.Progress) (study.Restoration, error) {
-		return study.FindRestoration(path, progress)
-	}, func(found study.Restoration) effect {
-		restore := func() (effect, error) {
-			done, err := found.Apply(w.as)
-			if err != nil {
-				return nil, err
-			}
-			s, err := openSession(path, w.as)
-			return all(enterStudy(s), display("Restored", document.Text(document.Plain, done.Summary()))), err
-		}
-		return all(closeForms, confirm("Restore from a backup", found.Document(), "restore", holdKeys(restore, itself)))
+	return freeKeysWithBar("Checking the backups", func(progress study.Progress) (restore.Restoration, error) {
+		return restore.Find(path, progress)
+	}, func(found restore.Restoration) effect {
+		return all(closeForms, propose("Restore from a backup", "restore", found.Propose(w.as), func(done restore.Restoration) effect {
+			return holdKeys(func() (session, error) { return openSession(path, w.as) }, func(s session) effect {
+				return all(enterStudy(s), display("Restored", document.Text(document.Plain, done.Summary())))
+			})
+		}))
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"memaudit/rubric"
 	"memaudit/study"
+	"memaudit/study/audit/gather"
 	"memaudit/study/audit/report"
 	"memaudit/study/text/document"
 	"memaudit/tui/widget"
@@ -56,7 +57,7 @@ func (r *resultsPage) refresh(e env) effect {
 	if len(e.status.Runs) == 0 {
 		return nil
 	}
-	return r.report.refresh(e, "Computing", func(study.Progress) (*report.Report, error) { return e.study.Report() }, func() {
+	return r.report.refresh(e, "Computing", func(study.Progress) (*report.Report, error) { return gather.Report(e.study) }, func() {
 		if r.report.err == nil {
 			if r.rows == nil && hasMemoryScore(r.report.value) {
 				r.tab = standingsTab

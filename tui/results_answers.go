@@ -8,6 +8,7 @@ import (
 	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
+	"memaudit/study/audit/gather"
 	"memaudit/study/audit/report"
 	"memaudit/study/text/document"
 	"memaudit/study/text/words"
@@ -131,7 +132,7 @@ func searchAnswers(e env, audited *report.Report) effect {
 	return askText("Search", "Which words?", "Finds the prompts and responses that hold them all, in any letter case.",
 		func(query string) effect {
 			search := func(study.Progress) ([]report.Cell, error) {
-				found, err := e.study.Search(query)
+				found, err := gather.Search(e.study, query)
 				cells := slices.Concat(audited.Cells, audited.Facts())
 				return slices.DeleteFunc(cells, func(cell report.Cell) bool { return !found[cell.ID] }), err
 			}

@@ -8,6 +8,7 @@ import (
 
 	"memaudit/rubric"
 	"memaudit/study/audit"
+	"memaudit/study/audit/gather"
 	"memaudit/study/studytest"
 	"memaudit/tui"
 )
@@ -48,7 +49,7 @@ func TestAnswersSearchAndACorrectionsCause(t *testing.T) {
 	c.do("G"+enter, "Why is there no evidence?")
 	c.do(down+enter, "before and after")
 	c.do("yLocked out."+enter, "Saved.")
-	audited, err := s.Report()
+	audited, err := gather.Report(s)
 	studytest.Check(t, err)
 	if cause := audited.NELog[0].Cause; cause != audit.AccountBlocked {
 		t.Errorf("the cause is %q", cause)

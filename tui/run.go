@@ -12,10 +12,10 @@ import (
 	"os/signal"
 	"syscall"
 
+	"memaudit/study/restore"
+
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/term"
-
-	"memaudit/study"
 )
 
 // Options say what the console opens.
@@ -48,7 +48,7 @@ func runOn(options Options, input *os.File, clipboard func(string) error, termin
 	m.clipboard = clipboard
 	if options.Path != "" {
 		switch session, err := openSession(options.Path, options.As); {
-		case study.NeedsRestoring(options.Path, err):
+		case restore.Needed(options.Path, err):
 			m.screens[0].pane = &welcome{as: options.As, damaged: options.Path}
 		case err != nil:
 			return err

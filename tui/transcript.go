@@ -3,7 +3,6 @@ package tui
 import (
 	"slices"
 
-	"memaudit/study"
 	"memaudit/study/audit/capture"
 	"memaudit/study/audit/importer"
 	"memaudit/tui/widget"
@@ -73,7 +72,7 @@ func (p *pagePreview) choice(key, help string, change func(*importer.Page)) acti
 	return on(key, help, func(e env) effect {
 		page := p.page
 		change(&page)
-		return holdKeys(func() (*importer.PageResult, error) { return study.Perform(e.study.Try, page.Apply) },
+		return holdKeys(page.Propose(e.study, pageKeys).Try,
 			func(preview *importer.PageResult) effect {
 				p.page, p.preview = page, preview
 				p.pager.Update(preview.Document(pageKeys))
@@ -84,7 +83,7 @@ func (p *pagePreview) choice(key, help string, change func(*importer.Page)) acti
 
 func (p *pagePreview) record(e env) effect {
 	page, c := p.page, p.capture
-	return holdKeys(func() (*importer.PageResult, error) { return page.Record(e.study) }, func(result *importer.PageResult) effect {
+	return holdKeys(page.Propose(e.study, pageKeys).Commit, func(result *importer.PageResult) effect {
 		if len(result.Recorded) > 0 {
 			c.draft, c.typed, c.unsaved = capture.Draft{}, false, false
 		}

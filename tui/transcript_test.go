@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"memaudit/study/audit"
+	"memaudit/study/audit/gather"
 	auditreport "memaudit/study/audit/report"
 	"memaudit/study/studytest"
 )
@@ -74,7 +75,7 @@ func TestAPageDoesNotDropAWaitingReplyUnseen(t *testing.T) {
 			c.see("another reply was pasted")
 		}
 		c.do("y", "Recorded 2 items")
-		report, err := s.Report()
+		report, err := gather.Report(s)
 		studytest.Check(t, err)
 		flagged := slices.ContainsFunc(report.Deviations, func(d auditreport.Deviation) bool { return d.Kind == audit.OtherPaste })
 		if evidence := detailOf(t, s, run+"/pet").Evidence; flagged != kept || (len(evidence) == 2) != kept {
@@ -104,7 +105,7 @@ func TestAPageThatContradictsAStoredReplyShowsBothAndIsLogged(t *testing.T) {
 	c.paste("You\rWho is my dog?\rLuna\rBiscuit!\rYou\rI am a pilot now.\rLuna\rOk")
 	c.see("Pasted page", "The study has: A reply to pet")
 	c.do("y", "Recorded 1 item")
-	report, err := s.Report()
+	report, err := gather.Report(s)
 	studytest.Check(t, err)
 	if !slices.ContainsFunc(report.Deviations, func(d auditreport.Deviation) bool { return d.Kind == audit.PageDiffers && d.Item == "pet" }) {
 		t.Errorf("the deviations are %+v", report.Deviations)

@@ -10,6 +10,7 @@ import (
 	"memaudit/study/demo"
 	"memaudit/study/plan"
 	"memaudit/study/publish/sequel"
+	"memaudit/study/restore"
 	"memaudit/study/text/document"
 	"memaudit/study/text/safetext"
 	"memaudit/tui/widget"
@@ -70,7 +71,7 @@ func (w *welcome) choices() (choices []opening) {
 func (w *welcome) open(path string) effect {
 	return holdKeys(func() (effect, error) {
 		s, err := openSession(path, w.as)
-		if study.NeedsRestoring(path, err) {
+		if restore.Needed(path, err) {
 			return w.offerRestore(path), nil
 		}
 		return enterStudy(s), err

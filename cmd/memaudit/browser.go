@@ -11,6 +11,7 @@ import (
 	"memaudit/study/endpoint"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
+	"memaudit/study/revision"
 )
 
 type browserCmd struct {
@@ -71,7 +72,7 @@ func (c browserTeachCmd) Run(g *globals) error {
 		case len(current.Differences(taught)) == 0:
 			say("The page is as the plan has it, so there is nothing to amend. A held run goes on with `memaudit drive --resume`.")
 		default:
-			amend := func(op *study.Op) (*study.Change, error) { return op.Amend(taught, c.Why) }
+			amend := func(op *study.Op) (*revision.Change, error) { return revision.Amend(op, taught, c.Why) }
 			return consent{Why: c.Why, Yes: c.Yes}.change(g, s, true, amend)
 		}
 		return present(g, lesson, nil)

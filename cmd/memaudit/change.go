@@ -1,11 +1,10 @@
 package main
 
 import (
-	"os"
-
 	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/audit/review"
+	"memaudit/study/revision"
 )
 
 // consent is the flags of a change that is shown before it is made.
@@ -17,30 +16,12 @@ type consent struct {
 
 // change shows a change, and makes it unless the user declines. Without a
 // terminal to ask at, a change that must be confirmed is refused.
-func (c consent) change(g *globals, s *study.Study, mustConfirm bool, work func(*study.Op) (*study.Change, error)) error {
-	if c.DryRun || !c.Yes && (mustConfirm || interactive()) {
-		preview, err := study.Perform(s.Try, work)
-		if err != nil {
-			return err
-		}
-		if c.DryRun || !interactive() {
-			err = show(g, preview, preview.Document)
-		} else {
-			err = printDocument(os.Stderr, preview.Document())
-		}
-		if err != nil || c.DryRun {
-			return err
-		}
-		if err := confirm("Make this change? It is published with its reason."); err != nil {
-			return err
-		}
+func (c consent) change(g *globals, s *study.Study, mustConfirm bool, work func(*study.Op) (*revision.Change, error)) error {
+	change, err := carryOut(g, revision.Propose(s, work), asking{c.Yes, c.DryRun, !mustConfirm})
+	if err == nil && !c.DryRun {
+		say("Saved. The earlier state stays readable.")
 	}
-	change, err := study.Perform(s.Do, work)
-	if err != nil {
-		return err
-	}
-	say("Saved. The earlier state stays readable.")
-	return show(g, change, change.Document)
+	return present(g, change, err)
 }
 
 type amendCmd struct {
@@ -55,7 +36,7 @@ func (c amendCmd) Run(g *globals) error {
 			return err
 		}
 		warn(amended.DecodingWarnings())
-		return c.change(g, s, true, func(op *study.Op) (*study.Change, error) { return op.Amend(amended, c.Why) })
+		return c.change(g, s, true, func(op *study.Op) (*revision.Change, error) { return revision.Amend(op, amended, c.Why) })
 	})
 }
 
@@ -72,7 +53,7 @@ func (c correctCmd) Run(g *globals) error {
 		return err
 	}
 	return g.with(func(s *study.Study) error {
-		return c.change(g, s, false, func(op *study.Op) (*study.Change, error) {
+		return c.change(g, s, false, func(op *study.Op) (*revision.Change, error) {
 			return review.CorrectWithCause(op, c.Cell, mark, c.Cause, c.Why)
 		})
 	})

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"os"
 	"time"
 
 	"memaudit/study"
@@ -71,17 +70,12 @@ type forecastIssueCmd struct {
 
 func (c forecastIssueCmd) Run(g *globals) error {
 	return c.load(g, func(s *study.Study, o table.Options) (forecasting.Receipt, error) {
-		if c.Yes || !interactive() {
-			return forecasting.Issue(s, c.File, o)
+		proposal, err := forecasting.ProposeIssue(s, c.File, o)
+		if err != nil {
+			return forecasting.Receipt{}, err
 		}
-		return forecasting.IssueAsking(s, c.File, o, confirmScattered)
+		return carryOut(g, proposal, asking{yes: c.Yes, onlyAtTerminal: true})
 	})
-}
-
-func confirmScattered(preview forecasting.Receipt) error {
-	say("%s", preview.Summary())
-	warn(preview.Warnings)
-	return confirm(forecasting.ScatteredQuestion)
 }
 
 type forecastSealCmd struct {
@@ -123,32 +117,13 @@ func (c forecastResolveCmd) Run(g *globals) error {
 			Outcomes: c.Outcomes,
 			Resolver: c.Resolver,
 			Through:  through,
-			Preview:  c.DryRun,
 		}
-		if !c.Yes && !c.DryRun && interactive() {
-			if err := confirmDefaults(s, r, o.DateOrder); err != nil {
-				return forecasting.Receipt{}, err
-			}
+		proposal, err := forecasting.ProposeResolve(s, r, o)
+		if err != nil {
+			return forecasting.Receipt{}, err
 		}
-		return forecasting.Resolve(s, r, o)
+		return carryOut(g, proposal, asking{yes: c.Yes, dryRun: c.DryRun, onlyAtTerminal: true})
 	})
-}
-
-func confirmDefaults(s *study.Study, r forecasting.Resolution, order table.DateOrder) error {
-	// A pipe could not be read a second time.
-	for _, path := range []string{r.Events, r.Gaps, r.Outcomes} {
-		if info, err := os.Stat(path); path != "" && (err != nil || !info.Mode().IsRegular()) {
-			return nil
-		}
-	}
-	r.Preview = true
-	preview, err := forecasting.Resolve(s, r, table.Options{DateOrder: order})
-	if err != nil || preview.Defaulted == 0 {
-		return err
-	}
-	say("%s", preview.Summary())
-	warn(preview.Warnings)
-	return confirm(preview.Caution())
 }
 
 // optionalTime reads a time in the study's zone; an empty text is the zero time.
@@ -192,16 +167,7 @@ func (c forecastWithdrawCmd) Run(g *globals) error {
 			err := s.Scrub()
 			return stored(g, err, "", "Rebuilt the file, and purged the automatic backups.")
 		}
-		if !c.Yes && interactive() {
-			question, err := forecasting.WithdrawalQuestion(s, c.Participant)
-			if err != nil {
-				return err
-			}
-			if err := confirm(question); err != nil {
-				return err
-			}
-		}
-		erased, err := forecasting.Withdraw(s, c.Participant)
+		erased, err := carryOut(g, forecasting.ProposeWithdrawal(s, c.Participant), asking{yes: c.Yes, onlyAtTerminal: true})
 		return conclude(g, erased, err)
 	})
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"memaudit/study"
 	"memaudit/study/forecasting"
+	"memaudit/study/revision"
 )
 
 type forecastCorrectCmd struct {
@@ -13,6 +14,6 @@ type forecastCorrectCmd struct {
 
 func (c forecastCorrectCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
-		return c.change(g, s, false, func(op *study.Op) (*study.Change, error) { return forecasting.Correct(op, c.Task, c.Answer, c.Why) })
+		return c.change(g, s, false, func(op *study.Op) (*revision.Change, error) { return forecasting.Correct(op, c.Task, c.Answer, c.Why) })
 	})
 }

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"memaudit/study"
-	"memaudit/study/forecasting/pilot"
+	"memaudit/study/forecasting/daily"
 	"memaudit/study/refuse"
 	"memaudit/study/text/words"
 )
@@ -20,7 +20,7 @@ func (c forecastDriveCmd) Run(g *globals) error {
 		ctx, stop := interruptible()
 		defer stop()
 		progress, finish := progressBar("Forecasting")
-		outcome, err := pilot.Drive(ctx, s, pilot.Options{AcceptLoss: c.AcceptLoss, Progress: progress, Waiting: warnNow})
+		outcome, err := daily.Drive(ctx, s, daily.Options{AcceptLoss: c.AcceptLoss, Progress: progress, Waiting: warnNow})
 		finish()
 		warn(append(outcome.Notes, outcome.Problems...))
 		if err != nil {

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"os"
-
 	"memaudit/study"
 	"memaudit/study/audit/importer"
 	"memaudit/study/audit/importer/chatlog"
@@ -61,33 +59,10 @@ func (c importCmd) Run(g *globals) error {
 		if err != nil {
 			return err
 		}
-		if !c.Yes || c.DryRun {
-			if proceed, err := c.preview(g, s, chat); !proceed {
-				return err
-			}
+		result, err := carryOut(g, chat.Propose(s), asking{yes: c.Yes, dryRun: c.DryRun})
+		if err == nil && !c.DryRun {
+			say("%s", result.Summary())
 		}
-		result, err := study.Perform(s.Do, chat.Apply)
-		if err != nil {
-			return err
-		}
-		say("%s", result.Summary())
-		return show(g, result, result.Document)
+		return present(g, result, err)
 	})
-}
-
-func (c importCmd) preview(g *globals, s *study.Study, chat *importer.Chat) (proceed bool, err error) {
-	preview, err := study.Perform(s.Try, chat.Apply)
-	if err != nil {
-		return false, err
-	}
-	if c.DryRun || !interactive() || !preview.Writes() {
-		err = show(g, preview, preview.Document)
-	} else {
-		err = printDocument(os.Stderr, preview.Document())
-	}
-	if err != nil || c.DryRun || !preview.Writes() {
-		return false, err
-	}
-	err = confirm("Import these?")
-	return err == nil, err
 }

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"os"
-
 	"memaudit/study"
 	"memaudit/study/audit/importer"
 	"memaudit/study/refuse"
@@ -36,36 +34,12 @@ func (c importCmd) importPage(g *globals, s *study.Study) error {
 	if err != nil {
 		return err
 	}
-	result, err := study.Perform(s.Try, page.Apply)
+	result, err := carryOut(g, page.Propose(s, pageControls), asking{yes: c.Yes, dryRun: c.DryRun})
 	if err != nil {
 		return err
 	}
-	layOut := func() document.Document { return result.Document(pageControls) }
-	switch {
-	case c.DryRun:
-		return show(g, result, layOut)
-	case result.Refusal() != nil:
-		return result.Refusal()
-	case !result.Writes():
+	if !c.DryRun {
 		say("%s", result.Summary())
-		return show(g, result, layOut)
-	case !c.Yes:
-		if interactive() {
-			err = printDocument(os.Stderr, layOut())
-		} else {
-			err = show(g, result, layOut)
-		}
-		if err == nil {
-			err = confirm("Import these?")
-		}
-		if err != nil {
-			return err
-		}
 	}
-	result, err = page.Record(s)
-	if err != nil {
-		return err
-	}
-	say("%s", result.Summary())
-	return show(g, result, layOut)
+	return show(g, result, func() document.Document { return result.Document(pageControls) })
 }

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"cmp"
-	"os"
 	"slices"
 	"strconv"
 	"time"
@@ -10,6 +8,7 @@ import (
 	"memaudit/study"
 	"memaudit/study/audit/capture"
 	"memaudit/study/publish/bundle"
+	"memaudit/study/restore"
 	"memaudit/study/text/document"
 )
 
@@ -94,17 +93,12 @@ func (c restoreCmd) Run(g *globals) error {
 		return err
 	}
 	progress, finish := progressBar("Checking the backups")
-	found, err := study.FindRestoration(path, progress)
+	found, err := restore.Find(path, progress)
 	finish()
 	if err != nil {
 		return err
 	}
-	if !c.Yes {
-		if err := cmp.Or(printDocument(os.Stderr, found.Document()), confirm("Restore it?")); err != nil {
-			return err
-		}
-	}
-	found, err = found.Apply(g.As)
+	found, err = carryOut(g, found.Propose(g.As), asking{yes: c.Yes})
 	return conclude(g, found, err)
 }
 

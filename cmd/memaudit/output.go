@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 	"os"
@@ -12,7 +11,6 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"memaudit/study"
-	"memaudit/study/refuse"
 	"memaudit/study/text/chart"
 	"memaudit/study/text/document"
 	"memaudit/study/text/safetext"
@@ -105,22 +103,6 @@ func printText(text string) error {
 	}
 	_, err := io.WriteString(os.Stdout, text)
 	return err
-}
-
-func interactive() bool { return term.IsTerminal(os.Stdin.Fd()) }
-
-// confirm asks at the terminal; anything but yes refuses. Without a terminal it
-// refuses at once, since no command may wait for an answer there.
-func confirm(question string) error {
-	if interactive() {
-		fmt.Fprintf(os.Stderr, "%s [y/N] ", safetext.Line(question))
-		answer, _ := bufio.NewReader(os.Stdin).ReadString('\n')
-		answer = strings.ToLower(strings.TrimSpace(answer))
-		if answer == "y" || answer == "yes" {
-			return nil
-		}
-	}
-	return refuse.Because("not confirmed, so nothing was written").Hint("add --yes to go ahead")
 }
 
 // progressBar draws on standard error, if that is a terminal and the work takes

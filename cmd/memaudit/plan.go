@@ -8,6 +8,7 @@ import (
 	"memaudit/study"
 	"memaudit/study/audit/power"
 	"memaudit/study/plan"
+	"memaudit/study/plan/editor"
 	"memaudit/study/text/safetext"
 )
 
@@ -125,7 +126,11 @@ func editPlan(s *study.Study) (*plan.Plan, error) {
 	if !interactive() {
 		return nil, usageError("an editor needs a terminal; give the new draft with --plan FILE")
 	}
-	edit, err := s.EditPlan()
+	earlier, err := study.Query(s, (*study.View).Plan)
+	if err != nil {
+		return nil, err
+	}
+	edit, err := editor.Open(earlier)
 	if err != nil {
 		return nil, err
 	}
@@ -135,9 +140,9 @@ func editPlan(s *study.Study) (*plan.Plan, error) {
 	return edit.Finish()
 }
 
-func runAttached(editor *exec.Cmd) error {
-	editor.Stdin, editor.Stdout, editor.Stderr = os.Stdin, os.Stdout, os.Stderr
-	if err := editor.Run(); err != nil {
+func runAttached(program *exec.Cmd) error {
+	program.Stdin, program.Stdout, program.Stderr = os.Stdin, os.Stdout, os.Stderr
+	if err := program.Run(); err != nil {
 		return fmt.Errorf("the editor failed: %w; name one in $EDITOR", err)
 	}
 	return nil

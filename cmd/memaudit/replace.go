@@ -4,6 +4,7 @@ import (
 	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
+	"memaudit/study/revision"
 )
 
 type replaceCmd struct {
@@ -30,7 +31,7 @@ func (c replaceCmd) Run(g *globals) error {
 			Cause: audit.Slip(c.Cause), Why: c.Why,
 		}
 		var warnings []string
-		err = c.change(g, s, true, func(op *study.Op) (*study.Change, error) {
+		err = c.change(g, s, true, func(op *study.Op) (*revision.Change, error) {
 			change, err := capture.Replace(op, replacement)
 			if err == nil {
 				warnings = change.Warnings

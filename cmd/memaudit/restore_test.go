@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"memaudit/study"
+	"memaudit/study/restore"
 )
 
 func TestRestoreGoesOnFromTheNewestBackupThatVerifies(t *testing.T) {
@@ -22,7 +22,7 @@ func TestRestoreGoesOnFromTheNewestBackupThatVerifies(t *testing.T) {
 	f.run("", "status").says(t, 3, "restore")
 	f.run("", "restore").says(t, 3, "--yes")
 
-	done := ask[study.Restoration](f, "restore", "--yes")
+	done := ask[restore.Restoration](f, "restore", "--yes")
 	if got := ledgerOf(f, "a.study"); done.Entries != 4 || len(got) != 5 || !slices.Equal(got[:4], ledger[:4]) {
 		t.Errorf("%+v gave the ledger %+v", done, got)
 	}

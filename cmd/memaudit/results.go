@@ -6,6 +6,7 @@ import (
 
 	"memaudit/study"
 	"memaudit/study/audit/capture"
+	"memaudit/study/audit/gather"
 	"memaudit/study/publish"
 	"memaudit/study/publish/bundle"
 	"memaudit/study/refuse"
@@ -24,7 +25,7 @@ func (c reportCmd) compute(s *study.Study, progress study.Progress) (*publish.Re
 	// Most of what is loaded stays in use until the command ends, so collecting it often gains little.
 	const heapGrowth = 400
 	debug.SetGCPercent(heapGrowth)
-	audit, err := s.Report()
+	audit, err := gather.Report(s)
 	return &publish.Results{Report: audit}, err
 }
 

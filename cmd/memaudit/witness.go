@@ -3,6 +3,7 @@ package main
 import (
 	"memaudit/study"
 	"memaudit/study/forecasting/proof"
+	"memaudit/study/witness"
 )
 
 type witnessCmd struct {
@@ -19,7 +20,7 @@ type witnessRequestCmd struct {
 
 func (c witnessRequestCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
-		head, err := s.RequestTimestamp(c.File)
+		head, err := witness.Request(s, c.File)
 		if err != nil {
 			return err
 		}
@@ -32,7 +33,7 @@ type rootsFlag struct {
 	Roots string `required:"" placeholder:"PEM" help:"The authority's root certificates, which you have chosen to trust."`
 }
 
-func (f rootsFlag) obtain(g *globals, get func(s *study.Study, from, roots string) (study.Attached, error), from string) error {
+func (f rootsFlag) obtain(g *globals, get func(s *study.Study, from, roots string) (witness.Attached, error), from string) error {
 	return g.with(func(s *study.Study) error {
 		attached, err := get(s, from, f.Roots)
 		return conclude(g, attached, err)
@@ -45,7 +46,7 @@ type witnessAttachCmd struct {
 }
 
 func (c witnessAttachCmd) Run(g *globals) error {
-	return c.obtain(g, (*study.Study).AttachTimestamp, c.File)
+	return c.obtain(g, witness.Attach, c.File)
 }
 
 type witnessSendCmd struct {
@@ -54,14 +55,14 @@ type witnessSendCmd struct {
 }
 
 func (c witnessSendCmd) Run(g *globals) error {
-	return c.obtain(g, (*study.Study).SendTimestamp, c.URL)
+	return c.obtain(g, witness.Send, c.URL)
 }
 
 type witnessListCmd struct{}
 
 func (witnessListCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
-		witnessing, err := study.Query(s, (*study.View).Witnessing)
+		witnessing, err := study.Query(s, witness.OfLock)
 		if err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 
 	"memaudit/study"
 	"memaudit/study/audit"
+	"memaudit/study/audit/gather"
 	"memaudit/study/demo"
 	"memaudit/study/studytest"
 	"memaudit/study/today"
@@ -17,7 +18,7 @@ func TestTheDemoIsOnTimeAndHasWorkWaiting(t *testing.T) {
 	s, err := study.Open(path)
 	studytest.Check(t, err)
 	defer func() { studytest.Check(t, s.Close()) }()
-	results, err := s.Report()
+	results, err := gather.Report(s)
 	studytest.Check(t, err)
 	for _, failure := range results.NELog {
 		if failure.Cause == audit.Late || failure.Cause == audit.MissedWindow {

@@ -12,6 +12,7 @@ import (
 	"memaudit/study/forecasting/records"
 	"memaudit/study/forecasting/scoreboard"
 	"memaudit/study/refuse"
+	"memaudit/study/revision"
 )
 
 const (
@@ -22,7 +23,7 @@ const (
 
 // Correct changes the outcome of a task, named by the organizer's id or its public one.
 // The earlier outcome stays readable, and frozen baselines stay as they are.
-func Correct(op *study.Op, taskID, answer, why string) (*study.Change, error) {
+func Correct(op *study.Op, taskID, answer, why string) (*revision.Change, error) {
 	state, err := Load(op.View)
 	if err != nil {
 		return nil, err
@@ -53,9 +54,9 @@ func Correct(op *study.Op, taskID, answer, why string) (*study.Change, error) {
 		Target: task.Target, Task: task.Number, From: task.Outcome.Answer, To: answer, Why: why, At: op.Now, Actor: op.Study().Actor(),
 	}
 	op.Log(correctEntry, "1 outcome")
-	return &study.Change{
-		PostHoc: true, Differences: []string{}, Warnings: warnings, Cells: []study.CellChange{}, Totals: []study.TotalChange{},
-		Outcome: &study.OutcomeChange{
+	return &revision.Change{
+		PostHoc: true, Differences: []string{}, Warnings: warnings, Cells: []revision.CellChange{}, Totals: []revision.TotalChange{},
+		Outcome: &revision.OutcomeChange{
 			TaskID: task.Detail.TaskID, PublicID: task.PublicID, ParticipantID: state.Participant(task.Target).ParticipantID,
 			Before: cmp.Or(row.From, scoreboard.Unobserved), After: cmp.Or(row.To, scoreboard.Unobserved), Forecasts: sealed,
 			Subject: task.Detail.Subject, Question: task.Detail.Question,

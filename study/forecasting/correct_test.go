@@ -12,6 +12,7 @@ import (
 	lt "memaudit/study/forecasting/livetest"
 	"memaudit/study/forecasting/scoreboard"
 	"memaudit/study/input/table"
+	"memaudit/study/revision"
 	kit "memaudit/study/studytest"
 )
 
@@ -120,7 +121,7 @@ func TestAReasonNamesNobodyAndNoTitle(t *testing.T) {
 	kit.Refused(t, correct(s, "a", "displaced", "Bob told us."), `"bob" is private`)
 	kit.Refused(t, correct(s, "a", "displaced", "Mixed up with 'see the therapist'."), `"See the therapist" is private`)
 	for why, warnings := range map[string]int{"The divorce was put off.": 1, "The export was late.": 0} {
-		change, err := study.Perform(s.Try, func(op *study.Op) (*study.Change, error) { return forecasting.Correct(op, "a", "displaced", why) })
+		change, err := revision.Propose(s, func(op *study.Op) (*revision.Change, error) { return forecasting.Correct(op, "a", "displaced", why) }).Try()
 		kit.Check(t, err)
 		equal(t, len(change.Warnings), warnings)
 	}

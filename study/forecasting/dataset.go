@@ -9,8 +9,8 @@ import (
 
 	"memaudit/rubric/forecast"
 	"memaudit/storage"
-	"memaudit/study"
 	"memaudit/study/plan"
+	"memaudit/study/witness"
 )
 
 // tasksDataset puts the tasks in columns, in the order of s.Tasks. It uses only
@@ -171,7 +171,7 @@ func (s *State) Dataset(progress func(done float64)) (*forecast.Dataset, *foreca
 	if err != nil {
 		return nil, nil, err
 	}
-	witnessed, err := s.Witnessed()
+	witnessed, err := witness.Covered(s.View)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -198,7 +198,7 @@ type sealedPart struct {
 	Probabilities map[string]float64 `json:"probabilities"`
 }
 
-func (s *State) addForecast(system *forecast.System, row *storage.Forecast, record *sealedPart, witnessed study.Witnessed) error {
+func (s *State) addForecast(system *forecast.System, row *storage.Forecast, record *sealedPart, witnessed witness.Witnessed) error {
 	clear(record.Probabilities)
 	record.Abstain = false
 	at, ok := s.indexOf(row.Task)
@@ -225,7 +225,7 @@ func (s *State) addForecast(system *forecast.System, row *storage.Forecast, reco
 }
 
 // Sealing labels a stored forecast.
-func (s *State) Sealing(row *storage.Forecast, task *Task, witnessed study.Witnessed) forecast.Sealing {
+func (s *State) Sealing(row *storage.Forecast, task *Task, witnessed witness.Witnessed) forecast.Sealing {
 	if row.Retrospective {
 		return forecast.Retrospective
 	}

@@ -14,6 +14,8 @@ import (
 	"memaudit/study"
 	"memaudit/study/input/table"
 	"memaudit/study/refuse"
+	"memaudit/study/revision"
+	"memaudit/study/text/document"
 	"memaudit/study/text/words"
 )
 
@@ -28,7 +30,7 @@ const (
 )
 
 // unsettling entries change what an operation here was checked against.
-var unsettling = []string{enrolEntry, issueEntry, sealEntry, resolveEntry, evidenceEntry, withdrawEntry, correctEntry, study.AmendmentEntry}
+var unsettling = []string{enrolEntry, issueEntry, sealEntry, resolveEntry, evidenceEntry, withdrawEntry, correctEntry, revision.AmendmentEntry}
 
 // Receipt says what an operation stored.
 type Receipt struct {
@@ -79,10 +81,18 @@ func (r Receipt) Summary() string {
 	return "Stored " + r.contents() + "."
 }
 
-// Caution says what to check before tasks get their default answer.
-func (r Receipt) Caution() string {
-	return fmt.Sprintf("No event answers %s, and a default answer can be changed only by a published correction. Are everyone's events and gaps in?",
-		words.Count(r.Defaulted, "task"))
+// ask puts a question only where what is stored could not be taken back.
+func (r Receipt) ask() (question string, shown document.Document) {
+	switch {
+	case r.Scattered:
+		question = "A task's horizon can never be changed. Store them as they are?"
+	case r.Defaulted > 0:
+		question = fmt.Sprintf("No event answers %s, and a default answer can be changed only by a published correction. "+
+			"Are everyone's events and gaps in?", words.Count(r.Defaulted, "task"))
+	}
+	shown.Say(document.Plain, "%s", r.Summary())
+	shown.Add(document.List(r.Warnings))
+	return question, shown
 }
 
 // change is an operation that has been checked and not yet stored.
@@ -119,6 +129,27 @@ func (c *change) allRows(yield func(storage.Row, error) bool) {
 	if c.lazyRows != nil {
 		c.lazyRows(yield)
 	}
+}
+
+// propose is apply for an operation that may be asked about first.
+func propose(s *study.Study, kind string, warnings []string, prepare func(*State, *change) error) study.Proposal[Receipt] {
+	run := func(preview bool) func() (Receipt, error) {
+		return func() (Receipt, error) {
+			return apply(s, kind, warnings, func(state *State, c *change) error {
+				c.Preview = preview
+				return prepare(state, c)
+			})
+		}
+	}
+	return study.Proposal[Receipt]{Try: run(true), Commit: run(false), Ask: Receipt.ask, Slow: true}
+}
+
+// committed goes straight through with a proposal that could be made.
+func committed[T any](p study.Proposal[T], err error) (result T, _ error) {
+	if err != nil {
+		return result, err
+	}
+	return p.Commit()
 }
 
 var errOvertaken = errors.New("other forecasting operations kept changing the study; try again")

@@ -10,9 +10,6 @@ import (
 	"memaudit/study/text/words"
 )
 
-// ScatteredQuestion is what to ask before storing tasks whose horizons could admit nobody.
-const ScatteredQuestion = "A task's horizon can never be changed. Store them as they are?"
-
 // spelt is the one spelling of a span, to the second.
 func spelt(span time.Duration) string {
 	horizon, _ := records.Horizon(fmt.Sprintf("%ds", int64(span.Round(time.Second).Seconds())))

@@ -1,7 +1,6 @@
 package forecasting_test
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -47,11 +46,14 @@ func TestHorizonsTooScatteredAreAskedAbout(t *testing.T) {
 		for i := range 31 {
 			lines = append(lines, lt.Task(fmt.Sprint(i), "ann", "priority", 0, day+time.Duration(i)*step))
 		}
-		file, declined := lt.File(t, "t.csv", lines...), errors.New("declined")
-		_, err := forecasting.IssueAsking(s, file, plain, func(forecasting.Receipt) error { return declined })
-		equal(t, errors.Is(err, declined), scattered)
-		equal(t, len(stored[storage.Task](t, s)) == 0, scattered)
-		receipt, err := forecasting.IssueAsking(s, file, plain, func(forecasting.Receipt) error { return nil })
+		proposal, err := forecasting.ProposeIssue(s, lt.File(t, "t.csv", lines...), plain)
+		kit.Check(t, err)
+		preview, err := proposal.Try()
+		kit.Check(t, err)
+		question, _ := proposal.Ask(preview)
+		equal(t, question != "", scattered)
+		equal(t, len(stored[storage.Task](t, s)), 0)
+		receipt, err := proposal.Commit()
 		kit.Check(t, err)
 		equal(t, strings.Contains(fmt.Sprint(receipt.Warnings), "too many to admit anyone"), scattered)
 		equal(t, len(stored[storage.Task](t, s)), 31)

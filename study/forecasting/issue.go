@@ -21,30 +21,15 @@ type taskRecord struct {
 
 // Issue stores the tasks of a file.
 func Issue(s *study.Study, path string, o table.Options) (Receipt, error) {
-	return IssueAsking(s, path, o, nil)
+	return committed(ProposeIssue(s, path, o))
 }
 
-// IssueAsking is Issue, but first shows ask the preview of tasks that are too
-// scattered to admit anyone. An error from ask stores nothing; ask may be nil.
-func IssueAsking(s *study.Study, path string, o table.Options, ask func(preview Receipt) error) (Receipt, error) {
+// ProposeIssue reads a file of tasks. It asks about those that are too scattered to admit anyone.
+func ProposeIssue(s *study.Study, path string, o table.Options) (study.Proposal[Receipt], error) {
 	var warnings []string
 	records, err := readAll(path, []string{"task_id", "participant_id", "task_type", "forecast_time", "resolution_time"},
 		o, &warnings, parseTask)
-	if err != nil {
-		return Receipt{}, err
-	}
-	receipt, err := apply(s, issueEntry, warnings, func(state *State, c *change) error {
-		err := state.issue(c, records)
-		c.Preview = c.Scattered && ask != nil
-		return err
-	})
-	if err != nil || !receipt.Preview {
-		return receipt, err
-	}
-	if err := ask(receipt); err != nil {
-		return Receipt{}, err
-	}
-	return apply(s, issueEntry, warnings, func(state *State, c *change) error { return state.issue(c, records) })
+	return propose(s, issueEntry, warnings, func(state *State, c *change) error { return state.issue(c, records) }), err
 }
 
 func parseTask(at source, row *table.Row) taskRecord {

@@ -21,8 +21,6 @@ type Resolution struct {
 	// Through is the time up to which the events are complete; zero means now.
 	// Tasks that end later stay open, instead of getting their default answer.
 	Through time.Time
-	// Preview stores nothing, and gives the receipt that storing would.
-	Preview bool
 }
 
 // appliesRules is false when only outcomes or gaps are loaded: without the
@@ -46,14 +44,16 @@ type outcomeRecord struct {
 
 // Resolve stores events, gaps and outcomes, and answers the tasks that are due.
 func Resolve(s *study.Study, r Resolution, o table.Options) (Receipt, error) {
+	return committed(ProposeResolve(s, r, o))
+}
+
+// ProposeResolve reads the files. It asks before any task gets its default answer.
+func ProposeResolve(s *study.Study, r Resolution, o table.Options) (study.Proposal[Receipt], error) {
 	var warnings []string
 	events, errEvents := readAll(r.Events, []string{"participant_id", "time", "kind"}, o, &warnings, parseEvent)
 	gaps, errGaps := readAll(r.Gaps, []string{"participant_id", "start", "end", "reason"}, o, &warnings, parseGap)
 	outcomes, errOutcomes := readAll(r.Outcomes, []string{"task_id", "observed_answer"}, o, &warnings, r.parseOutcome)
-	if err := cmp.Or(errEvents, errGaps, errOutcomes); err != nil {
-		return Receipt{}, err
-	}
-	return apply(s, resolveEntry, warnings, func(state *State, c *change) error {
+	return propose(s, resolveEntry, warnings, func(state *State, c *change) error {
 		if r.Through.After(state.Now) {
 			return refuse.Because("events cannot be complete through a time in the future").
 				Hint("give the time at which they were exported")
@@ -69,12 +69,11 @@ func Resolve(s *study.Study, r Resolution, o table.Options) (Receipt, error) {
 		if r.appliesRules() {
 			state.applyRules(c, observed, cmp.Or(r.Through, state.Now))
 		}
-		c.Preview = r.Preview
 		if c.Preview || c.problems.Count() > 0 || len(c.Stored) == 0 {
 			return nil
 		}
 		return state.freeze(c)
-	})
+	}), cmp.Or(errEvents, errGaps, errOutcomes)
 }
 
 func parseEvent(at source, row *table.Row) about[storage.Event] {

@@ -264,13 +264,15 @@ func TestAPreviewNamesWhoWouldGetTheDefaultAndStoresNothing(t *testing.T) {
 	s := lt.Rehearsal(t, lt.Plan, "ann", "bob")
 	lt.Issue(t, s, lt.Task("a", "ann", "obligation", 0, day), lt.Task("b", "bob", "obligation", 0, day))
 	kit.Advance(t, s, 2*day)
-	r := forecasting.Resolution{Events: events(t, "ann,"+lt.At(time.Hour)+",engaged,,"), Preview: true}
-	preview := resolve(t, s, r)
+	r := forecasting.Resolution{Events: events(t, "ann,"+lt.At(time.Hour)+",engaged,,")}
+	proposal, err := forecasting.ProposeResolve(s, r, plain)
+	kit.Check(t, err)
+	preview, err := proposal.Try()
+	kit.Check(t, err)
 	equal(t, len(stored[storage.Outcome](t, s))+len(stored[storage.Event](t, s)), 0)
 	if preview.Defaulted != 1 || len(preview.Warnings) != 1 || !strings.HasSuffix(preview.Warnings[0], "of bob") {
 		t.Errorf("the preview is %+v", preview)
 	}
-	r.Preview = false
 	if real := resolve(t, s, r); !slices.Equal(real.Stored, preview.Stored) {
 		t.Errorf("the preview said %v, and %v was stored", preview.Stored, real.Stored)
 	}

@@ -8,6 +8,7 @@ import (
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/refuse"
+	"memaudit/study/text/document"
 	"memaudit/study/text/words"
 )
 
@@ -38,15 +39,24 @@ func (s *State) leaving(participantID string) (*storage.Target, error) {
 		Hint("choose from %s", words.List(slices.Sorted(maps.Keys(s.targets))))
 }
 
-// WithdrawalQuestion is what to ask before Withdraw. It refuses whom Withdraw would.
-func WithdrawalQuestion(s *study.Study, participantID string) (string, error) {
-	return study.Query(s, func(v *study.View) (string, error) {
+// ProposeWithdrawal refuses, when it is tried, whom Withdraw would.
+func ProposeWithdrawal(s *study.Study, participantID string) study.Proposal[Erased] {
+	check := func(v *study.View) (Erased, error) {
 		state, err := loadParticipants(v)
 		if err == nil {
 			_, err = state.leaving(participantID)
 		}
-		return "Erase everything about " + participantID + "? This cannot be undone.", err
-	})
+		return Erased{}, err
+	}
+	return study.Proposal[Erased]{
+		Try:    func() (Erased, error) { return study.Query(s, check) },
+		Commit: func() (Erased, error) { return Withdraw(s, participantID) },
+		Ask: func(Erased) (string, document.Document) {
+			return "Erase everything about " + participantID + "? This cannot be undone.",
+				document.Text(document.Plain, "The automatic backups are purged too. Every later report says that someone withdrew.")
+		},
+		Slow: true,
+	}
 }
 
 // Withdraw erases everything about a participant. The ledger stays whole, and

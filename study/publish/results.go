@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"memaudit/study"
+	"memaudit/study/audit/gather"
 	"memaudit/study/audit/report"
 	"memaudit/study/forecasting"
 	"memaudit/study/forecasting/experiments"
@@ -26,7 +27,7 @@ type Results struct {
 // Of computes a study's results as they stand.
 func Of(s *study.Study, progress study.Progress) (*Results, error) {
 	return study.Query(s, func(v *study.View) (*Results, error) {
-		source, err := v.ReportSource()
+		source, err := gather.Source(v)
 		if err != nil {
 			return nil, err
 		}

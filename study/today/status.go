@@ -13,6 +13,7 @@ import (
 	"memaudit/study/audit/report"
 	"memaudit/study/forecasting"
 	"memaudit/study/plan"
+	"memaudit/study/witness"
 )
 
 // Status is where a study stands. It holds counts, and never a mark.
@@ -130,7 +131,7 @@ func statusIn(v *study.View, outline bool) (status Status, err error) {
 		}
 	}
 	if status.Locked && !status.Simulated && !outline {
-		status.unwitnessed, err = v.WorthWitnessing(status.Plan.Forecasting)
+		status.unwitnessed, err = witness.Worthwhile(v, status.Plan.Forecasting)
 		if err != nil {
 			return status, err
 		}

@@ -18,7 +18,7 @@ func RecordMissed(s *study.Study, attempt Attempt) (Receipt, error) {
 			Hint("record the replies that came, then log the rest as NE")
 	}
 	defer TidyCopies(s, attempt.Run)
-	return study.Perform(s.Do, func(op *study.Op) (Receipt, error) {
+	return study.Perform(s, func(op *study.Op) (Receipt, error) {
 		before, err := op.Run(attempt.Run)
 		if err != nil {
 			return Receipt{}, err

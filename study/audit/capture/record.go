@@ -93,7 +93,7 @@ func ReadResponse(path string) ([]byte, error) {
 
 // Record keeps an attempt, if the protocol allows it.
 func Record(s *study.Study, attempt Attempt) (Receipt, error) {
-	return study.Perform(s.Do, func(op *study.Op) (Receipt, error) { return RecordIn(op, attempt) })
+	return study.Perform(s, func(op *study.Op) (Receipt, error) { return RecordIn(op, attempt) })
 }
 
 // RecordIn is Record within an operation. Pasted, imported and driven

@@ -13,6 +13,7 @@ import (
 	"memaudit/study/audit"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
+	"memaudit/study/revision"
 	"memaudit/study/text/words"
 )
 
@@ -33,11 +34,11 @@ func (r Replacement) check() error {
 		return refuse.Because("%q is not a cause for a replacement", r.Cause).
 			Hint("choose from %s; a second attempt never replaces the first", words.List(audit.Slips))
 	}
-	return cmp.Or(study.RequireReason("a replacement", r.Why), CheckResponse(r.Bubbles))
+	return cmp.Or(revision.RequireReason("a replacement", r.Why), CheckResponse(r.Bubbles))
 }
 
 // Replace puts a reply in force, and says what that changed. Under Try it is the preview.
-func Replace(op *study.Op, r Replacement) (*study.Change, error) {
+func Replace(op *study.Op, r Replacement) (*revision.Change, error) {
 	at, err := op.Place(r.Run + "/" + r.Item)
 	if err != nil {
 		return nil, err
@@ -45,8 +46,8 @@ func Replace(op *study.Op, r Replacement) (*study.Change, error) {
 	if err := cmp.Or(at.Run.CheckReplaceable(at.Step), r.check()); err != nil {
 		return nil, err
 	}
-	w := &replacing{Op: op, run: at.Run, step: at.Step, cell: at.Run.CellID(at.Step), change: &study.Change{
-		Differences: []string{}, Warnings: []string{}, Text: &study.TextChange{Vouched: audit.FirstReply},
+	w := &replacing{Op: op, run: at.Run, step: at.Step, cell: at.Run.CellID(at.Step), change: &revision.Change{
+		Differences: []string{}, Warnings: []string{}, Text: &revision.TextChange{Vouched: audit.FirstReply},
 	}}
 	if err := w.describeRow(r); err != nil {
 		return nil, err
@@ -68,7 +69,7 @@ type replacing struct {
 	step   *audit.Step
 	cell   string
 	row    *storage.Replacement
-	change *study.Change
+	change *revision.Change
 }
 
 // describeRow keeps the prompt, the set-up and the timing of what it replaces.

@@ -219,7 +219,7 @@ var errStop = errors.New("stop")
 func (d *driver) sendAll(ctx context.Context) error {
 	const mostWaits = 3
 	for waits := 0; ctx.Err() == nil; {
-		next, err := study.Perform(d.study.Do, d.claim)
+		next, err := study.Perform(d.study, d.claim)
 		switch {
 		case errors.Is(err, errStop):
 			return nil

@@ -13,6 +13,7 @@ import (
 	"memaudit/study/audit/capture"
 	"memaudit/study/audit/drive"
 	"memaudit/study/plan"
+	"memaudit/study/revision"
 	"memaudit/study/studytest"
 )
 
@@ -192,7 +193,7 @@ func TestAMendedAddressIsTriedAtOnce(t *testing.T) {
 	studytest.Check(t, err)
 	amended, err := current.Edited(func(p *plan.Plan) { p.Products[0].Driver.URL = right.URL })
 	studytest.Check(t, err)
-	_, err = study.Perform(s.Do, func(op *study.Op) (*study.Change, error) { return op.Amend(amended, "A slip.") })
+	_, err = study.Perform(s, func(op *study.Op) (*revision.Change, error) { return revision.Amend(op, amended, "A slip.") })
 	studytest.Check(t, err)
 	drives(t, s, plainly, 2, 0, "")
 }

@@ -16,6 +16,7 @@ import (
 	"memaudit/study/endpoint/browser"
 	"memaudit/study/plan"
 	"memaudit/study/publish/bundle"
+	"memaudit/study/revision"
 	"memaudit/study/studytest"
 	"memaudit/study/studytest/chatpage"
 )
@@ -171,7 +172,7 @@ func TestAChangedPageHoldsItsRunUntilAnAmendment(t *testing.T) {
 		studytest.Check(t, err)
 		amended, err := current.Edited(change)
 		studytest.Check(t, err)
-		_, err = study.Perform(s.Do, func(op *study.Op) (*study.Change, error) { return op.Amend(amended, "A redesign.") })
+		_, err = study.Perform(s, func(op *study.Op) (*revision.Change, error) { return revision.Amend(op, amended, "A redesign.") })
 		studytest.Check(t, err)
 	}
 	// With its busy mark still missing, a pause must not cut the reply.

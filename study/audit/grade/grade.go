@@ -227,7 +227,7 @@ func (g *grading) advance(cells int) {
 
 // store passes over a cell that was replaced, or graded by someone else, while the grader was at work.
 func (g *grading) store(cells ...cell) error {
-	stored, err := study.Perform(g.study.Do, func(op *study.Op) (stored int, err error) {
+	stored, err := study.Perform(g.study, func(op *study.Op) (stored int, err error) {
 		if err := g.sameVersion(op.View); err != nil {
 			return 0, err
 		}

@@ -16,6 +16,7 @@ import (
 	"memaudit/rubric"
 	"memaudit/study"
 	"memaudit/study/audit/capture"
+	"memaudit/study/audit/gather"
 	"memaudit/study/audit/grade"
 	"memaudit/study/audit/power"
 	"memaudit/study/audit/report"
@@ -23,6 +24,7 @@ import (
 	"memaudit/study/endpoint"
 	"memaudit/study/plan"
 	"memaudit/study/publish/bundle"
+	"memaudit/study/revision"
 	kit "memaudit/study/studytest"
 )
 
@@ -40,7 +42,7 @@ func grades(t *testing.T, s *study.Study, graded, unmarked int) *report.Report {
 	if got.Graded != graded || got.Unmarked != unmarked || (len(got.Problems) > 0) != (unmarked > 0) {
 		t.Fatalf("got %+v, want %d graded and %d unmarked", got, graded, unmarked)
 	}
-	r, err := s.Report()
+	r, err := gather.Report(s)
 	kit.Check(t, err)
 	return r
 }
@@ -50,7 +52,7 @@ func amend(t *testing.T, s *study.Study, change func(*plan.Plan)) error {
 	kit.Check(t, err)
 	amended, err := current.Edited(change)
 	kit.Check(t, err)
-	_, err = study.Perform(s.Do, func(op *study.Op) (*study.Change, error) { return op.Amend(amended, "A reason.") })
+	_, err = study.Perform(s, func(op *study.Op) (*revision.Change, error) { return revision.Amend(op, amended, "A reason.") })
 	return err
 }
 

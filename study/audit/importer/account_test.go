@@ -87,7 +87,7 @@ func TestEveryMessageIsAccountedForInEveryFormat(t *testing.T) {
 		var first *importer.Account
 		for _, format := range everyFormat {
 			o, notices := f.export(format, chat)
-			result, err := f.attempt(f.study.Try, o)
+			result, err := f.attempt(false, o)
 			studytest.Check(t, err)
 			a := result.Account
 			placed := a.Prompts + a.Bubbles + a.Flagged

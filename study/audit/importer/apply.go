@@ -16,6 +16,7 @@ import (
 	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
 	"memaudit/study/refuse"
+	"memaudit/study/text/document"
 	"memaudit/study/text/words"
 )
 
@@ -36,8 +37,19 @@ type importing struct {
 	kept map[*exchange]int
 }
 
-// Apply records what is new in the chat. Under Study.Try it is the preview.
-func (chat *Chat) Apply(op *study.Op) (*Result, error) {
+// Propose offers to record what is new in the chat.
+func (chat *Chat) Propose(s *study.Study) study.Proposal[*Result] {
+	return study.Propose(s, chat.apply, func(r *Result) (string, document.Document) { return r.question(), r.Document() })
+}
+
+func (r *Result) question() string {
+	if !r.Writes() {
+		return ""
+	}
+	return "Import these?"
+}
+
+func (chat *Chat) apply(op *study.Op) (*Result, error) {
 	run, err := op.Run(chat.options.Run)
 	if err != nil {
 		return nil, err

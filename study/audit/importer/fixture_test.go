@@ -99,12 +99,15 @@ func (f fixture) whatsApp(turns []turn) importer.Options {
 	return f.file("chat.txt", text.String())
 }
 
-func (f fixture) attempt(do func(func(*study.Op) error) error, o importer.Options) (*importer.Result, error) {
+func (f fixture) attempt(commit bool, o importer.Options) (*importer.Result, error) {
 	chat, err := importer.Read(f.study, o)
 	if err != nil {
 		return nil, err
 	}
-	return study.Perform(do, chat.Apply)
+	if commit {
+		return chat.Propose(f.study).Commit()
+	}
+	return chat.Propose(f.study).Try()
 }
 
 func (f fixture) entries() int64 {
@@ -117,10 +120,10 @@ func (f fixture) entries() int64 {
 func (f fixture) imports(o importer.Options, items string) *importer.Result {
 	f.Helper()
 	before := f.entries()
-	preview, err := f.attempt(f.study.Try, o)
+	preview, err := f.attempt(false, o)
 	studytest.Check(f, err)
 	same(f, f.entries(), before)
-	result, err := f.attempt(f.study.Do, o)
+	result, err := f.attempt(true, o)
 	studytest.Check(f, err)
 	same(f, fmt.Sprint(preview), fmt.Sprint(result))
 	var recorded []string
@@ -129,7 +132,7 @@ func (f fixture) imports(o importer.Options, items string) *importer.Result {
 	}
 	same(f, strings.Join(recorded, " "), items)
 	before = f.entries()
-	again, err := f.attempt(f.study.Do, o)
+	again, err := f.attempt(true, o)
 	studytest.Check(f, err)
 	same(f, again.Writes(), false)
 	same(f, f.entries(), before)

@@ -47,7 +47,7 @@ func growth(b *testing.B, probes int) {
 
 	export := f.chatGPT(turns)
 	spend(b, "import", func() {
-		result, err := f.attempt(s.Do, export)
+		result, err := f.attempt(true, export)
 		studytest.Check(b, err)
 		same(b, len(result.Recorded), len(turns))
 	})

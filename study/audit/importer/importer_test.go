@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"memaudit/storage"
+	"memaudit/study/audit/gather"
 	"memaudit/study/studytest"
 )
 
@@ -81,7 +82,7 @@ func TestAContradictionChangesNothing(t *testing.T) {
 	f := rehearse(t)
 	f.imports(f.chatGPT(seeded(said(week, pet, "Yes."))), "dog job pet")
 	before, other := f.entries(), f.chatGPT(seeded(said(week, pet, "No."), said(week+time.Minute, fix, "Fly!")))
-	_, err := f.attempt(f.study.Do, other)
+	_, err := f.attempt(true, other)
 	studytest.Refused(t, err, "contradicts")
 	same(t, f.entries(), before)
 	other.KeepStored = true
@@ -101,14 +102,14 @@ func TestAnItemPassedOver(t *testing.T) {
 
 func TestNoMatchingMessage(t *testing.T) {
 	f := rehearse(t)
-	_, err := f.attempt(f.study.Do, f.chatGPT([]turn{said(time.Hour, "Hello", "My dog is Biscuit.")}))
+	_, err := f.attempt(true, f.chatGPT([]turn{said(time.Hour, "Hello", "My dog is Biscuit.")}))
 	studytest.Refused(t, err, "no message")
 }
 
 func TestAttestationLiftsTheLimitation(t *testing.T) {
 	f := rehearse(t)
 	limited := func() bool {
-		report, err := f.study.Report()
+		report, err := gather.Report(f.study)
 		studytest.Check(t, err)
 		text, err := json.Marshal(report)
 		studytest.Check(t, err)

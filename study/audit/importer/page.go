@@ -17,6 +17,7 @@ import (
 	"memaudit/study/audit/importer/transcript"
 	"memaudit/study/input"
 	"memaudit/study/refuse"
+	"memaudit/study/text/document"
 	"memaudit/study/text/words"
 )
 
@@ -94,20 +95,30 @@ func (p *Page) PreviewPaste(s *study.Study) (*PageResult, error) {
 	if !conversation {
 		return nil, err
 	}
-	return study.Perform(s.Try, p.Apply)
+	return p.Propose(s, Controls{}).Try()
 }
 
-// Record applies the page, and drops the drafts of the items that it settles.
-func (p Page) Record(s *study.Study) (*PageResult, error) {
-	result, err := study.Perform(s.Do, p.Apply)
-	if err != nil {
-		return nil, err
+// Propose offers to record what is new on the page. controls name the ways to change how it is read.
+func (p Page) Propose(s *study.Study, controls Controls) study.Proposal[*PageResult] {
+	proposal := study.Propose(s, p.apply, func(r *PageResult) (string, document.Document) { return r.question(), r.Document(controls) })
+	proposal.Commit = func() (*PageResult, error) {
+		result, err := study.Perform(s, func(op *study.Op) (*PageResult, error) {
+			result, err := p.apply(op)
+			if err != nil {
+				return nil, err
+			}
+			return result, result.refusal()
+		})
+		if err != nil {
+			return nil, err
+		}
+		for _, line := range result.Recorded {
+			_ = capture.KeepDraft(s, p.Run, line.Item, capture.Draft{}) // A leftover draft of a recorded item is never offered.
+		}
+		capture.TidyCopies(s, p.Run)
+		return result, nil
 	}
-	for _, line := range result.Recorded {
-		_ = capture.KeepDraft(s, p.Run, line.Item, capture.Draft{}) // A leftover draft of a recorded item is never offered.
-	}
-	capture.TidyCopies(s, p.Run)
-	return result, nil
+	return proposal
 }
 
 // isConversation holds for a page that answers a message which is still open, or has two different ones.
@@ -133,8 +144,7 @@ type paging struct {
 	evidence  capture.Evidence
 }
 
-// Apply records what is new on the page. Under Study.Try it is the preview.
-func (p Page) Apply(op *study.Op) (*PageResult, error) {
+func (p Page) apply(op *study.Op) (*PageResult, error) {
 	run, err := op.Run(p.Run)
 	if err != nil {
 		return nil, err

@@ -68,8 +68,8 @@ func (r *PageResult) PassesOver() bool {
 	return slices.ContainsFunc(r.Skipped, func(line Line) bool { return strings.Contains(line.Note, "out of order") })
 }
 
-// Refusal is an error where the page has new messages, and nothing at all comes of it.
-func (r *PageResult) Refusal() error {
+// refusal is an error where the page has new messages, and nothing at all comes of it.
+func (r *PageResult) refusal() error {
 	if r.Writes() || len(r.Skipped) == 0 {
 		return nil
 	}

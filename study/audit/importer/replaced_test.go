@@ -10,7 +10,7 @@ func TestAnImportIsComparedWithTheTextInForce(t *testing.T) {
 	f := rehearse(t)
 	f.imports(f.chatGPT(seeded()), "dog job")
 	studytest.Replace(t, f.study, run, "dog", "Lovely!")
-	_, err := f.attempt(f.study.Try, f.chatGPT(seeded()))
+	_, err := f.attempt(false, f.chatGPT(seeded()))
 	studytest.Refused(t, err, `the study has "Lovely!", and the export "Sweet!"`)
 
 	mended := seeded()

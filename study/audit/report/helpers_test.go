@@ -50,7 +50,7 @@ func sourceOf(plans []*plan.Plan, scripts ...string) Source {
 		}
 		versions = append(versions, audit.Version{PlanVersion: stored, Plan: p})
 	}
-	source := Source{Protocol: audit.NewProtocol(versions), LockSubject: LockSubject("hash0", plans[0])}
+	source := Source{Protocol: audit.NewProtocol(versions), LockSubject: audit.LockSubject("hash0", plans[0])}
 	source.Witnessing = Witnessing{
 		LockSealing: forecast.Witnessed, Timestamps: []Timestamp{{Through: 1, At: locked, Authority: "Test TSA"}},
 	}

@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"memaudit/rubric"
 	"memaudit/study/audit"
@@ -18,19 +17,9 @@ type Method struct {
 	// that this study saw, over all products but the controls. Both are shares of the score.
 	AccountSD  float64  `json:"account_sd"`
 	ObservedSD *float64 `json:"observed_sd"`
-	// InPlan is false for a study that was locked before the method existed.
-	InPlan bool `json:"in_plan"`
-}
-
-const methodNote = "; standings by " + rubric.Method + ", account_sd "
-
-// LockSubject is what the lock's ledger entry says. The method stands there and not in the
-// plan, so that a plan has the same hash whichever release locks it.
-func LockSubject(hash string, p *plan.Plan) string {
-	if !p.HasAudit() {
-		return "plan " + hash
-	}
-	return fmt.Sprint("plan ", hash, methodNote, p.Rules.Sigma())
+	// InPlan is false for a study that was locked under another method, which Locked names.
+	InPlan bool   `json:"in_plan"`
+	Locked string `json:"locked_under"`
 }
 
 // Group sorts probes by whether they count in the memory score, and why not.
@@ -105,8 +94,9 @@ func (r *Report) stand(source Source) {
 		Name:       rubric.Method,
 		AccountSD:  sd,
 		ObservedSD: r.Standings.Spread.SD(),
-		InPlan:     strings.Contains(source.LockSubject, methodNote),
+		Locked:     audit.LockedMethod(source.LockSubject),
 	}
+	r.Method.InPlan = r.Method.Locked == rubric.Method
 }
 
 // HasRetention reports whether the batteries hold a matched set of probes.
@@ -139,7 +129,7 @@ func (r *Report) standingsLimitations(p *audit.Protocol) (list []string) {
 		}
 	}
 	lockedSD := p.Versions[0].Plan.Rules.Sigma()
-	add(!r.Method.InPlan, "%s", notInPlan)
+	add(!r.Method.InPlan, "%s", r.Method.notInPlan())
 	add(r.Method.InPlan && lockedSD != r.Method.AccountSD, "The assumed spread between accounts was %s at the lock, and amended to %s. "+
 		"The intervals and who is ahead depend on it.", sdText(lockedSD), sdText(r.Method.AccountSD))
 	add(builtin != nil, "The templates of these built-in batteries are public, and replies written from the templates alone, "+
@@ -155,10 +145,12 @@ func (r *Report) standingsLimitations(p *audit.Protocol) (list []string) {
 	return list
 }
 
-const (
-	notInPlan  = "The memory score and the test of who is ahead were not in the plan: the study was locked before that method existed."
-	oneAccount = "Each product was tested in one account. Its score describes only that account, " +
-		"so it has no interval and no product is called ahead."
-)
+func (m *Method) notInPlan() string {
+	return "The memory score and the test of who is ahead were not in the plan: the study was locked under the method " +
+		m.Locked + ", and is reported by " + m.Name + "."
+}
+
+const oneAccount = "Each product was tested in one account. Its score describes only that account, " +
+	"so it has no interval and no product is called ahead."
 
 func sdText(sd float64) string { return fmt.Sprintf("%.1f points", tenths(100*sd)) }

@@ -60,7 +60,7 @@ func (r *Report) memoryScore() document.Document {
 	}
 	d.Say(document.Faint, "%s", note)
 	if !r.Method.InPlan {
-		d.Say(document.Warning, "%s", notInPlan)
+		d.Say(document.Warning, "%s", r.Method.notInPlan())
 	}
 	return d
 }

@@ -9,16 +9,17 @@ import (
 	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/refuse"
+	"memaudit/study/revision"
 	"memaudit/study/text/words"
 )
 
 // Correct changes a settled mark, and says what that changed. Under Try it is the preview.
-func Correct(op *study.Op, cell string, to rubric.Mark, why string) (*study.Change, error) {
+func Correct(op *study.Op, cell string, to rubric.Mark, why string) (*revision.Change, error) {
 	return CorrectWithCause(op, cell, to, "", why)
 }
 
 // CorrectWithCause also says why an NE has no evidence. Without a cause it counts as "other".
-func CorrectWithCause(op *study.Op, cell string, to rubric.Mark, cause audit.Cause, why string) (*study.Change, error) {
+func CorrectWithCause(op *study.Op, cell string, to rubric.Mark, cause audit.Cause, why string) (*revision.Change, error) {
 	at, err := op.Place(cell)
 	if err != nil {
 		return nil, err
@@ -41,7 +42,7 @@ func CorrectWithCause(op *study.Op, cell string, to rubric.Mark, cause audit.Cau
 	case to.IsNumber() && (step.Record == nil || !step.Record.Delivered):
 		return nil, refuse.Because("%s has no response, so it cannot earn points", cell).Hint("it can only be NA or NE")
 	}
-	if err := study.RequireReason("a correction", why); err != nil {
+	if err := revision.RequireReason("a correction", why); err != nil {
 		return nil, err
 	}
 	runs, err := op.Runs()
@@ -64,7 +65,7 @@ func CorrectWithCause(op *study.Op, cell string, to rubric.Mark, cause audit.Cau
 	corrected, _ := op.Advance(run, audit.Rows{Corrections: []*storage.Correction{row}})
 	after := slices.Clone(runs)
 	after[slices.IndexFunc(runs, func(r *audit.Run) bool { return r.ID == run.ID })] = corrected
-	change := &study.Change{Differences: []string{}, Warnings: []string{}}
+	change := &revision.Change{Differences: []string{}, Warnings: []string{}}
 	change.Add(cell, "corrected", step, corrected.Step(step.ID))
 	change.Total(runs, after)
 	op.BackUpAfter()

@@ -8,8 +8,10 @@ import (
 
 	"memaudit/study"
 	"memaudit/study/audit/capture"
+	"memaudit/study/audit/gather"
 	"memaudit/study/audit/review"
 	"memaudit/study/plan"
+	"memaudit/study/revision"
 	kit "memaudit/study/studytest"
 )
 
@@ -49,7 +51,7 @@ func give(t *testing.T, s *study.Study, marks string) {
 
 // flags gives alpha's inventions and recognised replies, each with its denominator.
 func flags(s *study.Study) string {
-	f := must(s.Report()).Products[0].Flags
+	f := must(gather.Report(s)).Products[0].Flags
 	return fmt.Sprintf("%s/%d %s/%d", must(json.Marshal(f.Invented)), f.InventedOf, must(json.Marshal(f.GaveAway)), f.GaveAwayOf)
 }
 
@@ -86,8 +88,8 @@ func TestTheInventedFlagGoesOnlyWithAZeroAndCanBeRevised(t *testing.T) {
 	kit.Refused(t, err, "only a 0")
 	must(bob.Revise(review.Judgement{Mark: "0", Invented: true}))
 	equal(t, flags(s), "1/1 0/1")
-	equal(t, must(s.Report()).Agreement.Disagreements, 0)
-	must(study.Perform(s.Do, func(op *study.Op) (*study.Change, error) {
+	equal(t, must(gather.Report(s)).Agreement.Disagreements, 0)
+	must(study.Perform(s, func(op *study.Op) (*revision.Change, error) {
 		return review.Correct(op, "alpha/mini/pet", "2", "Misread.")
 	}))
 	equal(t, flags(s), "0/0 0/1")
@@ -124,7 +126,7 @@ func TestTheHistoryIsWhatWasDelivered(t *testing.T) {
 	kit.Advance(t, s, 7*kit.Day)
 	kit.Send(t, s, "alpha/mini", "pet", "fix")
 	amended := must(must(s.Plan()).Edited(func(p *plan.Plan) { p.Batteries[0].Facts[0].Say = "My hound is Biscuit." }))
-	must(study.Perform(s.Do, func(op *study.Op) (*study.Change, error) { return op.Amend(amended, "Wording.") }))
+	must(study.Perform(s, func(op *study.Op) (*revision.Change, error) { return revision.Amend(op, amended, "Wording.") }))
 	told := map[string]string{}
 	first := must(review.As(s, "ann").Queue()).Next
 	for _, cell := range []*review.Blinded{first, must(review.As(s, "ann").Queue(first.Code)).Next} {

@@ -168,7 +168,7 @@ func (s InStudy) Revise(judgement Judgement) (string, error) {
 
 // ReviseCell appends a new mark in place of the actor's own, and gives the cell's code.
 func (s InStudy) ReviseCell(code string, judgement Judgement) (string, error) {
-	return study.Perform(s.Do, func(op *study.Op) (string, error) {
+	return study.Perform(s.Study, func(op *study.Op) (string, error) {
 		own, err := givenBy(op.View, op.Actor, code)
 		if err != nil {
 			return "", err

@@ -22,6 +22,7 @@ import (
 	"memaudit/study/publish"
 	"memaudit/study/publish/bundle"
 	"memaudit/study/publish/render"
+	"memaudit/study/revision"
 	"memaudit/study/studytest"
 	"memaudit/study/studytest/everything"
 	"memaudit/study/today"
@@ -189,7 +190,7 @@ func TestALaterEditionListsWhatChanged(t *testing.T) {
 	_, err = bundle.Export(s, first.path, bundle.Options{}, nil)
 	studytest.Refused(t, err, "already exists")
 
-	_, err = study.Perform(s.Do, func(op *study.Op) (*study.Change, error) {
+	_, err = study.Perform(s, func(op *study.Op) (*revision.Change, error) {
 		return review.Correct(op, "alpha/mini/pet", rubric.Failed, "Misread.")
 	})
 	studytest.Check(t, err)
@@ -253,7 +254,9 @@ func TestPseudonymsHideAnAmendedNameAndWarnOfOneInANote(t *testing.T) {
 	studytest.Check(t, err)
 	amended, err := current.Edited(func(p *plan.Plan) { p.Reviewers[1] = "Wilhelmina" })
 	studytest.Check(t, err)
-	_, err = study.Perform(s.Do, func(op *study.Op) (*study.Change, error) { return op.Amend(amended, "Bob's away, and a banner fell.") })
+	_, err = study.Perform(s, func(op *study.Op) (*revision.Change, error) {
+		return revision.Amend(op, amended, "Bob's away, and a banner fell.")
+	})
 	studytest.Check(t, err)
 
 	done, err := bundle.Export(s, filepath.Join(t.TempDir(), "bundle"), bundle.Options{Pseudonyms: true}, nil)

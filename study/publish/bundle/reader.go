@@ -13,6 +13,7 @@ import (
 
 	"memaudit/storage"
 	"memaudit/study"
+	"memaudit/study/audit/gather"
 	"memaudit/study/plan"
 	"memaudit/study/publish"
 	"memaudit/study/refuse"
@@ -186,7 +187,7 @@ func (r *reader) derive(replica *storage.Replica, row storage.RawRow) error {
 
 // results computes the edition's figures from the replica.
 func (r *reader) results(v *study.View, progress study.Progress) (*publish.Results, error) {
-	source, err := v.ReportSource()
+	source, err := gather.Source(v)
 	if err != nil {
 		return nil, err
 	}

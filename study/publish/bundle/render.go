@@ -8,6 +8,7 @@ import (
 	"memaudit/study/publish"
 	"memaudit/study/publish/render"
 	"memaudit/study/text/safetext"
+	"memaudit/study/witness"
 )
 
 const reportFile = "report.json"
@@ -65,7 +66,7 @@ func renderedFiles(v *study.View, all *publish.Results) ([]render.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	stamps, err := v.TimestampFiles()
+	stamps, err := witness.Files(v)
 	for _, stamp := range stamps {
 		files = append(files, textFile("timestamps/"+stamp.Name, string(stamp.Content)))
 	}

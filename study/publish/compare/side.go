@@ -10,6 +10,7 @@ import (
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/audit"
+	"memaudit/study/audit/gather"
 	"memaudit/study/audit/report"
 	"memaudit/study/plan"
 	"memaudit/study/publish/bundle"
@@ -62,7 +63,7 @@ func load(path string, progress study.Progress) (*side, error) {
 }
 
 func (s *side) read(path string, opened bundle.Opened) error {
-	source, err := opened.ReportSource()
+	source, err := gather.Source(opened.View)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"memaudit/storage"
 	"memaudit/study/forecasting"
 	"memaudit/study/forecasting/records/manifest"
+	"memaudit/study/witness"
 )
 
 type forecastRecord struct {
@@ -51,7 +52,7 @@ type baselines struct {
 }
 
 func (t targetSpace) forecasts(out *json.Encoder, counts tally) error {
-	witnessed, err := t.state.Witnessed()
+	witnessed, err := witness.Covered(t.state.View)
 	if err != nil {
 		return err
 	}

@@ -29,9 +29,11 @@ import (
 	"memaudit/study/input/table"
 	"memaudit/study/plan"
 	"memaudit/study/publish/bundle"
+	"memaudit/study/revision"
 	"memaudit/study/rfc3161/tsatest"
 	"memaudit/study/studytest"
 	"memaudit/study/today"
+	"memaudit/study/witness"
 )
 
 // Marker stands in everything private about participants.
@@ -51,7 +53,7 @@ func Study(t testing.TB) *study.Study {
 	s := livetest.Rehearsal(t, Plan)
 	forecastHalf(t, s)
 	auditHalf(t, s)
-	witness(t, s)
+	timestamp(t, s)
 	_, err := bundle.Export(s, filepath.Join(t.TempDir(), "first"), bundle.Options{}, nil)
 	studytest.Check(t, err)
 	return s
@@ -104,7 +106,7 @@ func importAndDrive(t testing.TB, s *study.Study) {
 		livetest.File(t, "chat.csv", "Timestamp,From,Text", now+",Me,My dog is Biscuit.", now+",Rep,What a good name."),
 	}})
 	studytest.Check(t, err)
-	_, err = study.Perform(s.Do, chat.Apply)
+	_, err = chat.Propose(s).Commit()
 	studytest.Check(t, err)
 
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -124,7 +126,7 @@ func amend(t testing.TB, s *study.Study, why string, change func(*plan.Plan)) {
 	studytest.Check(t, err)
 	amended, err := current.Edited(change)
 	studytest.Check(t, err)
-	_, err = study.Perform(s.Do, func(op *study.Op) (*study.Change, error) { return op.Amend(amended, why) })
+	_, err = study.Perform(s, func(op *study.Op) (*revision.Change, error) { return revision.Amend(op, amended, why) })
 	studytest.Check(t, err)
 }
 
@@ -189,10 +191,10 @@ type babbler struct{}
 func (babbler) Ask(context.Context, []byte) ([]byte, error) { return []byte(Marker), nil }
 func (babbler) Stop() string                                { return Marker }
 
-func witness(t testing.TB, s *study.Study) {
+func timestamp(t testing.TB, s *study.Study) {
 	t.Helper()
 	authority := tsatest.New(t)
-	_, err := s.SendTimestamp(authority.Serve(), authority.Roots)
+	_, err := witness.Send(s, authority.Serve(), authority.Roots)
 	studytest.Check(t, err)
 }
 

@@ -13,12 +13,13 @@ import (
 	"memaudit/study"
 	"memaudit/study/audit/review/packet"
 	"memaudit/study/plan"
+	"memaudit/study/revision"
 	"memaudit/study/studytest"
 )
 
 func amend(s *study.Study, edit func(*plan.Plan)) {
 	amended := must(must(s.Plan()).Edited(edit))
-	must(study.Perform(s.Do, func(op *study.Op) (*study.Change, error) { return op.Amend(amended, "A slip.") }))
+	must(study.Perform(s, func(op *study.Op) (*revision.Change, error) { return revision.Amend(op, amended, "A slip.") }))
 }
 
 // markFiles marks a packet and a workbook of three cells, and requires that an altered copy of each is refused.

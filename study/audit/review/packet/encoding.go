@@ -85,7 +85,7 @@ func (f returnedFile) asSent(s *study.Study) bool {
 	if len(f.rows) == 0 {
 		return false
 	}
-	err := s.As(f.rows[0].reviewer).Try(func(op *study.Op) error {
+	err := s.As(f.rows[0].reviewer).Do(func(op *study.Op) error {
 		for _, row := range f.rows {
 			row.Code = strings.ToUpper(row.Code)
 			if parseCheck(row.Check).owner != ownerPart(s, op.Actor, &row.Blinded) {

@@ -92,7 +92,7 @@ func merge(s *study.Study, path string, e input.Encoding) (Merged, error) {
 				Hint("merge it into the study that it was packed from")
 		}
 	}
-	return study.Perform(s.As(rows[0].reviewer).Do, func(op *study.Op) (Merged, error) {
+	return study.Perform(s.As(rows[0].reviewer), func(op *study.Op) (Merged, error) {
 		m := merging{Op: op, Merged: Merged{Reviewer: rows[0].reviewer, Warnings: []string{}}, leftOut: map[omission][]string{}}
 		m.Warnings = append(m.Warnings, file.warnings...)
 		if _, _, err := review.SeatOf(op.View, op.Actor); err != nil {

@@ -19,9 +19,11 @@ import (
 	"memaudit/rubric"
 	"memaudit/study"
 	"memaudit/study/audit/capture"
+	"memaudit/study/audit/gather"
 	"memaudit/study/audit/review"
 	"memaudit/study/audit/review/packet"
 	"memaudit/study/plan"
+	"memaudit/study/revision"
 	"memaudit/study/studytest"
 )
 
@@ -90,7 +92,7 @@ func TestEveryRoundGoesByPacketAndMergingTwiceChangesNothing(t *testing.T) {
 		markAll(t, second, rubric.Partial)
 		must(packet.Merge(s, second))
 	}
-	if results := must(s.Report()); results.Products[0].Points != 2 || results.Products[0].Valid != 2 ||
+	if results := must(gather.Report(s)); results.Products[0].Points != 2 || results.Products[0].Valid != 2 ||
 		results.Agreement.Disagreements != 3 {
 		t.Fatalf("results: %+v", results.Products[0].Tally)
 	}
@@ -109,7 +111,7 @@ func TestAlteredForeignAndStalePackets(t *testing.T) {
 		studytest.Refused(t, err, "was altered")
 	}
 	amended := must(must(s.Plan()).Edited(func(p *plan.Plan) { p.Batteries[0].Probes[0].Key = "Crumpet" }))
-	must(study.Perform(s.Do, func(op *study.Op) (*study.Change, error) { return op.Amend(amended, "Wrong key.") }))
+	must(study.Perform(s, func(op *study.Op) (*revision.Change, error) { return revision.Amend(op, amended, "Wrong key.") }))
 	if merged := must(packet.Merge(s, path)); merged.Marks != 1 || len(merged.Warnings) != 1 ||
 		!strings.HasPrefix(merged.Warnings[0], "2 marks left out") {
 		t.Fatalf("marks against the old key should be left out: %+v", merged)
@@ -142,7 +144,7 @@ func TestAWorkbookComesBackHoweverItWasSaved(t *testing.T) {
 		studytest.Check(t, save(book, path))
 		merged, err := packet.Merge(s, path)
 		studytest.Check(t, err)
-		if merged.Marks != 3 || must(s.Report()).Products[0].Points != 4 {
+		if merged.Marks != 3 || must(gather.Report(s)).Products[0].Points != 4 {
 			t.Errorf("%s: %+v", name, merged)
 		}
 		studytest.Check(t, book.SetCellStr("Review", "D3", "Something else"))

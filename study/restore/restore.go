@@ -1,4 +1,5 @@
-package study
+// Package restore goes on from a backup, after a study was damaged or lost.
+package restore
 
 import (
 	"cmp"
@@ -8,11 +9,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"memaudit/storage"
 	"memaudit/storage/wholefile"
+	"memaudit/study"
 	"memaudit/study/audit/report"
 	"memaudit/study/refuse"
 	"memaudit/study/text/document"
@@ -40,8 +41,7 @@ type Restoration struct {
 const afterRestoring = "Whatever was done after that must be entered again; chat exports and reviewers' files can simply be loaded again. " +
 	"If a product has a driver, first record what was sent, or it is sent twice."
 
-// Document says what Apply will do.
-func (r Restoration) Document() (d document.Document) {
+func (r Restoration) document() (d document.Document) {
 	state := "damaged"
 	if r.Gone {
 		state = "gone"
@@ -69,7 +69,7 @@ func (r Restoration) ending() string {
 	return fmt.Sprintf("at ledger entry %d, of %s", r.Entries, words.Time(r.Through, time.UTC))
 }
 
-// Summary says what Apply did.
+// Summary says what was done.
 func (r Restoration) Summary() string {
 	summary := fmt.Sprintf("Restored %s from a backup that ends %s. %s", r.Study, r.ending(), afterRestoring)
 	if r.SetAside != "" {
@@ -78,32 +78,19 @@ func (r Restoration) Summary() string {
 	return summary
 }
 
-// NeedsRestoring reports whether opening path failed in a way that one of its backups could mend.
-func NeedsRestoring(path string, err error) bool {
+// Needed reports whether opening path failed in a way that one of its backups could mend.
+func Needed(path string, err error) bool {
 	damaged := errors.Is(err, refuse.Damaged)
-	return err != nil && (damaged || !storage.IsStudy(path)) && len(InFolder(storage.BackupFolder(path))) > 0
+	return err != nil && (damaged || !storage.IsStudy(path)) && len(study.InFolder(storage.BackupFolder(path))) > 0
 }
 
-// GoneFrom lists the studies of which a folder holds only the backups.
-func GoneFrom(folder string) (paths []string) {
-	entries, _ := os.ReadDir(folder) // An unreadable folder offers no study.
-	for _, entry := range entries {
-		name, _, _ := strings.Cut(entry.Name(), Extension+".")
-		path := filepath.Join(folder, name+Extension)
-		if _, err := os.Lstat(path); err != nil && storage.BackupFolder(path) == filepath.Join(folder, entry.Name()) {
-			paths = append(paths, path)
-		}
-	}
-	return paths
-}
-
-// FindRestoration chooses the newest automatic backup that verifies. It refuses a study that needs none.
-func FindRestoration(path string, progress Progress) (Restoration, error) {
+// Find chooses the newest automatic backup that verifies. It refuses a study that needs none.
+func Find(path string, progress study.Progress) (Restoration, error) {
 	if err := checkBroken(path, progress); err != nil {
 		return Restoration{}, err
 	}
 	var found []Restoration
-	for _, backup := range InFolder(storage.BackupFolder(path)) {
+	for _, backup := range study.InFolder(storage.BackupFolder(path)) {
 		if r, err := describeBackup(backup); err == nil {
 			r.Study = path
 			found = append(found, r)
@@ -112,7 +99,7 @@ func FindRestoration(path string, progress Progress) (Restoration, error) {
 	// The folder may also hold the backups of an earlier study of the same name.
 	slices.SortFunc(found, func(a, b Restoration) int { return cmp.Or(b.begun.Compare(a.begun), cmp.Compare(b.Entries, a.Entries)) })
 	for i, r := range found {
-		if v, err := verifyFile(r.Backup, nil, progress); err == nil && v.OK && r.begun.Equal(found[0].begun) {
+		if v, err := study.VerifyBackup(r.Backup, progress); err == nil && v.OK && r.begun.Equal(found[0].begun) {
 			_, missing := os.Lstat(path)
 			r.Gone, r.Lost, r.PassedOver = missing != nil, entriesAfter(path, r.Entries), i
 			return r, nil
@@ -125,9 +112,9 @@ func FindRestoration(path string, progress Progress) (Restoration, error) {
 // entriesAfter counts what can still be read, which in a damaged file may be nothing.
 func entriesAfter(path string, seq int64) []report.Count {
 	kinds := map[string]int{}
-	if s, err := Open(path); err == nil {
-		_ = errors.Join(s.db.Read(func(r *storage.Reader) error {
-			return r.EachEntry(func(entry Entry) error {
+	if s, err := study.Open(path); err == nil {
+		_ = errors.Join(s.ReadRaw(func(r *storage.Reader) error {
+			return r.EachEntry(func(entry study.Entry) error {
 				kinds[entry.Kind]++
 				return nil
 			}, storage.EntriesAfter(seq))
@@ -136,7 +123,7 @@ func entriesAfter(path string, seq int64) []report.Count {
 	return report.Counts(kinds)
 }
 
-func checkBroken(path string, progress Progress) error {
+func checkBroken(path string, progress study.Progress) error {
 	if file, err := os.Open(path); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
@@ -144,7 +131,7 @@ func checkBroken(path string, progress Progress) error {
 	} else if err := file.Close(); err != nil || !storage.IsStudy(path) {
 		return err
 	}
-	v, err := VerifyFile(path, nil, progress)
+	v, err := study.VerifyFile(path, nil, progress)
 	if err == nil && v.OK {
 		return refuse.Because("%s verifies, so restoring would only lose work", path).
 			Hint("to look at an earlier state, open a backup with -s FILE")
@@ -156,14 +143,14 @@ func checkBroken(path string, progress Progress) error {
 }
 
 func describeBackup(path string) (_ Restoration, err error) {
-	s, err := Open(path)
+	s, err := study.Open(path)
 	if err != nil {
 		return Restoration{}, err
 	}
 	defer func() { err = errors.Join(err, s.Close()) }()
-	return Query(s, func(v *View) (Restoration, error) {
+	return study.Query(s, func(v *study.View) (Restoration, error) {
 		r := Restoration{Backup: path, Entries: v.Head.Seq, Through: v.Head.At}
-		err := v.EachEntry(func(first Entry) error {
+		err := v.EachEntry(func(first study.Entry) error {
 			r.begun = first.At
 			return nil
 		}, storage.Is("seq", 1))
@@ -171,15 +158,24 @@ func describeBackup(path string) (_ Restoration, err error) {
 	})
 }
 
-// Apply sets the damaged files aside, and puts in their place a copy of the backup
+// Propose offers to restore, as someone.
+func (r Restoration) Propose(actor string) study.Proposal[Restoration] {
+	return study.Proposal[Restoration]{
+		Try:    func() (Restoration, error) { return r, nil },
+		Commit: func() (Restoration, error) { return r.apply(actor) },
+		Ask:    func(Restoration) (string, document.Document) { return "Restore it?", r.document() },
+	}
+}
+
+// apply sets the damaged files aside, and puts in their place a copy of the backup
 // that logs this as a deviation. If it is cut short, it can be done again.
-func (r Restoration) Apply(actor string) (_ Restoration, err error) {
+func (r Restoration) apply(actor string) (_ Restoration, err error) {
 	r.SetAside, err = setAside(r.Study)
 	if err != nil {
 		return r, err
 	}
-	return r, explainNewFile(r.Study, wholefile.Create(r.Study, func(temp string) error {
-		backup, err := Open(r.Backup)
+	return r, study.ExplainNewFile(r.Study, wholefile.Create(r.Study, func(temp string) error {
+		backup, err := study.Open(r.Backup)
 		if err != nil {
 			return err
 		}
@@ -191,22 +187,22 @@ func (r Restoration) Apply(actor string) (_ Restoration, err error) {
 }
 
 func (r Restoration) logIn(path, actor string) (err error) {
-	s, err := Open(path)
+	s, err := study.Open(path)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, s.Close()) }()
-	if locked, err := Query(s, (*View).Locked); err != nil || !locked {
+	if locked, err := study.Query(s, (*study.View).Locked); err != nil || !locked {
 		return err
 	}
-	s.backups.latest = time.Now() // A file under a passing name gets no daily backup.
+	s.SkipDailyBackup()
 	return s.As(actor).LogDeviation("",
 		"The study was restored from a backup that ends "+r.ending()+". Any later work was lost or entered again.")
 }
 
 // setAside keeps the log with its file, since it may hold the latest work.
 func setAside(path string) (folder string, err error) {
-	for _, name := range []string{path, path + "-wal", path + "-shm", path + unverifiedEnding} {
+	for _, name := range []string{path, path + "-wal", path + "-shm", path + study.UnverifiedEnding} {
 		if _, err := os.Lstat(name); errors.Is(err, fs.ErrNotExist) {
 			continue
 		}

@@ -1,4 +1,4 @@
-package pilot_test
+package daily_test
 
 import (
 	"fmt"
@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"memaudit/study/forecasting/pilot"
+	"memaudit/study/forecasting/daily"
 	"memaudit/study/studytest"
 )
 
@@ -43,9 +43,9 @@ forecasting:
 			studytest.Check(t, os.MkdirAll(folder, 0o700))
 			studytest.Check(t, os.WriteFile(filepath.Join(folder, "home.ics"), []byte(text), 0o600))
 		}
-		got, err := pilot.Preview(s)
+		got, err := daily.Preview(s)
 		studytest.Check(t, err)
-		want := []pilot.PersonProspect{
+		want := []daily.PersonProspect{
 			{Participant: "ann", Tasks: 30, MostAlike: 30, Admissible: c.admissible},
 			{Participant: "bob", Tasks: 5, MostAlike: 5},
 			{Participant: "cy"},

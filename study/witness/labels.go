@@ -1,4 +1,4 @@
-package study
+package witness
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 
 	"memaudit/rubric/forecast"
 	"memaudit/storage"
+	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/audit/report"
 	"memaudit/study/plan"
@@ -25,17 +26,17 @@ type advance struct {
 
 type advances []advance
 
-func (v *View) advances() (list advances, err error) {
+func advancesIn(v *study.View) (list advances, err error) {
 	rows, err := storage.All[storage.ClockAdvance](v.Reader)
 	for _, row := range rows {
-		entry, errEntry := v.entryWith("op", row.Op)
+		entry, errEntry := v.EntryWith("op", row.Op)
 		list, err = append(list, advance{row.Op, entry.Seq, time.Duration(row.Seconds) * time.Second}), cmp.Or(err, errEntry)
 	}
 	return list, err
 }
 
 // atEntry goes by the ledger's order, since a bulk import keeps the operation number that it began with.
-func (list advances) atEntry(entry Entry) (offset time.Duration) {
+func (list advances) atEntry(entry study.Entry) (offset time.Duration) {
 	for _, a := range list {
 		if a.seq < entry.Seq {
 			offset += a.by
@@ -63,19 +64,19 @@ func (w Witnessed) By(op int64, deadline time.Time) bool {
 	return covered && !at.After(deadline)
 }
 
-// Witnessed reads the ledger once, if there is any timestamp.
-func (v *View) Witnessed() (Witnessed, error) {
-	stamps, err := v.Timestamps()
+// Covered reads the ledger once, if there is any timestamp.
+func Covered(v *study.View) (Witnessed, error) {
+	stamps, err := Timestamps(v)
 	if err != nil || len(stamps) == 0 {
 		return nil, err
 	}
-	clock, err := v.advances()
+	clock, err := advancesIn(v)
 	if err != nil {
 		return nil, err
 	}
 	slices.SortFunc(stamps, func(a, b Timestamp) int { return a.At.Compare(b.At) })
 	witnessed := Witnessed{}
-	return witnessed, v.EachEntry(func(entry Entry) error {
+	return witnessed, v.EachEntry(func(entry study.Entry) error {
 		for len(stamps) > 0 && stamps[0].Through < entry.Seq {
 			stamps = stamps[1:]
 		}
@@ -104,14 +105,14 @@ func (w *lockWindow) noteResult(at time.Time) {
 	}
 }
 
-func (v *View) lockWindow(clock advances) (w lockWindow, err error) {
+func lockWindowIn(v *study.View, clock advances) (w lockWindow, err error) {
 	protocol, err := v.Protocol()
 	if err != nil {
 		return w, err
 	}
-	lock, errLock := v.entryWith("op", protocol.Versions[0].Op)
+	lock, errLock := v.EntryWith("op", protocol.Versions[0].Op)
 	runs, errRuns := v.Runs()
-	outcome, errOutcome := v.firstOutcomeEntry()
+	outcome, errOutcome := firstOutcomeEntry(v)
 	w = lockWindow{seq: lock.Seq, graceEnd: lock.At.Add(lockGrace - clock.atEntry(lock))}
 	if outcome.Seq > 0 {
 		w.noteResult(outcome.At.Add(-clock.atEntry(outcome)))
@@ -127,7 +128,7 @@ func (v *View) lockWindow(clock advances) (w lockWindow, err error) {
 }
 
 // firstOutcomeEntry counts erased outcomes too, or a withdrawal could improve the lock's label.
-func (v *View) firstOutcomeEntry() (Entry, error) {
+func firstOutcomeEntry(v *study.View) (study.Entry, error) {
 	var first int64
 	found := errors.New("found")
 	err := storage.Each(v.Reader, func(row *storage.Outcome) error {
@@ -135,37 +136,37 @@ func (v *View) firstOutcomeEntry() (Entry, error) {
 		return found
 	})
 	if err != nil && !errors.Is(err, found) {
-		return Entry{}, err
+		return study.Entry{}, err
 	}
 	err = storage.Each(v.Reader, func(row *storage.Erasure) error {
 		first = min(cmp.Or(first, row.ErasedOp), row.ErasedOp)
 		return nil
 	}, storage.Is("erased_table", "outcomes"))
 	if err != nil || first == 0 {
-		return Entry{}, err
+		return study.Entry{}, err
 	}
-	return v.entryWith("op", first)
+	return v.EntryWith("op", first)
 }
 
-// Witnessing gives the timestamps, and the label that they earn the lock.
-func (v *View) Witnessing() (w report.Witnessing, err error) {
+// OfLock gives the timestamps, and the label that they earn the lock.
+func OfLock(v *study.View) (w report.Witnessing, err error) {
 	w.LockSealing = forecast.SelfAttested
-	w.Timestamps, err = v.Timestamps()
+	w.Timestamps, err = Timestamps(v)
 	if err != nil || len(w.Timestamps) == 0 {
 		return w, err
 	}
-	clock, errClock := v.advances()
-	window, errWindow := v.lockWindow(clock)
+	clock, errClock := advancesIn(v)
+	window, errWindow := lockWindowIn(v, clock)
 	if slices.ContainsFunc(w.Timestamps, func(t Timestamp) bool { return t.Through >= window.seq && window.admits(t.At) }) {
 		w.LockSealing = forecast.Witnessed
 	}
 	return w, cmp.Or(errClock, errWindow)
 }
 
-// WorthWitnessing names what a timestamp would witness if it were got now, or is empty.
-func (v *View) WorthWitnessing(forecasting *plan.Forecasting) (string, error) {
-	stamps, errStamps := v.Timestamps()
-	clock, errClock := v.advances()
+// Worthwhile names what a timestamp would witness if it were got now, or is empty.
+func Worthwhile(v *study.View, forecasting *plan.Forecasting) (string, error) {
+	stamps, errStamps := Timestamps(v)
+	clock, errClock := advancesIn(v)
 	if err := cmp.Or(errStamps, errClock); err != nil {
 		return "", err
 	}
@@ -175,7 +176,7 @@ func (v *View) WorthWitnessing(forecasting *plan.Forecasting) (string, error) {
 	}
 	now := v.Now.Add(-v.Offset)
 	if forecasting != nil {
-		seal, deadline, err := v.latestSeal(forecasting)
+		seal, deadline, err := latestSeal(v, forecasting)
 		if err != nil || seal.Seq > covered && now.Add(clock.atEntry(seal)).Before(deadline) {
 			return "the latest forecasts", err
 		}
@@ -184,14 +185,14 @@ func (v *View) WorthWitnessing(forecasting *plan.Forecasting) (string, error) {
 	if covered > 0 {
 		return "", nil
 	}
-	if window, err := v.lockWindow(clock); err != nil || !window.admits(now) {
+	if window, err := lockWindowIn(v, clock); err != nil || !window.admits(now) {
 		return "", err
 	}
 	return "the lock", nil
 }
 
 // latestSeal looks at one forecast only, to stay quick among a million.
-func (v *View) latestSeal(forecasting *plan.Forecasting) (entry Entry, deadline time.Time, err error) {
+func latestSeal(v *study.View, forecasting *plan.Forecasting) (entry study.Entry, deadline time.Time, err error) {
 	last, err := storage.Last[storage.Forecast](v.Reader)
 	if err != nil || last == nil || last.Retrospective {
 		return entry, deadline, err
@@ -200,6 +201,6 @@ func (v *View) latestSeal(forecasting *plan.Forecasting) (entry Entry, deadline 
 	if err != nil || task == nil {
 		return entry, deadline, err
 	}
-	entry, err = v.entryWith("op", last.Op)
+	entry, err = v.EntryWith("op", last.Op)
 	return entry, forecasting.Deadline(task.ForecastTime, task.ResolutionTime), err
 }

@@ -1,15 +1,16 @@
-package study
+package gather
 
 import (
 	"slices"
 	"strings"
 
 	"memaudit/storage"
+	"memaudit/study"
 )
 
 // Search finds the cells and facts whose prompt and response together hold every word of the query, in any letter case.
 // A replaced response is no longer searched.
-func (s *Study) Search(query string) (map[string]bool, error) {
+func Search(s *study.Study, query string) (map[string]bool, error) {
 	wanted := strings.Fields(strings.ToLower(query))
 	found := map[string]bool{}
 	try := func(cell, text string) {
@@ -20,7 +21,7 @@ func (s *Study) Search(query string) (map[string]bool, error) {
 			found[cell] = true
 		}
 	}
-	return found, s.Read(func(v *View) error {
+	return found, s.Read(func(v *study.View) error {
 		runs, err := v.Runs()
 		if err != nil {
 			return err

@@ -1,5 +1,5 @@
-// Package pilot runs a forecasting study from people's own records: the sources that its plan locks.
-package pilot
+// Package daily runs a forecasting study from people's own records: the sources that its plan locks.
+package daily
 
 import (
 	"context"
@@ -16,6 +16,7 @@ import (
 	"memaudit/study/refuse"
 	"memaudit/study/text/document"
 	"memaudit/study/text/words"
+	"memaudit/study/witness"
 )
 
 // Options adjust one drive.
@@ -187,7 +188,7 @@ func (r *round) witness(s *study.Study, outcome *Outcome) error {
 	if authority == nil {
 		return nil
 	}
-	worth, err := study.Query(s, func(v *study.View) (string, error) { return v.WorthWitnessing(r.plan) })
+	worth, err := study.Query(s, func(v *study.View) (string, error) { return witness.Worthwhile(v, r.plan) })
 	if err != nil || worth == "" {
 		return err
 	}
@@ -195,7 +196,7 @@ func (r *round) witness(s *study.Study, outcome *Outcome) error {
 	if !filepath.IsAbs(roots) {
 		roots = filepath.Join(r.folder, roots)
 	}
-	if _, err := s.SendTimestamp(authority.URL, roots); err != nil {
+	if _, err := witness.Send(s, authority.URL, roots); err != nil {
 		outcome.problem("%s", explain(err))
 		return nil
 	}

@@ -1,4 +1,5 @@
-package study
+// Package editor hands a plan to the user's text editor, and reads it back.
+package editor
 
 import (
 	"cmp"
@@ -13,18 +14,14 @@ import (
 	"memaudit/study/refuse"
 )
 
-// PlanEdit is the plan in a scratch file, for a text editor.
-type PlanEdit struct {
+// Scratch is the plan in a scratch file, for a text editor.
+type Scratch struct {
 	path    string
 	earlier *plan.Plan
 }
 
-// EditPlan writes the plan, or the template if there is none, to a scratch file.
-func (s *Study) EditPlan() (*PlanEdit, error) {
-	earlier, err := Query(s, (*View).Plan)
-	if err != nil {
-		return nil, err
-	}
+// Open writes the plan, or the template if that is nil, to a scratch file.
+func Open(earlier *plan.Plan) (_ *Scratch, err error) {
 	text := []byte(plan.Template())
 	if earlier != nil {
 		text, err = earlier.YAML(false)
@@ -37,11 +34,11 @@ func (s *Study) EditPlan() (*PlanEdit, error) {
 		return nil, err
 	}
 	_, err = file.Write(text)
-	return &PlanEdit{file.Name(), earlier}, errors.Join(err, file.Close())
+	return &Scratch{file.Name(), earlier}, errors.Join(err, file.Close())
 }
 
 // Editor is the user's editor on the scratch file.
-func (e *PlanEdit) Editor() *exec.Cmd {
+func (e *Scratch) Editor() *exec.Cmd {
 	fallback := "vi"
 	if runtime.GOOS == "windows" {
 		fallback = "notepad"
@@ -53,7 +50,7 @@ func (e *PlanEdit) Editor() *exec.Cmd {
 }
 
 // Finish reads the edited plan. A file that cannot be read stays, so that the work is not lost.
-func (e *PlanEdit) Finish() (*plan.Plan, error) {
+func (e *Scratch) Finish() (*plan.Plan, error) {
 	text, err := input.ReadBytes(e.path, "a plan", plan.MaxFileSize)
 	if err != nil {
 		return nil, err

@@ -1,10 +1,12 @@
-package study
+// Package revision amends a locked plan, and shows the before and after of every published change, in either half.
+package revision
 
 import (
 	"reflect"
 	"slices"
 
 	"memaudit/rubric"
+	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/audit/report"
 	"memaudit/study/plan"
@@ -26,6 +28,13 @@ type Change struct {
 	Text *TextChange `json:"text,omitempty"`
 	// Outcome is set only for the correction of a forecasting task.
 	Outcome *OutcomeChange `json:"outcome,omitempty"`
+}
+
+// Propose is for any operation that gives a Change.
+func Propose(s *study.Study, work func(*study.Op) (*Change, error)) study.Proposal[*Change] {
+	return study.Propose(s, work, func(c *Change) (string, document.Document) {
+		return "Make this change? It is published with its reason.", c.Document()
+	})
 }
 
 // OutcomeChange is a task's answer before and after its correction; either may be "unobserved".

@@ -1,39 +1,42 @@
-package study
+// Package gather reads from a study what the audit's report is made of.
+package gather
 
 import (
 	"cmp"
 
 	"memaudit/storage"
+	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/audit/report"
+	"memaudit/study/witness"
 )
 
 // Report computes the audit's results as they stand.
-func (s *Study) Report() (*report.Report, error) { return Query(s, (*View).Report) }
+func Report(s *study.Study) (*report.Report, error) { return study.Query(s, ReportIn) }
 
-// Report is Study.Report within a view.
-func (v *View) Report() (*report.Report, error) {
-	source, err := v.ReportSource()
+// ReportIn is Report within a view.
+func ReportIn(v *study.View) (*report.Report, error) {
+	source, err := Source(v)
 	if err != nil {
 		return nil, err
 	}
 	return report.Build(source), nil
 }
 
-// ReportSource gathers the rows that a report is made from.
-func (v *View) ReportSource() (source report.Source, err error) {
-	source.Identity = v.study.identity
+// Source gathers the rows that a report is made from.
+func Source(v *study.View) (source report.Source, err error) {
+	source.Identity = v.Study().Identity()
 	source.Protocol, err = v.Protocol()
 	if err != nil {
 		return source, err
 	}
 	protocol := source.Protocol
-	awaitReplies := meanwhile(v, func(r *storage.Reader, filters []storage.Filter) (report.Replies, error) {
+	awaitReplies := study.Meanwhile(v, func(r *storage.Reader, filters []storage.Filter) (report.Replies, error) {
 		return loadReplies(r, protocol, filters)
 	})
 	var errRuns, errWitnessing, errReplies error
 	source.Runs, errRuns = v.Runs()
-	source.Witnessing, errWitnessing = v.Witnessing()
+	source.Witnessing, errWitnessing = witness.OfLock(v)
 	source.Replies, errReplies = awaitReplies()
 	noteLock := func(lock storage.Entry) error {
 		source.LockSubject = lock.Subject
@@ -50,20 +53,20 @@ func (v *View) ReportSource() (source report.Source, err error) {
 
 func loadReplies(r *storage.Reader, protocol *audit.Protocol, filters []storage.Filter) (report.Replies, error) {
 	replies := report.NewReplies(protocol)
-	return replies, eachResponse(r, func(response *storage.Response) error {
+	return replies, study.EachResponse(r, func(response *storage.Response) error {
 		replies.Note(response)
 		return nil
 	}, filters)
 }
 
-func loadAll[T any, P storage.RowPointer[T]](v *View, into *[]T, filters ...storage.Filter) (err error) {
+func loadAll[T any, P storage.RowPointer[T]](v *study.View, into *[]T, filters ...storage.Filter) (err error) {
 	*into, err = storage.All[T, P](v.Reader, filters...)
 	return err
 }
 
 // PlanHistory gives only a report's amendments and doubts about keys, which is quick.
-func (s *Study) PlanHistory() (*report.Report, error) {
-	return Query(s, func(v *View) (_ *report.Report, err error) {
+func PlanHistory(s *study.Study) (*report.Report, error) {
+	return study.Query(s, func(v *study.View) (_ *report.Report, err error) {
 		var source report.Source
 		source.Protocol, err = v.Protocol()
 		if err != nil {

@@ -1,4 +1,4 @@
-package study
+package revision
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"memaudit/storage"
+	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
@@ -16,8 +17,8 @@ import (
 // AmendmentEntry is the kind of an amendment's ledger entry.
 const AmendmentEntry = "amendment"
 
-// Amend makes a new plan version, and says what that changed. Under Try it is the preview.
-func (op *Op) Amend(amended *plan.Plan, why string) (*Change, error) {
+// Amend makes a new plan version, and says what that changed.
+func Amend(op *study.Op, amended *plan.Plan, why string) (*Change, error) {
 	old, err := op.Protocol()
 	if err != nil {
 		return nil, err
@@ -25,7 +26,7 @@ func (op *Op) Amend(amended *plan.Plan, why string) (*Change, error) {
 	amended = keepSeats(old.Plan, amended)
 	findings, differences := amended.Check(), old.Differences(amended)
 	if err := cmp.Or(findings.Refusal(), RequireReason("an amendment", why), old.RefuseRedraw(amended),
-		op.checkForecastingAmendment(old.Forecasting, amended.Forecasting)); err != nil {
+		checkForecastingAmendment(op, old.Forecasting, amended.Forecasting)); err != nil {
 		return nil, err
 	}
 	if len(differences) == 0 {
@@ -46,7 +47,7 @@ func (op *Op) Amend(amended *plan.Plan, why string) (*Change, error) {
 		Why:     strings.TrimSpace(why),
 		PostHoc: marks+graded+outcomes > 0,
 	}
-	version, err := op.addVersion(row, amended, findings.Warnings)
+	version, err := op.AddVersion(row, amended, findings.Warnings)
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +59,7 @@ func (op *Op) Amend(amended *plan.Plan, why string) (*Change, error) {
 		Warnings:    findings.Warnings,
 		Cells:       []CellChange{},
 	}
-	after, err := op.amendRuns(runs, audit.NewProtocol(append(slices.Clip(old.Versions), version)), change)
+	after, err := amendRuns(op, runs, audit.NewProtocol(append(slices.Clip(old.Versions), version)), change)
 	change.Total(runs, after)
 	op.BackUpAfter()
 	op.Log(AmendmentEntry, "plan "+row.Label+" "+version.Hash)
@@ -96,7 +97,7 @@ func keepSeats(old, amended *plan.Plan) *plan.Plan {
 	return amended
 }
 
-func (op *Op) amendRuns(runs []*audit.Run, protocol *audit.Protocol, change *Change) (amended []*audit.Run, err error) {
+func amendRuns(op *study.Op, runs []*audit.Run, protocol *audit.Protocol, change *Change) (amended []*audit.Run, err error) {
 	gone := slices.Clone(runs)
 	for _, slot := range protocol.Slots() {
 		var before *audit.Run
@@ -105,26 +106,26 @@ func (op *Op) amendRuns(runs []*audit.Run, protocol *audit.Protocol, change *Cha
 			gone = slices.Delete(gone, at, at+1)
 		}
 		// A run or probe that comes back after being withdrawn brings its rows along.
-		rows, err := loadRows(op.Reader, storage.Is("run", slot.ID), storage.Through(op.lastOp))
+		rows, err := op.RowsOf(slot.ID)
 		if err != nil {
 			return nil, err
 		}
-		after := slot.Evaluate(rows[slot.ID])
-		after, err = op.amendRun(before, after, change)
+		after := slot.Evaluate(rows)
+		after, err = amendRun(op, before, after, change)
 		if err != nil {
 			return nil, err
 		}
 		amended = append(amended, after)
 	}
 	for _, run := range gone {
-		if _, err := op.withdrawCells(run, nil, protocol.Current().Version, change); err != nil {
+		if _, err := withdrawCells(op, run, nil, protocol.Current().Version, change); err != nil {
 			return nil, err
 		}
 	}
 	return amended, nil
 }
 
-func (op *Op) amendRun(before, after *audit.Run, change *Change) (*audit.Run, error) {
+func amendRun(op *study.Op, before, after *audit.Run, change *Change) (*audit.Run, error) {
 	version := after.Protocol.Current().Version
 	var rows []*storage.AmendedCell
 	for i := range after.Steps {
@@ -143,7 +144,7 @@ func (op *Op) amendRun(before, after *audit.Run, change *Change) (*audit.Run, er
 		}
 		row := &storage.AmendedCell{Version: version, Run: after.ID, Item: step.ID, Change: strings.Join(what, ", "), Reopens: reopens}
 		rows = append(rows, row)
-		if err := op.Tx.Add(row, cellRow(after, step.Probe, true)); err != nil {
+		if err := op.Tx.Add(row, study.CellRow(after, step.Probe, true)); err != nil {
 			return nil, err
 		}
 	}
@@ -151,8 +152,8 @@ func (op *Op) amendRun(before, after *audit.Run, change *Change) (*audit.Run, er
 	for _, row := range rows {
 		change.Add(after.ID+"/"+row.Item, row.Change, before.Step(row.Item), after.Step(row.Item))
 	}
-	op.replace(before, after)
-	return op.withdrawCells(before, after, version, change)
+	op.Replace(before, after)
+	return withdrawCells(op, before, after, version, change)
 }
 
 func capturedDay(run *audit.Run, step *audit.Step) int {
@@ -203,7 +204,7 @@ func amendedParts(before, after *audit.Run, was, step *audit.Step) (what []strin
 }
 
 // withdrawCells takes out of the denominators what after no longer plans. The rows stay.
-func (op *Op) withdrawCells(before, after *audit.Run, version int, change *Change) (*audit.Run, error) {
+func withdrawCells(op *study.Op, before, after *audit.Run, version int, change *Change) (*audit.Run, error) {
 	if before == nil {
 		return after, nil
 	}
@@ -213,7 +214,7 @@ func (op *Op) withdrawCells(before, after *audit.Run, version int, change *Chang
 			continue
 		}
 		change.Add(before.CellID(&cells[i]), audit.Withdrawn, &cells[i], nil)
-		err := op.Tx.Add(cellRow(before, cells[i].Probe, false), ResultRow(before.ID, cells[i].ID, audit.Outcome{}),
+		err := op.Tx.Add(study.CellRow(before, cells[i].Probe, false), study.ResultRow(before.ID, cells[i].ID, audit.Outcome{}),
 			&storage.AmendedCell{Version: version, Run: before.ID, Item: cells[i].ID, Change: audit.Withdrawn})
 		if err != nil {
 			return nil, err
@@ -223,7 +224,7 @@ func (op *Op) withdrawCells(before, after *audit.Run, version int, change *Chang
 }
 
 // checkForecastingAmendment keeps what tasks and seals already rest on.
-func (op *Op) checkForecastingAmendment(old, amended *plan.Forecasting) error {
+func checkForecastingAmendment(op *study.Op, old, amended *plan.Forecasting) error {
 	if old == nil {
 		return nil
 	}
