@@ -72,6 +72,16 @@ linters:
           list-mode: lax
           deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
           allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/endpoint, memaudit/study/plan, memaudit/study$, memaudit/study/audit, memaudit/study/forecasting, memaudit/study/today, memaudit/study/publish]
+        shell:
+          files: ["**/tui/shell/**", "**/tui/widget/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: memaudit/tui, desc: the shell and the widgets know no screen}]
+          allow: [memaudit/tui/widget]
+        screens:
+          files: ["**/tui/*/*.go", "!$test"]
+          list-mode: lax
+          deny: [{pkg: memaudit/tui, desc: no screen imports another; use shell.Hand or tui/dialog}]
+          allow: [memaudit/tui/widget, memaudit/tui/shell, memaudit/tui/dialog]
         faces:
           files: ["**/tui/**", "**/cmd/**", "!$test"]
           deny:

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/cryptotest"
@@ -17,6 +18,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"memaudit/study/studytest"
+	"memaudit/tui/shell"
 )
 
 var update = flag.Bool("update", false, "rewrite the .golden files")
@@ -25,96 +27,96 @@ var update = flag.Bool("update", false, "rewrite the .golden files")
 // Scenes share their study, so none may write to it.
 var scenes = []struct {
 	name, study string
-	screen      screenName
+	screen      shell.ScreenName
 	// keys are separated by spaces. A word that starts with + is pasted.
 	keys string
 }{
-	{"welcome", "", welcomeScreen, ""},
-	{"welcome-new-study", "", welcomeScreen, "down down enter"},
-	{"welcome-score-files", "", welcomeScreen, "end up up enter"},
+	{"welcome", "", shell.WelcomeScreen, ""},
+	{"welcome-new-study", "", shell.WelcomeScreen, "down down enter"},
+	{"welcome-score-files", "", shell.WelcomeScreen, "end up up enter"},
 
-	{"draft-today", draftStudy, todayScreen, ""},
-	{"draft-plan", draftStudy, planScreen, ""},
-	{"draft-basics", draftStudy, planScreen, "enter"},
-	{"draft-rules", draftStudy, planScreen, "down enter enter enter enter"},
-	{"draft-product", draftStudy, planScreen, "a"},
-	{"draft-product-channels", draftStudy, planScreen, "a +Gamma enter enter enter enter"},
-	{"draft-driver", draftStudy, planScreen, "down down down p"},
-	{"draft-personas", draftStudy, planScreen, "end up enter"},
-	{"draft-forecasting", draftStudy, planScreen, "end enter"},
-	{"draft-lock", draftStudy, planScreen, "L"},
-	{"draft-capture", draftStudy, captureScreen, ""},
+	{"draft-today", draftStudy, shell.TodayScreen, ""},
+	{"draft-plan", draftStudy, shell.PlanScreen, ""},
+	{"draft-basics", draftStudy, shell.PlanScreen, "enter"},
+	{"draft-rules", draftStudy, shell.PlanScreen, "down enter enter enter enter"},
+	{"draft-product", draftStudy, shell.PlanScreen, "a"},
+	{"draft-product-channels", draftStudy, shell.PlanScreen, "a +Gamma enter enter enter enter"},
+	{"draft-driver", draftStudy, shell.PlanScreen, "down down down p"},
+	{"draft-personas", draftStudy, shell.PlanScreen, "end up enter"},
+	{"draft-forecasting", draftStudy, shell.PlanScreen, "end enter"},
+	{"draft-lock", draftStudy, shell.PlanScreen, "L"},
+	{"draft-capture", draftStudy, shell.CaptureScreen, ""},
 
-	{"pilot-timing", pilotDraft, planScreen, "end up up up up up"},
-	{"pilot-timing-form", pilotDraft, planScreen, "end up up up up up enter"},
-	{"pilot-sources", pilotDraft, planScreen, "end up up up up"},
-	{"pilot-preview", pilotDraft, planScreen, "end up up up up v"},
-	{"pilot-calendar-form", pilotDraft, planScreen, "end up up up enter"},
-	{"pilot-todo", pilotDraft, planScreen, "end up up"},
-	{"pilot-todo-columns", pilotDraft, planScreen, "end up up enter enter enter enter enter"},
-	{"pilot-todo-gone", pilotDraft, planScreen, "end up up enter enter enter enter enter enter enter enter enter enter enter"},
-	{"pilot-evidence-columns", pilotDraft, planScreen, "end up enter enter enter"},
-	{"pilot-system", pilotDraft, planScreen, "end"},
-	{"pilot-chat-model", pilotDraft, planScreen, "end p enter"},
-	{"pilot-arms", pilotDraft, planScreen, "end enter enter enter enter down enter enter enter enter"},
+	{"pilot-timing", pilotDraft, shell.PlanScreen, "end up up up up up"},
+	{"pilot-timing-form", pilotDraft, shell.PlanScreen, "end up up up up up enter"},
+	{"pilot-sources", pilotDraft, shell.PlanScreen, "end up up up up"},
+	{"pilot-preview", pilotDraft, shell.PlanScreen, "end up up up up v"},
+	{"pilot-calendar-form", pilotDraft, shell.PlanScreen, "end up up up enter"},
+	{"pilot-todo", pilotDraft, shell.PlanScreen, "end up up"},
+	{"pilot-todo-columns", pilotDraft, shell.PlanScreen, "end up up enter enter enter enter enter"},
+	{"pilot-todo-gone", pilotDraft, shell.PlanScreen, "end up up enter enter enter enter enter enter enter enter enter enter enter"},
+	{"pilot-evidence-columns", pilotDraft, shell.PlanScreen, "end up enter enter enter"},
+	{"pilot-system", pilotDraft, shell.PlanScreen, "end"},
+	{"pilot-chat-model", pilotDraft, shell.PlanScreen, "end p enter"},
+	{"pilot-arms", pilotDraft, shell.PlanScreen, "end enter enter enter enter down enter enter enter enter"},
 
-	{"forty-power", fortyDraft, planScreen, "down down"},
-	{"forty-accounts-form", fortyDraft, planScreen, "down down enter enter"},
-	{"forty-lock", fortyDraft, planScreen, "L"},
-	{"forty-today", fortyStudy, todayScreen, ""},
-	{"forty-accounts", fortyStudy, todayScreen, "o tab down"},
-	{"forty-workload", fortyStudy, todayScreen, "w"},
-	{"forty-attest", fortyStudy, todayScreen, "end up enter"},
-	{"forty-choose-run", fortyStudy, captureScreen, "ctrl+r"},
-	{"forty-chosen-run", fortyStudy, captureScreen, "ctrl+r tab end enter"},
+	{"forty-power", fortyDraft, shell.PlanScreen, "down down"},
+	{"forty-accounts-form", fortyDraft, shell.PlanScreen, "down down enter enter"},
+	{"forty-lock", fortyDraft, shell.PlanScreen, "L"},
+	{"forty-today", fortyStudy, shell.TodayScreen, ""},
+	{"forty-accounts", fortyStudy, shell.TodayScreen, "o tab down"},
+	{"forty-workload", fortyStudy, shell.TodayScreen, "w"},
+	{"forty-attest", fortyStudy, shell.TodayScreen, "end up enter"},
+	{"forty-choose-run", fortyStudy, shell.CaptureScreen, "ctrl+r"},
+	{"forty-chosen-run", fortyStudy, shell.CaptureScreen, "ctrl+r tab end enter"},
 
-	{"today", runningStudy, todayScreen, ""},
-	{"today-help", runningStudy, todayScreen, "?"},
-	{"today-import", runningStudy, todayScreen, "i"},
-	{"today-advance-clock", runningStudy, todayScreen, "t"},
-	{"today-deviation", runningStudy, todayScreen, "n"},
-	{"plan", runningStudy, planScreen, ""},
-	{"plan-system", runningStudy, planScreen, "end up enter"},
-	{"plan-amendment", runningStudy, planScreen, "down down down down y enter +s enter enter enter enter"},
-	{"capture", runningStudy, captureScreen, ""},
-	{"capture-help", runningStudy, captureScreen, "ctrl+g"},
-	{"capture-no-reply", runningStudy, captureScreen, "ctrl+e"},
-	{"capture-details", runningStudy, captureScreen, "ctrl+t"},
-	{"capture-choose-reply", runningStudy, captureScreen, "ctrl+p / p e t"},
-	{"capture-refusal", runningStudy, captureScreen, "ctrl+o +missing.png enter"},
-	{"review-who", runningStudy, reviewScreen, ""},
-	{"review-packet", runningStudy, reviewScreen, "x"},
-	{"review", runningStudy, reviewScreen, "enter"},
-	{"review-hand-back", runningStudy, reviewScreen, "enter esc"},
-	{"review-note", runningStudy, reviewScreen, "enter e"},
-	{"review-practice", runningStudy, reviewScreen, "p 2"},
-	{"results-grid", runningStudy, resultsScreen, "shift+tab"},
-	{"results-cells", runningStudy, resultsScreen, "shift+tab enter"},
-	{"results-correct", runningStudy, resultsScreen, "shift+tab enter c"},
-	{"results-scores", runningStudy, resultsScreen, ""},
-	{"results-retention", runningStudy, resultsScreen, "tab"},
-	{"results-agreement", runningStudy, resultsScreen, "tab tab"},
-	{"results-log", runningStudy, resultsScreen, "tab tab tab"},
-	{"results-answers", runningStudy, resultsScreen, "a"},
-	{"results-search", runningStudy, resultsScreen, "/ +dog enter"},
-	{"results-export", runningStudy, resultsScreen, "x"},
-	{"forecasts-tasks", runningStudy, forecastScreen, ""},
-	{"forecasts-load", runningStudy, forecastScreen, "o"},
-	{"forecasts-derive", runningStudy, forecastScreen, "i"},
-	{"forecasts-run", runningStudy, forecastScreen, "r"},
-	{"forecasts-leaderboard", runningStudy, forecastScreen, "tab"},
-	{"forecasts-gates", runningStudy, forecastScreen, "tab tab"},
-	{"forecasts-calibration", runningStudy, forecastScreen, "tab tab tab"},
-	{"forecasts-strata", runningStudy, forecastScreen, "tab tab tab tab"},
-	{"forecasts-people", runningStudy, forecastScreen, "shift+tab shift+tab"},
-	{"forecasts-experiments", runningStudy, forecastScreen, "shift+tab"},
-	{"forecasts-power", runningStudy, forecastScreen, "tab p"},
-	{"ledger", runningStudy, ledgerScreen, ""},
-	{"ledger-filter", runningStudy, ledgerScreen, "/ c l o c k"},
-	{"ledger-verify", runningStudy, ledgerScreen, "v"},
-	{"ledger-timestamps", runningStudy, ledgerScreen, "t"},
+	{"today", runningStudy, shell.TodayScreen, ""},
+	{"today-help", runningStudy, shell.TodayScreen, "?"},
+	{"today-import", runningStudy, shell.TodayScreen, "i"},
+	{"today-advance-clock", runningStudy, shell.TodayScreen, "t"},
+	{"today-deviation", runningStudy, shell.TodayScreen, "n"},
+	{"plan", runningStudy, shell.PlanScreen, ""},
+	{"plan-system", runningStudy, shell.PlanScreen, "end up enter"},
+	{"plan-amendment", runningStudy, shell.PlanScreen, "down down down down y enter +s enter enter enter enter"},
+	{"capture", runningStudy, shell.CaptureScreen, ""},
+	{"capture-help", runningStudy, shell.CaptureScreen, "ctrl+g"},
+	{"capture-no-reply", runningStudy, shell.CaptureScreen, "ctrl+e"},
+	{"capture-details", runningStudy, shell.CaptureScreen, "ctrl+t"},
+	{"capture-choose-reply", runningStudy, shell.CaptureScreen, "ctrl+p / p e t"},
+	{"capture-refusal", runningStudy, shell.CaptureScreen, "ctrl+o +missing.png enter"},
+	{"review-who", runningStudy, shell.ReviewScreen, ""},
+	{"review-packet", runningStudy, shell.ReviewScreen, "x"},
+	{"review", runningStudy, shell.ReviewScreen, "enter"},
+	{"review-hand-back", runningStudy, shell.ReviewScreen, "enter esc"},
+	{"review-note", runningStudy, shell.ReviewScreen, "enter e"},
+	{"review-practice", runningStudy, shell.ReviewScreen, "p 2"},
+	{"results-grid", runningStudy, shell.ResultsScreen, "shift+tab"},
+	{"results-cells", runningStudy, shell.ResultsScreen, "shift+tab enter"},
+	{"results-correct", runningStudy, shell.ResultsScreen, "shift+tab enter c"},
+	{"results-scores", runningStudy, shell.ResultsScreen, ""},
+	{"results-retention", runningStudy, shell.ResultsScreen, "tab"},
+	{"results-agreement", runningStudy, shell.ResultsScreen, "tab tab"},
+	{"results-log", runningStudy, shell.ResultsScreen, "tab tab tab"},
+	{"results-answers", runningStudy, shell.ResultsScreen, "a"},
+	{"results-search", runningStudy, shell.ResultsScreen, "/ +dog enter"},
+	{"results-export", runningStudy, shell.ResultsScreen, "x"},
+	{"forecasts-tasks", runningStudy, shell.ForecastScreen, ""},
+	{"forecasts-load", runningStudy, shell.ForecastScreen, "o"},
+	{"forecasts-derive", runningStudy, shell.ForecastScreen, "i"},
+	{"forecasts-run", runningStudy, shell.ForecastScreen, "r"},
+	{"forecasts-leaderboard", runningStudy, shell.ForecastScreen, "tab"},
+	{"forecasts-gates", runningStudy, shell.ForecastScreen, "tab tab"},
+	{"forecasts-calibration", runningStudy, shell.ForecastScreen, "tab tab tab"},
+	{"forecasts-strata", runningStudy, shell.ForecastScreen, "tab tab tab tab"},
+	{"forecasts-people", runningStudy, shell.ForecastScreen, "shift+tab shift+tab"},
+	{"forecasts-experiments", runningStudy, shell.ForecastScreen, "shift+tab"},
+	{"forecasts-power", runningStudy, shell.ForecastScreen, "tab p"},
+	{"ledger", runningStudy, shell.LedgerScreen, ""},
+	{"ledger-filter", runningStudy, shell.LedgerScreen, "/ c l o c k"},
+	{"ledger-verify", runningStudy, shell.LedgerScreen, "v"},
+	{"ledger-timestamps", runningStudy, shell.LedgerScreen, "t"},
 	// Last, since the paste stays as a draft.
-	{"capture-pasted", runningStudy, captureScreen, "+Biscuit!"},
+	{"capture-pasted", runningStudy, shell.CaptureScreen, "+Biscuit!"},
 }
 
 var goldenSizes = []tea.WindowSizeMsg{{Width: 80, Height: 24}, {Width: 160, Height: 44}}
@@ -147,14 +149,10 @@ func TestGoldenScreens(t *testing.T) {
 var hashes = regexp.MustCompile(`\b[0-9a-f]{12,}\b`)
 
 // photograph gives the screen after some keys, at each size.
-func photograph(t *testing.T, path string, name screenName, keys string) string {
+func photograph(t *testing.T, path string, name shell.ScreenName, keys string) string {
 	t.Helper()
-	m := newModel(studytest.Operator)
-	if path != "" {
-		opened, err := openSession(path, studytest.Operator)
-		studytest.Check(t, err)
-		m.enter(opened)
-	}
+	m, err := newConsole(Options{Path: path, As: studytest.Operator}, nil)
+	studytest.Check(t, err)
 	program := tea.NewProgram(m, tea.WithInput(nil), tea.WithOutput(io.Discard), tea.WithoutRenderer(), tea.WithoutSignalHandler())
 	ended := make(chan error)
 	go func() {
@@ -167,7 +165,8 @@ func photograph(t *testing.T, path string, name screenName, keys string) string 
 	}
 	synctest.Wait()
 	send(goldenSizes[0])
-	for m.screens[m.current].name != name {
+	tabs := strings.Fields(strings.Split(ansi.Strip(m.View().Content), "\n")[1])
+	for range slices.Index(tabs, string(name)) {
 		send(keyNamed("right"))
 	}
 	for key := range strings.FieldsSeq(keys) {
@@ -183,7 +182,7 @@ func photograph(t *testing.T, path string, name screenName, keys string) string 
 	}
 	program.Quit()
 	studytest.Check(t, <-ended)
-	studytest.Check(t, m.close())
+	studytest.Check(t, m.Close())
 	return hashes.ReplaceAllStringFunc(picture.String(), func(hash string) string { return strings.Repeat("#", len(hash)) })
 }
 

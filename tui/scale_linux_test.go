@@ -22,6 +22,7 @@ import (
 	"memaudit/study/studytest"
 	"memaudit/study/studytest/large"
 	"memaudit/study/today"
+	"memaudit/tui/shell"
 )
 
 // BenchmarkScale takes one study of each size through its life, and reports each figure once.
@@ -149,18 +150,16 @@ func (s scale) console() {
 
 // keys times the model itself: from a key to its frame, and from a mark to the next response.
 func (s scale) keys() {
-	opened, err := openSession(s.Path, "")
+	m, err := newConsole(Options{Path: s.Path}, nil)
 	studytest.Check(s, err)
-	m := newModel("")
-	m.enter(opened)
-	settle := func() {
-		for len(m.jobs) > 0 {
-			_, cmd := m.Update(all(nextJob, m.jobs[0].run()))
-			finishTasks(m, cmd)
+	messages := make(chan tea.Msg, 1000)
+	settle := func(cmd tea.Cmd) {
+		for dispatch(cmd, messages); m.Busy(); dispatch(cmd, messages) {
+			_, cmd = m.Update(<-messages)
 		}
 	}
-	reload(m)
-	settle()
+	_, cmd := m.Update(shell.Effect(shell.Reload))
+	settle(cmd)
 	var slowest time.Duration
 	press := func(keys ...rune) (total time.Duration) {
 		start := time.Now()
@@ -172,11 +171,10 @@ func (s scale) keys() {
 			_, cmd := m.Update(message)
 			m.View()
 			if took := time.Since(pressed); took > 16*time.Millisecond {
-				s.Logf("%s on %s took %v", message, m.screens[m.current].name, took)
+				s.Logf("%s took %v", message, took)
 			}
 			slowest = max(slowest, time.Since(pressed))
-			finishTasks(m, cmd)
-			settle()
+			settle(cmd)
 			m.View()
 		}
 		return time.Since(start)
@@ -191,20 +189,22 @@ func (s scale) keys() {
 		tab, tab, right, down, right, down, 'G', '?', escape)
 	s.ReportMetric(milliseconds(slowest), "slowest-key-ms")
 	s.ReportMetric(milliseconds(slices.Max(marks)), "slowest-mark-ms")
-	studytest.Check(s, m.close())
+	studytest.Check(s, m.Close())
 }
 
-// finishTasks runs the slow work that a key started, as the program would in the background.
-func finishTasks(m *model, cmd tea.Cmd) {
-	if len(m.tasks) == 0 || cmd == nil {
+// dispatch runs a command in the background, as the program would.
+func dispatch(cmd tea.Cmd, messages chan<- tea.Msg) {
+	if cmd == nil {
 		return
 	}
-	switch message := cmd().(type) {
-	case tea.BatchMsg:
-		for _, part := range message {
-			finishTasks(m, part)
+	go func() {
+		switch message := cmd().(type) {
+		case tea.BatchMsg:
+			for _, part := range message {
+				dispatch(part, messages)
+			}
+		default:
+			messages <- message
 		}
-	case effect:
-		m.Update(message)
-	}
+	}()
 }

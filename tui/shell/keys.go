@@ -1,0 +1,88 @@
+package shell
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"memaudit/tui/widget"
+)
+
+// ScrollKeys scroll by line and page; letters is false where they are text.
+func ScrollKeys(p *widget.Pager, letters bool) []Action {
+	return MoveActions("scroll", p.Height, letters, p.Overflows(), func(by int) Effect {
+		p.Scroll(by)
+		return nil
+	})
+}
+
+// PreviewKeys scroll a preview whose arrows belong to a list.
+func PreviewKeys(p *widget.Pager) []Action {
+	down := Does("pgdown space ctrl+d", "read on", func() { p.Scroll(p.Height - 1) }).ShownAs("space")
+	down.Quiet = !p.Overflows()
+	return []Action{down, Does("pgup b ctrl+u", "read back", func() { p.Scroll(1 - p.Height) }).ShownAs("b").InHelpOnly()}
+}
+
+func MoveActions(help string, page int, letters, prominent bool, move func(by int) Effect) []Action {
+	const far = 1 << 30
+	step := func(keys, viKeys, help string, by int) Action {
+		if letters {
+			keys += " " + viKeys
+		}
+		return On(keys, help, func(Env) Effect { return move(by) })
+	}
+	down := step("down", "j", help, 1).ShownAs("↑↓")
+	down.Quiet = !prominent
+	return []Action{
+		down,
+		step("up", "k", "", -1),
+		step("pgdown", "space ctrl+d", "a page at a time", page).ShownAs("pgup pgdown").InHelpOnly(),
+		step("pgup", "ctrl+u", "", -page),
+		step("home", "g", "to the start or the end", -far).ShownAs("home end").InHelpOnly(),
+		step("end", "G", "", far),
+	}
+}
+
+// ListKeys move the cursor, and then call moved if it is not nil.
+func ListKeys(c *widget.Cursor, count int, moved func() Effect) []Action {
+	return MoveActions("choose", max(c.Height, 1), true, count > 1, func(by int) Effect {
+		c.Move(by, count)
+		if moved != nil {
+			return moved()
+		}
+		return nil
+	})
+}
+
+// Filter makes the pane that embeds it a typist.
+type Filter struct {
+	widget.Filter
+	Changed func(Env) Effect
+}
+
+func (f *Filter) Typing(Env) bool { return f.Editing }
+
+func (f *Filter) Input(e Env, msg tea.Msg) Effect {
+	f.Type(msg)
+	return f.apply(e)
+}
+
+func (f *Filter) apply(e Env) Effect {
+	if f.Changed == nil {
+		return nil
+	}
+	return f.Changed(e)
+}
+
+// Filtering gives the pane's own actions, or only the filter's while it is typed.
+func (f *Filter) Filtering(actions []Action) []Action {
+	reset := On("esc", "clear the filter", func(e Env) Effect {
+		f.Query, f.Editing = "", false
+		return f.apply(e)
+	})
+	if f.Editing {
+		return []Action{Does("enter down up", "keep the filter", func() { f.Editing = false }), reset}
+	}
+	if f.Query != "" {
+		actions = append(actions, reset)
+	}
+	return append(actions, Does("/", "filter", f.Edit))
+}
