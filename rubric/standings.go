@@ -125,12 +125,12 @@ func standingOf(entrant Entrant, sd float64) Standing {
 
 // tally counts some of the cells, in all and by account.
 func (e Entrant) tally(counts func(MemoryCell) bool) (whole Tally, accounts []Tally) {
-	var all []Cell
+	var all []Mark
 	for _, account := range e.Accounts {
 		first := len(all)
 		for _, cell := range account.Cells {
 			if counts(cell) {
-				all = append(all, Cell{Mark: cell.Mark})
+				all = append(all, cell.Mark)
 			}
 		}
 		accounts = append(accounts, Count(all[first:]))

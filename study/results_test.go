@@ -17,8 +17,7 @@ func TestWholeAudit(t *testing.T) {
 	s := kit.Rehearsal(t, kit.SmallPlan)
 	kit.Finish(t, s, kit.Always("1"))
 	r := must(gather.Report(s))
-	equal(t, [4]int{r.Products[0].Points, r.Products[1].Points, r.Products[1].NA, r.Comparisons[0].Cells}, [4]int{6, 4, 2, 4})
-	equal(t, *r.Products[1].Rank, 1)
+	equal(t, [3]int{r.Products[0].Points, r.Products[1].Points, r.Products[1].NA}, [3]int{6, 4, 2})
 	equal(t, r.Protocol, "adapted from v1.1")
 	for _, gone := range []string{"Unfinished", "No attestation", "Incomplete", "not in the plan", "also reviewed"} {
 		equal(t, mentions(r.Limitations, gone), false)

@@ -3,7 +3,6 @@ package forecasting
 import (
 	"strconv"
 	"strings"
-	"time"
 
 	"memaudit/rubric/forecast"
 	"memaudit/storage"
@@ -29,14 +28,11 @@ func parseEvidence(at source, row *table.Row) about[storage.EvidenceItem] {
 		Text:       row.Need("text"),
 		Memory:     row.Optional("memory"),
 	}
-	// Format 1 ignored these columns, so a file that loaded then must load now.
-	row.Leniently(func() {
-		item.Speaker, item.Supersedes = row.Optional("speaker"), row.Optional("supersedes")
-		item.ValidUntil = storage.Storable(row.MaybeTime("valid_until"))
-		if confidence, given := row.Number("confidence"); given {
-			item.Confidence = strconv.FormatFloat(confidence, 'g', -1, 64)
-		}
-	})
+	item.Speaker, item.Supersedes = row.Optional("speaker"), row.Optional("supersedes")
+	item.ValidUntil = storage.Storable(row.MaybeTime("valid_until"))
+	if confidence, given := row.Number("confidence"); given {
+		item.Confidence = strconv.FormatFloat(confidence, 'g', -1, 64)
+	}
 	tier := row.Need("tier")
 	item.Tier = int(forecast.ParseTier("L" + strings.TrimPrefix(strings.ToUpper(tier), "L")))
 	if item.Tier < 0 && tier != "" {
@@ -61,7 +57,6 @@ func (s *State) addEvidence(c *change, records []about[storage.EvidenceItem]) er
 		known[key{item.Target, item.EvidenceID}] = item
 		return nil
 	})
-	warned := false
 	for _, record := range records {
 		target, item := s.consenting(c, record.source, record.participant), record.row
 		if target == nil {
@@ -71,12 +66,6 @@ func (s *State) addEvidence(c *change, records []about[storage.EvidenceItem]) er
 		switch earlier, seen := known[key{item.Target, item.EvidenceID}]; {
 		case seen && earlier == item:
 			c.Repeats++
-		case seen && earlier == withoutDetails(item):
-			c.Repeats++
-			if !warned {
-				c.warn("some items, such as %q, were stored without confidence, speaker, valid_until and supersedes, and stay so", item.EvidenceID)
-			}
-			warned = true
 		case seen:
 			c.fault(record.source, "evidence_id", "%q already names a different item, and evidence never changes", item.EvidenceID)
 		default:
@@ -86,10 +75,4 @@ func (s *State) addEvidence(c *change, records []about[storage.EvidenceItem]) er
 	}
 	c.count("evidence item", len(c.rows))
 	return err
-}
-
-// withoutDetails is an item as a study of format 1 holds it, so that the same file still loads there.
-func withoutDetails(item storage.EvidenceItem) storage.EvidenceItem {
-	item.Confidence, item.Speaker, item.Supersedes, item.ValidUntil = "", "", "", time.Time{}
-	return item
 }

@@ -33,10 +33,9 @@ func storedHorizon(task *storage.Task) string {
 }
 
 // keepsHorizon says whether a repeat of the task leaves its horizon as it is.
-// A task of format 1 was stored without the horizon that its file gave.
 func (t *Task) keepsHorizon(repeat *Task) bool {
 	given, _ := records.Horizon(repeat.IssuedHorizon)
-	return given == "" || t.IssuedHorizon == "" || given == t.IssuedHorizon
+	return given == "" || given == storedHorizon(&t.Task)
 }
 
 // spread counts the tasks of one type by person and horizon.

@@ -112,14 +112,14 @@ func (c *Change) Add(cell, what string, before, after *audit.Step) {
 // Total lists the products whose tallies differ between two states of the runs.
 func (c *Change) Total(before, after []*audit.Run) {
 	var products []string
-	tally := func(runs []*audit.Run) map[string][]rubric.Cell {
-		cells := map[string][]rubric.Cell{}
+	tally := func(runs []*audit.Run) map[string][]rubric.Mark {
+		cells := map[string][]rubric.Mark{}
 		for _, run := range runs {
 			if !slices.Contains(products, run.Product.ID) {
 				products = append(products, run.Product.ID)
 			}
 			for _, cell := range run.Cells() {
-				cells[run.Product.ID] = append(cells[run.Product.ID], rubric.Cell{Mark: cell.Mark})
+				cells[run.Product.ID] = append(cells[run.Product.ID], cell.Mark)
 			}
 		}
 		return cells

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -89,7 +88,7 @@ func (chat *Chat) begin(op *study.Op, run *audit.Run) (*importing, error) {
 	}
 	return im, storage.Each(op.Reader, func(d *storage.Deviation) error {
 		im.logged[[2]string{d.Item, d.Note}] = true
-		im.logged[[2]string{d.Item, im.restamped(d.Note)}] = true
+		im.logged[[2]string{d.Item, d.Note}] = true
 		return nil
 	}, storage.Is("run", run.ID))
 }
@@ -170,18 +169,6 @@ func (im *importing) take(index int) (outcome, error) {
 // stamp has seconds, since a flag's note is also how a later import knows the message again.
 func (im *importing) stamp(at time.Time) string {
 	return at.In(im.run.Protocol.Zone).Format("Mon 2 Jan 2006 15:04:05 MST")
-}
-
-var format1Stamp = regexp.MustCompile(`^(.*? at )(\d{4}-\d\d-\d\dT[\d:]{8}Z)`)
-
-// restamped words a note of a format 1 study as it would be written now, so that it is not logged twice.
-func (im *importing) restamped(note string) string {
-	m := format1Stamp.FindStringSubmatch(note)
-	if m == nil {
-		return note
-	}
-	at, _ := time.Parse(time.RFC3339, m[2]) // A time that is none matches no message.
-	return m[1] + im.stamp(at) + note[len(m[0]):]
 }
 
 // flag logs a deviation once. With no item it concerns the run.

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"memaudit/rubric"
 	"memaudit/study/plan"
 	"memaudit/study/text/words"
@@ -81,14 +83,6 @@ func (r *Report) namesWhere(keep func(*Product, *rubric.Standing) bool) (names [
 
 func (r *Report) rivals() []string {
 	return r.namesWhere(func(p *Product, _ *rubric.Standing) bool { return p.Control == "" })
-}
-
-// series joins names as a sentence does, and cuts none.
-func series(names []string) string {
-	if len(names) < 2 {
-		return strings.Join(names, "")
-	}
-	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
 }
 
 func (r *Report) headline() string {
@@ -272,3 +266,6 @@ func (r *Report) MethodInBrief() (s Sentences) {
 }
 
 var controlEnds = map[plan.Control]string{plan.Floor: "bottom", plan.Ceiling: "top"}
+
+// series joins names as a sentence does, and cuts none.
+func series(names []string) string { return english.WordSeries(names, "and") }

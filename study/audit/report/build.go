@@ -117,48 +117,30 @@ func (r *Report) Facts() (facts []Cell) {
 
 // score relies on every product having the same cells in the same order.
 func (r *Report) score(p *audit.Protocol) {
-	r.Products, r.Comparisons = []Product{}, []Comparison{}
+	r.Products = []Product{}
 	if len(r.Cells) == 0 {
 		return
 	}
-	var marks [][]rubric.Cell
-	var tallies []rubric.Tally
 	for cells := range slices.Chunk(r.Cells, len(r.Cells)/len(p.Products)) {
-		planned := p.Products[len(marks)]
-		product, all := scoreProduct(cells)
+		planned := p.Products[len(r.Products)]
+		product := scoreProduct(cells)
 		product.ID, product.Name, product.Setup = planned.ID, planned.Name, planned.Setup
 		product.Control, product.Groups = planned.Control, groupScores(cells)
 		r.Products = append(r.Products, product)
-		marks = append(marks, all)
-		tallies = append(tallies, product.Tally)
-	}
-	for i, rank := range rubric.Ranks(tallies) {
-		if rank > 0 {
-			r.Products[i].Rank = &rank
-		}
-		for j := i + 1; j < len(marks); j++ {
-			difference := rubric.Compare(marks[i], marks[j])
-			r.Comparisons = append(r.Comparisons, Comparison{A: r.Products[i].ID, B: r.Products[j].ID, Difference: difference})
-		}
 	}
 }
 
-func scoreProduct(cells []Cell) (product Product, all []rubric.Cell) {
-	byDay, byDimension := map[int][]rubric.Cell{}, map[plan.Dimension][]rubric.Cell{}
+func scoreProduct(cells []Cell) (product Product) {
+	byDay, byDimension := map[int][]rubric.Mark{}, map[plan.Dimension][]rubric.Mark{}
 	var dimensions []plan.Dimension
-	all = make([]rubric.Cell, 0, len(cells))
-	run := 0
-	for i, cell := range cells {
-		if i > 0 && cell.Run != cells[i-1].Run {
-			run++
-		}
-		marked := rubric.Cell{Run: run, Mark: cell.Mark}
+	all := make([]rubric.Mark, 0, len(cells))
+	for _, cell := range cells {
 		if byDimension[cell.Dimension] == nil {
 			dimensions = append(dimensions, cell.Dimension)
 		}
-		all = append(all, marked)
-		byDay[cell.Day] = append(byDay[cell.Day], marked)
-		byDimension[cell.Dimension] = append(byDimension[cell.Dimension], marked)
+		all = append(all, cell.Mark)
+		byDay[cell.Day] = append(byDay[cell.Day], cell.Mark)
+		byDimension[cell.Dimension] = append(byDimension[cell.Dimension], cell.Mark)
 	}
 	product.Score = rubric.ScoreOf(all)
 	for _, day := range slices.Sorted(maps.Keys(byDay)) {
@@ -167,7 +149,7 @@ func scoreProduct(cells []Cell) (product Product, all []rubric.Cell) {
 	for _, dimension := range dimensions {
 		product.Dimensions = append(product.Dimensions, DimensionScore{dimension, rubric.ScoreOf(byDimension[dimension])})
 	}
-	return product, all
+	return product
 }
 
 func agreement(source Source) (a Agreement) {

@@ -31,10 +31,8 @@ type Report struct {
 	Method   *Method   `json:"standings_method"`
 	Distance *Distance `json:"words_between"`
 
-	// The intervals, ranks and comparisons here describe only the accounts tested. Programs read them; no document shows them.
-	Products    []Product    `json:"products"`
-	Comparisons []Comparison `json:"comparisons"`
-	Agreement   Agreement    `json:"agreement"`
+	Products  []Product `json:"products"`
+	Agreement Agreement `json:"agreement"`
 	// Machine is nil where the plan names no grader.
 	Machine *Machine `json:"machine,omitempty"`
 
@@ -63,8 +61,6 @@ type Product struct {
 	Control plan.Control `json:"control,omitempty"`
 	rubric.Score
 	Flags
-	// Rank is nil for a product with too few valid cells.
-	Rank        *int             `json:"rank"`
 	Checkpoints []DayScore       `json:"checkpoints"`
 	Dimensions  []DimensionScore `json:"dimensions"`
 	Groups      []GroupScore     `json:"groups"`
@@ -81,13 +77,6 @@ type DayScore struct {
 type DimensionScore struct {
 	Dimension plan.Dimension `json:"dimension"`
 	rubric.Score
-}
-
-// Comparison is product A less product B.
-type Comparison struct {
-	A string `json:"a"`
-	B string `json:"b"`
-	rubric.Difference
 }
 
 // Agreement adds to the statistics how each disagreement ended.

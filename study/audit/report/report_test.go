@@ -50,26 +50,12 @@ func expect(t *testing.T, want string, values ...any) {
 	}
 }
 
-func TestOnlyValidCellsAreScoredRankedAndCompared(t *testing.T) {
+func TestOnlyValidCellsAreScored(t *testing.T) {
 	r := Build(eventful())
 	alpha, beta, gamma := r.Products[0], r.Products[1], r.Products[2]
-	expect(t, "9/12 75.0% 1", Fraction(alpha.Tally), *alpha.Rank)
-	expect(t, "3/8 37.5% 2 6 planned = 4 valid + 1 NA + 1 NE + 0 pending", Fraction(beta.Tally), *beta.Rank, Denominator(beta.Tally))
-	expect(t, "– <nil> 6 planned = 0 valid + 1 NA + 3 NE + 2 pending", Fraction(gamma.Tally), gamma.Rank, Denominator(gamma.Tally))
-	c := r.Comparisons[0]
-	expect(t, "3 alpha beta 4 50", len(r.Comparisons), c.A, c.B, c.Cells, *c.Percent)
-}
-
-func TestFromFiveAccountsWholeRunsAreResampled(t *testing.T) {
-	p := testPlan("Alpha")
-	for i := range 4 {
-		p.Batteries = append(p.Batteries, p.Batteries[0])
-		p.Batteries[i+1].ID = fmt.Sprint("b", i)
-	}
-	// The cells vary, and the runs do not.
-	r := Build(sourceOf([]*plan.Plan{p}, slices.Repeat([]string{"22 00 22 00 22 00"}, 5)...))
-	expect(t, "50.0 to 50.0 5 2", RangeText(&r.Products[0].Interval.Range), len(r.Facts()), len(r.Limitations))
-	expect(t, "false", strings.Contains(text(whole(r)), "50.0 to 50.0)"))
+	expect(t, "9/12 75.0%", Fraction(alpha.Tally))
+	expect(t, "3/8 37.5% 6 planned = 4 valid + 1 NA + 1 NE + 0 pending", Fraction(beta.Tally), Denominator(beta.Tally))
+	expect(t, "– 6 planned = 0 valid + 1 NA + 3 NE + 2 pending", Fraction(gamma.Tally), Denominator(gamma.Tally))
 }
 
 func TestAgreementCountsFirstMarksOfOpenAndWithheldCells(t *testing.T) {
@@ -100,9 +86,9 @@ func TestCellsCarryEachFlagOnce(t *testing.T) {
 
 func TestEmptyListsAreNeverNull(t *testing.T) {
 	r := Build(sourceOf([]*plan.Plan{testPlan()}))
-	lists := []any{r.Products, r.Comparisons, r.NELog, r.NEByProduct, r.Deviations, r.KeyFlags, r.Amendments, r.Corrections, r.Exclusions}
+	lists := []any{r.Products, r.NELog, r.NEByProduct, r.Deviations, r.KeyFlags, r.Amendments, r.Corrections, r.Exclusions}
 	encoded, err := json.Marshal(lists)
-	expect(t, "[[],[],[],[],[],[],[],[],[]] <nil>", string(encoded), err)
+	expect(t, "[[],[],[],[],[],[],[],[]] <nil>", string(encoded), err)
 }
 
 func TestHistoryNeedsNoRuns(t *testing.T) {

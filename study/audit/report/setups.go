@@ -26,7 +26,7 @@ type Phase struct {
 func (r *Report) findPhases(source Source) {
 	for i := range r.Products {
 		product := &r.Products[i]
-		cells := map[plan.Setup][]rubric.Cell{}
+		cells := map[plan.Setup][]rubric.Mark{}
 		for _, run := range source.Runs {
 			if run.Product.ID == product.ID {
 				product.addPhases(run, source.Replies[run.ID], cells)
@@ -39,7 +39,7 @@ func (r *Report) findPhases(source Source) {
 	}
 }
 
-func (p *Product) addPhases(run *audit.Run, replies runReplies, cells map[plan.Setup][]rubric.Cell) {
+func (p *Product) addPhases(run *audit.Run, replies runReplies, cells map[plan.Setup][]rubric.Mark) {
 	for i := range run.Steps {
 		step := &run.Steps[i]
 		reply := replies.at(i)
@@ -57,7 +57,7 @@ func (p *Product) addPhases(run *audit.Run, replies runReplies, cells map[plan.S
 			phase.From = step.Record.SentAt
 		}
 		if step.Probe != nil {
-			cells[setup] = append(cells[setup], rubric.Cell{Mark: step.Mark})
+			cells[setup] = append(cells[setup], step.Mark)
 		}
 	}
 }

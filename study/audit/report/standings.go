@@ -49,13 +49,13 @@ type GroupScore struct {
 }
 
 func groupScores(cells []Cell) (scores []GroupScore) {
-	groups, marks := []Group{Memory}, map[Group][]rubric.Cell{}
+	groups, marks := []Group{Memory}, map[Group][]rubric.Mark{}
 	for i := range cells {
 		group := GroupOf(cells[i].Probe)
 		if !slices.Contains(groups, group) {
 			groups = append(groups, group)
 		}
-		marks[group] = append(marks[group], rubric.Cell{Mark: cells[i].Mark})
+		marks[group] = append(marks[group], cells[i].Mark)
 	}
 	for _, group := range groups {
 		scores = append(scores, GroupScore{group, rubric.Count(marks[group])})

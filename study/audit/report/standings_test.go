@@ -45,7 +45,7 @@ func prose(r *Report) string { return strings.Join(strings.Fields(text(whole(r))
 
 func TestATextOnlyRivalGainsNothingFromTheCellsThatItLacks(t *testing.T) {
 	r := Build(played(drawnPlan(8, "Alpha", "Beta"), "22 22 22 22 22 00", "22 22 22 22 22"))
-	expect(t, "2 1", *r.Products[0].Rank, *r.Products[1].Rank)
+	expect(t, "true", *r.Products[0].Percent < *r.Products[1].Percent)
 	alpha, beta := r.Standings.Products[0], r.Standings.Products[1]
 	expect(t, "64/64 100.0% 64/64 100.0% []", earnedText(alpha.Earned), earnedText(beta.Earned), beta.AheadOf)
 	shown := prose(r)

@@ -95,9 +95,9 @@ var simulated = sync.OnceValue(func() *scoreboard.Scoreboard {
 })
 
 func audited(id, name string, marks ...rubric.Mark) report.Product {
-	var cells []rubric.Cell
+	var cells []rubric.Mark
 	for _, mark := range marks {
-		cells = append(cells, rubric.Cell{Mark: mark})
+		cells = append(cells, mark)
 	}
 	return report.Product{ID: id, Name: name, Score: rubric.Score{Tally: rubric.Count(cells)}}
 }

@@ -3,7 +3,6 @@ package table
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"iter"
 	"slices"
 	"strconv"
@@ -27,7 +26,6 @@ type Row struct {
 	line    int
 	fields  []field
 	faulted []string
-	lenient bool
 }
 
 // Line is where the record starts, counting from 1.
@@ -42,22 +40,11 @@ func (r *Row) Fault(field, format string, args ...any) {
 	if field != "" && slices.Contains(r.faulted, field) {
 		return
 	}
-	if r.lenient {
-		r.reader.warnOnce(field, "%s, %s: %s; such values are left out", r.Place(), field, fmt.Sprintf(format, args...))
-		return
-	}
 	r.faulted = append(r.faulted, field)
 	if field != "" {
 		field = ", " + field
 	}
 	r.reader.problems.Add("%s: "+format, append([]any{r.Place() + field}, args...)...)
-}
-
-// Leniently reads fields whose faults only warn, once for each field.
-func (r *Row) Leniently(read func()) {
-	r.lenient = true
-	read()
-	r.lenient = false
 }
 
 // Faulty reports whether this row has a fault.

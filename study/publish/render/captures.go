@@ -37,7 +37,7 @@ func auditTables(v *study.View, all *publish.Results) ([]tidy.Table, error) {
 	tables := []tidy.Table{r.CellTable()}
 	for _, table := range []tidy.Table{
 		standingTable(r), accountTable(r), pairTable(r), retentionTable(r),
-		scoreTable(r), comparisonTable(r), agreementTable(r), responseTable(runs, responses), markTable(runs),
+		scoreTable(r), agreementTable(r), responseTable(runs, responses), markTable(runs),
 		r.FlagTable(),
 		neTable(r), deviationTable(r), amendmentTable(r), correctionTable(r), evidenceTable(attachments, all.Edition),
 		replacementTable(replacements, responses),

@@ -31,24 +31,9 @@ func rangeColumns[T any](name, what string, get func(T) *rubric.Range) []tidy.Co
 	}
 }
 
-func intervalColumns[T any](get func(T) *rubric.Interval) []tidy.Column[T] {
-	return append(rangeColumns("interval", "the 95% bootstrap interval, which describes only the accounts tested",
-		func(row T) *rubric.Range {
-			if interval := get(row); interval != nil {
-				return &interval.Range
-			}
-			return nil
-		}), tidy.Text("interval_over", "What was resampled", func(row T) rubric.Unit {
-		if interval := get(row); interval != nil {
-			return interval.Over
-		}
-		return ""
-	}))
-}
-
 type scoreRow struct {
 	product, name, scope string
-	day, rank            *int
+	day                  *int
 	dimension            plan.Dimension
 	rubric.Score
 }
@@ -57,7 +42,7 @@ func scoreTable(r *report.Report) tidy.Table {
 	type row = scoreRow
 	var rows []row
 	for _, p := range r.Products {
-		rows = append(rows, row{product: p.ID, name: p.Name, scope: "whole", rank: p.Rank, Score: p.Score})
+		rows = append(rows, row{product: p.ID, name: p.Name, scope: "whole", Score: p.Score})
 		for _, part := range p.Checkpoints {
 			rows = append(rows, row{product: p.ID, name: p.Name, scope: "checkpoint", day: &part.Day, Score: part.Score})
 		}
@@ -82,31 +67,9 @@ func scoreTable(r *report.Report) tidy.Table {
 				tidy.Whole("max_points", "Two for each valid cell", func(s row) int { return s.MaxPoints }),
 				tidy.Real("percent", "100 * points / max_points; empty with no valid cell", func(s row) *float64 { return s.Percent }),
 			},
-			intervalColumns(func(s row) *rubric.Interval { return s.Interval }),
 			rangeColumns("bounds", "the percentage, had every NE and pending cell been 0, or 2",
 				func(s row) *rubric.Range { return s.Bounds }),
-			[]tidy.Column[row]{
-				maybeWhole("rank", "The order of these accounts' totals, which shows no lead; empty with too few valid cells",
-					func(s row) *int { return s.rank }),
-			},
 		)...)
-}
-
-func comparisonTable(r *report.Report) tidy.Table {
-	type row = report.Comparison
-	return tidy.Of("comparisons",
-		"Product a less product b, on all cells valid for both, in the accounts tested. For who is ahead, see pairs.",
-		slices.Values(r.Comparisons), slices.Concat(
-			[]tidy.Column[row]{
-				tidy.Text("a", "The first product's id", func(c row) string { return c.A }),
-				tidy.Text("b", "The second product's id", func(c row) string { return c.B }),
-				tidy.Whole("cells", "Cells valid for both", func(c row) int { return c.Cells }),
-				tidy.Whole("points_a", "The first's points on those cells", func(c row) int { return c.PointsA }),
-				tidy.Whole("points_b", "The second's points on those cells", func(c row) int { return c.PointsB }),
-				tidy.Whole("max_points", "Two for each of those cells", func(c row) int { return c.MaxPoints }),
-				tidy.Real("difference", "In percentage points", func(c row) *float64 { return c.Percent }),
-			},
-			intervalColumns(func(c row) *rubric.Interval { return c.Interval }))...)
 }
 
 func agreementTable(r *report.Report) tidy.Table {

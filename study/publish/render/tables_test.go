@@ -53,7 +53,7 @@ func TestTablesGiveTheReportsFigures(t *testing.T) {
 			equal(t, []string{row["product"], row["study"]}, []string{p.ID, "rehearsal"})
 			for column, want := range map[string]float64{
 				"na": float64(p.NA), "points": float64(p.Points), "max_points": float64(p.MaxPoints),
-				"percent": *p.Percent, "interval_lo": p.Interval.Lo, "bounds_hi": p.Bounds.Hi,
+				"percent": *p.Percent, "bounds_hi": p.Bounds.Hi,
 			} {
 				if got, err := strconv.ParseFloat(row[column], 64); err != nil || math.Abs(got-want) > 1e-12 {
 					t.Errorf("%s of %s is %q, want %v", column, p.ID, row[column], want)

@@ -8,18 +8,11 @@ import (
 	"unicode"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 )
 
 // Count gives "1 cell" or "1,200 cells".
-func Count(n int, noun string) string {
-	if n != 1 {
-		if stem, ok := strings.CutSuffix(noun, "y"); ok && !strings.ContainsAny(stem[len(stem)-1:], "aeiou") {
-			noun = stem + "ie"
-		}
-		noun += "s"
-	}
-	return Number(n) + " " + noun
-}
+func Count(n int, noun string) string { return english.Plural(n, noun, "") }
 
 // Number groups thousands.
 func Number(n int) string { return humanize.Comma(int64(n)) }
