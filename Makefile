@@ -2,11 +2,11 @@
 export CGO_ENABLED := 1
 
 VERSION := $(shell git describe --tags --always --dirty 2>/dev/null || echo unversioned)
-FLAGS := -ldflags "-X main.version=$(VERSION)"
+STAMP := -X main.version=$(VERSION) -X memaudit/study/release.version=$(VERSION)
+FLAGS := -ldflags "$(STAMP)"
 BINARY := memaudit$(shell go env GOEXE)
-DIST := memaudit-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 
-.PHONY: build demo test lint bench soak fuzz install dist clean
+.PHONY: build demo test race lint bench soak fuzz install dist clean
 
 build:
 	go build $(FLAGS) -o bin/$(BINARY) ./cmd/memaudit
@@ -16,6 +16,12 @@ demo: build
 
 test:
 	go test -timeout 30m ./...
+
+# Only what runs side by side, since the detector makes a test several times slower.
+RACE := go test -race -timeout 30m
+race:
+	$(RACE) ./storage ./study ./study/forecasting/harness
+	$(RACE) -run SideBySide ./study/audit/drive
 
 lint:
 	go vet ./...
@@ -39,12 +45,28 @@ fuzz:
 install:
 	go install $(FLAGS) ./cmd/memaudit
 
-dist:
-	rm -rf dist/$(DIST)
-	go build $(FLAGS) -o dist/$(DIST)/$(BINARY) ./cmd/memaudit
-	cp -R README.md docs dist/$(DIST)/
-	tar -C dist -czf dist/$(DIST).tar.gz $(DIST)
-	rm -rf dist/$(DIST)
+# dist packs this system's build, and each other one whose C compiler is installed.
+HOST := $(shell go env GOOS)-$(shell go env GOARCH)
+CC_linux-arm64 := aarch64-linux-gnu-gcc
+CC_windows-amd64 := x86_64-w64-mingw32-gcc
+CC_$(HOST) := $(shell go env CC)
+TARGETS := $(sort $(HOST) linux-arm64 windows-amd64)
+dist: $(addprefix dist-,$(TARGETS))
+
+# The tags leave out all that would load the C library at run time. macOS has no static programs.
+STATIC_TAGS := netgo,osusergo,sqlite_omit_load_extension
+dist-%: OS = $(word 1,$(subst -, ,$*))
+dist-%: ARCH = $(word 2,$(subst -, ,$*))
+dist-%: NAME = memaudit-$(VERSION)-$*
+dist-%: STATIC = $(if $(filter darwin,$(OS)),,-linkmode external -extldflags -static)
+dist-%:
+	@if ! command -v $(CC_$*) >/dev/null; then echo "no $* build: $(CC_$*) is not installed"; exit 0; fi; \
+	set -ex; \
+	rm -rf dist/$(NAME); \
+	GOOS=$(OS) GOARCH=$(ARCH) CC="$(CC_$*)" go build -tags $(STATIC_TAGS) -ldflags "$(STAMP) $(STATIC)" -o dist/$(NAME)/ ./cmd/memaudit; \
+	cp -R README.md docs dist/$(NAME)/; \
+	tar -C dist -czf dist/$(NAME).tar.gz $(NAME); \
+	rm -rf dist/$(NAME)
 
 clean:
 	rm -rf bin dist

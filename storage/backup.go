@@ -15,7 +15,14 @@ import (
 )
 
 // BackupFolder is where a study's automatic backups go.
-func BackupFolder(study string) string { return study + ".backups" }
+func BackupFolder(study string) string { return study + backupEnding }
+
+const backupEnding = ".backups"
+
+func isBackup(path string) bool {
+	absolute, err := filepath.Abs(wholefile.Followed(path))
+	return err == nil && filepath.Ext(filepath.Dir(absolute)) == backupEnding
+}
 
 // Backup writes a consistent copy while others go on working. An existing file
 // fails with fs.ErrExist.

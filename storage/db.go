@@ -25,6 +25,9 @@ type DB struct {
 	names           Names
 	// standIn is a migrated copy that is read in place of a read-only file of an older format.
 	standIn string
+	// preserved makes a file read-only, whatever its permissions.
+	preserved bool
+	upgraded  *Upgrade
 }
 
 // Create makes a study file holding the one operation first. The file appears
@@ -70,14 +73,16 @@ func (db *DB) setPageSize() error {
 func Open(path string) (*DB, error) { return open(path, migrations()) }
 
 func open(path string, steps []migration) (*DB, error) {
-	if err := checkHeader(path, len(steps)); err != nil {
+	format, err := checkHeader(path, len(steps))
+	if err != nil {
 		// Only a study has backups, so this one has lost its header.
 		if _, noBackups := os.Stat(BackupFolder(path)); noBackups == nil && errors.Is(err, ErrNotStudy) {
 			err = fmt.Errorf("%w (its header is gone)", ErrDamaged)
 		}
 		return nil, err
 	}
-	db := &DB{path: path}
+	// A backup of an older format is the way back to an older release, so it stays as it is.
+	db := &DB{path: path, preserved: format < len(steps) && isBackup(path)}
 	if err := db.start(steps); err != nil {
 		return nil, errors.Join(explain(err), db.Close())
 	}
@@ -96,7 +101,7 @@ func (db *DB) start(steps []migration) error {
 		return ErrNewer
 	}
 	if format < len(steps) {
-		if err := db.upgrade(format, steps); err != nil {
+		if err := db.upgrade(steps); err != nil {
 			return err
 		}
 	}
@@ -162,7 +167,7 @@ func setFlushPragmas(connection *sqlite3.SQLiteConn) error {
 }
 
 func (db *DB) connect() (err error) {
-	if !writable(db.path) {
+	if db.preserved || !writable(db.path) {
 		db.readers, err = db.pool(db.readOnlyOptions())
 		return err
 	}

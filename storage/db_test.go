@@ -97,7 +97,7 @@ func TestAReadOnlyStudyOfAnOlderFormatIsReadThroughACopy(t *testing.T) {
 	readers, err := db.pool(db.readOnlyOptions())
 	check(t, err)
 	db.readers = readers
-	check(t, db.upgrade(len(migrations()), append(migrations(), "CREATE TABLE extra (a)")))
+	check(t, db.upgrade(append(migrations(), "CREATE TABLE extra (a)")))
 	check(t, db.Read(func(r *Reader) error { return r.exec("SELECT * FROM extra") }))
 	verified(t, db, 3)
 	if err := db.Write(logged()); !errors.Is(err, ErrReadOnly) {

@@ -42,29 +42,31 @@ func migrations() []migration {
 	}
 }
 
-func checkHeader(path string, newestFormat int) error {
+// checkHeader gives the format in the file's header. A write-ahead log may hold a later one.
+func checkHeader(path string, newestFormat int) (format int, err error) {
 	// Asked first, since a study's own log fills only once its header is in WAL mode.
 	logged := hasLog(path)
 	file, err := os.Open(path)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	defer func() { _ = file.Close() }()
 	var header [72]byte
 	if _, err := io.ReadFull(file, header[:]); err != nil {
-		return ErrNotStudy
+		return 0, ErrNotStudy
 	}
 	if !bytes.HasPrefix(header[:], []byte("SQLite format 3\x00")) || binary.BigEndian.Uint32(header[68:]) != applicationID {
-		return ErrNotStudy
+		return 0, ErrNotStudy
 	}
-	if int(binary.BigEndian.Uint32(header[60:])) > newestFormat {
-		return ErrNewer
+	format = int(binary.BigEndian.Uint32(header[60:]))
+	if format > newestFormat {
+		return 0, ErrNewer
 	}
 	// A fresh backup is not in WAL mode, yet SQLite would apply the log to it.
 	if logged && header[18] != walMode {
-		return ErrStaleLog
+		return 0, ErrStaleLog
 	}
-	return nil
+	return format, nil
 }
 
 const walMode = 2
@@ -82,18 +84,45 @@ func createStudyFile(path string, build func(temp string) error) error {
 	return explain(wholefile.Create(path, build))
 }
 
-// upgrade brings a study of an older format to the newest, after a backup.
-func (db *DB) upgrade(format int, steps []migration) error {
+// Upgrade tells of a study that was brought to the newest format.
+type Upgrade struct {
+	From, To int
+	// Backup is the copy that is still of the old format.
+	Backup string
+}
+
+// Upgraded is nil unless it was this opening that upgraded the study.
+func (db *DB) Upgraded() *Upgrade { return db.upgraded }
+
+// upgrade holds the write lock from before the backup, so that no other process can migrate or write in between.
+func (db *DB) upgrade(steps []migration) error {
 	if db.writer == nil {
 		return db.readStandIn(steps)
 	}
-	if _, err := db.AutoBackup(fmt.Sprintf("format-%d", format)); err != nil {
-		return err
-	}
-	return db.migrate(steps)
+	return db.transact(func(tx *Reader) error {
+		// Another process may have migrated while this one waited for the lock.
+		from, err := formatOf(tx, steps)
+		if err != nil || from == len(steps) {
+			return err
+		}
+		backup, err := db.AutoBackup(fmt.Sprintf("format-%d", from))
+		if err != nil {
+			return err
+		}
+		db.upgraded = &Upgrade{From: from, To: len(steps), Backup: backup}
+		return applyMigrations(tx, steps)
+	})
 }
 
-// readStandIn lets an archived study be read, though it cannot be migrated where it lies.
+func formatOf(r *Reader, steps []migration) (int, error) {
+	format, err := r.number("PRAGMA user_version")
+	if int(format) > len(steps) {
+		return 0, ErrNewer
+	}
+	return int(format), err
+}
+
+// readStandIn lets an archived study or a backup be read, though it is not migrated where it lies.
 func (db *DB) readStandIn(steps []migration) error {
 	folder, err := os.MkdirTemp("", "memaudit-")
 	if err != nil {
@@ -116,17 +145,14 @@ func (db *DB) readStandIn(steps []migration) error {
 }
 
 func (db *DB) migrate(steps []migration) error {
-	return db.transact(func(tx *Reader) error {
-		// Another process may have migrated while this one waited for the lock.
-		from, err := tx.number("PRAGMA user_version")
-		if err != nil {
-			return err
-		}
-		return applyMigrations(tx, steps, int(from))
-	})
+	return db.transact(func(tx *Reader) error { return applyMigrations(tx, steps) })
 }
 
-func applyMigrations(tx *Reader, steps []migration, from int) error {
+func applyMigrations(tx *Reader, steps []migration) error {
+	from, err := formatOf(tx, steps)
+	if err != nil {
+		return err
+	}
 	before, err := readSchema(tx)
 	if err != nil {
 		return err
@@ -176,4 +202,7 @@ func installGuards(tx *Reader, before map[string]schemaObject) error {
 }
 
 // IsStudy reports whether a file is a study of any format.
-func IsStudy(path string) bool { return checkHeader(path, math.MaxInt32) == nil }
+func IsStudy(path string) bool {
+	_, err := checkHeader(path, math.MaxInt32)
+	return err == nil
+}

@@ -85,11 +85,11 @@ func (s *Study) makeBackup(occasion string) (err error) {
 // AwaitBackups returns once the automatic backups under way are written.
 func (s *Study) AwaitBackups() { s.backups.running.Wait() }
 
-// Warnings are about the study's safety: where it lies, and checks and backups that failed.
+// Warnings are about the study's safety: its upgrade, where it lies, and checks and backups that failed.
 func (s *Study) Warnings() []string {
 	s.backups.lock.Lock()
 	defer s.backups.lock.Unlock()
-	warnings := append(append([]string{}, s.placeWarnings...), s.backups.failures...)
+	warnings := append(append([]string{}, s.openingWarnings...), s.backups.failures...)
 	if s.LastCheckFailed() {
 		warnings = append(warnings, unverifiedWarning)
 	}

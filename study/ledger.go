@@ -130,7 +130,9 @@ func verifyFile(path string, roots []byte, progress Progress) (_ Verification, e
 		return Verification{}, err
 	}
 	defer func() { err = errors.Join(err, s.Close()) }()
-	return s.verify(roots, progress)
+	v, err := s.verify(roots, progress)
+	v.Notes = append(v.Notes, s.upgradeWarning()...)
+	return v, err
 }
 
 // Conclude sets OK from the findings, and gives a failure its remedy.

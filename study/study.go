@@ -31,12 +31,13 @@ type Study struct {
 
 // file is what all handles on one study share.
 type file struct {
-	db            *storage.DB
-	identity      storage.Identity
-	clock         func() time.Time
-	cache         cache
-	backups       backups
-	placeWarnings []string
+	db       *storage.DB
+	identity storage.Identity
+	clock    func() time.Time
+	cache    cache
+	backups  backups
+	// openingWarnings are about where the study lies, and its upgrade.
+	openingWarnings []string
 	// checkFailed stands in where a failed check cannot be noted beside the study.
 	checkFailed atomic.Bool
 }
@@ -87,7 +88,8 @@ func Open(path string) (*Study, error) {
 	case err != nil:
 		return nil, explain(path, err)
 	}
-	s := &Study{file: &file{db: db, clock: time.Now, placeWarnings: location.Warnings(path)}, actor: actorOrLogin("")}
+	s := &Study{file: &file{db: db, clock: time.Now}, actor: actorOrLogin("")}
+	s.openingWarnings = append(s.upgradeWarning(), location.Warnings(path)...)
 	err = db.Read(func(r *storage.Reader) error {
 		// A missing row is for Verify to report.
 		identity, err := storage.Last[storage.Identity](r)
@@ -101,6 +103,16 @@ func Open(path string) (*Study, error) {
 		return nil, errors.Join(explain(path, err), db.Close())
 	}
 	return s, nil
+}
+
+// upgradeWarning is given only by the process that made the upgrade.
+func (s *Study) upgradeWarning() []string {
+	upgrade := s.db.Upgraded()
+	if upgrade == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("the study was upgraded from format %d to %d, which earlier releases cannot open; its backup in the old format is %s",
+		upgrade.From, upgrade.To, upgrade.Backup)}
 }
 
 // explain adds the remedy to what can go wrong with the file.

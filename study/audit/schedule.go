@@ -210,7 +210,7 @@ func (r *Run) Admit(item string, sentAt time.Time) (Turn, error) {
 }
 
 func (r *Run) outOfOrder(step, first *Step) error {
-	return refuse.Because("%s is out of order: %s comes first", r.CellID(step), first.ID).
+	return refuse.Because("%s is out of order: %s comes first", r.CellID(step), first.ID).Of(refuse.OutOfOrder).
 		Hint("send %s, or log it as NE with the cause", first.ID)
 }
 

@@ -26,6 +26,7 @@ const (
 	Locked          Kind = "locked"
 	NotLocked       Kind = "not locked"
 	BenchmarkSample Kind = "benchmark sample"
+	OutOfOrder      Kind = "out of order"
 	ItemSettled     Kind = "item settled"
 	Replaced        Kind = "replaced"
 	NotInQueue      Kind = "not in queue"

@@ -63,11 +63,6 @@ func (r *PageResult) Furniture() (pieces int) {
 	return pieces
 }
 
-// PassesOver reports whether a message that is not on the page holds up those after it.
-func (r *PageResult) PassesOver() bool {
-	return slices.ContainsFunc(r.Skipped, func(line Line) bool { return strings.Contains(line.Note, "out of order") })
-}
-
 // refusal is an error where the page has new messages, and nothing at all comes of it.
 func (r *PageResult) refusal() error {
 	if r.Writes() || len(r.Skipped) == 0 {

@@ -67,6 +67,7 @@ func (im *importing) sentAt(e *exchange) time.Time {
 func (im *importing) store(attempt capture.Attempt) (bool, error) {
 	receipt, err := capture.RecordIn(im.Op, attempt)
 	if refusal, refused := refuse.As(err); refused {
+		im.result.passesOver = im.result.passesOver || refusal.Kind == refuse.OutOfOrder
 		why := strings.TrimPrefix(refusal.Cause, im.run.ID+"/"+attempt.Item)
 		if strings.HasPrefix(why, " ") {
 			why = "it" + why // The cell was the sentence's subject.

@@ -3,7 +3,6 @@ package importer
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"memaudit/study/audit/importer/chatlog"
@@ -33,6 +32,7 @@ type Result struct {
 	// NeedsAttestation is set where the format would not show a retry, and nobody has vouched that there was none.
 	NeedsAttestation bool `json:"needs_attestation"`
 	attested         bool
+	passesOver       bool
 	// warned counts the new items that came with a warning, such as that they were entered late.
 	warned int
 	// replies holds the start of each new response, by item.
@@ -60,6 +60,9 @@ func newResult(run string, chat *Chat) *Result {
 
 // Writes reports whether the import adds anything.
 func (r *Result) Writes() bool { return len(r.Recorded)+len(r.Flags) > 0 || r.attested }
+
+// PassesOver reports whether a message that the chat lacks holds up those after it.
+func (r *Result) PassesOver() bool { return r.passesOver }
 
 // Summary is the result in a sentence.
 func (r *Result) Summary() string {
@@ -140,7 +143,7 @@ func (r *Result) Document() (d document.Document) {
 	if len(r.Recorded) > 0 {
 		d.Add(document.Subheading("New"), recorded)
 	}
-	if slices.ContainsFunc(r.Skipped, func(line Line) bool { return strings.Contains(line.Note, "out of order") }) {
+	if r.PassesOver() {
 		d.Say(document.Warning, "The chat passes over an item. To log such items as NE and go on, import with --missing-as-ne.")
 	}
 	return d
