@@ -77,7 +77,7 @@ func (v *Verification) checkSchema(r *Reader, chain *ChainCheck) error {
 	defer func() { _ = blank.Close() }()
 	var expected map[string]schemaObject
 	err = inTransaction(blank, func(fresh *Reader) (err error) {
-		err = applyMigrations(fresh, migrations(), 0)
+		err = applyMigrations(fresh, migrations())
 		if err == nil {
 			expected, err = readSchema(fresh)
 		}

@@ -65,7 +65,10 @@ func (d *driver) claim(op *study.Op) (turn, error) {
 	next := run.Next(op.Now)
 	conn, noKey := run.Protocol.Current().Plan.Connect(run.Product.Driver, run.Script.Battery.ID, d.study.Folder())
 	refused := standingRefusal(run, last)
-	hold := holdOn(run, refused, op.Now)
+	hold, err := holdOn(op.View, run, refused)
+	if err != nil {
+		return turn{}, err
+	}
 	switch step := next.Step; {
 	case step == nil || d.isShared():
 	case next.Checkpoint.State == audit.Overdue:

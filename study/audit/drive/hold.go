@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	"memaudit/storage"
@@ -33,7 +32,10 @@ func Held(v *study.View, runID string) (Hold, error) {
 		return Hold{}, err
 	}
 	refused := standingRefusal(run, last)
-	why := holdOn(run, refused, v.Now)
+	why, err := holdOn(v, run, refused)
+	if err != nil {
+		return Hold{}, err
+	}
 	if refused != nil && (refused.Hold == storage.HoldNoKey || troubleOf(refused).OfThisMachine()) {
 		why = refused.Note
 	}
@@ -85,28 +87,42 @@ func standingRefusal(run *audit.Run, last *storage.Send) *storage.Send {
 }
 
 // holdOn gives the reason for which only --resume goes on with a run, if there is one.
-func holdOn(run *audit.Run, refused *storage.Send, now time.Time) string {
-	closes := run.Next(now).Checkpoint.ClosesAt
+func holdOn(v *study.View, run *audit.Run, refused *storage.Send) (string, error) {
+	closes := run.Next(v.Now).Checkpoint.ClosesAt
 	if closes.IsZero() { // Seeding has no window, but is not left waiting for longer than one.
-		closes = now.Add(run.Protocol.Rules.Window())
+		closes = v.Now.Add(run.Protocol.Rules.Window())
 	}
 	switch {
-	case refused != nil && refused.Hold == storage.HoldRefused:
-		return refused.Note
-	case refused != nil && refused.NotBefore.After(now) && refused.NotBefore.After(closes):
-		return fmt.Sprintf("a wait of %s would outlast the window (%s)", words.Span(refused.NotBefore.Sub(now)), refused.Note)
-	case refused == nil && keepsFailing(run):
-		return "its last two messages failed"
+	case refused == nil:
+		if failing, err := keepsFailing(v, run); !failing {
+			return "", err
+		}
+		return "its last two messages failed", nil
+	case refused.Hold == storage.HoldRefused:
+		return refused.Note, nil
+	case refused.NotBefore.After(v.Now) && refused.NotBefore.After(closes):
+		return fmt.Sprintf("a wait of %s would outlast the window (%s)", words.Span(refused.NotBefore.Sub(v.Now)), refused.Note), nil
 	}
-	return ""
+	return "", nil
 }
 
 // keepsFailing stops a fault that proves nothing from using up a run, one item each time that cron calls.
-func keepsFailing(run *audit.Run) bool {
+// An NE is a driver's failure if the item's last send is an intent, with no proof that it did not arrive.
+func keepsFailing(v *study.View, run *audit.Run) (bool, error) {
 	records := run.Rows.Records
-	return len(records) >= 2 && !slices.ContainsFunc(records[len(records)-2:], func(r *storage.Record) bool {
-		return r.Delivered || !strings.HasPrefix(r.Note, failurePrefix)
-	})
+	if len(records) < 2 {
+		return false, nil
+	}
+	for _, record := range records[len(records)-2:] {
+		if record.Delivered {
+			return false, nil
+		}
+		last, err := storage.Last[storage.Send](v.Reader, storage.Is("run", run.ID), storage.Is("item", record.Item))
+		if err != nil || last == nil || !last.NotBefore.IsZero() {
+			return false, err
+		}
+	}
+	return true, nil
 }
 
 // amendedSince is true when a send went to another address, command, account or model than the plan's.
