@@ -43,6 +43,31 @@ func TestAgreementMatchesAnIndependentImplementation(t *testing.T) {
 	}
 }
 
+func TestAgreementMatchesTheReference(t *testing.T) {
+	var cases []struct {
+		First, Second string
+		Agreement     Agreement
+	}
+	data, err := os.ReadFile("testdata/agreement.json")
+	if err != nil || json.Unmarshal(data, &cases) != nil || len(cases) == 0 {
+		t.Fatalf("no cases: %v", err)
+	}
+	figures := func(a Agreement) []*float64 {
+		return []*float64{a.Exact, a.Kappa, a.KappaLinear, a.KappaSquared, a.AlphaOrdinal}
+	}
+	for i, c := range cases {
+		var pairs []Pair
+		for j := range c.First {
+			pairs = append(pairs, Pair{Mark(markSpelling.Replace(c.First[j : j+1])), Mark(markSpelling.Replace(c.Second[j : j+1]))})
+		}
+		for j, got := range figures(Agree(pairs)) {
+			if want := figures(c.Agreement)[j]; !near(got, want) {
+				t.Errorf("case %d, figure %d: got %v, want %v", i, j, *got, *want)
+			}
+		}
+	}
+}
+
 func TestKappaLeavesOutNAAndNE(t *testing.T) {
 	// Three of four numeric pairs agree, and chance gives a half.
 	a := agree("0 0 2 2 NA 2", "0 2 2 2 NA NE")

@@ -164,11 +164,17 @@ func TestSpreadIsFarAboveOnlyWhenLargeAndBeyondChance(t *testing.T) {
 	shows(t, "<nil> 0.400", "%v %.3f", SpreadOf([]Sum{{1, 2}}).SD(), *spread(0, 80, 1).Plus(spread(50, 50, 1)).SD())
 }
 
+func TestStandingsMatchTheReference(t *testing.T) { compareStandings(t, "testdata/standings.json") }
+
 func TestStandingsMatchTheWorkedCases(t *testing.T) {
 	folder := os.Getenv("MEMAUDIT_TESTDATA")
 	if folder == "" {
 		t.Skip("set MEMAUDIT_TESTDATA to the folder that holds standings.json")
 	}
+	compareStandings(t, filepath.Join(folder, "standings.json"))
+}
+
+func compareStandings(t *testing.T, path string) {
 	var file struct {
 		Cases []struct {
 			Case      string
@@ -176,7 +182,7 @@ func TestStandingsMatchTheWorkedCases(t *testing.T) {
 			Standings Standings
 		}
 	}
-	data, err := os.ReadFile(filepath.Join(folder, "standings.json"))
+	data, err := os.ReadFile(path)
 	if err != nil || json.Unmarshal(data, &file) != nil || len(file.Cases) == 0 {
 		t.Fatalf("no cases: %v", err)
 	}
@@ -206,4 +212,16 @@ func published(s Standings) (exact string, figures []float64) {
 		figures = append(figures, p.Difference, p.Interval.Lo, p.Interval.Hi, p.P, p.PAdjusted)
 	}
 	return exact, figures
+}
+
+func TestHolmKeepsOrderAndTies(t *testing.T) {
+	for _, c := range [][2][]float64{
+		{{0.01, 0.04, 0.03, 0.005}, {0.03, 0.06, 0.06, 0.02}},
+		{{0.6, 0.7}, {1, 1}},
+		{nil, nil},
+	} {
+		if got := Holm(c[0]); !slices.EqualFunc(got, c[1], func(a, b float64) bool { return math.Abs(a-b) < 1e-12 }) {
+			t.Errorf("Holm(%v) = %v, want %v", c[0], got, c[1])
+		}
+	}
 }

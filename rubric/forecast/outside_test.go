@@ -16,7 +16,7 @@ import (
 	"memaudit/study/studytest/outside"
 )
 
-// record is a forecast or an outcome of the outside data, each set of which has one stratum.
+// record is a forecast or an outcome of the outside or the reference data, each set of which has one stratum.
 type record struct {
 	System string             `json:"system_id"`
 	Target string             `json:"participant_id"`
@@ -34,13 +34,13 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-func readCSV(t *testing.T, name string) [][]string {
-	return must(csv.NewReader(bytes.NewReader(must(os.ReadFile(outside.Path(t, name))))).ReadAll())
+func readCSV(name string) [][]string {
+	return must(csv.NewReader(bytes.NewReader(must(os.ReadFile(name)))).ReadAll())
 }
 
 func readRecords(t *testing.T, name string) (records []record) {
 	if strings.HasSuffix(name, ".jsonl") {
-		for line := range bytes.Lines(must(os.ReadFile(outside.Path(t, name)))) {
+		for line := range bytes.Lines(must(os.ReadFile(name))) {
 			var r record
 			if err := json.Unmarshal(line, &r); err != nil {
 				t.Fatal(err)
@@ -49,7 +49,7 @@ func readRecords(t *testing.T, name string) (records []record) {
 		}
 		return records
 	}
-	rows := readCSV(t, name)
+	rows := readCSV(name)
 	for _, row := range rows[1:] {
 		r := record{P: map[string]float64{}}
 		texts := map[string]*string{"system_id": &r.System, "participant_id": &r.Target, "task_id": &r.Task, "observed_answer": &r.Answer}
@@ -103,17 +103,20 @@ func load(t *testing.T, folder, extension string) *Dataset {
 	return d
 }
 
-func TestOutsideBaselines(t *testing.T) {
-	d := load(t, "cracker", ".csv")
+func TestOutsideBaselines(t *testing.T) { compareBaselines(t, outside.Path(t, "cracker")) }
+
+func compareBaselines(t *testing.T, folder string) {
+	d := load(t, folder, ".csv")
+	k := len(d.Strata[0].Answers)
 	b, want := Fit(d, Defaults()), map[string][]string{}
-	for _, row := range readCSV(t, "cracker/baselines.csv") {
+	for _, row := range readCSV(folder + "/baselines.csv") {
 		want[row[0]] = row[1:]
 	}
 	for i, task := range d.Tasks {
-		for j, p := range slices.Concat(b.R1[b.Offset[i]:][:4], b.R2[b.Offset[i]:][:4]) {
+		for j, p := range slices.Concat(b.R1[b.Offset[i]:][:k], b.R2[b.Offset[i]:][:k]) {
 			near(t, task.ID, p, must(strconv.ParseFloat(want[task.ID][j], 64)), 1e-8)
 		}
-		if strconv.FormatBool(b.Admitted[i]) != want[task.ID][8] {
+		if strconv.FormatBool(b.Admitted[i]) != want[task.ID][2*k] {
 			t.Fatalf("%s: admitted = %v", task.ID, b.Admitted[i])
 		}
 	}
@@ -124,7 +127,7 @@ func TestOutsideResults(t *testing.T) {
 		{"cracker", ".csv", "", ""}, {"world-cup", ".csv", "", ""}, {"paper-row", ".jsonl", "R1", "R2"},
 	} {
 		t.Run(c.folder, func(t *testing.T) {
-			d, s := load(t, c.folder, c.extension), Defaults()
+			d, s := load(t, outside.Path(t, c.folder), c.extension), Defaults()
 			got := Score(d, must(Supply(d, Fit(d, s), c.r1, c.r2, s)), s, nil).Result
 			var want Result
 			if err := json.Unmarshal(must(os.ReadFile(outside.Path(t, c.folder+"/expected.json"))), &want); err != nil {

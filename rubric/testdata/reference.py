@@ -1,0 +1,281 @@
+"""Makes the inputs beside this file, and their results by the formulas in docs/reference.
+
+It shares no code with the Go packages. Run it with `python3 reference.py`.
+"""
+import csv
+import json
+import random
+from collections import Counter
+from datetime import datetime, timedelta
+from itertools import combinations
+from math import atan, cos, exp, lgamma, log, log2, pi, sqrt
+from pathlib import Path
+from statistics import fmean
+
+HERE = Path(__file__).parent
+rng = random.Random(1)
+
+
+def draw(options, weights):
+    return rng.choices(options, weights)[0]
+
+
+def write_json(name, value):
+    (HERE / name).write_text(json.dumps(value, indent=1) + "\n")
+
+
+def write_csv(name, rows):
+    with open(HERE / name, "w", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows(rows)
+
+
+# Standings: standings.md
+
+SIGMA, NU = 0.14, 4
+
+
+def two_sided(t, df, steps=4000):
+    """Student's tails, by Simpson's rule after the substitution t = sqrt(df) tan(x)."""
+    start = atan(abs(t) / sqrt(df))
+    width = (pi / 2 - start) / steps
+    weights = [1] + [4, 2] * (steps // 2 - 1) + [4, 1]
+    area = sum(w * cos(start + i * width) ** (df - 1) for i, w in enumerate(weights)) * width / 3
+    return 2 * area * exp(lgamma((df + 1) / 2) - lgamma(df / 2)) / sqrt(pi)
+
+
+def t975(df):
+    low, high = 0, 20
+    for _ in range(50):
+        middle = (low + high) / 2
+        low, high = (middle, high) if two_sided(middle, df) > 0.05 else (low, middle)
+    return low
+
+
+def pooled(sums):
+    p = sum(a for a, _ in sums) / sum(m for _, m in sums)
+    mean = fmean(m for _, m in sums)
+    return p, sum(((a - p * m) / mean) ** 2 for a, m in sums), NU + len(sums) - 1
+
+
+def standing(name, accounts):
+    valid = [[int(mark) for mark in account if mark.isdigit()] for account in accounts]
+    sums = [(sum(marks), 2 * len(marks)) for marks in valid if marks]
+    p, ss, df = pooled(sums)
+    phi = (4 * NU * SIGMA**2 + ss / (p * (1 - p))) / df if 0 < p < 1 else 4 * SIGMA**2
+    c = t975(df) ** 2 * phi / len(sums)
+    reach = sqrt(c * p * (1 - p) + c * c / 4)
+    interval = {"lo": 100 * (p + c / 2 - reach) / (1 + c), "hi": 100 * (p + c / 2 + reach) / (1 + c)}
+    possible = len("".join(accounts).replace("A", ""))
+    return {
+        "id": name, "accounts": len(sums), "points": sum(a for a, _ in sums), "max_points": sum(m for _, m in sums),
+        "percent": 100 * p, "interval": interval if len(sums) > 1 else None,
+        "incomplete": sum(map(len, valid)) < 0.8 * possible, "ahead_of": [],
+    }
+
+
+def pairing(first, second):
+    sums = []
+    for one, other in zip(first, second):
+        gaps = [int(x) - int(y) for x, y in zip(one, other) if x.isdigit() and y.isdigit()]
+        if gaps:
+            sums.append((sum(gaps), 2 * len(gaps)))
+    p, ss, df = pooled(sums)
+    se = sqrt((2 * NU * SIGMA**2 + ss) / df / len(sums))
+    reach = t975(df) * se
+    interval = {"lo": 100 * max(p - reach, -1), "hi": 100 * min(p + reach, 1)}
+    return {"personas": len(sums), "difference": 100 * p, "interval": interval, "p": two_sided(p / se, df)}
+
+
+def holm(values, i):
+    ordered = sorted(values)
+    return min(1, max((len(values) - rank) * p for rank, p in enumerate(ordered) if p <= values[i]))
+
+
+def filled(accounts, mark):
+    return [account.replace("E", mark).replace("-", mark) for account in accounts]
+
+
+def standings(marks):
+    products = {name: standing(name, accounts) for name, accounts in marks.items()}
+    paired = [(a, b) for a, b in combinations(marks, 2) if len(marks[a]) > 1]
+    pairs = [{"a": a, "b": b, **pairing(marks[a], marks[b])} for a, b in paired]
+    values = [pair["p"] for pair in pairs]
+    for i, pair in enumerate(pairs):
+        pair["p_adjusted"] = holm(values, i)
+        leader, other = (pair["a"], pair["b"]) if pair["difference"] > 0 else (pair["b"], pair["a"])
+        worst = pairing(filled(marks[leader], "0"), filled(marks[other], "2"))
+        still = worst["difference"] > 0 and holm(values[:i] + [worst["p"]] + values[i + 1:], i) < 0.05
+        if pair["p_adjusted"] < 0.05 and still:
+            products[leader]["ahead_of"].append(other)
+    return {"products": list(products.values()), "pairs": pairs}
+
+
+def standings_case(name, accounts, shares, lost):
+    """A mark is 0, 1, 2, E for NE, A for NA or - for pending."""
+    def account(share):
+        return "".join(draw("012EA-", [1 - share, 0.1, share, lost, lost / 3, lost / 3]) for _ in range(24))
+    marks = {product: [account(share) for _ in range(accounts)] for product, share in zip("abcd", shares)}
+    return {"case": name, "marks": marks, "standings": standings(marks)}
+
+
+# Agreement: protocol.md
+
+
+def agreement(first, second):
+    pairs = [(int(x), int(y)) for x, y in zip(first, second) if x.isdigit() and y.isdigit()]
+
+    def kappa(distance):
+        by_chance = fmean(distance(x, y) for x, _ in pairs for _, y in pairs)
+        return 1 - fmean(distance(x, y) for x, y in pairs) / by_chance
+
+    values = [mark for pair in pairs for mark in pair]
+    count = Counter(values)
+
+    def ordinal(x, y):
+        return (sum(count[g] for g in range(min(x, y), max(x, y) + 1)) - (count[x] + count[y]) / 2) ** 2
+
+    expected = fmean(ordinal(x, y) for x, y in combinations(values, 2))
+    return {
+        "exact": fmean(x == y for x, y in zip(first, second)),
+        "kappa": kappa(lambda x, y: x != y),
+        "kappa_linear": kappa(lambda x, y: abs(x - y)),
+        "kappa_quadratic": kappa(lambda x, y: (x - y) ** 2),
+        "alpha_ordinal": 1 - fmean(ordinal(x, y) for x, y in pairs) / expected,
+    }
+
+
+def agreement_case(alike):
+    first = "".join(draw("012EA", [3, 2, 6, 1, 1]) for _ in range(60))
+    second = "".join(mark if rng.random() < alike else draw("012EA", [4, 3, 3, 1, 1]) for mark in first)
+    return {"first": first, "second": second, "agreement": agreement(first, second)}
+
+
+# Forecasts: forecast-method.md
+
+ANSWERS = ["done", "moved", "skipped"]
+K = range(len(ANSWERS))
+FLOOR = 0.0001
+
+
+def scaled(row):
+    return [p / sum(row) for p in row]
+
+
+def floored(row):
+    return scaled([max(p, FLOOR) for p in row])
+
+
+def shrink(outcomes, prior, weights=None):
+    weights = weights or [1] * len(outcomes)
+    counts = [sum(w for task, w in zip(outcomes, weights) if task["y"] == k) for k in K]
+    return [(counts[k] + 4 * prior[k]) / (sum(counts) + 4) for k in K]
+
+
+def cohort():
+    """Five people have a task a day. One system senses each day's chances, and the other never changes."""
+    for day in range(36):
+        for person in range(5):
+            habit = [1 + 5 * (k == person % 3) for k in K]
+            chances = scaled([h * (0.05 + rng.random()) ** 2 for h in habit])
+            t = datetime(2030, 1, 7, 3) + timedelta(days=day, hours=draw([0, 6], [2, 1]), minutes=person)
+            yield {
+                "id": f"p{person}-{day:02}", "who": f"p{person}", "t": t, "r": t + timedelta(hours=2), "y": draw(K, chances),
+                "says": {"fixed": [0.7, 0.3, 0], "keen": [round(p, 3) for p in scaled([c + 0.02 for c in chances])]},
+            }
+
+
+def guess(task, known, w):
+    own = [past for past in known if past["who"] == task["who"]]
+    crowd = Counter(past["y"] for past in known if past["who"] != task["who"])
+    r1 = scaled([crowd[k] + 1 for k in K])
+    habit = shrink(own, r1)
+    task["after"] = own[-1]["y"] if own else None
+    contexts = [
+        lambda x: x["after"], lambda x: x["r"].weekday(), lambda x: x["r"].hour // 6,
+        lambda x: "no series", lambda x: x["r"].weekday() >= 5,
+    ]
+    shares = [shrink(own, habit, [0.5 ** (age / 3) for age in reversed(range(len(own)))])]
+    shares += [shrink([past for past in own if context(past) == context(task)], habit) for context in contexts]
+    task["x"] = [[log(habit[k] / r1[k]) for k in K]] + [[log(share[k] / habit[k]) for k in K] for share in shares]
+    task["r1"] = r1
+    task["r2"] = scaled([r1[k] * exp(sum(weight * x[k] for weight, x in zip(w, task["x"]))) for k in K])
+    lead = sum(bits(past["r2"], past) - bits(past["r1"], past) for past in own)
+    task["admitted"] = len(own) >= 20 and task["t"] - own[0]["t"] >= timedelta(days=14) and lead > 0
+
+
+def fit(tasks):
+    w, squares, known = [1, 0.3, 0.3, 0, 0, 0, 0.3], [0] * 7, []
+    events = [(task["r"], "known", task) for task in tasks] + [(task["t"], "open", task) for task in tasks]
+    for _, event, task in sorted(events, key=lambda e: e[:2]):
+        if event == "open":
+            guess(task, known, w)
+            continue
+        for j, x in enumerate(task["x"]):
+            g = x[task["y"]] - sum(task["r2"][k] * x[k] for k in K)
+            squares[j] += g * g
+            w[j] += 0.1 * g / sqrt(1 + squares[j])
+        known.append(task)
+
+
+def bits(row, task):
+    return log2(floored(row)[task["y"]])
+
+
+def score(system, tasks):
+    def says(task):
+        return floored(task["says"][system])
+
+    def skill(reference, among):
+        return {"bits": fmean(bits(task["says"][system], task) - bits(reference(task), task) for task in among)}
+
+    admitted = [task for task in tasks if task["admitted"]]
+    permuted, transplanted = [], []
+    for task in admitted:
+        others = [o for o in admitted if o["r"].date() == task["r"].date() and o["who"] != task["who"]]
+        if others:
+            permuted.append(fmean(bits(task["says"][system], o) - bits(o["r2"], o) for o in others))
+            lifts = [fmean(log(says(o)[k] / o["r2"][k]) for o in others) for k in K]
+            q = scaled([task["r2"][k] * exp(lifts[k]) for k in K])
+            transplanted.append(log2(q[task["y"]]) - bits(task["r2"], task))
+    hindsight = scaled([sum(task["y"] == k for task in tasks) for k in K])
+    return {
+        "system_id": system, "n_forecasts": len(tasks), "n_r2_admitted": len(admitted),
+        "log_score_bits": fmean(bits(task["says"][system], task) for task in tasks),
+        "brier": fmean(sum((says(task)[k] - (k == task["y"])) ** 2 for k in K) for task in tasks),
+        "skill_vs_r1": skill(lambda task: task["r1"], tasks),
+        "skill_vs_r2": skill(lambda task: task["r2"], admitted),
+        "skill_vs_hindsight": skill(lambda _: hindsight, tasks),
+        "permutation": {"permuted_bits": fmean(permuted)},
+        "transplant": {"permuted_bits": fmean(transplanted)},
+    }
+
+
+def write_forecasts():
+    tasks = list(cohort())
+    for task in tasks:
+        keen = task["says"]["keen"]
+        keen[-1] = round(1 - sum(keen[:-1]), 3)
+    fit(tasks)
+    systems = sorted(tasks[0]["says"])
+    forecasts = [["system_id", "participant_id", "task_id", "forecast_time", "resolution_time"] + ["p_" + a for a in ANSWERS]]
+    outcomes = [["task_id", "observed_answer"]]
+    baselines = [["task_id"] + [f"{r}_{a}" for r in ("r1", "r2") for a in ANSWERS] + ["admitted"]]
+    for task in tasks:
+        times = [task[key].isoformat() + "Z" for key in "tr"]
+        forecasts += [[system, task["who"], task["id"], *times, *task["says"][system]] for system in systems]
+        outcomes.append([task["id"], ANSWERS[task["y"]]])
+        baselines.append([task["id"], *(f"{p:.10f}" for p in task["r1"] + task["r2"]), str(task["admitted"]).lower()])
+    write_csv("forecasts/forecasts.csv", forecasts)
+    write_csv("forecasts/outcomes.csv", outcomes)
+    write_csv("forecasts/baselines.csv", baselines)
+    write_json("forecasts/expected.json", {"systems": [score(system, tasks) for system in systems]})
+
+
+write_json("standings.json", {"cases": [
+    standings_case("one account", 1, [0.8, 0.4], 0),
+    standings_case("equals", 3, [0.6, 0.6, 0.6], 0.02),
+    standings_case("far apart", 5, [0.95, 0.7, 0.4, 0.1], 0.02),
+    standings_case("a lead that lost cells could undo", 6, [0.85, 0.45], 0.2),
+]})
+write_json("agreement.json", [agreement_case(alike) for alike in (0, 0.5, 0.9)])
+write_forecasts()
