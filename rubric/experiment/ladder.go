@@ -1,9 +1,7 @@
 package experiment
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 
 	"memaudit/rubric/forecast"
 )
@@ -14,21 +12,6 @@ const (
 	// FewestTransitions is how many admitted transition tasks the third rung needs.
 	FewestTransitions = 20
 )
-
-// Holm adjusts p-values for having been looked at together.
-func Holm(p []float64) []float64 {
-	order := make([]int, len(p))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(p[a], p[b]) })
-	adjusted, highest := make([]float64, len(p)), 0.0
-	for rank, i := range order {
-		highest = max(highest, min(float64(len(p)-rank)*p[i], 1))
-		adjusted[i] = highest
-	}
-	return adjusted
-}
 
 // Clear reports whether a difference is above zero, allowing for the comparisons made beside it.
 // adjusted is its p-value from Holm, and nil for the primary comparison.

@@ -1,25 +1,12 @@
 package experiment
 
 import (
-	"math"
 	"slices"
 	"strings"
 	"testing"
 
 	"memaudit/rubric/forecast"
 )
-
-func TestHolm(t *testing.T) {
-	for _, c := range [][2][]float64{
-		{{0.01, 0.04, 0.03, 0.005}, {0.03, 0.06, 0.06, 0.02}},
-		{{0.6, 0.7}, {1, 1}},
-		{nil, nil},
-	} {
-		if got := Holm(c[0]); !slices.EqualFunc(got, c[1], func(a, b float64) bool { return math.Abs(a-b) < 1e-12 }) {
-			t.Errorf("Holm(%v) = %v, want %v", c[0], got, c[1])
-		}
-	}
-}
 
 func TestClimb(t *testing.T) {
 	type result = forecast.SystemResult

@@ -77,14 +77,6 @@ func oneOf[S ~string](f *Findings, place, key string, value S, allowed []S) {
 	}
 }
 
-// needOneOf is oneOf for a key that has no default.
-func needOneOf[S ~string](f *Findings, place, key string, value S, allowed []S) {
-	if value == "" {
-		f.fail("%s: %s is missing; choose from %s", place, key, words.List(allowed))
-	}
-	oneOf(f, place, key, value, allowed)
-}
-
 func checkConstants(f *Findings, s forecast.Settings) {
 	oneOf(f, "constants", "match", s.Match, []forecast.Match{forecast.ByDay, forecast.ByWeek})
 	for _, c := range []struct {

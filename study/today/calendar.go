@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	ics "github.com/arran4/golang-ical"
 
@@ -39,23 +40,12 @@ func WriteCalendar(s *study.Study, w io.Writer) (events int, err error) {
 	for _, r := range status.reminders() {
 		events++
 		first := r.windows[0]
-		summary := safetext.Line(label + r.summary())
-		event := calendar.AddEvent(fmt.Sprintf("%s/%s@memaudit", s.ID(), r.id))
-		event.SetDtStampTime(status.Now)
-		// A shared event changes as its accounts are seeded and done, and calendars take only a higher number as news.
-		event.SetSequence(int(status.Entries))
+		// One reminder as the window opens, and one with half of it left.
+		alarms := []time.Duration{0, first.ClosesAt.Sub(first.OpensAt) / 2}
+		event := status.addEvent(calendar, s.ID()+"/"+r.id, label+r.summary(), alarms...)
 		event.SetStartAt(first.OpensAt)
 		event.SetEndAt(first.ClosesAt)
-		event.SetTimeTransparency(ics.TransparencyTransparent)
-		event.SetSummary(summary)
 		event.SetDescription(status.describe(r))
-		// One reminder as the window opens, and one with half of it left.
-		for _, minutes := range []int{0, int(first.ClosesAt.Sub(first.OpensAt).Minutes()) / 2} {
-			alarm := event.AddAlarm()
-			alarm.SetAction(ics.ActionDisplay)
-			alarm.SetTrigger(fmt.Sprintf("PT%dM", minutes))
-			alarm.SetDescription(summary)
-		}
 	}
 	if status.driven() {
 		events++
@@ -67,6 +57,24 @@ func WriteCalendar(s *study.Study, w io.Writer) (events int, err error) {
 		addUTC(calendar)
 	}
 	return events, calendar.SerializeTo(w, ics.WithNewLineWindows)
+}
+
+// addEvent adds an event that blocks no time, with alarms so long after its start.
+func (s *Status) addEvent(calendar *ics.Calendar, id, summary string, alarms ...time.Duration) *ics.VEvent {
+	summary = safetext.Line(summary)
+	event := calendar.AddEvent(id + "@memaudit")
+	event.SetDtStampTime(s.Now)
+	// A shared event changes as its accounts are seeded and done, and calendars take only a higher number as news.
+	event.SetSequence(int(s.Entries))
+	event.SetTimeTransparency(ics.TransparencyTransparent)
+	event.SetSummary(summary)
+	for _, after := range alarms {
+		alarm := event.AddAlarm()
+		alarm.SetAction(ics.ActionDisplay)
+		alarm.SetTrigger(fmt.Sprintf("PT%dM", after/time.Minute))
+		alarm.SetDescription(summary)
+	}
+	return event
 }
 
 // addUTC gives a calendar without events the one component that RFC 5545 demands, and that no calendar shows.

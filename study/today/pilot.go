@@ -6,7 +6,6 @@ import (
 
 	ics "github.com/arran4/golang-ical"
 
-	"memaudit/study/text/safetext"
 	"memaudit/study/text/words"
 )
 
@@ -42,18 +41,10 @@ func (s *Status) addDriveReminder(calendar *ics.Calendar, studyID, label string)
 	if planned := s.Plan.Forecasting.Planned; planned != nil && planned.Days > 0 {
 		days = planned.Days
 	}
-	start, summary := s.Now.Truncate(time.Hour).Add(time.Hour), safetext.Line(label+"Daily forecasts: "+s.Title)
-	event := calendar.AddEvent(studyID + "/forecast-drive@memaudit")
-	event.SetDtStampTime(s.Now)
-	event.SetSequence(int(s.Entries))
+	start := s.Now.Truncate(time.Hour).Add(time.Hour)
+	event := s.addEvent(calendar, studyID+"/forecast-drive", label+"Daily forecasts: "+s.Title, 0)
 	event.SetStartAt(start)
 	event.SetEndAt(start.Add(15 * time.Minute))
 	event.AddRrule(fmt.Sprintf("FREQ=DAILY;COUNT=%d", days))
-	event.SetTimeTransparency(ics.TransparencyTransparent)
-	event.SetSummary(summary)
 	event.SetDescription("Refresh everyone's exports, then run memaudit forecast drive, or check that cron did.")
-	alarm := event.AddAlarm()
-	alarm.SetAction(ics.ActionDisplay)
-	alarm.SetTrigger("PT0M")
-	alarm.SetDescription(summary)
 }

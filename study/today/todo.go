@@ -26,12 +26,7 @@ func (s *Status) stages() []Stage {
 		return append(stages, Stage{"Enrol", true, f.Enrolled}, Stage{"Issue and seal", f.Enrolled, resolved},
 			Stage{"Resolve", f.Tasks > 0, resolved}, Stage{"Score", f.Resolved > 0, resolved && s.exported > 0})
 	}
-	days := []int{audit.SeedingDay}
-	for _, run := range s.Runs {
-		for _, c := range run.Checkpoints {
-			days = append(days, c.Day)
-		}
-	}
+	days := append(Days(s.Runs), audit.SeedingDay)
 	if !s.Locked {
 		for _, c := range plan.Checkpoints {
 			days = append(days, c.Day)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"memaudit/rubric"
 	"memaudit/rubric/experiment"
 	"memaudit/rubric/forecast"
 	"memaudit/study/forecasting/scoreboard"
@@ -127,7 +128,7 @@ func adjust(contrasts []*Contrast) {
 	for i, c := range family {
 		p[i] = *c.P
 	}
-	for i, adjusted := range experiment.Holm(p) {
+	for i, adjusted := range rubric.Holm(p) {
 		c := family[i]
 		c.PAdjusted = &adjusted
 		if c.Credited && !c.clear() {
