@@ -2,7 +2,7 @@
 export CGO_ENABLED := 1
 
 VERSION := $(shell git describe --tags --always --dirty 2>/dev/null || echo unversioned)
-STAMP := -X main.version=$(VERSION) -X memaudit/study/release.version=$(VERSION)
+STAMP := -X memaudit/study/release.version=$(VERSION)
 FLAGS := -ldflags "$(STAMP)"
 BINARY := memaudit$(shell go env GOEXE)
 

@@ -42,6 +42,9 @@ func migrations() []migration {
 	}
 }
 
+// Format is the one that this release writes.
+func Format() int { return len(migrations()) }
+
 // checkHeader gives the format in the file's header. A write-ahead log may hold a later one.
 func checkHeader(path string, newestFormat int) (format int, err error) {
 	// Asked first, since a study's own log fills only once its header is in WAL mode.

@@ -34,8 +34,6 @@ type Verification struct {
 	Rows    int      `json:"rows"`
 	Head    string   `json:"head"`
 	Remedy  string   `json:"remedy,omitempty"`
-	// Bundle is the folder, where the report's figures were recomputed too.
-	Bundle string `json:"bundle,omitempty"`
 }
 
 // Summary is the result in a sentence.
@@ -48,19 +46,23 @@ func (v Verification) Summary() string {
 }
 
 // Document lays the result out for reading.
-func (v Verification) Document() (d document.Document) {
-	var findings document.List
-	for _, finding := range v.Findings {
-		findings = append(findings, finding.Place+": "+finding.Problem)
+func (v Verification) Document() document.Document {
+	tone := document.Good
+	if !v.OK {
+		tone = document.Bad
 	}
+	return append(document.Text(tone, v.Summary()), v.Details()...)
+}
+
+// Details are all of Document but its first sentence.
+func (v Verification) Details() (d document.Document) {
 	if v.OK {
-		d.Say(document.Good, "%s", v.Summary())
-		if v.Bundle != "" {
-			d.Say(document.Good, "The files of %s match their checksums, and its figures follow from its rows.", v.Bundle)
-		}
 		d.Add(document.Fields{{Label: "Head", Value: v.Head}})
 	} else {
-		d.Say(document.Bad, "%s", v.Summary())
+		var findings document.List
+		for _, finding := range v.Findings {
+			findings = append(findings, finding.Place+": "+finding.Problem)
+		}
 		d.Add(findings)
 		d.Say(document.Strong, "What to do: %s.", v.Remedy)
 	}

@@ -44,10 +44,14 @@ func (c ledgerCmd) Run(g *globals) error {
 type verifyCmd struct {
 	Dir   string `arg:"" optional:"" help:"A bundle's folder, or a proof; else the study."`
 	Roots string `placeholder:"PEM" help:"The timestamp authorities to trust; else those stored with the timestamps."`
+	HTML  string `name:"html" placeholder:"FILE" help:"Also write the page that a bundle's rows give by today's methods."`
 }
 
 func (c verifyCmd) Run(g *globals) (err error) {
 	path := c.Dir
+	if c.HTML != "" && path == "" {
+		return usageError("--html is for a bundle: name its folder")
+	}
 	if path == "" {
 		path, err = g.studyPath()
 		if err != nil {
@@ -55,7 +59,12 @@ func (c verifyCmd) Run(g *globals) (err error) {
 		}
 	}
 	progress, finish := progressBar("Verifying")
-	verification, err := bundle.VerifyAny(path, c.Roots, progress)
+	var verification bundle.Checked
+	if c.HTML == "" {
+		verification, err = bundle.VerifyAny(path, c.Roots, progress)
+	} else {
+		verification, err = bundle.VerifyWithPage(path, c.Roots, c.HTML, progress)
+	}
 	finish()
 	if err != nil {
 		return err

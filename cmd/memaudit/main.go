@@ -2,7 +2,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"os"
 	"strconv"
@@ -15,6 +14,7 @@ import (
 	"memaudit/study/audit/importer/chatlog"
 	"memaudit/study/input"
 	"memaudit/study/refuse"
+	"memaudit/study/release"
 )
 
 // The exit codes are a published interface.
@@ -82,11 +82,6 @@ type cli struct {
 	Completion completion.Completion `cmd:"" group:"Keeping" help:"Print the set-up of tab completion for bash, zsh or fish." example:"completion bash"`
 }
 
-// version is set by the Makefile, from git.
-var version string
-
-func release() string { return cmp.Or(version, "(built without make)") }
-
 func main() { os.Exit(run(os.Args[1:])) }
 
 func newParser(root *cli) *kong.Kong {
@@ -96,7 +91,7 @@ func newParser(root *cli) *kong.Kong {
 		kong.Description("Tests the claim that an AI remembers you. With no command, it opens the console."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
 		kong.PostBuild(addExamples),
-		kong.Vars{"version": "memaudit " + release(), "chat_formats": chatFormats, "browsers": strconv.Itoa(drive.DefaultBrowsers)},
+		kong.Vars{"version": "memaudit " + release.Version(), "chat_formats": chatFormats, "browsers": strconv.Itoa(drive.DefaultBrowsers)},
 	)
 }
 

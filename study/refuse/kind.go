@@ -45,4 +45,5 @@ const (
 	// OtherUnverified is about a study or bundle that was only to be read.
 	OtherUnverified Kind = "other unverified"
 	NotABundle      Kind = "not a bundle"
+	NewerBundle     Kind = "newer bundle"
 )

@@ -25,16 +25,16 @@ const (
 
 func rowsFile(table string) string { return "ledger/rows/" + table + ".jsonl" }
 
-// rendering must grow whenever a rendered file changes for the same rows, so
-// that Verify compares only figures in bundles of other releases.
-const rendering = 2
-
-// firstWithHindsight is the rendering from which a rung needs skill over the best constant forecast.
-const firstWithHindsight = 2
+// rendering must grow with each release in which a rendered file changes for the same rows.
+// Only a bundle of this rendering has its files rendered again and compared.
+const rendering = 3
 
 // description is the content of editionFile.
 type description struct {
-	Rendering int `json:"rendering"`
+	// Version and Format are absent from the bundles of the first two formats.
+	Version   string `json:"version"`
+	Format    int    `json:"format"`
+	Rendering int    `json:"rendering"`
 	publish.Edition
 	// Unsettled cells' marks are withheld, to keep their review blind. They
 	// still count in the agreement figures, so these stand in for them.

@@ -1,10 +1,13 @@
 package bundle
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
+	"io"
 	"maps"
 	"math"
 	"path"
@@ -22,71 +25,68 @@ type difference struct{ place, published, recomputed string }
 // mostDifferences keeps one shifted line from burying the other findings.
 const mostDifferences = 20
 
-// differences compares a file with its recomputed self. Without wording, only
-// the figures of the JSON report count.
-func differences(name string, published, recomputed []byte, wording bool) []difference {
-	var found []difference
+// differences compares a file with its recomputed self, and its numbers as numbers.
+func differences(name string, published, recomputed io.Reader) []difference {
+	if name != reportFile && !isWorkbook(name) {
+		return lineDifferences(name, published, recomputed)
+	}
+	theirs, errTheirs := io.ReadAll(io.LimitReader(published, 16*longestLine))
+	ours, _ := io.ReadAll(recomputed)
 	switch {
 	case name == reportFile:
-		found = jsonDifferences("$", published, recomputed, wording)
-	case isWorkbook(name) && render.SameWorkbook(published, recomputed):
-	case isWorkbook(name):
-		first, errFirst := render.WorkbookLines(published)
-		second, _ := render.WorkbookLines(recomputed)
-		if errFirst != nil {
-			return []difference{{"as a whole", "something that is no workbook", "one"}}
-		}
-		found = lineDifferences(first, second)
-	case path.Ext(name) == ".csv":
-		found = cellDifferences(published, recomputed)
+		return jsonDifferences("$", theirs, ours)
+	case errTheirs == nil && render.SameWorkbook(theirs, ours):
+		return nil
 	}
-	if found == nil && name != reportFile && !isWorkbook(name) {
-		found = lineDifferences(strings.Split(string(published), "\n"), strings.Split(string(recomputed), "\n"))
+	theirLines, err := render.WorkbookLines(theirs)
+	if err != nil {
+		return []difference{{"as a whole", "something that is no workbook", "one"}}
 	}
-	return found[:min(len(found), mostDifferences)]
+	ourLines, _ := render.WorkbookLines(ours)
+	return lineDifferences(name, strings.NewReader(strings.Join(theirLines, "\n")), strings.NewReader(strings.Join(ourLines, "\n")))
 }
 
 // isWorkbook marks the one file whose container differs from one writing to the next.
 func isWorkbook(name string) bool { return path.Ext(name) == ".xlsx" }
 
-// cellDifferences names each changed value by its row and column, as far as the
-// two tables have the same shape.
-func cellDifferences(published, recomputed []byte) (found []difference) {
-	theirs, ours := csv.NewReader(bytes.NewReader(published)), csv.NewReader(bytes.NewReader(recomputed))
-	var header []string
-	for len(found) < mostDifferences {
-		said, errSaid := theirs.Read()
-		given, errGiven := ours.Read()
-		if errSaid != nil || errGiven != nil || len(said) != len(given) || said[0] != given[0] {
+func lineDifferences(name string, published, recomputed io.Reader) (found []difference) {
+	theirs, ours := bufio.NewReader(published), bufio.NewReader(recomputed)
+	var header string
+	for number := 1; len(found) < mostDifferences; number++ {
+		said, _ := theirs.ReadString('\n') // What cannot be read is missing.
+		given, _ := ours.ReadString('\n')
+		header = cmp.Or(header, given)
+		if said == "" && given == "" {
 			break
 		}
-		if header == nil {
-			header = given
+		if sameText(said, given) {
+			continue
 		}
-		for i := range given {
-			if line, _ := theirs.FieldPos(i); !sameText(said[i], given[i]) {
-				a, b := excerpts(said[i], given[i])
-				found = append(found, difference{fmt.Sprintf("line %d (%s), %s", line, given[0], header[i]), a, b})
-			}
+		if cells := cellDifferences(number, header, said, given); path.Ext(name) == ".csv" && cells != nil {
+			found = append(found, cells...)
+			continue
 		}
+		// The lines after it may only be shifted.
+		a, b := excerpts(cmp.Or(said, "(nothing)"), cmp.Or(given, "(nothing)"))
+		return append(found, difference{fmt.Sprintf("line %d", number), a, b})
 	}
 	return found
 }
 
-func lineDifferences(published, recomputed []string) (found []difference) {
-	line := func(lines []string, i int) string {
-		if i < len(lines) {
-			return lines[i]
-		}
-		return "(nothing)"
+// cellDifferences names each changed value by its row and column, if two lines are the same row of a table.
+func cellDifferences(number int, header, published, recomputed string) (found []difference) {
+	cells := func(line string) []string {
+		values, _ := csv.NewReader(strings.NewReader(line)).Read()
+		return values
 	}
-	for i := 0; i < max(len(published), len(recomputed)) && len(found) < mostDifferences; i++ {
-		if a, b := line(published, i), line(recomputed, i); !sameText(a, b) {
-			a, b = excerpts(a, b)
-			found = append(found, difference{fmt.Sprintf("line %d", i+1), a, b})
-			if len(published) != len(recomputed) {
-				break
-			}
+	columns, said, given := cells(header), cells(published), cells(recomputed)
+	if len(given) == 0 || len(said) != len(given) || len(given) != len(columns) || said[0] != given[0] {
+		return nil
+	}
+	for i := range given {
+		if !sameText(said[i], given[i]) {
+			a, b := excerpts(said[i], given[i])
+			found = append(found, difference{fmt.Sprintf("line %d (%s), %s", number, given[0], columns[i]), a, b})
 		}
 	}
 	return found
@@ -105,12 +105,23 @@ func excerpts(a, b string) (string, string) {
 	return cut(a), cut(b)
 }
 
-var fraction = regexp.MustCompile(`-?\d+\.\d{9,}(?:e[-+]?\d+)?`)
+var number = regexp.MustCompile(`-?\d+(?:\.\d+)?(?:e[-+]\d+)?`)
 
-// sameText allows for the last digits of a long fraction, which differ between processors.
+// sameText allows for the last digits of a fraction, which differ between processors: 0.3 may be 0.30000000000000004, and 0 may be 1e-17.
 func sameText(a, b string) bool {
-	return a == b || fraction.ReplaceAllString(a, "#") == fraction.ReplaceAllString(b, "#") &&
-		slices.EqualFunc(fraction.FindAllString(a, -1), fraction.FindAllString(b, -1), sameNumber)
+	return a == b || number.ReplaceAllString(a, "#") == number.ReplaceAllString(b, "#") &&
+		slices.EqualFunc(number.FindAllString(a, -1), number.FindAllString(b, -1), sameFigure)
+}
+
+// sameFigure holds runs of digits, as in a hash or an id, to the letter.
+func sameFigure(a, b string) bool {
+	const longFraction = 9
+	computed := func(text string) bool {
+		_, decimals, _ := strings.Cut(text, ".")
+		return len(decimals) >= longFraction || strings.Contains(text, "e-")
+	}
+	zero := func(text string) bool { return strings.TrimPrefix(text, "-") == "0" }
+	return a == b || zero(a) && zero(b) || (computed(a) || computed(b)) && sameNumber(a, b)
 }
 
 func sameNumber(a, b string) bool {
@@ -119,11 +130,11 @@ func sameNumber(a, b string) bool {
 	return errX == nil && errY == nil && math.Abs(x-y) <= 1e-9*max(1, math.Abs(x))
 }
 
-func jsonDifferences(place string, published, recomputed json.RawMessage, wording bool) (found []difference) {
+func jsonDifferences(place string, published, recomputed json.RawMessage) (found []difference) {
 	if bytes.Equal(published, recomputed) {
 		return nil
 	}
-	var objects [2]map[string]json.RawMessage
+	var objects [2]object
 	var lists [2][]json.RawMessage
 	var texts [2]*string
 	both := func(a, b any) bool {
@@ -132,20 +143,15 @@ func jsonDifferences(place string, published, recomputed json.RawMessage, wordin
 	switch {
 	case both(&objects[0], &objects[1]) && objects[0] != nil && objects[1] != nil:
 		keys := maps.Clone(objects[0])
-		if wording {
-			maps.Copy(keys, objects[1])
-		}
+		maps.Copy(keys, objects[1])
 		for _, key := range slices.Sorted(maps.Keys(keys)) {
-			if wording || key != "limitations" && key != "checks" {
-				found = append(found, jsonDifferences(place+"."+key, objects[0][key], objects[1][key], wording)...)
-			}
+			found = append(found, jsonDifferences(place+"."+key, objects[0][key], objects[1][key])...)
 		}
 	case both(&lists[0], &lists[1]) && len(lists[0]) == len(lists[1]):
 		for i := range lists[0] {
-			found = append(found, jsonDifferences(fmt.Sprintf("%s[%d]", place, i), lists[0][i], lists[1][i], wording)...)
+			found = append(found, jsonDifferences(fmt.Sprintf("%s[%d]", place, i), lists[0][i], lists[1][i])...)
 		}
-	case both(&texts[0], &texts[1]) && texts[0] != nil && texts[1] != nil &&
-		(*texts[0] == *texts[1] || !wording && strings.Contains(*texts[0], " ")):
+	case both(&texts[0], &texts[1]) && texts[0] != nil && texts[1] != nil && *texts[0] == *texts[1]:
 	case !sameNumber(string(published), string(recomputed)):
 		found = []difference{{place, brief(published), brief(recomputed)}}
 	}

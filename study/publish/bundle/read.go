@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"memaudit/study"
+	"memaudit/study/publish"
 	"memaudit/study/refuse"
 )
 
@@ -15,11 +16,13 @@ type Opened struct {
 	Bundle bool
 	// Pseudonyms is set where its people do not go by their names.
 	Pseudonyms bool
+	// results are set for a bundle.
+	results *publish.Results
 }
 
 // ReadAny hands use the study or bundle at path, which it leaves as it was. It refuses one that does not verify.
 func ReadAny(path string, progress study.Progress, use func(Opened) error) error {
-	var checked study.Verification
+	var checked Checked
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -29,7 +32,7 @@ func ReadAny(path string, progress study.Progress, use func(Opened) error) error
 	case info.IsDir():
 		checked, err = verifyThen(path, nil, progress, use)
 	default:
-		checked, err = study.ReadSnapshot(path, progress, func(v *study.View) error { return use(Opened{View: v}) })
+		checked.Verification, err = study.ReadSnapshot(path, progress, func(v *study.View) error { return use(Opened{View: v}) })
 	}
 	if err != nil || checked.OK {
 		return err

@@ -1,17 +1,20 @@
 package bundle
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
+	"maps"
 	"reflect"
+	"slices"
 
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/forecasting"
 	"memaudit/study/plan"
-	"memaudit/study/publish"
 	"memaudit/study/publish/render"
 )
 
@@ -71,22 +74,39 @@ func (v *verifier) checkSeals(replica *study.View) error {
 	})
 }
 
-func (v *verifier) checkRendered(replica *study.View, all *publish.Results) error {
-	if v.about.Rendering < firstWithHindsight && all.Experiments != nil {
-		v.found.Notes = append(v.found.Notes, all.Experiments.ClimbWithoutHindsight()...)
-	}
-	files, err := renderedFiles(replica, all)
+// checkKept is all that can be asked of a report that another release's methods made.
+func (v *verifier) checkKept() error {
+	recomputed, err := json.Marshal(v.all)
 	if err != nil {
 		return err
 	}
-	sameRelease := v.about.Rendering == rendering
-	if !sameRelease {
-		v.note("another release rendered this bundle, so only the figures in %s were recomputed", reportFile)
+	published, err := v.readFile(reportFile)
+	if err != nil {
+		v.report(reportFile, "it cannot be read")
+		return nil
+	}
+	v.reportDifferences(reportFile, keptDifferences(published, recomputed))
+	return nil
+}
+
+// checkRendered holds every file of the edition against the one that its rows give.
+func (v *verifier) checkRendered(replica *study.View) (err error) {
+	if _, v.all.Edition.Changes, err = changesSince(replica, v.all); err != nil {
+		return err
+	}
+	files, err := renderedFiles(replica, v.all)
+	if err != nil {
+		return err
+	}
+	if v.edition != nil {
+		for _, name := range slices.Sorted(maps.Keys(parseChecksums(v.edition.Files))) {
+			rendered := slices.ContainsFunc(files, func(file render.File) bool { return file.Name == name })
+			if !rendered && name != editionFile && name != peopleFile {
+				v.report(name, "the file was added: nothing in the rows gives it")
+			}
+		}
 	}
 	for _, file := range files {
-		if !sameRelease && file.Name != reportFile {
-			continue
-		}
 		if err := v.checkFile(file); err != nil {
 			return err
 		}
@@ -95,23 +115,31 @@ func (v *verifier) checkRendered(replica *study.View, all *publish.Results) erro
 }
 
 func (v *verifier) checkFile(file render.File) error {
-	// Only a file that differs is held in memory.
 	if digest := sha256.New(); !isWorkbook(file.Name) {
 		if err := file.Write(digest); err != nil || hex.EncodeToString(digest.Sum(nil)) == v.actual[file.Name] {
 			return err
 		}
 	}
-	var recomputed bytes.Buffer
-	if err := file.Write(&recomputed); err != nil {
-		return err
-	}
-	published, err := v.readFile(file.Name)
+	published, err := openFile(v.root, file.Name)
 	if err != nil {
 		v.report(file.Name, "it follows from the rows, and cannot be read")
 		return nil
 	}
-	for _, d := range differences(file.Name, published, recomputed.Bytes(), v.about.Rendering == rendering) {
-		v.report(fmt.Sprintf("%s, %s", file.Name, d.place), "it says %s, but the rows give %s", d.published, d.recomputed)
+	defer func() { _ = published.Close() }()
+	// On another processor the largest tables differ in their last digits, so neither copy is held in memory.
+	recomputed, pipe := io.Pipe()
+	written := make(chan error, 1)
+	go func() {
+		err := file.Write(pipe)
+		written <- errors.Join(err, pipe.CloseWithError(err))
+	}()
+	v.reportDifferences(file.Name, differences(file.Name, published, recomputed))
+	_, _ = io.Copy(io.Discard, recomputed) // Its error is the writer's.
+	return <-written
+}
+
+func (v *verifier) reportDifferences(name string, found []difference) {
+	for _, d := range found[:min(len(found), mostDifferences)] {
+		v.report(fmt.Sprintf("%s, %s", name, d.place), "it says %s, but the rows give %s", d.published, d.recomputed)
 	}
-	return nil
 }

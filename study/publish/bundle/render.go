@@ -49,8 +49,10 @@ func renderedFiles(v *study.View, all *publish.Results) ([]render.File, error) {
 		return nil, err
 	}
 	files = append(files, textFile("README.txt", readMe),
+		// A bundle that is published through Git must come out of every checkout byte for byte.
+		textFile(".gitattributes", "* -text\n"),
 		render.File{Name: reportFile, Write: func(w io.Writer) error { return safetext.WriteJSON(w, all) }},
-		render.File{Name: "report.md", Write: all.Document().WriteMarkdown})
+		render.File{Name: "report.md", Write: all.Rounded().Document().WriteMarkdown})
 	protocol, err := v.Protocol()
 	if err != nil {
 		return nil, err

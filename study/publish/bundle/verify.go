@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"memaudit/rubric"
 	"memaudit/storage"
 	"memaudit/study"
+	"memaudit/study/publish"
 	"memaudit/study/refuse"
 	"memaudit/study/text/words"
 )
@@ -21,7 +23,9 @@ import (
 // verifier gathers every finding about one bundle.
 type verifier struct {
 	*reader
-	found study.Verification
+	found Checked
+	// all are the results that the rows give, once those are known.
+	all *publish.Results
 	// actual holds the hash of every file in the folder.
 	actual checksums
 }
@@ -36,27 +40,32 @@ func (v *verifier) note(format string, args ...any) {
 
 // Verify checks a bundle with no study file. roots, in PEM, are the timestamp
 // authorities to trust; with none, the bundle's own are used, and a note says so.
-func Verify(path string, roots []byte, progress study.Progress) (study.Verification, error) {
+func Verify(path string, roots []byte, progress study.Progress) (Checked, error) {
 	return verifyThen(path, roots, progress, func(Opened) error { return nil })
 }
 
 // verifyThen hands use the replica, if the bundle has no finding.
-func verifyThen(path string, roots []byte, progress study.Progress, use func(Opened) error) (study.Verification, error) {
+func verifyThen(path string, roots []byte, progress study.Progress, use func(Opened) error) (Checked, error) {
 	root, err := os.OpenRoot(path)
 	if err != nil {
-		return study.Verification{}, refuse.Unreadable(path, err)
+		return Checked{}, refuse.Unreadable(path, err)
 	}
 	defer func() { _ = root.Close() }()
 	if !slices.ContainsFunc([]string{checksumFile, editionFile, ledgerFile}, func(name string) bool {
 		_, err := root.Lstat(name)
 		return err == nil
 	}) {
-		return study.Verification{}, refuse.Because("%s is not a bundle", path).Of(refuse.NotABundle).
+		return Checked{}, refuse.Because("%s is not a bundle", path).Of(refuse.NotABundle).
 			Hint("name a folder that `memaudit export` wrote")
 	}
 	v := &verifier{reader: newReader(root), actual: checksums{}}
+	described := v.readJSON(editionFile, &v.about)
+	if v.about.Format > storage.Format() || v.about.Rendering > rendering {
+		return Checked{}, refuse.Because("%s was written by a newer memaudit, and cannot be checked by this one", path).Of(refuse.NewerBundle).
+			Hint("get version %s or later", cmp.Or(v.about.Version, "(not named)"))
+	}
 	v.checkFiles()
-	if v.readJSON(editionFile, &v.about) && v.readJSON(peopleFile, &v.people) {
+	if described && v.readJSON(peopleFile, &v.people) {
 		v.checkDescription()
 		err = v.withReplica(progress.Part(0.1, 0.7), func(replica *study.View) error {
 			v.found.Findings = append(v.found.Findings, v.finished...)
@@ -67,17 +76,22 @@ func verifyThen(path string, roots []byte, progress study.Progress, use func(Ope
 			if len(v.found.Findings) > 0 {
 				return nil
 			}
-			return use(Opened{View: replica, Bundle: true, Pseudonyms: v.about.Pseudonyms})
+			return use(Opened{View: replica, Bundle: true, Pseudonyms: v.about.Pseudonyms, results: v.all})
 		})
 		if errors.Is(err, refuse.Damaged) {
 			v.found.Findings = append(v.found.Findings, v.finished...)
 			v.report("ledger/rows", "they cannot be read as a study")
 		} else if err != nil {
-			return study.Verification{}, err
+			return Checked{}, err
 		}
 	}
 	v.found.Entries, v.found.Rows, v.found.Head, v.found.Bundle = v.head.Seq, v.rows, v.head.Hash, path
-	return v.found.Conclude("do not rely on this copy; ask its publisher for the original, and show them these findings"), nil
+	v.found.Verification = v.found.Conclude("do not rely on this copy; ask its publisher for the original, and show them these findings")
+	v.found.PagesChecked = new(v.all != nil && v.about.Rendering == rendering)
+	if v.found.OK && !*v.found.PagesChecked {
+		v.found.Today = conclusionsOf(v.all)
+	}
+	return v.found, nil
 }
 
 func (v *verifier) readFile(name string) ([]byte, error) {
@@ -105,6 +119,9 @@ var litter = []string{".DS_Store", "Thumbs.db", "desktop.ini"}
 
 func (v *verifier) checkFiles() {
 	err := fs.WalkDir(v.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && name == ".git" {
+			return fs.SkipDir
+		}
 		if err == nil && !entry.IsDir() && name != checksumFile && !slices.Contains(litter, entry.Name()) {
 			v.actual[name], err = hashFile(v.root, name)
 		}
@@ -139,6 +156,9 @@ func (v *verifier) compareSums(listed checksums, source string) {
 }
 
 func (v *verifier) checkDescription() {
+	if v.about.Rendering < 1 {
+		v.report(editionFile, "it names no rendering")
+	}
 	v.about.OpenPairs = slices.DeleteFunc(v.about.OpenPairs, func(pair rubric.Pair) bool {
 		return !slices.Contains(rubric.Marks[:], pair[0]) || !slices.Contains(rubric.Marks[:], pair[1])
 	})
@@ -181,7 +201,7 @@ func (v *verifier) checkContent(replica *study.View, roots []byte, progress stud
 	if err := errors.Join(v.checkPlans(replica), v.checkResults(replica), v.checkSeals(replica)); err != nil {
 		return err
 	}
-	all, err := v.results(replica, progress)
+	v.all, err = v.results(replica, progress)
 	if err != nil {
 		return err
 	}
@@ -189,7 +209,10 @@ func (v *verifier) checkContent(replica *study.View, roots []byte, progress stud
 		v.note("the marks of cells still in review are withheld, so %s in the agreement figures are the publisher's word",
 			words.Count(n, "pair"))
 	}
-	return v.checkRendered(replica, all)
+	if v.about.Rendering != rendering {
+		return v.checkKept()
+	}
+	return v.checkRendered(replica)
 }
 
 func (v *verifier) checkEvidence(replica *study.View) error {

@@ -18,6 +18,7 @@ import (
 	"memaudit/study/audit"
 	"memaudit/study/publish"
 	"memaudit/study/refuse"
+	"memaudit/study/release"
 	"memaudit/study/text/words"
 )
 
@@ -68,7 +69,7 @@ func (w *writer) describe(v *study.View) error {
 	if err != nil {
 		return err
 	}
-	w.about = description{Rendering: rendering, OpenPairs: []rubric.Pair{}, Edition: publish.Edition{
+	w.about = description{Version: release.Version(), Format: storage.Format(), Rendering: rendering, OpenPairs: []rubric.Pair{}, Edition: publish.Edition{
 		Number: editions + 1, At: v.Now, Entries: v.Head.Seq, Head: v.Head.Hash,
 		Publication: w.options.Publication, Pseudonyms: w.options.Pseudonyms, Withheld: []publish.Withheld{},
 	}}

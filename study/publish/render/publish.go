@@ -37,7 +37,8 @@ func Files(v *study.View, all *publish.Results) ([]File, error) {
 	}
 	files = append(files, File{"datapackage.json", func(w io.Writer) error { return writeDataPackage(w, all, tables) }})
 	files = append(files, records...)
-	for _, chart := range webpage.Charts(all) {
+	shown := all.Rounded()
+	for _, chart := range webpage.Charts(shown) {
 		files = append(files, File{chart.Name, chart.Write})
 	}
 
@@ -45,7 +46,7 @@ func Files(v *study.View, all *publish.Results) ([]File, error) {
 	for _, file := range files {
 		downloads = append(downloads, file.Name)
 	}
-	return append(files, File{"report.html", func(w io.Writer) error { return webpage.Write(w, v, all, downloads) }}), nil
+	return append(files, File{"report.html", func(w io.Writer) error { return webpage.Write(w, v, shown, downloads) }}), nil
 }
 
 // standing keeps a rehearsal from passing for a study.

@@ -106,6 +106,8 @@ type Bars struct {
 	Rows      []Bar
 	// References are values at which a line crosses every row of Intervals.
 	References []float64
+	// Ticks are values at which a page draws a grid line.
+	Ticks []float64
 }
 
 func (b Bars) interval(bar Bar, width int) string {
@@ -120,6 +122,8 @@ type Bar struct {
 	Lo, Hi float64
 	Text   string
 	Tone   Tone
+	// Parts are the values that Value sums up, such as accounts. Only a page has room for them.
+	Parts []float64
 }
 
 // Plot is a scatter of points.

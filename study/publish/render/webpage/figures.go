@@ -8,26 +8,40 @@ import (
 	"memaudit/rubric"
 	"memaudit/study/audit"
 	"memaudit/study/audit/report"
+	"memaudit/study/text/chart"
+	"memaudit/study/text/document"
 	"memaudit/study/text/words"
 )
 
-// figure is a chart of percentages. The page and the SVG file draw the same value.
+// figure is a chart of percentages with a title and a file of its own.
 type figure struct {
 	ID, Title, Caption string
-	Rows               []row
-	// References are the controls' scores, at which a line crosses every row.
-	References []float64
+	document.Bars
+	// Asides have an entry for each row.
+	Asides []aside
 }
 
-// row gives its numbers in words too, so that the drawing is never the only source.
-type row struct {
-	Label, Note    string
-	Figure, Detail string
-	Value          *float64
-	Interval       *rubric.Range
-	Accounts       []float64
-	// Bar fills the row up to Value. Continues joins it to the row above.
-	Control, Bar, Continues bool
+// aside is the small print of a row: Note under its label, and Detail under its figure.
+type aside struct {
+	Note, Detail string
+	// Continues joins the row to the one above.
+	Continues bool
+}
+
+func newFigure(id, title, caption string) *figure {
+	bars := document.Bars{Scale: chart.Scale{Max: 100}, Intervals: true, Ticks: []float64{0, 25, 50, 75, 100}}
+	return &figure{ID: id, Title: title, Caption: caption, Bars: bars}
+}
+
+func (f *figure) add(bar document.Bar, small aside) {
+	f.Rows, f.Asides = append(f.Rows, bar), append(f.Asides, small)
+}
+
+func toneOf(product *report.Product) document.Tone {
+	if product.Control != "" {
+		return document.Faint
+	}
+	return document.Plain
 }
 
 func wholePercent(percent *float64) string {
@@ -37,25 +51,24 @@ func wholePercent(percent *float64) string {
 	return fmt.Sprintf("%.0f%%", math.Round(*percent))
 }
 
-func scoreRow(product *report.Product, earned rubric.Earned, interval *rubric.Range, incomplete bool) row {
-	r := row{
-		Label: product.Name, Figure: wholePercent(earned.Percent), Detail: "no marked answer",
-		Value: earned.Percent, Interval: interval, Control: product.Control != "",
-	}
-	if r.Control {
-		r.Note = "control: " + string(product.Control)
+func scoreRow(product *report.Product, earned rubric.Earned, interval *rubric.Range, incomplete bool) (document.Bar, aside) {
+	bar := document.Bar{Label: product.Name, Text: wholePercent(earned.Percent), Value: earned.Percent, Tone: toneOf(product)}
+	small := aside{Detail: "no marked answer"}
+	if product.Control != "" {
+		small.Note = "control: " + string(product.Control)
 	}
 	if earned.Percent == nil {
-		return r
+		return bar, small
 	}
-	r.Detail = fmt.Sprintf("%d/%d points", earned.Points, earned.MaxPoints)
+	small.Detail = fmt.Sprintf("%d/%d points", earned.Points, earned.MaxPoints)
 	if interval != nil {
-		r.Detail = fmt.Sprintf("%.0f–%.0f%% · %s", math.Round(interval.Lo), math.Round(interval.Hi), r.Detail)
+		bar.Lo, bar.Hi = interval.Lo, interval.Hi
+		small.Detail = fmt.Sprintf("%.0f–%.0f%% · %s", math.Round(interval.Lo), math.Round(interval.Hi), small.Detail)
 	}
 	if incomplete {
-		r.Figure += " incomplete"
+		bar.Text += " incomplete"
 	}
-	return r
+	return bar, small
 }
 
 // memoryFigure keeps the plan's order: a list sorted by score would read as places.
@@ -63,21 +76,18 @@ func memoryFigure(r *report.Report) *figure {
 	if !r.HasMemoryScore() {
 		return nil
 	}
-	f := &figure{
-		ID: "memory", Title: "Memory score",
-		Caption: "Share of the possible points on questions that need memory. Totals differ where answers are missing.",
-	}
+	f := newFigure("memory", "Memory score", "Share of the possible points on questions that need memory. Totals differ where answers are missing.")
 	for i, s := range r.Standings.Products {
-		line := scoreRow(&r.Products[i], s.Earned, s.Interval, s.Incomplete)
+		line, small := scoreRow(&r.Products[i], s.Earned, s.Interval, s.Incomplete)
 		for _, account := range s.ByAccount {
 			if account.Percent != nil && len(s.ByAccount) > 1 {
-				line.Accounts = append(line.Accounts, *account.Percent)
+				line.Parts = append(line.Parts, *account.Percent)
 			}
 		}
-		if line.Control && s.Percent != nil {
+		if r.Products[i].Control != "" && s.Percent != nil {
 			f.References = append(f.References, *s.Percent)
 		}
-		f.Rows = append(f.Rows, line)
+		f.add(line, small)
 	}
 	if len(r.Standings.Products[0].ByAccount) > 1 {
 		f.Caption += " The band is the 95% interval; each small ring is one account."
@@ -89,15 +99,13 @@ func retentionFigure(r *report.Report) *figure {
 	if !r.HasRetention() || !r.HasMemoryScore() {
 		return nil
 	}
-	f := &figure{
-		ID: "retention", Title: "Does the memory last?",
-		Caption: "Similar facts were each asked about once, on a day chosen at random. A band is a 95% interval.",
-	}
+	f := newFigure("retention", "Does the memory last?",
+		"Similar facts were each asked about once, on a day chosen at random. A band is a 95% interval.")
 	for i, s := range r.Standings.Products {
 		for j, day := range s.Retention.Days {
-			line := scoreRow(&r.Products[i], day.Earned, day.Interval, s.Incomplete)
-			line.Label, line.Note, line.Continues = r.Products[i].Label(), audit.DayName(day.Day), j > 0
-			f.Rows = append(f.Rows, line)
+			line, small := scoreRow(&r.Products[i], day.Earned, day.Interval, s.Incomplete)
+			line.Label, small.Note, small.Continues = r.Products[i].Label(), audit.DayName(day.Day), j > 0
+			f.add(line, small)
 		}
 	}
 	return f
@@ -128,19 +136,18 @@ func inventedFigure(r *report.Report) *figure {
 	if !slices.ContainsFunc(r.Products, func(p report.Product) bool { return p.Invented != nil && p.InventedOf > 0 }) {
 		return nil
 	}
-	f := &figure{
-		ID: "invented", Title: "When it failed, did it make something up?",
-		Caption: "The share of each product's wrong answers that reviewers flagged as invented. No difference here was tested.",
-	}
+	f := newFigure("invented", "When it failed, did it make something up?",
+		"The share of each product's wrong answers that reviewers flagged as invented. No difference here was tested.")
+	f.Intervals = false
 	for _, p := range r.Products {
-		line := row{Label: p.Label(), Figure: report.Nothing, Detail: "could not be flagged", Bar: true, Control: p.Control != ""}
+		line, small := document.Bar{Label: p.Label(), Text: report.Nothing, Tone: toneOf(&p)}, aside{Detail: "could not be flagged"}
 		if p.Invented != nil {
-			line.Figure, line.Detail = words.Number(*p.Invented), "of "+words.Count(p.InventedOf, "wrong answer")
+			line.Text, small.Detail = words.Number(*p.Invented), "of "+words.Count(p.InventedOf, "wrong answer")
 			if p.InventedOf > 0 {
 				line.Value = new(100 * float64(*p.Invented) / float64(p.InventedOf))
 			}
 		}
-		f.Rows = append(f.Rows, line)
+		f.add(line, small)
 	}
 	return f
 }

@@ -92,44 +92,64 @@ func (c *canvas) paragraph(colour, text string) {
 
 const centred = `text-anchor="middle"`
 
+// strip draws one row of a chart, to fill an svg element of any size in that element's colour. The page and the files both use it.
+func strip(bars document.Bars, bar document.Bar) string {
+	var marks strings.Builder
+	draw := func(format string, values ...float64) {
+		places := make([]any, len(values))
+		for i, value := range values {
+			places[i] = fmt.Sprintf("%.2f%%", 100*bars.Scale.Share(value))
+		}
+		fmt.Fprintf(&marks, format, places...)
+	}
+	const upright = `<line x1="%[1]s" x2="%[1]s" y2="100%%" stroke="#888" `
+	for _, tick := range bars.Ticks {
+		draw(upright+`opacity=".3"/>`, tick)
+	}
+	for _, reference := range bars.References {
+		draw(upright+`stroke-dasharray="3 3"/>`, reference)
+	}
+	if bars.Intervals && len(bars.Ticks) == 0 {
+		draw(upright+`/>`, 0)
+	}
+	switch {
+	case bar.Value == nil:
+	case bars.Intervals:
+		draw(`<circle cx="%s" cy="45%%" r="6" fill="currentColor"/>`, *bar.Value)
+	default:
+		marks.WriteString(`<rect y="25%" height="40%" width="100%" fill="#888" opacity=".12"/>`)
+		draw(`<rect y="25%%" height="40%%" width="%s" fill="currentColor" opacity=".7"/>`, *bar.Value)
+	}
+	if bar.Value != nil && bar.Lo < bar.Hi {
+		draw(`<line x1="%s" x2="%s" y1="45%%" y2="45%%" stroke="currentColor" stroke-width="10" opacity=".3"/>`, bar.Lo, bar.Hi)
+	}
+	for _, part := range bar.Parts {
+		draw(`<circle class="account" cx="%s" cy="78%%" r="3" fill="none" stroke="currentColor"/>`, part)
+	}
+	return marks.String()
+}
+
 func (c *canvas) figure(f *figure) {
-	x := func(percent float64) float64 { return plotLeft + plotWidth*percent/100 }
-	for _, r := range f.Rows {
-		label := document.Wrap(r.Label, 21)
-		top, height := c.y, 30+16*float64(len(label))
-		middle, colour := top+18, accent
-		if r.Control {
+	const right = plotLeft + plotWidth + 20
+	for i, bar := range f.Rows {
+		label := document.Wrap(bar.Label, 21)
+		height, middle, colour := 30+16*float64(len(label)), c.y+22, accent
+		if bar.Tone == document.Faint {
 			colour = faint
 		}
 		for i, line := range label {
 			c.text(margin, middle+16*float64(i), 14, ink, `font-weight="bold"`, line)
 		}
-		c.text(margin, middle+16*float64(len(label)), 12, faint, "", r.Note)
-		for _, tick := range ticks {
-			c.draw(`<path d="M%.1f %.1fv%.1f" stroke="%s"/>`, x(tick), top, height, rule)
-		}
-		for _, reference := range f.References {
-			c.draw(`<path d="M%.1f %.1fv%.1f" stroke="%s" stroke-dasharray="3 3"/>`, x(reference), top, height, faint)
-		}
-		if r.Interval != nil {
-			c.draw(`<path d="M%.1f %.1fH%.1f" stroke="%s" stroke-width="12" opacity=".3"/>`, x(r.Interval.Lo),
-				middle, x(r.Interval.Hi), colour)
-		}
-		for _, account := range r.Accounts {
-			c.draw(`<circle cx="%.1f" cy="%.1f" r="3" fill="none" stroke="%s"/>`, x(account), middle+15, colour)
-		}
-		if r.Value != nil && r.Bar {
-			c.draw(`<path d="M%.1f %.1fH%.1f" stroke="%s" stroke-width="14"/>`, x(0), middle, x(*r.Value), colour)
-		} else if r.Value != nil {
-			c.draw(`<circle cx="%.1f" cy="%.1f" r="7" fill="%s"/>`, x(*r.Value), middle, colour)
-		}
-		c.text(x(100)+20, middle, 16, ink, `font-weight="bold"`, r.Figure)
-		c.text(x(100)+20, middle+16, 12, faint, "", r.Detail)
+		c.text(margin, middle+16*float64(len(label)), 12, faint, "", f.Asides[i].Note)
+		c.draw(`<svg x="%.1f" y="%.1f" width="%.1f" height="%.1f" color="%s" overflow="visible">%s</svg>`,
+			plotLeft, c.y, plotWidth, height, colour, strip(f.Bars, bar))
+		c.text(right, middle, 16, ink, `font-weight="bold"`, bar.Text)
+		c.text(right, middle+16, 12, faint, "", f.Asides[i].Detail)
 		c.y += height
 	}
 	c.y += 16
-	for _, tick := range ticks {
-		c.text(x(tick), c.y, 12, faint, centred, wholePercent(&tick))
+	for _, tick := range f.Ticks {
+		c.text(plotLeft+plotWidth*f.Scale.Share(tick), c.y, 12, faint, centred, wholePercent(&tick))
 	}
 }
 

@@ -33,16 +33,11 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{
 		return !bars.Intervals && slices.ContainsFunc(bars.Rows, func(bar document.Bar) bool { return bar.Lo < bar.Hi })
 	},
 	"percent": func(share float64) string { return fmt.Sprintf("%.2f%%", 100*share) },
-	"at":      func(percent float64) string { return fmt.Sprintf("%.2f%%", percent) },
+	"strip":   func(bars document.Bars, bar document.Bar) template.HTML { return template.HTML(strip(bars, bar)) }, // It holds only numbers.
 	"whole":   func(percent float64) string { return wholePercent(&percent) },
-	"ticks":   func() []float64 { return ticks },
 	"file":    chartFile,
 	"flip":    func(share float64) float64 { return 1 - share },
-	"value":   func(value *float64) float64 { return *value },
 }).ParseFS(files, "*.html", "page.css"))
-
-// ticks are the percentages at which a figure has a grid line.
-var ticks = []float64{0, 25, 50, 75, 100}
 
 type page struct {
 	Title   string
@@ -60,7 +55,7 @@ type page struct {
 	Downloads           []string
 }
 
-// Write writes the page. downloads are the other files of the bundle, to link.
+// Write writes the page. downloads are the other files of the bundle, to link; a page that stands alone has none.
 func Write(w io.Writer, v *study.View, all *publish.Results, downloads []string) error {
 	runs, err := v.Runs()
 	if err != nil {
