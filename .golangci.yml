@@ -38,7 +38,7 @@ linters:
             - {pkg: memaudit/tui, desc: study knows no screen}
             - {pkg: database/sql, desc: SQL lives in storage}
         level-0:
-          files: ["**/study/refuse/**", "**/study/text/**", "!$test"]
+          files: ["**/study/refuse/**", "**/study/release/**", "**/study/text/**", "!$test"]
           list-mode: lax
           deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
           allow: [memaudit/study/refuse, memaudit/study/text]
@@ -57,21 +57,26 @@ linters:
           list-mode: lax
           deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
           allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/endpoint, memaudit/study/plan, memaudit/study/audit$, memaudit/study/audit/report]
-        audit-half:
-          files: ["**/study/audit/capture/**", "**/study/audit/review/**", "**/study/audit/importer/**", "**/study/audit/drive/**", "**/study/audit/grade/**", "!$test"]
+        both-halves:
+          files: ["**/study/revision/**", "**/study/witness/**", "**/study/restore/**", "!$test"]
           list-mode: lax
           deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
-          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/endpoint, memaudit/study/plan, memaudit/study$, memaudit/study/audit]
+          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/endpoint, memaudit/study/plan, memaudit/study/audit$, memaudit/study/audit/report, memaudit/study$]
+        audit-half:
+          files: ["**/study/audit/capture/**", "**/study/audit/review/**", "**/study/audit/importer/**", "**/study/audit/drive/**", "**/study/audit/grade/**", "**/study/audit/gather/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
+          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/endpoint, memaudit/study/plan, memaudit/study$, memaudit/study/witness, memaudit/study/audit]
         forecasting-half:
           files: ["**/study/forecasting/**", "!**/livetest/**", "!$test"]
           list-mode: lax
           deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
-          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/endpoint, memaudit/study/plan, memaudit/study/audit$, memaudit/study/audit/report, memaudit/study$, memaudit/study/forecasting]
+          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/endpoint, memaudit/study/plan, memaudit/study/audit$, memaudit/study/audit/report, memaudit/study$, memaudit/study/witness, memaudit/study/forecasting]
         level-6:
           files: ["**/study/today/**", "**/study/publish/**", "!$test"]
           list-mode: lax
           deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
-          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/endpoint, memaudit/study/plan, memaudit/study$, memaudit/study/audit, memaudit/study/forecasting, memaudit/study/today, memaudit/study/publish]
+          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/endpoint, memaudit/study/plan, memaudit/study$, memaudit/study/audit, memaudit/study/forecasting, memaudit/study/release, memaudit/study/revision, memaudit/study/witness, memaudit/study/today, memaudit/study/publish]
         shell:
           files: ["**/tui/shell/**", "**/tui/widget/**", "!$test"]
           list-mode: lax
