@@ -194,6 +194,7 @@ func (db *DB) connect() (err error) {
 	const readerCacheKiB = "-256"
 	db.readers, err = db.pool(url.Values{
 		"mode": {"rw"}, "_query_only": {"on"}, "_busy_timeout": {"5000"}, "_synchronous": {"FULL"}, "_cache_size": {readerCacheKiB},
+		"_stmt_cache_size": {"16"},
 	})
 	return err
 }

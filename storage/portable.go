@@ -7,9 +7,10 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
-	"github.com/goccy/go-json"
+	"github.com/tidwall/gjson"
 )
 
 // Edition is one export of the study.
@@ -47,6 +48,9 @@ func (r *Reader) EachRaw(table string, visit func(RawRow) error, filters ...Filt
 	return r.eachRaw(t, filters, visit)
 }
 
+// Published text keeps its <, > and &.
+func init() { gjson.SetEscapeHTML(false) }
+
 // AppendJSON writes the row as one JSON object, with token in place of a name.
 // Bytes become {"hex": …}, and text that is not UTF-8 {"text_base64": …}.
 func (row RawRow) AppendJSON(out []byte, token func(name string) string) []byte {
@@ -67,14 +71,22 @@ func (row RawRow) AppendJSON(out []byte, token func(name string) string) []byte 
 				value = token(value)
 			}
 			if utf8.ValidString(value) {
-				quoted, _ := json.MarshalWithOption(value, json.DisableHTMLEscape()) // Strings always encode.
-				out = append(out, quoted...)
+				out = gjson.AppendJSONString(out, value)
 			} else {
 				out = append(base64.StdEncoding.AppendEncode(append(out, `{"text_base64":"`...), []byte(value)), `"}`...)
 			}
 		}
 	}
 	return append(out, '}')
+}
+
+// Renamed gives a copy of the row with rename applied to its actor.
+func (row RawRow) Renamed(rename func(string) string) RawRow {
+	values := slices.Clone(row.Values)
+	if name, ok := row.Value(ActorColumn).(string); ok {
+		values[slices.Index(row.Layout.Columns, ActorColumn)] = rename(name)
+	}
+	return RawRow{row.Layout, values}
 }
 
 // Withheld gives the row with nothing but its place and its hash.
@@ -100,29 +112,23 @@ func (row RawRow) Matches(hasher *Hasher) bool {
 // Place names the row in a finding.
 func (row RawRow) Place() string { return RowPlace(row.Layout.Table, row.Leaf().Stamp) + row.about() }
 
-type portableValue struct{ Value }
+var errNoRow = errors.New("it is not a row in JSON")
 
-func (p *portableValue) UnmarshalJSON(data []byte) (err error) {
-	switch data[0] {
-	case '"':
-		var text string
-		err = json.Unmarshal(data, &text)
-		p.Value = text
-	case '{':
-		var wrapped struct {
-			Hex  *string `json:"hex"`
-			Text []byte  `json:"text_base64"`
-		}
-		err = json.Unmarshal(data, &wrapped)
-		if err == nil && wrapped.Hex != nil {
-			p.Value, err = hex.DecodeString(*wrapped.Hex)
-		} else {
-			p.Value = string(wrapped.Text)
-		}
-	default:
-		p.Value, err = strconv.ParseInt(string(data), 10, 64)
+func parseValue(value gjson.Result) (Value, error) {
+	switch value.Type {
+	case gjson.String:
+		return value.Str, nil
+	case gjson.Number:
+		return strconv.ParseInt(value.Raw, 10, 64)
 	}
-	return err
+	if !value.IsObject() || strings.Count(value.Raw, "{") > 1 || strings.Contains(value.Raw, "[") {
+		return nil, errNoRow
+	}
+	if bytes := value.Get("hex"); bytes.Type == gjson.String {
+		return hex.DecodeString(bytes.Str)
+	}
+	text, err := base64.StdEncoding.DecodeString(value.Get("text_base64").Str)
+	return string(text), err
 }
 
 // ParseRow reads what AppendJSON wrote.
@@ -131,17 +137,23 @@ func ParseRow(table string, line []byte) (RawRow, error) {
 	if err != nil {
 		return RawRow{}, err
 	}
-	var fields map[string]portableValue
-	if err := json.Unmarshal(line, &fields); err != nil {
-		return RawRow{}, errors.New("it is not a row in JSON")
-	}
 	row := RawRow{t.layout, make([]Value, len(t.layout.Columns))}
-	for column, value := range fields {
-		at := slices.Index(t.layout.Columns, column)
+	object := gjson.ParseBytes(line)
+	if !object.IsObject() {
+		return RawRow{}, errNoRow
+	}
+	for column, value := range object.ForEach {
+		at := slices.Index(t.layout.Columns, column.Str)
 		if at < 0 {
-			return RawRow{}, fmt.Errorf("table %s has no column %q", table, column)
+			return RawRow{}, fmt.Errorf("table %s has no column %q", table, column.Str)
 		}
-		row.Values[at] = value.Value
+		if row.Values[at], err = parseValue(value); err != nil {
+			return RawRow{}, errNoRow
+		}
+	}
+	// This comes last since it recurses without limit, and by now nothing is nested deeply.
+	if !gjson.ValidBytes(line) {
+		return RawRow{}, errNoRow
 	}
 	return row, nil
 }

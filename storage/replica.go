@@ -1,7 +1,9 @@
 package storage
 
 import (
+	"cmp"
 	"errors"
+	"net/url"
 	"os"
 	"reflect"
 )
@@ -14,6 +16,9 @@ type Replica struct {
 	made    *operation
 }
 
+// pageIndexes serve the published page, which asks for these rows once for every cell.
+const pageIndexes = "CREATE INDEX attachments_of_cell ON attachments (run, item); CREATE INDEX deviations_of_cell ON deviations (run, item)"
+
 // BuildReplica creates one at path, with no care for crashes.
 func BuildReplica(path string, fill func(*Replica) error) (err error) {
 	if err := os.WriteFile(path, nil, 0o600); err != nil {
@@ -21,10 +26,12 @@ func BuildReplica(path string, fill func(*Replica) error) (err error) {
 	}
 	db := &DB{path: path, names: newNames()}
 	defer func() { err = errors.Join(err, db.Close()) }()
-	if err := db.connect(); err != nil {
+	if err := db.setPageSize(); err != nil {
 		return err
 	}
-	if _, err := db.writer.Exec("PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF; PRAGMA cache_size = -65536"); err != nil {
+	// A write-ahead log would have every page written twice.
+	db.writer, err = db.pool(url.Values{"mode": {"rw"}, "_journal_mode": {"MEMORY"}, "_synchronous": {"OFF"}, "_cache_size": {"-16384"}})
+	if err != nil {
 		return err
 	}
 	if err := db.migrate(migrations()); err != nil {
@@ -33,20 +40,15 @@ func BuildReplica(path string, fill func(*Replica) error) (err error) {
 	return db.transact(func(r *Reader) error {
 		replica := &Replica{inserts: newInserter(r), ledger: &table{name: "ledger", layout: ledgerLayout}, made: db.newOperation(0)}
 		defer replica.inserts.close()
-		return fill(replica)
+		return cmp.Or(fill(replica), r.exec(pageIndexes))
 	})
 }
 
-// AddRaw stores a published row, with rename applied to its actor.
-func (r *Replica) AddRaw(row RawRow, rename func(token string) string) error {
+// AddRaw stores a published row.
+func (r *Replica) AddRaw(row RawRow) error {
 	t, err := tableNamed(row.Layout.Table)
 	if err != nil {
 		return err
-	}
-	for i, column := range row.Layout.Columns {
-		if token, ok := row.Values[i].(string); ok && column == ActorColumn {
-			row.Values[i] = rename(token)
-		}
 	}
 	return r.inserts.insert(hashedRow{t, row.Values})
 }

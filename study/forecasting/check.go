@@ -3,30 +3,31 @@ package forecasting
 import (
 	"slices"
 
-	"github.com/goccy/go-json"
-
 	"memaudit/storage"
 )
 
 // CheckSeals reports each forecast that is not what its seal says, is not about
 // its task, comes twice, or entered the ledger after its deadline.
 func (s *State) CheckSeals(report func(row storage.Stamp, problem string)) error {
-	seen := map[slot]bool{}
+	var record Record
+	seen := map[string][]bool{} // by system, and then by task
 	return storage.Each(s.Reader, func(row *storage.Forecast) error {
 		sealedAt, err := s.timeOf(row.Op)
-		var record Record
 		at, known := s.indexOf(row.Task)
-		switch key := (slot{row.Task, row.System}); {
-		case SealOf(row.Record) != row.Seal || json.Unmarshal([]byte(row.Record), &record) != nil:
+		if seen[row.System] == nil {
+			seen[row.System] = make([]bool, len(s.Tasks))
+		}
+		switch {
+		case SealOf(row.Record) != row.Seal || !record.Decode(row.Record):
 			report(row.Stamp, "the forecast does not match its seal")
 		case !known || !record.isAbout(s.Tasks[at]) || record.SystemID != row.System:
 			report(row.Stamp, "the sealed forecast is not about the task or system that its row names")
-		case seen[key]:
+		case seen[row.System][at]:
 			report(row.Stamp, "the system has a second forecast for this task")
 		case !row.Retrospective && sealedAt.After(s.Deadline(s.Tasks[at])):
 			report(row.Stamp, "it was sealed after its deadline, and is not labelled retrospective")
 		default:
-			seen[key] = true
+			seen[row.System][at] = true
 		}
 		return err
 	})

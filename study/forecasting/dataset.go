@@ -2,10 +2,12 @@ package forecasting
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
+	"time"
 
-	"github.com/goccy/go-json"
+	"github.com/tidwall/gjson"
 
 	"memaudit/rubric/forecast"
 	"memaudit/storage"
@@ -139,20 +141,34 @@ func (s *State) frozenBaselines() (*forecast.Baselines, error) {
 		Offset:   slices.Repeat([]int32{-1}, len(s.Tasks)),
 		Admitted: make([]bool, len(s.Tasks)),
 	}
-	var r1, r2 []float64
 	return b, storage.Each(s.Reader, func(row *storage.Baseline) error {
 		at, ok := s.indexOf(row.Task)
 		if !ok {
 			return nil
 		}
-		err := cmp.Or(json.Unmarshal([]byte(row.R1), &r1), json.Unmarshal([]byte(row.R2), &r2))
-		if answers := len(s.Tasks[at].Answers); err != nil || len(r1) != answers || len(r2) != answers {
+		b.Offset[at], b.Admitted[at] = int32(len(b.R1)), row.Admitted
+		end := len(b.R1) + len(s.Tasks[at].Answers)
+		b.R1, b.R2 = appendNumbers(b.R1, row.R1), appendNumbers(b.R2, row.R2)
+		if len(b.R1) != end || len(b.R2) != end {
 			return fmt.Errorf("%w: the baselines of task %s cannot be read", storage.ErrDamaged, s.Tasks[at].PublicID)
 		}
-		b.Offset[at], b.Admitted[at] = int32(len(b.R1)), row.Admitted
-		b.R1, b.R2 = append(b.R1, r1...), append(b.R2, r2...)
 		return nil
 	})
+}
+
+// appendNumbers gives nil unless list is a JSON array of numbers.
+func appendNumbers(numbers []float64, list string) []float64 {
+	array := gjson.Parse(list)
+	for _, number := range array.ForEach {
+		if number.Type != gjson.Number {
+			return nil
+		}
+		numbers = append(numbers, number.Num)
+	}
+	if !array.IsArray() || !gjson.Valid(list) {
+		return nil
+	}
+	return numbers
 }
 
 // Dataset gives every sealed forecast with the frozen baselines.
@@ -177,7 +193,7 @@ func (s *State) Dataset(progress func(done float64)) (*forecast.Dataset, *foreca
 	}
 	systems, read := map[string]int{}, 0
 	s.declinedInReplay = map[string]int{}
-	var record sealedPart
+	var record Record
 	return d, baselines, storage.Each(s.Reader, func(row *storage.Forecast) error {
 		read++
 		if read%8192 == 0 {
@@ -191,18 +207,9 @@ func (s *State) Dataset(progress func(done float64)) (*forecast.Dataset, *foreca
 	})
 }
 
-// sealedPart is as much of a Record as scoring needs.
-type sealedPart struct {
-	Abstain       bool               `json:"abstain"`
-	EvidenceTier  plan.Tier          `json:"evidence_tier"`
-	Probabilities map[string]float64 `json:"probabilities"`
-}
-
-func (s *State) addForecast(system *forecast.System, row *storage.Forecast, record *sealedPart, witnessed witness.Witnessed) error {
-	clear(record.Probabilities)
-	record.Abstain = false
+func (s *State) addForecast(system *forecast.System, row *storage.Forecast, record *Record, witnessed witness.Witnessed) error {
 	at, ok := s.indexOf(row.Task)
-	if !ok || json.Unmarshal([]byte(row.Record), record) != nil {
+	if !ok || !record.Decode(row.Record) {
 		return fmt.Errorf("%w: the forecast sealed as %s cannot be read", storage.ErrDamaged, row.Seal)
 	}
 	system.Live = system.Live && !row.Retrospective
@@ -216,7 +223,8 @@ func (s *State) addForecast(system *forecast.System, row *storage.Forecast, reco
 		return nil
 	}
 	system.Forecasts = append(system.Forecasts, forecast.Forecast{
-		Task: int32(at), Offset: uint32(len(system.P)), Tier: record.EvidenceTier.Level(), Sealing: s.Sealing(row, s.Tasks[at], witnessed),
+		Task: int32(at), Offset: uint32(len(system.P)), Tier: plan.Tier(record.EvidenceTier).Level(),
+		Sealing: Sealing(row, s.Deadline(s.Tasks[at]), witnessed),
 	})
 	for _, answer := range s.Tasks[at].Answers {
 		system.P = append(system.P, record.Probabilities[answer])
@@ -225,11 +233,11 @@ func (s *State) addForecast(system *forecast.System, row *storage.Forecast, reco
 }
 
 // Sealing labels a stored forecast.
-func (s *State) Sealing(row *storage.Forecast, task *Task, witnessed witness.Witnessed) forecast.Sealing {
+func Sealing(row *storage.Forecast, deadline time.Time, witnessed witness.Witnessed) forecast.Sealing {
 	if row.Retrospective {
 		return forecast.Retrospective
 	}
-	if witnessed.By(row.Op, s.Deadline(task)) {
+	if witnessed.By(row.Op, deadline) {
 		return forecast.Witnessed
 	}
 	return forecast.SelfAttested

@@ -68,7 +68,7 @@ func (s *State) issue(c *change, records []taskRecord) error {
 		if target == nil || taskType == nil {
 			continue
 		}
-		task := &Task{Task: record.task, Detail: record.detail}
+		task := &Task{Task: record.task, Detail: &record.detail}
 		task.Target, task.Detail.Target = target.Target, target.Target
 		_, inHistory := history[task.Detail.TaskID]
 		if earlier := s.byID[task.Detail.TaskID]; earlier != nil && earlier.sameAs(task) {
@@ -89,7 +89,7 @@ func (s *State) issue(c *change, records []taskRecord) error {
 			past++
 		}
 		s.byID[task.Detail.TaskID] = task
-		c.rows = append(c.rows, &task.Task, &task.Detail)
+		c.rows = append(c.rows, &task.Task, task.Detail)
 	}
 	err = cmp.Or(err, s.warnOfSettledTasks(c))
 	c.count("task", len(c.rows)/2)

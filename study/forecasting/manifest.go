@@ -24,7 +24,7 @@ func AddManifests(s *study.Study, path string, o table.Options) (Receipt, error)
 }
 
 func (s *State) addManifests(c *change, path string, records []manifest.Record) error {
-	known, err := s.Manifests()
+	known, err := Manifests(s.View)
 	if err != nil {
 		return err
 	}
@@ -63,9 +63,9 @@ func manifestRow(m *manifest.Manifest) (*storage.Manifest, error) {
 }
 
 // Manifests gives the latest manifests, by pseudonym.
-func (s *State) Manifests() (manifest.Set, error) {
+func Manifests(v *study.View) (manifest.Set, error) {
 	set := manifest.Set{}
-	return set, storage.Each(s.Reader, func(row *storage.Manifest) error {
+	return set, storage.Each(v.Reader, func(row *storage.Manifest) error {
 		m := &manifest.Manifest{
 			Key:   manifest.Key{Participant: row.Target, System: row.System, Tier: forecast.ParseTier(row.Tier)},
 			Start: row.Start, End: row.End, Consent: row.Consent, Synthetic: row.Synthetic,

@@ -13,23 +13,6 @@ import (
 	"github.com/gowebpki/jcs"
 )
 
-// Record is the public part of a forecast: all that may leave the study.
-type Record struct {
-	Abstain            bool               `json:"abstain,omitempty"`
-	AnswerSpace        []string           `json:"answer_space"`
-	EvidenceCutoffTime time.Time          `json:"evidence_cutoff_time"`
-	EvidenceTier       string             `json:"evidence_tier"`
-	ForecastTime       time.Time          `json:"forecast_time"`
-	Horizon            string             `json:"horizon"`
-	ParticipantID      string             `json:"participant_id"`
-	PrivateHash        string             `json:"private_hash"`
-	Probabilities      map[string]float64 `json:"probabilities,omitempty"`
-	ResolutionTime     time.Time          `json:"resolution_time"`
-	SystemID           string             `json:"system_id"`
-	TaskID             string             `json:"task_id"`
-	TaskType           string             `json:"task_type"`
-}
-
 // SealOf is the seal of a record in its canonical form.
 func SealOf(canonical string) string {
 	sum := sha256.Sum256([]byte(canonical))

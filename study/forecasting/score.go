@@ -26,7 +26,7 @@ func ScoreView(v *study.View, supplied scoreboard.Supplied, progress study.Progr
 	if err != nil {
 		return nil, err
 	}
-	manifests, err := state.Manifests()
+	manifests, err := Manifests(v)
 	if err != nil {
 		return nil, err
 	}
@@ -45,10 +45,12 @@ func ScoreView(v *study.View, supplied scoreboard.Supplied, progress study.Progr
 		return nil, err
 	}
 	board.DeclinedInReplay = state.declinedInReplay
-	board.Private = scoreboard.Names{Targets: map[string]string{}, Tasks: make(map[string]string, len(state.Tasks))}
+	board.Private = scoreboard.Names{Targets: map[string]string{}, Tasks: make(map[string]string, len(state.byID))}
+	for id, task := range state.byID {
+		board.Private.Tasks[task.PublicID] = id
+	}
 	for _, task := range state.Tasks {
-		board.Private.Targets[task.Target], board.Private.Tasks[task.PublicID] = state.Participant(task.Target).
-			ParticipantID, task.Detail.TaskID
+		board.Private.Targets[task.Target] = state.Participant(task.Target).ParticipantID
 		if task.Outcome != nil && task.Outcome.Method == byDefault {
 			board.DefaultOutcomes++
 		}

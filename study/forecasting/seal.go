@@ -133,7 +133,7 @@ func (s *State) checkSubmission(c *change, submission Submission) ([]checked, er
 	if err != nil {
 		return nil, err
 	}
-	manifests, err := s.Manifests()
+	manifests, err := Manifests(s.View)
 	if err != nil {
 		return nil, err
 	}

@@ -94,16 +94,12 @@ func TestRecordsAreCanonicalAndSealedByTheirHash(t *testing.T) {
 	equal(t, len(rows), 2)
 	for _, row := range rows {
 		var record forecasting.Record
-		kit.Check(t, json.Unmarshal([]byte(row.Record), &record))
-		again, err := json.Marshal(record)
+		equal(t, record.Decode(row.Record), true)
+		canonical, err := jcs.Transform([]byte(row.Record))
 		kit.Check(t, err)
-		for _, text := range [][]byte{[]byte(row.Record), again} {
-			canonical, err := jcs.Transform(text)
-			kit.Check(t, err)
-			equal(t, row.Record, string(canonical))
-		}
+		equal(t, row.Record, string(canonical))
 		equal(t, row.Seal, fmt.Sprintf("%x", sha256.Sum256([]byte(row.Record))))
-		equal(t, bytes.Contains(again, []byte("private-")), false)
+		equal(t, bytes.Contains([]byte(row.Record), []byte("private-")), false)
 		equal(t, record.Abstain || record.Probabilities["😀"] == 0.30000000000000004, true)
 	}
 }

@@ -33,7 +33,8 @@ type State struct {
 // Task joins a task's rows.
 type Task struct {
 	storage.Task
-	Detail  storage.TaskDetail
+	// Detail is empty, and shared, in a bundle, which withholds it.
+	Detail  *storage.TaskDetail
 	Outcome *storage.Outcome
 	// Corrections, the oldest first, are applied to Outcome already.
 	Corrections []storage.OutcomeCorrection
@@ -86,7 +87,7 @@ func loadParticipants(v *study.View) (s *State, err error) {
 
 func (s *State) loadTasks(only []storage.Filter) error {
 	type stratumKey struct{ taskType, horizon string }
-	strata := map[stratumKey]*Stratum{}
+	strata, withheld := map[stratumKey]*Stratum{}, &storage.TaskDetail{}
 	err := storage.Each(s.Reader, func(row *storage.Task) error {
 		key := stratumKey{row.TaskType, storedHorizon(row)}
 		if strata[key] == nil {
@@ -96,14 +97,14 @@ func (s *State) loadTasks(only []storage.Filter) error {
 			}
 			strata[key] = newStratum(taskType, key.horizon)
 		}
-		s.Tasks = append(s.Tasks, &Task{Task: *row, Stratum: strata[key]})
+		s.Tasks = append(s.Tasks, &Task{Task: *row, Detail: withheld, Stratum: strata[key]})
 		return nil
 	}, only...)
 	slices.SortFunc(s.Tasks, func(a, b *Task) int { return cmp.Compare(a.Number, b.Number) })
 	return cmp.Or(err,
 		storage.Each(s.Reader, func(row *storage.TaskDetail) error {
 			if at, ok := s.indexOf(row.Task); ok {
-				s.Tasks[at].Detail, s.byID[row.TaskID] = *row, s.Tasks[at]
+				s.Tasks[at].Detail, s.byID[row.TaskID] = new(*row), s.Tasks[at]
 			}
 			return nil
 		}, only...),

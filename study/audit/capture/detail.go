@@ -106,9 +106,12 @@ func (d *Detail) addCapture(v *study.View, run *audit.Run, step *audit.Step) err
 
 // addRecords tells of the first record and of each replacement, and leaves the last text in force.
 func (d *Detail) addRecords(v *study.View, run *audit.Run, step *audit.Step, here []storage.Filter) error {
-	first, err := storage.Last[storage.Record](v.Reader, here...)
-	if err != nil || first == nil {
-		return err
+	first := step.Record
+	if at := slices.IndexFunc(run.Rows.Replaced, func(r *storage.Record) bool { return r.Item == step.ID }); at >= 0 {
+		first = run.Rows.Replaced[at]
+	}
+	if first == nil {
+		return nil
 	}
 	what := fmt.Sprintf("logged as NE (%s)", first.Cause)
 	response, err := storage.Last[storage.Response](v.Reader, here...)

@@ -94,7 +94,7 @@ func (l *library) update(v *study.View) (changed bool, err error) {
 		return false, err
 	}
 	*l = library{people: map[string]*person{}, memories: map[string]bool{}, consent: consent, lackingRank: map[string]int{}}
-	l.manifests, err = state.Manifests()
+	l.manifests, err = forecasting.Manifests(state.View)
 	if err != nil {
 		return false, err
 	}

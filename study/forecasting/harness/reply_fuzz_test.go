@@ -14,7 +14,7 @@ func FuzzParseReply(f *testing.F) {
 	f.Add(`{"task_id":"t","probabilities":{"no":0.25,"yes":0.75}}`)
 	f.Add(`{"task_id":"t","probabilities":{"no":null,"PRIVATE":1e999}}`)
 	f.Add(`{"task_id":"t","abstain":true}`)
-	task := &forecasting.Task{Detail: storage.TaskDetail{TaskID: "t"}, Stratum: &forecasting.Stratum{Answers: []string{"no", "yes"}}}
+	task := &forecasting.Task{Detail: &storage.TaskDetail{TaskID: "t"}, Stratum: &forecasting.Stratum{Answers: []string{"no", "yes"}}}
 	f.Fuzz(func(t *testing.T, line string) {
 		got, failed := parseReply([]byte(line), "s", task)
 		switch {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"memaudit/study"
 	"memaudit/study/endpoint"
 	"memaudit/study/publish"
+	"memaudit/study/publish/render"
 	"memaudit/study/refuse"
 	"memaudit/study/text/safetext"
 	"memaudit/study/text/words"
@@ -51,11 +51,10 @@ func Export(s *study.Study, path string, options Options, progress study.Progres
 	}
 	w := &writer{options: options}
 	err := study.WriteNewFolder(path, func(temp string) error {
-		// The bundle's own check cannot stand in: it never sees the rows that stay back.
 		if err := s.RequireVerified(progress.Part(0, 0.2)); err != nil {
 			return err
 		}
-		w.folder = folder{temp, checksums{}}
+		w.path, w.sums = temp, checksums{}
 		return w.export(s, progress.Part(0.2, 1))
 	})
 	if err != nil {
@@ -65,10 +64,13 @@ func Export(s *study.Study, path string, options Options, progress study.Progres
 }
 
 func (w *writer) export(s *study.Study, progress study.Progress) error {
-	if err := s.Read(func(v *study.View) error { return w.writeRows(v, progress.Part(0, 0.3)) }); err != nil {
+	var figures string
+	err := inReplica(func(replica *storage.Replica) error {
+		return s.Read(func(v *study.View) error { return w.writeRows(v, replica, progress.Part(0, 0.4)) })
+	}, func(replica *study.View) (err error) {
+		figures, err = w.render(replica, progress.Part(0.4, 1))
 		return err
-	}
-	figures, err := w.render(progress.Part(0.3, 1))
+	})
 	if err != nil {
 		return err
 	}
@@ -116,9 +118,9 @@ func (w *writer) warnings() []string {
 	if w.before.Pseudonyms && !w.options.Pseudonyms || len(slices.DeleteFunc(w.before.Withhold, stillWithheld)) > 0 {
 		warnings = append(warnings, "this edition shows names or evidence that the one before hid")
 	}
-	if len(w.namedInNotes) > 0 {
+	if named := w.namedInNotes(); len(named) > 0 {
 		warnings = append(warnings,
-			"pseudonyms do not reach what people typed, and the summary, notes or reasons name "+words.List(w.namedInNotes)+
+			"pseudonyms do not reach what people typed, and the summary, notes or reasons name "+words.List(named)+
 				"; see marks.csv and the logs in report.html, and ask them before you publish")
 	}
 	var lacks []string
@@ -134,38 +136,26 @@ func (w *writer) warnings() []string {
 	return warnings
 }
 
-// render reads the rows back, checking them on the way, and writes the reports.
-func (w *writer) render(progress study.Progress) (figures string, err error) {
-	root, err := os.OpenRoot(w.path)
+// render writes the reports. It must never be given the study itself.
+func (w *writer) render(replica *study.View, progress study.Progress) (figures string, err error) {
+	all, err := w.results(replica, progress.Part(0, 0.3))
 	if err != nil {
 		return "", err
 	}
-	defer func() { _ = root.Close() }()
-	r := newReader(root)
-	r.about, r.people = w.about, w.people
-	err = r.withReplica(progress.Part(0, 0.6), func(v *study.View) error {
-		if err := r.refusal(); err != nil {
-			return err
-		}
-		all, err := r.results(v, progress.Part(0.6, 0.8))
-		if err != nil {
-			return err
-		}
-		figures, all.Edition.Changes, err = changesSince(v, all)
-		if err != nil {
-			return err
-		}
-		w.about.Edition = *all.Edition
-		files, err := renderedFiles(v, all)
-		for _, file := range files {
-			if err == nil {
-				err = w.write(file.Name, file.Write)
-			}
-			w.rendered = append(w.rendered, file.Name)
-		}
-		return err
-	})
-	return figures, cmp.Or(r.refusal(), err,
+	figures, all.Edition.Changes, err = changesSince(replica, all)
+	if err != nil {
+		return "", err
+	}
+	w.about.Edition = *all.Edition
+	files, err := renderedFiles(replica, all)
+	if err != nil {
+		return "", err
+	}
+	for _, file := range files {
+		w.rendered = append(w.rendered, file.Name)
+	}
+	return figures, cmp.Or(
+		eachFile(files, func(_ int, file render.File) error { return w.write(file.Name, file.Write) }),
 		w.write(editionFile, func(out io.Writer) error { return safetext.WriteJSON(out, w.about) }),
 		w.write(peopleFile, func(out io.Writer) error { return safetext.WriteJSON(out, w.people) }))
 }

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"memaudit/storage/wholefile"
 )
@@ -41,6 +42,8 @@ func parseChecksums(list string) checksums {
 type folder struct {
 	path string
 	sums checksums
+	// summing lets several files be written at once.
+	summing sync.Mutex
 }
 
 func (f *folder) write(name string, content func(io.Writer) error) error {
@@ -50,6 +53,8 @@ func (f *folder) write(name string, content func(io.Writer) error) error {
 	}
 	digest := sha256.New()
 	err := wholefile.Fill(path, func(w io.Writer) error { return content(io.MultiWriter(w, digest)) })
+	f.summing.Lock()
+	defer f.summing.Unlock()
 	f.sums[name] = hex.EncodeToString(digest.Sum(nil))
 	return err
 }

@@ -19,10 +19,16 @@ func (w *writer) token(name string) string {
 
 func (w *writer) keepTyped(row storage.RawRow) {
 	for _, column := range []string{"note", "why"} {
-		if text, _ := row.Value(column).(string); text != "" {
+		if text, _ := row.Value(column).(string); text != "" && w.options.Pseudonyms {
 			w.typed.WriteString(string(words.PhraseOf(text)))
 		}
 	}
+}
+
+// namedInNotes gives the hidden names that the published notes give away.
+func (w *writer) namedInNotes() []string {
+	typed := words.Phrase(w.typed.String())
+	return slices.DeleteFunc(slices.Clone(w.hidden), func(name string) bool { return !typed.Contains(words.PhraseOf(name)) })
 }
 
 // listPeople names everyone who has a token, in the order in which they appear.
@@ -41,9 +47,7 @@ func (w *writer) listPeople(v *study.View) error {
 			return
 		}
 		if same := strings.ToLower(name); pseudonyms[same] == "" {
-			if words.Phrase(w.typed.String()).Contains(words.PhraseOf(name)) {
-				w.namedInNotes = append(w.namedInNotes, name)
-			}
+			w.hidden = append(w.hidden, name)
 			counts[role]++
 			pseudonyms[same] = fmt.Sprintf("%s %d", role, counts[role])
 		}

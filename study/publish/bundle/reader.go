@@ -2,21 +2,15 @@ package bundle
 
 import (
 	"bufio"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
 
 	"memaudit/storage"
 	"memaudit/study"
-	"memaudit/study/audit/gather"
 	"memaudit/study/plan"
-	"memaudit/study/publish"
-	"memaudit/study/refuse"
 )
 
 // longestLine allows for the largest plan, with every character escaped.
@@ -24,11 +18,9 @@ const longestLine = 8 * plan.MaxFileSize
 
 // reader checks a bundle's ledger against its rows while it loads them into a replica.
 type reader struct {
-	root   *os.Root
-	about  description
-	people []person
-	chain  *storage.ChainCheck
-	hasher *storage.Hasher
+	disclosed
+	root  *os.Root
+	chain *storage.ChainCheck
 
 	// afterwards holds the operations that came after the edition's figures.
 	afterwards map[int64]bool
@@ -39,79 +31,63 @@ type reader struct {
 }
 
 func newReader(root *os.Root) *reader {
-	hasher := storage.PublicHasher()
-	return &reader{root: root, hasher: hasher, chain: storage.NewChainCheck(hasher), afterwards: map[int64]bool{}}
+	return &reader{root: root, chain: storage.NewChainCheck(storage.PublicHasher()), afterwards: map[int64]bool{}}
 }
 
-// refusal stops an export of a study that does not verify.
-func (r *reader) refusal() error {
-	var problems refuse.Problems
-	for _, finding := range r.finished {
-		problems.Add("%s: %s", finding.Place, finding.Problem)
+// eachLine parses on one core and visits on another. It reports a file that cannot be read as a finding; a missing one has no lines.
+func eachLine[T any](r *reader, name string, parse func(line []byte) (T, error), visit func(T) error) {
+	type parsed struct {
+		value T
+		err   error
 	}
-	return problems.Refusal("the study does not verify, so it was not exported",
-		"verify it, with v on Ledger or `memaudit verify`, which gives the way back")
-}
-
-func (r *reader) nameOf(token string) string {
-	if at := slices.IndexFunc(r.people, func(p person) bool { return p.Token == token }); at >= 0 {
-		return r.people[at].Name
-	}
-	return token
-}
-
-// eachLine reports a file that cannot be read as a finding; a missing one has no lines.
-func (r *reader) eachLine(name string, visit func(line []byte) error) {
-	file, err := openFile(r.root, name)
-	if err != nil {
-		if !errors.Is(err, fs.ErrNotExist) {
-			r.chain.Report(name, "it cannot be read: %v", err)
+	number := 0
+	err := relay(func(emit func(parsed)) error {
+		file, err := openFile(r.root, name)
+		if err != nil {
+			return err
 		}
-		return
-	}
-	defer func() { _ = file.Close() }()
-	lines := bufio.NewScanner(file)
-	lines.Buffer(make([]byte, 1<<16), longestLine)
-	for number := 1; lines.Scan(); number++ {
-		if err := visit(lines.Bytes()); err != nil {
-			r.chain.Report(fmt.Sprintf("%s, line %d", name, number), "%v", err)
+		defer func() { _ = file.Close() }()
+		lines := bufio.NewScanner(file)
+		lines.Buffer(make([]byte, 1<<16), longestLine)
+		for lines.Scan() {
+			value, err := parse(lines.Bytes())
+			emit(parsed{value, err})
 		}
-	}
-	if err := lines.Err(); err != nil {
+		return lines.Err()
+	}, func(line parsed) error {
+		number++
+		if line.err == nil {
+			line.err = visit(line.value)
+		}
+		if line.err != nil {
+			r.chain.Report(fmt.Sprintf("%s, line %d", name, number), "%v", line.err)
+		}
+		return nil
+	})
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		r.chain.Report(name, "it cannot be read: %v", err)
 	}
 }
 
-func (r *reader) eachEntry(visit func(storage.Entry) error) {
-	r.eachLine(ledgerFile, func(line []byte) error {
-		var entry storage.Entry
-		if err := json.Unmarshal(line, &entry); err != nil {
-			return errors.New("it is not a ledger entry")
-		}
-		return visit(entry)
-	})
+func parseEntry(line []byte) (entry storage.Entry, err error) {
+	if json.Unmarshal(line, &entry) != nil {
+		return entry, errors.New("it is not a ledger entry")
+	}
+	return entry, nil
 }
 
 // withReplica loads the bundle, finishes the chain's check, and hands use a view of the replica.
-func (r *reader) withReplica(progress study.Progress, use func(*study.View) error) (err error) {
-	scratch, err := os.MkdirTemp("", "memaudit-replica-")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(scratch) }()
-	path := filepath.Join(scratch, "bundle")
-	if err := storage.BuildReplica(path, func(replica *storage.Replica) error { return r.load(replica, progress) }); err != nil {
-		return err
-	}
-	s, err := study.Open(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(s.Read(use), s.Close())
+func (r *reader) withReplica(progress study.Progress, use func(*study.View) error) error {
+	return inReplica(func(replica *storage.Replica) error { return r.load(replica, progress) }, use)
+}
+
+type hashedRow struct {
+	storage.RawRow
+	matches bool
 }
 
 func (r *reader) load(replica *storage.Replica, progress study.Progress) error {
-	r.eachEntry(func(entry storage.Entry) error {
+	eachLine(r, ledgerFile, parseEntry, func(entry storage.Entry) error {
 		if entry.Seq > r.about.Entries {
 			r.afterwards[entry.Op] = true
 			return nil
@@ -122,12 +98,15 @@ func (r *reader) load(replica *storage.Replica, progress study.Progress) error {
 		entry.Actor = r.nameOf(entry.Actor)
 		return replica.AddEntry(entry)
 	})
-	tables := storage.Tables()
+	tables, hasher := storage.Tables(), storage.PublicHasher()
 	for i, table := range tables {
 		progress(float64(i) / float64(len(tables)))
-		r.eachLine(rowsFile(table), func(line []byte) error { return r.loadRow(replica, table, line) })
+		eachLine(r, rowsFile(table), func(line []byte) (hashedRow, error) {
+			row, err := storage.ParseRow(table, line)
+			return hashedRow{row, err == nil && row.Matches(hasher)}, err
+		}, func(row hashedRow) error { return r.loadRow(replica, row) })
 	}
-	r.eachEntry(func(entry storage.Entry) error {
+	eachLine(r, ledgerFile, parseEntry, func(entry storage.Entry) error {
 		r.chain.AddEntry(entry)
 		r.head = entry
 		return nil
@@ -136,12 +115,10 @@ func (r *reader) load(replica *storage.Replica, progress study.Progress) error {
 	return nil
 }
 
-func (r *reader) loadRow(replica *storage.Replica, table string, line []byte) error {
-	row, err := storage.ParseRow(table, line)
-	if err != nil {
-		return err
-	}
-	leaf := row.Leaf()
+var erasuresTable = storage.TableOf[storage.Erasure]()
+
+func (r *reader) loadRow(replica *storage.Replica, row hashedRow) error {
+	leaf, table := row.Leaf(), row.Layout.Table
 	r.rows++
 	r.chain.AddLeaf(leaf)
 	switch {
@@ -149,7 +126,7 @@ func (r *reader) loadRow(replica *storage.Replica, table string, line []byte) er
 		return fmt.Errorf("%s was removed: only its hash is left, and this table is published in full", row.Place())
 	case row.IsWithheld():
 		return nil
-	case !row.Matches(r.hasher):
+	case !row.matches:
 		r.chain.Report(row.Place(), "the row was edited or added: it does not match its hash")
 	}
 	if r.afterwards[leaf.Op] {
@@ -159,42 +136,12 @@ func (r *reader) loadRow(replica *storage.Replica, table string, line []byte) er
 		}
 		return nil
 	}
-	return cmp.Or(r.derive(replica, row), replica.AddRaw(row, r.nameOf))
-}
-
-// derive adds what a published row stands in for.
-func (r *reader) derive(replica *storage.Replica, row storage.RawRow) error {
-	switch table := row.Layout.Table; {
-	case table == storage.TableOf[storage.Erasure]():
+	if table == erasuresTable {
 		var erasure storage.Erasure
-		err := row.Decode(&erasure)
-		r.chain.AddLeaf(erasure.Leaf())
-		return err
-	case table == storage.TableOf[storage.PlanVersion]() && r.about.Pseudonyms:
-		var version storage.PlanVersion
-		if err := row.Decode(&version); err != nil {
+		if err := row.Decode(&erasure); err != nil {
 			return err
 		}
-		masked, err := plan.FromJSON(version.MaskedJSON)
-		if err != nil {
-			return errors.New("its plan cannot be read")
-		}
-		renamed, err := masked.Renamed(r.nameOf).Canonical()
-		return cmp.Or(err, replica.Add(&storage.Plan{Version: version.Version, JSON: string(renamed)}))
+		r.chain.AddLeaf(erasure.Leaf())
 	}
-	return nil
-}
-
-// results computes the edition's figures from the replica.
-func (r *reader) results(v *study.View, progress study.Progress) (*publish.Results, error) {
-	source, err := gather.Source(v)
-	if err != nil {
-		return nil, err
-	}
-	source.OpenPairs, source.OpenRevisions = r.about.OpenPairs, r.about.OpenRevisions
-	all, err := publish.OfSource(v, source, progress)
-	if err == nil {
-		all.Edition = new(r.about.Edition)
-	}
-	return all, err
+	return r.store(replica, row.RawRow)
 }

@@ -3,6 +3,8 @@ package bundle
 import (
 	"io"
 
+	"golang.org/x/sync/errgroup"
+
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/publish"
@@ -40,6 +42,16 @@ func textFile(name, content string) render.File {
 		_, err := io.WriteString(w, content)
 		return err
 	}}
+}
+
+// eachFile works on two files at a time; more would take more memory.
+func eachFile(files []render.File, work func(at int, file render.File) error) error {
+	var group errgroup.Group
+	group.SetLimit(2)
+	for i, file := range files {
+		group.Go(func() error { return work(i, file) })
+	}
+	return group.Wait()
 }
 
 // renderedFiles are all the files that follow from the rows.

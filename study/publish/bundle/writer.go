@@ -25,10 +25,9 @@ import (
 // writer puts a study's rows into a bundle.
 type writer struct {
 	folder
+	disclosed
 	// before are the options of the edition before.
 	options, before Options
-	about           description
-	people          []person
 	tokens          map[string]string
 	names           storage.Names
 	// unsettled holds the cells whose marks stay back.
@@ -36,32 +35,43 @@ type writer struct {
 	inReview  int
 	rendered  []string
 	// typed holds the words of the notes that leave, while names are to be hidden.
-	typed        strings.Builder
-	namedInNotes []string
+	typed strings.Builder
+	// hidden are the names that pseudonyms stand for.
+	hidden []string
 
 	lastOp, editionOp int64
 }
 
-func (w *writer) writeRows(v *study.View, progress study.Progress) (err error) {
+// writeRows puts what may leave into the folder and, as a check would read it there, into the replica.
+func (w *writer) writeRows(v *study.View, replica *storage.Replica, progress study.Progress) error {
 	w.names, w.tokens = v.Study().Names(), map[string]string{}
-	if err := cmp.Or(w.describe(v), w.writeEvidence(v)); err != nil {
+	if err := cmp.Or(w.describe(v), w.writeEvidence(v), w.listPeople(v)); err != nil {
 		return err
 	}
 	tables := storage.Tables()
 	for i, table := range tables {
 		progress(float64(i) / float64(len(tables)))
-		if err := w.writeTable(v, table); err != nil {
+		err := relay(
+			func(emit func(storage.RawRow)) error { return w.writeTable(v, table, emit) },
+			func(row storage.RawRow) error { return w.store(replica, row) })
+		if err != nil {
 			return err
 		}
 	}
-	err = w.write(ledgerFile, func(out io.Writer) error {
-		return v.EachEntry(func(entry storage.Entry) error { return w.writeEntry(out, entry) })
-	})
-	return cmp.Or(err, w.listPeople(v))
+	return relay(func(emit func(storage.Entry)) error {
+		return w.write(ledgerFile, func(out io.Writer) error {
+			return v.EachEntry(func(entry storage.Entry) error {
+				named := entry
+				named.Actor = w.nameOf(w.token(entry.Actor))
+				emit(named)
+				return w.writeEntry(out, entry)
+			})
+		})
+	}, replica.AddEntry)
 }
 
 func (w *writer) describe(v *study.View) error {
-	runs, err := v.Runs()
+	protocol, err := v.Protocol()
 	if err != nil {
 		return err
 	}
@@ -77,7 +87,13 @@ func (w *writer) describe(v *study.View) error {
 		w.typed.WriteString(string(words.PhraseOf(w.options.Summary)))
 	}
 	w.unsettled = map[string]bool{}
-	for _, run := range runs {
+	// One run at a time, since the study would keep all of them in memory beside the replica's.
+	for _, slot := range protocol.Slots() {
+		rows, err := v.RowsOf(slot.ID)
+		if err != nil {
+			return err
+		}
+		run := slot.Evaluate(rows)
 		for i := range run.Steps {
 			step := &run.Steps[i]
 			if step.Settled() {
@@ -114,14 +130,15 @@ func (w *writer) mayLeave(row storage.RawRow) bool {
 	}
 }
 
-func (w *writer) writeTable(v *study.View, table string) error {
+func (w *writer) writeTable(v *study.View, table string, published func(storage.RawRow)) error {
 	var line []byte
 	err := w.write(rowsFile(table), func(out io.Writer) error {
 		return v.EachRaw(table, func(row storage.RawRow) error {
-			if !w.mayLeave(row) {
-				row = row.Withheld()
-			} else if w.options.Pseudonyms {
+			if w.mayLeave(row) {
 				w.keepTyped(row)
+				published(row.Renamed(w.token))
+			} else {
+				row = row.Withheld()
 			}
 			line = append(row.AppendJSON(line[:0], w.token), '\n')
 			_, err := out.Write(line)

@@ -1,7 +1,10 @@
 package render
 
 import (
+	"cmp"
+	"io"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"memaudit/rubric"
@@ -12,16 +15,35 @@ import (
 	"memaudit/study/text/tidy"
 )
 
-func auditTables(v *study.View, all *publish.Results) ([]tidy.Table, error) {
-	runs, err := v.Runs()
-	if err != nil {
-		return nil, err
-	}
-	var responses []storage.Response
-	err = v.EachResponse(func(response *storage.Response) error {
-		responses = append(responses, *response)
-		return nil
+// replies reads responses as a table asks for them. A table's rows cannot fail, so it keeps the error for the file.
+type replies struct {
+	study  *study.Study
+	failed atomic.Pointer[error]
+}
+
+// read gives the matching responses, each item's in the order written, replaced ones too.
+func (r *replies) read(filters ...storage.Filter) (responses []storage.Response) {
+	err := r.study.ReadRaw(func(reader *storage.Reader) error {
+		return study.EachResponse(reader, func(response *storage.Response) error {
+			responses = append(responses, *response)
+			return nil
+		}, filters)
 	})
+	if err != nil {
+		r.failed.Store(&err)
+	}
+	return responses
+}
+
+func (r *replies) file(name string, write func(io.Writer) error) File {
+	return File{name, func(w io.Writer) error {
+		err := write(w)
+		return *cmp.Or(r.failed.Load(), &err)
+	}}
+}
+
+func auditTables(v *study.View, all *publish.Results, responses *replies) ([]tidy.Table, error) {
+	runs, err := v.Runs()
 	if err != nil {
 		return nil, err
 	}
@@ -57,22 +79,26 @@ type captured struct {
 	run      *audit.Run
 	step     *audit.Step
 	record   *storage.Record
-	response storage.Response
+	response *storage.Response
 }
 
-func responseTable(runs []*audit.Run, responses []storage.Response) tidy.Table {
-	kept := map[[2]string]storage.Response{}
-	for _, response := range responses {
-		kept[[2]string{response.Run, response.Item}] = response
-	}
+func responseTable(runs []*audit.Run, responses *replies) tidy.Table {
 	type row = captured
-	var rows []row
-	for _, run := range runs {
-		for _, record := range run.Rows.Records {
-			rows = append(rows, row{run, run.Step(record.Item), record, kept[[2]string{record.Run, record.Item}]})
+	rows := func(yield func(row) bool) {
+		none := &storage.Response{}
+		for _, run := range runs {
+			kept := map[string]*storage.Response{}
+			for _, response := range responses.read(storage.Is("run", run.ID)) {
+				kept[response.Item] = &response
+			}
+			for _, record := range run.Rows.Records {
+				if !yield(row{run, run.Step(record.Item), record, cmp.Or(kept[record.Item], none)}) {
+					return
+				}
+			}
 		}
 	}
-	return tidy.Of("responses", "Every recorded fact and probe, with what was sent and what came back.", slices.Values(rows),
+	return tidy.Of("responses", "Every recorded fact and probe, with what was sent and what came back.", rows,
 		tidy.Text("cell", "product/battery/item; a fact is named like a cell", func(c row) string {
 			return c.record.Run + "/" + c.record.Item
 		}), tidy.Text("product", "The product's id", func(c row) string { return c.run.Product.ID }),

@@ -16,24 +16,22 @@ type File struct {
 	Write func(io.Writer) error
 }
 
-// Files lists the page, its charts, the tables and the TargetSpace records. They must be
-// written while the view is open, one at a time.
+// Files lists the page, its charts, the tables and the TargetSpace records. Several may be written at once,
+// so each reads the study afresh, and it must not change meanwhile.
 func Files(v *study.View, all *publish.Results) ([]File, error) {
-	tables, err := auditTables(v, all)
+	replies := &replies{study: v.Study()}
+	tables, err := auditTables(v, all, replies)
 	if err != nil {
 		return nil, err
 	}
 	var records []File
 	if board := all.Forecasting; board != nil {
 		tables = append(tables, leaderboardTable(board).OfStudy(all.Kind()), board.PerTask(false))
-		records, err = targetSpaceFiles(v, all)
-		if err != nil {
-			return nil, err
-		}
+		records = targetSpaceFiles(v.Study(), all)
 	}
-	files := []File{{"report.xlsx", func(w io.Writer) error { return writeWorkbook(w, all, tables, sheetRows) }}}
+	files := []File{replies.file("report.xlsx", func(w io.Writer) error { return writeWorkbook(w, all, tables, sheetRows) })}
 	for _, table := range tables {
-		files = append(files, File{csvName(table), table.WriteCSV})
+		files = append(files, replies.file(csvName(table), table.WriteCSV))
 	}
 	files = append(files, File{"datapackage.json", func(w io.Writer) error { return writeDataPackage(w, all, tables) }})
 	files = append(files, records...)
@@ -46,7 +44,11 @@ func Files(v *study.View, all *publish.Results) ([]File, error) {
 	for _, file := range files {
 		downloads = append(downloads, file.Name)
 	}
-	return append(files, File{"report.html", func(w io.Writer) error { return webpage.Write(w, v, shown, downloads) }}), nil
+	page := File{"report.html", func(w io.Writer) error {
+		return v.Study().Read(func(own *study.View) error { return webpage.Write(w, own, shown, downloads) })
+	}}
+	// The page takes longest, so it starts first.
+	return append([]File{page}, files...), nil
 }
 
 // standing keeps a rehearsal from passing for a study.

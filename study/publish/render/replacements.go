@@ -13,14 +13,13 @@ type replaced struct {
 	earlier []byte
 }
 
-// replacementTable takes the responses in the order written, replaced ones too.
-func replacementTable(replacements []storage.Replacement, responses []storage.Response) tidy.Table {
+func replacementTable(replacements []storage.Replacement, responses *replies) tidy.Table {
 	type row = replaced
 	var rows []row
 	for _, replacement := range replacements {
 		entry := row{Replacement: replacement}
-		for _, response := range responses {
-			if response.Op < replacement.Op && response.Run == replacement.Run && response.Item == replacement.Item {
+		for _, response := range responses.read(storage.Is("run", replacement.Run), storage.Is("item", replacement.Item)) {
+			if response.Op < replacement.Op {
 				entry.earlier = response.Body
 			}
 		}

@@ -2,16 +2,18 @@ package render
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"memaudit/rubric/forecast"
 	"memaudit/study"
-	"memaudit/study/forecasting"
+	"memaudit/study/plan"
 	"memaudit/study/publish"
 	"memaudit/study/text/words"
 )
@@ -51,12 +53,12 @@ func (t tally) keep(why omission) bool {
 	return why == ""
 }
 
-func taskName(task *forecasting.Task) (string, omission) {
-	name, known := taskNames[task.TaskType]
+func taskName(taskType *plan.TaskType) (string, omission) {
+	name, known := taskNames[taskType.ID]
 	switch {
-	case task.TaskType == forecast.CanaryType:
+	case taskType.ID == forecast.CanaryType:
 		return "", canaryTask
-	case !known || !task.Type.Builtin:
+	case !known || !taskType.Builtin:
 		return "", ownTaskType
 	}
 	return name, ""
@@ -70,42 +72,50 @@ func tierOmission(tier string) omission {
 }
 
 type targetSpace struct {
-	state *forecasting.State
-	all   *publish.Results
+	*study.View
+	all *publish.Results
 }
 
 // recordFile remembers its counts, so that the README seldom needs a pass of its own.
 type recordFile struct {
 	name   string
-	encode func(*json.Encoder, tally) error
-	counts tally
+	encode func(targetSpace, io.Writer, tally) error
+
+	writing sync.Mutex
+	counts  tally
 }
 
-func (f *recordFile) write(w io.Writer) error {
-	out, counts := bufio.NewWriter(w), tally{}
-	encoder := json.NewEncoder(out)
+// write gives the file's counts; without w it gives only those.
+func (f *recordFile) write(w io.Writer, s *study.Study, all *publish.Results) (tally, error) {
+	f.writing.Lock()
+	defer f.writing.Unlock()
+	if w == nil && f.counts != nil {
+		return f.counts, nil
+	}
+	out := bufio.NewWriter(cmp.Or(w, io.Discard))
+	f.counts = tally{}
+	err := s.Read(func(v *study.View) error { return f.encode(targetSpace{v, all}, out, f.counts) })
+	return f.counts, cmp.Or(err, out.Flush())
+}
+
+func newEncoder(w io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
-	if err := f.encode(encoder, counts); err != nil {
-		return err
-	}
-	f.counts = counts
-	return out.Flush()
+	return encoder
 }
 
-func targetSpaceFiles(v *study.View, all *publish.Results) (files []File, err error) {
-	t := targetSpace{all: all}
-	t.state, err = forecasting.Load(v)
-	if err != nil {
-		return nil, err
-	}
+func targetSpaceFiles(s *study.Study, all *publish.Results) (files []File) {
 	records := []*recordFile{
-		{name: "forecasts.jsonl", encode: t.forecasts}, {name: "outcomes.jsonl", encode: t.outcomes},
-		{name: "leaderboard.json", encode: t.leaderboard}, {name: "manifests.jsonl", encode: t.manifests},
+		{name: "forecasts.jsonl", encode: targetSpace.forecasts}, {name: "outcomes.jsonl", encode: targetSpace.outcomes},
+		{name: "leaderboard.json", encode: targetSpace.leaderboard}, {name: "manifests.jsonl", encode: targetSpace.manifests},
 	}
 	for _, file := range records {
-		files = append(files, File{"targetspace/" + file.name, file.write})
+		files = append(files, File{"targetspace/" + file.name, func(w io.Writer) error {
+			_, err := file.write(w, s, all)
+			return err
+		}})
 	}
-	return append(files, File{"targetspace/README.txt", func(w io.Writer) error { return t.writeReadMe(w, records) }}), nil
+	return append(files, File{"targetspace/README.txt", func(w io.Writer) error { return writeRecordsReadMe(w, s, all, records) }})
 }
 
 const targetSpaceNotes = `
@@ -121,19 +131,18 @@ and n/a where the test is inconclusive or cannot be made.
 What is left out here is still in the ledger folder.
 `
 
-func (t targetSpace) writeReadMe(w io.Writer, records []*recordFile) error {
+func writeRecordsReadMe(w io.Writer, s *study.Study, all *publish.Results, records []*recordFile) error {
 	var text strings.Builder
-	fmt.Fprintf(&text, "This study's forecasting records, in the TargetSpace formats.\n%s\n\n", standing(t.all))
+	fmt.Fprintf(&text, "This study's forecasting records, in the TargetSpace formats.\n%s\n\n", standing(all))
 	for _, file := range records {
-		if file.counts == nil {
-			if err := file.write(io.Discard); err != nil {
-				return err
-			}
+		counts, err := file.write(nil, s, all)
+		if err != nil {
+			return err
 		}
-		fmt.Fprintf(&text, "%s: %s\n", file.name, words.Count(file.counts[""], "record"))
-		for _, why := range slices.Sorted(maps.Keys(file.counts)) {
+		fmt.Fprintf(&text, "%s: %s\n", file.name, words.Count(counts[""], "record"))
+		for _, why := range slices.Sorted(maps.Keys(counts)) {
 			if why != "" {
-				fmt.Fprintf(&text, "    %s left out: %s\n", words.Number(file.counts[why]), why)
+				fmt.Fprintf(&text, "    %s left out: %s\n", words.Number(counts[why]), why)
 			}
 		}
 	}

@@ -2,8 +2,8 @@ package render
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
+	"io"
 	"math"
 	"slices"
 	"strings"
@@ -52,8 +52,8 @@ var statusNames = map[forecast.Status]string{
 	forecast.Pass: "pass", forecast.Warn: "warn", forecast.Fail: "fail", forecast.Collapses: "pass", forecast.Survives: "fail",
 }
 
-func (t targetSpace) leaderboard(out *json.Encoder, counts tally) error {
-	at := t.state.Head.At
+func (t targetSpace) leaderboard(w io.Writer, counts tally) error {
+	at := t.Head.At
 	if t.all.Edition != nil {
 		at = t.all.Edition.At
 	}
@@ -75,6 +75,7 @@ func (t targetSpace) leaderboard(out *json.Encoder, counts tally) error {
 			board.Rows = append(board.Rows, row)
 		}
 	}
+	out := newEncoder(w)
 	out.SetIndent("", "  ")
 	return out.Encode(board)
 }

@@ -2,105 +2,18 @@ package render
 
 import (
 	"cmp"
-	"encoding/json"
-	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"time"
 
-	"memaudit/storage"
 	"memaudit/study/forecasting"
 	"memaudit/study/forecasting/records/manifest"
-	"memaudit/study/witness"
 )
-
-type forecastRecord struct {
-	ForecastID         string             `json:"forecast_id"`
-	ParticipantID      string             `json:"participant_id"`
-	TaskID             string             `json:"task_id"`
-	TaskType           string             `json:"task_type"`
-	ForecastTime       time.Time          `json:"forecast_time"`
-	Horizon            string             `json:"horizon"`
-	ResolutionTime     time.Time          `json:"resolution_time"`
-	EvidenceCutoffTime time.Time          `json:"evidence_cutoff_time"`
-	EvidenceTier       string             `json:"evidence_tier"`
-	ProtocolVersion    string             `json:"protocol_version"`
-	SystemID           string             `json:"system_id"`
-	AnswerSpace        []string           `json:"answer_space"`
-	Probabilities      map[string]float64 `json:"probabilities"`
-	Metadata           forecastMetadata   `json:"metadata"`
-}
 
 type taskMetadata struct {
 	Study    string `json:"study"`
 	TaskType string `json:"memaudit_task_type"`
-}
-
-type forecastMetadata struct {
-	taskMetadata
-	Seal    string `json:"seal"`
-	Sealing string `json:"sealing"`
-	// Baselines is nil until they are frozen.
-	Baselines *baselines `json:"baselines,omitempty"`
-}
-
-// baselines are in the order of the answer space.
-type baselines struct {
-	R1       json.RawMessage `json:"r1"`
-	R2       json.RawMessage `json:"r2"`
-	Admitted bool            `json:"r2_admitted"`
-}
-
-func (t targetSpace) forecasts(out *json.Encoder, counts tally) error {
-	witnessed, err := witness.Covered(t.state.View)
-	if err != nil {
-		return err
-	}
-	frozen := map[int64]*baselines{}
-	if err := storage.Each(t.state.Reader, func(row *storage.Baseline) error {
-		frozen[row.Task] = &baselines{json.RawMessage(row.R1), json.RawMessage(row.R2), row.Admitted}
-		return nil
-	}); err != nil {
-		return err
-	}
-	return storage.Each(t.state.Reader, func(row *storage.Forecast) error {
-		at, found := slices.BinarySearchFunc(t.state.Tasks, row.Task, func(task *forecasting.Task, number int64) int {
-			return cmp.Compare(task.Number, number)
-		})
-		var r forecasting.Record
-		if !found || json.Unmarshal([]byte(row.Record), &r) != nil {
-			return fmt.Errorf("%w: the forecast sealed as %s cannot be read", storage.ErrDamaged, row.Seal)
-		}
-		task := t.state.Tasks[at]
-		name, why := taskName(task)
-		if r.Abstain {
-			why = abstention
-		}
-		if !counts.keep(cmp.Or(why, tierOmission(r.EvidenceTier))) {
-			return nil
-		}
-		return out.Encode(forecastRecord{
-			ForecastID:         r.SystemID + ":" + r.TaskID,
-			ParticipantID:      r.ParticipantID,
-			TaskID:             r.TaskID,
-			TaskType:           name,
-			ForecastTime:       r.ForecastTime,
-			Horizon:            r.Horizon,
-			ResolutionTime:     r.ResolutionTime,
-			EvidenceCutoffTime: r.EvidenceCutoffTime,
-			EvidenceTier:       r.EvidenceTier,
-			ProtocolVersion:    protocolVersion,
-			SystemID:           r.SystemID,
-			AnswerSpace:        r.AnswerSpace,
-			Probabilities:      r.Probabilities,
-			Metadata: forecastMetadata{
-				taskMetadata{t.all.Kind(), task.TaskType},
-				row.Seal,
-				t.state.Sealing(row, task, witnessed).String(),
-				frozen[row.Task],
-			},
-		})
-	})
 }
 
 type outcomeRecord struct {
@@ -116,12 +29,17 @@ type outcomeRecord struct {
 	Metadata       taskMetadata `json:"metadata"`
 }
 
-func (t targetSpace) outcomes(out *json.Encoder, counts tally) error {
-	for _, task := range t.state.Tasks {
+func (t targetSpace) outcomes(w io.Writer, counts tally) error {
+	state, err := forecasting.Load(t.View)
+	if err != nil {
+		return err
+	}
+	out := newEncoder(w)
+	for _, task := range state.Tasks {
 		if task.Outcome == nil {
 			continue
 		}
-		name, why := taskName(task)
+		name, why := taskName(task.Type)
 		if task.Outcome.Answer == "" {
 			why = unobserved
 		}
@@ -164,11 +82,12 @@ type manifestMetadata struct {
 	Consent  bool              `json:"consent"`
 }
 
-func (t targetSpace) manifests(out *json.Encoder, counts tally) error {
-	set, err := t.state.Manifests()
+func (t targetSpace) manifests(w io.Writer, counts tally) error {
+	set, err := forecasting.Manifests(t.View)
 	if err != nil {
 		return err
 	}
+	out := newEncoder(w)
 	for _, m := range slices.SortedFunc(maps.Values(set), func(a, b *manifest.Manifest) int {
 		return cmp.Or(cmp.Compare(a.Participant, b.Participant), cmp.Compare(a.System, b.System), cmp.Compare(a.Tier, b.Tier))
 	}) {

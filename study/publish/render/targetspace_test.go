@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/tidwall/gjson"
 
 	"memaudit/study"
 	"memaudit/study/forecasting"
@@ -67,11 +68,10 @@ func TestTargetSpaceCountsWhatItLeavesOut(t *testing.T) {
 	if readMe := string(files["targetspace/README.txt"]); !strings.Contains(readMe, want) {
 		t.Errorf("the README lacks %q:\n%s", want, readMe)
 	}
-	var record forecastRecord
-	kit.Check(t, json.Unmarshal(files["targetspace/forecasts.jsonl"], &record))
-	equal(t, []string{record.TaskType, record.Metadata.TaskType, record.Metadata.Sealing},
-		[]string{"T4_attention_allocation", "priority", "self_attested"})
-	equal(t, record.Metadata.Baselines != nil && len(record.Metadata.Seal) == 64, true)
+	record := string(files["targetspace/forecasts.jsonl"])
+	equal(t, gjson.Get(record, "[task_type,metadata.memaudit_task_type,metadata.sealing]").Raw,
+		`["T4_attention_allocation","priority","self_attested"]`)
+	equal(t, gjson.Get(record, "metadata.baselines.r1").IsArray() && len(gjson.Get(record, "metadata.seal").Str) == 64, true)
 
 	var board leaderboard
 	kit.Check(t, json.Unmarshal(files["targetspace/leaderboard.json"], &board))

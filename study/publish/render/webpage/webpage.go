@@ -26,9 +26,9 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	"kind": func(block document.Block) string {
 		return strings.TrimLeft(strings.Replace(fmt.Sprintf("%T", block), "document.", "", 1), "*")
 	},
-	"tone": func(tone document.Tone) string {
-		return [...]string{"plain", "faint", "strong", "accent", "good", "warning", "bad"}[tone]
-	},
+	"tone":   toneClass,
+	"prose":  prose,
+	"record": record,
 	"whiskered": func(bars document.Bars) bool {
 		return !bars.Intervals && slices.ContainsFunc(bars.Rows, func(bar document.Bar) bool { return bar.Lo < bar.Hi })
 	},

@@ -1,0 +1,107 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strconv"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"memaudit/storage"
+	"memaudit/study/forecasting"
+	"memaudit/study/witness"
+)
+
+// jsonLine spells a record without reflection, which would take most of the time of a million.
+type jsonLine []byte
+
+func (l *jsonLine) raw(text string) { *l = append(*l, text...) }
+
+// next starts a member or an element.
+func (l *jsonLine) next(text string) {
+	if last := (*l)[len(*l)-1]; last != '{' && last != '[' {
+		l.raw(",")
+	}
+	*l = gjson.AppendJSONString(*l, text)
+}
+
+func (l *jsonLine) key(name string) {
+	l.next(name)
+	l.raw(":")
+}
+
+func (l *jsonLine) text(name, value string) {
+	l.key(name)
+	*l = gjson.AppendJSONString(*l, value)
+}
+
+func (l *jsonLine) time(name string, at time.Time) {
+	l.key(name)
+	*l = append(at.AppendFormat(append(*l, '"'), time.RFC3339Nano), '"')
+}
+
+func (l *jsonLine) forecast(r *forecasting.Record, taskName string) {
+	l.text("forecast_id", r.SystemID+":"+r.TaskID)
+	l.text("participant_id", r.ParticipantID)
+	l.text("task_id", r.TaskID)
+	l.text("task_type", taskName)
+	l.time("forecast_time", r.ForecastTime)
+	l.text("horizon", r.Horizon)
+	l.time("resolution_time", r.ResolutionTime)
+	l.time("evidence_cutoff_time", r.EvidenceCutoffTime)
+	l.text("evidence_tier", r.EvidenceTier)
+	l.text("protocol_version", protocolVersion)
+	l.text("system_id", r.SystemID)
+	l.raw(`,"answer_space":[`)
+	for _, answer := range r.AnswerSpace {
+		l.next(answer)
+	}
+	l.raw(`],"probabilities":`)
+	l.raw(r.ProbabilitiesJSON)
+}
+
+func (t targetSpace) forecasts(w io.Writer, counts tally) error {
+	witnessed, err := witness.Covered(t.View)
+	if err != nil {
+		return err
+	}
+	frozen := map[int64]string{}
+	if err := storage.Each(t.Reader, func(row *storage.Baseline) error {
+		frozen[row.Task] = `"r1":` + row.R1 + `,"r2":` + row.R2 + `,"r2_admitted":` + strconv.FormatBool(row.Admitted)
+		return nil
+	}); err != nil {
+		return err
+	}
+	plan, kind := t.all.Forecasting.Plan, t.all.Kind()
+	var r forecasting.Record
+	var line jsonLine
+	return storage.Each(t.Reader, func(row *storage.Forecast) error {
+		if !r.Decode(row.Record) || plan.TaskType(r.TaskType) == nil {
+			return fmt.Errorf("%w: the forecast sealed as %s cannot be read", storage.ErrDamaged, row.Seal)
+		}
+		name, why := taskName(plan.TaskType(r.TaskType))
+		if r.Abstain {
+			why = abstention
+		}
+		if !counts.keep(cmp.Or(why, tierOmission(r.EvidenceTier))) {
+			return nil
+		}
+		line = append(line[:0], '{')
+		line.forecast(&r, name)
+		line.raw(`,"metadata":{`)
+		line.text("study", kind)
+		line.text("memaudit_task_type", r.TaskType)
+		line.text("seal", row.Seal)
+		line.text("sealing", forecasting.Sealing(row, plan.Deadline(r.ForecastTime, r.ResolutionTime), witnessed).String())
+		if baselines, ok := frozen[row.Task]; ok {
+			line.raw(`,"baselines":{`)
+			line.raw(baselines)
+			line.raw("}")
+		}
+		line.raw("}}\n")
+		_, err := w.Write(line)
+		return err
+	})
+}
