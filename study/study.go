@@ -16,6 +16,7 @@ import (
 	"memaudit/study/location"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
+	"memaudit/study/text/caution"
 )
 
 // Extension ends the name of a study file.
@@ -161,6 +162,11 @@ func (s *Study) Rehearsal() bool { return s.identity.Rehearsal }
 
 // Simulated reports whether the study's data is made up.
 func (s *Study) Simulated() bool { return s.identity.Simulated }
+
+// Footing goes with every result of the study.
+func (s *Study) Footing() caution.Footing {
+	return caution.Footing{Rehearsal: s.Rehearsal(), Simulated: s.Simulated()}
+}
 
 // Names gives the tokens that stand for people in hashes and bundles.
 func (s *Study) Names() storage.Names { return s.db.Names() }

@@ -21,6 +21,7 @@ import (
 	"memaudit/study/audit/review/packet"
 	"memaudit/study/plan"
 	"memaudit/study/restore"
+	"memaudit/study/text/caution"
 	"memaudit/study/today"
 	"memaudit/tui/capture"
 	"memaudit/tui/forecasts"
@@ -121,7 +122,8 @@ func openSession(path, as string) (shell.Session, error) {
 		if err != nil {
 			return shell.Session{}, err
 		}
-		return shell.Session{Status: today.Status{Rehearsal: p.Rehearsal}, Screens: reviewerScreens(p.Reviewer, p)}, nil
+		status := today.Status{Footing: caution.Footing{Rehearsal: p.Rehearsal}}
+		return shell.Session{Status: status, Screens: reviewerScreens(p.Reviewer, p)}, nil
 	}
 	s, err := study.Open(path)
 	if err != nil {

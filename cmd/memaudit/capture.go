@@ -58,7 +58,7 @@ func (c nextCmd) Run(g *globals) error {
 			say("Nothing is due. For %s, %s opens %s.", *next.Run, audit.DayName(*next.Day), words.Time(next.OpensAt, zone))
 			return nil
 		}
-		say("%s (%s, %d of %d, by %s):", titled(*next.Run+" "+*next.Item, s.Rehearsal()), audit.DayName(*next.Day),
+		say("%s (%s, %d of %d, by %s):", s.Footing().Titled(*next.Run+" "+*next.Item), audit.DayName(*next.Day),
 			next.Position, next.Of, next.Channel)
 		if warning := next.Warning(zone); warning != "" {
 			tell("warning", warning)

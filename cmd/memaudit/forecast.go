@@ -147,7 +147,7 @@ func (forecastStatusCmd) Run(g *globals) error {
 			return err
 		}
 		return show(g, board, func() document.Document {
-			return append(document.Document{document.Heading(titled("Forecasts", s.Rehearsal()))}, board.Document()...)
+			return append(document.Document{document.Heading(s.Footing().Titled("Forecasts"))}, board.Document()...)
 		})
 	})
 }

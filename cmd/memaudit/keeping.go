@@ -36,7 +36,7 @@ func (c ledgerCmd) Run(g *globals) error {
 			for _, entry := range entries {
 				table.Row(strconv.FormatInt(entry.Seq, 10), entry.At.Format(time.RFC3339), entry.Actor, entry.Kind, entry.Subject)
 			}
-			return document.Document{document.Heading(titled("Ledger", s.Rehearsal())), table}
+			return document.Document{document.Heading(s.Footing().Titled("Ledger")), table}
 		})
 	})
 }

@@ -65,14 +65,6 @@ func present[T interface{ Document() document.Document }](g *globals, result T, 
 	return show(g, result, result.Document)
 }
 
-// titled says of a rehearsal's output that it is one.
-func titled(title string, rehearsal bool) string {
-	if rehearsal {
-		return title + " (rehearsal)"
-	}
-	return title
-}
-
 // saved is the JSON result of an operation that has nothing more to tell.
 type saved struct {
 	OK   bool   `json:"ok"`

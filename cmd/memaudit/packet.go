@@ -6,23 +6,24 @@ import (
 	"memaudit/study"
 	"memaudit/study/audit/review"
 	"memaudit/study/audit/review/packet"
+	"memaudit/study/text/caution"
 	"memaudit/study/text/safetext"
 )
 
 // reviewing runs a command on a reviewer's work: a packet, if -s names one, else the study.
-func (g *globals) reviewing(work func(r review.Work, rehearsal bool) error) error {
+func (g *globals) reviewing(work func(r review.Work, footing caution.Footing) error) error {
 	path := g.Study
 	if packets := packet.InFolder("."); path == "" && len(packets) == 1 && len(study.InFolder(".")) == 0 {
 		path = packets[0]
 	}
 	if !packet.Is(path) {
-		return g.with(func(s *study.Study) error { return work(review.InStudy{Study: s}, s.Rehearsal()) })
+		return g.with(func(s *study.Study) error { return work(review.InStudy{Study: s}, s.Footing()) })
 	}
 	p, err := packet.Open(path)
 	if err != nil {
 		return err
 	}
-	return work(p, p.Rehearsal)
+	return work(p, caution.Footing{Rehearsal: p.Rehearsal})
 }
 
 type reviewPackCmd struct {

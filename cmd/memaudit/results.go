@@ -62,7 +62,7 @@ func (c showCmd) Run(g *globals) error {
 			return err
 		case !c.Raw:
 			return show(g, detail, func() document.Document {
-				return append(document.Document{document.Heading(titled(detail.Cell, s.Rehearsal()))}, detail.Document()...)
+				return append(document.Document{document.Heading(s.Footing().Titled(detail.Cell))}, detail.Document()...)
 			})
 		case detail.Response == nil:
 			return refuse.Because("%s has no response", detail.Cell).Hint("leave out --raw to see why")

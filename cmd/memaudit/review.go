@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"memaudit/study/audit/review"
+	"memaudit/study/text/caution"
 	"memaudit/study/text/document"
 	"memaudit/study/text/words"
 )
@@ -50,19 +51,19 @@ type reviewTurn struct {
 }
 
 func (c reviewNextCmd) Run(g *globals) error {
-	return g.reviewing(func(s review.Work, rehearsal bool) error {
+	return g.reviewing(func(s review.Work, footing caution.Footing) error {
 		queue, err := s.Queue(c.Skip...)
 		if err != nil {
 			return err
 		}
-		turn := reviewTurn{Blinded: queue.Next, Queue: queue, Rehearsal: rehearsal}
+		turn := reviewTurn{Blinded: queue.Next, Queue: queue, Rehearsal: footing.Rehearsal}
 		if queue.Next == nil {
 			return done(g, turn, "Nothing waits for %s.", queue.Reviewer)
 		}
 		turn.Code = &queue.Next.Code
 		return show(g, turn, func() document.Document {
 			title := fmt.Sprintf("%s, round %d; %s waiting", queue.Next.Code, queue.Next.Round, words.Count(queue.Waiting, "cell"))
-			return c.card(titled(title, rehearsal), queue.Next)
+			return c.card(footing.Titled(title), queue.Next)
 		})
 	})
 }
@@ -74,7 +75,7 @@ type ownMarks struct {
 }
 
 func (reviewListCmd) Run(g *globals) error {
-	return g.reviewing(func(s review.Work, rehearsal bool) error {
+	return g.reviewing(func(s review.Work, footing caution.Footing) error {
 		marks, err := s.Marks()
 		if err != nil {
 			return err
@@ -83,7 +84,7 @@ func (reviewListCmd) Run(g *globals) error {
 			return done(g, ownMarks{marks}, "You have no marks yet.")
 		}
 		return show(g, ownMarks{marks}, func() document.Document {
-			d := document.Document{document.Heading(titled("Your marks, the newest first", rehearsal))}
+			d := document.Document{document.Heading(footing.Titled("Your marks, the newest first"))}
 			for _, m := range marks {
 				d.Add(document.Subheading(fmt.Sprintf("%s, round %d: %s", m.Code, m.Round, m.Label())),
 					document.Fields{
@@ -101,14 +102,14 @@ type reviewShowCmd struct {
 }
 
 func (c reviewShowCmd) Run(g *globals) error {
-	return g.reviewing(func(s review.Work, rehearsal bool) error {
+	return g.reviewing(func(s review.Work, footing caution.Footing) error {
 		cell, err := s.Marked(c.Code)
 		if err != nil {
 			return err
 		}
 		return show(g, cell, func() document.Document {
 			title := fmt.Sprintf("%s, round %d; you gave %s", cell.Code, cell.Round, cell.Given.Label())
-			return append(c.card(titled(title, rehearsal), cell.Blinded), document.Fields{{Label: "Your note", Value: cell.Given.Note}})
+			return append(c.card(footing.Titled(title), cell.Blinded), document.Fields{{Label: "Your note", Value: cell.Given.Note}})
 		})
 	})
 }
@@ -140,7 +141,7 @@ func (c reviewScoreCmd) Run(g *globals) error {
 	if err != nil {
 		return err
 	}
-	return g.reviewing(func(s review.Work, _ bool) error {
+	return g.reviewing(func(s review.Work, _ caution.Footing) error {
 		if err := s.Score(c.Code, judgement); err != nil {
 			return err
 		}
@@ -162,7 +163,7 @@ func (c reviewReviseCmd) Run(g *globals) error {
 	if err != nil {
 		return err
 	}
-	return g.reviewing(func(s review.Work, _ bool) error {
+	return g.reviewing(func(s review.Work, _ caution.Footing) error {
 		code, err := s.ReviseCell(c.Code, judgement)
 		if err != nil {
 			return err
@@ -177,7 +178,7 @@ type reviewFlagCmd struct {
 }
 
 func (c reviewFlagCmd) Run(g *globals) error {
-	return g.reviewing(func(s review.Work, _ bool) error {
+	return g.reviewing(func(s review.Work, _ caution.Footing) error {
 		err := s.FlagKey(c.Code, c.Note)
 		return stored(g, err, "", "Flagged for the coordinator. Mark the response against the key as it stands.")
 	})

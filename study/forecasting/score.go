@@ -35,7 +35,7 @@ func ScoreView(v *study.View, supplied scoreboard.Supplied, progress study.Progr
 	if err != nil {
 		return nil, err
 	}
-	board.Rehearsal, board.Simulated, board.Plan = v.Study().Rehearsal(), v.Study().Simulated(), state.Plan
+	board.Footing, board.Plan = v.Study().Footing(), state.Plan
 	board.KeptBytes, err = state.keptBytes(dataset, baselines)
 	if err != nil {
 		return nil, err

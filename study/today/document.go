@@ -12,10 +12,7 @@ import (
 
 // Document lays the status out by product or, with everyRun, by account.
 func (s *Status) Document(everyRun bool) document.Document {
-	now, lock := words.Time(s.Now, s.Zone), "not locked yet"
-	if s.Rehearsal {
-		now += " (rehearsal)"
-	}
+	now, lock := s.Titled(words.Time(s.Now, s.Zone)), "not locked yet"
 	if s.LockHash != nil {
 		lock = *s.LockHash
 	}

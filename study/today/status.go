@@ -13,25 +13,25 @@ import (
 	"memaudit/study/audit/report"
 	"memaudit/study/forecasting"
 	"memaudit/study/plan"
+	"memaudit/study/text/caution"
 	"memaudit/study/witness"
 )
 
 // Status is where a study stands. It holds counts, and never a mark.
 type Status struct {
-	Title       string                `json:"title"`
-	Locked      bool                  `json:"locked"`
-	LockHash    *string               `json:"lock_hash"`
-	PlanVersion string                `json:"plan_version,omitempty"`
-	Rehearsal   bool                  `json:"rehearsal"`
-	Simulated   bool                  `json:"simulated"`
-	Screening   bool                  `json:"screening"`
-	Now         time.Time             `json:"now"`
-	Entries     int64                 `json:"ledger_entries"`
-	Runs        []RunStatus           `json:"runs"`
-	Next        capture.Next          `json:"next"`
-	Review      ReviewLoad            `json:"review"`
-	Forecasts   *forecasting.Workload `json:"forecasts,omitempty"`
-	Steps       []Stage               `json:"steps"`
+	Title       string  `json:"title"`
+	Locked      bool    `json:"locked"`
+	LockHash    *string `json:"lock_hash"`
+	PlanVersion string  `json:"plan_version,omitempty"`
+	caution.Footing
+	Screening bool                  `json:"screening"`
+	Now       time.Time             `json:"now"`
+	Entries   int64                 `json:"ledger_entries"`
+	Runs      []RunStatus           `json:"runs"`
+	Next      capture.Next          `json:"next"`
+	Review    ReviewLoad            `json:"review"`
+	Forecasts *forecasting.Workload `json:"forecasts,omitempty"`
+	Steps     []Stage               `json:"steps"`
 	// Warnings are about the safety of the file.
 	Warnings []string `json:"warnings"`
 	// CheckFailed is among the warnings too.
@@ -100,8 +100,8 @@ func StatusOf(s *study.Study) (Status, error) {
 
 func statusIn(v *study.View, outline bool) (status Status, err error) {
 	status = Status{
-		outline:   outline,
-		Rehearsal: v.Study().Rehearsal(), Simulated: v.Study().Simulated(), Now: v.Now, Entries: v.Head.Seq, Warnings: v.Study().Warnings(),
+		outline: outline,
+		Footing: v.Study().Footing(), Now: v.Now, Entries: v.Head.Seq, Warnings: v.Study().Warnings(),
 		CheckFailed: v.Study().LastCheckFailed(),
 		Zone:        time.UTC, Runs: []RunStatus{}, Review: ReviewLoad{Queues: []QueueCount{}},
 	}

@@ -9,7 +9,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"memaudit/study/audit/report"
 	"memaudit/study/plan"
 	"memaudit/study/text/document"
 	"memaudit/study/text/safetext"
@@ -47,7 +46,7 @@ func (m *Model) titleLine() string {
 	t := m.theme
 	left, right := t.Logo.Render(" memaudit "), ""
 	if m.status.Rehearsal {
-		right = t.Badge.Render(" "+report.KindOf(true, m.status.Simulated)+" ") + " "
+		right = t.Badge.Render(" "+m.status.Kind()+" ") + " "
 	}
 	if m.study == nil {
 		return widget.Spread(left, right, m.width)

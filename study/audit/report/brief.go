@@ -55,15 +55,19 @@ func (r *Report) pending() (cells int) {
 	return cells
 }
 
-func (r *Report) cautions() (s Sentences) {
-	if r.Simulated {
-		s.Say("A rehearsal on simulated data. These are not results about any real product.")
-	} else if r.Rehearsal {
-		s.Say("A rehearsal. The delays need not have passed in real time, so these are not findings.")
+// KindCautions say what sets the study apart from a live one with reviewers.
+func (r *Report) KindCautions() (s Sentences) {
+	if r.Rehearsal || r.Simulated {
+		s.Say("%s", r.Caution())
 	}
 	if r.Screening {
 		s.Say("A screening: %s.", plan.ScreeningLabel)
 	}
+	return s
+}
+
+func (r *Report) cautions() Sentences {
+	s := r.KindCautions()
 	if pending := r.pending(); pending > 0 {
 		s.Say("Unfinished: no mark yet for %s of %s, so the results may change.", words.Number(pending),
 			words.Count(len(r.Cells), "question"))

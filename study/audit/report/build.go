@@ -11,6 +11,7 @@ import (
 	"memaudit/storage"
 	"memaudit/study/audit"
 	"memaudit/study/plan"
+	"memaudit/study/text/caution"
 )
 
 // Source is everything that a report is made from.
@@ -42,7 +43,8 @@ func Build(source Source) *Report {
 	r := &Report{
 		Title: p.Title, Protocol: p.ProtocolName(), PlanVersion: p.Current().Label, LockHash: p.Versions[0].Hash,
 		LockedAt: p.Versions[0].At, Timezone: p.Timezone, Zone: p.Zone,
-		Rehearsal: source.Identity.Rehearsal, Simulated: source.Identity.Simulated, Witnessing: source.Witnessing,
+		Footing:    caution.Footing{Rehearsal: source.Identity.Rehearsal, Simulated: source.Identity.Simulated},
+		Witnessing: source.Witnessing,
 		Screening:  p.Screening(),
 		Exclusions: append([]plan.Exclusion{}, p.Exclusions...), Sponsor: cmp.Or(p.Sponsor, "not stated"),
 	}

@@ -9,7 +9,6 @@ import (
 
 	"memaudit/rubric"
 	"memaudit/study/audit"
-	"memaudit/study/plan"
 	"memaudit/study/text/chart"
 	"memaudit/study/text/document"
 	"memaudit/study/text/words"
@@ -18,13 +17,8 @@ import (
 // Opening says what was studied, and under which plan.
 func (r *Report) Opening() document.Document {
 	d := document.Document{document.Title(r.Title)}
-	if r.Simulated {
-		d.Say(document.Warning, "A rehearsal on simulated data. These are not results about any real product.")
-	} else if r.Rehearsal {
-		d.Say(document.Warning, "A rehearsal. The delays need not have passed in real time.")
-	}
-	if r.Screening {
-		d.Say(document.Warning, "A screening: %s.", plan.ScreeningLabel)
+	for _, caution := range r.KindCautions() {
+		d.Say(document.Warning, "%s", caution)
 	}
 	d.Add(document.Fields{
 		{Label: "Protocol", Value: r.Protocol + ", plan " + r.PlanVersion},

@@ -9,6 +9,7 @@ import (
 	"memaudit/storage"
 	"memaudit/study/audit"
 	"memaudit/study/plan"
+	"memaudit/study/text/caution"
 )
 
 // Report is the result of an audit. Its JSON fields are a published interface.
@@ -18,10 +19,9 @@ type Report struct {
 	PlanVersion string `json:"plan_version"`
 	LockHash    string `json:"lock_hash"`
 	// LockedAt is by the study's own clock.
-	LockedAt  time.Time `json:"locked_at"`
-	Timezone  string    `json:"timezone"`
-	Rehearsal bool      `json:"rehearsal"`
-	Simulated bool      `json:"simulated"`
+	LockedAt time.Time `json:"locked_at"`
+	Timezone string    `json:"timezone"`
+	caution.Footing
 	// Screening is set where machine marks settle the cells. Whatever shows the report then carries plan.ScreeningLabel.
 	Screening bool `json:"screening"`
 	Witnessing

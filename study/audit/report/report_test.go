@@ -14,6 +14,7 @@ import (
 	"memaudit/storage"
 	"memaudit/study/audit"
 	"memaudit/study/plan"
+	"memaudit/study/text/caution"
 	"memaudit/study/text/document"
 )
 
@@ -145,7 +146,7 @@ func TestEachLimitationAppearsJustWhenItApplies(t *testing.T) {
 }
 
 func TestARehearsalCannotPassForAStudy(t *testing.T) {
-	expect(t, "live rehearsal simulated rehearsal", Build(clean()).Kind(), KindOf(true, false), Build(eventful()).Kind())
+	expect(t, "live rehearsal simulated rehearsal", Build(clean()).Kind(), caution.Footing{Rehearsal: true}.Kind(), Build(eventful()).Kind())
 }
 
 func TestTheLogKeepsTheOperatorsOwnNote(t *testing.T) {

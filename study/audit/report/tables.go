@@ -45,20 +45,9 @@ func ofRecord[T any](get func(Cell) T) func(Cell) T {
 
 // Kind is what every export carries, so that neither a rehearsal nor a screening can pass for a study.
 func (r *Report) Kind() string {
-	kind := KindOf(r.Rehearsal, r.Simulated)
+	kind := r.Footing.Kind()
 	if r.Screening {
 		return kind + " screening, " + plan.ScreeningLabel
 	}
 	return kind
-}
-
-// KindOf names a kind of study.
-func KindOf(rehearsal, simulated bool) string {
-	switch {
-	case simulated:
-		return "simulated rehearsal"
-	case rehearsal:
-		return "rehearsal"
-	}
-	return "live"
 }

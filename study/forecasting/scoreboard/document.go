@@ -33,10 +33,8 @@ func (b *Scoreboard) Document(detail bool) document.Document {
 
 // Leaderboard ranks the systems.
 func (b *Scoreboard) Leaderboard() (d document.Document) {
-	if b.Simulated {
-		d.Say(document.Warning, "A rehearsal on simulated people.")
-	} else if b.Rehearsal {
-		d.Say(document.Warning, "A rehearsal.")
+	if caution := b.ShortCaution(); caution != "" {
+		d.Say(document.Warning, "%s", caution)
 	}
 	for _, withdrawal := range b.Withdrawals {
 		d.Say(document.Warning, "%s", withdrawal.Sentence())

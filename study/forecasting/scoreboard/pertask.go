@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"memaudit/rubric/forecast"
-	"memaudit/study/audit/report"
 	"memaudit/study/text/tidy"
 )
 
@@ -72,5 +71,5 @@ func (b *Scoreboard) PerTask(private bool) tidy.Table {
 	if b.Plan == nil {
 		return table
 	}
-	return table.OfStudy(report.KindOf(b.Rehearsal, b.Simulated))
+	return table.OfStudy(b.Kind())
 }

@@ -14,14 +14,14 @@ import (
 	"memaudit/study/input/table"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
+	"memaudit/study/text/caution"
 	"memaudit/study/text/words"
 )
 
 // Scoreboard is a scored set of forecasts. Its JSON fields are a published interface.
 type Scoreboard struct {
 	forecast.Result
-	Rehearsal   bool         `json:"rehearsal"`
-	Simulated   bool         `json:"simulated"`
+	caution.Footing
 	Withdrawals []Withdrawal `json:"withdrawals"`
 	// Corrections are the changes to a study's outcomes, the oldest first.
 	Corrections []Correction `json:"outcome_corrections,omitempty"`

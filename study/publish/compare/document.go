@@ -40,10 +40,8 @@ func (s Study) name() string {
 }
 
 func (s Study) cautions(which string) (d document.Document) {
-	if s.Simulated {
-		d.Say(document.Warning, "The %s study is a rehearsal on simulated data, and says nothing about any real product.", which)
-	} else if s.Rehearsal {
-		d.Say(document.Warning, "The %s study is a rehearsal: its delays need not have passed in real time.", which)
+	if caution := s.Caution(); caution != "" {
+		d.Say(document.Warning, "The %s study: %s", which, caution)
 	}
 	if s.Screening {
 		d.Say(document.Warning, "The %s study is %s.", which, plan.ScreeningLabel)

@@ -15,18 +15,18 @@ import (
 	"memaudit/study/plan"
 	"memaudit/study/publish/bundle"
 	"memaudit/study/refuse"
+	"memaudit/study/text/caution"
 )
 
 // Study says what one side of a comparison is.
 type Study struct {
-	Path      string    `json:"path"`
-	Title     string    `json:"title"`
-	LockHash  string    `json:"lock_hash"`
-	LockedAt  time.Time `json:"locked_at"`
-	Personas  int       `json:"personas"`
-	Rehearsal bool      `json:"rehearsal"`
-	Simulated bool      `json:"simulated"`
-	Screening bool      `json:"screening"`
+	Path     string    `json:"path"`
+	Title    string    `json:"title"`
+	LockHash string    `json:"lock_hash"`
+	LockedAt time.Time `json:"locked_at"`
+	Personas int       `json:"personas"`
+	caution.Footing
+	Screening bool `json:"screening"`
 	// Ungraded counts a screening's responses that have no mark yet.
 	Ungraded int `json:"-"`
 }
@@ -76,7 +76,7 @@ func (s *side) read(path string, opened bundle.Opened) error {
 	s.method = r.Method
 	s.Study = Study{
 		Path: path, Title: r.Title, LockHash: r.LockHash, LockedAt: r.LockedAt, Personas: len(s.plan.Batteries),
-		Rehearsal: r.Rehearsal, Simulated: r.Simulated, Screening: r.Screening,
+		Footing: r.Footing, Screening: r.Screening,
 	}
 	if r.Screening && r.Machine != nil {
 		s.Ungraded = r.Machine.Unmarked

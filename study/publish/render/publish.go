@@ -3,6 +3,7 @@
 package render
 
 import (
+	"cmp"
 	"io"
 
 	"memaudit/study"
@@ -53,11 +54,5 @@ func Files(v *study.View, all *publish.Results) ([]File, error) {
 
 // standing keeps a rehearsal from passing for a study.
 func standing(all *publish.Results) string {
-	if all.Rehearsal || all.Simulated {
-		return "This is a " + all.Kind() + ": its figures are not findings."
-	}
-	if all.Screening {
-		return "This is a " + all.Kind() + "."
-	}
-	return "This is a live study."
+	return cmp.Or(all.KindCautions().String(), "This is a live study.")
 }
