@@ -6,6 +6,7 @@ import (
 
 	"memaudit/storage"
 	"memaudit/study/audit"
+	"memaudit/study/input"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
 	"memaudit/study/text/words"
@@ -45,12 +46,12 @@ func (v *View) requirePlan() (*plan.Plan, error) {
 }
 
 // LoadPlan reads a plan file that is to replace this study's plan.
-func (s *Study) LoadPlan(path string) (*plan.Plan, error) {
+func (s *Study) LoadPlan(path string, e input.Encoding) (*plan.Plan, error) {
 	earlier, err := Query(s, (*View).Plan)
 	if err != nil {
 		return nil, err
 	}
-	return plan.Load(path, earlier)
+	return plan.Load(path, e, earlier)
 }
 
 // RequireDraft refuses once the plan is locked.

@@ -63,7 +63,7 @@ func belongsToStudy(path string) bool {
 
 // IsPacket reports whether a file is a reviewer's packet for the console.
 func IsPacket(path string) bool {
-	start, _ := input.Decode(path, startOf(path), input.Own)
+	start, _ := input.Decode(path, startOf(path), "utf-8") // That refuses nothing.
 	return bytes.Contains(start, []byte(`"memaudit_packet"`))
 }
 

@@ -61,7 +61,7 @@ func TestAReplacedCellIsReviewedAgainAndCountsOnce(t *testing.T) {
 		kit.Refused(t, err, "was replaced")
 		equal(t, strings.Contains(err.Error(), "alpha"), false)
 	}
-	equal(t, mentions(must(packet.Merge(s, packed)).Warnings, "was replaced"), true)
+	equal(t, mentions(must(packet.Merge(s, packed, "")).Warnings, "was replaced"), true)
 	equal(t, must(review.As(s, "ann").Queue()).Next.Response, "Biscuit!")
 
 	kit.Review(t, s, "ann", kit.Always(rubric.Correct))

@@ -35,10 +35,10 @@ func TestAPilotIsPlannedByKeysAlone(t *testing.T) {
 	c.do("j"+enter+enter, "Where are each person's files?")
 	c.do(ctrlU+"inbox/all.ics"+enter, "Put {participant} in the path")
 	c.do(ctrlU+"inbox/{participant}/*.ics"+enter+ctrlU+"soon"+enter, "Write a span")
-	c.do(ctrlU+"2d"+enters(3), "Sources", "calendar  inbox/{participant}/*.ics")
+	c.do(ctrlU+"2d"+enters(4), "Sources", "calendar  inbox/{participant}/*.ics")
 	c.do(enter+down+enters(5), "What does your export call each column?")
-	c.do(enter+"Content "+enters(4)+down+enter+down+enters(2), "Source: todo", "Press Enter to add one")
-	c.do(enter+down+down+enters(3)+"created_at"+enters(8), "Source: evidence", "Press Enter to add one")
+	c.do(enter+"Content "+enters(4)+down+enter+"windows-1252"+enter+down+enters(2), "Source: todo", "Press Enter to add one")
+	c.do(enter+down+down+enters(3)+"created_at"+enters(9), "Source: evidence", "Press Enter to add one")
 	c.do("Gk", `time is "created_at"`)
 	c.do("dy", "system_id")
 
@@ -54,6 +54,7 @@ func TestAPilotIsPlannedByKeysAlone(t *testing.T) {
 		t.Fatalf("the sources are %+v, with the task types %+v", got.Sources, got.TaskTypes)
 	}
 	if calendar, todo := got.Sources[0], got.Sources[1]; calendar.Lead != "2d" || todo.Columns.Title != "Content" || todo.Gone != "complete" ||
+		todo.Encoding != "windows-1252" ||
 		todo.DateOrder != "dmy" {
 		t.Errorf("the sources are %+v", got.Sources)
 	}

@@ -17,7 +17,8 @@ type batteryCmd struct {
 }
 
 func (c batteryCmd) Run(g *globals) error {
-	battery, warnings, err := benchmark.Convert(c.File, benchmark.Options{Sample: c.Sample, Probes: c.Probes, AllTurns: c.AllTurns})
+	options := benchmark.Options{Sample: c.Sample, Probes: c.Probes, AllTurns: c.AllTurns, Encoding: g.Encoding}
+	battery, warnings, err := benchmark.Convert(c.File, options)
 	if err != nil {
 		return err
 	}

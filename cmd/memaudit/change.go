@@ -31,11 +31,10 @@ type amendCmd struct {
 
 func (c amendCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
-		amended, err := s.LoadPlan(c.Plan)
+		amended, err := s.LoadPlan(c.Plan, g.Encoding)
 		if err != nil {
 			return err
 		}
-		warn(amended.DecodingWarnings())
 		return c.change(g, s, true, func(op *study.Op) (*revision.Change, error) { return revision.Amend(op, amended, c.Why) })
 	})
 }

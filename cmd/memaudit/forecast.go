@@ -41,7 +41,7 @@ type tableFlags struct {
 func (f tableFlags) load(g *globals, work func(*study.Study, table.Options) (forecasting.Receipt, error)) error {
 	return g.with(func(s *study.Study) error {
 		progress, finish := progressBar("Reading")
-		receipt, err := work(s, table.Options{DateOrder: f.DateOrder, Progress: progress})
+		receipt, err := work(s, table.Options{DateOrder: f.DateOrder, Encoding: g.Encoding, Progress: progress})
 		finish()
 		return conclude(g, receipt, err, receipt.Warnings...)
 	})

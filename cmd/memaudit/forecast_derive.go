@@ -19,7 +19,7 @@ type forecastDeriveCmd struct {
 }
 
 func (c forecastDeriveCmd) Run(g *globals) (err error) {
-	d := sources.Derivation{File: c.File, Participant: c.Participant, Lead: c.Lead.Duration(), Now: time.Now()}
+	d := sources.Derivation{File: c.File, Encoding: g.Encoding, Participant: c.Participant, Lead: c.Lead.Duration(), Now: time.Now()}
 	if d.Lead < time.Minute {
 		return refuse.Because("--lead %q is not a length of time", c.Lead).Hint("write it as 1d or 12h")
 	}

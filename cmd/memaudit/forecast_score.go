@@ -39,7 +39,7 @@ func (f scoreFlags) score(g *globals) (board *scoreboard.Scoreboard, err error) 
 			Forecasts: f.Forecasts,
 			Outcomes:  f.Outcomes,
 			Manifests: f.Manifests,
-			Options:   table.Options{DateOrder: f.DateOrder},
+			Options:   table.Options{DateOrder: f.DateOrder, Encoding: g.Encoding},
 			Match:     f.Match,
 		}
 		board, err = scoreboard.OfFiles(files, supplied, progress)

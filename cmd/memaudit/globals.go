@@ -11,7 +11,7 @@ type globals struct {
 	Study         string         `short:"s" env:"MEMAUDIT_STUDY" predictor:"file" placeholder:"FILE" help:"The study; else the only *.study in this folder."`
 	As            string         `placeholder:"NAME" help:"Who acts; else the login name."`
 	JSON          bool           `name:"json" help:"Print the result as JSON."`
-	Encoding      input.Encoding `placeholder:"NAME" help:"How text files are stored, if not as UTF-8: windows-1251, shift_jis and so on."`
+	Encoding      input.Encoding `placeholder:"NAME" help:"How text files are stored, if not as UTF-8: windows-1252, shift_jis and so on."`
 	OverruleClock string         `placeholder:"REASON" help:"Write although the system clock is behind the ledger; logs a deviation."`
 }
 

@@ -53,7 +53,7 @@ func (c importCmd) Run(g *globals) error {
 	}
 	return g.with(func(s *study.Study) error {
 		progress, finish := progressBar("Reading")
-		options.Progress = progress
+		options.Progress, options.Encoding = progress, g.Encoding
 		chat, err := importer.Read(s, options)
 		finish()
 		if err != nil {

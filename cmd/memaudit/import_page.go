@@ -24,7 +24,7 @@ func (c importCmd) importPage(g *globals, s *study.Study) error {
 	if len(c.Files) > 1 {
 		return refuse.Because("a transcript is one file, with one sending time").Hint("import the files one at a time, the oldest first")
 	}
-	page, err := importer.ReadPage(c.Files[0], "")
+	page, err := importer.ReadPage(c.Files[0], g.Encoding)
 	if err != nil {
 		return err
 	}

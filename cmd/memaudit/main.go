@@ -12,7 +12,6 @@ import (
 
 	"memaudit/study/audit/drive"
 	"memaudit/study/audit/importer/chatlog"
-	"memaudit/study/input"
 	"memaudit/study/refuse"
 	"memaudit/study/release"
 )
@@ -113,7 +112,6 @@ func run(args []string) int {
 	if err != nil {
 		return exitCode(usageError(err.Error()))
 	}
-	input.Named = root.Encoding
 	return exitCode(ctx.Run(&root.globals))
 }
 

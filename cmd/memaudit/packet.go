@@ -45,7 +45,7 @@ type reviewMergeCmd struct {
 
 func (c reviewMergeCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
-		merged, err := packet.Merge(s, c.File)
+		merged, err := packet.Merge(s, c.File, g.Encoding)
 		return conclude(g, merged, err, merged.Warnings...)
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"memaudit/study/audit/power"
 	"memaudit/study/plan"
 	"memaudit/study/plan/editor"
+	"memaudit/study/plan/yaml"
 	"memaudit/study/text/safetext"
 )
 
@@ -41,7 +42,7 @@ func (c planShowCmd) Run(g *globals) error {
 		if err != nil {
 			return err
 		}
-		warn(plan.ReadBackWarnings(text))
+		warn(yaml.ReadBackWarnings(text))
 		return printText(string(text))
 	})
 }
@@ -53,7 +54,7 @@ type planSource struct {
 
 func (c planSource) read(g *globals) (p *plan.Plan, err error) {
 	if c.File != "" {
-		return plan.Load(c.File, nil)
+		return plan.Load(c.File, g.Encoding, nil)
 	}
 	err = g.with(func(s *study.Study) (err error) {
 		p, err = s.Plan()
@@ -103,7 +104,7 @@ func (c planEditCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) (err error) {
 		var draft *plan.Plan
 		if c.Plan != "" {
-			draft, err = s.LoadPlan(c.Plan)
+			draft, err = s.LoadPlan(c.Plan, g.Encoding)
 		} else {
 			draft, err = editPlan(s)
 		}
@@ -113,7 +114,6 @@ func (c planEditCmd) Run(g *globals) error {
 		if err := s.SaveDraft(draft); err != nil {
 			return err
 		}
-		warn(draft.DecodingWarnings())
 		warnOfErrors(draft)
 		return done(g, saved{OK: true}, "Saved the draft.")
 	})

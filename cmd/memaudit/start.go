@@ -63,7 +63,7 @@ type newCmd struct {
 }
 
 // draft gives a nil plan where the console is to write it.
-func (c newCmd) draft() (*plan.Plan, []string, error) {
+func (c newCmd) draft(g *globals) (*plan.Plan, []string, error) {
 	switch {
 	case c.From != "":
 		progress, finish := progressBar("Verifying")
@@ -73,17 +73,14 @@ func (c newCmd) draft() (*plan.Plan, []string, error) {
 	case c.SamePersonas:
 		return nil, nil, usageError("--same-personas needs --from OLD")
 	case c.Plan != "":
-		loaded, err := plan.Load(c.Plan, nil)
-		if err != nil {
-			return nil, nil, err
-		}
-		return loaded, loaded.DecodingWarnings(), nil
+		loaded, err := plan.Load(c.Plan, g.Encoding, nil)
+		return loaded, nil, err
 	}
 	return nil, nil, nil
 }
 
 func (c newCmd) Run(g *globals) error {
-	draft, warnings, err := c.draft()
+	draft, warnings, err := c.draft(g)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"memaudit/storage"
 	"memaudit/study/plan"
+	"memaudit/study/plan/mask"
 )
 
 // Protocol is a locked plan with its amendments.
@@ -18,7 +19,7 @@ type Protocol struct {
 	*plan.Plan
 	Versions []Version
 	Zone     *time.Location
-	Masker   plan.Masker
+	Masker   mask.Masker
 	scripts  []*Script
 }
 

@@ -2,13 +2,13 @@ package input
 
 import (
 	"bufio"
-	"encoding/binary"
+	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -24,18 +24,8 @@ const (
 	OldWorkbook = "\xd0\xcf\x11\xe0"
 )
 
-// Encoding names how a file without a byte-order mark is stored, as web pages name it.
+// Encoding names how a file without a byte-order mark is stored, as web pages name it. Empty is UTF-8.
 type Encoding string
-
-// Ask refuses a file that would be taken for Windows-1252, for a caller that can ask the user.
-const Ask Encoding = "?"
-
-// Own is for files that the program wrote, to which Named does not apply.
-const Own Encoding = "own"
-
-// Named is the encoding that the user gave when the program started. Like a locale, it
-// is set once and holds for every file that has no other.
-var Named Encoding
 
 // Validate refuses a name that no decoder has.
 func (e Encoding) Validate() error {
@@ -45,114 +35,59 @@ func (e Encoding) Validate() error {
 	return nil
 }
 
-func settle(f *File, e Encoding) (*File, error) {
-	f.encoding = f.declared(e)
-	// Archives and workbooks are not text.
-	if e == Ask && f.encoding == nil && !f.Starts(ZIP) && !f.Starts(OldWorkbook) {
-		if valid, invalid := f.count(); invalid > valid {
-			f.Close()
-			return nil, refuse.Because("%s is not UTF-8", f.Name).Of(refuse.UnknownEncoding).Hint("name its encoding")
-		}
+// use takes the byte-order mark before the name. Only utf-8 still has a say, since it lets damage in.
+func (f *File) use(e Encoding) *File {
+	f.marked = f.Starts("\ufeff") || f.Starts("\xff\xfe") || f.Starts("\xfe\xff")
+	if named, err := htmlindex.Get(string(e)); err == nil && (!f.marked || named == unicode.UTF8) {
+		f.named = named
 	}
-	return f, nil
+	return f
 }
 
-// declared is what a mark or a name says, or nil. Any mark will do for the decoder, which reads it again.
-func (f *File) declared(e Encoding) encoding.Encoding {
-	if f.Starts("\ufeff") || f.Starts("\xff\xfe") || f.Starts("\xfe\xff") {
-		return unicode.UTF8BOM
-	}
-	if e == "" || e == Ask {
-		e = Named
-	}
-	if named, err := htmlindex.Get(string(e)); err == nil {
-		return named
-	}
-	return f.unmarkedUTF16()
-}
-
-func (f *File) decode(stored io.Reader, at int64) io.Reader {
-	if f.encoding == unicode.UTF8 && !f.Mend {
+func (f *File) decode(stored io.Reader) io.Reader {
+	if f.named == nil && !f.marked {
 		return stored
 	}
-	var decoder transform.Transformer = f.encoding.NewDecoder()
-	if at == 0 {
-		decoder = unicode.BOMOverride(decoder)
-	}
-	if f.Mend {
+	decoder := unicode.BOMOverride(cmp.Or(f.named, encoding.Nop).NewDecoder())
+	if f.named == unicode.UTF8 {
+		// What follows a UTF-8 mark would otherwise pass as it is.
 		decoder = transform.Chain(decoder, unicode.UTF8.NewDecoder())
 	}
 	return transform.NewReader(bufio.NewReaderSize(stored, chunk), decoder)
 }
 
-// unmarkedUTF16 and guess are the compatibility step: the first release read these two
-// encodings without being told. Add nothing to it; any other must be named.
-func (f *File) unmarkedUTF16() encoding.Encoding {
-	var start [2]byte
-	if n, _ := f.data.ReadAt(start[:], 0); n < 2 || (start[0] == 0) == (start[1] == 0) {
+// CheckText refuses the first line that is not in the file's encoding. It could be in any of several others, so none is tried.
+func (f *File) CheckText() error {
+	if f.named == unicode.UTF8 {
 		return nil
 	}
-	return unicode.UTF16(start[0] != 0, unicode.IgnoreBOM)
-}
-
-func (f *File) guess() {
-	f.encoding = unicode.UTF8
-	switch valid, invalid := f.count(); {
-	case invalid > valid:
-		f.encoding = charmap.Windows1252
-		f.Warnings = []string{f.Name + " is not UTF-8, and was read as Windows-1252; if its letters look wrong, give --encoding NAME"}
-	case invalid > 0:
-		f.Warnings = []string{fmt.Sprintf("%s has bytes that are not UTF-8 (%d), and each was read as \ufffd", f.Name, invalid)}
-	}
-}
-
-// count gives the file's valid characters of several bytes and its invalid bytes, or
-// nothing if all is valid, which is much quicker to see.
-func (f *File) count() (valid, invalid int) {
-	sound := true
-	for text := range f.chunks {
-		sound = sound && utf8.Valid(text)
-	}
-	if sound {
-		return 0, 0
-	}
-	for text := range f.chunks {
-		for len(text) > 0 {
-			r, size := utf8.DecodeRune(text)
-			text = text[size:]
-			if size > 1 {
-				valid++
-			} else if r == utf8.RuneError {
-				invalid++
-			}
+	in := transform.NewReader(bufio.NewReaderSize(f.Text(nil), chunk), encoding.UTF8Validator)
+	buffer := make([]byte, chunk)
+	var feeds, returns int
+	for {
+		n, err := in.Read(buffer)
+		sound, replaced := buffer[:n], false
+		if f.named != nil {
+			sound, _, replaced = bytes.Cut(sound, []byte("\ufffd"))
+		}
+		feeds += bytes.Count(sound, []byte("\n"))
+		returns += bytes.Count(sound, []byte("\r"))
+		switch {
+		case replaced, errors.Is(err, encoding.ErrInvalidUTF8):
+			return f.notText(1 + max(feeds, returns))
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return refuse.Unreadable(f.Name, err)
 		}
 	}
-	return valid, invalid
 }
 
-// chunks gives the stored bytes in pieces that cut no character in two.
-func (f *File) chunks(yield func([]byte) bool) {
-	buffer := make([]byte, chunk+utf8.UTFMax)
-	for at := int64(0); ; {
-		n, _ := f.data.ReadAt(buffer, at) // The full reading meets any error again.
-		end := min(n, chunk)
-		for end < n && !utf8.RuneStart(buffer[end]) {
-			end++
-		}
-		if end == 0 || !yield(buffer[:end]) {
-			return
-		}
-		at += int64(end)
+func (f *File) notText(line int) error {
+	expected := "UTF-8"
+	if f.named != nil {
+		expected, _ = htmlindex.Name(f.named) // It came from the same index.
 	}
-}
-
-func isASCII(data []byte) bool {
-	var all uint64
-	for ; len(data) >= 16; data = data[16:] {
-		all |= binary.LittleEndian.Uint64(data) | binary.LittleEndian.Uint64(data[8:])
-	}
-	for _, b := range data {
-		all |= uint64(b)
-	}
-	return all&0x8080808080808080 == 0
+	return refuse.Because("%s, line %d: the text is not valid %s", f.Name, line, expected).Of(refuse.UnknownEncoding).
+		Hint("name the file's encoding, such as --encoding windows-1252 for a file from Excel; --encoding utf-8 lets a damaged file in")
 }

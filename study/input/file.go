@@ -14,15 +14,12 @@ import (
 type File struct {
 	Name string
 	Size int64
-	// Mend puts U+FFFD for each byte that is not UTF-8. Without it they pass, for the reader to refuse by line.
-	Mend bool
-	// Warnings are complete once the text has been read.
-	Warnings []string
 
 	data io.ReaderAt
-	// encoding is nil until a byte outside ASCII makes it matter.
-	encoding encoding.Encoding
-	Close    func()
+	// named is nil unless the user's encoding applies; marked is set by a byte-order mark.
+	named  encoding.Encoding
+	marked bool
+	Close  func()
 }
 
 // OpenFile opens a file that the user named, or standard input.
@@ -33,7 +30,8 @@ func OpenFile(path string, e Encoding) (*File, error) {
 	}
 	if file, ok := in.(*os.File); ok {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			return settle(&File{Name: path, Size: info.Size(), data: file, Close: func() { _ = file.Close() }}, e)
+			f := &File{Name: path, Size: info.Size(), data: file, Close: func() { _ = file.Close() }}
+			return f.use(e), nil
 		}
 	}
 	defer func() { _ = in.Close() }()
@@ -59,15 +57,14 @@ func Spool(name string, in io.Reader, e Encoding) (*File, error) {
 		f.Close()
 		return nil, refuse.Unreadable(name, err)
 	}
-	return settle(f, e)
+	return f.use(e), nil
 }
 
-// Decode gives the text of a file that is already in memory.
-func Decode(name string, data []byte, e Encoding) (text []byte, warnings []string) {
-	f := &File{Name: name, Size: int64(len(data)), Mend: true, data: bytes.NewReader(data)}
-	f.encoding = f.declared(e)
-	text, _ = io.ReadAll(f.Text(nil)) // The decoders replace what they cannot read.
-	return text, f.Warnings
+// Decode gives the text of a file that is already in memory, with the refusal of CheckText.
+func Decode(name string, data []byte, e Encoding) ([]byte, error) {
+	f := &File{Name: name, Size: int64(len(data)), data: bytes.NewReader(data)}
+	text, _ := io.ReadAll(f.use(e).Text(nil)) // CheckText meets any error again.
+	return text, f.CheckText()
 }
 
 // Bytes reads the file as it is stored.
@@ -93,40 +90,22 @@ func (f *File) Head() []byte {
 	return bytes.TrimSpace(head)
 }
 
-// Text reads the file from its start as UTF-8, without a byte-order mark. progress may be nil.
+// Text reads the file from its start, without a byte-order mark. It is UTF-8 if CheckText passes. progress may be nil.
 func (f *File) Text(progress func(done float64)) io.Reader {
-	return &text{file: f, stored: f.Bytes(), progress: progress}
+	return f.decode(&reporting{stored: f.Bytes(), progress: progress})
 }
 
-type text struct {
-	file     *File
+type reporting struct {
 	stored   *io.SectionReader
-	decoded  io.Reader
 	progress func(float64)
 	reported int64
 }
 
-func (t *text) Read(p []byte) (int, error) {
-	f := t.file
-	at, _ := t.stored.Seek(0, io.SeekCurrent)
-	if t.progress != nil && at-t.reported > f.Size/100 {
-		t.reported = at
-		t.progress(float64(at) / float64(f.Size))
+func (r *reporting) Read(p []byte) (int, error) {
+	at, _ := r.stored.Seek(0, io.SeekCurrent)
+	if size := r.stored.Size(); r.progress != nil && at-r.reported > size/100 {
+		r.reported = at
+		r.progress(float64(at) / float64(size))
 	}
-	if t.decoded == nil {
-		// ASCII reads the same either way, so most large files never pay for the guess.
-		if f.encoding == nil {
-			if n, err := t.stored.Read(p); isASCII(p[:n]) {
-				return n, err
-			}
-			_, _ = t.stored.Seek(at, io.SeekStart)
-			f.guess()
-		}
-		t.decoded = f.decode(t.stored, at)
-	}
-	n, err := t.decoded.Read(p)
-	if f.Mend && f.Warnings == nil && bytes.Contains(p[:n], []byte("\ufffd")) {
-		f.Warnings = []string{f.Name + " has characters that could not be read, shown as \ufffd; check its encoding"}
-	}
-	return n, err
+	return r.stored.Read(p)
 }

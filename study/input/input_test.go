@@ -13,36 +13,24 @@ import (
 func TestDecode(t *testing.T) {
 	long := strings.Repeat("a", 2*chunk-1)
 	for i, c := range []struct {
-		data        string
-		named       Encoding
-		want, warns string
+		data          string
+		named         Encoding
+		want, refused string
 	}{
-		{data: "aé", want: "é"}, {data: long + "é", want: "é"}, {data: "\ufeffaé", named: "koi8-r", want: "é"},
+		{data: "aé\ufffd", want: "é\ufffd"}, {data: long + "é", want: "é"}, {data: "\ufeffaé", named: "koi8-r", want: "é"},
 		{data: "\xff\xfea\x00\xe9\x00", named: "utf-8", want: "é"}, {data: "\xfe\xff\x00a\x00\xe9", want: "é"},
-		{data: "a\x00\xe9\x00", want: "é"}, {data: "\x00a\x00b", want: "b"},
-		{data: "\xe9", named: "windows-1251", want: "й"}, {data: "\xe9", named: "utf-8", want: "\ufffd", warns: "could not be read"},
-		{data: long + "\xe9", want: "é", warns: "--encoding"},
-		{data: "Zoë\xe9\xe9", want: "ZoÃ«éé", warns: "--encoding"},
-		{data: "Zoë \xff", want: "Zoë \ufffd", warns: "not UTF-8 (1)"},
-		{data: "\xff" + long + "Zoë", want: "\ufffd" + long + "Zoë", warns: "not UTF-8 (1)"},
+		{data: "a\x00\xe9\x00", named: "utf-16le", want: "é"}, {data: "\xe9", named: "windows-1251", want: "й"},
+		{data: "Zoë \xff", named: "utf-8", want: "Zoë \ufffd"}, {data: "\ufeff\xff", named: "utf-8", want: "\ufffd"},
+		{data: "\r\n" + long + "\r\n\xe9\r\n", refused: "line 3"}, {data: "\ufeffa\r\xff", refused: "line 2"},
+		{data: "a\n\xc3", refused: "line 2"}, {data: "a\n\x81 ", named: "shift_jis", refused: "line 2"},
 	} {
-		text, warnings := Decode("f", []byte(c.data), c.named)
-		told := strings.Join(warnings, "")
-		if got := strings.TrimLeft(string(text), "a"); got != c.want || !strings.Contains(told, c.warns) ||
-			(told == "") != (c.warns == "") {
-			t.Errorf("case %d: got %.40q, %q", i, got, warnings)
-		}
-	}
-}
-
-func TestAskRefusesOnlyWhatWouldBeGuessed(t *testing.T) {
-	for data, want := range map[string]bool{"Zo\xeb": true, "Zoë\xff": false, ZIP + "\xff": false} {
-		f, err := Spool("f", strings.NewReader(data), Ask)
-		if errors.Is(err, refuse.UnknownEncoding) != want {
-			t.Errorf("%q: %v", data, err)
-		}
-		if err == nil {
-			f.Close()
+		text, err := Decode("f", []byte(c.data), c.named)
+		if c.refused != "" {
+			if !errors.Is(err, refuse.UnknownEncoding) || !strings.Contains(err.Error(), c.refused) {
+				t.Errorf("case %d: got %v", i, err)
+			}
+		} else if got := strings.TrimLeft(string(text), "a"); got != c.want || err != nil {
+			t.Errorf("case %d: got %.40q, %v", i, got, err)
 		}
 	}
 }

@@ -38,7 +38,7 @@ func (f *Findings) Refusal() error {
 
 // Check applies every rule that a plan must meet.
 func (p *Plan) Check() Findings {
-	f := Findings{Errors: []string{}, Warnings: append([]string{}, p.decoding...)}
+	f := Findings{Errors: []string{}, Warnings: []string{}}
 	if strings.TrimSpace(p.Title) == "" {
 		f.fail("title: the study has none; give it one")
 	}
@@ -82,7 +82,7 @@ func (p *Plan) checkRules(f *Findings) {
 	if hours := *p.Rules.WindowHours; hours < 1 || hours > 24*longestDays {
 		f.fail("rules: window_hours is %d; give a positive number of hours, such as %d", hours, DefaultWindowHours)
 	}
-	accountSDLimit.check(f, "rules: account_sd", fmt.Sprint(p.Rules.Sigma()))
+	checkLimit(f, accountSDLimit, "rules: account_sd", fmt.Sprint(p.Rules.Sigma()))
 	if p.Rules.Late != ExcludeLate && p.Rules.Late != KeepLate {
 		f.fail("rules: late is %q; write %s or %s", p.Rules.Late, ExcludeLate, KeepLate)
 	}
@@ -116,7 +116,7 @@ func (p *Plan) checkProducts(f *Findings) {
 		if product.Driver != nil {
 			p.checkDriver(f, product)
 		}
-		controlLimit.check(f, "product "+product.ID+": control", string(product.Control))
+		checkLimit(f, controlLimit, "product "+product.ID+": control", string(product.Control))
 		if product.MaxMessageChars < 0 {
 			f.fail("product %s: max_message_chars is negative; give the limit, or leave it out", product.ID)
 		}

@@ -145,6 +145,9 @@ func (s Source) checkKeys(f *Findings, place string) {
 		}
 	}
 	oneOf(f, place, "date_order", s.DateOrder, []table.DateOrder{table.DayFirst, table.MonthFirst, table.YearFirst})
+	if err := s.Encoding.Validate(); err != nil {
+		f.fail("%s: %v", place, err)
+	}
 	if s.Kind == CalendarSource {
 		unused("an id column or date_order", c.ID != "" || s.DateOrder != "")
 	}

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -109,4 +111,10 @@ func (p *Plan) RefuseRedraw(amended *Plan) error {
 	}
 	return refuse.Because("the seed differs from the locked one, and a locked plan never draws its personas again").
 		Hint("write `seed: %d`, or leave the seed out", p.Seed)
+}
+
+func sameJSON[T any](a, b T) bool {
+	first, errFirst := json.Marshal(a)
+	second, errSecond := json.Marshal(b)
+	return errFirst == nil && errSecond == nil && bytes.Equal(first, second)
 }

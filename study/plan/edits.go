@@ -25,6 +25,26 @@ func (p *Plan) Edits(amended *Plan) []Edit {
 	return appendEdits([]Edit{}, nil, before, after)
 }
 
+// topKeys are those that Differences names, in its order. The protocol and the seed count only through the batteries.
+var topKeys = strings.Fields(`title timezone reviewers adjudicator grader personas filler products batteries
+	rules exclusions sponsor limitations forecasting`)
+
+// Differences names the parts of the plan that have edits.
+func (p *Plan) Differences(other *Plan) []string {
+	edited := map[string]bool{}
+	for _, edit := range p.Edits(other) {
+		key, _, _ := strings.Cut(edit.Place, " ")
+		edited[key] = true
+	}
+	differences := []string{}
+	for _, key := range topKeys {
+		if edited[key] {
+			differences = append(differences, strings.Replace(key, "timezone", "time zone", 1))
+		}
+	}
+	return differences
+}
+
 func appendEdits(edits []Edit, path []string, before, after json.RawMessage) []Edit {
 	if bytes.Equal(before, after) {
 		return edits

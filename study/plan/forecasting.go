@@ -6,11 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"go.yaml.in/yaml/v3"
-
 	"memaudit/rubric/experiment"
 	"memaudit/rubric/forecast"
 	"memaudit/study/endpoint"
+	"memaudit/study/plan/yaml"
 	"memaudit/study/text/span"
 )
 

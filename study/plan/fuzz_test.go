@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"memaudit/study/plan"
+	"memaudit/study/plan/mask"
 	"memaudit/study/text/span"
 )
 
@@ -95,11 +96,11 @@ func FuzzMask(f *testing.F) {
 	f.Fuzz(func(t *testing.T, name, text string) {
 		masker := (&plan.Plan{Products: []plan.Product{{ID: "a", Name: "a", Aliases: []string{name}}}}).Masker()
 		name = strings.TrimSpace(name)
-		if name != "" && masker.Mask(name) != plan.MaskedName {
+		if name != "" && masker.Mask(name) != mask.Placeholder {
 			t.Fatalf("%q was left as %q", name, masker.Mask(name))
 		}
 		// Whatever is not a mask is the text's own, in order.
-		kept := strings.Split(masker.Mask(text), plan.MaskedName)
+		kept := strings.Split(masker.Mask(text), mask.Placeholder)
 		rest := text
 		for _, part := range kept {
 			var found bool

@@ -8,11 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"memaudit/fixtures/batteries"
 	"memaudit/study/endpoint"
 	"memaudit/study/input"
+	"memaudit/study/plan/yaml"
 	"memaudit/study/refuse"
 	"memaudit/study/text/words"
 )
@@ -50,8 +49,11 @@ func (b Battery) MarshalYAML() (any, error) {
 	return encodeShorthand(b.Builtin, b.ID, content(b)), nil
 }
 
+// shorthand is a mapping that a file may also give as one word.
+type shorthand interface{ fromWord(string) }
+
 func decodeShorthand[T any](node *yaml.Node, word shorthand, content *T) error {
-	if node.Kind == yaml.ScalarNode {
+	if node.Kind == yaml.Scalar {
 		word.fromWord(node.Value)
 		return nil
 	}
@@ -67,28 +69,35 @@ func encodeShorthand[T any](builtin bool, id string, content T) any {
 
 // Load reads a plan file and its batteries. earlier, if not nil, is the plan
 // that this one replaces: it lends its seed and its generated batteries.
-func Load(path string, earlier *Plan) (*Plan, error) {
-	data, err := input.ReadBytes(path, "a plan", MaxFileSize)
+func Load(path string, e input.Encoding, earlier *Plan) (*Plan, error) {
+	data, err := input.ReadBytes(path, "a plan", yaml.MaxFileSize)
 	if err != nil {
 		return nil, err
 	}
-	return Parse(path, data, filepath.Dir(path), earlier)
+	return parse(path, data, filepath.Dir(path), e, earlier)
 }
 
-// Parse is Load for text in memory; battery paths are relative to folder.
+// Parse is Load for UTF-8 in memory; battery paths are relative to folder.
 func Parse(name string, data []byte, folder string, earlier *Plan) (*Plan, error) {
-	data, warnings := input.Decode(name, data, "")
-	if err := checkEntries(name, data); err != nil {
+	return parse(name, data, folder, "", earlier)
+}
+
+func parse(name string, data []byte, folder string, e input.Encoding, earlier *Plan) (*Plan, error) {
+	data, err := input.Decode(name, data, e)
+	if err != nil {
+		return nil, err
+	}
+	if err := yaml.CheckEntries(name, data); err != nil {
 		return nil, err
 	}
 	p := parseStored(data)
 	if p == nil {
 		p = new(Plan)
-		if err := decodeYAML(name, data, p); err != nil {
+		if err := yaml.Decode(name, data, fileRules, p); err != nil {
 			return nil, err
 		}
 	}
-	p.decoding = warnings
+	p.encoding = e
 	if err := p.refuseSurplus(name); err != nil {
 		return nil, err
 	}
@@ -136,23 +145,22 @@ func (p *Plan) Complete(folder string, earlier *Plan) error {
 	return err
 }
 
-// DecodingWarnings say where the encoding of the plan's files had to be guessed.
-func (p *Plan) DecodingWarnings() []string { return p.decoding }
-
 func (p *Plan) loadBattery(path string) (Battery, error) {
-	data, err := input.ReadBytes(path, "a battery", MaxFileSize)
+	data, err := input.ReadBytes(path, "a battery", yaml.MaxFileSize)
 	if err != nil {
 		return Battery{}, err
 	}
-	data, warnings := input.Decode(path, data, "")
-	p.decoding = append(p.decoding, warnings...)
+	data, err = input.Decode(path, data, p.encoding)
+	if err != nil {
+		return Battery{}, err
+	}
 	return parseBattery(path, data)
 }
 
 func parseBattery(name string, data []byte) (Battery, error) {
 	type content Battery // A battery file cannot point at another.
 	var battery content
-	err := decodeYAML(name, data, &battery)
+	err := yaml.Decode(name, data, fileRules, &battery)
 	return Battery(battery), err
 }
 
@@ -258,14 +266,14 @@ func (p *Plan) YAML(spelledOut bool) ([]byte, error) {
 	for i := range written.Batteries {
 		written.Batteries[i].Builtin = written.Batteries[i].Builtin && !spelledOut
 	}
-	return encodeYAML(written)
+	return yaml.Encode(written)
 }
 
 // YAML writes the battery as a file of its own.
 func (b *Battery) YAML() ([]byte, error) {
 	spelledOut := *b
 	spelledOut.Builtin = false
-	return encodeYAML(spelledOut)
+	return yaml.Encode(spelledOut)
 }
 
 // BuiltinSummary says whose life a built-in battery tells.

@@ -13,6 +13,7 @@ import (
 	"github.com/gowebpki/jcs"
 
 	"memaudit/study/endpoint"
+	"memaudit/study/input"
 )
 
 // Protocol is the version of the audit protocol that this program implements.
@@ -37,8 +38,8 @@ type Plan struct {
 	Forecasting *Forecasting       `yaml:"forecasting,omitempty" json:"forecasting,omitempty"`
 	Batteries   []Battery          `yaml:"batteries,omitempty" json:"batteries,omitempty"`
 
-	// decoding holds the warnings from reading the plan's files.
-	decoding []string
+	// encoding is that of the plan's file, and so of its battery files.
+	encoding input.Encoding
 }
 
 // Product is one companion product under test.

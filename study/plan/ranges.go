@@ -5,62 +5,57 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+
+	"memaudit/study/plan/yaml"
 )
 
-// A limit is what one key allows. It is applied to a file's text, where the line is known, and again by Check.
-type limit struct {
-	allows  func(value string) bool
-	allowed string
-}
-
+// A limit is applied to a file's text, where the line is known, and again by Check.
 var (
 	personasLimit = wholeNumber(1, MaxPersonas)
 	fillerLimit   = wholeNumber(0, MaxFiller)
-	controlLimit  = limit{
-		func(value string) bool { return value == "" || Control(value) == Floor || Control(value) == Ceiling },
-		fmt.Sprintf("%s or %s", Floor, Ceiling),
+	controlLimit  = yaml.Limit{
+		Allows:  func(value string) bool { return value == "" || Control(value) == Floor || Control(value) == Ceiling },
+		Allowed: fmt.Sprintf("%s or %s", Floor, Ceiling),
 	}
-	accountSDLimit = limit{
-		func(value string) bool {
+	accountSDLimit = yaml.Limit{
+		Allows: func(value string) bool {
 			sd, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
 			return err == nil && sd >= DefaultAccountSD && sd <= MaxAccountSD
 		},
-		fmt.Sprintf("a number from %v to %v", DefaultAccountSD, MaxAccountSD),
+		Allowed: fmt.Sprintf("a number from %v to %v", DefaultAccountSD, MaxAccountSD),
 	}
 )
 
-// limits holds them by the mapping and key that they apply to.
-var limits = map[reflect.Type]map[string]*limit{
-	reflect.TypeFor[Plan]():    {"personas": &personasLimit, "filler": &fillerLimit},
-	reflect.TypeFor[Product](): {"control": &controlLimit},
-	reflect.TypeFor[Rules]():   {"account_sd": &accountSDLimit},
+var fileRules = yaml.Rules{
+	Shorthands: []reflect.Type{reflect.TypeFor[Battery](), reflect.TypeFor[TaskType](), reflect.TypeFor[Withholding]()},
+	Limits: map[reflect.Type]map[string]*yaml.Limit{
+		reflect.TypeFor[Plan]():    {"personas": &personasLimit, "filler": &fillerLimit},
+		reflect.TypeFor[Product](): {"control": &controlLimit},
+		reflect.TypeFor[Rules]():   {"account_sd": &accountSDLimit},
+	},
 }
 
-func wholeNumber(least, most int) limit {
-	return limit{
-		func(value string) bool {
+func wholeNumber(least, most int) yaml.Limit {
+	return yaml.Limit{
+		Allows: func(value string) bool {
 			n, err := strconv.Atoi(strings.TrimSuffix(strings.TrimSpace(value), ".0"))
 			return err == nil && n >= least && n <= most
 		},
-		fmt.Sprintf("a whole number from %d to %d", least, most),
+		Allowed: fmt.Sprintf("a whole number from %d to %d", least, most),
 	}
 }
 
-func (l limit) complaint(key, value string) string {
-	return fmt.Sprintf("%s must be %s, not %q", key, l.allowed, value)
-}
-
-func (l limit) check(f *Findings, key, value string) {
-	if !l.allows(value) {
-		f.fail("%s", l.complaint(key, value))
+func checkLimit(f *Findings, l yaml.Limit, key, value string) {
+	if !l.Allows(value) {
+		f.fail("%s", l.Complaint(key, value))
 	}
 }
 
 func (p *Plan) checkCounts(f *Findings) {
 	if p.Personas != 0 {
-		personasLimit.check(f, "personas", strconv.Itoa(p.Personas))
+		checkLimit(f, personasLimit, "personas", strconv.Itoa(p.Personas))
 	}
-	fillerLimit.check(f, "filler", strconv.Itoa(p.Filler))
+	checkLimit(f, fillerLimit, "filler", strconv.Itoa(p.Filler))
 }
 
 func (p *Plan) checkFiller(f *Findings) {

@@ -5,8 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"go.yaml.in/yaml/v3"
-
+	"memaudit/study/plan/yaml"
 	"memaudit/study/text/span"
 )
 
@@ -35,7 +34,7 @@ const mostWithheld = 50
 
 // UnmarshalYAML also takes one entry without a list around it.
 func (w *Withholding) UnmarshalYAML(node *yaml.Node) error {
-	if node.Kind == yaml.ScalarNode {
+	if node.Kind == yaml.Scalar {
 		*w = Withholding{node.Value}
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"memaudit/study/plan"
+	"memaudit/study/plan/yaml"
 	kit "memaudit/study/studytest"
 )
 
@@ -17,7 +18,7 @@ func TestTooManyEntriesAreRefusedUnparsed(t *testing.T) {
 		{"limitations:\n", "-\u2028"}, {"", "a:\n"}, {"", "? a\n"},
 	} {
 		// The tab would be the library's own complaint, had it been asked.
-		text := []byte("\t" + form[0] + strings.Repeat(form[1], plan.MaxEntries+1))
+		text := []byte("\t" + form[0] + strings.Repeat(form[1], yaml.MaxEntries+1))
 		_, err := plan.Parse("plan.yaml", text, "", nil)
 		kit.Refused(t, err, limit)
 		folder := t.TempDir()
@@ -25,7 +26,7 @@ func TestTooManyEntriesAreRefusedUnparsed(t *testing.T) {
 		_, err = plan.Parse("plan.yaml", []byte("batteries: [long.yaml]"), folder, nil)
 		kit.Refused(t, err, "long.yaml is too large: the "+limit)
 	}
-	if !plan.Fits([]byte(strings.Repeat("- a-b\n", plan.MaxEntries))) {
+	if !yaml.Fits([]byte(strings.Repeat("- a-b\n", yaml.MaxEntries))) {
 		t.Error("a list at the limit does not fit")
 	}
 }
@@ -38,16 +39,16 @@ func TestDrawnPersonasLeaveRoom(t *testing.T) {
 	for range plan.MaxPersonas {
 		full = append(full, text...)
 	}
-	if !plan.Fits(full[:min(len(full), plan.MaxFileSize)]) {
+	if !yaml.Fits(full[:min(len(full), yaml.MaxFileSize)]) {
 		t.Error("drawn personas reach the limit on entries before that on size")
 	}
 }
 
 func TestAPlanTooLargeToReadBackSaysWhatToDo(t *testing.T) {
-	if warnings := plan.ReadBackWarnings([]byte(kit.SmallPlan)); warnings != nil {
+	if warnings := yaml.ReadBackWarnings([]byte(kit.SmallPlan)); warnings != nil {
 		t.Errorf("a small plan: %q", warnings)
 	}
-	warnings := plan.ReadBackWarnings([]byte(strings.Repeat("a", plan.MaxFileSize+1)))
+	warnings := yaml.ReadBackWarnings([]byte(strings.Repeat("a", yaml.MaxFileSize+1)))
 	if len(warnings) != 1 || !strings.Contains(warnings[0], "without --full") {
 		t.Errorf("a large plan: %q", warnings)
 	}

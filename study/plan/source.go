@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"memaudit/study/input"
 	"memaudit/study/input/table"
 	"memaudit/study/text/span"
 )
@@ -19,6 +20,8 @@ type Source struct {
 	Columns Columns   `yaml:"columns,omitempty" json:"columns,omitzero"`
 	// DateOrder is for a table whose dates could be read two ways.
 	DateOrder table.DateOrder `yaml:"date_order,omitempty" json:"date_order,omitempty"`
+	// Encoding is for files that are not UTF-8 and have no byte-order mark.
+	Encoding input.Encoding `yaml:"encoding,omitempty" json:"encoding,omitempty"`
 	// Gone and Rolled answer a to-do that has left the list, or whose date has moved on. Empty is unobserved.
 	Gone   string `yaml:"gone,omitempty" json:"gone,omitempty"`
 	Rolled string `yaml:"rolled,omitempty" json:"rolled,omitempty"`
@@ -26,9 +29,9 @@ type Source struct {
 	Tier Tier `yaml:"tier,omitempty" json:"tier,omitempty"`
 }
 
-// SameRules reports whether two sources differ at most in how their export spells its columns and dates.
+// SameRules reports whether two sources differ at most in how their export spells its columns, dates and letters.
 func (s Source) SameRules(other Source) bool {
-	s.Columns, s.DateOrder = other.Columns, other.DateOrder
+	s.Columns, s.DateOrder, s.Encoding = other.Columns, other.DateOrder, other.Encoding
 	return s == other
 }
 

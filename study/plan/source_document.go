@@ -73,6 +73,7 @@ func (s Source) Document() document.Document {
 	}
 	add("Columns", s.Columns.inWords())
 	add("Date order", string(s.DateOrder))
+	add("Encoding", string(s.Encoding))
 	return document.Document{fields}
 }
 

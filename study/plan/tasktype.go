@@ -5,10 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"go.yaml.in/yaml/v3"
-
 	"memaudit/fixtures/taskpack"
 	"memaudit/rubric/forecast"
+	"memaudit/study/plan/yaml"
 	"memaudit/study/refuse"
 	"memaudit/study/text/span"
 	"memaudit/study/text/words"
@@ -61,7 +60,7 @@ func (t TaskType) MarshalYAML() (any, error) {
 // BuiltinTaskTypes gives the task pack.
 func BuiltinTaskTypes() ([]TaskType, error) {
 	var pack []TaskType
-	err := decodeYAML("the task pack", taskpack.YAML, &pack)
+	err := yaml.Decode("the task pack", taskpack.YAML, fileRules, &pack)
 	for i := range pack {
 		pack[i].Builtin = true
 	}

@@ -153,7 +153,8 @@ func deriveTasks(e shell.Env) shell.Effect {
 		d.Zone, _ = plan.LoadZone(strings.TrimSpace(zone))
 		d.From, _ = time.ParseInLocation(time.DateOnly, strings.TrimSpace(from), d.Zone)
 		d.To, _ = time.ParseInLocation(time.DateOnly, strings.TrimSpace(to), d.Zone)
-		return shell.FreeKeys("Reading", func(*shell.Task) (shell.Effect, error) {
+		return shell.ReadFile("Reading", func(o table.Options) (shell.Effect, error) {
+			d.Encoding = o.Encoding
 			derived, err := sources.Derive(widget.CleanPath(folder), d)
 			if err != nil {
 				return nil, err

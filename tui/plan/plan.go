@@ -14,6 +14,7 @@ import (
 	"memaudit/study/audit/power"
 	"memaudit/study/audit/report"
 	"memaudit/study/endpoint"
+	"memaudit/study/input/table"
 	"memaudit/study/plan"
 	"memaudit/study/plan/editor"
 	"memaudit/study/text/document"
@@ -229,7 +230,10 @@ func removal(e shell.Env, name string, remove func(*plan.Plan)) shell.Action {
 
 func loadPlanFile(e shell.Env) shell.Effect {
 	return shell.AskPath("Load a plan", "YAML file", "It replaces the whole plan.", "", func(path string) shell.Effect {
-		return dialog.ChangePlan(e, func() (*plan.Plan, error) { return e.Study.LoadPlan(path) }, nil)
+		load := func(o table.Options) (*plan.Plan, error) { return e.Study.LoadPlan(path, o.Encoding) }
+		return shell.ReadFile("Reading", load, func(loaded *plan.Plan) shell.Effect {
+			return dialog.ChangePlan(e, func() (*plan.Plan, error) { return loaded, nil }, nil)
+		})
 	})
 }
 

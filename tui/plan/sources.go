@@ -9,6 +9,7 @@ import (
 	"charm.land/huh/v2"
 
 	"memaudit/study/forecasting/daily"
+	"memaudit/study/input"
 	"memaudit/study/input/table"
 	"memaudit/study/plan"
 	"memaudit/study/text/document"
@@ -95,7 +96,7 @@ func (f *sourceFields) groups() []*huh.Group {
 		spanField("How old may a file be?", "No task is issued from an older one.", &f.Fresh),
 		spanField("How long does a task wait for a newer file?", "After that it is unobserved, and is not scored.", &f.Grace))
 	if f.Kind == plan.CalendarSource {
-		return []*huh.Group{timing}
+		return []*huh.Group{timing, huh.NewGroup(f.encodingField())}
 	}
 	answers := []huh.Option[string]{huh.NewOption("Nobody can tell: leave it unobserved", "")}
 	for _, answer := range f.taskType.Answers {
@@ -110,7 +111,7 @@ func (f *sourceFields) groups() []*huh.Group {
 			column("Its deadline", "due", &c.Due),
 			column("When it was done", "done", &c.Done),
 			column("Whether it was cancelled", "cancelled", &c.Cancelled)),
-		huh.NewGroup(f.dateOrderField()),
+		huh.NewGroup(f.dateOrderField(), f.encodingField()),
 		huh.NewGroup(
 			widget.Select("An item has left the list. What does that mean?", &f.Gone, answers...).
 				Description("Many exports leave finished items out."),
@@ -132,7 +133,7 @@ func (f *sourceFields) evidenceGroups(path huh.Field) []*huh.Group {
 			column("Who said it", "speaker", &c.Speaker),
 			column("Until when it holds", "valid_until", &c.ValidUntil),
 			column("The item that it replaces", "supersedes", &c.Supersedes)),
-		huh.NewGroup(f.dateOrderField()),
+		huh.NewGroup(f.dateOrderField(), f.encodingField()),
 	}
 }
 
@@ -144,11 +145,16 @@ func (f *sourceFields) dateOrderField() huh.Field {
 		huh.NewOption("27/04/03: a short year first", table.YearFirst))
 }
 
+func (f *sourceFields) encodingField() huh.Field {
+	known := func(name string) error { return input.Encoding(strings.TrimSpace(name)).Validate() }
+	return shell.Field("Its encoding, if not UTF-8", "Excel's plain CSV is often windows-1252.", (*string)(&f.Encoding)).Validate(known)
+}
+
 func (f *sourceFields) apply(to *plan.Forecasting, index int) {
 	source := f.Source
 	c := &source.Columns
 	for _, text := range []*string{
-		&source.Path, (*string)(&source.Lead), (*string)(&source.Fresh), (*string)(&source.Grace),
+		&source.Path, (*string)(&source.Lead), (*string)(&source.Fresh), (*string)(&source.Grace), (*string)(&source.Encoding),
 		&c.ID, &c.Title, &c.Due, &c.Done, &c.Cancelled, &c.Time, &c.Text, &c.Confidence, &c.Speaker, &c.ValidUntil, &c.Supersedes,
 	} {
 		*text = strings.TrimSpace(*text)

@@ -269,7 +269,7 @@ func packQueue(e shell.Env, reviewer string) shell.Effect {
 func mergePacket(e shell.Env) shell.Effect {
 	return shell.AskPath("Merge a reviewer's marks", "The file that they sent back", "A packet, a workbook or a CSV file.", "",
 		func(path string) shell.Effect {
-			merge := func(o table.Options) (packet.Merged, error) { return packet.MergeEncoded(e.Study, path, o.Encoding) }
+			merge := func(o table.Options) (packet.Merged, error) { return packet.Merge(e.Study, path, o.Encoding) }
 			return shell.ReadFile("Merging", merge, func(merged packet.Merged) shell.Effect {
 				if merged.Marks+merged.Already == 0 {
 					merged.Warnings = append(merged.Warnings, "it may be the copy that you sent, and not the one that came back")

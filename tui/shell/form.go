@@ -206,7 +206,7 @@ func (f *formDialog) View(e Env) []string {
 
 // ReadFile tries again, once it has asked for the encoding or the order of dates, if a user's file leaves either open.
 func ReadFile[T any](label string, work func(table.Options) (T, error), then func(T) Effect) Effect {
-	options := table.Options{Encoding: input.Ask}
+	var options table.Options
 	var attempt Effect
 	// Made only when it is needed, since making a Select sets its value to the first option.
 	askOrder := func(Env) Effect {
@@ -221,7 +221,7 @@ func ReadFile[T any](label string, work func(table.Options) (T, error), then fun
 		o.Progress = t.Progress
 		result, err := work(o)
 		switch {
-		case errors.Is(err, refuse.UnknownEncoding) && o.Encoding == input.Ask:
+		case errors.Is(err, refuse.UnknownEncoding) && o.Encoding == "":
 			return All(RecoverTop, WithEnv(func(Env) Effect { return askEncoding(&options.Encoding, attempt) })), nil
 		case errors.Is(err, refuse.AmbiguousDate):
 			return All(RecoverTop, WithEnv(askOrder)), nil
@@ -255,6 +255,7 @@ func askEncoding(encoding *input.Encoding, retry Effect) Effect {
 		choice("Hebrew", "windows-1255"), choice("Arabic", "windows-1256"),
 		choice("Japanese", "shift_jis"), choice("Korean", "euc-kr"),
 		choice("Simplified Chinese", "gb18030"), choice("Traditional Chinese", "big5"),
+		choice("It is UTF-8, but damaged", "utf-8"),
 		huh.NewOption("Another: type its name", ""),
 	).Value(&name))
 }

@@ -36,7 +36,7 @@ func TestMatch(t *testing.T) {
 
 // The figures in docs/audit/screening.md.
 func TestMatchAgainstLoCoMosModelLabelledMarks(t *testing.T) {
-	p, err := plan.Load(outside.Path(t, "locomo-audit/plan.yaml"), nil)
+	p, err := plan.Load(outside.Path(t, "locomo-audit/plan.yaml"), "", nil)
 	kit.Check(t, err)
 	lines, err := os.ReadFile(outside.Path(t, "locomo-audit/responses.jsonl"))
 	kit.Check(t, err)

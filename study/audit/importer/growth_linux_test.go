@@ -55,7 +55,7 @@ func growth(b *testing.B, probes int) {
 	path := markedPacket(b, s)
 	for _, pass := range []string{"merge", "merge-again"} {
 		spend(b, pass, func() {
-			merged, err := packet.Merge(s, path)
+			merged, err := packet.Merge(s, path, "")
 			studytest.Check(b, err)
 			same(b, merged.Marks+merged.Already, probes)
 		})

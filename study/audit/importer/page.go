@@ -39,8 +39,6 @@ type Page struct {
 	// FooterLines counts the last reply's last lines that are furniture too.
 	FooterLines                  int
 	MissingAsNE, AttestNoRetries bool
-
-	warnings []string
 }
 
 // ReadPage reads a page that was saved as text.
@@ -49,8 +47,8 @@ func ReadPage(path string, encoding input.Encoding) (Page, error) {
 	if err != nil {
 		return Page{}, err
 	}
-	text, warnings := input.Decode(path, data, encoding)
-	return Page{Text: string(text), Method: capture.Imported, warnings: warnings}, nil
+	text, err := input.Decode(path, data, encoding)
+	return Page{Text: string(text), Method: capture.Imported}, err
 }
 
 // split also gives, for each message that it looked for, the items with those words.
@@ -156,7 +154,7 @@ func (p Page) apply(op *study.Op) (*PageResult, error) {
 	}
 	chat := &Chat{
 		options:  Options{MissingAsNE: p.MissingAsNE, AttestNoRetries: p.AttestNoRetries},
-		read:     []chatlog.Summary{{Format: chatlog.Transcript, Conversations: 1, Warnings: p.warnings}},
+		read:     []chatlog.Summary{{Format: chatlog.Transcript, Conversations: 1}},
 		matching: 1,
 	}
 	im, err := chat.begin(op, run)

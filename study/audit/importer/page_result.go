@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -103,7 +102,7 @@ type Controls struct{ Drop, Footer, Missing string }
 
 // Document shows each exchange whole, below what needs attention.
 func (r *PageResult) Document(controls Controls) (d document.Document) {
-	for _, warning := range slices.Concat(r.Read[0].Warnings, r.Warnings()) {
+	for _, warning := range r.Warnings() {
 		d.Say(document.Warning, "%s.", warning)
 	}
 	if n := len(r.Contradictions); n > 0 {

@@ -98,9 +98,6 @@ func (r *Result) Document() (d document.Document) {
 	}
 	var read []string
 	for _, file := range r.Read {
-		for _, warning := range file.Warnings {
-			d.Say(document.Warning, "%s.", warning)
-		}
 		read = append(read, fmt.Sprintf("%s in %s (%s)", words.Count(file.Messages, "message"),
 			words.Count(file.Conversations, "conversation"), file.Format))
 	}

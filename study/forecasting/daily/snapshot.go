@@ -1,6 +1,7 @@
 package daily
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -50,6 +51,9 @@ func ReadSnapshot(folder string, source plan.Source, participant string, zone *t
 		}
 	}
 	if err := s.read(paths); err != nil {
+		if refusal, ok := refuse.As(err); ok && errors.Is(err, refuse.UnknownEncoding) {
+			return nil, refusal.Of("").Hint("give the plan's source an encoding, such as windows-1252 for a file from Excel")
+		}
 		return nil, err
 	}
 	return s, nil
@@ -58,7 +62,7 @@ func ReadSnapshot(folder string, source plan.Source, participant string, zone *t
 func (s *Snapshot) read(paths []string) (err error) {
 	switch s.Source.Kind {
 	case plan.CalendarSource:
-		s.Calendar, err = sources.ReadCalendar(paths, s.Zone)
+		s.Calendar, err = sources.ReadCalendar(paths, s.Source.Encoding, s.Zone)
 		if err != nil {
 			return err
 		}

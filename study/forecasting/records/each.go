@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"memaudit/rubric/forecast"
+	"memaudit/study/forecasting/records/scan"
 	"memaudit/study/input/table"
 	"memaudit/study/text/words"
 )
@@ -58,23 +59,23 @@ func EachForecast(path string, o table.Options, visit func(f *Forecast, fault fa
 	var f Forecast
 	var answers []string
 	kept, spellings := interned{}, horizons{}
-	return read(path, &forecastsToSeal, o, func(r *record, fault faultFunc) {
+	return read(path, &scan.ForecastsToSeal, o, func(r *scan.Record, fault faultFunc) {
 		answers = answers[:0]
-		for _, answer := range r.answers {
+		for _, answer := range r.Answers {
 			answers = append(answers, kept.keep(answer))
 		}
 		f = Forecast{
-			Line: r.line, SystemID: kept.keep(r.text[systemID]), ParticipantID: kept.keep(r.text[participantID]),
-			TaskID: strings.Clone(r.text[taskID]), TaskType: kept.keep(r.text[taskType]),
-			Horizon: spellings.canonical(r.text[horizon]), Series: kept.keep(r.text[series]),
-			Case: r.label, Tier: r.tier, Abstain: r.abstain, columns: r.columns, Rest: r.rest,
+			Line: r.Line, SystemID: kept.keep(r.Text[scan.SystemID]), ParticipantID: kept.keep(r.Text[scan.ParticipantID]),
+			TaskID: strings.Clone(r.Text[scan.TaskID]), TaskType: kept.keep(r.Text[scan.TaskType]),
+			Horizon: spellings.canonical(r.Text[scan.Horizon]), Series: kept.keep(r.Text[scan.Series]),
+			Case: r.Label, Tier: r.Tier, Abstain: r.Abstain, columns: r.Columns, Rest: r.Rest,
 		}
-		if !r.abstain {
-			f.Answers, f.P = answers, r.p
+		if !r.Abstain {
+			f.Answers, f.P = answers, r.P
 		}
-		f.ForecastTime, _ = r.time(forecastTime)
-		f.ResolutionTime, _ = r.time(resolutionTime)
-		f.EvidenceCutoff, _ = r.time(evidenceCutoff)
+		f.ForecastTime, _ = r.Time(scan.ForecastTime)
+		f.ResolutionTime, _ = r.Time(scan.ResolutionTime)
+		f.EvidenceCutoff, _ = r.Time(scan.EvidenceCutoff)
 		visit(&f, fault)
 	})
 }

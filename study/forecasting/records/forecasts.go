@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"memaudit/rubric/forecast"
+	"memaudit/study/forecasting/records/scan"
 )
 
 // denseSystems get a slot for every task. Later ones get a map, so that memory
@@ -51,14 +52,14 @@ func room[T any](list []T, n int) []T {
 	return slices.Grow(list, max(n, len(list)))
 }
 
-func (b *builder) addForecast(r *record, fault faultFunc) {
-	pair := [2]string{r.text[systemID], r.text[taskID]}
-	if r.abstain {
+func (b *builder) addForecast(r *scan.Record, fault faultFunc) {
+	pair := [2]string{r.Text[scan.SystemID], r.Text[scan.TaskID]}
+	if r.Abstain {
 		b.addAbstention(r, fault)
 		return
 	}
 	if line, abstained := b.abstentions[pair]; abstained {
-		fault(names[probabilities], "system %q abstained from task %q on line %d", pair[0], pair[1], line)
+		fault(scan.Names[scan.Probabilities], "system %q abstained from task %q on line %d", pair[0], pair[1], line)
 		return
 	}
 	index, known := b.tasks[pair[1]]
@@ -71,49 +72,49 @@ func (b *builder) addForecast(r *record, fault faultFunc) {
 	b.joinSeries(&task.Series, r, fault)
 	b.joinZone(task.Target, r, fault)
 	if task.Case == forecast.Unlabelled {
-		task.Case = r.label
-	} else if r.label != forecast.Unlabelled && r.label != task.Case {
-		fault(names[caseLabel], "%q differs from %q, which an earlier record gives task %q", r.label, task.Case, task.ID)
+		task.Case = r.Label
+	} else if r.Label != forecast.Unlabelled && r.Label != task.Case {
+		fault(scan.Names[scan.CaseLabel], "%q differs from %q, which an earlier record gives task %q", r.Label, task.Case, task.ID)
 	}
 
 	s := b.system(pair[0])
-	system, ledger, t := &b.d.Systems[s], &b.ledgers[s], r.instant(forecastTime)
+	system, ledger, t := &b.d.Systems[s], &b.ledgers[s], r.Instant(scan.ForecastTime)
 	if earlier, found := ledger.find(index); found {
-		var differing field
+		var differing scan.Field
 		first := system.Forecasts[earlier]
 		switch {
-		case !slices.Equal(system.P[first.Offset:][:len(r.p)], r.p):
-			differing = probabilities
+		case !slices.Equal(system.P[first.Offset:][:len(r.P)], r.P):
+			differing = scan.Probabilities
 		case ledger.times[earlier] != t:
-			differing = forecastTime
-		case first.Tier != r.tier:
-			differing = evidenceTier
+			differing = scan.ForecastTime
+		case first.Tier != r.Tier:
+			differing = scan.EvidenceTier
 		default:
-			b.repeats.add(r.line)
+			b.repeats.add(r.Line)
 			return
 		}
-		fault(names[differing], "system %q has a different forecast for task %q on line %d", system.ID, task.ID, ledger.lines[earlier])
+		fault(scan.Names[differing], "system %q has a different forecast for task %q on line %d", system.ID, task.ID, ledger.lines[earlier])
 		return
 	}
 	if t != task.T {
-		b.retimed.add(r.line)
+		b.retimed.add(r.Line)
 		task.T = max(task.T, t)
 	}
-	ledger.add(index, r.line, t)
-	system.Forecasts = append(room(system.Forecasts, 1), forecast.Forecast{Task: index, Offset: uint32(len(system.P)), Tier: r.tier})
-	system.P = append(room(system.P, len(r.p)), r.p...)
+	ledger.add(index, r.Line, t)
+	system.Forecasts = append(room(system.Forecasts, 1), forecast.Forecast{Task: index, Offset: uint32(len(system.P)), Tier: r.Tier})
+	system.P = append(room(system.P, len(r.P)), r.P...)
 }
 
-func (b *builder) addAbstention(r *record, fault faultFunc) {
-	s, knownSystem := b.systems[r.text[systemID]]
-	if task, knownTask := b.tasks[r.text[taskID]]; knownSystem && knownTask {
+func (b *builder) addAbstention(r *scan.Record, fault faultFunc) {
+	s, knownSystem := b.systems[r.Text[scan.SystemID]]
+	if task, knownTask := b.tasks[r.Text[scan.TaskID]]; knownSystem && knownTask {
 		if earlier, found := b.ledgers[s].find(task); found {
-			fault(names[abstain], "system %q forecast task %q on line %d", r.text[systemID], r.text[taskID], b.ledgers[s].lines[earlier])
+			fault(scan.Names[scan.Abstain], "system %q forecast task %q on line %d", r.Text[scan.SystemID], r.Text[scan.TaskID], b.ledgers[s].lines[earlier])
 			return
 		}
 	}
-	b.abstentions[[2]string{b.kept.keep(r.text[systemID]), b.kept.keep(r.text[taskID])}] = r.line
-	b.abstained.add(r.line)
+	b.abstentions[[2]string{b.kept.keep(r.Text[scan.SystemID]), b.kept.keep(r.Text[scan.TaskID])}] = r.Line
+	b.abstained.add(r.Line)
 }
 
 func (b *builder) system(id string) int32 {
@@ -128,23 +129,23 @@ func (b *builder) system(id string) int32 {
 	return index
 }
 
-func (b *builder) addTask(r *record) int32 {
-	index, id := b.tasks.add(r.text[taskID])
+func (b *builder) addTask(r *scan.Record) int32 {
+	index, id := b.tasks.add(r.Text[scan.TaskID])
 	b.d.Tasks = append(room(b.d.Tasks, 1), forecast.Task{
-		ID: id, Target: b.target(r.text[participantID]), Stratum: b.stratum(r), Outcome: forecast.Unresolved,
-		T: r.instant(forecastTime), R: r.instant(resolutionTime),
+		ID: id, Target: b.target(r.Text[scan.ParticipantID]), Stratum: b.stratum(r), Outcome: forecast.Unresolved,
+		T: r.Instant(scan.ForecastTime), R: r.Instant(scan.ResolutionTime),
 	})
-	b.taskLines = append(room(b.taskLines, 1), taskLines{forecast: int32(r.line)})
-	b.columns = b.columns || r.columns
+	b.taskLines = append(room(b.taskLines, 1), taskLines{forecast: int32(r.Line)})
+	b.columns = b.columns || r.Columns
 	return index
 }
 
-func (b *builder) stratum(r *record) int32 {
+func (b *builder) stratum(r *scan.Record) int32 {
 	counted := func(key []byte, text string) []byte {
 		return append(binary.AppendUvarint(key, uint64(len(text))), text...)
 	}
-	b.stratumKey = counted(counted(b.stratumKey[:0], r.text[taskType]), b.horizons.canonical(r.text[horizon]))
-	for _, answer := range r.answers {
+	b.stratumKey = counted(counted(b.stratumKey[:0], r.Text[scan.TaskType]), b.horizons.canonical(r.Text[scan.Horizon]))
+	for _, answer := range r.Answers {
 		b.stratumKey = counted(b.stratumKey, answer)
 	}
 	index, known := b.strata[string(b.stratumKey)]
@@ -152,15 +153,15 @@ func (b *builder) stratum(r *record) int32 {
 		return index
 	}
 	index, _ = b.strata.add(string(b.stratumKey))
-	s := forecast.Stratum{Type: b.kept.keep(r.text[taskType])}
-	s.Horizon, s.Span = Horizon(b.kept.keep(r.text[horizon]))
-	for _, answer := range r.answers {
+	s := forecast.Stratum{Type: b.kept.keep(r.Text[scan.TaskType])}
+	s.Horizon, s.Span = Horizon(b.kept.keep(r.Text[scan.Horizon]))
+	for _, answer := range r.Answers {
 		answer = b.kept.keep(answer)
 		s.Answers = append(s.Answers, answer)
 		if isNumber(answer) && !slices.Contains(b.numbersOfType[s.Type], answer) {
 			b.numbersOfType[s.Type] = append(b.numbersOfType[s.Type], answer)
 		}
-		if r.columns && !slices.Contains(b.ofType[s.Type], answer) {
+		if r.Columns && !slices.Contains(b.ofType[s.Type], answer) {
 			b.ofType[s.Type] = append(b.ofType[s.Type], answer)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"memaudit/rubric/forecast"
+	"memaudit/study/forecasting/records/scan"
 	"memaudit/study/input/table"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
@@ -22,14 +23,14 @@ func Load(forecasts, outcomes string, o table.Options) (d *forecast.Dataset, war
 	return load(forecasts, outcomes, o, read)
 }
 
-type readFunc func(path string, k *kind, o table.Options, visit func(*record, faultFunc)) (warnings []string, err error)
+type readFunc func(path string, k *scan.Kind, o table.Options, visit func(*scan.Record, faultFunc)) (warnings []string, err error)
 
 func load(forecasts, outcomes string, o table.Options, read readFunc) (*forecast.Dataset, []string, error) {
 	b, progress := newBuilder(forecasts), o.Progress
 	// There are several forecasts to each outcome.
 	const forecastsShare = 0.8
 	o.Progress = share(progress, 0, forecastsShare)
-	warnings, err := read(forecasts, &forecastsToScore, o, b.addForecast)
+	warnings, err := read(forecasts, &scan.ForecastsToScore, o, b.addForecast)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -43,7 +44,7 @@ func load(forecasts, outcomes string, o table.Options, read readFunc) (*forecast
 	warnings = b.abstained.warn(warnings, forecasts, unsealed)
 
 	o.Progress = share(progress, forecastsShare, 1)
-	later, err := read(outcomes, &outcomesToScore, o, b.addOutcome)
+	later, err := read(outcomes, &scan.OutcomesToScore, o, b.addOutcome)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -151,8 +152,8 @@ func (b *builder) target(id string) int32 {
 }
 
 // joinSeries lets a record without a series agree with any.
-func (b *builder) joinSeries(current *int32, r *record, fault faultFunc) {
-	name := r.text[series]
+func (b *builder) joinSeries(current *int32, r *scan.Record, fault faultFunc) {
+	name := r.Text[scan.Series]
 	if name == "" {
 		return
 	}
@@ -163,12 +164,12 @@ func (b *builder) joinSeries(current *int32, r *record, fault faultFunc) {
 	if *current == 0 {
 		*current = index
 	} else if *current != index {
-		fault(names[series], "%q differs from the series that an earlier record gives task %q", name, r.text[taskID])
+		fault(scan.Names[scan.Series], "%q differs from the series that an earlier record gives task %q", name, r.Text[scan.TaskID])
 	}
 }
 
-func (b *builder) joinZone(index int32, r *record, fault faultFunc) {
-	name, target := r.text[timezone], &b.d.Targets[index]
+func (b *builder) joinZone(index int32, r *scan.Record, fault faultFunc) {
+	name, target := r.Text[scan.Timezone], &b.d.Targets[index]
 	if name == "" {
 		return
 	}
@@ -182,17 +183,17 @@ func (b *builder) joinZone(index int32, r *record, fault faultFunc) {
 	}
 	switch {
 	case zone == nil:
-		fault(names[timezone], "%q is not a time zone such as Europe/Berlin", name)
+		fault(scan.Names[scan.Timezone], "%q is not a time zone such as Europe/Berlin", name)
 	case target.Zone == nil:
 		target.Zone = zone
 	case target.Zone != zone:
-		fault(names[timezone], "%q differs from %q, which an earlier record gives participant %q", name, target.Zone, target.ID)
+		fault(scan.Names[scan.Timezone], "%q differs from %q, which an earlier record gives participant %q", name, target.Zone, target.ID)
 	}
 }
 
 // agrees compares a later record with the first forecast of its task. Only an
 // outcome may leave the horizon out.
-func (b *builder) agrees(index int32, r *record, isForecast bool, fault faultFunc) bool {
+func (b *builder) agrees(index int32, r *scan.Record, isForecast bool, fault faultFunc) bool {
 	task := &b.d.Tasks[index]
 	stratum := &b.d.Strata[task.Stratum]
 	agreed := true
@@ -203,26 +204,26 @@ func (b *builder) agrees(index int32, r *record, isForecast bool, fault faultFun
 		}
 		return fmt.Sprintf("task %q on line %d of %s", task.ID, b.taskLines[index].forecast, b.forecastPath)
 	}
-	compare := func(f field, want string) {
-		if r.given.has(f) && r.text[f] != want && (f != participantID || norm.NFC.String(r.text[f]) != want) {
-			fault(names[f], "%q differs from %q, given for %s", r.text[f], want, where())
+	compare := func(f scan.Field, want string) {
+		if r.Given.Has(f) && r.Text[f] != want && (f != scan.ParticipantID || norm.NFC.String(r.Text[f]) != want) {
+			fault(scan.Names[f], "%q differs from %q, given for %s", r.Text[f], want, where())
 		}
 	}
-	compare(participantID, b.d.Targets[task.Target].ID)
-	compare(taskType, stratum.Type)
-	if text := r.text[horizon]; (isForecast || text != "") && b.horizons.canonical(text) != stratum.Horizon {
-		fault(names[horizon], "%q differs from %q, given for %s", text, stratum.Horizon, where())
+	compare(scan.ParticipantID, b.d.Targets[task.Target].ID)
+	compare(scan.TaskType, stratum.Type)
+	if text := r.Text[scan.Horizon]; (isForecast || text != "") && b.horizons.canonical(text) != stratum.Horizon {
+		fault(scan.Names[scan.Horizon], "%q differs from %q, given for %s", text, stratum.Horizon, where())
 	}
-	if end, ok := r.time(resolutionTime); ok && forecast.At(end) != task.R {
-		fault(names[resolutionTime], "%s differs from %s, given for %s", spell(end), spell(task.R.Time()), where())
+	if end, ok := r.Time(scan.ResolutionTime); ok && forecast.At(end) != task.R {
+		fault(scan.Names[scan.ResolutionTime], "%s differs from %s, given for %s", spell(end), spell(task.R.Time()), where())
 	}
-	f, answers := probabilities, r.answers
+	f, answers := scan.Probabilities, r.Answers
 	if !isForecast {
-		f, answers = answerSpace, r.space
+		f, answers = scan.AnswerSpace, r.Space
 	}
 	if len(answers) > 0 {
 		if difference := differ(answers, stratum.Answers, !isForecast && b.columns); difference != "" {
-			fault(names[f], "%s %s", difference, where())
+			fault(scan.Names[f], "%s %s", difference, where())
 		}
 	}
 	return agreed

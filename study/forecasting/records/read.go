@@ -1,40 +1,46 @@
+// Package records reads files of forecasts and outcomes. The scanner takes ordinary
+// JSON Lines and CSV; anything else, and every fault, goes through the table reader.
 package records
 
 import (
 	"encoding/json"
 	"fmt"
 
+	"memaudit/study/forecasting/records/scan"
 	"memaudit/study/input"
 	"memaudit/study/input/table"
 	"memaudit/study/refuse"
 )
 
-// columnPrefix starts the heading of an answer's column.
-const columnPrefix = "p_"
-
-type visitFunc = func(*record, faultFunc)
+type visitFunc = func(*scan.Record, faultFunc)
 
 // read visits each sound record once, in file order. The scanner takes what it
 // can; the table reader takes the rest, and makes every refusal.
-func read(path string, k *kind, o table.Options, visit visitFunc) (warnings []string, err error) {
+func read(path string, k *scan.Kind, o table.Options, visit visitFunc) (warnings []string, err error) {
 	file, err := input.OpenFile(path, o.Encoding)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
+	// The scanner checks UTF-8 as it goes, which saves the largest files a pass.
+	if o.Encoding != "" && !file.Starts(input.ZIP) {
+		if err := file.CheckText(); err != nil {
+			return nil, err
+		}
+	}
 	o.Progress = share(o.Progress, 0, 1)
 	var faults refuse.Problems
 	var line int
 	fault := func(field, format string, args ...any) {
 		faults.Add("%s, line %d, %s: %s", file.Name, line, field, fmt.Sprintf(format, args...))
 	}
-	lines, whole := scan(file.Text(o.Progress), blockSize, k, func(r *record) {
-		line = r.line
+	lines, whole := scan.Lines(file.Text(o.Progress), scan.BlockSize, k, check, func(r *scan.Record) {
+		line = r.Line
 		visit(r, fault)
 	})
 	if whole && faults.Count() == 0 {
 		o.Progress(1)
-		return file.Warnings, nil
+		return nil, nil
 	}
 	return readRows(file, k, o, lines, faults, visit)
 }
@@ -51,57 +57,57 @@ func share(progress func(float64), from, to float64) func(float64) {
 }
 
 // readRows goes on after the lines that the scanner took, and adds to its faults.
-func readRows(file *input.File, k *kind, o table.Options, taken int, faults refuse.Problems, visit visitFunc) ([]string, error) {
-	var r record
-	known := append(k.uses.names(), columnPrefix)
-	summary, err := table.ReadFile(file, table.Spec{Needed: k.needs.names(), Faults: faults}, o, func(row *table.Row) {
+func readRows(file *input.File, k *scan.Kind, o table.Options, taken int, faults refuse.Problems, visit visitFunc) ([]string, error) {
+	var r scan.Record
+	known := append(k.Uses.Names(), scan.ColumnPrefix)
+	summary, err := table.ReadFile(file, table.Spec{Needed: k.Needs.Names(), Faults: faults}, o, func(row *table.Row) {
 		if row.Line() <= taken {
 			return
 		}
-		r = record{line: row.Line(), answers: r.answers[:0], p: r.p[:0]}
-		r.fill(row, k)
+		r = scan.Record{Line: row.Line(), Answers: r.Answers[:0], P: r.P[:0]}
+		fill(&r, row, k)
 		if row.Faulty() {
 			return
 		}
-		r.check(k, row.Fault)
+		check(&r, k, row.Fault)
 		if row.Faulty() {
 			return
 		}
-		if k.keepsRest {
-			r.rest = restOf(row, known)
+		if k.KeepsRest {
+			r.Rest = restOf(row, known)
 		}
 		visit(&r, row.Fault)
 	})
 	return summary.Warnings, err
 }
 
-func (r *record) fill(row *table.Row, k *kind) {
-	for f := range answerSpace {
-		switch name := names[f]; {
-		case !k.uses.has(f) || !k.needs.has(f) && !row.Has(name):
-		case f == series && row.Label(name) == table.NA:
-			r.setText(f, table.NA)
-		case f < textFields:
-			r.setText(f, row.Need(name))
-		case k.needs.has(f) || row.Optional(name) != "":
-			r.setTime(f, row.Time(name))
+func fill(r *scan.Record, row *table.Row, k *scan.Kind) {
+	for f := range scan.AnswerSpace {
+		switch name := scan.Names[f]; {
+		case !k.Uses.Has(f) || !k.Needs.Has(f) && !row.Has(name):
+		case f == scan.Series && row.Label(name) == table.NA:
+			r.SetText(f, table.NA)
+		case f < scan.TextFields:
+			r.SetText(f, row.Need(name))
+		case k.Needs.Has(f) || row.Optional(name) != "":
+			r.SetTime(f, row.Time(name))
 		}
 	}
-	r.space = row.List(names[answerSpace])
-	if !k.uses.has(probabilities) {
+	r.Space = row.List(scan.Names[scan.AnswerSpace])
+	if !k.Uses.Has(scan.Probabilities) {
 		return
 	}
-	r.abstain, _ = row.Bool(names[abstain])
-	r.columns = row.Optional(names[probabilities]) == ""
-	for answer, p := range row.Numbers(names[probabilities], columnPrefix) {
-		r.answers, r.p = append(r.answers, answer), append(r.p, p)
+	r.Abstain, _ = row.Bool(scan.Names[scan.Abstain])
+	r.Columns = row.Optional(scan.Names[scan.Probabilities]) == ""
+	for answer, p := range row.Numbers(scan.Names[scan.Probabilities], scan.ColumnPrefix) {
+		r.Answers, r.P = append(r.Answers, answer), append(r.P, p)
 	}
 }
 
 func restOf(row *table.Row, known []string) (rest []byte) {
 	for name, value := range row.Others(known...) {
 		quoted, _ := json.Marshal(name) // A string always encodes.
-		rest = appendMember(rest, 0, string(quoted), string(value))
+		rest = scan.AppendMember(rest, 0, string(quoted), string(value))
 	}
 	if rest == nil {
 		return nil

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"memaudit/rubric/forecast"
+	"memaudit/study/forecasting/records/scan"
 	"memaudit/study/input/table"
 	"memaudit/study/text/span"
 	"memaudit/study/text/words"
@@ -20,8 +21,7 @@ const (
 	roundingSlack = 1e-12
 )
 
-// faultFunc notes what is wrong with a field of the current record.
-type faultFunc = func(field, format string, args ...any)
+type faultFunc = scan.FaultFunc
 
 // CheckProbabilities says why p is no forecast over the answers. It never rescales.
 func CheckProbabilities(answers []string, p []float64) error {
@@ -81,77 +81,77 @@ func (h horizons) canonical(text string) string {
 }
 
 // check applies the rules that need no other record, and puts the answers in byte order.
-func (r *record) check(k *kind, fault faultFunc) {
-	r.checkLabels(fault)
-	t, hasT := r.time(forecastTime)
-	if end, ok := r.time(resolutionTime); ok && hasT && forecast.At(end) <= forecast.At(t) {
-		fault(names[resolutionTime], "%s is not after the forecast time, %s", spell(end), spell(t))
+func check(r *scan.Record, k *scan.Kind, fault faultFunc) {
+	checkLabels(r, fault)
+	t, hasT := r.Time(scan.ForecastTime)
+	if end, ok := r.Time(scan.ResolutionTime); ok && hasT && forecast.At(end) <= forecast.At(t) {
+		fault(scan.Names[scan.ResolutionTime], "%s is not after the forecast time, %s", spell(end), spell(t))
 	}
-	if cutoff, ok := r.time(evidenceCutoff); ok && hasT && cutoff.After(t) {
-		fault(names[evidenceCutoff], "%s is after the forecast time, %s", spell(cutoff), spell(t))
+	if cutoff, ok := r.Time(scan.EvidenceCutoff); ok && hasT && cutoff.After(t) {
+		fault(scan.Names[scan.EvidenceCutoff], "%s is after the forecast time, %s", spell(cutoff), spell(t))
 	}
 	switch {
-	case !k.uses.has(probabilities):
-		r.checkSpace(fault)
-	case r.abstain && len(r.p) > 0:
-		fault(names[abstain], "a record that abstains cannot also give probabilities")
-	case !r.abstain:
-		r.checkAnswers(fault)
+	case !k.Uses.Has(scan.Probabilities):
+		checkSpace(r, fault)
+	case r.Abstain && len(r.P) > 0:
+		fault(scan.Names[scan.Abstain], "a record that abstains cannot also give probabilities")
+	case !r.Abstain:
+		checkAnswers(r, fault)
 	}
 }
 
-func (r *record) checkLabels(fault faultFunc) {
-	r.tier = forecast.ParseTier(r.text[evidenceTier])
-	if r.tier == forecast.NoTier && r.text[evidenceTier] != "" {
-		fault(names[evidenceTier], "%q is not a tier from L0 to %s", r.text[evidenceTier], forecast.MaxTier)
+func checkLabels(r *scan.Record, fault faultFunc) {
+	r.Tier = forecast.ParseTier(r.Text[scan.EvidenceTier])
+	if r.Tier == forecast.NoTier && r.Text[scan.EvidenceTier] != "" {
+		fault(scan.Names[scan.EvidenceTier], "%q is not a tier from L0 to %s", r.Text[scan.EvidenceTier], forecast.MaxTier)
 	}
 	var known bool
-	r.label, known = forecast.ParseCase(r.text[caseLabel])
+	r.Label, known = forecast.ParseCase(r.Text[scan.CaseLabel])
 	if !known {
-		fault(names[caseLabel], "%q is neither routine nor transition", r.text[caseLabel])
+		fault(scan.Names[scan.CaseLabel], "%q is neither routine nor transition", r.Text[scan.CaseLabel])
 	}
 }
 
-func (r *record) checkSpace(fault faultFunc) bool {
-	slices.Sort(r.space)
-	if twice, ok := repeated(r.space); ok {
-		fault(names[answerSpace], "%q is listed twice", twice)
+func checkSpace(r *scan.Record, fault faultFunc) bool {
+	slices.Sort(r.Space)
+	if twice, ok := repeated(r.Space); ok {
+		fault(scan.Names[scan.AnswerSpace], "%q is listed twice", twice)
 		return false
 	}
 	return true
 }
 
-func (r *record) checkAnswers(fault faultFunc) {
-	field := names[probabilities]
-	agree := len(r.space) == 0 || slices.Equal(r.space, r.answers)
-	if len(r.answers) <= forecast.MaxAnswers {
-		r.sortAnswers()
-		if twice, ok := repeated(r.answers); ok {
+func checkAnswers(r *scan.Record, fault faultFunc) {
+	field := scan.Names[scan.Probabilities]
+	agree := len(r.Space) == 0 || slices.Equal(r.Space, r.Answers)
+	if len(r.Answers) <= forecast.MaxAnswers {
+		sortAnswers(r)
+		if twice, ok := repeated(r.Answers); ok {
 			fault(field, "%q is given twice", twice)
 			return
 		}
-		if len(r.answers) > 0 && r.answers[0] == "" {
+		if len(r.Answers) > 0 && r.Answers[0] == "" {
 			fault(field, "an answer has no name")
 			return
 		}
 		if !agree {
-			if !r.checkSpace(fault) {
+			if !checkSpace(r, fault) {
 				return
 			}
-			if difference := differ(r.answers, r.space, r.columns); difference != "" {
+			if difference := differ(r.Answers, r.Space, r.Columns); difference != "" {
 				fault(field, "%s answer_space", difference)
 				return
 			}
 		}
 	}
-	if err := CheckProbabilities(r.answers, r.p); err != nil {
+	if err := CheckProbabilities(r.Answers, r.P); err != nil {
 		fault(field, "%v", err)
 	}
 }
 
 // sortAnswers is an insertion sort: answers are few, and it moves both lists without allocating.
-func (r *record) sortAnswers() {
-	answers, p := r.answers, r.p
+func sortAnswers(r *scan.Record) {
+	answers, p := r.Answers, r.P
 	for i := 1; i < len(answers); i++ {
 		answer, value, j := answers[i], p[i], i
 		for ; j > 0 && answer < answers[j-1]; j-- {

@@ -59,7 +59,7 @@ func TestWholeNumbersAsPandasWritesThem(t *testing.T) {
 }
 
 func TestOnePersonDoesNotBecomeTwoInSilence(t *testing.T) {
-	for id, want := range map[string]int{"Ann": 1, `a\tnn`: 1, `ann\u0000`: 1, "anna": 0} {
+	for id, want := range map[string]int{"Ann": 1, `a\tnn`: 1, `ann\u0000`: 0, "anna": 0} {
 		if _, warnings := loadText(t, "", soundForecast, join(soundOutcome, edit(soundHistory, "ann", id))); len(warnings) != want {
 			t.Errorf("%s: got %q", id, warnings)
 		}

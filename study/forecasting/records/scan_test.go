@@ -8,12 +8,13 @@ import (
 	"strings"
 	"testing"
 
+	"memaudit/study/forecasting/records/scan"
 	"memaudit/study/input"
 	"memaudit/study/input/table"
 	"memaudit/study/refuse"
 )
 
-func readByTableAlone(path string, k *kind, o table.Options, visit func(*record, faultFunc)) ([]string, error) {
+func readByTableAlone(path string, k *scan.Kind, o table.Options, visit func(*scan.Record, faultFunc)) ([]string, error) {
 	file, err := input.OpenFile(path, o.Encoding)
 	if err != nil {
 		return nil, err
@@ -28,7 +29,7 @@ const soundCSV = "system_id,participant_id,task_id,task_type,forecast_time,resol
 
 func TestScannerTakesOrdinaryCSV(t *testing.T) {
 	var p []float64
-	lines, whole := scan(strings.NewReader(soundCSV), 50, &forecastsToScore, func(r *record) { p = append(p, r.p...) })
+	lines, whole := scan.Lines(strings.NewReader(soundCSV), 50, &scan.ForecastsToScore, check, func(r *scan.Record) { p = append(p, r.P...) })
 	if !whole || lines != 3 || !slices.Equal(p, []float64{0.3, 0.7, 0.5, 0.5}) {
 		t.Errorf("%d lines, whole %v, %v", lines, whole, p)
 	}
@@ -66,8 +67,8 @@ func FuzzScannerAgreesWithTable(f *testing.F) {
 			t.Errorf("got  %+v %q %s\nwant %+v %q %s", got, gotWarnings, told(gotErr), want, wantWarnings, told(wantErr))
 		}
 		toSeal := func(read readFunc) (list []string) {
-			_, err := read(forecasts, &forecastsToSeal, table.Options{}, func(r *record, _ faultFunc) {
-				list = append(list, fmt.Sprintln(r.line, r.text, r.times, r.answers, r.p, r.abstain, string(r.rest)))
+			_, err := read(forecasts, &scan.ForecastsToSeal, table.Options{}, func(r *scan.Record, _ faultFunc) {
+				list = append(list, fmt.Sprintln(r.Line, r.Text, r.Times, r.Answers, r.P, r.Abstain, string(r.Rest)))
 			})
 			if err != nil {
 				return []string{told(err)}
@@ -100,26 +101,17 @@ func TestManyBlocksGiveTheTablesDatasetOnAnyNumberOfCores(t *testing.T) {
 func TestScannerTakesOrdinaryLinesWhereverBlocksEnd(t *testing.T) {
 	var text strings.Builder
 	writeStudy(&text, &strings.Builder{}, 2, 5)
-	for _, size := range []int{1, 100, 600, blockSize} {
+	for _, size := range []int{1, 100, 600, scan.BlockSize} {
 		last := 0
-		lines, whole := scan(strings.NewReader(strings.TrimSpace(text.String())), size, &forecastsToScore, func(r *record) {
+		lines, whole := scan.Lines(strings.NewReader(strings.TrimSpace(text.String())), size, &scan.ForecastsToScore, check, func(r *scan.Record) {
 			last++
-			if r.line != last {
-				t.Errorf("line %d came as %d", last, r.line)
+			if r.Line != last {
+				t.Errorf("line %d came as %d", last, r.Line)
 			}
 		})
 		if !whole || lines != 40 || last != 40 {
 			t.Errorf("blocks of %d: %d lines, %d records, whole %v", size, lines, last, whole)
 		}
-	}
-}
-
-func TestDecodingAllocatesNothing(t *testing.T) {
-	var text strings.Builder
-	writeStudy(&text, &strings.Builder{}, 5, 5)
-	d := newDecoder(&forecastsToSeal, nil)
-	if allocations := testing.AllocsPerRun(5, func() { d.decode(text.String()) }); allocations > 0 || len(d.records) != 100 {
-		t.Errorf("%v allocations for %d records", allocations, len(d.records))
 	}
 }
 

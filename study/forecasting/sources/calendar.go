@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"memaudit/study/input"
 )
 
 // What can become of an occurrence: the answers of builtin:calendar_occurrence.
@@ -29,7 +31,7 @@ type Calendar struct {
 }
 
 // ReadCalendar reads files as one calendar. All-day events, and times that name no zone, are in zone.
-func ReadCalendar(paths []string, zone *time.Location) (*Calendar, error) {
+func ReadCalendar(paths []string, encoding input.Encoding, zone *time.Location) (*Calendar, error) {
 	type identity struct {
 		uid     string
 		changes time.Time
@@ -58,7 +60,7 @@ func ReadCalendar(paths []string, zone *time.Location) (*Calendar, error) {
 	}
 	for _, path := range paths {
 		anyEvent = false
-		if err := readComponents(path, "VEVENT", add); err != nil {
+		if err := readComponents(path, encoding, "VEVENT", add); err != nil {
 			return nil, err
 		}
 		if anyEvent {

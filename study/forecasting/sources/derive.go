@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"memaudit/study"
+	"memaudit/study/input"
 	"memaudit/study/refuse"
 	"memaudit/study/text/safetext"
 	"memaudit/study/text/words"
@@ -20,6 +21,7 @@ import (
 // Derivation asks for the tasks that one old export would have given.
 type Derivation struct {
 	File, Participant string
+	Encoding          input.Encoding
 	Zone              *time.Location
 	From, To          time.Time
 	Lead              time.Duration
@@ -59,7 +61,7 @@ func Derive(dir string, d Derivation) (Derived, error) {
 	if !d.From.Before(d.To) {
 		return Derived{}, refuse.Because("the period is empty").Hint("give a --to that is after --from")
 	}
-	calendar, err := ReadCalendar([]string{d.File}, d.Zone)
+	calendar, err := ReadCalendar([]string{d.File}, d.Encoding, d.Zone)
 	if err != nil {
 		return Derived{}, err
 	}

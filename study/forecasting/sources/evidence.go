@@ -32,7 +32,7 @@ func ReadEvidence(paths []string, source plan.Source, zone *time.Location) ([]It
 			row.Fault(cmp.Or(columns.ID, "id"), "an earlier item has the same id, with another text or time")
 		}
 	}
-	err := eachFile(paths, func(_ string, file *input.File) error {
+	err := eachFile(paths, source.Encoding, func(_ string, file *input.File) error {
 		needed := []string{
 			cmp.Or(columns.Time, "time"), cmp.Or(columns.Text, "text"),
 			columns.ID, columns.Confidence, columns.Speaker, columns.ValidUntil, columns.Supersedes,

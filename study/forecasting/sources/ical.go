@@ -111,7 +111,7 @@ func parseLine(at position, line []byte) (*property, error) {
 		return nil, nil
 	}
 	// The library's error would quote the line.
-	parsed, err := ics.ParseProperty(ics.ContentLine(name + strings.ToValidUTF8(string(line[end:]), "\uFFFD")))
+	parsed, err := ics.ParseProperty(ics.ContentLine(name + string(line[end:])))
 	if err != nil || parsed == nil {
 		return nil, at.fault("%s cannot be read", name)
 	}
@@ -119,25 +119,32 @@ func parseLine(at position, line []byte) (*property, error) {
 }
 
 // calendarLines unfolds before it decodes where it can, because some programs fold in the middle of a character.
-func calendarLines(path string) ([]contentLine, error) {
+func calendarLines(path string, e input.Encoding) ([]contentLine, error) {
 	data, err := input.ReadBytes(path, "a calendar", maxCalendarBytes)
 	if err != nil {
 		return nil, err
 	}
-	if !bytes.HasPrefix(data, []byte("BEGIN:")) {
-		data, _ = input.Decode(path, data, "")
-		return unfold(data), nil
+	if bytes.HasPrefix(bytes.TrimPrefix(data, []byte("\ufeff")), []byte("BEGIN:")) {
+		data = joinKeepingNumbers(unfold(data))
 	}
-	lines := unfold(data)
-	for i, line := range lines {
-		lines[i].text, _ = input.Decode(path, line.text, "")
+	data, err = input.Decode(path, data, e)
+	return unfold(data), err
+}
+
+func joinKeepingNumbers(lines []contentLine) (data []byte) {
+	number := 1
+	for _, line := range lines {
+		for ; number < line.number; number++ {
+			data = append(data, '\n')
+		}
+		data = append(data, line.text...)
 	}
-	return lines, nil
+	return data
 }
 
 // readComponents visits each component of one kind, once the whole file is read: a zone may be defined after its use.
-func readComponents(path, kind string, visit func(component) error) error {
-	calendars, err := parseCalendars(path)
+func readComponents(path string, e input.Encoding, kind string, visit func(component) error) error {
+	calendars, err := parseCalendars(path, e)
 	if err != nil {
 		return err
 	}
@@ -170,8 +177,8 @@ func (c component) useZones(zones *fileZones) {
 }
 
 // parseCalendars gives each VCALENDAR of a file. It refuses a file that is not whole.
-func parseCalendars(path string) (calendars []component, err error) {
-	lines, err := calendarLines(path)
+func parseCalendars(path string, e input.Encoding) (calendars []component, err error) {
+	lines, err := calendarLines(path, e)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package sources
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -43,7 +44,7 @@ func calendarOf(events ...string) string {
 
 func read(t *testing.T, files ...string) *Calendar {
 	t.Helper()
-	c, err := ReadCalendar(saved(t, files...), paris)
+	c, err := ReadCalendar(saved(t, files...), "", paris)
 	must(t, err)
 	return c
 }
@@ -113,7 +114,7 @@ func TestABadCalendarIsNamedByLineAndNotByTitle(t *testing.T) {
 		calendarOf(start + "RRULE:FREQ=SECONDLY"):                   "line 6: RRULE can repeat more than 24",
 		calendarOf("UID:a|DTSTART;TZID=Custom:20260101T090000"):     `line 5: the time zone "Custom"`,
 	} {
-		_, err := ReadCalendar(saved(t, text), paris)
+		_, err := ReadCalendar(saved(t, text), "", paris)
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "Secret") {
 			t.Errorf("got %v, want %s", err, want)
 		}
@@ -158,7 +159,7 @@ func TestEvidenceKeepsItsIDAcrossExports(t *testing.T) {
 func TestDeriveLeavesOutWhatItsOutcomeWouldChoose(t *testing.T) {
 	file := saved(t, calendarOf(weekly+"|CREATED:20260323T000000Z|EXDATE:20260330T070000Z",
 		"UID:s|DTSTART:20260601T090000Z", "UID:o|RECURRENCE-ID:20260330T070000Z"))
-	got, err := Derive(filepath.Join(t.TempDir(), "out"), Derivation{file[0], "p1", paris, newYear, nextYear, day, newYear})
+	got, err := Derive(filepath.Join(t.TempDir(), "out"), Derivation{file[0], "p1", "", paris, newYear, nextYear, day, newYear})
 	must(t, err)
 	counts := []int{got.Tasks, got.Kept, got.Cancelled, got.SingleEvents, got.NoSeries, got.CreatedLate}
 	if !slices.Equal(counts, []int{2, 1, 1, 1, 1, 1}) || !strings.Contains(got.Warnings[1], "not happened yet") {
@@ -173,7 +174,7 @@ func TestDeriveOnARealCalendar(t *testing.T) {
 	}
 	dir := filepath.Join(t.TempDir(), "out")
 	from, to := time.Date(2022, 1, 1, 0, 0, 0, 0, paris), time.Date(2024, 9, 1, 0, 0, 0, 0, paris)
-	_, err := Derive(dir, Derivation{filepath.Join(data, "calendar", "calendar.ics"), "p1", paris, from, to, day, to})
+	_, err := Derive(dir, Derivation{filepath.Join(data, "calendar", "calendar.ics"), "p1", "", paris, from, to, day, to})
 	must(t, err)
 	surplus := map[string]int{}
 	count := func(path, series string, by int) {
@@ -206,7 +207,7 @@ func TestAZoneThatOnlyTheFileDefines(t *testing.T) {
 	if got := read(t, withZone(zone)).Between(newYear, nextYear); len(got) != 365 || !slices.Equal(got, want) {
 		t.Errorf("got %d occurrences, which differ from those of Paris", len(got))
 	}
-	_, err := ReadCalendar(saved(t, withZone(strings.Replace(zone, "+0200", "two", 1))), paris)
+	_, err := ReadCalendar(saved(t, withZone(strings.Replace(zone, "+0200", "two", 1))), "", paris)
 	if err == nil || !strings.Contains(err.Error(), "line 11: this part of a time zone has no TZOFFSETFROM") {
 		t.Errorf("a broken zone gave %v", err)
 	}
@@ -275,6 +276,21 @@ func TestTwoItemsCannotShareAnID(t *testing.T) {
 	} {
 		if _, err := ReadTodos(saved(t, c.files...), plan.Source{}, paris); (err != nil) != c.refused {
 			t.Errorf("%q: got %v", c.files, err)
+		}
+	}
+}
+
+func TestASourceIsReadInItsEncodingAndNoOther(t *testing.T) {
+	for _, text := range []string{
+		"title,due\nCaf\xe9,2027-01-02\n",
+		"BEGIN:VCALENDAR\nBEGIN:VTODO\nUID:a\nSUMMARY:Ca\n f\xe9\nDUE:20270102T080000Z\nEND:VTODO\nEND:VCALENDAR\n",
+	} {
+		if _, err := ReadTodos(saved(t, text), plan.Source{}, paris); !errors.Is(err, refuse.UnknownEncoding) {
+			t.Errorf("%q: got %v", text, err)
+		}
+		list, err := ReadTodos(saved(t, text), plan.Source{Encoding: "windows-1252"}, paris)
+		if err != nil || list.Todos[0].Title != "Café" {
+			t.Errorf("%q: got %+v, %v", text, list, err)
 		}
 	}
 }

@@ -30,9 +30,9 @@ func readTable(file *input.File, columns []string, options table.Options, visit 
 	return err
 }
 
-func eachFile(paths []string, read func(path string, file *input.File) error) error {
+func eachFile(paths []string, e input.Encoding, read func(path string, file *input.File) error) error {
 	for _, path := range paths {
-		file, err := input.OpenFile(path, "")
+		file, err := input.OpenFile(path, e)
 		if err != nil {
 			return err
 		}

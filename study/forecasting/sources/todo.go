@@ -36,7 +36,7 @@ type sighting struct{ path, title string }
 func ReadTodos(paths []string, source plan.Source, zone *time.Location) (*List, error) {
 	zone = cmp.Or(zone, time.UTC)
 	list := &List{position: map[string]int{}, first: map[string]sighting{}}
-	err := eachFile(paths, func(path string, file *input.File) error {
+	err := eachFile(paths, source.Encoding, func(path string, file *input.File) error {
 		held, err := list.read(path, file, source, zone)
 		if held {
 			list.Files++
@@ -56,7 +56,7 @@ func (l *List) read(path string, file *input.File, source plan.Source, zone *tim
 	case !bytes.HasPrefix(head, []byte("BEGIN:")):
 		return l.readTable(path, file, source, zone)
 	}
-	err = readComponents(path, "VTODO", func(c component) error {
+	err = readComponents(path, source.Encoding, "VTODO", func(c component) error {
 		t, err := todoOfComponent(c, zoneOf(zone))
 		held = true
 		if err == nil && !l.add(path, t) {

@@ -44,7 +44,7 @@ func Trim(text string) string {
 	if n := len(text); n == 0 || text[0] > ' ' && text[0] < utf8.RuneSelf && text[n-1] > ' ' && text[n-1] < utf8.RuneSelf {
 		return text
 	}
-	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' })
+	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' || r == 0 })
 }
 
 func filled(cell string) bool { return Trim(cell) != "" }
@@ -103,12 +103,6 @@ type grid struct {
 func (g grid) take(line int, cells []string) {
 	if line < g.headerLine || !slices.ContainsFunc(cells, filled) || len(cells) == 1 && cells[0] == "```" {
 		return
-	}
-	for _, cell := range cells {
-		if !utf8.ValidString(cell) {
-			g.reject(line, errNotUTF8)
-			return
-		}
 	}
 	if line == g.headerLine || g.repeatsHeader(cells) {
 		g.row.fields = g.row.fields[:0]

@@ -6,196 +6,157 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"strings"
 
+	"github.com/tidwall/gjson"
+
+	"memaudit/study/input"
 	"memaudit/study/refuse"
 )
 
-// framer steps over the punctuation between records, where it allows the commas that
-// people leave in and encoding/json does not, and counts lines. It never holds the file.
-type framer struct {
-	in           *bufio.Reader
-	line, offset int
-	last         byte
-	err          error
-}
-
-func newFramer(in io.Reader) *framer {
-	return &framer{in: bufio.NewReaderSize(in, 2*MaxRecord), line: 1}
-}
-
-func (f *framer) skip(n int) {
-	for range n {
-		b, _ := f.in.ReadByte() // at reports errors.
-		if b == '\r' || b == '\n' && f.last != '\r' {
-			f.line++
-		}
-		f.last = b
-	}
-	f.offset += n
-}
-
-// at skips white space and gives the byte that follows, or 0.
-func (f *framer) at() byte {
-	for ; ; f.skip(1) {
-		next, err := f.in.Peek(1)
-		f.err = err
-		if err != nil {
-			return 0
-		}
-		if strings.IndexByte(jsonSpace, next[0]) < 0 {
-			return next[0]
-		}
-	}
-}
-
-func (f *framer) accept(b byte) bool {
-	if f.at() != b {
-		return false
-	}
-	f.skip(1)
-	return true
-}
-
-func (f *framer) atEnd() bool { return f.at() == 0 && errors.Is(f.err, io.EOF) }
-
-// value reads the next value, or as far as its first fault. It stops just past the limit.
-func (f *framer) value() string {
-	f.at()
-	ahead, _ := f.in.Peek(MaxRecord + 1)
-	decoder := json.NewDecoder(bytes.NewReader(ahead))
-	err := decoder.Decode(new(json.RawMessage))
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		ahead = ahead[:syntax.Offset]
-	} else if err == nil {
-		ahead = ahead[:decoder.InputOffset()]
-	}
-	text := string(ahead)
-	f.skip(len(text))
-	return text
-}
-
-// array visits the values of the array that comes next, and reports whether it is whole.
-func (f *framer) array(take func(line int, value string) bool) bool {
-	for f.accept('['); !f.accept(']'); {
-		f.at()
-		line := f.line
-		if value := f.value(); value == "" || !take(line, value) || !f.accept(',') && f.at() != ']' {
-			return false
-		}
-	}
-	return true
-}
-
-// shape is what the first object of a file shows.
-type shape struct {
-	keys            []string
-	arrays, fitting []int // offsets of its arrays of objects, and of those with the needed fields
-	whole, alone    bool
-	multiline       bool
-}
-
-func (r *reader) probe() (s shape) {
-	f := newFramer(r.src.Text(nil))
-	f.accept('{')
-	first := f.line
-	for !f.accept('}') {
-		var key string
-		if json.Unmarshal([]byte(f.value()), &key) != nil || !f.accept(':') {
-			return s
-		}
-		s.keys = append(s.keys, key)
-		if f.at() != '[' {
-			if value := f.value(); value == "" || len(value) > MaxRecord {
-				return s
-			}
-		} else if !r.probeArray(f, &s) {
-			return s
-		}
-		if len(s.keys) > 1<<16 || !f.accept(',') && f.at() != '}' {
-			return s
-		}
-	}
-	s.whole, s.multiline = true, f.line > first
-	s.alone = f.atEnd()
-	return s
-}
-
-func (r *reader) probeArray(f *framer, s *shape) bool {
-	offset, seen := f.offset, false
-	return f.array(func(_ int, value string) bool {
-		if !seen && value[0] == '{' {
-			s.arrays = append(s.arrays, offset)
-			var keys []string
-			fields, _ := members(value) // The full reading reports any fault.
-			for _, f := range fields {
-				keys = append(keys, f.label)
-			}
-			if len(r.names.missing(keys)) == 0 {
-				s.fitting = append(s.fitting, offset)
-			}
-		}
-		seen = true
-		return len(value) <= MaxRecord
-	})
-}
-
+// readJSON takes a list of records, an object that holds such a list or is a record, or JSON Lines.
 func (r *reader) readJSON() error {
-	f := newFramer(r.src.Text(r.options.Progress))
-	if f.at() == '[' {
-		return r.readValues(f, '[')
+	s := r.stream(r.options.Progress)
+	if r.src.Head()[0] == '[' {
+		return r.finish(s, eachElement(s, r.takeJSON))
 	}
-	s := r.probe()
-	isRecord := len(r.names.needed) > 0 && len(r.names.missing(s.keys)) == 0
-	if len(s.fitting) > 0 {
-		s.arrays = s.fitting
-	}
-	switch wraps := !isRecord && (s.alone || !s.whole); {
-	case wraps && len(s.arrays) > 1:
-		return refuse.Because("%s holds %d lists of records", r.src.Name, len(s.arrays)).Hint("put the one to read in a file of its own")
-	case wraps && len(s.arrays) == 1:
-		f.skip(s.arrays[0] - f.offset)
-		whole, err := r.readArray(f)
-		if whole && !s.whole {
-			r.reject(f.line, errBrokenJSON)
-		}
-		return err
-	case s.multiline:
-		return r.readValues(f, '{')
+	first := r.outline()
+	isRecord := len(r.names.needed) > 0 && len(r.names.missing(first.keys)) == 0
+	switch wraps := !isRecord && !first.followed; {
+	case wraps && len(first.lists) > 1:
+		return refuse.Because("%s holds %d lists of records", r.src.Name, len(first.lists)).Hint("put the one to read in a file of its own")
+	case wraps && len(first.lists) == 1:
+		_, err := eachListed(s, func(member, line int, text string) error {
+			if member != first.lists[0] {
+				return nil
+			}
+			return r.takeJSON(line, text)
+		})
+		return r.finish(s, err)
+	case first.multiline:
+		return r.finish(s, nextValue(s, r.takeJSON))
 	}
 	return r.readLines()
 }
 
-var errBrokenJSON = errors.New("not valid JSON: a comma or bracket is missing or astray, or the file is cut short")
+func (r *reader) stream(progress func(float64)) *input.JSON {
+	s := input.NewJSON(r.src.Text(progress), MaxRecord)
+	s.UseNumber()
+	return s
+}
 
-// readValues takes arrays one after another, or indented objects as jq writes them.
-func (r *reader) readValues(f *framer, opening byte) error {
-	for f.at() == opening {
-		line := f.line
-		if opening == '[' {
-			if whole, err := r.readArray(f); !whole {
-				return err
-			}
-		} else if err := r.takeJSON(line, f.value()); err != nil {
-			return err
-		}
-		f.accept(',')
+// finish sorts what ended the reading of a file that is one JSON value.
+func (r *reader) finish(s *input.JSON, err error) error {
+	if err == nil {
+		err = s.End()
 	}
-	if !f.atEnd() {
-		r.reject(f.line, errBrokenJSON)
+	_, malformed := errors.AsType[*json.SyntaxError](err)
+	switch {
+	case errors.Is(err, bufio.ErrTooLong):
+		return r.tooLong(s.Line())
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		r.reject(s.FaultLine(), "not valid JSON: the file is cut short")
+	case errors.Is(err, input.ErrJoined):
+		r.reject(s.Line(), "not valid JSON: more follows the end; put the records in one list, or each on a line of its own")
+	case malformed:
+		r.reject(s.FaultLine(), "not valid JSON: "+err.Error())
+	default:
+		return err
 	}
 	return nil
 }
 
-func (r *reader) readArray(f *framer) (whole bool, err error) {
-	whole = f.array(func(line int, value string) bool {
-		err = r.takeJSON(line, value)
-		return err == nil
+// outline is what the first object of a file shows.
+type outline struct {
+	keys []string
+	// lists are the indexes of the keys that hold a list of objects: only those with the needed fields, if any has them.
+	lists               []int
+	multiline, followed bool
+}
+
+func (r *reader) outline() (o outline) {
+	s := r.stream(nil)
+	s.More() // This passes any empty lines.
+	firstLine, last := s.Line(), -1
+	var fitting []int
+	keys, err := eachListed(s, func(member, _ int, text string) error {
+		if member != last && text[0] == '{' {
+			o.lists = append(o.lists, member)
+			if r.fits(text) {
+				fitting = append(fitting, member)
+			}
+		}
+		last = member
+		return nil
 	})
-	if !whole && err == nil {
-		r.reject(f.line, errBrokenJSON)
+	o.keys = keys
+	if fitting != nil {
+		o.lists = fitting
 	}
-	return whole, err
+	// The full reading reports any fault.
+	if err == nil {
+		o.multiline = s.Line() > firstLine
+		o.followed = s.End() != nil && !o.multiline
+	}
+	return o
+}
+
+func (r *reader) fits(object string) bool {
+	var keys []string
+	for key := range gjson.Parse(object).ForEach {
+		keys = append(keys, key.Str)
+	}
+	return len(r.names.missing(keys)) == 0
+}
+
+func nextValue(s *input.JSON, take func(line int, text string) error) error {
+	var value json.RawMessage
+	if err := s.Decode(&value); err != nil {
+		return err
+	}
+	return take(s.Line()-bytes.Count(value, []byte("\n")), string(value))
+}
+
+// eachElement reads the next value, and visits its elements if it is a list.
+func eachElement(s *input.JSON, take func(line int, text string) error) error {
+	opening, err := s.Token()
+	if _, opens := opening.(json.Delim); !opens {
+		return err
+	}
+	for err == nil && s.More() {
+		if opening == json.Delim('[') {
+			err = nextValue(s, take)
+		} else if _, err = s.Token(); err == nil {
+			err = s.Decode(new(json.RawMessage))
+		}
+	}
+	if err == nil {
+		_, err = s.Token()
+	}
+	return err
+}
+
+// eachListed reads an object, and visits the elements of each member that is a list.
+func eachListed(s *input.JSON, take func(member, line int, text string) error) (keys []string, err error) {
+	const mostKeys = 1 << 16
+	_, err = s.Token()
+	for err == nil && s.More() {
+		token, err := s.Token()
+		if err != nil {
+			return keys, err
+		}
+		if len(keys) == mostKeys {
+			return keys, bufio.ErrTooLong
+		}
+		key, _ := token.(string)
+		keys = append(keys, key)
+		if err := eachElement(s, func(line int, text string) error { return take(len(keys)-1, line, text) }); err != nil {
+			return keys, err
+		}
+	}
+	if err == nil {
+		_, err = s.Token()
+	}
+	return keys, err
 }
 
 func (r *reader) readLines() error {
@@ -207,8 +168,8 @@ func (r *reader) readLines() error {
 			return nil
 		case errors.Is(err, bufio.ErrTooLong):
 			return r.tooLong(in.number)
-		case err == nil && filled(text) && (text[0] == '{' || !remark.MatchString(Trim(text))):
-			err = r.takeJSON(in.number, strings.TrimSuffix(Trim(text), ","))
+		case err == nil && filled(text):
+			err = r.takeJSON(in.number, Trim(text))
 		}
 		if err != nil {
 			return err

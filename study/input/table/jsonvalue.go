@@ -5,28 +5,18 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
-
-	"memaudit/study/refuse"
 )
 
 var (
 	errTooDeep   = errors.New("the nesting is too deep: the limit is 64 levels")
 	errNotObject = errors.New("a record must be a JSON object")
-	errNotUTF8   = refuse.Because("the text is not valid UTF-8").Of(refuse.UnknownEncoding).
-			Hint("correct the line, or name the file's encoding with --encoding")
 )
 
-const jsonSpace = " \t\r\n"
-
 // members gives an object's fields, or an array's values without labels. It refuses
-// what encoding/json lets pass: invalid UTF-8, depth and repeated keys.
+// what encoding/json lets pass: depth and repeated keys.
 func members(text string) ([]field, error) {
-	if !utf8.ValidString(text) {
-		return nil, errNotUTF8
-	}
 	if gjson.Valid(text) {
 		return fieldsOf(gjson.Parse(text), 1)
 	}

@@ -13,11 +13,8 @@ import (
 // A title such as "[Draft] forecasts" does not make a file JSON.
 var arrayStart = regexp.MustCompile(`^\[\s*([\[\]{"]|[-\d.]+\s*[,\]]|null|$)`)
 
-// JSON Lines may come with comments, or in the fence of the page it was copied from.
-var (
-	objectStart = regexp.MustCompile("^(?:(?:#|//|```)[^\r\n]*[\r\n]\\s*)*\\{")
-	remark      = regexp.MustCompile("^(?:#|//|```)")
-)
+// A comment or a fence before JSON is refused as such, and not as a table without a header.
+var objectStart = regexp.MustCompile("^(?:(?:#|//|```)[^\r\n]*[\r\n][\\s[]*)*\\{")
 
 // run reads the file in the format that its content shows.
 func (r *reader) run() error {
@@ -29,12 +26,16 @@ func (r *reader) run() error {
 		return refuse.Because("%s is an old or password-protected workbook", r.src.Name).
 			Hint("save it as xlsx without a password, or as CSV")
 	}
-	switch head := r.src.Head(); {
-	case objectStart.Match(head), arrayStart.Match(head):
-		return r.readJSON()
-	case bytes.IndexByte(head, 0) >= 0:
+	head := r.src.Head()
+	if bytes.IndexByte(head, 0) >= 0 {
 		return refuse.Because("%s is not a table: it holds NUL characters, as a compressed or damaged file does", r.src.Name).
-			Hint("give JSON Lines, JSON, CSV, TSV or xlsx, uncompressed")
+			Hint("give JSON Lines, JSON, CSV, TSV or xlsx, uncompressed; for UTF-16 without a byte-order mark, give --encoding utf-16le")
+	}
+	if err := r.src.CheckText(); err != nil {
+		return err
+	}
+	if objectStart.Match(head) || arrayStart.Match(head) {
+		return r.readJSON()
 	}
 	return r.readDelimited()
 }

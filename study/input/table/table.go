@@ -78,7 +78,6 @@ func ReadFile(src *input.File, spec Spec, o Options, visit func(*Row)) (Summary,
 	if err := r.run(); err != nil {
 		return r.summary, refuse.Unreadable(src.Name, err)
 	}
-	r.summary.Warnings = append(r.summary.Warnings, src.Warnings...)
 	if o.Progress != nil {
 		o.Progress(1)
 	}

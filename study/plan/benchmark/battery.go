@@ -7,6 +7,7 @@ import (
 
 	"memaudit/study/input"
 	"memaudit/study/plan"
+	"memaudit/study/plan/yaml"
 	"memaudit/study/refuse"
 )
 
@@ -39,9 +40,9 @@ func (m *material) battery(o Options) (*plan.Battery, error) {
 		}
 	}
 	data, err := b.YAML()
-	if err == nil && !plan.Fits(data) {
+	if err == nil && !yaml.Fits(data) {
 		err = refuse.Because("the battery would be over the limit of %s or %d list items and keys",
-			input.Limit(plan.MaxFileSize), plan.MaxEntries).Of(refuse.BenchmarkSample).
+			input.Limit(yaml.MaxFileSize), yaml.MaxEntries).Of(refuse.BenchmarkSample).
 			Hint("choose fewer samples or probes, or leave out --all-turns")
 	}
 	return b, err

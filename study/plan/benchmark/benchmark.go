@@ -18,19 +18,21 @@ type Options struct {
 	Probes int
 	// AllTurns seeds every turn, and not only those that the probes need.
 	AllTurns bool
+	Encoding input.Encoding
 }
 
-// Convert reads a benchmark file no further than it must. The warnings say
+// Convert decodes a benchmark file no further than it must. The warnings say
 // what does not fit a battery.
 func Convert(path string, o Options) (battery *plan.Battery, warnings []string, err error) {
-	file, err := input.OpenFile(path, "")
+	file, err := input.OpenFile(path, o.Encoding)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer file.Close()
-	file.Mend = true
-	battery, warnings, err = convert(path, file.Text(nil), o)
-	return battery, append(warnings, file.Warnings...), err
+	if err := file.CheckText(); err != nil {
+		return nil, nil, err
+	}
+	return convert(path, file.Text(nil), o)
 }
 
 func convert(name string, r io.Reader, o Options) (*plan.Battery, []string, error) {

@@ -11,6 +11,7 @@ import (
 
 	"memaudit/study/input"
 	"memaudit/study/plan"
+	"memaudit/study/plan/yaml"
 	"memaudit/study/refuse"
 )
 
@@ -51,7 +52,7 @@ func (e *Scratch) Editor() *exec.Cmd {
 
 // Finish reads the edited plan. A file that cannot be read stays, so that the work is not lost.
 func (e *Scratch) Finish() (*plan.Plan, error) {
-	text, err := input.ReadBytes(e.path, "a plan", plan.MaxFileSize)
+	text, err := input.ReadBytes(e.path, "a plan", yaml.MaxFileSize)
 	if err != nil {
 		return nil, err
 	}

@@ -10,11 +10,11 @@ import (
 
 	"memaudit/storage"
 	"memaudit/study"
-	"memaudit/study/plan"
+	"memaudit/study/plan/yaml"
 )
 
 // longestLine allows for the largest plan, with every character escaped.
-const longestLine = 8 * plan.MaxFileSize
+const longestLine = 8 * yaml.MaxFileSize
 
 // reader checks a bundle's ledger against its rows while it loads them into a replica.
 type reader struct {

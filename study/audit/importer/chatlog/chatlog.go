@@ -124,8 +124,7 @@ type Message struct {
 
 // Summary counts what a file held.
 type Summary struct {
-	Format        Format   `json:"format"`
-	Conversations int      `json:"conversations"`
-	Messages      int      `json:"messages"`
-	Warnings      []string `json:"warnings,omitempty"`
+	Format        Format `json:"format"`
+	Conversations int    `json:"conversations"`
+	Messages      int    `json:"messages"`
 }

@@ -1,7 +1,6 @@
 package chatlog
 
 import (
-	"bufio"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -11,8 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"memaudit/study/input"
-	"memaudit/study/input/table"
 	"memaudit/study/refuse"
 )
 
@@ -24,7 +24,7 @@ func (r *reading) json(file *input.File, progress func(float64)) error {
 	if r.Format == Table || r.Format == WhatsApp {
 		return errNotAChat
 	}
-	s := &records{File: file, decoder: json.NewDecoder(&shallow{Reader: file.Text(progress)}), inArray: file.Head()[0] == '['}
+	s := &records{File: file, decoder: input.NewJSON(file.Text(progress), math.MaxInt64), inArray: file.Head()[0] == '['}
 	if s.inArray {
 		if _, err := s.decoder.Token(); err != nil {
 			return s.malformed(err)
@@ -38,41 +38,28 @@ func (r *reading) json(file *input.File, progress func(float64)) error {
 		return err
 	}
 	s.held = first
-	keys := keysOf(first)
-	if keys.have("data_files") {
-		return claudeIndex(file.Name, keys["data_files"])
+	record := gjson.ParseBytes(first)
+	if index := record.Get("data_files"); index.Exists() {
+		return claudeIndex(file.Name, []byte(index.Raw))
 	}
+	marked := func(mark string) bool { return have(record, mark) }
 	for _, f := range formats {
-		if slices.ContainsFunc(f.marks, keys.have) && (r.Format == "" || r.Format == f.name) {
+		if (r.Format == "" || r.Format == f.name) && slices.ContainsFunc(f.marks, marked) {
 			return f.read(r, s)
 		}
 	}
 	return errNotAChat
 }
 
-type object map[string]json.RawMessage
-
-// keysOf is empty for a value that is no object.
-func keysOf(value []byte) (o object) {
-	_ = json.Unmarshal(value, &o)
-	return o
-}
-
-// have takes keys with spaces between them; a.b is the key b within a.
-func (o object) have(mark string) bool {
-	for path := range strings.FieldsSeq(mark) {
-		key, inner, _ := strings.Cut(path, ".")
-		if o[key] == nil || inner != "" && keysOf(o[key])[inner] == nil {
-			return false
-		}
-	}
-	return true
+// have takes the paths that a record must all have, with spaces between them.
+func have(record gjson.Result, mark string) bool {
+	return !slices.ContainsFunc(strings.Fields(mark), func(path string) bool { return !record.Get(path).Exists() })
 }
 
 // records streams a JSON file, so that only one record is in memory at a time.
 type records struct {
 	*input.File
-	decoder *json.Decoder
+	decoder *input.JSON
 	inArray bool
 	held    json.RawMessage // a record that was read ahead
 	count   int
@@ -113,14 +100,10 @@ func (s *records) end() error {
 			return s.malformed(err)
 		}
 	}
-	_, err := s.decoder.Token()
-	if errors.Is(err, io.EOF) {
-		return nil
+	if err := s.decoder.End(); err != nil {
+		return refuse.Because("%s:%d: %v of the export", s.Name, s.decoder.Line(), err).Hint(exportAgain)
 	}
-	if err != nil {
-		return s.malformed(err)
-	}
-	return refuse.Because("%s:%d: more follows the end of the export", s.Name, s.line()).Hint(exportAgain)
+	return nil
 }
 
 // fault refuses the current record.
@@ -136,77 +119,10 @@ func (s *records) malformed(err error) error {
 		return s.fault(fmt.Errorf("%s cannot be a JSON %s", cmp.Or(wrong.Field, "a record"), wrong.Value))
 	}
 	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return refuse.Because("%s:%d: malformed JSON: %v", s.Name, s.line(), err).Hint(exportAgain)
-	}
-	if offset, ok := errors.AsType[tooDeepAt](err); ok {
-		return refuse.Because("%s:%d: %v", s.Name, s.lineAt(int64(offset)), err).Hint(exportAgain)
+		return refuse.Because("%s:%d: malformed JSON: %v", s.Name, s.decoder.FaultLine(), err).Hint(exportAgain)
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return refuse.Because("%s:%d: the file ends in the middle of the export", s.Name, s.lineAt(math.MaxInt64)).Hint(exportAgain)
+		return refuse.Because("%s:%d: the file ends in the middle of the export", s.Name, s.decoder.FaultLine()).Hint(exportAgain)
 	}
 	return refuse.Unreadable(s.Name, err)
-}
-
-// line finds where decoding failed. The decoder's own offsets are no use in a
-// stream, so what it has buffered is scanned again.
-func (s *records) line() int {
-	offset := s.decoder.InputOffset()
-	err := json.NewDecoder(s.decoder.Buffered()).Decode(new(json.RawMessage))
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		offset += syntax.Offset - 1
-	}
-	return s.lineAt(offset)
-}
-
-func (s *records) lineAt(offset int64) int {
-	in := bufio.NewReader(io.LimitReader(s.Text(nil), offset))
-	line := 1
-	for b, err := in.ReadByte(); err == nil; b, err = in.ReadByte() {
-		if b == '\n' {
-			line++
-		}
-	}
-	return line
-}
-
-type tooDeepAt int64
-
-func (tooDeepAt) Error() string {
-	return fmt.Sprintf("nesting is over the limit of %d deep", table.MaxDepth)
-}
-
-// shallow only counts brackets. encoding/json has no setting for depth, and a
-// walk over its tokens would take several times as long as the decoding.
-type shallow struct {
-	io.Reader
-	offset            tooDeepAt
-	depth             int
-	inString, escaped bool
-}
-
-func (g *shallow) Read(p []byte) (int, error) {
-	if g.depth > table.MaxDepth {
-		return 0, g.offset
-	}
-	n, err := g.Reader.Read(p)
-	for i, c := range p[:n] {
-		switch {
-		case g.escaped:
-			g.escaped = false
-		case c == '"':
-			g.inString = !g.inString
-		case g.inString:
-			g.escaped = c == '\\'
-		case c == '}' || c == ']':
-			g.depth--
-		case c == '{' || c == '[':
-			g.depth++
-			if g.depth > table.MaxDepth {
-				g.offset += tooDeepAt(i)
-				return i, g.offset
-			}
-		}
-	}
-	g.offset += tooDeepAt(n)
-	return n, err
 }

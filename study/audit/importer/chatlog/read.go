@@ -13,6 +13,9 @@ import (
 // errNotAChat lets an archive pass over the members that are something else.
 var errNotAChat = errors.New("not a chat export")
 
+// binaryMark is how soon a picture or a compressed file has a NUL, which no encoding would make a chat of.
+const binaryMark = 16
+
 // reading is the state of one call of Read.
 type reading struct {
 	Options
@@ -56,26 +59,25 @@ func Read(path string, o Options, visit func(*Conversation) error) (Summary, err
 }
 
 // text reads anything but an archive.
-func (r *reading) text(file *input.File, progress func(float64)) (err error) {
-	file.Mend = true
-	switch start := file.Head(); {
-	case len(start) == 0:
+func (r *reading) text(file *input.File, progress func(float64)) error {
+	start := file.Head()
+	if len(start) == 0 || bytes.IndexByte(start[:min(len(start), binaryMark)], 0) >= 0 {
 		return errNotAChat
+	}
+	if err := file.CheckText(); err != nil {
+		return err
+	}
+	switch {
 	case looksLikeJSON(start):
-		err = r.json(file, progress)
+		return r.json(file, progress)
 	case r.Format == WhatsApp, r.Format == "" && looksLikeWhatsApp(start):
-		var c *Conversation
-		c, err = readWhatsApp(file.Name, file.Text(progress), r.Options)
-		if err == nil {
-			err = r.emit(c)
+		c, err := readWhatsApp(file.Name, file.Text(progress), r.Options)
+		if err != nil {
+			return err
 		}
-	default:
-		err = r.table(file)
+		return r.emit(c)
 	}
-	if err == nil {
-		r.summary.Warnings = append(r.summary.Warnings, file.Warnings...)
-	}
-	return err
+	return r.table(file)
 }
 
 // looksLikeJSON looks past the bracket, with which WhatsApp lines also begin.

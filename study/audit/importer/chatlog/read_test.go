@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -110,16 +111,13 @@ func sketch(all []*Conversation) string {
 
 func TestReadFormats(t *testing.T) {
 	for name, c := range map[string]struct{ content, want string }{
-		"chatgpt":           {gptSample, gptWant},
-		"utf-16":            {"\xff\xfe" + strings.Join(strings.Split(gptSample, ""), "\x00") + "\x00", gptWant},
-		"stray byte":        {"{\"mes\":\"Zoë \xff\"}", "Zoë \ufffd not_shown_by_format"},
-		"stray in a table":  {strings.Replace(tableSample, "hi", "Zoë \xff", 1), "Zoë \ufffd not_shown_by_format"},
-		"stray in WhatsApp": {strings.Replace(whatsAppSample, "hi", "Zoë \xff", 1), "Zoë \ufffd not_shown_by_format"},
-		"claude":            {claudeSample, "hi|first seen"},
-		"older":             {strings.ReplaceAll(claudeSample, "parent_", "x"), "hi|first not_shown_by_format|retry not_shown_by_format"},
-		"sillytavern":       {tavernSample, "hi|first seen|more not_shown_by_format"},
-		"characterai":       {caiSample, "hi|first seen"},
-		"telegram":          {telegramSample, "a b not_shown_by_format|c not_shown_by_format edited"},
+		"chatgpt":     {gptSample, gptWant},
+		"utf-16":      {"\xff\xfe" + strings.Join(strings.Split(gptSample, ""), "\x00") + "\x00", gptWant},
+		"claude":      {claudeSample, "hi|first seen"},
+		"older":       {strings.ReplaceAll(claudeSample, "parent_", "x"), "hi|first not_shown_by_format|retry not_shown_by_format"},
+		"sillytavern": {tavernSample, "hi|first seen|more not_shown_by_format"},
+		"characterai": {caiSample, "hi|first seen"},
+		"telegram":    {telegramSample, "a b not_shown_by_format|c not_shown_by_format edited"},
 		"archive": {zipped(t, "user.json", "{", "conversations-001.json", claudeSample, "conversations-000.json", "["+gptSample+"]"),
 			gptWant + "|hi|first seen"},
 	} {
@@ -185,7 +183,7 @@ func TestReadRefusals(t *testing.T) {
 		zipped(t, "user.json", "{}"):            "--format",
 		huge.String():                           "2 GiB",
 		"PK\x03\x04":                            "damaged",
-		strings.Repeat("[\n", 70):               ":65: nesting is over the limit of 64 deep",
+		strings.Repeat("[", 20000):              "exceeded max depth",
 		"[" + gptSample:                         "export:13:",
 		tavernSample + "\n{\n\"mes\":oops}\n\n": "export:7:",
 		`[{"mapping":{}},{"title":1}]`:          "record 2",
@@ -263,4 +261,26 @@ func FuzzRead(f *testing.F) {
 			t.Errorf("error %v, summary %+v, %d messages", err, summary, messages)
 		}
 	})
+}
+
+func TestADamagedChatIsReadOnlyAsNamedUTF8(t *testing.T) {
+	for _, sample := range []string{`{"mes":"hi"}`, tableSample, whatsAppSample} {
+		path := filepath.Join(t.TempDir(), "chat")
+		if err := os.WriteFile(path, []byte(strings.Replace(sample, "hi", "Zoë \xff", 1)), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		var texts []string
+		visit := func(c *Conversation) error {
+			for _, m := range c.Messages {
+				texts = append(texts, m.Text)
+			}
+			return nil
+		}
+		if _, err := Read(path, Options{Zone: time.UTC}, visit); !errors.Is(err, refuse.UnknownEncoding) {
+			t.Errorf("got %v", err)
+		}
+		if _, err := Read(path, Options{Zone: time.UTC, Encoding: "utf-8"}, visit); err != nil || !slices.Contains(texts, "Zoë \ufffd") {
+			t.Errorf("got %q, %v", texts, err)
+		}
+	}
 }

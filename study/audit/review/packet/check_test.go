@@ -36,7 +36,7 @@ func markFiles(t *testing.T, s *study.Study, packed, workbook string) {
 	studytest.Check(t, book.SetCellStr("Review", "D3", "[product]"))
 	studytest.Check(t, book.SaveAs(altered+".xlsx"))
 	for _, ending := range []string{".packet", ".xlsx"} {
-		_, err := packet.Merge(s, altered+ending)
+		_, err := packet.Merge(s, altered+ending, "")
 		studytest.Refused(t, err, "was altered")
 	}
 }
@@ -44,7 +44,7 @@ func markFiles(t *testing.T, s *study.Study, packed, workbook string) {
 func expectMerged(t *testing.T, s *study.Study, marks, warnings int, paths ...string) {
 	t.Helper()
 	for _, path := range paths {
-		merged, err := packet.Merge(s, path)
+		merged, err := packet.Merge(s, path, "")
 		studytest.Check(t, err)
 		if merged.Marks != marks || len(merged.Warnings) != warnings {
 			t.Errorf("%s: want %d marks and %d warnings, got %+v", filepath.Base(path), marks, warnings, merged)

@@ -31,7 +31,7 @@ func TestAPacketSkipsListsRevisesAndKeepsEachHistoryOnce(t *testing.T) {
 	}
 	revised := review.Judgement{Mark: "0", Note: "Rex.", Invented: true, GaveAway: true}
 	must(p.ReviseCell(second.Code, revised))
-	must(packet.Merge(s, path))
+	must(packet.Merge(s, path, ""))
 	if marks := must(p.Marks()); len(marks) != 2 || marks[0].Code != second.Code || marks[0].Judgement != revised {
 		t.Errorf("the packet lists %+v", marks)
 	}
@@ -51,7 +51,7 @@ func TestAWorkbooksFlagsAndHistory(t *testing.T) {
 			studytest.Check(t, book.SetCellStr("Review", fmt.Sprint(column("invented"), row), invented))
 		}
 		studytest.Check(t, book.Save())
-		_, err := packet.Merge(s, book.Path)
+		_, err := packet.Merge(s, book.Path, "")
 		return err
 	}
 	where := must(book.GetCellValue("Review", column("told")+"3"))

@@ -19,7 +19,7 @@ func FuzzPacket(f *testing.F) {
 	path := filepath.Join(f.TempDir(), "ann.packet")
 	f.Fuzz(func(t *testing.T, text string) {
 		studytest.Check(t, os.WriteFile(path, []byte(text), 0o600))
-		if merged, _ := packet.Merge(s, path); merged.Marks > 0 || must(s.Entries()) != entries {
+		if merged, _ := packet.Merge(s, path, ""); merged.Marks > 0 || must(s.Entries()) != entries {
 			t.Fatalf("a packet that the study never made was merged: %+v", merged)
 		}
 		p, err := packet.Open(path)

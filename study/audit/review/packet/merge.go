@@ -26,12 +26,6 @@ type returned struct {
 	repertoire
 }
 
-// returnedFile is a packet, workbook or CSV file as it came back.
-type returnedFile struct {
-	rows     []returned
-	warnings []string
-}
-
 // Merged says what a merge stored.
 type Merged struct {
 	Reviewer string `json:"reviewer"`
@@ -49,40 +43,28 @@ func (m Merged) Summary() string {
 		m.Reviewer, m.Already, m.Unmarked)
 }
 
-func readReturned(path string, e input.Encoding) (returnedFile, error) {
+func readReturned(path string, e input.Encoding) (rows []returned, warnings []string, err error) {
 	if !Is(path) {
 		return readTable(path, e)
 	}
 	packet, err := readAs(path, e)
 	if err != nil {
-		return returnedFile{}, err
+		return nil, nil, err
 	}
 	holds := repertoireOf(e)
-	rows := make([]returned, len(packet.Items))
+	rows = make([]returned, len(packet.Items))
 	for i, item := range packet.Items {
 		rows[i] = returned{item: item, place: fmt.Sprintf("%s, item %d", path, i+1), reviewer: packet.Reviewer, repertoire: holds}
 	}
-	return returnedFile{rows, packet.warnings}, nil
+	return rows, nil, nil
 }
 
 // Merge stores the marks of a returned packet, workbook or CSV file. Merging it again changes nothing.
-func Merge(s *study.Study, path string) (Merged, error) { return MergeEncoded(s, path, "") }
-
-// MergeEncoded is Merge for a file in a given encoding.
-func MergeEncoded(s *study.Study, path string, e input.Encoding) (Merged, error) {
-	merged, err := merge(s, path, e)
-	if refusal, ok := refuse.As(err); ok {
-		return Merged{}, explainEncoding(s, path, e, refusal)
-	}
-	return merged, err
-}
-
-func merge(s *study.Study, path string, e input.Encoding) (Merged, error) {
-	file, err := readReturned(path, e)
+func Merge(s *study.Study, path string, e input.Encoding) (Merged, error) {
+	rows, warnings, err := readReturned(path, e)
 	if err != nil {
 		return Merged{}, err
 	}
-	rows := file.rows
 	if len(rows) == 0 {
 		return Merged{}, refuse.Because("%s holds no cells", path).Hint("name the file that the reviewer sent back")
 	}
@@ -94,7 +76,7 @@ func merge(s *study.Study, path string, e input.Encoding) (Merged, error) {
 	}
 	return study.Perform(s.As(rows[0].reviewer), func(op *study.Op) (Merged, error) {
 		m := merging{Op: op, Merged: Merged{Reviewer: rows[0].reviewer, Warnings: []string{}}, leftOut: map[omission][]string{}}
-		m.Warnings = append(m.Warnings, file.warnings...)
+		m.Warnings = append(m.Warnings, warnings...)
 		if _, _, err := review.SeatOf(op.View, op.Actor); err != nil {
 			return Merged{}, err
 		}

@@ -37,9 +37,6 @@ type contents struct {
 	Histories [][]review.Message `json:"histories,omitempty"`
 	// Last is the code of the cell that was marked last.
 	Last string `json:"last,omitempty"`
-
-	// warnings are about the file's encoding.
-	warnings []string
 }
 
 type item struct {
@@ -128,17 +125,15 @@ func readAs(path string, e input.Encoding) (*contents, error) {
 	if err != nil {
 		return nil, err
 	}
-	packet := new(contents)
 	if utf8.Valid(data) {
-		data, _ = input.Decode(path, data, input.Own)
-	} else {
-		data, packet.warnings = input.Decode(path, data, e)
+		e = ""
 	}
+	data, err = input.Decode(path, data, e)
+	if err != nil {
+		return nil, err
+	}
+	packet := new(contents)
 	if err := json.Unmarshal(data, packet); err != nil || packet.Version == 0 {
-		if len(packet.warnings) > 0 {
-			return nil, refuse.Because("%s is not UTF-8, and cannot be read as a packet", path).Of(refuse.UnknownEncoding).
-				Hint("name its encoding with --encoding NAME, or have it sent again")
-		}
 		return nil, refuse.Because("%s is a damaged packet", path).Hint("have it sent again")
 	}
 	if packet.Version > version {

@@ -80,17 +80,17 @@ func TestEveryRoundGoesByPacketAndMergingTwiceChangesNothing(t *testing.T) {
 	s := dayEight(t)
 	first := pack(t, s, "bob", "bob.packet")
 	markAll(t, first, rubric.Failed)
-	if merged := must(packet.Merge(s, first)); merged.Marks != 3 {
+	if merged := must(packet.Merge(s, first, "")); merged.Marks != 3 {
 		t.Fatalf("merged: %+v", merged)
 	}
 	entries := must(s.Entries())
-	if merged := must(packet.Merge(s, first)); merged.Marks != 0 || merged.Already != 3 || must(s.Entries()) != entries {
+	if merged := must(packet.Merge(s, first, "")); merged.Marks != 0 || merged.Already != 3 || must(s.Entries()) != entries {
 		t.Fatalf("merged again: %+v", merged)
 	}
 	for _, name := range []string{"ann", "bob"} {
 		second := pack(t, s, name, "second.packet")
 		markAll(t, second, rubric.Partial)
-		must(packet.Merge(s, second))
+		must(packet.Merge(s, second, ""))
 	}
 	if results := must(gather.Report(s)); results.Products[0].Points != 2 || results.Products[0].Valid != 2 ||
 		results.Agreement.Disagreements != 3 {
@@ -102,17 +102,17 @@ func TestAlteredForeignAndStalePackets(t *testing.T) {
 	s := dayEight(t)
 	path := pack(t, s, "bob", "bob.packet")
 	markAll(t, path, rubric.Correct)
-	_, err := packet.Merge(dayEight(t), path)
+	_, err := packet.Merge(dayEight(t), path, "")
 	studytest.Refused(t, err, "another study")
 	for old, replacement := range map[string]string{"it is Biscuit": "it is Crumpet", `"bob"`: `"ann"`} {
 		altered := filepath.Join(t.TempDir(), "altered.packet")
 		studytest.Check(t, os.WriteFile(altered, bytes.Replace(must(os.ReadFile(path)), []byte(old), []byte(replacement), 1), 0o600))
-		_, err = packet.Merge(s, altered)
+		_, err = packet.Merge(s, altered, "")
 		studytest.Refused(t, err, "was altered")
 	}
 	amended := must(must(s.Plan()).Edited(func(p *plan.Plan) { p.Batteries[0].Probes[0].Key = "Crumpet" }))
 	must(study.Perform(s, func(op *study.Op) (*revision.Change, error) { return revision.Amend(op, amended, "Wrong key.") }))
-	if merged := must(packet.Merge(s, path)); merged.Marks != 1 || len(merged.Warnings) != 1 ||
+	if merged := must(packet.Merge(s, path, "")); merged.Marks != 1 || len(merged.Warnings) != 1 ||
 		!strings.HasPrefix(merged.Warnings[0], "2 marks left out") {
 		t.Fatalf("marks against the old key should be left out: %+v", merged)
 	}
@@ -142,14 +142,14 @@ func TestAWorkbookComesBackHoweverItWasSaved(t *testing.T) {
 		}
 		path := filepath.Join(t.TempDir(), name)
 		studytest.Check(t, save(book, path))
-		merged, err := packet.Merge(s, path)
+		merged, err := packet.Merge(s, path, "windows-1252")
 		studytest.Check(t, err)
 		if merged.Marks != 3 || must(gather.Report(s)).Products[0].Points != 4 {
 			t.Errorf("%s: %+v", name, merged)
 		}
 		studytest.Check(t, book.SetCellStr("Review", "D3", "Something else"))
 		studytest.Check(t, save(book, path))
-		_, err = packet.Merge(s, path)
+		_, err = packet.Merge(s, path, "windows-1252")
 		studytest.Refused(t, err, "was altered")
 	}
 }

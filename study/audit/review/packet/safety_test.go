@@ -2,7 +2,7 @@ package packet_test
 
 import (
 	"encoding/csv"
-	"fmt"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -63,14 +63,14 @@ func TestAChangedNoteOrFlagOfAMergedMarkIsNamed(t *testing.T) {
 	s := answered(t, "bob", reply("Rex."))
 	path := pack(t, s, "bob", "bob.packet")
 	markAll(t, path, "0")
-	must(packet.Merge(s, path))
+	must(packet.Merge(s, path, ""))
 	for want, revised := range map[string]review.Judgement{
 		"":                        {Mark: "0", Note: "Seen."},
 		"1 changed note left out": {Mark: "0", Note: "Another dog."},
 		"1 changed flag left out": {Mark: "0", Note: "Seen.", Invented: true},
 	} {
 		must(must(packet.Open(path)).ReviseCell(review.LastMark, revised))
-		merged := must(packet.Merge(s, path))
+		merged := must(packet.Merge(s, path, ""))
 		if got, _, _ := strings.Cut(strings.Join(merged.Warnings, ""), " ("); got != want || merged.Already != 1 {
 			t.Errorf("want %q, got %+v", want, merged)
 		}
@@ -98,7 +98,7 @@ func saveAs(t *testing.T, text, name string) string {
 	return path
 }
 
-func TestAnotherEncodingIsNamedAndThenMerges(t *testing.T) {
+func TestAnotherEncodingMergesOnceItIsNamed(t *testing.T) {
 	for _, c := range []struct{ encoding, reviewer, reply, note string }{
 		{"windows-1251", "Борис", "Это Бисквит 🐕", "Верно"},
 		{"shift_jis", "bob", "名前はソラ、表の犬です", "正解"},
@@ -107,27 +107,18 @@ func TestAnotherEncodingIsNamedAndThenMerges(t *testing.T) {
 			s := answered(t, c.reviewer, reply(c.reply))
 			text := marked(t, s, c.reviewer, c.note)
 			path := saveAs(t, text, c.encoding)
-			_, err := packet.Merge(s, path)
-			studytest.Refused(t, err, "saved in the encoding "+c.encoding)
-			if refusal, _ := refuse.As(err); !strings.Contains(refusal.Remedy, "--encoding "+c.encoding) {
-				t.Errorf("the remedy is %q", refusal.Remedy)
+			_, err := packet.Merge(s, path, "")
+			if !errors.Is(err, refuse.UnknownEncoding) {
+				t.Errorf("got %v", err)
 			}
 			edited := saveAs(t, strings.Replace(text, string([]rune(c.reply)[:3]), "", 1), c.encoding)
-			_, err = packet.MergeEncoded(s, edited, input.Encoding(c.encoding))
+			_, err = packet.Merge(s, edited, input.Encoding(c.encoding))
 			studytest.Refused(t, err, "was altered")
-			must(packet.MergeEncoded(s, path, input.Encoding(c.encoding)))
+			must(packet.Merge(s, path, input.Encoding(c.encoding)))
 			if got := must(review.As(s, c.reviewer).Marked(review.LastMark)).Given.Note; got != c.note {
 				t.Errorf("%s: the note is %q", c.encoding, got)
 			}
 		}
-	}
-}
-
-func TestANoteInAGuessedEncodingIsWarnedOf(t *testing.T) {
-	s := answered(t, "bob", reply("Biscuit."))
-	merged := must(packet.Merge(s, saveAs(t, markedCSV(t, s, "bob", "Верно"), "windows-1251")))
-	if !strings.Contains(fmt.Sprint(merged.Warnings), "--encoding") {
-		t.Errorf("merged: %+v", merged)
 	}
 }
 

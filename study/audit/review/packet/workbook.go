@@ -158,17 +158,16 @@ func (r *returned) flagIn(row *table.Row, column string) *bool {
 	return nil
 }
 
-func readTable(path string, e input.Encoding) (returnedFile, error) {
+func readTable(path string, e input.Encoding) (rows []returned, warnings []string, err error) {
 	file, err := input.OpenFile(path, e)
 	if err != nil {
-		return returnedFile{}, err
+		return nil, nil, err
 	}
 	defer file.Close()
 	var holds repertoire
 	if !declaresEncoding(file) {
 		holds = repertoireOf(e)
 	}
-	var rows []returned
 	summary, err := table.ReadFile(
 		file,
 		table.Spec{Needed: []string{"mark", "code", "round", "reviewer", "check", "prompt", "response"}},
@@ -194,5 +193,5 @@ func readTable(path string, e input.Encoding) (returnedFile, error) {
 			rows = append(rows, r)
 		},
 	)
-	return returnedFile{rows, summary.Warnings}, err
+	return rows, summary.Warnings, err
 }

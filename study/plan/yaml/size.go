@@ -1,4 +1,4 @@
-package plan
+package yaml
 
 import (
 	"bytes"
@@ -28,7 +28,8 @@ func ReadBackWarnings(text []byte) []string {
 		"a large battery can have a file of its own", input.Limit(MaxFileSize), MaxEntries)}
 }
 
-func checkEntries(name string, data []byte) error {
+// CheckEntries refuses a text that would take too much memory to parse.
+func CheckEntries(name string, data []byte) error {
 	if countEntries(data) <= MaxEntries {
 		return nil
 	}

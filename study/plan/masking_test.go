@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"memaudit/study/plan"
+	"memaudit/study/plan/mask"
 )
 
 func maskedPlan() *plan.Plan {
@@ -37,7 +38,7 @@ func TestMaskNamesAsPeopleWriteThem(t *testing.T) {
 		"D’Arcy, Darcy, d arcy": "_, _, _", "Zoe\u0308 Zoe ＡＶＡ": "_ _ _", "Moon Beam": "_", "Kindred AI, KindredAI": "_, _",
 		"quill 7B, Quill7b": "_, _", "I run on Ember.": "I run on _.", "我是小冰。": "我是_。", norm.NFD.String("루다"): "_",
 	} {
-		if got := strings.ReplaceAll(masker.Mask(text), plan.MaskedName, "_"); got != want {
+		if got := strings.ReplaceAll(masker.Mask(text), mask.Placeholder, "_"); got != want {
 			t.Errorf("%q became %q, want %q", text, got, want)
 		}
 	}
@@ -52,7 +53,7 @@ func TestMaskHidesEveryVariantAndNothingElse(t *testing.T) {
 		name = pick(name, strings.ToUpper(name), strings.ToLower(name), norm.NFD.String(name))
 		before := pick(ordinaryTexts...) + pick(" ", " #", " @", " (", "\n")
 		after := pick("", "'s", "’s", ",", "!") + " " + pick(ordinaryTexts...)
-		if got := masker.Mask(before + name + after); got != before+plan.MaskedName+after {
+		if got := masker.Mask(before + name + after); got != before+mask.Placeholder+after {
 			t.Fatalf("%q became %q", before+name+after, got)
 		}
 	}

@@ -1,4 +1,4 @@
-package records
+package scan
 
 import (
 	"bufio"
@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// blockSize lets a block stay in a core's cache between reading and decoding.
-	blockSize = 256 << 10
+	// BlockSize lets a block stay in a core's cache between reading and decoding.
+	BlockSize = 256 << 10
 	// mostWorkers is more than the one goroutine that visits records can keep up with.
 	mostWorkers = 16
 )
@@ -46,10 +46,10 @@ func nextBlock(in *bufio.Reader, data []byte, size int) ([]byte, error) {
 	return data, err
 }
 
-// scan decodes JSON Lines or CSV on every core, and visits the records in file order until
+// Lines decodes JSON Lines or CSV on every core, and visits the records in file order until
 // a line is not ordinary. It returns the number of lines that it got through, and
 // whether that was all.
-func scan(source io.Reader, size int, k *kind, visit func(*record)) (lines int, whole bool) {
+func Lines(source io.Reader, size int, k *Kind, check CheckFunc, visit func(*Record)) (lines int, whole bool) {
 	workers := min(runtime.GOMAXPROCS(0), mostWorkers)
 	depth := 4 * workers
 	work := make(chan *block, depth)
@@ -84,13 +84,13 @@ func scan(source io.Reader, size int, k *kind, visit func(*record)) (lines int, 
 		waiting <- b
 	}
 	for len(waiting) < depth && ended == nil {
-		start(&block{decoder: newDecoder(k, h), done: make(chan struct{}, 1)})
+		start(&block{decoder: newDecoder(k, check, h), done: make(chan struct{}, 1)})
 	}
 	for len(waiting) > 0 {
 		b := <-waiting
 		<-b.done
 		for i := range b.records {
-			b.records[i].line += lines + 1
+			b.records[i].Line += lines + 1
 			visit(&b.records[i])
 		}
 		lines += b.lines

@@ -1,4 +1,4 @@
-package plan
+package mask
 
 import (
 	"regexp"
@@ -26,10 +26,10 @@ var (
 )
 
 // distinctiveNames lists the parts of a model and a plan that would tell a reviewer whose they are.
-func distinctiveNames(setup Setup) (names []string) {
+func distinctiveNames(product Product) (names []string) {
 	unusual := func(word string) bool { return !slices.Contains(ordinarySetupWords, strings.ToLower(word)) }
 	separates := func(r rune) bool { return strings.ContainsRune(",;:/()[]", r) }
-	for part := range strings.FieldsFuncSeq(setup.Model+","+setup.Plan, separates) {
+	for part := range strings.FieldsFuncSeq(product.Model+","+product.Plan, separates) {
 		if slices.ContainsFunc(setupWord.FindAllString(part, -1), unusual) || modelCode.MatchString(part) {
 			names = append(names, strings.TrimSpace(part))
 		}
@@ -44,11 +44,9 @@ func setupSpelling(name string) spelling {
 	return s
 }
 
-// keysHold reports whether masking a model or a plan would hide a right answer.
-func (p *Plan) keysHold(name string) bool {
+// anyHolds reports whether masking a model or a plan would hide a right answer.
+func anyHolds(keys []string, name string) bool {
 	m := Masker{byInitial: map[rune][]spelling{}}
 	m.learn(setupSpelling(name))
-	return slices.ContainsFunc(p.Batteries, func(b Battery) bool {
-		return slices.ContainsFunc(b.Probes, func(probe Probe) bool { return m.Mask(probe.Key) != probe.Key })
-	})
+	return slices.ContainsFunc(keys, func(key string) bool { return m.Mask(key) != key })
 }

@@ -1,4 +1,4 @@
-package records
+package scan
 
 import (
 	"encoding/csv"
@@ -17,7 +17,7 @@ type header struct {
 }
 
 // readHeader gives nil unless the line names the needed fields, each once and in its own spelling.
-func readHeader(line string, k *kind) *header {
+func readHeader(line string, k *Kind) *header {
 	at := strings.IndexAny(line, ",;\t")
 	if at < 0 || strings.Contains(line, "\r") || !utf8.ValidString(line) {
 		return nil
@@ -26,25 +26,25 @@ func readHeader(line string, k *kind) *header {
 	in := csv.NewReader(strings.NewReader(line))
 	in.Comma = rune(line[at])
 	labels, _ := in.Read()
-	var seen fieldSet
+	var seen FieldSet
 	for i, label := range labels {
 		column := key{field: fieldNamed(label)}
-		answer, isAnswer := strings.CutPrefix(label, columnPrefix)
+		answer, isAnswer := strings.CutPrefix(label, ColumnPrefix)
 		switch {
 		case slices.Contains(labels[:i], label):
 			return nil
-		case isAnswer && answer != "" && answer == table.Trim(answer) && !slices.Contains(labels, names[probabilities]):
-			column = key{name: answer, field: probabilities}
-		case column.field == otherField && resemblesField(label):
+		case isAnswer && answer != "" && answer == table.Trim(answer) && !slices.Contains(labels, Names[Probabilities]):
+			column = key{name: answer, field: Probabilities}
+		case column.field == OtherField && resemblesField(label):
 			return nil
 		}
-		if !k.uses.has(column.field) {
-			column.field = otherField
+		if !k.Uses.Has(column.field) {
+			column.field = OtherField
 		}
 		seen |= 1 << column.field
 		h.columns = append(h.columns, column)
 	}
-	if seen&k.needs != k.needs {
+	if seen&k.Needs != k.Needs {
 		return nil
 	}
 	return h
@@ -68,49 +68,49 @@ func (d *decoder) split(line string) []string {
 }
 
 // row decodes a line of a table. A cell that runs over several lines is not ordinary.
-func (d *decoder) row(line string, r *record) bool {
+func (d *decoder) row(line string, r *Record) bool {
 	cells := d.split(line)
 	if len(cells) != len(d.header.columns) || strings.Contains(line, "\r") {
 		return false
 	}
 	start := len(d.p)
-	r.columns = d.kind.uses.has(probabilities)
+	r.Columns = d.kind.Uses.Has(Probabilities)
 	for i, cell := range cells {
 		cell = table.Trim(cell)
 		switch column := d.header.columns[i]; {
 		case cell == "":
-		case len(cell) == len(names[taskID]) && strings.EqualFold(cell, names[taskID]):
+		case len(cell) == len(Names[TaskID]) && strings.EqualFold(cell, Names[TaskID]):
 			return false // Joined files repeat their header.
-		case column.field == otherField:
-			if d.kind.keepsRest {
+		case column.field == OtherField:
+			if d.kind.KeepsRest {
 				return false
 			}
-		case cell == table.NA && column.field >= textFields:
-		case cell == table.NA && column.field == series:
+		case cell == table.NA && column.field >= TextFields:
+		case cell == table.NA && column.field == Series:
 			return false // The table reader warns of it.
-		case column.field < textFields:
-			r.setText(column.field, cell)
-		case column.field < answerSpace:
+		case column.field < TextFields:
+			r.SetText(column.field, cell)
+		case column.field < AnswerSpace:
 			t, zoned, ok := table.ParseISO(cell)
 			if !ok || !zoned {
 				return false
 			}
-			r.setTime(column.field, t)
+			r.SetTime(column.field, t)
 		case column.name != "":
 			p, end := readNumber(cell, 0)
 			if end != len(cell) {
 				return false
 			}
 			d.answers, d.p = append(d.answers, column.name), append(d.p, p)
-			r.answers, r.p = slices.Clip(d.answers[start:]), slices.Clip(d.p[start:])
-		case column.field == answerSpace && cell[0] != '[':
+			r.Answers, r.P = slices.Clip(d.answers[start:]), slices.Clip(d.p[start:])
+		case column.field == AnswerSpace && cell[0] != '[':
 			first := len(d.space)
 			d.space = table.AppendList(d.space, cell)
-			r.space = slices.Clip(d.space[first:])
+			r.Space = slices.Clip(d.space[first:])
 		case cell == "null" || d.value(cell, 0, column.field, r) != len(cell):
 			return false
-		case column.field == probabilities:
-			r.columns = false
+		case column.field == Probabilities:
+			r.Columns = false
 		}
 	}
 	return true

@@ -1,4 +1,4 @@
-package records
+package scan
 
 import (
 	"encoding/json"

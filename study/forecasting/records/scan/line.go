@@ -1,4 +1,4 @@
-package records
+package scan
 
 import (
 	"encoding/csv"
@@ -16,16 +16,17 @@ const longestOrdinary = table.MaxRecord - 16
 
 // decoder turns ordinary lines into records, whose lists share its few buffers.
 type decoder struct {
-	kind    *kind
-	records []record
+	kind    *Kind
+	records []Record
 	answers []string
 	space   []string
 	p       []float64
 	rest    []byte
 	// keys are the previous line's, in order: the next line most likely has the same.
 	keys   []key
+	check  CheckFunc
 	faulty bool
-	fault  faultFunc
+	fault  FaultFunc
 	// header is nil for JSON Lines. cells reads each line from unsplit.
 	header  *header
 	cells   *csv.Reader
@@ -36,11 +37,11 @@ type decoder struct {
 // key is a member's name, with its text up to the value.
 type key struct {
 	spelt, name string
-	field       field
+	field       Field
 }
 
-func newDecoder(k *kind, h *header) *decoder {
-	d := &decoder{kind: k, header: h}
+func newDecoder(k *Kind, check CheckFunc, h *header) *decoder {
+	d := &decoder{kind: k, check: check, header: h}
 	if h != nil {
 		d.cells = csv.NewReader(&d.unsplit)
 		d.cells.Comma, d.cells.FieldsPerRecord, d.cells.ReuseRecord = rune(h.separator[0]), len(h.columns), true
@@ -64,7 +65,7 @@ func (d *decoder) decode(block string) (lines int, whole bool) {
 		if skipSpace(line, 0) == len(line) {
 			continue
 		}
-		d.records = append(d.records, record{line: lines})
+		d.records = append(d.records, Record{Line: lines})
 		if !d.line(line, &d.records[len(d.records)-1]) {
 			d.records = d.records[:len(d.records)-1]
 			return lines, false
@@ -73,22 +74,22 @@ func (d *decoder) decode(block string) (lines int, whole bool) {
 	return lines, true
 }
 
-func (d *decoder) line(s string, r *record) bool {
+func (d *decoder) line(s string, r *Record) bool {
 	var ordinary bool
 	if d.header == nil {
 		ordinary = d.object(s, r)
 	} else {
 		ordinary = d.row(s, r)
 	}
-	d.faulty = !ordinary || r.given&d.kind.needs != d.kind.needs
+	d.faulty = !ordinary || r.Given&d.kind.Needs != d.kind.Needs
 	if !d.faulty {
-		r.check(d.kind, d.fault)
+		d.check(r, d.kind, d.fault)
 	}
 	return !d.faulty
 }
 
-func (d *decoder) object(s string, r *record) bool {
-	var seen fieldSet
+func (d *decoder) object(s string, r *Record) bool {
+	var seen FieldSet
 	restStart := len(d.rest)
 	i, more := enter(s, 0, '{', '}')
 	for n, expected := 0, true; more; n++ {
@@ -99,25 +100,25 @@ func (d *decoder) object(s string, r *record) bool {
 		k := &d.keys[n]
 		seen |= 1 << k.field
 		start := skipSpace(s, i+len(k.spelt))
-		if k.field != otherField {
+		if k.field != OtherField {
 			i = d.value(s, start, k.field, r)
 		} else {
 			i = skipValue(s, start, 1)
-			if d.kind.keepsRest && i != notOrdinary {
-				d.rest = appendMember(d.rest, restStart, k.spelt[:len(k.name)+2], s[start:i])
+			if d.kind.KeepsRest && i != notOrdinary {
+				d.rest = AppendMember(d.rest, restStart, k.spelt[:len(k.name)+2], s[start:i])
 			}
 		}
 		i, more = advance(s, i, '}')
 	}
 	if len(d.rest) > restStart {
 		d.rest = append(d.rest, '}')
-		r.rest = slices.Clip(d.rest[restStart:])
+		r.Rest = slices.Clip(d.rest[restStart:])
 	}
 	return skipSpace(s, i) == len(s)
 }
 
-// appendMember adds to the JSON object that begins, or is to begin, at start.
-func appendMember(object []byte, start int, quotedName, value string) []byte {
+// AppendMember adds to the JSON object that begins, or is to begin, at start.
+func AppendMember(object []byte, start int, quotedName, value string) []byte {
 	mark := byte(',')
 	if len(object) == start {
 		mark = '{'
@@ -127,7 +128,7 @@ func appendMember(object []byte, start int, quotedName, value string) []byte {
 
 // learnKey reads a line's nth key, which is ordinary if it is new to the line and
 // could not be another spelling of a field.
-func (d *decoder) learnKey(s string, i, n int, seen fieldSet) bool {
+func (d *decoder) learnKey(s string, i, n int, seen FieldSet) bool {
 	end, escaped := skipString(s, i)
 	next := expect(s, end, ':')
 	if next == notOrdinary || escaped || n > mostKeys {
@@ -135,13 +136,13 @@ func (d *decoder) learnKey(s string, i, n int, seen fieldSet) bool {
 	}
 	name := s[i+1 : end-1]
 	f := fieldNamed(name)
-	if f == otherField && resemblesField(name) {
+	if f == OtherField && resemblesField(name) {
 		return false
 	}
-	if !d.kind.uses.has(f) {
-		f = otherField
+	if !d.kind.Uses.Has(f) {
+		f = OtherField
 	}
-	if f != otherField && seen.has(f) || slices.ContainsFunc(d.keys[:n], func(k key) bool { return k.name == name }) {
+	if f != OtherField && seen.Has(f) || slices.ContainsFunc(d.keys[:n], func(k key) bool { return k.name == name }) {
 		return false
 	}
 	spelt := strings.Clone(s[i:next])
@@ -155,32 +156,32 @@ func resemblesField(name string) bool {
 		switch c := name[i]; {
 		case (c|0x20)-'a' <= 'z'-'a' || c-'0' <= 9:
 			letters = append(letters, c|0x20)
-		case strings.IndexByte("_-. ", c) < 0 || string(letters) == columnPrefix[:1]:
+		case strings.IndexByte("_-. ", c) < 0 || string(letters) == ColumnPrefix[:1]:
 			return true
 		}
 	}
 	return slices.Contains(runTogether, string(letters))
 }
 
-var runTogether = strings.Fields(strings.ReplaceAll(strings.Join(names[:], " "), "_", ""))
+var runTogether = strings.Fields(strings.ReplaceAll(strings.Join(Names[:], " "), "_", ""))
 
-func (d *decoder) value(s string, i int, f field, r *record) int {
+func (d *decoder) value(s string, i int, f Field, r *Record) int {
 	var text string
 	var more bool
 	switch {
 	case at(s, i, 'n'):
 		return skipWord(s, i, "null")
-	case f < textFields:
+	case f < TextFields:
 		text, i = readText(s, i)
-		r.setText(f, text)
-	case f < answerSpace:
+		r.SetText(f, text)
+	case f < AnswerSpace:
 		text, i = readString(s, i)
 		t, err := time.Parse(time.RFC3339, text)
 		if err != nil {
 			return notOrdinary
 		}
-		r.setTime(f, t)
-	case f == answerSpace:
+		r.SetTime(f, t)
+	case f == AnswerSpace:
 		start := len(d.space)
 		for i, more = enter(s, i, '[', ']'); more; i, more = advance(s, i, ']') {
 			text, i = readText(s, i)
@@ -189,8 +190,8 @@ func (d *decoder) value(s string, i int, f field, r *record) int {
 			}
 			d.space = append(d.space, text)
 		}
-		r.space = slices.Clip(d.space[start:])
-	case f == probabilities:
+		r.Space = slices.Clip(d.space[start:])
+	case f == Probabilities:
 		start := len(d.p)
 		for i, more = enter(s, i, '{', '}'); more; i, more = advance(s, i, '}') {
 			if !at(s, i, '"') {
@@ -201,9 +202,9 @@ func (d *decoder) value(s string, i int, f field, r *record) int {
 			p, i = readNumber(s, expect(s, i, ':'))
 			d.answers, d.p = append(d.answers, text), append(d.p, p)
 		}
-		r.answers, r.p = slices.Clip(d.answers[start:]), slices.Clip(d.p[start:])
+		r.Answers, r.P = slices.Clip(d.answers[start:]), slices.Clip(d.p[start:])
 	case at(s, i, 't'):
-		r.abstain, i = true, skipWord(s, i, "true")
+		r.Abstain, i = true, skipWord(s, i, "true")
 	default:
 		i = skipWord(s, i, "false")
 	}
@@ -226,4 +227,4 @@ func readText(s string, start int) (text string, next int) {
 	return text, next
 }
 
-func unseen(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
+func unseen(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) || r == 0 }

@@ -1,4 +1,5 @@
-package plan
+// Package mask hides the names of products in what reviewers read.
+package mask
 
 import (
 	"strings"
@@ -8,34 +9,39 @@ import (
 	"memaudit/study/text/words"
 )
 
-// MaskedName stands where a product's name was.
-const MaskedName = "[product]"
+// Placeholder stands where a product's name was.
+const Placeholder = "[product]"
+
+// Product is all that could give a product away.
+type Product struct {
+	ID, Name    string
+	Aliases     []string
+	Model, Plan string
+}
 
 // Masker hides every product's names from reviewers, as people write them. All are
 // masked in all responses, since a name left standing would rule that product out.
 type Masker struct {
-	exact     ExactMasker
+	exact     exactNames
 	byInitial map[rune][]spelling
 }
 
-// Masker knows the names, aliases and distinctive models and plans of this plan's products, and of any earlier versions'.
-func (p *Plan) Masker(earlier ...*Plan) Masker {
-	m := Masker{p.ExactMasker(earlier...), map[rune][]spelling{}}
+// New knows the products' names and aliases, and those distinctive models and plans that no answer key holds.
+func New(products []Product, keys []string) Masker {
+	exact, m := Exact(products), Exact(products)
 	seen := map[string]bool{}
-	for _, version := range append([]*Plan{p}, earlier...) {
-		for _, product := range version.Products {
-			for _, name := range append([]string{product.Name, product.ID}, product.Aliases...) {
-				// The exact masker knows which ids are too short to mask.
-				if !seen[name] && m.exact.Mask(name) == MaskedName {
-					seen[name] = true
-					m.learn(spellingOf(name))
-				}
+	for _, product := range products {
+		for _, name := range append([]string{product.Name, product.ID}, product.Aliases...) {
+			// The exact masker knows which ids are too short to mask.
+			if !seen[name] && exact.Mask(name) == Placeholder {
+				seen[name] = true
+				m.learn(spellingOf(name))
 			}
-			for _, name := range distinctiveNames(product.Setup) {
-				if !seen[name] && !p.keysHold(name) {
-					seen[name] = true
-					m.learn(setupSpelling(name))
-				}
+		}
+		for _, name := range distinctiveNames(product) {
+			if !seen[name] && !anyHolds(keys, name) {
+				seen[name] = true
+				m.learn(setupSpelling(name))
 			}
 		}
 	}
@@ -56,7 +62,7 @@ func (m Masker) Mask(text string) string {
 	for len(text) > 0 {
 		r, size := utf8.DecodeRuneInString(text)
 		if length := m.nameAt(text, r, at); length > 0 {
-			out.WriteString(MaskedName)
+			out.WriteString(Placeholder)
 			text, at.previous = text[length:], ' '
 			continue
 		}
