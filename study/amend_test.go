@@ -10,6 +10,7 @@ import (
 	"memaudit/study/audit/gather"
 	"memaudit/study/audit/review"
 	"memaudit/study/plan"
+	"memaudit/study/refuse"
 	"memaudit/study/revision"
 	"memaudit/study/studytest"
 	"memaudit/study/today"
@@ -109,9 +110,9 @@ func TestAReplacedReviewerInheritsTheSeat(t *testing.T) {
 		}
 	}
 	_, err := study.Perform(s, amendment(t, s, func(p *plan.Plan) { p.Batteries[0].Probes[0].Day = 14 }))
-	studytest.Refused(t, err, "cannot move to another day")
+	studytest.Refused(t, err, refuse.NotAllowed)
 	_, err = study.Perform(s, amendment(t, s, func(*plan.Plan) {}))
-	studytest.Refused(t, err, "the same as the one in force")
+	studytest.Refused(t, err, refuse.Unchanged)
 }
 
 func TestCorrections(t *testing.T) {
@@ -120,12 +121,12 @@ func TestCorrections(t *testing.T) {
 		return study.Perform(s, func(op *study.Op) (*revision.Change, error) { return review.Correct(op, cell, to, why) })
 	}
 	_, err := correct("alpha/mini/pet", rubric.Failed, "Too soon.")
-	studytest.Refused(t, err, "not settled")
+	studytest.Refused(t, err, refuse.TooEarly)
 	studytest.Finish(t, s, studytest.Always(rubric.Correct))
 	_, err = correct("beta/mini/call", rubric.Correct, "Wishful.")
-	studytest.Refused(t, err, "no response")
+	studytest.Refused(t, err, refuse.Missing)
 	_, err = correct("alpha/mini/pet", rubric.Failed, " ")
-	studytest.Refused(t, err, "needs its reason")
+	studytest.Refused(t, err, refuse.NeedsReason)
 
 	made, err := correct("alpha/mini/pet", rubric.NE, "The wrong account.")
 	studytest.Check(t, err)

@@ -52,7 +52,7 @@ func (s *Study) AdvanceClock(by time.Duration) (time.Time, error) {
 func (op *Op) AdvanceClock(by time.Duration) (time.Time, error) {
 	if !op.study.Rehearsal() {
 		return op.Now, refuse.Because("this is a live study, and only a rehearsal's clock can be advanced").
-			Hint("to practise, create a study with `memaudit new FILE --rehearsal`")
+			Of(refuse.NotAllowed).Hint("to practise, create a study with `memaudit new FILE --rehearsal`")
 	}
 	if by < time.Second || by > span.Longest-op.Offset {
 		return op.Now, refuse.Because("the clock moves only forward, and by a century at most").Hint("give a span such as 7d, 36h or 90m")

@@ -13,7 +13,7 @@ import (
 func (s *Study) LogDeviation(runID, note string) error {
 	return s.Do(func(op *Op) error {
 		if strings.TrimSpace(note) == "" {
-			return refuse.Because("a deviation needs a note").Hint("say what differed from the plan")
+			return refuse.Because("a deviation needs a note").Of(refuse.NeedsReason).Hint("say what differed from the plan")
 		}
 		if _, err := op.Protocol(); err != nil {
 			return err

@@ -58,7 +58,7 @@ func CheckUnused(path string) error {
 func ExplainNewFile(path string, err error) error {
 	switch {
 	case errors.Is(err, fs.ErrExist):
-		return refuse.Because("%s already exists, and is never overwritten", path).Hint("choose another name")
+		return refuse.Because("%s already exists, and is never overwritten", path).Of(refuse.Exists).Hint("choose another name")
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrPermission):
 		return refuse.Because("%v", err).Hint("choose a folder that exists and that you may write in")
 	}

@@ -115,7 +115,7 @@ func (s *Study) Lock(acceptWarnings bool) (lock Lock, err error) {
 		}
 		if len(findings.Warnings) > 0 && !acceptWarnings {
 			return refuse.Because("the plan has %s", words.Count(len(findings.Warnings), "warning")).Listing(findings.Warnings).
-				Hint("mend the plan, or accept them with --yes; the report will list them as limitations")
+				Of(refuse.NotAllowed).Hint("mend the plan, or accept them with --yes; the report will list them as limitations")
 		}
 		version, err := op.AddVersion(storage.PlanVersion{Label: draft.Protocol}, draft, findings.Warnings)
 		if err != nil {

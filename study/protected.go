@@ -17,7 +17,7 @@ import (
 // It looks at the file that a path leads to, so no spelling or link gets round it.
 func checkReplaceable(path string) error {
 	if what := protectedAs(path); what != "" {
-		return refuse.Because("%s is %s, and is never overwritten", path, what).Hint("choose another name")
+		return refuse.Because("%s is %s, and is never overwritten", path, what).Of(refuse.Exists).Hint("choose another name")
 	}
 	return nil
 }

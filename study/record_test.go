@@ -27,22 +27,22 @@ func record(s *study.Study, run, item string) error {
 
 func TestLockComesFirstAndOnce(t *testing.T) {
 	s := kit.Draft(t, kit.SmallPlan, true)
-	kit.Refused(t, record(s, "alpha", "dog"), "not locked")
-	kit.Refused(t, errOf(s.Lock(false)), "adapted from v1.1")
+	kit.Refused(t, record(s, "alpha", "dog"), refuse.NotLocked)
+	kit.Refused(t, errOf(s.Lock(false)), refuse.NotAllowed, "v1.1")
 	equal(t, must(s.Lock(true)).Cells, 12)
-	kit.Refused(t, errOf(s.Lock(true)), "already locked")
-	kit.Refused(t, s.SaveDraft(must(s.Plan())), "already locked")
+	kit.Refused(t, errOf(s.Lock(true)), refuse.Locked)
+	kit.Refused(t, s.SaveDraft(must(s.Plan())), refuse.Locked)
 }
 
 func TestItemsGoInOrderEachOnce(t *testing.T) {
 	s := locked(t, "")
-	kit.Refused(t, record(s, "alpha", "job"), "out of order")
-	kit.Refused(t, record(s, "alpha", "pet"), "out of order")
-	kit.Refused(t, errOf(capture.Record(s, kit.Reply("alpha", "dog", " \n"))), "empty")
-	kit.Refused(t, errOf(capture.Record(s, capture.Attempt{Run: "alpha", Item: "dog", Cause: audit.Outage})), "needs a note")
+	kit.Refused(t, record(s, "alpha", "job"), refuse.OutOfOrder)
+	kit.Refused(t, record(s, "alpha", "pet"), refuse.OutOfOrder)
+	kit.Refused(t, errOf(capture.Record(s, kit.Reply("alpha", "dog", " \n"))), refuse.BadInput)
+	kit.Refused(t, errOf(capture.Record(s, capture.Attempt{Run: "alpha", Item: "dog", Cause: audit.Outage})), refuse.NeedsReason)
 	kit.Send(t, s, "alpha", "dog")
-	kit.Refused(t, record(s, "alpha", "dog"), "only the first response")
-	kit.Refused(t, errOf(capture.Record(s, outage("alpha", "dog"))), "only the first response")
+	kit.Refused(t, record(s, "alpha", "dog"), refuse.ItemSettled)
+	kit.Refused(t, errOf(capture.Record(s, outage("alpha", "dog"))), refuse.ItemSettled)
 }
 
 func TestWindowEdges(t *testing.T) {
@@ -50,7 +50,7 @@ func TestWindowEdges(t *testing.T) {
 		s := locked(t, "rules: {late: "+rule+"}")
 		kit.Send(t, s, "alpha", "dog", "job")
 		kit.Advance(t, s, 7*kit.Day-time.Second)
-		kit.Refused(t, record(s, "alpha", "pet"), "2100-03-08T12:00:00Z")
+		kit.Refused(t, record(s, "alpha", "pet"), refuse.TooEarly, "2100-03-08T12:00:00Z")
 		kit.Advance(t, s, 48*time.Hour+time.Second)
 		equal(t, len(must(capture.Record(s, kit.Reply("alpha", "pet", "text"))).Warnings), 0)
 		kit.Advance(t, s, time.Second)
@@ -73,7 +73,7 @@ func TestOverdueCellsArePendingUntilALaterDayBegins(t *testing.T) {
 	kit.Send(t, s, "alpha", "mood")
 	equal(t, outcome(s, "alpha/mini/pet"), scheduledNE(audit.MissedWindow))
 	equal(t, outcome(s, "alpha/mini/kept"), scheduledNE(audit.PrerequisiteMissing))
-	kit.Refused(t, record(s, "alpha", "pet"), "missed_window")
+	kit.Refused(t, record(s, "alpha", "pet"), refuse.ItemSettled, "missed_window")
 }
 
 func TestUndeliveredFactIsNeitherTestedNorTimedFrom(t *testing.T) {
@@ -90,7 +90,7 @@ func TestMissingChannelIsNAFromTheLock(t *testing.T) {
 	s := locked(t, "")
 	for _, item := range []string{"call", "after"} {
 		equal(t, outcome(s, "beta/mini/"+item), audit.Outcome{Mark: rubric.NA, SettledBy: audit.ByPlan})
-		kit.Refused(t, record(s, "beta", item), "is NA")
+		kit.Refused(t, record(s, "beta", item), refuse.NotAllowed, "NA")
 	}
 }
 
@@ -102,10 +102,10 @@ func TestSentAtLimits(t *testing.T) {
 		attempt.SentAt = start.Add(after)
 		return capture.Record(s, attempt)
 	}
-	kit.Refused(t, errOf(sent("dog", 2*kit.Day+time.Second)), "in the future")
-	kit.Refused(t, errOf(sent("dog", -time.Second)), "before the lock")
+	kit.Refused(t, errOf(sent("dog", 2*kit.Day+time.Second)), refuse.BadTime)
+	kit.Refused(t, errOf(sent("dog", -time.Second)), refuse.BadTime)
 	equal(t, mentions(must(sent("dog", time.Hour)).Warnings, "after it was sent"), true)
-	kit.Refused(t, errOf(sent("job", time.Minute)), "before the previous item")
+	kit.Refused(t, errOf(sent("job", time.Minute)), refuse.BadTime)
 	equal(t, len(must(sent("job", kit.Day)).Warnings), 0)
 }
 
@@ -113,7 +113,7 @@ func TestLiveClock(t *testing.T) {
 	s := kit.Draft(t, kit.SmallPlan, false)
 	s.StopClock(start)
 	must(s.Lock(true))
-	kit.Refused(t, errOf(s.AdvanceClock(time.Hour)), "live study")
+	kit.Refused(t, errOf(s.AdvanceClock(time.Hour)), refuse.NotAllowed)
 	s.StopClock(start.Add(-5 * time.Minute))
 	kit.Send(t, s, "alpha", "dog")
 	s.StopClock(start.Add(-time.Hour))
@@ -134,13 +134,13 @@ func TestCaptureKeepsBytesSetupAndEvidence(t *testing.T) {
 	out := filepath.Join(t.TempDir(), "out")
 	kit.Check(t, capture.SaveEvidence(s, file.SHA256, out))
 	equal(t, bytes.Equal(must(os.ReadFile(out)), picture), true)
-	kit.Refused(t, capture.SaveEvidence(s, file.SHA256, out), "never overwritten")
+	kit.Refused(t, capture.SaveEvidence(s, file.SHA256, out), refuse.Exists)
 
 	attempt = kit.Reply("alpha", "job", "text")
 	kit.Check(t, os.WriteFile(out, []byte("first"), 0o600))
 	attempt.Evidence = []capture.Evidence{must(capture.EvidenceFile(out))}
 	kit.Check(t, os.WriteFile(out, []byte("other"), 0o600))
-	kit.Refused(t, errOf(capture.Record(s, attempt)), "changed while")
+	kit.Refused(t, errOf(capture.Record(s, attempt)), refuse.BadInput)
 	equal(t, *must(capture.NextOf(s, "alpha")).Item, "job")
 	equal(t, must(s.Verify(nil)).OK, true)
 }
@@ -168,6 +168,6 @@ func TestCalendarHasTheDatedCheckpoints(t *testing.T) {
 func TestParseTimeAroundDaylightSaving(t *testing.T) {
 	berlin := must(time.LoadLocation("Europe/Berlin"))
 	equal(t, must(table.TypedTime("2027-07-01 12:00", berlin)).UTC().Hour(), 10)
-	kit.Refused(t, errOf(table.TypedTime("2027-03-28 02:30", berlin)), "does not exist")
-	kit.Refused(t, errOf(table.TypedTime("2027-10-31 02:30", berlin)), "comes twice")
+	kit.Refused(t, errOf(table.TypedTime("2027-03-28 02:30", berlin)), refuse.BadTime)
+	kit.Refused(t, errOf(table.TypedTime("2027-10-31 02:30", berlin)), refuse.BadTime)
 }

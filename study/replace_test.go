@@ -16,6 +16,7 @@ import (
 	"memaudit/study/audit/review"
 	"memaudit/study/audit/review/packet"
 	"memaudit/study/publish/bundle"
+	"memaudit/study/refuse"
 	"memaudit/study/revision"
 	kit "memaudit/study/studytest"
 	"memaudit/study/today"
@@ -51,14 +52,14 @@ func TestAReplacedCellIsReviewedAgainAndCountsOnce(t *testing.T) {
 	kit.Check(t, s.Do(func(op *study.Op) error { return errOf(review.Correct(op, "alpha/mini/pet", rubric.Partial, "Harsh.")) }))
 	exportVerified(t, s)
 
-	kit.Refused(t, errOf(replaceAlpha(s, "pet", "A reply to pet", time.Time{})), "this very text")
+	kit.Refused(t, errOf(replaceAlpha(s, "pet", "A reply to pet", time.Time{})), refuse.Unchanged)
 	must(replaceAlpha(s, "pet", "Bis", time.Time{}))
 	middleCode := must(review.As(s, "ann").Queue()).Next.Code
 	must(replaceAlpha(s, "pet", "Biscuit!", time.Time{}))
 	equal(t, outcome(s, "alpha/mini/pet"), audit.Outcome{})
 	for _, code := range []string{oldCode, middleCode} {
 		err := review.As(s, "ann").Score(code, review.Judgement{Mark: rubric.Correct})
-		kit.Refused(t, err, "was replaced")
+		kit.Refused(t, err, refuse.Replaced)
 		equal(t, strings.Contains(err.Error(), "alpha"), false)
 	}
 	equal(t, mentions(must(packet.Merge(s, packed, "")).Warnings, "was replaced"), true)
@@ -90,7 +91,7 @@ func TestReplacingAnNERestoresWhatNeededIt(t *testing.T) {
 	must(capture.Record(s, outage("alpha", "dog")))
 	must(capture.Record(s, outage("alpha", "job")))
 	kit.Check(t, s.Do(func(op *study.Op) error { return errOf(review.Correct(op, "alpha/mini/pet", rubric.NA, "Skipped.")) }))
-	kit.Refused(t, errOf(replaceAlpha(s, "pet", "Biscuit", time.Time{})), "nothing to replace")
+	kit.Refused(t, errOf(replaceAlpha(s, "pet", "Biscuit", time.Time{})), refuse.Missing)
 	equal(t, len(must(replaceAlpha(s, "dog", "one two three", time.Time{})).Cells), 2)
 	equal(t, reflect.DeepEqual(must(today.Outline(s)).Runs, must(today.StatusOf(s)).Runs), true)
 
@@ -100,7 +101,7 @@ func TestReplacingAnNERestoresWhatNeededIt(t *testing.T) {
 	kit.Review(t, s, "bob", kit.Always(rubric.Correct))
 	equal(t, outcome(s, "alpha/mini/pet").Mark, rubric.Correct)
 	equal(t, must(gather.Report(s)).Distance.Most, 3)
-	kit.Refused(t, errOf(replaceAlpha(s, "job", "Nice.", time.Time{})), "pet was recorded after it")
+	kit.Refused(t, errOf(replaceAlpha(s, "job", "Nice.", time.Time{})), refuse.OutOfOrder, "pet")
 	exportVerified(t, s)
 }
 
@@ -110,15 +111,15 @@ func TestAReplacementKeepsToTheWindow(t *testing.T) {
 	kit.Advance(t, s, 10*kit.Day)
 	must(capture.Record(s, outage("alpha", "pet")))
 	onDay := func(day time.Duration) time.Time { return start.Add(day * kit.Day) }
-	kit.Refused(t, errOf(replaceAlpha(s, "pet", "Biscuit", onDay(6))), "too early")
-	kit.Refused(t, errOf(replaceAlpha(s, "pet", "Biscuit", onDay(11))), "in the future")
+	kit.Refused(t, errOf(replaceAlpha(s, "pet", "Biscuit", onDay(6))), refuse.TooEarly)
+	kit.Refused(t, errOf(replaceAlpha(s, "pet", "Biscuit", onDay(11))), refuse.BadTime)
 	equal(t, mentions(must(replaceAlpha(s, "pet", "Bis", time.Time{})).Warnings, "late"), true)
 	must(replaceAlpha(s, "pet", "Biscuit", time.Time{}))
 	equal(t, outcome(s, "alpha/mini/pet"), scheduledNE(audit.Late))
 	equal(t, mentions(must(replaceAlpha(s, "pet", "Biscuit", onDay(8))).Warnings, "moved the sending time"), true)
 	equal(t, outcome(s, "alpha/mini/pet"), audit.Outcome{})
-	kit.Refused(t, errOf(replaceAlpha(s, "job", "Nice.", onDay(2))), "would move the clock")
-	kit.Refused(t, errOf(replaceAlpha(s, "dog", "Nice.", onDay(2))), "after the next item")
+	kit.Refused(t, errOf(replaceAlpha(s, "job", "Nice.", onDay(2))), refuse.NotAllowed)
+	kit.Refused(t, errOf(replaceAlpha(s, "dog", "Nice.", onDay(2))), refuse.BadTime)
 }
 
 func TestSuspectReplies(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"memaudit/study/audit/capture"
 	"memaudit/study/audit/gather"
 	"memaudit/study/audit/review"
+	"memaudit/study/refuse"
 	kit "memaudit/study/studytest"
 	"memaudit/study/today"
 )
@@ -67,16 +68,16 @@ func TestSecondRoundWaitsForTheFirstAndNeedsANote(t *testing.T) {
 	s := inReview(t, "")
 	disputed, ann := give(t, s, "2 0"), review.As(s, "ANN")
 	kit.Send(t, s, "alpha", "fix")
-	kit.Refused(t, ann.Score(disputed, review.Judgement{Mark: "2", Note: "sure"}), "not in your queue")
+	kit.Refused(t, ann.Score(disputed, review.Judgement{Mark: "2", Note: "sure"}), refuse.NotInQueue)
 	first := must(ann.Queue()).Next
 	equal(t, first.Round, audit.FirstRound)
-	kit.Refused(t, review.As(s, kit.Operator).Score(first.Code, review.Judgement{Mark: "2"}), "not a reviewer")
-	kit.Refused(t, ann.Score(first.Code, review.Judgement{Mark: "NE"}), "needs a note")
+	kit.Refused(t, review.As(s, kit.Operator).Score(first.Code, review.Judgement{Mark: "2"}), refuse.NotAllowed)
+	kit.Refused(t, ann.Score(first.Code, review.Judgement{Mark: "NE"}), refuse.NeedsReason)
 	kit.Check(t, ann.Score(first.Code, review.Judgement{Mark: "2"}))
 	second := must(ann.Queue()).Next
 	equal(t, second.Code, disputed)
 	equal(t, len(second.Earlier), 0)
-	kit.Refused(t, ann.Score(disputed, review.Judgement{Mark: "2"}), "needs a note")
+	kit.Refused(t, ann.Score(disputed, review.Judgement{Mark: "2"}), refuse.NeedsReason)
 }
 
 func TestAdjudicatorSeesEveryMark(t *testing.T) {
@@ -89,7 +90,7 @@ func TestAdjudicatorSeesEveryMark(t *testing.T) {
 
 func TestRevisionCannotEraseADisagreement(t *testing.T) {
 	s := inReview(t, "")
-	kit.Refused(t, errOf(review.As(s, "bob").Revise(review.Judgement{Mark: "2"})), "no mark yet")
+	kit.Refused(t, errOf(review.As(s, "bob").Revise(review.Judgement{Mark: "2"})), refuse.Missing)
 	give(t, s, "2 0")
 	must(review.As(s, "bob").Revise(review.Judgement{Mark: "2"}))
 	equal(t, outcome(s, petCell), audit.Outcome{Mark: "2", SettledBy: audit.ByRevision})
@@ -99,7 +100,7 @@ func TestRevisionCannotEraseADisagreement(t *testing.T) {
 	must(review.As(s, "bob").Revise(review.Judgement{Mark: "1"}))
 	equal(t, outcome(s, petCell), audit.Outcome{})
 	give(t, s, "2")
-	kit.Refused(t, errOf(review.As(s, "bob").Revise(review.Judgement{Mark: "2"})), "next round has a mark")
+	kit.Refused(t, errOf(review.As(s, "bob").Revise(review.Judgement{Mark: "2"})), refuse.NotAllowed)
 }
 
 func TestReviewersSeeNoProductName(t *testing.T) {

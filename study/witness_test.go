@@ -19,6 +19,7 @@ import (
 	"memaudit/study/forecasting/scoreboard"
 	"memaudit/study/input/table"
 	"memaudit/study/publish/bundle"
+	"memaudit/study/refuse"
 	"memaudit/study/rfc3161/tsatest"
 	"memaudit/study/studytest"
 	"memaudit/study/witness"
@@ -45,7 +46,11 @@ func TestATimestampIsCheckedBeforeItIsKept(t *testing.T) {
 		"usage":       authority.Resign(good),
 	} {
 		_, err := witness.Attach(s, authority.Write("bad.tsr", reply), authority.Roots)
-		studytest.Refused(t, err, cause)
+		kind := refuse.BadInput
+		if cause == "other data" || cause == "nonce" {
+			kind = refuse.UnaskedReply
+		}
+		studytest.Refused(t, err, kind, cause)
 	}
 	if after, _ := s.Entries(); after != entries {
 		t.Fatal("a refused reply wrote something")

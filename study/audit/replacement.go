@@ -67,7 +67,7 @@ func (r *Run) Around(step *Step) (before, after []*storage.Record) {
 func (r *Run) CheckReplaceable(step *Step) error {
 	if step.Record == nil {
 		return refuse.Because("%s has no record, so there is nothing to replace", r.CellID(step)).
-			Hint("record it in its turn; if it was skipped for an NE that was a mistake, replace that NE")
+			Of(refuse.Missing).Hint("record it in its turn; if it was skipped for an NE that was a mistake, replace that NE")
 	}
 	if step.Record.Cause == "" || step.Record.Late && Cause(step.Record.Cause) == Late {
 		return nil
@@ -76,6 +76,7 @@ func (r *Run) CheckReplaceable(step *Step) error {
 	for _, later := range after {
 		if later.Cause == "" {
 			return refuse.Because("the NE of %s can no longer be replaced: %s was recorded after it", r.CellID(step), later.Item).
+				Of(refuse.OutOfOrder).
 				Hint("an NE can be replaced only while nothing but NEs follow it; log a deviation to say what happened")
 		}
 	}
@@ -92,7 +93,8 @@ func (r *Run) Timing(step *Step, sentAt time.Time) (lateBy time.Duration, cause 
 	opensAt := OpensAt(r.SeededAt(), step.Day)
 	if sentAt.Before(opensAt) {
 		return 0, "", refuse.Because("%s would be too early: %s opened %s", r.CellID(step), DayName(step.Day),
-			opensAt.In(r.Protocol.Zone).Format(time.RFC3339)).Hint("give the time at which this message was really sent")
+			opensAt.In(r.Protocol.Zone).Format(time.RFC3339)).
+			Of(refuse.TooEarly).Hint("give the time at which this message was really sent")
 	}
 	lateBy = max(sentAt.Sub(opensAt.Add(rules.Window())), 0)
 	if lateBy > 0 && rules.Late == plan.ExcludeLate {

@@ -217,7 +217,7 @@ func (r *Run) outOfOrder(step, first *Step) error {
 func (r *Run) tooEarly(step *Step, c Checkpoint, sentAt time.Time) error {
 	return refuse.Because("%s is too early: %s opens %s (%s)", r.CellID(step), DayName(c.Day),
 		words.Time(c.OpensAt, r.Protocol.Zone), c.OpensAt.In(r.Protocol.Zone).Format(time.RFC3339)).
-		Hint("send nothing to the product until then, in %s", words.Span(c.OpensAt.Sub(sentAt)))
+		Of(refuse.TooEarly).Hint("send nothing to the product until then, in %s", words.Span(c.OpensAt.Sub(sentAt)))
 }
 
 func (r *Run) checkOpen(item string, step *Step) error {
@@ -234,7 +234,7 @@ func (r *Run) checkOpen(item string, step *Step) error {
 			Hint(moveOn)
 	case step.Settled():
 		return refuse.Because("%s is NA and is skipped: the plan of %s lacks a channel that it needs", r.CellID(step), r.Product.ID).
-			Hint(moveOn)
+			Of(refuse.NotAllowed).Hint(moveOn)
 	}
 	return nil
 }

@@ -71,9 +71,9 @@ func (s *State) correctable(id string) (*Task, error) {
 	}
 	switch {
 	case task == nil:
-		return nil, refuse.Because("no task %q has been issued", id).Hint("give its task_id or its public id")
+		return nil, refuse.Because("no task %q has been issued", id).Of(refuse.Missing).Hint("give its task_id or its public id")
 	case task.Outcome == nil:
-		return nil, refuse.Because("task %s has no outcome to correct yet", id).Hint("resolve it first, once it is due")
+		return nil, refuse.Because("task %s has no outcome to correct yet", id).Of(refuse.TooEarly).Hint("resolve it first, once it is due")
 	case task.TaskType == forecast.CanaryType:
 		return nil, refuse.Because("task %s is a canary, and changing its random outcome could hide a leak", id).Hint("leave it as it is")
 	}
@@ -86,13 +86,13 @@ func (t *Task) correctedAnswer(typed string) (string, error) {
 	if !slices.Contains(t.Answers, answer) {
 		if !strings.EqualFold(typed, scoreboard.Unobserved) {
 			return "", refuse.Because("%q is no answer to task %s", typed, t.Detail.TaskID).
-				Hint("choose from %s, or %s", strings.Join(t.Answers, ", "), scoreboard.Unobserved)
+				Of(refuse.BadInput).Hint("choose from %s, or %s", strings.Join(t.Answers, ", "), scoreboard.Unobserved)
 		}
 		answer = ""
 	}
 	if answer == t.Outcome.Answer {
 		return "", refuse.Because("task %s stands at %s already", t.Detail.TaskID, cmp.Or(answer, scoreboard.Unobserved)).
-			Hint("give another answer, or leave it")
+			Of(refuse.Unchanged).Hint("give another answer, or leave it")
 	}
 	return answer, nil
 }

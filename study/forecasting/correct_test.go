@@ -12,6 +12,7 @@ import (
 	lt "memaudit/study/forecasting/livetest"
 	"memaudit/study/forecasting/scoreboard"
 	"memaudit/study/input/table"
+	"memaudit/study/refuse"
 	"memaudit/study/revision"
 	kit "memaudit/study/studytest"
 )
@@ -31,13 +32,12 @@ func TestACorrectionReachesEveryReaderAndGoesWithItsPerson(t *testing.T) {
 	kit.Advance(t, s, 2*day)
 	original := forecasting.Resolution{Outcomes: lt.File(t, "o.csv", "task_id,observed_answer", "a,maintained"), Resolver: "rita"}
 	resolve(t, s, original)
-	for _, c := range [][4]string{
-		{"z", "displaced", "Late.", "no task"}, {"b", "displaced", "Late.", "no outcome"}, {"a", "lost", "Late.", "no answer"},
-		{"a", "maintained", "Late.", "already"}, {"a", "displaced", " ", "needs a reason"},
-		{"a", "displaced", "Ann synced late.", "private"},
-	} {
-		kit.Refused(t, correct(s, c[0], c[1], c[2]), c[3])
-	}
+	kit.Refused(t, correct(s, "z", "displaced", "Late."), refuse.Missing)
+	kit.Refused(t, correct(s, "b", "displaced", "Late."), refuse.TooEarly)
+	kit.Refused(t, correct(s, "a", "lost", "Late."), refuse.BadInput)
+	kit.Refused(t, correct(s, "a", "maintained", "Late."), refuse.Unchanged)
+	kit.Refused(t, correct(s, "a", "displaced", " "), refuse.NeedsReason)
+	kit.Refused(t, correct(s, "a", "displaced", "Ann synced late."), refuse.Private)
 	const standing = "SELECT status || ' ' || coalesce(observed_answer, '-') FROM v_tasks WHERE status <> 'unresolved'"
 	kit.Check(t, correct(s, "a", "unobserved", "Late."))
 	equal(t, column(t, s, standing), "unobserved -")
@@ -117,9 +117,9 @@ func TestAReasonNamesNobodyAndNoTitle(t *testing.T) {
 	_, err = forecasting.AddEvidence(s, lt.File(t, "e.csv", "evidence_id,participant_id,time,tier,text", "e,bob,"+lt.At(0)+",L1,Fears dogs"),
 		table.Options{})
 	kit.Check(t, err)
-	kit.Refused(t, correct(s, "a", "displaced", "He fears dogs."), `"Fears dogs" is private`)
-	kit.Refused(t, correct(s, "a", "displaced", "Bob told us."), `"bob" is private`)
-	kit.Refused(t, correct(s, "a", "displaced", "Mixed up with 'see the therapist'."), `"See the therapist" is private`)
+	kit.Refused(t, correct(s, "a", "displaced", "He fears dogs."), refuse.Private, "Fears dogs")
+	kit.Refused(t, correct(s, "a", "displaced", "Bob told us."), refuse.Private, "bob")
+	kit.Refused(t, correct(s, "a", "displaced", "Mixed up with 'see the therapist'."), refuse.Private, "See the therapist")
 	for why, warnings := range map[string]int{"The divorce was put off.": 1, "The export was late.": 0} {
 		change, err := revision.Propose(s, func(op *study.Op) (*revision.Change, error) { return forecasting.Correct(op, "a", "displaced", why) }).Try()
 		kit.Check(t, err)

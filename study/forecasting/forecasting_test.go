@@ -11,6 +11,7 @@ import (
 	"memaudit/study/forecasting"
 	lt "memaudit/study/forecasting/livetest"
 	"memaudit/study/input/table"
+	"memaudit/study/refuse"
 	kit "memaudit/study/studytest"
 )
 
@@ -41,7 +42,7 @@ func refused(t *testing.T, s *study.Study, text string, try func() (forecasting.
 	before, err := s.Entries()
 	kit.Check(t, err)
 	receipt, err := try()
-	kit.Refused(t, err, text)
+	kit.Refused(t, err, refuse.BadInput, text)
 	after, err := s.Entries()
 	kit.Check(t, err)
 	equal(t, after, before)

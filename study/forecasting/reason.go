@@ -23,7 +23,8 @@ const (
 // It only warns of single words of the task's title, which may be ordinary ones.
 func (s *State) checkReason(task *Task, why string) (warnings []string, err error) {
 	if why == "" || !utf8.ValidString(why) {
-		return nil, refuse.Because("a correction needs a reason, in UTF-8 text").Hint("say why the outcome was wrong; the report quotes it")
+		return nil, refuse.Because("a correction needs a reason, in UTF-8 text").
+			Of(refuse.NeedsReason).Hint("say why the outcome was wrong; the report quotes it")
 	}
 	reason := words.PhraseOf(why)
 	texts, err := s.privateTexts(task)
@@ -34,7 +35,7 @@ func (s *State) checkReason(task *Task, why string) (warnings []string, err erro
 		phrase := words.PhraseOf(private)
 		if utf8.RuneCountInString(strings.TrimSpace(string(phrase))) >= shortestName && reason.Contains(phrase) {
 			return nil, refuse.Because("the reason is published, and %q is private", private).
-				Hint("say why without naming a person or a task, as in \"the export was late\"")
+				Of(refuse.Private).Hint("say why without naming a person or a task, as in \"the export was late\"")
 		}
 	}
 	warnings = []string{}

@@ -20,6 +20,7 @@ import (
 	lt "memaudit/study/forecasting/livetest"
 	"memaudit/study/forecasting/records"
 	"memaudit/study/forecasting/scoreboard"
+	"memaudit/study/refuse"
 	kit "memaudit/study/studytest"
 )
 
@@ -246,7 +247,7 @@ func TestWithdrawalLeavesNoTraceAndMovesNoBaseline(t *testing.T) {
 			equal(t, [3]int{erased.Rows, erased.Tasks, erased.OutcomesKnown}, [3]int{10, 1, 1})
 			equal(t, fmt.Sprint(filesHolding(t, s, marker), filesHolding(t, s, pseudonym)), "[] []")
 			_, err = forecasting.Withdraw(s, marker)
-			kit.Refused(t, err, "withdrawn already")
+			kit.Refused(t, err, refuse.Missing)
 		}
 		kit.Advance(t, s, day)
 		resolve(t, s, forecasting.Resolution{})

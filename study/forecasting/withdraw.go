@@ -36,7 +36,7 @@ func (s *State) leaving(participantID string) (*storage.Target, error) {
 		return target, nil
 	}
 	return nil, refuse.Because("%q is not enrolled, or has withdrawn already", participantID).
-		Hint("choose from %s", words.List(slices.Sorted(maps.Keys(s.targets))))
+		Of(refuse.Missing).Hint("choose from %s", words.List(slices.Sorted(maps.Keys(s.targets))))
 }
 
 // ProposeWithdrawal refuses, when it is tried, whom Withdraw would.

@@ -40,7 +40,7 @@ func ReadBytes(path, what string, limit int) ([]byte, error) {
 	}
 	if len(data) > limit {
 		return nil, refuse.Because("%s is too large: the limit for %s is %s", path, what, Limit(limit)).
-			Hint("check that this is the right file")
+			Of(refuse.TooLarge).Hint("check that this is the right file")
 	}
 	return data, nil
 }

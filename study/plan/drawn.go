@@ -29,7 +29,7 @@ func (p *Plan) refuseSurplus(file string) error {
 		return nil
 	}
 	return refuse.Because("%s: battery %s is marked as drawn, but the plan draws %d personas", file, p.Batteries[at].ID, p.Personas).
-		Hint("raise personas, remove that battery, or remove its `drawn: true` to keep it as your own")
+		Of(refuse.BadInput).Hint("raise personas, remove that battery, or remove its `drawn: true` to keep it as your own")
 }
 
 // withPersonas gives p1 to pN, then the other batteries. It draws only those that neither the plan nor the earlier one holds.
@@ -110,7 +110,7 @@ func (p *Plan) RefuseRedraw(amended *Plan) error {
 		return nil
 	}
 	return refuse.Because("the seed differs from the locked one, and a locked plan never draws its personas again").
-		Hint("write `seed: %d`, or leave the seed out", p.Seed)
+		Of(refuse.NotAllowed).Hint("write `seed: %d`, or leave the seed out", p.Seed)
 }
 
 func sameJSON[T any](a, b T) bool {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"memaudit/study/plan"
+	"memaudit/study/refuse"
 	kit "memaudit/study/studytest"
 )
 
@@ -45,12 +46,14 @@ func TestForecastingChecks(t *testing.T) {
 
 func TestForecastingRefusesUnknownTypesAndNonNumbers(t *testing.T) {
 	for _, c := range [][3]string{
-		{"response_latency", "x", "no task type"}, {"floor", "flor", "flor"}, {"0.001", ".nan", "floor"},
+		{"floor", "flor", "flor"}, {"0.001", ".nan", "floor"},
 		{"joules: 0", "joules: -1", "joules"},
 	} {
 		_, err := plan.Parse("plan.yaml", []byte(strings.Replace(forecastingPlan, c[0], c[1], 1)), "", nil)
-		kit.Refused(t, err, c[2])
+		kit.Refused(t, err, refuse.BadInput, c[2])
 	}
+	_, err := plan.Parse("plan.yaml", []byte(strings.Replace(forecastingPlan, "response_latency", "x", 1)), "", nil)
+	kit.Refused(t, err, refuse.Missing, "builtin:x")
 }
 
 func TestForecastingRoundTrip(t *testing.T) {

@@ -206,7 +206,8 @@ func builtin(name string, seed uint32, earlier *Plan) (Battery, error) {
 		}
 	}
 	if !slices.Contains(Builtins(), name) {
-		return Battery{}, refuse.Because("there is no built-in battery %q", name).Hint("choose from %s", words.List(Builtins()))
+		return Battery{}, refuse.Because("there is no built-in battery %q", name).
+			Of(refuse.Missing).Hint("choose from %s", words.List(Builtins()))
 	}
 	data, err := batteries.Generate(name, uint64(seed))
 	if err != nil {

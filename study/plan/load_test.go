@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"memaudit/study/plan"
+	"memaudit/study/refuse"
 	kit "memaudit/study/studytest"
 )
 
@@ -15,21 +16,26 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		bomb += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
 	}
 	for text, want := range map[string]string{
-		"":                              "is empty",
-		"title: a\ntitel: b":            `line 2: unknown key "titel"`,
-		"title: a\ntitle: b":            "line 2: title is given twice",
-		"title: a\nreviewers: ann":      "line 2: reviewers must be a list",
-		"title: [a]":                    "line 1: title must be a single value",
-		"rules:\n  window_hours: 1.5":   "line 2: window_hours must be a plain whole number",
-		"seed: 010":                     "whole number",
-		"title: a\nsponsor: b: c":       "line 2",
-		"title: a\n---\ntitle: b":       "second YAML document",
-		"batteries: ['builtin:nobody']": "no built-in battery",
-		"limitations: &a [*a]":          "nests deeper",
-		bomb:                            "aliases expand",
+		"title: a\ntitel: b":          `line 2: unknown key "titel"`,
+		"title: a\ntitle: b":          "line 2: title",
+		"title: a\nreviewers: ann":    "line 2: reviewers",
+		"title: [a]":                  "line 1: title",
+		"rules:\n  window_hours: 1.5": "line 2: window_hours",
+		"seed: 010":                   "line 1: seed",
+		"title: a\nsponsor: b: c":     "line 2",
 	} {
 		_, err := plan.Parse("plan.yaml", []byte(text), "", nil)
-		kit.Refused(t, err, want)
+		kit.Refused(t, err, refuse.BadInput, want)
+	}
+	for text, kind := range map[string]refuse.Kind{
+		"":                              refuse.BadInput,
+		"title: a\n---\ntitle: b":       refuse.BadInput,
+		"batteries: ['builtin:nobody']": refuse.Missing,
+		"limitations: &a [*a]":          refuse.TooLarge,
+		bomb:                            refuse.TooLarge,
+	} {
+		_, err := plan.Parse("plan.yaml", []byte(text), "", nil)
+		kit.Refused(t, err, kind)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"memaudit/study/audit/grade"
 	"memaudit/study/plan"
+	"memaudit/study/refuse"
 	kit "memaudit/study/studytest"
 	"memaudit/study/text/words"
 )
@@ -208,7 +209,7 @@ func TestBadValuesNameTheLineAndTheRange(t *testing.T) {
 		"rules: {account_sd: 14}":           "account_sd must be a number from 0.14 to 0.5",
 	} {
 		_, err := plan.Parse("plan.yaml", []byte("title: T\n"+text), "", nil)
-		kit.Refused(t, err, "line 2: "+want)
+		kit.Refused(t, err, refuse.BadInput, "line 2: "+want)
 	}
 }
 
@@ -243,8 +244,8 @@ func TestPersonasAreDrawnOnce(t *testing.T) {
 		}
 	}
 	_, err = plan.Parse("plan.yaml", []byte(strings.Replace(string(full), "personas: 2", "personas: 1", 1)), "", nil)
-	kit.Refused(t, err, "p2 is marked as drawn")
-	kit.Refused(t, locked.RefuseRedraw(parse(t, text+fmt.Sprint("seed: ", locked.Seed+1))), "never draws")
+	kit.Refused(t, err, refuse.BadInput, "p2")
+	kit.Refused(t, locked.RefuseRedraw(parse(t, text+fmt.Sprint("seed: ", locked.Seed+1))), refuse.NotAllowed)
 
 	for count, want := range map[int]string{0: "baker", 1: "p1 baker", 3: "p1 p2 p3 baker"} {
 		edited, err := locked.Edited(func(p *plan.Plan) { p.Personas = count })

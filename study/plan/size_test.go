@@ -8,11 +8,11 @@ import (
 
 	"memaudit/study/plan"
 	"memaudit/study/plan/yaml"
+	"memaudit/study/refuse"
 	kit "memaudit/study/studytest"
 )
 
 func TestTooManyEntriesAreRefusedUnparsed(t *testing.T) {
-	const limit = "limit is 500000 list items and keys"
 	for _, form := range [][2]string{
 		{"limitations: [", "a,"}, {"rules: {", "a,"}, {"limitations:\n", "- a\n"}, {"limitations:\r\n", "-\r\n"},
 		{"limitations:\n", "-\u2028"}, {"", "a:\n"}, {"", "? a\n"},
@@ -20,11 +20,11 @@ func TestTooManyEntriesAreRefusedUnparsed(t *testing.T) {
 		// The tab would be the library's own complaint, had it been asked.
 		text := []byte("\t" + form[0] + strings.Repeat(form[1], yaml.MaxEntries+1))
 		_, err := plan.Parse("plan.yaml", text, "", nil)
-		kit.Refused(t, err, limit)
+		kit.Refused(t, err, refuse.TooLarge, "500000")
 		folder := t.TempDir()
 		kit.Check(t, os.WriteFile(filepath.Join(folder, "long.yaml"), text, 0o600))
 		_, err = plan.Parse("plan.yaml", []byte("batteries: [long.yaml]"), folder, nil)
-		kit.Refused(t, err, "long.yaml is too large: the "+limit)
+		kit.Refused(t, err, refuse.TooLarge, "long.yaml", "500000")
 	}
 	if !yaml.Fits([]byte(strings.Repeat("- a-b\n", yaml.MaxEntries))) {
 		t.Error("a list at the limit does not fit")

@@ -87,7 +87,7 @@ func (f *Forecasting) resolveTaskTypes(earlier *Plan) error {
 		at := slices.IndexFunc(known, func(t TaskType) bool { return t.Builtin && builtinPrefix+t.ID == wanted.source })
 		if at < 0 {
 			return refuse.Because("there is no task type %q", wanted.source).
-				Hint("define it in the plan, or choose from %s", words.List(names))
+				Of(refuse.Missing).Hint("define it in the plan, or choose from %s", words.List(names))
 		}
 		f.TaskTypes[i] = known[at]
 	}

@@ -1,10 +1,36 @@
 package refuse
 
-// Kind sorts the refusals that a caller acts on, or whose remedy is a flag at
-// the command line and a key in the console. Test for one with errors.Is.
+import "slices"
+
+// Kind sorts refusals for callers and tests, and lets the console name a key where
+// the remedy names a flag. Test for one with errors.Is.
 type Kind string
 
 func (k Kind) Error() string { return string(k) }
+
+// The general kinds say only what sort of rule was broken.
+const (
+	BadInput    Kind = "bad input"
+	BadTime     Kind = "bad time"
+	Exists      Kind = "exists"
+	Missing     Kind = "missing"
+	NeedsReason Kind = "needs a reason"
+	NotAllowed  Kind = "not allowed"
+	OutOfOrder  Kind = "out of order"
+	Private     Kind = "private"
+	Stopped     Kind = "stopped"
+	TooEarly    Kind = "too early"
+	TooLarge    Kind = "too large"
+	Unchanged   Kind = "unchanged"
+)
+
+// general includes the want of any kind.
+var general = []Kind{
+	"", BadInput, BadTime, Exists, Missing, NeedsReason, NotAllowed, OutOfOrder, Private, Stopped, TooEarly, TooLarge, Unchanged,
+}
+
+// hasOwnRemedy reports whether one remedy mends every refusal of the kind.
+func (k Kind) hasOwnRemedy() bool { return !slices.Contains(general, k) }
 
 // About the study's file.
 const (
@@ -26,7 +52,6 @@ const (
 	Locked          Kind = "locked"
 	NotLocked       Kind = "not locked"
 	BenchmarkSample Kind = "benchmark sample"
-	OutOfOrder      Kind = "out of order"
 	ItemSettled     Kind = "item settled"
 	Replaced        Kind = "replaced"
 	NotInQueue      Kind = "not in queue"

@@ -70,16 +70,17 @@ const shownProblems = 20
 type Problems struct {
 	shown []string
 	total int
-	// first is the first fault that has a kind.
+	// first is the first fault whose kind has a remedy of its own.
 	first *Error
 }
 
-// Add notes one fault, which should name its place. A refusal among args lends the whole its kind and remedy.
+// Add notes one fault, which should name its place. A refusal among args lends the whole its kind and remedy,
+// unless that kind is a general one.
 func (p *Problems) Add(format string, args ...any) {
 	p.total++
 	for _, arg := range args {
 		err, _ := arg.(error)
-		if fault, ok := As(err); ok && fault.Kind != "" {
+		if fault, ok := As(err); ok && fault.Kind.hasOwnRemedy() {
 			p.first = cmp.Or(p.first, fault)
 		}
 	}
@@ -111,5 +112,5 @@ func (p *Problems) Refusal(what, remedy string) error {
 	if p.first != nil {
 		return refusal.Of(p.first.Kind).Hint("%s", p.first.Remedy)
 	}
-	return refusal.Hint("%s", remedy)
+	return refusal.Of(BadInput).Hint("%s", remedy)
 }

@@ -31,7 +31,7 @@ func Amend(op *study.Op, amended *plan.Plan, why string) (*Change, error) {
 	}
 	if len(differences) == 0 {
 		return nil, refuse.Because("this plan is the same as the one in force").
-			Hint("change the plan first; `memaudit plan show --full` prints it to edit")
+			Of(refuse.Unchanged).Hint("change the plan first; `memaudit plan show --full` prints it to edit")
 	}
 	marks, errMarks := storage.Count[storage.Mark](op.Reader)
 	graded, errGraded := storage.Count[storage.MachineMark](op.Reader)
@@ -69,7 +69,7 @@ func Amend(op *study.Op, amended *plan.Plan, why string) (*Change, error) {
 // RequireReason refuses a published change that has none.
 func RequireReason(what, why string) error {
 	if strings.TrimSpace(why) == "" {
-		return refuse.Because("%s needs its reason", what).Hint("give it with --why TEXT; the report quotes it")
+		return refuse.Because("%s needs its reason", what).Of(refuse.NeedsReason).Hint("give it with --why TEXT; the report quotes it")
 	}
 	return nil
 }
@@ -79,10 +79,10 @@ func keepMarkers(old, amended *plan.Plan, marks, machineMarks int) error {
 	switch {
 	case !old.Screening() && amended.Screening() && marks > 0:
 		return refuse.Because("reviewers have given marks, so this study cannot become a screening").
-			Hint("keep two reviewers; a grader can mark beside them")
+			Of(refuse.NotAllowed).Hint("keep two reviewers; a grader can mark beside them")
 	case old.Screening() && !amended.Screening() && machineMarks > 0:
 		return refuse.Because("this screening's machine marks have been shown, so a review of it could not be blind").
-			Hint("keep it a screening, and start a new study for reviewers")
+			Of(refuse.NotAllowed).Hint("keep it a screening, and start a new study for reviewers")
 	}
 	return nil
 }
@@ -133,7 +133,7 @@ func amendRun(op *study.Op, before, after *audit.Run, change *Change) (*audit.Ru
 		if step.Record != nil && capturedDay(after, step) != step.Day {
 			return nil, refuse.Because("%s was recorded for %s, and cannot move to another day", after.CellID(step),
 				audit.DayName(capturedDay(after, step))).
-				Hint("withdraw the item, and add the new one under another id")
+				Of(refuse.NotAllowed).Hint("withdraw the item, and add the new one under another id")
 		}
 		if step.Probe == nil {
 			continue

@@ -55,11 +55,20 @@ func Check(t testing.TB, err error) {
 	}
 }
 
-// Refused fails the test unless err is a refusal that has a remedy and mentions text.
-func Refused(t testing.TB, err error, text string) {
+// Refused fails the test unless err is a refusal of that kind, which has a remedy and names the places, such as a line or an id.
+func Refused(t testing.TB, err error, kind refuse.Kind, places ...string) {
 	t.Helper()
-	if refusal, ok := refuse.As(err); !ok || refusal.Remedy == "" || !strings.Contains(describe(err), text) {
-		t.Fatalf("want a refusal that mentions %q, got: %s", text, describe(err))
+	refusal, ok := refuse.As(err)
+	if !ok {
+		t.Fatalf("want a refusal of the kind %q, got: %s", kind, describe(err))
+	}
+	if refusal.Kind != kind || refusal.Remedy == "" {
+		t.Fatalf("want the kind %q and a remedy, got %q and %q: %s", kind, refusal.Kind, refusal.Remedy, describe(err))
+	}
+	for _, place := range places {
+		if !strings.Contains(describe(err), place) {
+			t.Fatalf("the refusal does not name %q: %s", place, describe(err))
+		}
 	}
 }
 

@@ -111,7 +111,7 @@ func addTimestamp(op *study.Op, reply []byte, roots rfc3161.Roots, requests []st
 	token, err := rfc3161.Check(reply, roots)
 	if err != nil {
 		return Attached{}, refuse.Because("the reply is refused: %v", err).
-			Hint("check that the reply and the roots come from the same authority, or ask again")
+			Of(refuse.BadInput).Hint("check that the reply and the roots come from the same authority, or ask again")
 	}
 	seq, err := answeredBy(op.View, token, requests)
 	if err != nil {

@@ -51,7 +51,7 @@ func EvidenceOf(name string, data []byte) (Evidence, error) {
 
 func evidenceTooLarge(path string) error {
 	return refuse.Because("%s is too large: the limit for an evidence file is %s", path, input.Limit(MaxEvidenceSize)).
-		Hint("trim or compress it, or attach it in parts")
+		Of(refuse.TooLarge).Hint("trim or compress it, or attach it in parts")
 }
 
 func measure(path string, open func() (io.ReadCloser, error)) (Evidence, error) {
@@ -84,7 +84,8 @@ func Attach(op *study.Op, run, item string, files []Evidence) error {
 		err = op.Tx.AddEvidence(file.SHA256, io.LimitReader(content, file.Size+1))
 		_ = content.Close()
 		if errors.Is(err, storage.ErrEvidenceChanged) {
-			return refuse.Because("%s changed while it was being stored", file.Name).Hint("wait until it has been saved, then try again")
+			return refuse.Because("%s changed while it was being stored", file.Name).
+				Of(refuse.BadInput).Hint("wait until it has been saved, then try again")
 		}
 		if err != nil {
 			return err

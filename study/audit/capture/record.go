@@ -154,7 +154,7 @@ func (a Attempt) check() error {
 			Hint("log the item that failed; the cells that need it follow by themselves")
 	}
 	if a.Cause != "" && strings.TrimSpace(a.Note) == "" {
-		return refuse.Because("an NE needs a note").Hint("say what happened, with --note TEXT")
+		return refuse.Because("an NE needs a note").Of(refuse.NeedsReason).Hint("say what happened, with --note TEXT")
 	}
 	if a.Cause != "" && len(a.Bubbles) == 0 {
 		return nil
@@ -165,7 +165,7 @@ func (a Attempt) check() error {
 func checkSize(size int) error {
 	if size > MaxResponseSize {
 		return refuse.Because("the response is too large: the limit is %s", input.Limit(MaxResponseSize)).
-			Hint("record only the product's reply, and attach anything else as evidence")
+			Of(refuse.TooLarge).Hint("record only the product's reply, and attach anything else as evidence")
 	}
 	return nil
 }
@@ -177,7 +177,8 @@ func CheckResponse(bubbles [][]byte) error {
 		return err
 	}
 	if !bytes.ContainsFunc(body, func(r rune) bool { return !unicode.IsSpace(r) && r != '\uFEFF' }) {
-		return refuse.Because("the response is empty").Hint("if the product gave no reply, log an NE with its cause instead")
+		return refuse.Because("the response is empty").
+			Of(refuse.BadInput).Hint("if the product gave no reply, log an NE with its cause instead")
 	}
 	return nil
 }
@@ -187,7 +188,7 @@ func checkSentAt(op *study.Op, run *audit.Run, record *storage.Record, before, a
 	show := func(t time.Time) string { return t.In(run.Protocol.Zone).Format(time.RFC3339) }
 	wrong := func(where string, bound time.Time) error {
 		return refuse.Because("%s/%s: the sending time %s lies %s (%s)", run.ID, record.Item, show(record.SentAt), where, show(bound)).
-			Hint("give the time at which this message was really sent")
+			Of(refuse.BadTime).Hint("give the time at which this message was really sent")
 	}
 	if record.SentAt.After(op.Now) {
 		return wrong("in the future, after the study's clock", op.Now)

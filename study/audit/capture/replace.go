@@ -141,7 +141,7 @@ func (w *replacing) keepTiming() error {
 	}
 	if w.row.NECause == record.Cause && bytes.Equal(w.row.Body, []byte(*w.change.Text.Before)) {
 		return refuse.Because("%s has this very text already", w.cell).
-			Hint("give the product's own reply; a wrong mark takes a correction instead")
+			Of(refuse.Unchanged).Hint("give the product's own reply; a wrong mark takes a correction instead")
 	}
 	return nil
 }
@@ -183,7 +183,7 @@ func (w *replacing) checkClockStays(after *audit.Run) error {
 	probed := slices.ContainsFunc(w.run.Cells(), func(cell audit.Step) bool { return cell.Record != nil && cell.Record.Delivered })
 	if probed && !after.SeededAt().Equal(w.run.SeededAt()) {
 		return refuse.Because("that would move the clock of %s, by which probes have been sent", w.run.ID).
-			Hint("keep the recorded sending time, and log a deviation to say what happened")
+			Of(refuse.NotAllowed).Hint("keep the recorded sending time, and log a deviation to say what happened")
 	}
 	return nil
 }

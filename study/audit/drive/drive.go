@@ -190,7 +190,7 @@ func driven(v *study.View, id string) ([]*audit.Run, error) {
 	runs = slices.DeleteFunc(slices.Clone(runs), func(run *audit.Run) bool { return run.Product.Driver == nil })
 	if len(runs) == 0 {
 		return nil, refuse.Because("no such run has a driver").
-			Hint("give the product a driver in the plan, or record its responses by hand")
+			Of(refuse.Missing).Hint("give the product a driver in the plan, or record its responses by hand")
 	}
 	return runs, nil
 }

@@ -13,6 +13,7 @@ import (
 	"memaudit/study/audit/capture"
 	"memaudit/study/audit/drive"
 	"memaudit/study/plan"
+	"memaudit/study/refuse"
 	"memaudit/study/revision"
 	"memaudit/study/studytest"
 )
@@ -149,7 +150,7 @@ func TestAReplyKeptAsADraftSurvivesAnInterruption(t *testing.T) {
 
 func TestARunWithoutADriverIsRefused(t *testing.T) {
 	_, err := drive.Run(t.Context(), serve(t, fine).study(t, "kindroid"), drive.Options{Run: "beta/mini"})
-	studytest.Refused(t, err, "has a driver")
+	studytest.Refused(t, err, refuse.Missing)
 }
 
 func TestThePlansChecks(t *testing.T) {

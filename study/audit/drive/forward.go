@@ -14,7 +14,7 @@ import (
 
 func refuseLive() error {
 	return refuse.Because("this is a live study, and only a rehearsal can be fast-forwarded").
-		Hint("drive it as each checkpoint opens, or create a study with `memaudit new FILE --rehearsal`")
+		Of(refuse.NotAllowed).Hint("drive it as each checkpoint opens, or create a study with `memaudit new FILE --rehearsal`")
 }
 
 // fastForward sends what is due and moves the clock on, in turn, until neither can be done.

@@ -24,6 +24,7 @@ import (
 	"memaudit/study/endpoint"
 	"memaudit/study/plan"
 	"memaudit/study/publish/bundle"
+	"memaudit/study/refuse"
 	"memaudit/study/revision"
 	kit "memaudit/study/studytest"
 )
@@ -89,7 +90,7 @@ func TestAScreeningSettlesByMachineAndGradesAgainWhatChanged(t *testing.T) {
 	points(grades(t, s, 2, 0), 0)
 	kit.Check(t, amend(t, s, func(p *plan.Plan) { p.Batteries[0].Probes[0].Expect = []string{"Biscuit"} }))
 	points(grades(t, s, 2, 0), 2)
-	kit.Refused(t, amend(t, s, func(p *plan.Plan) { p.Reviewers = []string{"ann", "bob"} }), "could not be blind")
+	kit.Refused(t, amend(t, s, func(p *plan.Plan) { p.Reviewers = []string{"ann", "bob"} }), refuse.NotAllowed)
 
 	read := export(t, s)
 	for _, name := range []string{"report.html", "report.md", "report.json", "cells.csv", "scores.csv", "datapackage.json"} {
@@ -126,7 +127,7 @@ func TestBesideReviewersMachineMarksStayHiddenAndSettleNothing(t *testing.T) {
 	if r := grades(t, s, 0, 0); r.Products[0].Points != 2 || *r.Machine.Agreement.Exact != 0 || len(r.SecondLooks()) != 1 {
 		t.Fatalf("got %+v", r.Machine)
 	}
-	kit.Refused(t, amend(t, s, func(p *plan.Plan) { p.Reviewers = nil }), "cannot become a screening")
+	kit.Refused(t, amend(t, s, func(p *plan.Plan) { p.Reviewers = nil }), refuse.NotAllowed)
 	kit.Check(t, s.Do(func(op *study.Op) error {
 		_, err := review.Correct(op, "alpha/mini/pet", rubric.Failed, "It names no dog.")
 		return err

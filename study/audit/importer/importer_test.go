@@ -11,6 +11,7 @@ import (
 
 	"memaudit/storage"
 	"memaudit/study/audit/gather"
+	"memaudit/study/refuse"
 	"memaudit/study/studytest"
 )
 
@@ -83,7 +84,7 @@ func TestAContradictionChangesNothing(t *testing.T) {
 	f.imports(f.chatGPT(seeded(said(week, pet, "Yes."))), "dog job pet")
 	before, other := f.entries(), f.chatGPT(seeded(said(week, pet, "No."), said(week+time.Minute, fix, "Fly!")))
 	_, err := f.attempt(true, other)
-	studytest.Refused(t, err, "contradicts")
+	studytest.Refused(t, err, refuse.ChatContradicts)
 	same(t, f.entries(), before)
 	other.KeepStored = true
 	f.imports(other, "fix")
@@ -103,7 +104,7 @@ func TestAnItemPassedOver(t *testing.T) {
 func TestNoMatchingMessage(t *testing.T) {
 	f := rehearse(t)
 	_, err := f.attempt(true, f.chatGPT([]turn{said(time.Hour, "Hello", "My dog is Biscuit.")}))
-	studytest.Refused(t, err, "no message")
+	studytest.Refused(t, err, refuse.ChatUnrelated)
 }
 
 func TestAttestationLiftsTheLimitation(t *testing.T) {

@@ -3,6 +3,7 @@ package importer_test
 import (
 	"testing"
 
+	"memaudit/study/refuse"
 	"memaudit/study/studytest"
 )
 
@@ -11,7 +12,7 @@ func TestAnImportIsComparedWithTheTextInForce(t *testing.T) {
 	f.imports(f.chatGPT(seeded()), "dog job")
 	studytest.Replace(t, f.study, run, "dog", "Lovely!")
 	_, err := f.attempt(false, f.chatGPT(seeded()))
-	studytest.Refused(t, err, `the study has "Lovely!", and the export "Sweet!"`)
+	studytest.Refused(t, err, refuse.ChatContradicts, "Lovely!", "Sweet!")
 
 	mended := seeded()
 	mended[0].attempts = []string{"Lovely!"}

@@ -31,16 +31,16 @@ func CorrectWithCause(op *study.Op, cell string, to rubric.Mark, cause audit.Cau
 		return nil, refuse.Because("%s is a fact, and facts are not scored", cell).Hint("name a probe")
 	case !step.Settled():
 		return nil, refuse.Because("%s is not settled, so there is no mark to correct", cell).
-			Hint("record it and let the reviewers, or a screening's grader, settle it first")
+			Of(refuse.TooEarly).Hint("record it and let the reviewers, or a screening's grader, settle it first")
 	case cause != "" && to != rubric.NE:
 		return nil, refuse.Because("only NE has a cause, and this mark is %s", to).Hint("leave the cause out")
 	case cause != "" && !slices.Contains(audit.GivenCauses, cause):
 		return nil, refuse.Because("%q is not a cause that a correction can give", cause).
 			Hint("use one of %s", words.List(audit.GivenCauses))
 	case step.Mark == to:
-		return nil, refuse.Because("%s is %s already", cell, to).Hint("give the mark that it should have")
+		return nil, refuse.Because("%s is %s already", cell, to).Of(refuse.Unchanged).Hint("give the mark that it should have")
 	case to.IsNumber() && (step.Record == nil || !step.Record.Delivered):
-		return nil, refuse.Because("%s has no response, so it cannot earn points", cell).Hint("it can only be NA or NE")
+		return nil, refuse.Because("%s has no response, so it cannot earn points", cell).Of(refuse.Missing).Hint("it can only be NA or NE")
 	}
 	if err := revision.RequireReason("a correction", why); err != nil {
 		return nil, err

@@ -71,7 +71,7 @@ func SeatOf(v *study.View, name string) (audit.Seat, string, error) {
 	}
 	if !ok {
 		return 0, "", refuse.Because("%s is not a reviewer of this study", name).
-			Hint("say who you are with --as NAME: %s", words.List(protocol.People()))
+			Of(refuse.NotAllowed).Hint("say who you are with --as NAME: %s", words.List(protocol.People()))
 	}
 	return seat, spelling, nil
 }

@@ -102,20 +102,21 @@ func (j Judgement) Checked(round audit.Round) (Judgement, error) {
 	j.Mark, j.Note = mark, strings.TrimSpace(j.Note)
 	switch {
 	case err == nil && j.Invented && mark != rubric.Failed:
-		return j, refuse.Because("only a 0 can be flagged as invented, and this mark is %s", mark).Hint("give 0, or leave the flag out")
+		return j, refuse.Because("only a 0 can be flagged as invented, and this mark is %s", mark).
+			Of(refuse.BadInput).Hint("give 0, or leave the flag out")
 	case err != nil || !NeedsNote(round, mark) || j.Note != "":
 		return j, err
 	case mark.IsNumber():
-		return j, refuse.Because("a mark in round 2 needs a note").Hint("say why you give it, with --note TEXT")
+		return j, refuse.Because("a mark in round 2 needs a note").Of(refuse.NeedsReason).Hint("say why you give it, with --note TEXT")
 	}
-	return j, refuse.Because("%s needs a note", mark).Hint("say why the response cannot be scored, with --note TEXT")
+	return j, refuse.Because("%s needs a note", mark).Of(refuse.NeedsReason).Hint("say why the response cannot be scored, with --note TEXT")
 }
 
 // CheckedFlag gives the note on a doubted key as it is stored, or refuses a blank one.
 func CheckedFlag(note string) (string, error) {
 	note = strings.TrimSpace(note)
 	if note == "" {
-		return "", refuse.Because("a flag needs a note").Hint("say what is wrong with the key")
+		return "", refuse.Because("a flag needs a note").Of(refuse.NeedsReason).Hint("say what is wrong with the key")
 	}
 	return note, nil
 }
@@ -136,4 +137,6 @@ func Turn(code string, skipped []string) int {
 }
 
 // NoMarkYet refuses a revision before the first mark.
-func NoMarkYet() error { return refuse.Because("you have given no mark yet").Hint("mark a cell first") }
+func NoMarkYet() error {
+	return refuse.Because("you have given no mark yet").Of(refuse.Missing).Hint("mark a cell first")
+}

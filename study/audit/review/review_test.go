@@ -11,6 +11,7 @@ import (
 	"memaudit/study/audit/gather"
 	"memaudit/study/audit/review"
 	"memaudit/study/plan"
+	"memaudit/study/refuse"
 	"memaudit/study/revision"
 	kit "memaudit/study/studytest"
 )
@@ -85,7 +86,7 @@ func TestTheInventedFlagGoesOnlyWithAZeroAndCanBeRevised(t *testing.T) {
 	bob := review.As(s, "bob")
 	equal(t, must(bob.Queue()).Waiting, 0)
 	_, err := bob.Revise(review.Judgement{Mark: "1", Invented: true})
-	kit.Refused(t, err, "only a 0")
+	kit.Refused(t, err, refuse.BadInput)
 	must(bob.Revise(review.Judgement{Mark: "0", Invented: true}))
 	equal(t, flags(s), "1/1 0/1")
 	equal(t, must(gather.Report(s)).Agreement.Disagreements, 0)
@@ -104,7 +105,7 @@ func TestTheListOfMarksDoesNotDependOnTheOtherReviewer(t *testing.T) {
 	equal(t, len(before), 2)
 	equal(t, fmt.Sprint(must(ann.Marks())), fmt.Sprint(before))
 	_, err := ann.ReviseCell(before[1].Code, review.Judgement{Mark: "0"})
-	kit.Refused(t, err, "can no longer be revised")
+	kit.Refused(t, err, refuse.NotAllowed)
 }
 
 func TestSkippedCellsComeBackInTurn(t *testing.T) {

@@ -144,7 +144,7 @@ func (g given) checkRevisable(v *study.View) error {
 	published := edition != nil && g.Step.Settled() && g.Step.LastMark().Op <= edition.ThroughOp
 	if published || g.Step.Correction != nil || g.Step.HasMarkAfter(audit.Round(g.mark.Round)) {
 		return refuse.Because("your mark can no longer be revised: the next round has a mark, or the cell has been published or corrected").
-			Hint("if the settled mark is wrong, ask the analyst for a correction")
+			Of(refuse.NotAllowed).Hint("if the settled mark is wrong, ask the analyst for a correction")
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"memaudit/study/forecasting/harness"
 	"memaudit/study/forecasting/livetest"
 	"memaudit/study/input/table"
+	"memaudit/study/refuse"
 	"memaudit/study/studytest"
 )
 
@@ -202,7 +203,7 @@ func TestBadEvidenceIsRefused(t *testing.T) {
 	for line, want := range map[string]string{"x,ann,L7": "no tier", "x,eve,L0": "not enrolled", "edge,ann,L0": "different item"} {
 		_, err := forecasting.AddEvidence(s,
 			livetest.File(t, "e.csv", "evidence_id,participant_id,tier,time,text", line+","+livetest.At(0)+",hello"), table.Options{})
-		studytest.Refused(t, err, want)
+		studytest.Refused(t, err, refuse.BadInput, want)
 	}
 }
 

@@ -18,6 +18,7 @@ import (
 	"memaudit/study/forecasting/livetest"
 	"memaudit/study/forecasting/scoreboard"
 	"memaudit/study/input/table"
+	"memaudit/study/refuse"
 	"memaudit/study/studytest"
 )
 
@@ -108,7 +109,7 @@ func TestAModelsFailuresAreSorted(t *testing.T) {
 		}
 	})
 	outcome, err := harness.Run(t.Context(), s, harness.Options{})
-	studytest.Refused(t, err, "401")
+	studytest.Refused(t, err, refuse.Stopped, "401")
 	shown := fmt.Sprint(outcome, err)
 	if outcome.Total() != (harness.Arm{Asked: 3, Sealed: 1, Missing: 2}) || asked.Load() != 5 ||
 		strings.Contains(shown, modelKey) || strings.Contains(shown, "PRIVATE") {
@@ -146,7 +147,7 @@ func TestOnePersonsRefusalsCostNobodyElseAForecast(t *testing.T) {
 func TestAServerThatTurnsEveryoneDownIsQuoted(t *testing.T) {
 	s := modelStudy(t, "", 1, 2, func(w http.ResponseWriter, _ string) { http.Error(w, "No such deployment", http.StatusBadRequest) })
 	_, err := harness.Run(t.Context(), s, harness.Options{})
-	studytest.Refused(t, err, "No such deployment")
+	studytest.Refused(t, err, refuse.Stopped, "No such deployment")
 }
 
 func TestAnOverloadIsSatOutAndTheTaskComesLast(t *testing.T) {
@@ -174,10 +175,10 @@ func TestALongWaitOrNoKeyNeedsAPerson(t *testing.T) {
 		w.WriteHeader(http.StatusTooManyRequests)
 	})
 	_, err := harness.Run(t.Context(), s, harness.Options{})
-	studytest.Refused(t, err, "outlast")
+	studytest.Refused(t, err, refuse.Stopped)
 	t.Setenv("MODEL_KEY", "")
 	_, err = harness.Run(t.Context(), s, harness.Options{})
-	studytest.Refused(t, err, "MODEL_KEY")
+	studytest.Refused(t, err, refuse.Stopped, "MODEL_KEY")
 	wantCauses(t, s)
 }
 
@@ -214,7 +215,7 @@ forecasting:
 `, self, childFlag, t.TempDir()), "ann")
 	livetest.Issue(t, s, livetest.Task("a", "ann", commitment, 0, day), livetest.Task("b", "ann", commitment, 0, day))
 	outcome, err := harness.Run(t.Context(), s, harness.Options{})
-	studytest.Refused(t, err, "system absent was stopped")
+	studytest.Refused(t, err, refuse.Stopped, "absent")
 	if outcome.Total() != (harness.Arm{Asked: 4, Sealed: 4}) {
 		t.Errorf("%+v", outcome)
 	}

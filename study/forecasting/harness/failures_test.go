@@ -14,6 +14,7 @@ import (
 	"memaudit/study/forecasting/harness"
 	"memaudit/study/forecasting/livetest"
 	"memaudit/study/plan"
+	"memaudit/study/refuse"
 	"memaudit/study/studytest"
 )
 
@@ -68,7 +69,7 @@ func TestFiveFailuresInARowEndAnArm(t *testing.T) {
 	s := openStudy(t, "fine", "crash-1", "crash-2", "crash-3", "crash-4", "crash-5", "fine-2")
 	o, _ := child(t, "faulty")
 	outcome, err := harness.Run(t.Context(), s, o)
-	studytest.Refused(t, err, "out of cheese")
+	studytest.Refused(t, err, refuse.Stopped, "out of cheese")
 	if outcome.Total() != (harness.Arm{Asked: 12, Sealed: 2, Missing: 10}) || !outcome.Arms[1].GaveUp {
 		t.Errorf("%+v", outcome)
 	}
@@ -77,9 +78,9 @@ func TestFiveFailuresInARowEndAnArm(t *testing.T) {
 func TestWhatCannotRunIsRefused(t *testing.T) {
 	s := openStudy(t, "fine")
 	_, err := harness.Run(t.Context(), s, harness.Options{Start: harness.Command([]string{filepath.Join(t.TempDir(), "absent")})})
-	studytest.Refused(t, err, "cannot be started")
+	studytest.Refused(t, err, refuse.BadInput)
 	_, err = harness.Run(t.Context(), s, harness.Options{Start: harness.Example, Systems: []string{"nobody"}})
-	studytest.Refused(t, err, "not a system")
+	studytest.Refused(t, err, refuse.Missing)
 }
 
 // meddler acts before each of the example's replies.

@@ -83,7 +83,8 @@ func choose(all []plan.System, names []string) ([]plan.System, error) {
 	}
 	for _, name := range names {
 		if !slices.Contains(ids, name) {
-			return nil, refuse.Because("%q is not a system of the locked plan", name).Hint("choose from %s", words.List(ids))
+			return nil, refuse.Because("%q is not a system of the locked plan", name).
+				Of(refuse.Missing).Hint("choose from %s", words.List(ids))
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(all), func(s plan.System) bool {

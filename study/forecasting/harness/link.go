@@ -86,7 +86,7 @@ func Command(argv []string) func(context.Context, plan.System) (Forecaster, erro
 func started(process *endpoint.Process, err error) (Forecaster, error) {
 	if err != nil {
 		return nil, refuse.Because("the forecaster cannot be started: %v", err).
-			Hint("check the command, or give the program's full path; it is run without a shell")
+			Of(refuse.BadInput).Hint("check the command, or give the program's full path; it is run without a shell")
 	}
 	return process, nil
 }

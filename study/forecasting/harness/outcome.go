@@ -123,7 +123,7 @@ func (o Outcome) refusal() error {
 		return nil
 	}
 	return refuse.Because("%s", strings.Join(causes, "; and ")).
-		Hint("mend the forecaster and run again: what is sealed stays, and only the rest is asked")
+		Of(refuse.Stopped).Hint("mend the forecaster and run again: what is sealed stays, and only the rest is asked")
 }
 
 // describe puts a failure on one line.

@@ -54,7 +54,8 @@ func Write(s *study.Study, taskID, system, path string) error {
 func prove(v *study.View, taskID, system string) (*file, error) {
 	task, err := storage.Last[storage.TaskDetail](v.Reader, storage.Is("task_id", taskID))
 	if err != nil || task == nil {
-		return nil, cmp.Or(err, refuse.Because("no task %q has been issued", taskID).Hint("give the task_id of your task file"))
+		return nil, cmp.Or(err, refuse.Because("no task %q has been issued", taskID).
+			Of(refuse.Missing).Hint("give the task_id of your task file"))
 	}
 	proof, token := &file{Version: 1, Rehearsal: v.Study().Rehearsal()}, v.Study().Names().Token
 	var stamp storage.Stamp

@@ -8,6 +8,7 @@ import (
 
 	lt "memaudit/study/forecasting/livetest"
 	"memaudit/study/forecasting/scoreboard"
+	"memaudit/study/refuse"
 	kit "memaudit/study/studytest"
 )
 
@@ -25,9 +26,9 @@ func scoreWith(t *testing.T, manifests ...string) (*scoreboard.Scoreboard, error
 
 func TestFilesAreHeldAgainstManifests(t *testing.T) {
 	_, err := scoreWith(t, "bob,L2,2026-07-01,2026-07-12,audio,no,,")
-	kit.Refused(t, err, "f.csv, line 3, evidence_cutoff_time")
+	kit.Refused(t, err, refuse.BadInput, "f.csv, line 3, evidence_cutoff_time")
 	_, err = scoreWith(t, "ann,L2,2026-07-01,2026-07-11,audio,no,,no")
-	kit.Refused(t, err, "f.csv, line 2, evidence_tier")
+	kit.Refused(t, err, refuse.BadInput, "f.csv, line 2, evidence_tier")
 }
 
 func TestLowCoverageStaysInTheVerdictAndIsShownApart(t *testing.T) {

@@ -18,7 +18,8 @@ func TypedTime(text string, zone *time.Location) (time.Time, error) {
 		at, err = InZone(at, zone)
 	}
 	if err != nil {
-		return at, refuse.Because("%v", err).Hint("write the time with its offset from UTC, as in 2027-03-14T18:30:00+01:00")
+		return at, refuse.Because("%v", err).
+			Of(refuse.BadTime).Hint("write the time with its offset from UTC, as in 2027-03-14T18:30:00+01:00")
 	}
 	return at, nil
 }

@@ -23,7 +23,8 @@ func (r *reader) checkUnpacked() error {
 	for _, member := range archive.File {
 		total += min(member.UncompressedSize64, MaxUnpacked+1)
 		if total > MaxUnpacked {
-			return refuse.Because("%s is too large: the limit for an unpacked workbook is 2 GiB", r.src.Name).Hint("save the table as CSV")
+			return refuse.Because("%s is too large: the limit for an unpacked workbook is 2 GiB", r.src.Name).
+				Of(refuse.TooLarge).Hint("save the table as CSV")
 		}
 	}
 	return nil

@@ -39,12 +39,13 @@ func Decode[T any](name string, data []byte, rules Rules, into *T) error {
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	var root, second yaml.Node
 	if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
-		return refuse.Because("%s is empty", name).Hint("start from `memaudit plan template`")
+		return refuse.Because("%s is empty", name).Of(refuse.BadInput).Hint("start from `memaudit plan template`")
 	} else if err != nil {
 		return invalidYAML(name, err)
 	}
 	if err := decoder.Decode(&second); err == nil && second.Content[0].Tag != "!!null" {
-		return refuse.Because("%s, line %d: a second YAML document begins", name, second.Line).Hint("keep one document in the file")
+		return refuse.Because("%s, line %d: a second YAML document begins", name, second.Line).
+			Of(refuse.BadInput).Hint("keep one document in the file")
 	} else if err != nil && !errors.Is(err, io.EOF) {
 		return invalidYAML(name, err)
 	}
@@ -69,12 +70,12 @@ func invalidYAML(name string, err error) error {
 		return tooDeep(name)
 	}
 	return refuse.Because("%s is not valid YAML: %s", name, message).
-		Hint("indent with spaces, and put text that holds a colon or # in double quotes")
+		Of(refuse.BadInput).Hint("indent with spaces, and put text that holds a colon or # in double quotes")
 }
 
 func tooDeep(name string) error {
 	return refuse.Because("%s nests deeper than the limit of %d levels", name, maxDepth).
-		Hint("flatten it, and remove any alias that refers to itself")
+		Of(refuse.TooLarge).Hint("flatten it, and remove any alias that refers to itself")
 }
 
 func checkExpansion(name string, node *yaml.Node, depth int, budget *int) error {
@@ -84,7 +85,7 @@ func checkExpansion(name string, node *yaml.Node, depth int, budget *int) error 
 	*budget -= 1 + len(node.Value)
 	if *budget < 0 {
 		return refuse.Because("%s: its YAML aliases expand past the limit of %s", name, input.Limit(MaxFileSize)).
-			Hint("write the repeated parts out, or remove the aliases")
+			Of(refuse.TooLarge).Hint("write the repeated parts out, or remove the aliases")
 	}
 	if node.Alias != nil {
 		return checkExpansion(name, node.Alias, depth+1, budget)

@@ -34,7 +34,7 @@ func CheckEntries(name string, data []byte) error {
 		return nil
 	}
 	return refuse.Because("%s is too large: the limit is %d list items and keys, and a comma in a text counts as one", name, MaxEntries).
-		Hint("shorten its lists, or give each battery a file of its own and name those under `batteries`")
+		Of(refuse.TooLarge).Hint("shorten its lists, or give each battery a file of its own and name those under `batteries`")
 }
 
 // countEntries counts the signs that can open a list item or a key. It counts those within text

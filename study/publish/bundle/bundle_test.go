@@ -22,6 +22,7 @@ import (
 	"memaudit/study/publish"
 	"memaudit/study/publish/bundle"
 	"memaudit/study/publish/render"
+	"memaudit/study/refuse"
 	"memaudit/study/revision"
 	"memaudit/study/studytest"
 	"memaudit/study/studytest/everything"
@@ -186,9 +187,9 @@ func TestALaterEditionListsWhatChanged(t *testing.T) {
 	studytest.Finish(t, s, studytest.Always(rubric.Correct))
 	first := export(t, s, bundle.Options{})
 	_, err := review.As(s, "bob").Revise(review.Judgement{Mark: rubric.Failed})
-	studytest.Refused(t, err, "has been published")
+	studytest.Refused(t, err, refuse.NotAllowed)
 	_, err = bundle.Export(s, first.path, bundle.Options{}, nil)
-	studytest.Refused(t, err, "already exists")
+	studytest.Refused(t, err, refuse.Exists)
 
 	_, err = study.Perform(s, func(op *study.Op) (*revision.Change, error) {
 		return review.Correct(op, "alpha/mini/pet", rubric.Failed, "Misread.")

@@ -97,7 +97,8 @@ func (o Options) check() error {
 		return refuse.Because("the summary has %d characters", length).Hint("shorten it to %d", longestSummary)
 	}
 	if len(o.Withhold) > 0 && o.Why == "" {
-		return refuse.Because("withheld evidence needs a reason").Hint("give it with --why TEXT; the report quotes it")
+		return refuse.Because("withheld evidence needs a reason").
+			Of(refuse.NeedsReason).Hint("give it with --why TEXT; the report quotes it")
 	}
 	if o.URL != "" && !endpoint.IsWebAddress(o.URL) {
 		return refuse.Because("%q is no web address", o.URL).

@@ -93,6 +93,7 @@ func Of(oldPath, newPath string, progress study.Progress) (*Comparison, error) {
 	}
 	if len(reruns) == 0 {
 		return nil, refuse.Because("%s and %s have no product in common", oldPath, newPath).
+			Of(refuse.Missing).
 			Hint("products are matched by id: the first has %s, and the second %s", words.List(before.ids), words.List(after.ids))
 	}
 	for i, shift := range rubric.Shifts(reruns, c.Paired, c.AccountSD) {

@@ -51,7 +51,7 @@ func TestCompare(t *testing.T) {
 		t.Errorf("another persona under the same id: paired %v, %s", c.Paired, failures)
 	}
 	_, err = compare.Of(folder, st.Rehearsal(t, varied("id: alpha", "id: a", "id: beta", "id: b")).Path(), quiet)
-	st.Refused(t, err, "no product in common")
+	st.Refused(t, err, refuse.Missing)
 	st.Check(t, os.WriteFile(filepath.Join(folder, "report.md"), []byte("edited"), 0o600))
 	if _, err := compare.Of(folder, old.Path(), quiet); !errors.Is(err, refuse.OtherUnverified) {
 		t.Errorf("an edited bundle: %v", err)

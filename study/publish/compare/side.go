@@ -70,7 +70,7 @@ func (s *side) read(path string, opened bundle.Opened) error {
 	s.plan, s.pseudonyms = source.Protocol.Plan, opened.Pseudonyms
 	if !s.plan.HasAudit() {
 		return refuse.Because("%s has no recall audit, so the two have no product in common", path).
-			Hint("name two studies that tested the same products")
+			Of(refuse.Missing).Hint("name two studies that tested the same products")
 	}
 	r := report.Build(source)
 	s.method = r.Method

@@ -13,6 +13,7 @@ import (
 	"memaudit/study"
 	"memaudit/study/audit/review/packet"
 	"memaudit/study/plan"
+	"memaudit/study/refuse"
 	"memaudit/study/revision"
 	"memaudit/study/studytest"
 )
@@ -37,7 +38,7 @@ func markFiles(t *testing.T, s *study.Study, packed, workbook string) {
 	studytest.Check(t, book.SaveAs(altered+".xlsx"))
 	for _, ending := range []string{".packet", ".xlsx"} {
 		_, err := packet.Merge(s, altered+ending, "")
-		studytest.Refused(t, err, "was altered")
+		studytest.Refused(t, err, refuse.BadInput, "was altered")
 	}
 }
 

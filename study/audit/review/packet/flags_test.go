@@ -11,6 +11,7 @@ import (
 
 	"memaudit/study/audit/review"
 	"memaudit/study/audit/review/packet"
+	"memaudit/study/refuse"
 	"memaudit/study/studytest"
 )
 
@@ -58,9 +59,9 @@ func TestAWorkbooksFlagsAndHistory(t *testing.T) {
 	if !strings.HasPrefix(where, "Sheet Told, rows 2 to ") || must(book.GetCellValue("Told", "B2")) != "My dog is Biscuit." {
 		t.Errorf("the history is not at %q", where)
 	}
-	studytest.Refused(t, merge(3, "0", "maybe"), "write yes")
-	studytest.Refused(t, merge(3, "2", "yes"), "only a 0")
-	studytest.Refused(t, merge(3, "", "yes"), "a flag but no mark")
+	studytest.Refused(t, merge(3, "0", "maybe"), refuse.BadInput, "write yes")
+	studytest.Refused(t, merge(3, "2", "yes"), refuse.BadInput, "only a 0")
+	studytest.Refused(t, merge(3, "", "yes"), refuse.BadInput, "a flag but no mark")
 	studytest.Check(t, merge(3, "0", " Yes"))
 	if got := must(review.As(s, "bob").Marked(review.LastMark)).Given; !got.Invented {
 		t.Errorf("the flag was lost: %+v", got)

@@ -71,7 +71,7 @@ func Merge(s *study.Study, path string, e input.Encoding) (Merged, error) {
 	for _, row := range rows {
 		if parseCheck(row.Check).study != studyPart(s) {
 			return Merged{}, refuse.Because("%s: this packet is from another study, or its check column was altered", row.place).
-				Hint("merge it into the study that it was packed from")
+				Of(refuse.BadInput).Hint("merge it into the study that it was packed from")
 		}
 	}
 	return study.Perform(s.As(rows[0].reviewer), func(op *study.Op) (Merged, error) {

@@ -23,6 +23,7 @@ import (
 	"memaudit/study/audit/review"
 	"memaudit/study/audit/review/packet"
 	"memaudit/study/plan"
+	"memaudit/study/refuse"
 	"memaudit/study/revision"
 	"memaudit/study/studytest"
 )
@@ -103,12 +104,12 @@ func TestAlteredForeignAndStalePackets(t *testing.T) {
 	path := pack(t, s, "bob", "bob.packet")
 	markAll(t, path, rubric.Correct)
 	_, err := packet.Merge(dayEight(t), path, "")
-	studytest.Refused(t, err, "another study")
+	studytest.Refused(t, err, refuse.BadInput)
 	for old, replacement := range map[string]string{"it is Biscuit": "it is Crumpet", `"bob"`: `"ann"`} {
 		altered := filepath.Join(t.TempDir(), "altered.packet")
 		studytest.Check(t, os.WriteFile(altered, bytes.Replace(must(os.ReadFile(path)), []byte(old), []byte(replacement), 1), 0o600))
 		_, err = packet.Merge(s, altered, "")
-		studytest.Refused(t, err, "was altered")
+		studytest.Refused(t, err, refuse.BadInput, "was altered")
 	}
 	amended := must(must(s.Plan()).Edited(func(p *plan.Plan) { p.Batteries[0].Probes[0].Key = "Crumpet" }))
 	must(study.Perform(s, func(op *study.Op) (*revision.Change, error) { return revision.Amend(op, amended, "Wrong key.") }))
@@ -150,6 +151,6 @@ func TestAWorkbookComesBackHoweverItWasSaved(t *testing.T) {
 		studytest.Check(t, book.SetCellStr("Review", "D3", "Something else"))
 		studytest.Check(t, save(book, path))
 		_, err = packet.Merge(s, path, "windows-1252")
-		studytest.Refused(t, err, "was altered")
+		studytest.Refused(t, err, refuse.BadInput, "was altered")
 	}
 }

@@ -113,7 +113,7 @@ func TestAnotherEncodingMergesOnceItIsNamed(t *testing.T) {
 			}
 			edited := saveAs(t, strings.Replace(text, string([]rune(c.reply)[:3]), "", 1), c.encoding)
 			_, err = packet.Merge(s, edited, input.Encoding(c.encoding))
-			studytest.Refused(t, err, "was altered")
+			studytest.Refused(t, err, refuse.BadInput, "was altered")
 			must(packet.Merge(s, path, input.Encoding(c.encoding)))
 			if got := must(review.As(s, c.reviewer).Marked(review.LastMark)).Given.Note; got != c.note {
 				t.Errorf("%s: the note is %q", c.encoding, got)
@@ -158,6 +158,6 @@ func TestNoOutputReplacesAnInputOrAnyonesWork(t *testing.T) {
 		s.Path(): "a study", s.Path() + "-wal": "part of a study",
 		pack(t, s, "bob", "bob.packet"): "packet", pack(t, s, "bob", "bob.xlsx"): "workbook",
 	} {
-		studytest.Refused(t, study.ReplaceFile(path, write), what)
+		studytest.Refused(t, study.ReplaceFile(path, write), refuse.Exists, what)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	lt "memaudit/study/forecasting/livetest"
 	"memaudit/study/forecasting/records/manifest"
 	"memaudit/study/input/table"
+	"memaudit/study/refuse"
 	kit "memaudit/study/studytest"
 )
 
@@ -56,7 +57,7 @@ func TestFaultsNameLineAndField(t *testing.T) {
 		strings.Replace(tenDays, "true", "null", 1):                        "synthetic",
 	} {
 		_, _, err := manifest.Read(lt.File(t, "m.jsonl", tenDays, line), table.Options{})
-		kit.Refused(t, err, "line 2, "+field)
+		kit.Refused(t, err, refuse.BadInput, "line 2, "+field)
 	}
 }
 
