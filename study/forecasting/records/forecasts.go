@@ -109,7 +109,8 @@ func (b *builder) addAbstention(r *scan.Record, fault faultFunc) {
 	s, knownSystem := b.systems[r.Text[scan.SystemID]]
 	if task, knownTask := b.tasks[r.Text[scan.TaskID]]; knownSystem && knownTask {
 		if earlier, found := b.ledgers[s].find(task); found {
-			fault(scan.Names[scan.Abstain], "system %q forecast task %q on line %d", r.Text[scan.SystemID], r.Text[scan.TaskID], b.ledgers[s].lines[earlier])
+			fault(scan.Names[scan.Abstain], "system %q forecast task %q on line %d",
+				r.Text[scan.SystemID], r.Text[scan.TaskID], b.ledgers[s].lines[earlier])
 			return
 		}
 	}

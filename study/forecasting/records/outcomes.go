@@ -31,7 +31,8 @@ func (b *builder) addOutcome(r *scan.Record, fault faultFunc) {
 	case task.Outcome == outcome:
 		b.repeatedOutcomes.add(r.Line)
 	default:
-		fault(scan.Names[scan.ObservedAnswer], "task %q has a different outcome, %q, on line %d", task.ID, answers[task.Outcome], lines.outcome)
+		fault(scan.Names[scan.ObservedAnswer], "task %q has a different outcome, %q, on line %d",
+			task.ID, answers[task.Outcome], lines.outcome)
 	}
 }
 
@@ -60,7 +61,8 @@ func (b *builder) addHistory(r *scan.Record, fault faultFunc) {
 		case len(same) == 1:
 			answer = numbers[same[0]]
 		case len(same) > 1:
-			fault(scan.Names[scan.ObservedAnswer], "%q could be %q or %q; write it as the forecasts do", answer, numbers[same[0]], numbers[same[1]])
+			fault(scan.Names[scan.ObservedAnswer], "%q could be %q or %q; write it as the forecasts do",
+				answer, numbers[same[0]], numbers[same[1]])
 			return
 		}
 	}

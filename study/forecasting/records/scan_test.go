@@ -29,7 +29,8 @@ const soundCSV = "system_id,participant_id,task_id,task_type,forecast_time,resol
 
 func TestScannerTakesOrdinaryCSV(t *testing.T) {
 	var p []float64
-	lines, whole := scan.Lines(strings.NewReader(soundCSV), 50, &scan.ForecastsToScore, check, func(r *scan.Record) { p = append(p, r.P...) })
+	in := strings.NewReader(soundCSV)
+	lines, whole := scan.Lines(in, 50, &scan.ForecastsToScore, check, func(r *scan.Record) { p = append(p, r.P...) })
 	if !whole || lines != 3 || !slices.Equal(p, []float64{0.3, 0.7, 0.5, 0.5}) {
 		t.Errorf("%d lines, whole %v, %v", lines, whole, p)
 	}
@@ -103,7 +104,8 @@ func TestScannerTakesOrdinaryLinesWhereverBlocksEnd(t *testing.T) {
 	writeStudy(&text, &strings.Builder{}, 2, 5)
 	for _, size := range []int{1, 100, 600, scan.BlockSize} {
 		last := 0
-		lines, whole := scan.Lines(strings.NewReader(strings.TrimSpace(text.String())), size, &scan.ForecastsToScore, check, func(r *scan.Record) {
+		in := strings.NewReader(strings.TrimSpace(text.String()))
+		lines, whole := scan.Lines(in, size, &scan.ForecastsToScore, check, func(r *scan.Record) {
 			last++
 			if r.Line != last {
 				t.Errorf("line %d came as %d", last, r.Line)
