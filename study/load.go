@@ -12,7 +12,7 @@ import (
 // loadRows reads the rows that decide runs, by run.
 func loadRows(r *storage.Reader, filters ...storage.Filter) (map[string]audit.Rows, error) {
 	marks, err := loadMarks(r, filters)
-	return loadBesideMarks(r, filters, func() (map[string][]*storage.Mark, error) { return marks, err })
+	return loadBesideMarks(r, filters, func() (map[string][]*audit.Mark, error) { return marks, err })
 }
 
 func (v *View) loadAllRows() (map[string]audit.Rows, error) {
@@ -36,16 +36,17 @@ func Meanwhile[T any](v *View, load func(*storage.Reader, []storage.Filter) (T, 
 	}
 }
 
-func loadMarks(r *storage.Reader, filters []storage.Filter) (map[string][]*storage.Mark, error) {
-	names := sharedNames{}
-	return loadByRun(r, filters, func(row *storage.Mark) string {
-		names.share(&row.Run, &row.Item, &row.Actor)
-		return row.Run
-	})
+func loadMarks(r *storage.Reader, filters []storage.Filter) (map[string][]*audit.Mark, error) {
+	names, verdicts, byRun := sharedNames{}, audit.Verdicts{}, map[string][]*audit.Mark{}
+	return byRun, storage.Each(r, func(row *storage.Mark) error {
+		names.share(&row.Item)
+		byRun[row.Run] = append(byRun[row.Run], verdicts.MarkOf(row))
+		return nil
+	}, filters...)
 }
 
 func loadBesideMarks(r *storage.Reader, filters []storage.Filter,
-	awaitMarks func() (map[string][]*storage.Mark, error)) (map[string]audit.Rows, error) {
+	awaitMarks func() (map[string][]*audit.Mark, error)) (map[string]audit.Rows, error) {
 	names := sharedNames{}
 	records, errRecords := loadByRun(r, filters, func(row *storage.Record) string {
 		names.share(&row.Run, &row.Item, &row.Actor)

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -43,6 +44,9 @@ type Options struct {
 
 // Run shows the console until the user leaves it.
 func Run(options Options) error {
+	// A console stays open for hours on a heap that hardly changes, so it can afford to collect garbage early.
+	const heapGrowthPercent = 25
+	debug.SetGCPercent(heapGrowthPercent)
 	// A closed terminal is a way of quitting, and must save drafts like any other.
 	hungUp, stop := signal.NotifyContext(context.Background(), syscall.SIGHUP)
 	defer stop()

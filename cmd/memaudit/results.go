@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"runtime/debug"
 
 	"memaudit/study"
 	"memaudit/study/audit/capture"
@@ -22,9 +21,6 @@ func (c reportCmd) compute(s *study.Study, progress study.Progress) (*publish.Re
 	if !c.Recall && c.Format != "csv" {
 		return publish.Of(s, progress)
 	}
-	// Most of what is loaded stays in use until the command ends, so collecting it often gains little.
-	const heapGrowth = 400
-	debug.SetGCPercent(heapGrowth)
 	audit, err := gather.Report(s)
 	return &publish.Results{Report: audit}, err
 }

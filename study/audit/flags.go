@@ -2,8 +2,6 @@ package audit
 
 import (
 	"slices"
-
-	"memaudit/storage"
 )
 
 // Finding is what the reviewers' flags say of a cell.
@@ -25,7 +23,7 @@ func (f Finding) Stored() *bool {
 }
 
 // settlingMarks are the marks of the round in which review settled the cell.
-func (r *Review) settlingMarks() []*storage.Mark {
+func (r *Review) settlingMarks() []*Mark {
 	switch r.ReviewedBy {
 	case "":
 		return nil
@@ -39,7 +37,7 @@ func (r *Review) settlingMarks() []*storage.Mark {
 
 // CouldFlag reports whether review has settled the cell, by marks that could all carry flags.
 func (r *Review) CouldFlag() bool {
-	return r.ReviewedBy != "" && !slices.ContainsFunc(r.settlingMarks(), func(m *storage.Mark) bool { return m.Invented == nil })
+	return r.ReviewedBy != "" && !slices.ContainsFunc(r.settlingMarks(), func(m *Mark) bool { return m.Invented == nil })
 }
 
 // invention needs the flag on every mark that settled the cell, since it is a charge against the product.
@@ -47,7 +45,7 @@ func (r *Review) invention() Finding {
 	switch {
 	case !r.CouldFlag():
 		return Unasked
-	case slices.ContainsFunc(r.settlingMarks(), func(m *storage.Mark) bool { return !*m.Invented }):
+	case slices.ContainsFunc(r.settlingMarks(), func(m *Mark) bool { return !*m.Invented }):
 		return NotFlagged
 	}
 	return Flagged
@@ -55,7 +53,7 @@ func (r *Review) invention() Finding {
 
 // GaveAway says whether a settled cell's reply showed whose it was. One person's word is enough: that person was not blind.
 func (r *Review) GaveAway() Finding {
-	recognised := func(m *storage.Mark) bool { return m != nil && m.GaveAway != nil && *m.GaveAway }
+	recognised := func(m *Mark) bool { return m != nil && m.GaveAway != nil && *m.GaveAway }
 	switch {
 	case r.ReviewedBy != "" && slices.ContainsFunc(r.latest[:], recognised):
 		return Flagged

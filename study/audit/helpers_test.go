@@ -75,7 +75,7 @@ func (r *Run) marked(marks string) *Run {
 	for i, m := range strings.Fields(marks) {
 		mark := &storage.Mark{Item: "p1", Round: int(m[0] - '0'), Seat: int(m[1] - 'a'), Mark: m[2:]}
 		mark.Op = int64(10 + i)
-		rows.Marks = append(rows.Marks, mark)
+		rows.Marks = append(rows.Marks, MarkOf(mark))
 	}
 	return r.With(rows)
 }

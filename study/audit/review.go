@@ -2,7 +2,6 @@ package audit
 
 import (
 	"memaudit/rubric"
-	"memaudit/storage"
 	"memaudit/study/plan"
 )
 
@@ -19,9 +18,9 @@ const (
 // Review is a cell's marks under its present key.
 type Review struct {
 	// latest holds each seat's standing mark: round 1, round 2, then the adjudicator's.
-	latest [5]*storage.Mark
+	latest [5]*Mark
 	// split is the last first-round pair that differed; a revision cannot undo it.
-	split     [2]*storage.Mark
+	split     [2]*Mark
 	Revisions int
 	// Waiting is the round whose marks are wanted, or 0.
 	Waiting Round
@@ -36,7 +35,7 @@ func markSlot(round Round, seat Seat) (slot int, ok bool) {
 	return 2*int(round-FirstRound) + int(seat), (round == FirstRound || round == SecondRound) && (seat == 0 || seat == 1)
 }
 
-func (r *Review) addMark(mark *storage.Mark) {
+func (r *Review) addMark(mark *Mark) {
 	slot, ok := markSlot(Round(mark.Round), Seat(mark.Seat))
 	if !ok {
 		return
@@ -46,12 +45,12 @@ func (r *Review) addMark(mark *storage.Mark) {
 	}
 	r.latest[slot] = mark
 	if pair, both := r.pair(FirstRound); both && pair[0] != pair[1] {
-		r.split = [2]*storage.Mark{r.latest[0], r.latest[1]}
+		r.split = [2]*Mark{r.latest[0], r.latest[1]}
 	}
 }
 
 // MarkBy gives a seat's standing mark in a round, or nil.
-func (r *Review) MarkBy(round Round, seat Seat) *storage.Mark {
+func (r *Review) MarkBy(round Round, seat Seat) *Mark {
 	if slot, ok := markSlot(round, seat); ok {
 		return r.latest[slot]
 	}
@@ -72,7 +71,7 @@ func (r *Review) HasMarkAfter(round Round) bool {
 func (r *Review) Marked() bool { return r.HasMarkAfter(0) }
 
 // LastMark is the standing mark given last, or nil.
-func (r *Review) LastMark() (last *storage.Mark) {
+func (r *Review) LastMark() (last *Mark) {
 	for _, mark := range r.latest {
 		if mark != nil && (last == nil || mark.Op >= last.Op) {
 			last = mark

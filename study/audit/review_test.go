@@ -97,9 +97,9 @@ func TestAChangedKeyVoidsEarlierMarksAndCorrections(t *testing.T) {
 	}
 
 	reopened := amendedAt(30, "p1", true)
-	remarked := corrected.With(Rows{Amended: []*storage.AmendedCell{&reopened}, Marks: []*storage.Mark{
-		{Stamp: storage.Stamp{Op: 31}, Item: "p1", Round: 1, Seat: 0, Mark: "1"},
-		{Stamp: storage.Stamp{Op: 32}, Item: "p1", Round: 1, Seat: 1, Mark: "1"},
+	remarked := corrected.With(Rows{Amended: []*storage.AmendedCell{&reopened}, Marks: []*Mark{
+		MarkOf(&storage.Mark{Stamp: storage.Stamp{Op: 31}, Item: "p1", Round: 1, Seat: 0, Mark: "1"}),
+		MarkOf(&storage.Mark{Stamp: storage.Stamp{Op: 32}, Item: "p1", Round: 1, Seat: 1, Mark: "1"}),
 	}})
 	expect(t, "1 agreement", standing(remarked.Step("p1")))
 	reopened.Run = "beta/b"

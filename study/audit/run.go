@@ -68,7 +68,7 @@ type Rows struct {
 	// In a Run, Records are those in force, and Replaced those that have given way.
 	Records, Replaced []*storage.Record
 	Replacements      []*storage.Replacement
-	Marks             []*storage.Mark
+	Marks             []*Mark
 	MachineMarks      []*storage.MachineMark
 	Amended           []*storage.AmendedCell
 	Corrections       []*storage.Correction
@@ -203,7 +203,7 @@ func (r *Run) takeRecord(step *Step, record *storage.Record) {
 	}
 }
 
-func (r *Run) takeMark(step *Step, mark *storage.Mark) {
+func (r *Run) takeMark(step *Step, mark *Mark) {
 	if step != nil && r.stands(step, mark.Op) {
 		step.addMark(mark)
 	}

@@ -46,7 +46,7 @@ func TestRowsAboutAWithdrawnItemArePassedOver(t *testing.T) {
 	op := storage.Stamp{Op: 1}
 	run := seededRun(testPlan()).With(Rows{
 		Records:     []*storage.Record{sent("gone", 30*day)},
-		Marks:       []*storage.Mark{{Stamp: op, Item: "gone", Round: 1}},
+		Marks:       []*Mark{MarkOf(&storage.Mark{Stamp: op, Item: "gone", Round: 1})},
 		Corrections: []*storage.Correction{{Stamp: op, Item: "gone"}},
 	})
 	expect(t, "0 true <nil>", run.Workload.Captured, run.Step("p1").Open(), (*Run)(nil).Step("p1"))

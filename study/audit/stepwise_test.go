@@ -60,7 +60,7 @@ func randomRow(random *rand.Rand, run *Run, op int64) Rows {
 	if Round(mark.Round) == Adjudication {
 		mark.Seat = int(Adjudicator)
 	}
-	return Rows{Marks: []*storage.Mark{mark}}
+	return Rows{Marks: []*Mark{MarkOf(mark)}}
 }
 
 func joined(a, b Rows) Rows {

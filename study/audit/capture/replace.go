@@ -95,7 +95,7 @@ func (w *replacing) describeRow(r Replacement) error {
 	w.change.Text.After = string(response.Body)
 	w.row = &storage.Replacement{
 		Run: w.run.ID, Item: w.step.ID, Cause: string(r.Cause), Why: strings.TrimSpace(r.Why), At: w.Now, Actor: w.Actor,
-		AfterMarks: slices.ContainsFunc(w.run.Rows.Marks, func(mark *storage.Mark) bool { return mark.Item == w.step.ID }),
+		AfterMarks: slices.ContainsFunc(w.run.Rows.Marks, func(mark *audit.Mark) bool { return mark.Item == w.step.ID }),
 		Version:    record.Version, SentAt: record.SentAt, Late: record.Late,
 		Method: response.Method, ProductPlan: setup.Plan, Model: setup.Model, Memory: setup.Memory,
 		BubbleSizes: response.BubbleSizes, Prompt: response.Prompt, Body: response.Body,

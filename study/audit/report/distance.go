@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"unicode"
+	"unicode/utf8"
 
 	"memaudit/study/audit"
 	"memaudit/study/text/words"
@@ -25,20 +26,37 @@ type Distance struct {
 
 // CountWords counts what white space sets apart. In a script that has no spaces, each character is a word.
 func CountWords[T string | []byte](text T) (count int) {
-	inWord := false
-	for _, r := range string(text) {
-		// Nearly all text is ASCII, and the tables' calls would cost more than reading it.
-		space, alone := r == ' ' || '\t' <= r && r <= '\r', false
-		if r > unicode.MaxASCII {
-			space, alone = unicode.IsSpace(r), words.Unspaced(r)
+	inWord := 0
+	for i := 0; i < len(text); i++ {
+		// Nearly all text is ASCII, where a branch at each word's edge would cost more than reading it.
+		if b := text[i]; b < utf8.RuneSelf {
+			count += asciiInWord[b] &^ inWord
+			inWord = asciiInWord[b]
+			continue
 		}
-		if alone || !space && !inWord {
-			count++
+		r, size := utf8.DecodeRuneInString(string(text[i:min(i+utf8.UTFMax, len(text))]))
+		i += size - 1
+		switch {
+		case words.Unspaced(r):
+			count, inWord = count+1, 0
+		case unicode.IsSpace(r):
+			inWord = 0
+		default:
+			count, inWord = count+1-inWord, 1
 		}
-		inWord = !space && !alone
 	}
 	return count
 }
+
+// asciiInWord is 0 for white space, and else 1.
+var asciiInWord = func() (table [utf8.RuneSelf]int) {
+	for b := range table {
+		if !unicode.IsSpace(rune(b)) {
+			table[b] = 1
+		}
+	}
+	return table
+}()
 
 func distanceOf(source Source, cells int) *Distance {
 	distances := make([]int, 0, cells)

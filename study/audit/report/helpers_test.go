@@ -74,10 +74,10 @@ func rowsOf(slot audit.Slot, script string) audit.Rows {
 		default:
 			record.Delivered, record.Code = true, item.ID
 			for j, mark := range strings.Split(word, "") {
-				rows.Marks = append(rows.Marks, &storage.Mark{
+				rows.Marks = append(rows.Marks, audit.MarkOf(&storage.Mark{
 					Stamp: op(int64(10 + j)), Item: item.ID, Round: 1 + j/2, Seat: j % 2, Actor: []string{"Ana", "Ben"}[j%2],
 					Mark: strings.Replace(mark, "E", "NE", 1), Note: "The capture is cut off.",
-				})
+				}))
 			}
 		}
 		rows.Records = append(rows.Records, record)

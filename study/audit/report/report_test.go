@@ -62,7 +62,7 @@ func TestOnlyValidCellsAreScored(t *testing.T) {
 func TestAgreementCountsFirstMarksOfOpenAndWithheldCells(t *testing.T) {
 	source := sourceOf([]*plan.Plan{testPlan("Alpha")}, "22 2011 21 2 22")
 	revision := &storage.Mark{Stamp: op(30), Item: "p4", Round: 1, Mark: "1"}
-	source.Runs[0] = source.Runs[0].With(audit.Rows{Marks: []*storage.Mark{revision}})
+	source.Runs[0] = source.Runs[0].With(audit.Rows{Marks: []*audit.Mark{audit.MarkOf(revision)}})
 	source.OpenPairs, source.OpenRevisions = []rubric.Pair{{"0", "2"}}, 2
 	a := Build(source).Agreement
 	expect(t, "5 3 3 open (2), round_2 (1)", a.Pairs, a.Disagreements, a.Revisions, CountsText(a.Settled))

@@ -94,7 +94,7 @@ func addMark(op *study.Op, cell study.Place, kind string, round audit.Round, sea
 	if err := op.Tx.Add(mark); err != nil {
 		return err
 	}
-	op.Advance(cell.Run, audit.Rows{Marks: []*storage.Mark{mark}})
+	op.Advance(cell.Run, audit.Rows{Marks: []*audit.Mark{audit.MarkOf(mark)}})
 	op.Log(kind, fmt.Sprintf("%s, round %d", cell.Step.Record.Code, round))
 	return nil
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"memaudit/rubric"
-	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/refuse"
@@ -62,7 +61,7 @@ func (j Judgement) Flags() (invented, gaveAway *bool) {
 	return &j.Invented, &j.GaveAway
 }
 
-func judgementOf(mark *storage.Mark) Judgement {
+func judgementOf(mark *audit.Mark) Judgement {
 	return Judgement{Mark: rubric.Mark(mark.Mark), Note: mark.Note}.WithFlags(mark.Invented, mark.GaveAway)
 }
 

@@ -45,11 +45,11 @@ func opening(text string) string {
 // given is a standing mark, with its cell.
 type given struct {
 	study.Place
-	mark *storage.Mark
+	mark *audit.Mark
 }
 
 // latestBy gives a person's standing mark in the last round in which they marked a cell, or nil.
-func latestBy(step *audit.Step, seat audit.Seat, name string) *storage.Mark {
+func latestBy(step *audit.Step, seat audit.Seat, name string) *audit.Mark {
 	for round := audit.Adjudication; round >= audit.FirstRound; round-- {
 		if mark := step.MarkBy(round, seat); mark != nil && strings.EqualFold(mark.Actor, name) {
 			return mark
@@ -128,7 +128,7 @@ func givenLast(v *study.View, name string) (given, error) {
 	if step := run.Step(last.Item); step != nil {
 		standing := step.MarkBy(audit.Round(last.Round), audit.Seat(last.Seat))
 		if standing != nil && standing.Stamp == last.Stamp {
-			return given{study.Place{Run: run, Step: step}, last}, nil
+			return given{study.Place{Run: run, Step: step}, standing}, nil
 		}
 	}
 	return given{}, refuse.Because("your last mark was set aside: the response was replaced, or an amendment changed its cell").

@@ -125,18 +125,21 @@ func responseTable(runs []*audit.Run, responses *replies) tidy.Table {
 
 // markTable leaves out the cells in review, which must stay blind, and the marks on replaced texts.
 func markTable(runs []*audit.Run) tidy.Table {
-	type row = *storage.Mark
+	type row struct {
+		cell string
+		*audit.Verdict
+	}
 	var rows []row
 	for _, run := range runs {
 		for _, mark := range run.Rows.Marks {
 			if step := run.Step(mark.Item); step != nil && step.Settled() && !run.SetAside(mark.Item, mark.Op) {
-				rows = append(rows, mark)
+				rows = append(rows, row{run.CellID(step), mark.Verdict})
 			}
 		}
 	}
 	return tidy.Of("marks",
 		"Every mark on a settled cell, each run's in the order given. A reviewer's later mark in a round replaces the earlier.",
-		slices.Values(rows), tidy.Text("cell", "product/battery/probe", func(m row) string { return m.Run + "/" + m.Item }),
+		slices.Values(rows), tidy.Text("cell", "product/battery/probe", func(m row) string { return m.cell }),
 		tidy.Whole("round", "1 or 2, or 3 for adjudication", func(m row) int { return m.Round }),
 		tidy.Text("reviewer", "Who gave it", func(m row) string { return m.Actor }), tidy.Text("mark", markValues, func(m row) string {
 			return markText(rubric.Mark(m.Mark))
