@@ -26,7 +26,7 @@ func (v *View) Place(cell string) (Place, error) {
 		return Place{}, err
 	}
 	if run.Step(item) == nil {
-		return Place{}, refuse.Because("battery %s has no item %q", run.Script.Battery.ID, item).
+		return Place{}, refuse.Because("battery %s has no item %q", run.Script.Battery.ID, item).Of(refuse.NoItem).
 			Hint("`memaudit report --format csv` lists every cell")
 	}
 	return Place{run, run.Step(item)}, nil

@@ -85,14 +85,16 @@ func Only(folder string) (string, error) {
 	switch paths := InFolder(folder); len(paths) {
 	case 0:
 		if gone := GoneFrom(folder); len(gone) > 0 {
-			return "", refuse.Because("%s is gone, but its backups are here", gone[0]).
+			return "", refuse.Because("%s is gone, but its backups are here", gone[0]).Of(refuse.CommandLine).
 				Hint("bring it back with `memaudit -s %s restore`", gone[0])
 		}
-		return "", refuse.Because("there is no study in this folder").Hint("name one with -s FILE, or create one with `memaudit new FILE`")
+		return "", refuse.Because("there is no study in this folder").Of(refuse.CommandLine).
+			Hint("name one with -s FILE, or create one with `memaudit new FILE`")
 	case 1:
 		return paths[0], nil
 	default:
-		return "", refuse.Because("this folder holds several studies: %s", words.List(paths)).Hint("choose one with -s FILE")
+		return "", refuse.Because("this folder holds several studies: %s", words.List(paths)).Of(refuse.CommandLine).
+			Hint("choose one with -s FILE")
 	}
 }
 

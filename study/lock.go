@@ -39,7 +39,7 @@ func (s *Study) Plan() (*plan.Plan, error) { return Query(s, (*View).requirePlan
 func (v *View) requirePlan() (*plan.Plan, error) {
 	p, err := v.Plan()
 	if err == nil && p == nil {
-		err = refuse.Because("this study has no plan yet, so there is nothing to study").
+		err = refuse.Because("this study has no plan yet, so there is nothing to study").Of(refuse.NoPlan).
 			Hint("fill in the form on the Plan screen, or load a file with `memaudit plan edit --plan FILE`")
 	}
 	return p, err

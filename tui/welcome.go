@@ -62,7 +62,8 @@ func (w *welcome) choices() (choices []opening) {
 	return append(choices,
 		opening{"New study        audit what products recall, step by step", func(shell.Env) shell.Effect { return w.create(planscreen.GuideAudit) }},
 		opening{"Demo             look around a simulated study in mid-course", w.demo},
-		opening{"New forecasts    a study that seals forecasts about real people", func(shell.Env) shell.Effect { return w.create(planscreen.GuideForecasting) }},
+		opening{"New forecasts    a study that seals forecasts about real people",
+			func(shell.Env) shell.Effect { return w.create(planscreen.GuideForecasting) }},
 		opening{"Next study       run an earlier study again, with fresh personas", w.next},
 		opening{"Compare          see what changed between two studies", results.CompareTwo},
 		opening{"Score forecasts  two files that you already have, with no study", forecasts.ScoreFiles},
@@ -168,11 +169,12 @@ func (w *welcome) offerRestore(path string) shell.Effect {
 	return shell.FreeKeys("Checking the backups", func(t *shell.Task) (restore.Restoration, error) {
 		return restore.Find(path, t.Progress)
 	}, func(found restore.Restoration) shell.Effect {
-		return shell.All(shell.CloseForms, shell.Propose("Restore from a backup", "restore", found.Propose(w.as), func(done restore.Restoration) shell.Effect {
-			return shell.HoldKeys(func() (shell.Session, error) { return openSession(path, w.as) }, func(s shell.Session) shell.Effect {
-				return shell.All(shell.EnterSession(s), shell.Display("Restored", document.Text(document.Plain, done.Summary())))
-			})
-		}))
+		return shell.All(shell.CloseForms, shell.Propose("Restore from a backup", "restore", found.Propose(w.as),
+			func(done restore.Restoration) shell.Effect {
+				return shell.HoldKeys(func() (shell.Session, error) { return openSession(path, w.as) }, func(s shell.Session) shell.Effect {
+					return shell.All(shell.EnterSession(s), shell.Display("Restored", document.Text(document.Plain, done.Summary())))
+				})
+			}))
 	})
 }
 

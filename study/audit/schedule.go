@@ -224,7 +224,7 @@ func (r *Run) checkOpen(item string, step *Step) error {
 	const moveOn = "go on with the next message; `memaudit next` shows it"
 	switch {
 	case step == nil:
-		return refuse.Because("battery %s has no item %q", r.Script.Battery.ID, item).
+		return refuse.Because("battery %s has no item %q", r.Script.Battery.ID, item).Of(refuse.NoItem).
 			Hint("`memaudit next %s` names the item to send", r.ID)
 	case step.Record != nil:
 		return refuse.Because("%s is already recorded, and only the first response counts", r.CellID(step)).Of(refuse.ItemSettled).

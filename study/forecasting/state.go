@@ -57,7 +57,7 @@ func PlanOf(v *study.View) (*plan.Forecasting, error) {
 		return nil, err
 	}
 	if protocol.Forecasting == nil {
-		return nil, refuse.Because("this study's plan has no forecasting section").
+		return nil, refuse.Because("this study's plan has no forecasting section").Of(refuse.NoForecasting).
 			Hint("add one by an amendment, or score two files with `memaudit forecast score --forecasts F --outcomes O`")
 	}
 	return protocol.Forecasting, nil

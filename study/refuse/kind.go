@@ -32,10 +32,14 @@ var general = []Kind{
 // hasOwnRemedy reports whether one remedy mends every refusal of the kind.
 func (k Kind) hasOwnRemedy() bool { return !slices.Contains(general, k) }
 
+// CommandLine is for what the console never asks for, or has checked already.
+const CommandLine Kind = "command line"
+
 // About the study's file.
 const (
 	Damaged     Kind = "damaged"
 	Unverified  Kind = "unverified"
+	Sound       Kind = "sound"
 	ClockBehind Kind = "clock behind"
 	NoStudy     Kind = "no study"
 	NotAStudy   Kind = "not a study"
@@ -43,12 +47,18 @@ const (
 
 // About a user's file.
 const (
+	NotATable       Kind = "not a table"
 	AmbiguousDate   Kind = "ambiguous date"
 	UnknownEncoding Kind = "unknown encoding"
 )
 
 // About the plan and the audit.
 const (
+	NoPlan          Kind = "no plan"
+	NoItem          Kind = "no item"
+	NoPage          Kind = "no page"
+	NotAReviewer    Kind = "not a reviewer"
+	PageUnmatched   Kind = "page unmatched"
 	Locked          Kind = "locked"
 	NotLocked       Kind = "not locked"
 	BenchmarkSample Kind = "benchmark sample"
@@ -63,10 +73,14 @@ const (
 
 // About forecasts, and what a stranger checks.
 const (
-	BadBaseline  Kind = "bad baseline"
-	NoTimestamp  Kind = "no timestamp"
-	UnaskedReply Kind = "unasked reply"
-	NoSeal       Kind = "no seal"
+	NoForecasting  Kind = "no forecasting"
+	NobodyEnrolled Kind = "nobody enrolled"
+	NothingToDrive Kind = "nothing to drive"
+	EmptyPeriod    Kind = "empty period"
+	BadBaseline    Kind = "bad baseline"
+	NoTimestamp    Kind = "no timestamp"
+	UnaskedReply   Kind = "unasked reply"
+	NoSeal         Kind = "no seal"
 	// OtherUnverified is about a study or bundle that was only to be read.
 	OtherUnverified Kind = "other unverified"
 	NotABundle      Kind = "not a bundle"

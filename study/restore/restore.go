@@ -133,7 +133,7 @@ func checkBroken(path string, progress study.Progress) error {
 	}
 	v, err := study.VerifyFile(path, nil, progress)
 	if err == nil && v.OK {
-		return refuse.Because("%s verifies, so restoring would only lose work", path).Listing(v.Notes).
+		return refuse.Because("%s verifies, so restoring would only lose work", path).Listing(v.Notes).Of(refuse.Sound).
 			Hint("to look at an earlier state, open a backup with -s FILE")
 	}
 	if errors.Is(err, refuse.Damaged) {

@@ -69,7 +69,8 @@ func (c *Screen) Refresh(e shell.Env) shell.Effect {
 	case c.sending() && !c.Draft.Empty() && c.wanted == *c.next.Run:
 		// Someone else's write must not move a pasted response to another item.
 		run, item := *c.next.Run, *c.next.Item
-		return shell.FreeKeys(shell.NoBar, func(*shell.Task) (bool, error) { return capture.IsRecorded(e.Study, run, item) }, func(recorded bool) shell.Effect {
+		read := func(*shell.Task) (bool, error) { return capture.IsRecorded(e.Study, run, item) }
+		return shell.FreeKeys(shell.NoBar, read, func(recorded bool) shell.Effect {
 			c.overtaken = recorded && c.sending() && *c.next.Run == run && *c.next.Item == item
 			return nil
 		})
@@ -160,7 +161,8 @@ func (c *Screen) Actions(e shell.Env) []shell.Action {
 			}),
 		}
 	} else {
-		actions = append(actions, shell.On("ctrl+s", "record", func(shell.Env) shell.Effect { return shell.Complain(capture.CheckResponse(nil)) }).InHelpOnly())
+		actions = append(actions, shell.On("ctrl+s", "record",
+			func(shell.Env) shell.Effect { return shell.Complain(capture.CheckResponse(nil)) }).InHelpOnly())
 		if !c.Draft.Empty() {
 			actions = append(actions, shell.On("ctrl+u", "clear", func(shell.Env) shell.Effect {
 				c.Draft, c.Typed = capture.Draft{CopiedAt: c.Draft.CopiedAt}, false

@@ -34,7 +34,8 @@ func UnlessSuspect(e shell.Env, run, item string, bubbles [][]byte, record shell
 		for _, bubble := range bubbles {
 			d.Add(document.Quote(bubble))
 		}
-		return shell.Display("Is this the reply to "+run+"/"+item+"?", d, shell.On("ctrl+k", "keep it and record", shell.Always(shell.All(shell.Pop, record))))
+		keep := shell.On("ctrl+k", "keep it and record", shell.Always(shell.All(shell.Pop, record)))
+		return shell.Display("Is this the reply to "+run+"/"+item+"?", d, keep)
 	})
 }
 

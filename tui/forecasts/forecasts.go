@@ -185,7 +185,8 @@ func (f *Screen) Actions(e shell.Env) []shell.Action {
 		actions = append(actions, shell.On("x", "export", dialog.ExportBundle), shell.On("w", "withdraw", withdraw), scoreTwo)
 	}
 	if !f.onTasks() && f.scored() != nil {
-		actions = append(actions, shell.On("d", "save a row for each forecast", func(shell.Env) shell.Effect { return savePerTask(f.scored()) }).InHelpOnly())
+		actions = append(actions, shell.On("d", "save a row for each forecast",
+			func(shell.Env) shell.Effect { return savePerTask(f.scored()) }).InHelpOnly())
 	}
 	return actions
 }

@@ -40,7 +40,8 @@ func (l *Screen) Begin(e shell.Env, todo today.Todo) shell.Effect {
 func (l *Screen) Refresh(e shell.Env) shell.Effect {
 	l.Changed = l.Refresh
 	query, limit := l.Query, max(ledgerPage, l.cursor.At+1)
-	return shell.FreeKeys(shell.NoBar, func(*shell.Task) ([]study.Entry, error) { return e.Study.Ledger(limit, 0, query) }, func(entries []study.Entry) shell.Effect {
+	read := func(*shell.Task) ([]study.Entry, error) { return e.Study.Ledger(limit, 0, query) }
+	return shell.FreeKeys(shell.NoBar, read, func(entries []study.Entry) shell.Effect {
 		l.entries, l.more = entries, len(entries) == limit
 		return nil
 	})
@@ -107,6 +108,7 @@ func (l *Screen) verify(e shell.Env) shell.Effect {
 		if v.OK {
 			return shell.All(shell.Display("Verification", v.Document()), shell.Reload)
 		}
+		v.Remedy = "press r, which offers a restore from the newest backup that verifies"
 		return shell.All(shell.Display("Verification", v.Document(), shell.On("r", "restore from a backup", shell.Always(l.Restore))), shell.Reload)
 	})
 }

@@ -40,7 +40,8 @@ func forecastingActions(e shell.Env, edit func(planForm) shell.Action) []shell.A
 	if e.Status.Plan.Forecasting == nil {
 		return []shell.Action{edit(startForecasting)}
 	}
-	actions := []shell.Action{edit(taskTypesForm), shell.On("s", "add system", func(shell.Env) shell.Effect { return systemForm(newSystem)(e, "", nil) })}
+	actions := []shell.Action{edit(taskTypesForm),
+		shell.On("s", "add system", func(shell.Env) shell.Effect { return systemForm(newSystem)(e, "", nil) })}
 	if len(e.Status.Plan.Forecasting.Systems) > 1 {
 		actions = append(actions, shell.On("p", "primary comparison", primaryForm), shell.On("m", "tier margin", marginForm))
 	}

@@ -20,7 +20,8 @@ type planForm func(e shell.Env, step string, next shell.Effect) shell.Effect
 
 // guide leads through forms. Each saves, so leaving early loses nothing.
 func guide(e shell.Env, forms ...planForm) shell.Effect {
-	end := shell.All(shell.GoTo(shell.PlanScreen), shell.Succeed("The plan is saved. Read it here, then press L to lock it."), shell.WithEnv(dialog.PointOutErrors))
+	end := shell.All(shell.GoTo(shell.PlanScreen), shell.Succeed("The plan is saved. Read it here, then press L to lock it."),
+		shell.WithEnv(dialog.PointOutErrors))
 	if e.Status.Plan == nil {
 		forms = append([]planForm{basicsForm}, forms...)
 	}

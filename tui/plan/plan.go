@@ -79,7 +79,8 @@ func (p *Screen) Refresh(e shell.Env) shell.Effect {
 	if draft == nil || draft == p.checked {
 		return nil
 	}
-	return shell.FreeKeys(shell.NoBar, func(*shell.Task) (plan.Findings, error) { return draft.Check(), nil }, func(findings plan.Findings) shell.Effect {
+	check := func(*shell.Task) (plan.Findings, error) { return draft.Check(), nil }
+	return shell.FreeKeys(shell.NoBar, check, func(findings plan.Findings) shell.Effect {
 		p.findings, p.checked, p.book.stale = findings, draft, true
 		return nil
 	})

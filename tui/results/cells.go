@@ -140,7 +140,8 @@ func correctCell(e shell.Env, detail *capture.Detail, then shell.Effect) shell.E
 		if mark != rubric.NE {
 			return propose()
 		}
-		return shell.All(shell.Pop, shell.AskFor("Correct "+detail.Cell+" to NE", propose, widget.Select("Why is there no evidence?", &cause, dialog.Failures...)))
+		return shell.All(shell.Pop, shell.AskFor("Correct "+detail.Cell+" to NE", propose,
+			widget.Select("Why is there no evidence?", &cause, dialog.Failures...)))
 	}, widget.Select("It stands at "+string(detail.Mark)+". What should it be?", &mark, options...))
 }
 

@@ -92,7 +92,8 @@ func (r *Screen) Actions(e shell.Env) []shell.Action {
 			r.page.Show(r.document())
 		}
 	}
-	common := []shell.Action{shell.Does("tab", "next view", turn(1)), shell.Does("shift+tab", "", turn(-1)), export, shell.On("c", "compare", compareWithEarlier)}
+	common := []shell.Action{shell.Does("tab", "next view", turn(1)), shell.Does("shift+tab", "", turn(-1)),
+		export, shell.On("c", "compare", compareWithEarlier)}
 	common = append(secondLook(e, r.report.Value), common...)
 	common = append(common,
 		shell.On("a", "answers", func(shell.Env) shell.Effect { return compareAnswers(e, r.report.Value, "") }),

@@ -61,6 +61,13 @@ func ProposeVia[T any](title, verb string, p study.Proposal[T], between func(com
 
 // Display opens a document.
 func Display(title string, d document.Document, actions ...Action) Effect {
+	d = slices.Clone(d)
+	for i, block := range d {
+		if p, ok := block.(document.Paragraph); ok && p.Tone == document.Warning {
+			p.Text = InKeys(p.Text)
+			d[i] = p
+		}
+	}
 	return Push(&reader{title, widget.Pager{Document: d}, actions})
 }
 
@@ -96,8 +103,9 @@ func ReceiptNotice(summary string, warnings []string) Effect {
 	tone, text := document.Good, summary
 	page := document.Text(document.Plain, summary)
 	for _, warning := range warnings {
-		text, tone = text+" "+Sentence(warning)+".", document.Warning
-		page.Say(tone, "%s.", Sentence(warning))
+		warning = Sentence(InKeys(warning)) + "."
+		text, tone = text+" "+warning, document.Warning
+		page.Say(tone, "%s", warning)
 	}
 	return WithEnv(func(e Env) Effect {
 		if len(document.Wrap(text, e.Width-2)) > tallestNotice {

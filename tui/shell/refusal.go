@@ -3,6 +3,7 @@ package shell
 import (
 	"cmp"
 	"errors"
+	"strings"
 
 	"memaudit/study/refuse"
 	"memaudit/study/text/document"
@@ -30,7 +31,43 @@ var remedies = map[refuse.Kind]string{
 	refuse.NoSeal:          "check both ids; on a view of the scores in Forecasts, d saves a list of the forecasts",
 	refuse.OtherUnverified: "use a copy that verifies: restore the study from its backups, or ask the bundle's publisher for the original",
 	refuse.NotABundle:      "name a folder that x on Results wrote, or a proof from Ledger's timestamps",
+	refuse.Sound:           "to look at an earlier state, press Esc, choose Open a file, and name a backup",
+	refuse.ClockBehind:     "press Esc and set the clock",
+	refuse.AmbiguousDate:   "write the year first, as in 2027-03-04",
+	refuse.NotATable:       "give JSON Lines, JSON, CSV, TSV or xlsx, uncompressed, and save text as UTF-8",
+	refuse.NoPlan:          "on Plan, Enter writes one step by step, and o loads one from a file",
+	refuse.NeedsReason:     "try again, and say why in a few words",
+	refuse.NoItem:          "an amendment may have withdrawn it; press Esc, and choose again",
+	refuse.NoPage:          "give its chat page: choose the product on Plan, and press t",
+	refuse.NotAReviewer:    "press Esc to hand the console back; Plan names the reviewers, under People and rules",
+	refuse.PageUnmatched:   "copy the whole page again, or paste each reply by itself; Ctrl-E logs a message that had no reply",
+	refuse.NoForecasting:   "add one: choose Forecasting on Plan, and press Enter",
+	refuse.NobodyEnrolled:  "press o on Forecasts, and load the participants",
+	refuse.NothingToDrive:  "add them on Plan, or press o on Forecasts to load tasks and forecasts from files",
+	refuse.EmptyPeriod:     "give a day after the last that is later than the first day",
 }
+
+// keysFor are the console's words for the commands and flags that warnings, notes and hints of a general kind name.
+var keysFor = []string{
+	"`memaudit backup`", "b on Today",
+	"`memaudit forecast correct`", "c on Forecasts",
+	"`memaudit forecast drive`", "d on Forecasts",
+	"`memaudit forecast evidence FILE`", "o on Forecasts",
+	"`memaudit forecast run`", "r on Forecasts",
+	"`memaudit forecast seal`", "o on Forecasts",
+	"`memaudit plan template`", "E on Plan",
+	"`memaudit plan show --full` prints", "E on Plan opens",
+	"with `memaudit new FILE --rehearsal`", "of the kind Rehearsal, by New study",
+	"with --yes", "with y",
+	"say who you are with --as NAME", "press Esc, and hand the console to one of these",
+	"--replay", `"The past ones"`,
+	"--missing-as-ne", `"Log items that the chat passes over as NE" ticked`,
+	"--date-order (dmy, mdy or ymd) and --timezone", "the order of its dates, and the time zone on the form",
+	"--to must", "the period's end must",
+}
+
+// InKeys words a warning for the console.
+var InKeys = strings.NewReplacer(keysFor...).Replace
 
 // Complain shows an error with its remedy.
 func Complain(err error) Effect {
@@ -41,11 +78,15 @@ func Complain(err error) Effect {
 	if errors.Is(err, refuse.ClockBehind) {
 		return overruleClock(refusal.Cause)
 	}
-	cause, remedy := Sentence(refusal.Cause), Sentence(cmp.Or(remedies[refusal.Kind], refusal.Remedy))
+	cause, remedy := Sentence(refusal.Cause), Sentence(cmp.Or(remedies[refusal.Kind], InKeys(refusal.Remedy)))
 	if len(refusal.Details) == 0 {
 		return Notify(document.Bad, "%s. %s.", cause, remedy)
 	}
-	d := append(document.Text(document.Bad, cause+"."), document.List(refusal.Details))
+	var details document.List
+	for _, detail := range refusal.Details {
+		details = append(details, InKeys(detail))
+	}
+	d := append(document.Text(document.Bad, cause+"."), details)
 	d.Say(document.Plain, "%s.", remedy)
 	if errors.Is(err, refuse.Unverified) {
 		return All(Display("Nothing was saved", d), Reload)
@@ -55,7 +96,7 @@ func Complain(err error) Effect {
 
 func overruleClock(cause string) Effect {
 	return AskText("The clock has been set back", "If the clock is right now, say why it was wrong",
-		Sentence(cause)+". Your reason is logged as a deviation. Otherwise press Esc and set the clock.",
+		Sentence(cause)+". Your reason is logged as a deviation. Otherwise "+remedies[refuse.ClockBehind]+".",
 		func(reason string) Effect {
 			return All(Pop, WithEnv(func(e Env) Effect { return UseStudy(e.Study.OverrulingClock(reason)) }),
 				Warn("Overruled. Now repeat what you were doing."))

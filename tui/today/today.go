@@ -25,7 +25,8 @@ type Screen struct {
 
 func (t *Screen) Refresh(e shell.Env) shell.Effect {
 	const tallestWindow = 100
-	return shell.FreeKeys(shell.NoBar, func(*shell.Task) ([]study.Entry, error) { return e.Study.Ledger(tallestWindow, 0, "") }, func(entries []study.Entry) shell.Effect {
+	read := func(*shell.Task) ([]study.Entry, error) { return e.Study.Ledger(tallestWindow, 0, "") }
+	return shell.FreeKeys(shell.NoBar, read, func(entries []study.Entry) shell.Effect {
 		t.latest = entries
 		return nil
 	})
@@ -133,7 +134,7 @@ func (t *Screen) View(e shell.Env) []string {
 	runs := widget.Keep(t.Query, e.Status.Runs, func(run today.RunStatus) string { return run.Run })
 	var lines []string
 	for _, warning := range e.Status.Warnings {
-		lines = append(lines, e.Render(document.Text(document.Warning, shell.Sentence(warning)+"."))...)
+		lines = append(lines, e.Render(document.Text(document.Warning, shell.Sentence(shell.InKeys(warning))+"."))...)
 	}
 	if pileUps := e.Status.PileUps(); pileUps != "" {
 		for _, line := range document.Wrap(pileUps, e.Width-2) {

@@ -104,7 +104,7 @@ func SaveEvidence(s *study.Study, sum, path string) error {
 		if n, err := storage.Count[storage.Attachment](v.Reader, storage.Is("sha256", sum)); err != nil {
 			return err
 		} else if n == 0 {
-			return refuse.Because("the study has no evidence file %q", sum).
+			return refuse.Because("the study has no evidence file %q", sum).Of(refuse.CommandLine).
 				Hint("`memaudit show CELL` lists a cell's files with their hashes")
 		}
 		return study.WriteNewFile(path, func(w io.Writer) error { return v.CopyEvidence(w, sum) })

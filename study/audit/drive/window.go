@@ -86,7 +86,7 @@ func homeOf(s *study.Study, account, address string) (string, error) {
 	}
 	switch {
 	case address == "":
-		return "", refuse.Because("there is no address at which to open %s", account).Hint("give its chat page with --url")
+		return "", refuse.Because("there is no address at which to open %s", account).Of(refuse.NoPage).Hint("give its chat page with --url")
 	case !endpoint.IsWebAddress(address):
 		return "", refuse.Because("that is no web address").Hint("start it with http:// or https://, and put no password in it")
 	}

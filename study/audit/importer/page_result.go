@@ -71,7 +71,7 @@ func (r *PageResult) refusal() error {
 	for _, line := range r.Skipped {
 		reasons = append(reasons, line.Item+": "+strings.TrimSpace(line.Note))
 	}
-	return refuse.Because("nothing on the page can be recorded for %s", r.Run).Listing(reasons).
+	return refuse.Because("nothing on the page can be recorded for %s", r.Run).Listing(reasons).Of(refuse.PageUnmatched).
 		Hint("check the page and --sent-at; --missing-as-ne logs a message that the page lacks as NE, and goes on")
 }
 

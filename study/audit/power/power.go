@@ -89,7 +89,7 @@ func count(p *plan.Plan) counts {
 // Of takes any other number of accounts to be like the plan's own, on average.
 func Of(p *plan.Plan) (Estimate, error) {
 	if !p.HasAudit() || len(p.Batteries) == 0 {
-		return Estimate{}, refuse.Because("the plan has no products to compare").
+		return Estimate{}, refuse.Because("the plan has no products to compare").Of(refuse.CommandLine).
 			Hint("add products to it; for a study of forecasts, use `memaudit forecast power`")
 	}
 	if sd := p.Rules.Sigma(); !(sd >= plan.DefaultAccountSD && sd <= plan.MaxAccountSD) {

@@ -67,7 +67,8 @@ func SeatOf(v *study.View, name string) (audit.Seat, string, error) {
 		return 0, "", refuse.Because("this study has no audit, so there is nothing to review").Hint("use the forecast commands")
 	}
 	if protocol.Screening() {
-		return 0, "", refuse.Because("this study is a screening, and has no reviewers").Hint("`memaudit grade` marks its responses")
+		return 0, "", refuse.Because("this study is a screening, and has no reviewers").Of(refuse.NotAReviewer).
+			Hint("`memaudit grade` marks its responses")
 	}
 	if !ok {
 		return 0, "", refuse.Because("%s is not a reviewer of this study", name).

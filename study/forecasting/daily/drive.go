@@ -148,11 +148,11 @@ func (r *round) drive(ctx context.Context, s *study.Study, o Options, outcome *O
 
 func (r *round) check(o Options) error {
 	if len(r.plan.Sources) == 0 && !r.plan.HasDriver() {
-		return refuse.Because("the plan names no sources and no system's driver, so there is nothing to drive").
+		return refuse.Because("the plan names no sources and no system's driver, so there is nothing to drive").Of(refuse.NothingToDrive).
 			Hint("add them by an amendment, or load files with `memaudit forecast issue` and `memaudit forecast seal`")
 	}
 	if len(r.people) == 0 {
-		return refuse.Because("nobody is enrolled with consent").Hint("run `memaudit forecast enrol FILE` first")
+		return refuse.Because("nobody is enrolled with consent").Of(refuse.NobodyEnrolled).Hint("run `memaudit forecast enrol FILE` first")
 	}
 	for _, id := range o.AcceptLoss {
 		if !r.consents(id) {

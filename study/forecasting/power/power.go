@@ -121,18 +121,20 @@ func Of(board *scoreboard.Scoreboard, o Options) (*Table, error) {
 func (o Options) check() error {
 	for _, targets := range o.Targets {
 		if targets < 2 || targets > maxTargets {
-			return refuse.Because("power cannot be found for --targets %d", targets).Hint("give --targets from 2 to %d", maxTargets)
+			return refuse.Because("power cannot be found for --targets %d", targets).Of(refuse.CommandLine).
+				Hint("give --targets from 2 to %d", maxTargets)
 		}
 	}
 	switch {
 	case o.Tasks < 0 || o.Tasks > maxTasks:
-		return refuse.Because("a target cannot have %d tasks", o.Tasks).
+		return refuse.Because("a target cannot have %d tasks", o.Tasks).Of(refuse.CommandLine).
 			Hint("give --tasks from 1 to %d, or leave it out to follow the pilot", maxTasks)
 	case o.Effect != nil && !(*o.Effect >= 0 && *o.Effect <= maxEffect):
 		return refuse.Because("an effect of %g bits cannot be planned for", *o.Effect).
 			Hint("give an effect from 0 to %d, such as 0.03", maxEffect)
 	case o.Lift != nil && !(*o.Lift >= 0 && *o.Lift <= maxEffect):
-		return refuse.Because("a lift of %g bits cannot be planned for", *o.Lift).Hint("give --lift from 0 to %d, such as 0.03", maxEffect)
+		return refuse.Because("a lift of %g bits cannot be planned for", *o.Lift).Of(refuse.CommandLine).
+			Hint("give --lift from 0 to %d, such as 0.03", maxEffect)
 	}
 	return nil
 }
@@ -140,7 +142,7 @@ func (o Options) check() error {
 func choose(board *scoreboard.Scoreboard, id string) (*forecast.SystemResult, error) {
 	switch {
 	case len(board.Systems) == 0:
-		return nil, refuse.Because("the pilot has no forecasts").
+		return nil, refuse.Because("the pilot has no forecasts").Of(refuse.CommandLine).
 			Hint("collect forecasts and their outcomes first, or give --forecasts and --outcomes")
 	case id == "":
 		return board.Ranked()[0], nil

@@ -42,16 +42,18 @@ const (
 func (c Config) check() error {
 	switch {
 	case c.Targets < 1:
-		return refuse.Because("a cohort cannot have %d targets", c.Targets).Hint("give --targets 1 or more")
+		return refuse.Because("a cohort cannot have %d targets", c.Targets).Of(refuse.CommandLine).Hint("give --targets 1 or more")
 	case c.Days < 1 || c.Days > maxDays:
-		return refuse.Because("a cohort cannot last %d days", c.Days).Hint("give --days from 1 to %d", maxDays)
+		return refuse.Because("a cohort cannot last %d days", c.Days).Of(refuse.CommandLine).Hint("give --days from 1 to %d", maxDays)
 	case c.Targets > maxTargetDays/c.Days:
 		return refuse.Because("%d targets for %d days is too large a cohort", c.Targets, c.Days).
 			Hint("keep targets × days within %d", maxTargetDays)
 	case !(c.Signal >= 0 && c.Signal <= maxSignal):
-		return refuse.Because("a signal of %g bits cannot be planted", c.Signal).Hint("give --signal from 0 to %g", maxSignal)
+		return refuse.Because("a signal of %g bits cannot be planted", c.Signal).Of(refuse.CommandLine).
+			Hint("give --signal from 0 to %g", maxSignal)
 	case c.Start.Year() < 1970 || c.Start.Year() > 9000:
-		return refuse.Because("a cohort cannot start in the year %d", c.Start.Year()).Hint("give a --start from 1970 to 9000")
+		return refuse.Because("a cohort cannot start in the year %d", c.Start.Year()).Of(refuse.CommandLine).
+			Hint("give a --start from 1970 to 9000")
 	}
 	return nil
 }

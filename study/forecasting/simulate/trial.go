@@ -49,7 +49,7 @@ func Trial(config Config, cohorts int, progress func(done float64)) (*Table, err
 		return nil, err
 	}
 	if cohorts < 1 || cohorts > maxCohorts {
-		return nil, refuse.Because("cannot score %d cohorts", cohorts).Hint("give --cohorts from 1 to %d", maxCohorts)
+		return nil, refuse.Because("cannot score %d cohorts", cohorts).Of(refuse.CommandLine).Hint("give --cohorts from 1 to %d", maxCohorts)
 	}
 	findings := make([][]finding, cohorts)
 	finished := make(chan struct{})

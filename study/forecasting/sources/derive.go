@@ -59,7 +59,7 @@ func Derive(dir string, d Derivation) (Derived, error) {
 		return Derived{}, refuse.Because("%q cannot be a participant's id", d.Participant).Hint("start it with a letter, as in p01")
 	}
 	if !d.From.Before(d.To) {
-		return Derived{}, refuse.Because("the period is empty").Hint("give a --to that is after --from")
+		return Derived{}, refuse.Because("the period is empty").Of(refuse.EmptyPeriod).Hint("give a --to that is after --from")
 	}
 	calendar, err := ReadCalendar([]string{d.File}, d.Encoding, d.Zone)
 	if err != nil {

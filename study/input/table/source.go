@@ -28,7 +28,7 @@ func (r *reader) run() error {
 	}
 	head := r.src.Head()
 	if bytes.IndexByte(head, 0) >= 0 {
-		return refuse.Because("%s is not a table: it holds NUL characters, as a compressed or damaged file does", r.src.Name).
+		return refuse.Because("%s is not a table: it holds NUL characters, as a compressed or damaged file does", r.src.Name).Of(refuse.NotATable).
 			Hint("give JSON Lines, JSON, CSV, TSV or xlsx, uncompressed; for UTF-16 without a byte-order mark, give --encoding utf-16le")
 	}
 	if err := r.src.CheckText(); err != nil {

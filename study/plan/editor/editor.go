@@ -58,7 +58,7 @@ func (e *Scratch) Finish() (*plan.Plan, error) {
 	}
 	edited, err := plan.Parse(e.path, text, ".", e.earlier)
 	if refusal, ok := refuse.As(err); ok {
-		refusal.Remedy += "; your edits are kept in " + e.path
+		refusal.Details = append(refusal.Details, "your edits are kept in "+e.path)
 	}
 	if err != nil {
 		return nil, err

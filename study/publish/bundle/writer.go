@@ -234,7 +234,7 @@ func chosen(choices []string, files []storage.Attachment) (map[string]bool, erro
 			}
 		}
 		if !found {
-			return nil, refuse.Because("no evidence file matches %q", wanted).
+			return nil, refuse.Because("no evidence file matches %q", wanted).Of(refuse.CommandLine).
 				Hint("give all, a run, a cell, a file's name or its SHA-256; `memaudit show CELL` lists a cell's files")
 		}
 	}

@@ -31,7 +31,7 @@ type reading struct {
 func Read(path string, o Options, visit func(*Conversation) error) (Summary, error) {
 	known, _ := Formats()
 	if o.Format != "" && !slices.ContainsFunc(formats, func(f format) bool { return f.name == o.Format }) {
-		return Summary{}, refuse.Because("%q is an unknown format", o.Format).Hint("give --format with one of %s", known)
+		return Summary{}, refuse.Because("%q is an unknown format", o.Format).Of(refuse.CommandLine).Hint("give --format with one of %s", known)
 	}
 	file, err := input.OpenFile(path, o.Encoding)
 	if err != nil {
