@@ -48,8 +48,34 @@ func (r *Reader) EachRaw(table string, visit func(RawRow) error, filters ...Filt
 	return r.eachRaw(t, filters, visit)
 }
 
-// Published text keeps its <, > and &.
-func init() { gjson.SetEscapeHTML(false) }
+// escapes are what JSON needs.
+var escapes = func() (table [256]string) {
+	for c := range ' ' {
+		table[c] = fmt.Sprintf(`\u%04x`, c)
+	}
+	table['\b'], table['\f'], table['\n'], table['\r'], table['\t'] = `\b`, `\f`, `\n`, `\r`, `\t`
+	table['"'], table['\\'] = `\"`, `\\`
+	return table
+}()
+
+// AppendQuoted writes UTF-8 text as encoding/json would without escaping HTML, in a fraction of the time.
+func AppendQuoted(out []byte, text string) []byte {
+	const separators = "\u2028\u2029"
+	out = append(out, '"')
+	from := 0
+	for i := 0; i < len(text); i++ {
+		if c := text[i]; escapes[c] != "" {
+			out = append(append(out, text[from:i]...), escapes[c]...)
+			from = i + 1
+		} else if c == separators[0] {
+			if r, size := utf8.DecodeRuneInString(text[i:]); strings.ContainsRune(separators, r) {
+				out = fmt.Appendf(append(out, text[from:i]...), `\u%04x`, r)
+				from = i + size
+			}
+		}
+	}
+	return append(append(out, text[from:]...), '"')
+}
 
 // AppendJSON writes the row as one JSON object, with token in place of a name.
 // Bytes become {"hex": …}, and text that is not UTF-8 {"text_base64": …}.
@@ -71,7 +97,7 @@ func (row RawRow) AppendJSON(out []byte, token func(name string) string) []byte 
 				value = token(value)
 			}
 			if utf8.ValidString(value) {
-				out = gjson.AppendJSONString(out, value)
+				out = AppendQuoted(out, value)
 			} else {
 				out = append(base64.StdEncoding.AppendEncode(append(out, `{"text_base64":"`...), []byte(value)), `"}`...)
 			}

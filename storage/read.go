@@ -101,6 +101,9 @@ func (r *Reader) number(query string, args ...any) (n int64, err error) {
 	return n, err
 }
 
+// KeepPages suits a reader that will look up very many single rows, where most only scan.
+func (r *Reader) KeepPages() error { return r.exec("PRAGMA cache_size = -8192") }
+
 // Filter narrows a selection; several must all hold.
 type Filter struct {
 	condition string

@@ -16,8 +16,10 @@ type Replica struct {
 	made    *operation
 }
 
-// pageIndexes serve the published page, which asks for these rows once for every cell.
-const pageIndexes = "CREATE INDEX attachments_of_cell ON attachments (run, item); CREATE INDEX deviations_of_cell ON deviations (run, item)"
+// dropTaskIndexes saves their upkeep: reports read all that concerns tasks in order.
+const dropTaskIndexes = `
+DROP INDEX tasks_by_number; DROP INDEX tasks_by_forecast_time; DROP INDEX tasks_by_resolution_time;
+DROP INDEX forecasts_by_task; DROP INDEX outcomes_by_task; DROP INDEX baselines_by_task`
 
 // BuildReplica creates one at path, with no care for crashes.
 func BuildReplica(path string, fill func(*Replica) error) (err error) {
@@ -40,7 +42,7 @@ func BuildReplica(path string, fill func(*Replica) error) (err error) {
 	return db.transact(func(r *Reader) error {
 		replica := &Replica{inserts: newInserter(r), ledger: &table{name: "ledger", layout: ledgerLayout}, made: db.newOperation(0)}
 		defer replica.inserts.close()
-		return cmp.Or(fill(replica), r.exec(pageIndexes))
+		return cmp.Or(r.exec(dropTaskIndexes), fill(replica))
 	})
 }
 

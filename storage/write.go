@@ -1,9 +1,11 @@
 package storage
 
 import (
+	"cmp"
 	"context"
 	"database/sql/driver"
 	"errors"
+	"io"
 	"reflect"
 	"time"
 )
@@ -73,8 +75,16 @@ func (in *inserter) insert(row hashedRow) (err error) {
 	for i, value := range row.values {
 		in.args = append(in.args, driver.NamedValue{Ordinal: i + 1, Value: value})
 	}
-	_, err = statement.(driver.StmtExecContext).ExecContext(context.Background(), in.args)
-	return err
+	// The driver binds a query's values in one call into C, and otherwise makes a call for each.
+	none, err := statement.(driver.StmtQueryContext).QueryContext(context.Background(), in.args)
+	if err != nil {
+		return err
+	}
+	if err := none.Next(nil); !errors.Is(err, io.EOF) {
+		_ = none.Close() // It repeats the error.
+		return cmp.Or(err, errors.New("a row was not stored"))
+	}
+	return none.Close()
 }
 
 func (in *inserter) close() {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"time"
@@ -58,6 +59,7 @@ func (c verifyCmd) Run(g *globals) (err error) {
 			return err
 		}
 	}
+	debug.SetMemoryLimit(bundleHeap)
 	progress, finish := progressBar("Verifying")
 	var verification bundle.Checked
 	if c.HTML == "" {

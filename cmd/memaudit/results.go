@@ -79,7 +79,11 @@ type exportCmd struct {
 	Summary    string   `placeholder:"TEXT" help:"Your own summary, shown on the page and marked as yours."`
 }
 
+// bundleHeap keeps the export or check of a million forecasts under 500 MB. A larger study takes what it needs.
+const bundleHeap = 380 << 20
+
 func (c exportCmd) Run(g *globals) error {
+	debug.SetMemoryLimit(bundleHeap)
 	options := bundle.Options{
 		Publication: publish.Publication{Creator: c.Creator, Licence: c.Licence, URL: c.URL, Summary: c.Summary},
 		Pseudonyms:  c.Pseudonyms, Withhold: c.Withhold, Why: c.Why, Publish: c.Publish,

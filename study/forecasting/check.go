@@ -3,12 +3,19 @@ package forecasting
 import (
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"memaudit/storage"
+	"memaudit/study"
 )
 
 // CheckSeals reports each forecast that is not what its seal says, is not about
 // its task, comes twice, or entered the ledger after its deadline.
-func (s *State) CheckSeals(report func(row storage.Stamp, problem string)) error {
+func CheckSeals(v *study.View, report func(row storage.Stamp, problem string)) error {
+	s, err := Load(v)
+	if err != nil {
+		return err
+	}
 	var record Record
 	seen := map[string][]bool{} // by system, and then by task
 	return storage.Each(s.Reader, func(row *storage.Forecast) error {
@@ -18,7 +25,8 @@ func (s *State) CheckSeals(report func(row storage.Stamp, problem string)) error
 			seen[row.System] = make([]bool, len(s.Tasks))
 		}
 		switch {
-		case SealOf(row.Record) != row.Seal || !record.Decode(row.Record):
+		// Valid recurses without limit, so Decode first refuses what is nested deeply.
+		case SealOf(row.Record) != row.Seal || !record.Decode(row.Record) || !gjson.Valid(row.Record):
 			report(row.Stamp, "the forecast does not match its seal")
 		case !known || !record.isAbout(s.Tasks[at]) || record.SystemID != row.System:
 			report(row.Stamp, "the sealed forecast is not about the task or system that its row names")

@@ -18,7 +18,7 @@ type Record struct {
 	ProbabilitiesJSON string
 }
 
-// Decode reads a sealed record over the last, and reports whether it is one.
+// Decode reads a sealed record over the last, and reports whether it is one. Its syntax is left to CheckSeals.
 func (r *Record) Decode(sealed string) bool {
 	if r.Probabilities == nil {
 		r.Probabilities = map[string]float64{}
@@ -31,8 +31,7 @@ func (r *Record) Decode(sealed string) bool {
 			return false
 		}
 	}
-	// Valid comes last since it recurses without limit, and by now nothing is nested deeply.
-	return object.IsObject() && gjson.Valid(sealed)
+	return object.IsObject() && r.TaskType != ""
 }
 
 func (r *Record) set(key string, value gjson.Result) bool {

@@ -68,6 +68,39 @@ func DetailOf(s *study.Study, cell string) (*Detail, error) {
 
 // DetailIn is DetailOf within a view.
 func DetailIn(v *study.View, run *audit.Run, step *audit.Step) (*Detail, error) {
+	annex, err := ReadAnnex(v, storage.Is("run", run.ID), storage.Is("item", step.ID))
+	if err != nil {
+		return nil, err
+	}
+	return annex.Detail(run, step)
+}
+
+// Annex holds items' evidence files and deviations, which have no index, so that many details need only one reading.
+type Annex struct {
+	view       *study.View
+	files      map[[2]string][]Evidence
+	deviations map[[2]string][]Event
+}
+
+// ReadAnnex reads for the items that the filters let through.
+func ReadAnnex(v *study.View, only ...storage.Filter) (*Annex, error) {
+	a := &Annex{v, map[[2]string][]Evidence{}, map[[2]string][]Event{}}
+	return a, cmp.Or(
+		storage.Each(v.Reader, func(file *storage.Attachment) error {
+			item := [2]string{file.Run, file.Item}
+			a.files[item] = append(a.files[item], Evidence{Name: file.Name, SHA256: file.SHA256, Size: file.Size, Private: file.Private})
+			return nil
+		}, only...),
+		storage.Each(v.Reader, func(d *storage.Deviation) error {
+			item := [2]string{d.Run, d.Item}
+			a.deviations[item] = append(a.deviations[item], Event{d.At, d.Actor, "deviation: " + d.Note, d.Op})
+			return nil
+		}, only...),
+	)
+}
+
+// Detail gives one of its items.
+func (a *Annex) Detail(run *audit.Run, step *audit.Step) (*Detail, error) {
 	d := &Detail{
 		Cell: run.CellID(step), Kind: step.Kind(), Day: step.Day, Mark: step.Mark, Cause: step.Cause, SettledBy: step.SettledBy,
 		Prompt: step.Say, Facts: run.Script.Behind(step.Item), Evidence: []Evidence{}, History: []Event{}, zone: run.Protocol.Zone,
@@ -80,32 +113,18 @@ func DetailIn(v *study.View, run *audit.Run, step *audit.Step) (*Detail, error) 
 	if step.Probe != nil {
 		d.Dimension, d.Key, d.Status = step.Probe.Dimension, step.Probe.Key, step.Mark.Status()
 	}
-	if err := cmp.Or(d.addCapture(v, run, step), d.addChanges(v, run, step)); err != nil {
+	item := [2]string{run.ID, step.ID}
+	errRecords := d.addRecords(a.view, run, step)
+	d.Evidence, d.History = append(d.Evidence, a.files[item]...), append(d.History, a.deviations[item]...)
+	if err := cmp.Or(errRecords, d.addChanges(a.view, run, step)); err != nil {
 		return nil, err
 	}
 	slices.SortStableFunc(d.History, func(a, b Event) int { return cmp.Compare(a.op, b.op) })
 	return d, nil
 }
 
-func (d *Detail) addCapture(v *study.View, run *audit.Run, step *audit.Step) error {
-	here := []storage.Filter{storage.Is("run", run.ID), storage.Is("item", step.ID)}
-	if err := d.addRecords(v, run, step, here); err != nil {
-		return err
-	}
-	return cmp.Or(
-		storage.Each(v.Reader, func(file *storage.Attachment) error {
-			d.Evidence = append(d.Evidence, Evidence{Name: file.Name, SHA256: file.SHA256, Size: file.Size, Private: file.Private})
-			return nil
-		}, here...),
-		storage.Each(v.Reader, func(deviation *storage.Deviation) error {
-			d.History = append(d.History, Event{deviation.At, deviation.Actor, "deviation: " + deviation.Note, deviation.Op})
-			return nil
-		}, here...),
-	)
-}
-
 // addRecords tells of the first record and of each replacement, and leaves the last text in force.
-func (d *Detail) addRecords(v *study.View, run *audit.Run, step *audit.Step, here []storage.Filter) error {
+func (d *Detail) addRecords(v *study.View, run *audit.Run, step *audit.Step) error {
 	first := step.Record
 	if at := slices.IndexFunc(run.Rows.Replaced, func(r *storage.Record) bool { return r.Item == step.ID }); at >= 0 {
 		first = run.Rows.Replaced[at]
@@ -114,7 +133,7 @@ func (d *Detail) addRecords(v *study.View, run *audit.Run, step *audit.Step, her
 		return nil
 	}
 	what := fmt.Sprintf("logged as NE (%s)", first.Cause)
-	response, err := storage.Last[storage.Response](v.Reader, here...)
+	response, err := storage.Last[storage.Response](v.Reader, storage.Is("run", run.ID), storage.Is("item", step.ID))
 	if err != nil {
 		return err
 	}

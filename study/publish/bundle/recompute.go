@@ -11,6 +11,8 @@ import (
 	"reflect"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/forecasting"
@@ -61,17 +63,25 @@ func (v *verifier) checkResults(replica *study.View) error {
 	return err
 }
 
-func (v *verifier) checkSeals(replica *study.View) error {
-	if p, err := replica.Plan(); err != nil || p == nil || p.Forecasting == nil {
-		return err
-	}
-	state, err := forecasting.Load(replica)
-	if err != nil {
-		return err
-	}
-	return state.CheckSeals(func(row storage.Stamp, problem string) {
-		v.report(storage.RowPlace(storage.TableOf[storage.Forecast](), row), "%s", problem)
+// checkSeals runs on another core, until it is awaited.
+func (v *verifier) checkSeals(replica *study.Study) (await func() error) {
+	var findings []study.Finding
+	var group errgroup.Group
+	group.Go(func() error {
+		return replica.Read(func(own *study.View) error {
+			if p, err := own.Plan(); err != nil || p == nil || p.Forecasting == nil {
+				return err
+			}
+			return forecasting.CheckSeals(own, func(row storage.Stamp, problem string) {
+				findings = append(findings, study.Finding{Place: storage.RowPlace(storage.TableOf[storage.Forecast](), row), Problem: problem})
+			})
+		})
 	})
+	return func() error {
+		err := group.Wait()
+		v.found.Findings = append(v.found.Findings, findings...)
+		return err
+	}
 }
 
 // checkKept is all that can be asked of a report that another release's methods made.
@@ -106,24 +116,26 @@ func (v *verifier) checkRendered(replica *study.View) (err error) {
 			}
 		}
 	}
-	for _, file := range files {
-		if err := v.checkFile(file); err != nil {
-			return err
-		}
+	found := make([][]difference, len(files))
+	err = eachFile(files, func(at int, file render.File) (err error) {
+		found[at], err = v.compareFile(file)
+		return err
+	})
+	for at, file := range files {
+		v.reportDifferences(file.Name, found[at])
 	}
-	return nil
+	return err
 }
 
-func (v *verifier) checkFile(file render.File) error {
+func (v *verifier) compareFile(file render.File) ([]difference, error) {
 	if digest := sha256.New(); !isWorkbook(file.Name) {
 		if err := file.Write(digest); err != nil || hex.EncodeToString(digest.Sum(nil)) == v.actual[file.Name] {
-			return err
+			return nil, err
 		}
 	}
 	published, err := openFile(v.root, file.Name)
 	if err != nil {
-		v.report(file.Name, "it follows from the rows, and cannot be read")
-		return nil
+		return []difference{{"as a whole", "nothing that can be read", "a file"}}, nil
 	}
 	defer func() { _ = published.Close() }()
 	// On another processor the largest tables differ in their last digits, so neither copy is held in memory.
@@ -133,9 +145,9 @@ func (v *verifier) checkFile(file render.File) error {
 		err := file.Write(pipe)
 		written <- errors.Join(err, pipe.CloseWithError(err))
 	}()
-	v.reportDifferences(file.Name, differences(file.Name, published, recomputed))
+	found := differences(file.Name, published, recomputed)
 	_, _ = io.Copy(io.Discard, recomputed) // Its error is the writer's.
-	return <-written
+	return found, <-written
 }
 
 func (v *verifier) reportDifferences(name string, found []difference) {

@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"memaudit/storage"
 	"memaudit/study/forecasting"
 	"memaudit/study/witness"
@@ -19,22 +17,14 @@ type jsonLine []byte
 
 func (l *jsonLine) raw(text string) { *l = append(*l, text...) }
 
-// next starts a member or an element.
-func (l *jsonLine) next(text string) {
-	if last := (*l)[len(*l)-1]; last != '{' && last != '[' {
-		l.raw(",")
-	}
-	*l = gjson.AppendJSONString(*l, text)
-}
+// key follows an earlier member. Its name needs no escaping.
+func (l *jsonLine) key(name string) { *l = append(append(append(*l, `,"`...), name...), `":`...) }
 
-func (l *jsonLine) key(name string) {
-	l.next(name)
-	l.raw(":")
-}
+func (l *jsonLine) quoted(text string) { *l = storage.AppendQuoted(*l, text) }
 
 func (l *jsonLine) text(name, value string) {
 	l.key(name)
-	*l = gjson.AppendJSONString(*l, value)
+	l.quoted(value)
 }
 
 func (l *jsonLine) time(name string, at time.Time) {
@@ -43,7 +33,8 @@ func (l *jsonLine) time(name string, at time.Time) {
 }
 
 func (l *jsonLine) forecast(r *forecasting.Record, taskName string) {
-	l.text("forecast_id", r.SystemID+":"+r.TaskID)
+	l.raw(`{"forecast_id":`)
+	l.quoted(r.SystemID + ":" + r.TaskID)
 	l.text("participant_id", r.ParticipantID)
 	l.text("task_id", r.TaskID)
 	l.text("task_type", taskName)
@@ -55,8 +46,11 @@ func (l *jsonLine) forecast(r *forecasting.Record, taskName string) {
 	l.text("protocol_version", protocolVersion)
 	l.text("system_id", r.SystemID)
 	l.raw(`,"answer_space":[`)
-	for _, answer := range r.AnswerSpace {
-		l.next(answer)
+	for i, answer := range r.AnswerSpace {
+		if i > 0 {
+			l.raw(",")
+		}
+		l.quoted(answer)
 	}
 	l.raw(`],"probabilities":`)
 	l.raw(r.ProbabilitiesJSON)
@@ -88,10 +82,10 @@ func (t targetSpace) forecasts(w io.Writer, counts tally) error {
 		if !counts.keep(cmp.Or(why, tierOmission(r.EvidenceTier))) {
 			return nil
 		}
-		line = append(line[:0], '{')
+		line = line[:0]
 		line.forecast(&r, name)
-		line.raw(`,"metadata":{`)
-		line.text("study", kind)
+		line.raw(`,"metadata":{"study":`)
+		line.quoted(kind)
 		line.text("memaudit_task_type", r.TaskType)
 		line.text("seal", row.Seal)
 		line.text("sealing", forecasting.Sealing(row, plan.Deadline(r.ForecastTime, r.ResolutionTime), witnessed).String())

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"archive/zip"
+	"compress/flate"
 	"errors"
 	"fmt"
 	"io"
@@ -20,7 +22,7 @@ const (
 )
 
 func writeWorkbook(w io.Writer, all *publish.Results, tables []tidy.Table, mostRows int) (err error) {
-	book := excelize.NewFile()
+	book := excelize.NewFile().SetZipWriter(quickZip)
 	defer func() { err = errors.Join(err, book.Close()) }()
 	bold, err := book.NewStyle(&excelize.Style{Font: &excelize.Font{Bold: true}})
 	if err != nil {
@@ -35,6 +37,12 @@ func writeWorkbook(w io.Writer, all *publish.Results, tables []tidy.Table, mostR
 		}
 	}
 	return book.Write(w)
+}
+
+func quickZip(w io.Writer) excelize.ZipWriter {
+	archive := zip.NewWriter(w)
+	archive.RegisterCompressor(zip.Deflate, func(part io.Writer) (io.WriteCloser, error) { return flate.NewWriter(part, flate.BestSpeed) })
+	return archive
 }
 
 func aboutTable(all *publish.Results, tables []tidy.Table) tidy.Table {
@@ -63,21 +71,17 @@ func aboutTable(all *publish.Results, tables []tidy.Table) tidy.Table {
 		tidy.Text("The published tables of one study", "", func(l line) string { return l[1] }))
 }
 
-// measure counts a table's rows, to one past the most, and the columns that each field needs.
-func measure(table tidy.Table, mostRows int) (rows int, spans []int) {
-	spans = slices.Repeat([]int{1}, len(table.Fields))
+// spansOf counts the columns that each field needs.
+func spansOf(table tidy.Table) []int {
+	spans := slices.Repeat([]int{1}, len(table.Fields))
 	for values := range table.Rows {
-		rows++
-		if rows > mostRows && table.Name != aboutSheet {
-			break
-		}
 		for i, value := range values {
 			if table.Fields[i].Type == tidy.String {
 				spans[i] = max(spans[i], len(cellPieces(value)))
 			}
 		}
 	}
-	return rows, spans
+	return spans
 }
 
 func writeSheet(book *excelize.File, table tidy.Table, headerStyle, mostRows int) error {
@@ -88,7 +92,14 @@ func writeSheet(book *excelize.File, table tidy.Table, headerStyle, mostRows int
 	if err != nil {
 		return err
 	}
-	rows, spans := measure(table, mostRows)
+	pointToCSV := func() error {
+		pointer := fmt.Sprintf("This table is too large for a sheet: see %s.", csvName(table))
+		return errors.Join(sheet.SetRow("A1", []any{pointer}), sheet.Flush())
+	}
+	if table.Name != aboutSheet && table.Exceeds(mostRows) {
+		return pointToCSV()
+	}
+	spans := spansOf(table)
 	var cells []any
 	for i, field := range table.Fields {
 		cells = append(cells, cellText(field.Name))
@@ -96,9 +107,8 @@ func writeSheet(book *excelize.File, table tidy.Table, headerStyle, mostRows int
 			cells = append(cells, fmt.Sprintf("%s (continued, %d)", field.Name, part))
 		}
 	}
-	if table.Name != aboutSheet && (rows > mostRows || len(cells) > excelize.MaxColumns) {
-		pointer := fmt.Sprintf("This table is too large for a sheet: see %s.", csvName(table))
-		return errors.Join(sheet.SetRow("A1", []any{pointer}), sheet.Flush())
+	if len(cells) > excelize.MaxColumns {
+		return pointToCSV()
 	}
 	const columnWidth = 18
 	if err := errors.Join(

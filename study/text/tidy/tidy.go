@@ -39,6 +39,8 @@ type Table struct {
 	Fields      []Field
 	// Rows reuses its slice.
 	Rows iter.Seq[[]string]
+	// Exceeds reports whether there are more rows than most, without spelling them.
+	Exceeds func(most int) bool
 }
 
 // Column is a field and how to get it from an observation.
@@ -63,6 +65,14 @@ func Of[T any](name, description string, rows iter.Seq[T], columns ...Column[T])
 				return
 			}
 		}
+	}
+	table.Exceeds = func(most int) bool {
+		for range rows {
+			if most--; most < 0 {
+				break
+			}
+		}
+		return most < 0
 	}
 	return table
 }

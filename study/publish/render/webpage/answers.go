@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"memaudit/rubric"
-	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
 	"memaudit/study/audit/report"
@@ -52,7 +51,7 @@ type answer struct {
 type evidence struct{ Name, SHA256, Withheld string }
 
 // question reads the item at a position in the persona's script.
-func (p persona) question(v *study.View, at int, edition *publish.Edition) (*question, error) {
+func (p persona) question(annex *capture.Annex, at int, edition *publish.Edition) (*question, error) {
 	item := p.runs[0].Steps[at].Item
 	q := &question{
 		Persona: p.Persona.Name, ID: item.ID, Day: audit.DayName(item.Day), Prompt: item.Say, Told: p.runs[0].Script.Behind(item),
@@ -62,7 +61,7 @@ func (p persona) question(v *study.View, at int, edition *publish.Edition) (*que
 	}
 	for _, run := range p.runs {
 		step := &run.Steps[at]
-		detail, err := capture.DetailIn(v, run, step)
+		detail, err := annex.Detail(run, step)
 		if err != nil {
 			return nil, err
 		}
@@ -98,7 +97,7 @@ func markOf(step *audit.Step) (string, document.Tone) {
 }
 
 // example is the first memory question with the greatest variety of marks. A rule picks it, so nobody can flatter a product.
-func example(v *study.View, personas []persona, edition *publish.Edition) (*question, error) {
+func example(annex *capture.Annex, personas []persona, edition *publish.Edition) (*question, error) {
 	var chosen persona
 	position, most := 0, 0
 	for _, p := range personas {
@@ -120,11 +119,11 @@ func example(v *study.View, personas []persona, edition *publish.Edition) (*ques
 	if most == 0 {
 		return nil, nil
 	}
-	return chosen.question(v, position, edition)
+	return chosen.question(annex, position, edition)
 }
 
 // writeAnswers writes a question at a time, so that no more than one is in memory.
-func (p persona) writeAnswers(w io.Writer, v *study.View, edition *publish.Edition) error {
+func (p persona) writeAnswers(w io.Writer, annex *capture.Annex, edition *publish.Edition) error {
 	for _, part := range []struct {
 		Name     string
 		from, to int
@@ -136,7 +135,7 @@ func (p persona) writeAnswers(w io.Writer, v *study.View, edition *publish.Editi
 			return err
 		}
 		for at := part.from; at < part.to; at++ {
-			q, err := p.question(v, at, edition)
+			q, err := p.question(annex, at, edition)
 			if err != nil {
 				return err
 			}

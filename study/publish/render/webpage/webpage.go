@@ -4,6 +4,7 @@
 package webpage
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"html/template"
@@ -12,6 +13,7 @@ import (
 	"strings"
 
 	"memaudit/study"
+	"memaudit/study/audit/capture"
 	"memaudit/study/audit/report"
 	"memaudit/study/publish"
 	"memaudit/study/text/document"
@@ -58,7 +60,7 @@ type page struct {
 // Write writes the page. downloads are the other files of the bundle, to link; a page that stands alone has none.
 func Write(w io.Writer, v *study.View, all *publish.Results, downloads []string) error {
 	runs, err := v.Runs()
-	if err != nil {
+	if err := cmp.Or(err, v.KeepPages()); err != nil {
 		return err
 	}
 	p := page{
@@ -75,7 +77,11 @@ func Write(w io.Writer, v *study.View, all *publish.Results, downloads []string)
 	if len(all.Products) > 0 {
 		p.Method = all.MethodInBrief()
 	}
-	p.Example, err = example(v, p.Personas, all.Edition)
+	annex, err := capture.ReadAnnex(v)
+	if err != nil {
+		return err
+	}
+	p.Example, err = example(annex, p.Personas, all.Edition)
 	if err != nil {
 		return err
 	}
@@ -83,7 +89,7 @@ func Write(w io.Writer, v *study.View, all *publish.Results, downloads []string)
 		return err
 	}
 	for _, persona := range p.Personas {
-		if err := persona.writeAnswers(w, v, all.Edition); err != nil {
+		if err := persona.writeAnswers(w, annex, all.Edition); err != nil {
 			return err
 		}
 	}
