@@ -1,9 +1,9 @@
 // Package bundle exports a study as one folder, from which a stranger can check
 // what was locked and when, and recompute every figure.
 //
-// An export first writes the rows that may leave, then reads them back into a
-// replica and renders every report from that. So nothing private can reach a
-// report, and verifying is the same reading and rendering once more.
+// An export puts the rows that may leave into the folder and into a replica, and
+// renders every report from that. So nothing private can reach a report, and
+// verifying is filling a replica from the folder and rendering once more.
 package bundle
 
 import (
