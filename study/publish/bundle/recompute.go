@@ -11,8 +11,6 @@ import (
 	"reflect"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/forecasting"
@@ -63,25 +61,13 @@ func (v *verifier) checkResults(replica *study.View) error {
 	return err
 }
 
-// checkSeals runs on another core, until it is awaited.
-func (v *verifier) checkSeals(replica *study.Study) (await func() error) {
-	var findings []study.Finding
-	var group errgroup.Group
-	group.Go(func() error {
-		return replica.Read(func(own *study.View) error {
-			if p, err := own.Plan(); err != nil || p == nil || p.Forecasting == nil {
-				return err
-			}
-			return forecasting.CheckSeals(own, func(row storage.Stamp, problem string) {
-				findings = append(findings, study.Finding{Place: storage.RowPlace(storage.TableOf[storage.Forecast](), row), Problem: problem})
-			})
-		})
-	})
-	return func() error {
-		err := group.Wait()
-		v.found.Findings = append(v.found.Findings, findings...)
+func (v *verifier) checkSeals(replica *study.View) error {
+	if p, err := replica.Plan(); err != nil || p == nil || p.Forecasting == nil {
 		return err
 	}
+	return forecasting.CheckSeals(replica, func(row storage.Stamp, problem string) {
+		v.report(storage.RowPlace(storage.TableOf[storage.Forecast](), row), "%s", problem)
+	})
 }
 
 // checkKept is all that can be asked of a report that another release's methods made.

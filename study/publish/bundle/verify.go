@@ -198,12 +198,11 @@ func (v *verifier) checkContent(replica *study.View, roots []byte, progress stud
 	if err != nil {
 		return err
 	}
-	awaitSeals := v.checkSeals(replica.Study())
-	err = errors.Join(v.checkPlans(replica), v.checkResults(replica))
-	if err == nil {
-		v.all, err = v.results(replica, progress)
+	if err := errors.Join(v.checkPlans(replica), v.checkResults(replica), v.checkSeals(replica)); err != nil {
+		return err
 	}
-	if err := errors.Join(awaitSeals(), err); err != nil {
+	v.all, err = v.results(replica, progress)
+	if err != nil {
 		return err
 	}
 	if n := len(v.about.OpenPairs); n > 0 {
