@@ -79,7 +79,7 @@ type exportCmd struct {
 	Summary    string   `placeholder:"TEXT" help:"Your own summary, shown on the page and marked as yours."`
 }
 
-// bundleHeap keeps the export or check of a million forecasts under 500 MB. A larger study takes what it needs.
+// bundleHeap has memory collected sooner when a large study is exported or checked. One that needs more still takes it.
 const bundleHeap = 380 << 20
 
 func (c exportCmd) Run(g *globals) error {
