@@ -48,4 +48,6 @@ func TestAWholeForecastingStudyByKeysAlone(t *testing.T) {
 	c.do("x"+enter+enter, "Exported edition 1")
 	c.goTo("Ledger")
 	c.do("b"+enter, "Verified")
+	c.do("p", "New file")
+	c.do(enter, "Saved", "-today.html")
 }

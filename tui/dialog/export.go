@@ -104,8 +104,26 @@ func VerifyBundle(suggested string) shell.Effect {
 	return shell.AskPath("Check a published bundle", "Its folder", "No study file is needed.", suggested, func(path string) shell.Effect {
 		return shell.FreeKeys("Verifying", func(t *shell.Task) (shell.Effect, error) {
 			v, err := bundle.VerifyAny(path, "", t.Progress)
-			return shell.All(shell.CloseForms, shell.Display("Verification", v.Document())), err
+			var keys []shell.Action
+			if v.OK && v.Bundle != "" {
+				keys = append(keys, shell.On("p", "save today's page", func(shell.Env) shell.Effect { return savePage(path) }))
+			}
+			return shell.All(shell.CloseForms, shell.Display("Verification", v.Document(), keys...)), err
 		}, shell.Itself)
+	})
+}
+
+func savePage(folder string) shell.Effect {
+	suggested := UnusedName(filepath.Clean(folder)+"-today", ".html")
+	return shell.AskPath("Save today's page", "New file", "It is made from the bundle's rows.", suggested, func(path string) shell.Effect {
+		return shell.FreeKeys("Verifying", func(t *shell.Task) (bundle.Checked, error) {
+			return bundle.VerifyWithPage(folder, "", path, t.Progress)
+		}, func(v bundle.Checked) shell.Effect {
+			if !v.OK {
+				return shell.All(shell.CloseForms, shell.Display("Verification", v.Document()))
+			}
+			return shell.All(shell.CloseForms, shell.ReceiptNotice("Saved "+path+".", nil))
+		})
 	})
 }
 
