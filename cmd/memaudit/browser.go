@@ -24,13 +24,11 @@ type browserLoginCmd struct {
 	URL     string `name:"url" placeholder:"ADDRESS" help:"The page to open, if not the plan's."`
 }
 
-func (c browserLoginCmd) Run(g *globals) error {
-	return g.with(func(s *study.Study) error {
-		ctx, stop := interruptible()
-		defer stop()
-		say("Sign in as %s in the window that opens, and then quit that browser. Send no message there.", c.Account)
-		return stored(g, drive.SignIn(ctx, s, c.Account, c.URL), "", "The profile of %s is saved.", c.Account)
-	})
+func (c browserLoginCmd) Run(g *globals, s *study.Study) error {
+	ctx, stop := interruptible()
+	defer stop()
+	say("Sign in as %s in the window that opens, and then quit that browser. Send no message there.", c.Account)
+	return stored(g, drive.SignIn(ctx, s, c.Account, c.URL), "", "The profile of %s is saved.", c.Account)
 }
 
 type browserTeachCmd struct {
@@ -42,41 +40,39 @@ type browserTeachCmd struct {
 	Yes        bool                `short:"y" help:"After the lock: amend without asking."`
 }
 
-func (c browserTeachCmd) Run(g *globals) error {
-	return g.with(func(s *study.Study) error {
-		teaching, locked, err := c.teaching(s)
-		if err != nil {
+func (c browserTeachCmd) Run(g *globals, s *study.Study) error {
+	teaching, locked, err := c.teaching(s)
+	if err != nil {
+		return err
+	}
+	ctx, stop := interruptible()
+	say("A browser window opens. Follow the yellow panel in it; closing the window changes nothing.")
+	lesson, err := drive.Teach(ctx, s, teaching)
+	stop()
+	if err != nil {
+		return err
+	}
+	current, err := s.Plan()
+	if err != nil {
+		return err
+	}
+	taught, err := current.Edited(lesson.Apply)
+	switch {
+	case err != nil:
+		return err
+	case !locked:
+		if err := s.SaveDraft(taught); err != nil {
 			return err
 		}
-		ctx, stop := interruptible()
-		say("A browser window opens. Follow the yellow panel in it; closing the window changes nothing.")
-		lesson, err := drive.Teach(ctx, s, teaching)
-		stop()
-		if err != nil {
-			return err
-		}
-		current, err := s.Plan()
-		if err != nil {
-			return err
-		}
-		taught, err := current.Edited(lesson.Apply)
-		switch {
-		case err != nil:
-			return err
-		case !locked:
-			if err := s.SaveDraft(taught); err != nil {
-				return err
-			}
-			warnOfErrors(taught)
-			say("Saved in the draft. Sign each run in with `memaudit browser login RUN`, if the page asks for that.")
-		case len(current.Differences(taught)) == 0:
-			say("The page is as the plan has it, so there is nothing to amend. A held run goes on with `memaudit drive --resume`.")
-		default:
-			amend := func(op *study.Op) (*revision.Change, error) { return revision.Amend(op, taught, c.Why) }
-			return consent{Why: c.Why, Yes: c.Yes}.change(g, s, true, amend)
-		}
-		return present(g, lesson, nil)
-	})
+		warnOfErrors(taught)
+		say("Saved in the draft. Sign each run in with `memaudit browser login RUN`, if the page asks for that.")
+	case len(current.Differences(taught)) == 0:
+		say("The page is as the plan has it, so there is nothing to amend. A held run goes on with `memaudit drive --resume`.")
+	default:
+		amend := func(op *study.Op) (*revision.Change, error) { return revision.Amend(op, taught, c.Why) }
+		return consent{Why: c.Why, Yes: c.Yes}.change(g, s, true, amend)
+	}
+	return present(g, lesson, nil)
 }
 
 // teaching refuses beforehand whatever would keep the result from being saved.

@@ -24,47 +24,43 @@ type statusCmd struct {
 	Runs bool `help:"List every account, and not one line for each product."`
 }
 
-func (c statusCmd) Run(g *globals) error {
-	return g.with(func(s *study.Study) error {
-		status, err := today.StatusOf(s)
-		if err != nil {
-			return err
-		}
-		return show(g, status, func() document.Document { return status.Document(c.Runs) })
-	})
+func (c statusCmd) Run(g *globals, s *study.Study) error {
+	status, err := today.StatusOf(s)
+	if err != nil {
+		return err
+	}
+	return show(g, status, func() document.Document { return status.Document(c.Runs) })
 }
 
 type nextCmd struct {
 	RunID string `arg:"" name:"run" optional:"" help:"product/battery; else the most urgent run."`
 }
 
-func (c nextCmd) Run(g *globals) error {
-	return g.with(func(s *study.Study) error {
-		next, err := capture.NextOf(s, c.RunID)
-		if err != nil {
-			return err
-		}
-		if g.JSON {
-			return safetext.WriteJSON(os.Stdout, next)
-		}
-		zone, err := zoneOf(s)
-		switch {
-		case err != nil:
-			return err
-		case next.Day == nil:
-			say("Nothing is left to send.")
-			return nil
-		case next.Item == nil:
-			say("Nothing is due. For %s, %s opens %s.", *next.Run, audit.DayName(*next.Day), words.Time(next.OpensAt, zone))
-			return nil
-		}
-		say("%s (%s, %d of %d, by %s):", s.Footing().Titled(*next.Run+" "+*next.Item), audit.DayName(*next.Day),
-			next.Position, next.Of, next.Channel)
-		if warning := next.Warning(zone); warning != "" {
-			tell("warning", warning)
-		}
-		return printText(next.Say + "\n")
-	})
+func (c nextCmd) Run(g *globals, s *study.Study) error {
+	next, err := capture.NextOf(s, c.RunID)
+	if err != nil {
+		return err
+	}
+	if g.JSON {
+		return safetext.WriteJSON(os.Stdout, next)
+	}
+	zone, err := zoneOf(s)
+	switch {
+	case err != nil:
+		return err
+	case next.Day == nil:
+		say("Nothing is left to send.")
+		return nil
+	case next.Item == nil:
+		say("Nothing is due. For %s, %s opens %s.", *next.Run, audit.DayName(*next.Day), words.Time(next.OpensAt, zone))
+		return nil
+	}
+	say("%s (%s, %d of %d, by %s):", s.Footing().Titled(*next.Run+" "+*next.Item), audit.DayName(*next.Day),
+		next.Position, next.Of, next.Channel)
+	if warning := next.Warning(zone); warning != "" {
+		tell("warning", warning)
+	}
+	return printText(next.Say + "\n")
 }
 
 func zoneOf(s *study.Study) (*time.Location, error) {
@@ -156,15 +152,13 @@ type attestCmd struct {
 	NoRetries bool   `help:"Vouch instead that no reply imported so far was regenerated or swiped."`
 }
 
-func (c attestCmd) Run(g *globals) error {
+func (c attestCmd) Run(g *globals, s *study.Study) error {
 	what := audit.CleanSeeding
 	if c.NoRetries {
 		what = audit.NoRetries
 	}
-	return g.with(func(s *study.Study) error {
-		err := capture.Attest(s, c.RunID, what)
-		return stored(g, err, "", "Attested for %s: %s", c.RunID, what.Statement())
-	})
+	err := capture.Attest(s, c.RunID, what)
+	return stored(g, err, "", "Attested for %s: %s", c.RunID, what.Statement())
 }
 
 type deviationCmd struct {
@@ -172,28 +166,24 @@ type deviationCmd struct {
 	Note  string `required:"" placeholder:"TEXT" help:"What differed from the plan."`
 }
 
-func (c deviationCmd) Run(g *globals) error {
-	return g.with(func(s *study.Study) error {
-		err := s.LogDeviation(c.RunID, c.Note)
-		return stored(g, err, "", "Logged. The report will list it.")
-	})
+func (c deviationCmd) Run(g *globals, s *study.Study) error {
+	err := s.LogDeviation(c.RunID, c.Note)
+	return stored(g, err, "", "Logged. The report will list it.")
 }
 
 type calendarCmd struct{}
 
-func (calendarCmd) Run(g *globals) error {
-	return g.with(func(s *study.Study) error {
-		var calendar bytes.Buffer
-		events, err := today.WriteCalendar(s, &calendar)
-		if err != nil {
-			return err
-		}
-		if events == 0 {
-			tell("warning", today.NoReminders)
-		}
-		_, err = io.Copy(os.Stdout, &calendar)
+func (calendarCmd) Run(_ *globals, s *study.Study) error {
+	var calendar bytes.Buffer
+	events, err := today.WriteCalendar(s, &calendar)
+	if err != nil {
 		return err
-	})
+	}
+	if events == 0 {
+		tell("warning", today.NoReminders)
+	}
+	_, err = io.Copy(os.Stdout, &calendar)
+	return err
 }
 
 type clockCmd struct {

@@ -3,7 +3,9 @@ package main
 import (
 	"memaudit/study"
 	"memaudit/study/audit"
+	"memaudit/study/audit/capture"
 	"memaudit/study/audit/review"
+	"memaudit/study/forecasting"
 	"memaudit/study/revision"
 )
 
@@ -29,14 +31,12 @@ type amendCmd struct {
 	consent
 }
 
-func (c amendCmd) Run(g *globals) error {
-	return g.with(func(s *study.Study) error {
-		amended, err := s.LoadPlan(c.Plan, g.Encoding)
-		if err != nil {
-			return err
-		}
-		return c.change(g, s, true, func(op *study.Op) (*revision.Change, error) { return revision.Amend(op, amended, c.Why) })
-	})
+func (c amendCmd) Run(g *globals, s *study.Study) error {
+	amended, err := s.LoadPlan(c.Plan, g.Encoding)
+	if err != nil {
+		return err
+	}
+	return c.change(g, s, true, func(op *study.Op) (*revision.Change, error) { return revision.Amend(op, amended, c.Why) })
 }
 
 type correctCmd struct {
@@ -55,5 +55,54 @@ func (c correctCmd) Run(g *globals) error {
 		return c.change(g, s, false, func(op *study.Op) (*revision.Change, error) {
 			return review.CorrectWithCause(op, c.Cell, mark, c.Cause, c.Why)
 		})
+	})
+}
+
+type forecastCorrectCmd struct {
+	Task   string `arg:"" help:"Its task_id, or its public id."`
+	Answer string `arg:"" help:"What really happened, or unobserved."`
+	consent
+}
+
+func (c forecastCorrectCmd) Run(g *globals, s *study.Study) error {
+	return c.change(g, s, false, func(op *study.Op) (*revision.Change, error) { return forecasting.Correct(op, c.Task, c.Answer, c.Why) })
+}
+
+type replaceCmd struct {
+	RunID        string   `arg:"" name:"run" help:"product/battery."`
+	Item         string   `arg:"" help:"The fact or probe whose reply was copied wrongly, or logged as NE by mistake."`
+	ResponseFile []string `required:"" sep:"none" placeholder:"FILE" help:"The product's first reply; - is standard input. Repeat it for each bubble."`
+	Cause        string   `required:"" placeholder:"CAUSE" help:"wrong_text or incomplete."`
+	Evidence     []string `sep:"none" placeholder:"FILE" help:"A screenshot or recording to keep. May be repeated."`
+	SentAt       string   `placeholder:"TIME" help:"When the message was sent, if not at the time recorded."`
+	consent
+}
+
+func (c replaceCmd) Run(g *globals) error {
+	if err := stdinOnce(c.ResponseFile, c.Evidence); err != nil {
+		return err
+	}
+	return g.with(func(s *study.Study) error {
+		read, err := recordCmd{ResponseFile: c.ResponseFile, Evidence: c.Evidence, SentAt: c.SentAt}.attempt(s)
+		if err != nil {
+			return err
+		}
+		replacement := capture.Replacement{
+			Run: c.RunID, Item: c.Item, Bubbles: read.Bubbles, Method: read.Method, Evidence: read.Evidence, SentAt: read.SentAt,
+			Cause: audit.Slip(c.Cause), Why: c.Why,
+		}
+		var warnings []string
+		err = c.change(g, s, true, func(op *study.Op) (*revision.Change, error) {
+			change, err := capture.Replace(op, replacement)
+			if err == nil {
+				warnings = change.Warnings
+			}
+			return change, err
+		})
+		// At a terminal they have just been shown; a script looks for them on standard error.
+		if err == nil && !interactive() {
+			warn(warnings)
+		}
+		return err
 	})
 }

@@ -1,12 +1,18 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
 	"time"
 
 	"memaudit/study"
 	"memaudit/study/audit/drive"
+	"memaudit/study/audit/grade"
 	"memaudit/study/text/words"
 )
 
@@ -35,12 +41,41 @@ func (c driveCmd) Run(g *globals) error {
 		if ctx.Err() != nil {
 			return errors.New("the drive was interrupted; run it again to send the rest")
 		}
-		if err != nil {
-			return err
-		}
-		if err := done(g, outcome, "%s", outcome.Summary()); err != nil || len(outcome.Problems) == 0 {
-			return err
-		}
-		return fmt.Errorf("%s for someone to look at", words.Count(len(outcome.Problems), "problem"))
+		return cmp.Or(conclude(g, outcome, err), unattended(outcome.Problems))
 	})
+}
+
+// unattended fails a drive that left problems, so that cron tells someone.
+func unattended(problems []string) error {
+	if len(problems) == 0 {
+		return nil
+	}
+	return fmt.Errorf("%s for someone to look at", words.Count(len(problems), "problem"))
+}
+
+type gradeCmd struct{}
+
+func (gradeCmd) Run(g *globals, s *study.Study) error {
+	ctx, stop := interruptible()
+	defer stop()
+	progress, finish := progressBar("Grading")
+	outcome, err := grade.Run(ctx, s, progress)
+	finish()
+	if errors.Is(err, context.Canceled) {
+		return errors.New("the grading was interrupted; run it again to mark the rest")
+	}
+	if err := conclude(g, outcome, err, outcome.Problems...); err != nil || len(outcome.Problems) == 0 {
+		return err
+	}
+	return errors.New("the grader failed; mend the cause and run `memaudit grade` again, which marks only what is unmarked")
+}
+
+// interruptible gives a context that ends when the command is told to stop. The programs that we start have process
+// groups of their own, which the terminal's signals miss, so only this context can end them.
+func interruptible() (context.Context, context.CancelFunc) {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // It is ignored under nohup.
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signal.NotifyContext(context.Background(), signals...)
 }

@@ -140,15 +140,13 @@ func optionalTime(s *study.Study, text string) (time.Time, error) {
 
 type forecastStatusCmd struct{}
 
-func (forecastStatusCmd) Run(g *globals) error {
-	return g.with(func(s *study.Study) error {
-		board, err := forecasting.BoardOf(s)
-		if err != nil {
-			return err
-		}
-		return show(g, board, func() document.Document {
-			return append(document.Document{document.Heading(s.Footing().Titled("Forecasts"))}, board.Document()...)
-		})
+func (forecastStatusCmd) Run(g *globals, s *study.Study) error {
+	board, err := forecasting.BoardOf(s)
+	if err != nil {
+		return err
+	}
+	return show(g, board, func() document.Document {
+		return append(document.Document{document.Heading(s.Footing().Titled("Forecasts"))}, board.Document()...)
 	})
 }
 

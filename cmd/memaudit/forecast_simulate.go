@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"memaudit/study/forecasting/simulate"
-	"memaudit/study/refuse"
 )
 
 type forecastSimulateCmd struct {
@@ -24,9 +23,9 @@ func (c forecastSimulateCmd) Run(g *globals) (err error) {
 	config := simulate.Defaults()
 	config.Seed, config.Targets, config.Days, config.Signal = c.Seed, c.Targets, c.Days, c.Signal
 	if c.Start != "" {
-		config.Start, err = time.Parse(time.DateOnly, c.Start)
+		config.Start, err = startOfDate("--start", c.Start, time.UTC)
 		if err != nil {
-			return refuse.Because("--start %q is not a date", c.Start).Hint("write it as year-month-day, such as 2026-01-05")
+			return err
 		}
 	}
 	if c.Cohorts == nil {

@@ -3,8 +3,13 @@ package main
 import (
 	"errors"
 
+	"github.com/alecthomas/kong"
+
 	"memaudit/study"
+	"memaudit/study/audit/review"
+	"memaudit/study/audit/review/packet"
 	"memaudit/study/input"
+	"memaudit/study/text/caution"
 )
 
 type globals struct {
@@ -35,4 +40,36 @@ func (g *globals) with(work func(*study.Study) error) error {
 	err = errors.Join(work(s.As(g.As).OverrulingClock(g.OverruleClock)), s.Close())
 	warn(s.Warnings())
 	return err
+}
+
+// reviewing runs a command on a reviewer's work: a packet, if -s names one, else the study.
+func (g *globals) reviewing(work func(r review.Work, footing caution.Footing) error) error {
+	path := g.Study
+	if packets := packet.InFolder("."); path == "" && len(packets) == 1 && len(study.InFolder(".")) == 0 {
+		path = packets[0]
+	}
+	if !packet.Is(path) {
+		return g.with(func(s *study.Study) error { return work(review.InStudy{Study: s}, s.Footing()) })
+	}
+	p, err := packet.Open(path)
+	if err != nil {
+		return err
+	}
+	return work(p, caution.Footing{Rehearsal: p.Rehearsal})
+}
+
+// dispatch runs the chosen command, on what its Run asks for. A command
+// that checks its arguments before anything is opened asks for nothing, and calls with itself.
+func (g *globals) dispatch(parsed *kong.Context) error {
+	switch command := parsed.Selected().Target.Interface().(type) {
+	case interface {
+		Run(*globals, *study.Study) error
+	}:
+		return g.with(func(s *study.Study) error { return command.Run(g, s) })
+	case interface {
+		Run(*globals, review.Work, caution.Footing) error
+	}:
+		return g.reviewing(func(work review.Work, footing caution.Footing) error { return command.Run(g, work, footing) })
+	}
+	return parsed.Run(g)
 }

@@ -71,25 +71,20 @@ func (c verifyCmd) Run(g *globals) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := show(g, verification, verification.Document); err != nil {
+	if err := show(g, verification, verification.Document); err != nil || verification.OK {
 		return err
 	}
-	if !verification.OK {
-		say("%s", verification.Summary())
-		return errUnverified
-	}
-	return nil
+	say("%s", verification.Summary())
+	return exitError(exitUnverified)
 }
 
 type backupCmd struct {
 	File string `arg:"" help:"A file that does not exist yet."`
 }
 
-func (c backupCmd) Run(g *globals) error {
-	return g.with(func(s *study.Study) error {
-		err := s.Backup(c.File)
-		return stored(g, err, c.File, "Copied the study to %s.", c.File)
-	})
+func (c backupCmd) Run(g *globals, s *study.Study) error {
+	err := s.Backup(c.File)
+	return stored(g, err, c.File, "Copied the study to %s.", c.File)
 }
 
 type restoreCmd struct {
@@ -118,9 +113,7 @@ type evidenceCmd struct {
 	File   string `arg:"" help:"Where to write it."`
 }
 
-func (c evidenceCmd) Run(g *globals) error {
-	return g.with(func(s *study.Study) error {
-		err := capture.SaveEvidence(s, c.SHA256, c.File)
-		return stored(g, err, c.File, "Wrote %s.", c.File)
-	})
+func (c evidenceCmd) Run(g *globals, s *study.Study) error {
+	err := capture.SaveEvidence(s, c.SHA256, c.File)
+	return stored(g, err, c.File, "Wrote %s.", c.File)
 }

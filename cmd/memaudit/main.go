@@ -26,11 +26,10 @@ const (
 	exitDropped
 )
 
-// errUnverified ends a command whose findings have been printed.
-var errUnverified = errors.New("verification failed")
+// exitError ends a command that has already said what it found.
+type exitError int
 
-// errDropped ends a comparison that failed --max-drop, and has said why.
-var errDropped = errors.New("the release check failed")
+func (e exitError) Error() string { return "exit code " + strconv.Itoa(int(e)) }
 
 // usageError is a wrong combination of arguments that the parser cannot see.
 type usageError string
@@ -112,7 +111,7 @@ func run(args []string) int {
 	if err != nil {
 		return exitCode(usageError(err.Error()))
 	}
-	return exitCode(ctx.Run(&root.globals))
+	return exitCode(root.dispatch(ctx))
 }
 
 // exitCode reports an error, if there is one.
@@ -120,11 +119,8 @@ func exitCode(err error) int {
 	if err == nil {
 		return exitDone
 	}
-	if errors.Is(err, errUnverified) {
-		return exitUnverified
-	}
-	if errors.Is(err, errDropped) {
-		return exitDropped
+	if code, ok := errors.AsType[exitError](err); ok {
+		return int(code)
 	}
 	tell("error", err.Error())
 	if _, ok := errors.AsType[usageError](err); ok {

@@ -23,7 +23,7 @@ func say(format string, args ...any) {
 	fmt.Fprintln(os.Stderr, safetext.Line(fmt.Sprintf(format, args...)))
 }
 
-func warnNow(notice string) { warn([]string{notice}) }
+func warnNow(notice string) { tell("warning", notice) }
 
 func warn(warnings []string) {
 	for _, warning := range warnings {

@@ -2,15 +2,17 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"os"
-	"os/exec"
 
 	"memaudit/study"
 	"memaudit/study/audit/power"
 	"memaudit/study/plan"
+	"memaudit/study/plan/benchmark"
 	"memaudit/study/plan/editor"
 	"memaudit/study/plan/yaml"
 	"memaudit/study/text/safetext"
+	"memaudit/study/text/words"
 )
 
 type planCmd struct {
@@ -29,22 +31,20 @@ type planShowCmd struct {
 	Full bool `help:"Spell out the built-in batteries, to read or edit them."`
 }
 
-func (c planShowCmd) Run(g *globals) error {
-	return g.with(func(s *study.Study) error {
-		p, err := s.Plan()
-		if err != nil {
-			return err
-		}
-		if g.JSON {
-			return safetext.WriteJSON(os.Stdout, p)
-		}
-		text, err := p.YAML(c.Full)
-		if err != nil {
-			return err
-		}
-		warn(yaml.ReadBackWarnings(text))
-		return printText(string(text))
-	})
+func (c planShowCmd) Run(g *globals, s *study.Study) error {
+	p, err := s.Plan()
+	if err != nil {
+		return err
+	}
+	if g.JSON {
+		return safetext.WriteJSON(os.Stdout, p)
+	}
+	text, err := p.YAML(c.Full)
+	if err != nil {
+		return err
+	}
+	warn(yaml.ReadBackWarnings(text))
+	return printText(string(text))
 }
 
 // planSource is the argument of a command that reads a plan.
@@ -100,23 +100,21 @@ type planEditCmd struct {
 	Plan string `placeholder:"PLAN" help:"Replace the draft with this file instead of opening an editor."`
 }
 
-func (c planEditCmd) Run(g *globals) error {
-	return g.with(func(s *study.Study) (err error) {
-		var draft *plan.Plan
-		if c.Plan != "" {
-			draft, err = s.LoadPlan(c.Plan, g.Encoding)
-		} else {
-			draft, err = editPlan(s)
-		}
-		if err != nil {
-			return err
-		}
-		if err := s.SaveDraft(draft); err != nil {
-			return err
-		}
-		warnOfErrors(draft)
-		return done(g, saved{OK: true}, "Saved the draft.")
-	})
+func (c planEditCmd) Run(g *globals, s *study.Study) (err error) {
+	var draft *plan.Plan
+	if c.Plan != "" {
+		draft, err = s.LoadPlan(c.Plan, g.Encoding)
+	} else {
+		draft, err = editPlan(s)
+	}
+	if err != nil {
+		return err
+	}
+	if err := s.SaveDraft(draft); err != nil {
+		return err
+	}
+	warnOfErrors(draft)
+	return done(g, saved{OK: true}, "Saved the draft.")
 }
 
 func editPlan(s *study.Study) (*plan.Plan, error) {
@@ -134,18 +132,12 @@ func editPlan(s *study.Study) (*plan.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := runAttached(edit.Editor()); err != nil {
-		return nil, err
-	}
-	return edit.Finish()
-}
-
-func runAttached(program *exec.Cmd) error {
+	program := edit.Editor()
 	program.Stdin, program.Stdout, program.Stderr = os.Stdin, os.Stdout, os.Stderr
 	if err := program.Run(); err != nil {
-		return fmt.Errorf("the editor failed: %w; name one in $EDITOR", err)
+		return nil, fmt.Errorf("the editor failed: %w; name one in $EDITOR", err)
 	}
-	return nil
+	return edit.Finish()
 }
 
 func warnOfErrors(draft *plan.Plan) {
@@ -158,27 +150,25 @@ type lockCmd struct {
 	Yes bool `short:"y" help:"Accept the warnings, and do not ask."`
 }
 
-func (c lockCmd) Run(g *globals) error {
-	return g.with(func(s *study.Study) error {
-		asked := !c.Yes && interactive()
-		if asked {
-			if err := askToLock(s); err != nil {
-				return err
-			}
-		}
-		lock, err := s.Lock(c.Yes || asked)
-		if err != nil {
+func (c lockCmd) Run(g *globals, s *study.Study) error {
+	asked := !c.Yes && interactive()
+	if asked {
+		if err := askToLock(s); err != nil {
 			return err
 		}
-		if !asked {
-			warn(lock.Accepted)
-		}
-		say("%s Publish this hash before you start.", lock.Summary())
-		if g.JSON {
-			return safetext.WriteJSON(os.Stdout, lock)
-		}
-		return printText(lock.Hash + "\n")
-	})
+	}
+	lock, err := s.Lock(c.Yes || asked)
+	if err != nil {
+		return err
+	}
+	if !asked {
+		warn(lock.Accepted)
+	}
+	say("%s Publish this hash before you start.", lock.Summary())
+	if g.JSON {
+		return safetext.WriteJSON(os.Stdout, lock)
+	}
+	return printText(lock.Hash + "\n")
 }
 
 func askToLock(s *study.Study) error {
@@ -195,4 +185,35 @@ func askToLock(s *study.Study) error {
 	}
 	warn(findings.Warnings)
 	return confirm("Lock the plan? After this, only a published amendment changes it.")
+}
+
+type batteryCmd struct {
+	File     string `arg:"" help:"A LoCoMo or LongMemEval JSON file."`
+	Out      string `arg:"" help:"The battery to write, such as locomo.yaml."`
+	Sample   string `placeholder:"ID" help:"A LoCoMo sample_id, or LongMemEval question ids with commas; else the first conversation or five items."`
+	Probes   int    `placeholder:"N" help:"Keep at most this many probes, spread over the categories."`
+	AllTurns bool   `help:"Seed every turn, not only those that the probes need."`
+}
+
+func (c batteryCmd) Run(g *globals) error {
+	options := benchmark.Options{Sample: c.Sample, Probes: c.Probes, AllTurns: c.AllTurns, Encoding: g.Encoding}
+	battery, warnings, err := benchmark.Convert(c.File, options)
+	if err != nil {
+		return err
+	}
+	data, err := battery.YAML()
+	if err != nil {
+		return err
+	}
+	err = study.WriteNewFile(c.Out, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	warn(warnings)
+	return done(g, saved{true, c.Out},
+		"Wrote %s from %s (--sample chooses another), with %s and %s. Next: name it under batteries in a plan.",
+		c.Out, battery.ID, words.Count(len(battery.Facts), "fact"), words.Count(len(battery.Probes), "probe"))
 }

@@ -8,6 +8,7 @@ import (
 	"memaudit/study/audit/gather"
 	"memaudit/study/publish"
 	"memaudit/study/publish/bundle"
+	"memaudit/study/publish/compare"
 	"memaudit/study/refuse"
 	"memaudit/study/text/document"
 )
@@ -25,24 +26,22 @@ func (c reportCmd) compute(s *study.Study, progress study.Progress) (*publish.Re
 	return &publish.Results{Report: audit}, err
 }
 
-func (c reportCmd) Run(g *globals) error {
-	return g.with(func(s *study.Study) error {
-		progress, finish := progressBar("Computing")
-		all, err := c.compute(s, progress)
-		finish()
-		if err != nil {
-			return err
-		}
-		switch c.Format {
-		case "markdown", "md":
-			return all.Document().WriteMarkdown(os.Stdout)
-		case "csv":
-			return printTable(all.CellTable())
-		case "json":
-			g.JSON = true
-		}
-		return show(g, all, all.Document)
-	})
+func (c reportCmd) Run(g *globals, s *study.Study) error {
+	progress, finish := progressBar("Computing")
+	all, err := c.compute(s, progress)
+	finish()
+	if err != nil {
+		return err
+	}
+	switch c.Format {
+	case "markdown", "md":
+		return all.Document().WriteMarkdown(os.Stdout)
+	case "csv":
+		return printTable(all.CellTable())
+	case "json":
+		g.JSON = true
+	}
+	return show(g, all, all.Document)
 }
 
 type showCmd struct {
@@ -50,21 +49,19 @@ type showCmd struct {
 	Raw  bool   `help:"Print only the response; into a file or pipe, byte for byte."`
 }
 
-func (c showCmd) Run(g *globals) error {
-	return g.with(func(s *study.Study) error {
-		detail, err := capture.DetailOf(s, c.Cell)
-		switch {
-		case err != nil:
-			return err
-		case !c.Raw:
-			return show(g, detail, func() document.Document {
-				return append(document.Document{document.Heading(s.Footing().Titled(detail.Cell))}, detail.Document()...)
-			})
-		case detail.Response == nil:
-			return refuse.Because("%s has no response", detail.Cell).Hint("leave out --raw to see why")
-		}
-		return printText(*detail.Response)
-	})
+func (c showCmd) Run(g *globals, s *study.Study) error {
+	detail, err := capture.DetailOf(s, c.Cell)
+	switch {
+	case err != nil:
+		return err
+	case !c.Raw:
+		return show(g, detail, func() document.Document {
+			return append(document.Document{document.Heading(s.Footing().Titled(detail.Cell))}, detail.Document()...)
+		})
+	case detail.Response == nil:
+		return refuse.Because("%s has no response", detail.Cell).Hint("leave out --raw to see why")
+	}
+	return printText(*detail.Response)
 }
 
 type exportCmd struct {
@@ -99,4 +96,39 @@ func (c exportCmd) Run(g *globals) error {
 		return refusal.Of(refuse.Unverified)
 	}
 	return err
+}
+
+type compareCmd struct {
+	Old     string   `arg:"" predictor:"file" help:"The earlier study or bundle."`
+	New     string   `arg:"" predictor:"file" help:"The later one."`
+	MaxDrop *float64 `placeholder:"POINTS" help:"Exit 5 if a memory score fell by more than this, or a product of OLD is absent or incomplete in NEW."`
+	HTML    string   `name:"html" placeholder:"FILE" help:"Also write the comparison as a page."`
+}
+
+func (c compareCmd) Run(g *globals) error {
+	if c.MaxDrop != nil && !compare.ValidDrop(*c.MaxDrop) {
+		return usageError("--max-drop takes percentage points from 0 to 100, such as 10")
+	}
+	progress, finish := progressBar("Comparing")
+	result, err := compare.Of(c.Old, c.New, progress)
+	finish()
+	if err != nil {
+		return err
+	}
+	if c.MaxDrop != nil {
+		result.CheckDrop(*c.MaxDrop)
+	}
+	if c.HTML != "" {
+		if err := result.SavePage(c.HTML); err != nil {
+			return err
+		}
+		say("Wrote %s.", c.HTML)
+	}
+	if err := show(g, result, result.Document); err != nil || result.Check == nil || result.Check.Passed {
+		return err
+	}
+	for _, failure := range result.Check.Failures {
+		tell("error", failure)
+	}
+	return exitError(exitDropped)
 }

@@ -1,12 +1,18 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"memaudit/study"
 	"memaudit/study/audit/review"
+	"memaudit/study/audit/review/packet"
+	"memaudit/study/audit/review/practice"
+	"memaudit/study/refuse"
 	"memaudit/study/text/caution"
 	"memaudit/study/text/document"
+	"memaudit/study/text/safetext"
 	"memaudit/study/text/words"
 )
 
@@ -50,21 +56,19 @@ type reviewTurn struct {
 	Rehearsal bool `json:"rehearsal"`
 }
 
-func (c reviewNextCmd) Run(g *globals) error {
-	return g.reviewing(func(s review.Work, footing caution.Footing) error {
-		queue, err := s.Queue(c.Skip...)
-		if err != nil {
-			return err
-		}
-		turn := reviewTurn{Blinded: queue.Next, Queue: queue, Rehearsal: footing.Rehearsal}
-		if queue.Next == nil {
-			return done(g, turn, "Nothing waits for %s.", queue.Reviewer)
-		}
-		turn.Code = &queue.Next.Code
-		return show(g, turn, func() document.Document {
-			title := fmt.Sprintf("%s, round %d; %s waiting", queue.Next.Code, queue.Next.Round, words.Count(queue.Waiting, "cell"))
-			return c.card(footing.Titled(title), queue.Next)
-		})
+func (c reviewNextCmd) Run(g *globals, s review.Work, footing caution.Footing) error {
+	queue, err := s.Queue(c.Skip...)
+	if err != nil {
+		return err
+	}
+	turn := reviewTurn{Blinded: queue.Next, Queue: queue, Rehearsal: footing.Rehearsal}
+	if queue.Next == nil {
+		return done(g, turn, "Nothing waits for %s.", queue.Reviewer)
+	}
+	turn.Code = &queue.Next.Code
+	return show(g, turn, func() document.Document {
+		title := fmt.Sprintf("%s, round %d; %s waiting", queue.Next.Code, queue.Next.Round, words.Count(queue.Waiting, "cell"))
+		return c.card(footing.Titled(title), queue.Next)
 	})
 }
 
@@ -74,25 +78,23 @@ type ownMarks struct {
 	Marks []review.OwnMark `json:"marks"`
 }
 
-func (reviewListCmd) Run(g *globals) error {
-	return g.reviewing(func(s review.Work, footing caution.Footing) error {
-		marks, err := s.Marks()
-		if err != nil {
-			return err
+func (reviewListCmd) Run(g *globals, s review.Work, footing caution.Footing) error {
+	marks, err := s.Marks()
+	if err != nil {
+		return err
+	}
+	if len(marks) == 0 {
+		return done(g, ownMarks{marks}, "You have no marks yet.")
+	}
+	return show(g, ownMarks{marks}, func() document.Document {
+		d := document.Document{document.Heading(footing.Titled("Your marks, the newest first"))}
+		for _, m := range marks {
+			d.Add(document.Subheading(fmt.Sprintf("%s, round %d: %s", m.Code, m.Round, m.Label())),
+				document.Fields{
+					{Label: "Prompt", Value: m.Prompt}, {Label: "Response", Value: m.Response}, {Label: "Note", Value: m.Note},
+				})
 		}
-		if len(marks) == 0 {
-			return done(g, ownMarks{marks}, "You have no marks yet.")
-		}
-		return show(g, ownMarks{marks}, func() document.Document {
-			d := document.Document{document.Heading(footing.Titled("Your marks, the newest first"))}
-			for _, m := range marks {
-				d.Add(document.Subheading(fmt.Sprintf("%s, round %d: %s", m.Code, m.Round, m.Label())),
-					document.Fields{
-						{Label: "Prompt", Value: m.Prompt}, {Label: "Response", Value: m.Response}, {Label: "Note", Value: m.Note},
-					})
-			}
-			return d
-		})
+		return d
 	})
 }
 
@@ -101,16 +103,14 @@ type reviewShowCmd struct {
 	toldFlag
 }
 
-func (c reviewShowCmd) Run(g *globals) error {
-	return g.reviewing(func(s review.Work, footing caution.Footing) error {
-		cell, err := s.Marked(c.Code)
-		if err != nil {
-			return err
-		}
-		return show(g, cell, func() document.Document {
-			title := fmt.Sprintf("%s, round %d; you gave %s", cell.Code, cell.Round, cell.Given.Label())
-			return append(c.card(footing.Titled(title), cell.Blinded), document.Fields{{Label: "Your note", Value: cell.Given.Note}})
-		})
+func (c reviewShowCmd) Run(g *globals, s review.Work, footing caution.Footing) error {
+	cell, err := s.Marked(c.Code)
+	if err != nil {
+		return err
+	}
+	return show(g, cell, func() document.Document {
+		title := fmt.Sprintf("%s, round %d; you gave %s", cell.Code, cell.Round, cell.Given.Label())
+		return append(c.card(footing.Titled(title), cell.Blinded), document.Fields{{Label: "Your note", Value: cell.Given.Note}})
 	})
 }
 
@@ -177,9 +177,56 @@ type reviewFlagCmd struct {
 	Note string `required:"" placeholder:"TEXT" help:"What is wrong with the key."`
 }
 
-func (c reviewFlagCmd) Run(g *globals) error {
-	return g.reviewing(func(s review.Work, _ caution.Footing) error {
-		err := s.FlagKey(c.Code, c.Note)
-		return stored(g, err, "", "Flagged for the coordinator. Mark the response against the key as it stands.")
-	})
+func (c reviewFlagCmd) Run(g *globals, s review.Work, _ caution.Footing) error {
+	err := s.FlagKey(c.Code, c.Note)
+	return stored(g, err, "", "Flagged for the coordinator. Mark the response against the key as it stands.")
+}
+
+type reviewPracticeCmd struct {
+	Number int    `arg:"" optional:"" default:"1" help:"Which case."`
+	Mark   string `arg:"" optional:"" help:"Your mark, to have it explained."`
+}
+
+func (c reviewPracticeCmd) Run(g *globals) error {
+	cases, err := practice.Cases()
+	if err != nil {
+		return err
+	}
+	if c.Number < 1 || c.Number > len(cases) {
+		return refuse.Because("there is no practice case %d", c.Number).Hint("choose from 1 to %d", len(cases))
+	}
+	chosen := &cases[c.Number-1]
+	if c.Mark == "" {
+		defer say("Answer with: memaudit review practice %d MARK", c.Number)
+		return show(g, chosen.Blinded, func() document.Document {
+			return slices.Concat(document.Document{document.Heading(chosen.Code + ", " + practice.Label)},
+				chosen.Exchange(), chosen.Guide())
+		})
+	}
+	mark, err := review.ParseMark(c.Mark)
+	if err != nil {
+		return err
+	}
+	feedback := chosen.Judge(mark)
+	return show(g, feedback, feedback.Document)
+}
+
+type reviewPackCmd struct {
+	File     string `arg:"" optional:"" help:"A new file. A name that ends in .xlsx makes a workbook; the default is NAME.packet."`
+	Reviewer string `placeholder:"NAME" help:"Whose queue; else that of --as."`
+}
+
+func (c reviewPackCmd) Run(g *globals, s *study.Study) error {
+	reviewer := cmp.Or(c.Reviewer, s.Actor())
+	packed, err := packet.Pack(s, reviewer, cmp.Or(c.File, safetext.FileName(reviewer)+packet.Extension))
+	return conclude(g, packed, err)
+}
+
+type reviewMergeCmd struct {
+	File string `arg:"" help:"The packet, workbook or CSV file that the reviewer sent back."`
+}
+
+func (c reviewMergeCmd) Run(g *globals, s *study.Study) error {
+	merged, err := packet.Merge(s, c.File, g.Encoding)
+	return conclude(g, merged, err, merged.Warnings...)
 }

@@ -18,26 +18,17 @@ type witnessRequestCmd struct {
 	File string `arg:"" help:"A new file, for the authority."`
 }
 
-func (c witnessRequestCmd) Run(g *globals) error {
-	return g.with(func(s *study.Study) error {
-		head, err := witness.Request(s, c.File)
-		if err != nil {
-			return err
-		}
-		return done(g, head, "Wrote a request for entry %d to %s. Send it to a timestamp authority, then attach the reply.",
-			head.Seq, c.File)
-	})
+func (c witnessRequestCmd) Run(g *globals, s *study.Study) error {
+	head, err := witness.Request(s, c.File)
+	if err != nil {
+		return err
+	}
+	return done(g, head, "Wrote a request for entry %d to %s. Send it to a timestamp authority, then attach the reply.",
+		head.Seq, c.File)
 }
 
 type rootsFlag struct {
 	Roots string `required:"" placeholder:"PEM" help:"The authority's root certificates, which you have chosen to trust."`
-}
-
-func (f rootsFlag) obtain(g *globals, get func(s *study.Study, from, roots string) (witness.Attached, error), from string) error {
-	return g.with(func(s *study.Study) error {
-		attached, err := get(s, from, f.Roots)
-		return conclude(g, attached, err)
-	})
 }
 
 type witnessAttachCmd struct {
@@ -45,8 +36,9 @@ type witnessAttachCmd struct {
 	rootsFlag
 }
 
-func (c witnessAttachCmd) Run(g *globals) error {
-	return c.obtain(g, witness.Attach, c.File)
+func (c witnessAttachCmd) Run(g *globals, s *study.Study) error {
+	attached, err := witness.Attach(s, c.File, c.Roots)
+	return conclude(g, attached, err)
 }
 
 type witnessSendCmd struct {
@@ -54,20 +46,19 @@ type witnessSendCmd struct {
 	rootsFlag
 }
 
-func (c witnessSendCmd) Run(g *globals) error {
-	return c.obtain(g, witness.Send, c.URL)
+func (c witnessSendCmd) Run(g *globals, s *study.Study) error {
+	attached, err := witness.Send(s, c.URL, c.Roots)
+	return conclude(g, attached, err)
 }
 
 type witnessListCmd struct{}
 
-func (witnessListCmd) Run(g *globals) error {
-	return g.with(func(s *study.Study) error {
-		witnessing, err := study.Query(s, witness.OfLock)
-		if err != nil {
-			return err
-		}
-		return show(g, witnessing, witnessing.Listing)
-	})
+func (witnessListCmd) Run(g *globals, s *study.Study) error {
+	witnessing, err := study.Query(s, witness.OfLock)
+	if err != nil {
+		return err
+	}
+	return show(g, witnessing, witnessing.Listing)
 }
 
 type witnessProveCmd struct {
@@ -76,9 +67,7 @@ type witnessProveCmd struct {
 	File   string `arg:"" help:"A new file, which memaudit verify checks."`
 }
 
-func (c witnessProveCmd) Run(g *globals) error {
-	return g.with(func(s *study.Study) error {
-		err := proof.Write(s, c.Task, c.System, c.File)
-		return stored(g, err, c.File, "Wrote the proof to %s.", c.File)
-	})
+func (c witnessProveCmd) Run(g *globals, s *study.Study) error {
+	err := proof.Write(s, c.Task, c.System, c.File)
+	return stored(g, err, c.File, "Wrote the proof to %s.", c.File)
 }

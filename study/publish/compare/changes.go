@@ -102,8 +102,6 @@ func studyChanges(before, after *side, shared []match) []Change {
 	return changes
 }
 
-func productChanges(was, is *product) []Change { return changed(productAspects, is.ID, was, is) }
-
 // marking is all that a probe is marked against.
 func marking(p *plan.Probe) string {
 	parts := []string{p.Key}

@@ -86,7 +86,7 @@ func Of(oldPath, newPath string, progress study.Progress) (*Comparison, error) {
 			rerun.Old = inOrderOf(shared, was.entrant)
 		}
 		reruns = append(reruns, rerun)
-		c.Changes = append(c.Changes, productChanges(was, is)...)
+		c.Changes = append(c.Changes, changed(productAspects, id, was, is)...)
 		for _, persona := range shared {
 			c.listTurns(before, after, was.runs[persona.old], is.runs[persona.new])
 		}

@@ -16,6 +16,7 @@ import (
 	"memaudit/study/publish/bundle"
 	"memaudit/study/refuse"
 	"memaudit/study/text/caution"
+	"memaudit/study/text/words"
 )
 
 // Study says what one side of a comparison is.
@@ -102,16 +103,8 @@ func (s *side) read(path string, opened bundle.Opened) error {
 
 const excerptLength = 300
 
-func excerpt(text string) string {
-	count := 0
-	for at := range text {
-		if count == excerptLength {
-			return text[:at] + "…"
-		}
-		count++
-	}
-	return strings.Clone(text)
-}
+// excerpt is a copy, so that it keeps no long text in memory.
+func excerpt(text string) string { return strings.Clone(words.Shortened(text, excerptLength)) }
 
 // exchange names a message and its reply.
 type exchange struct{ Run, Item string }

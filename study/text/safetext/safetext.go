@@ -94,3 +94,18 @@ var markdownEscapes = func() *strings.Replacer {
 
 // Markdown makes text stay literal on one line of Markdown.
 func Markdown(text string) string { return markdownEscapes.Replace(Line(text)) }
+
+// FileName reduces text to one harmless part of a path.
+func FileName(text string) string {
+	name := []rune(strings.TrimLeft(strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '.' || r == '-' {
+			return r
+		}
+		return '_'
+	}, text), ".-"))
+	const longest = 60
+	if len(name) == 0 {
+		return "file"
+	}
+	return string(name[max(len(name)-longest, 0):])
+}

@@ -104,3 +104,14 @@ func WithNote(what, note string) string {
 	}
 	return what + ": " + note
 }
+
+// Shortened cuts a text that has more than most characters, and marks the cut.
+func Shortened(text string, most int) string {
+	for at := range text {
+		if most == 0 {
+			return text[:at] + "…"
+		}
+		most--
+	}
+	return text
+}
