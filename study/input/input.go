@@ -4,7 +4,9 @@ package input
 import (
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
+	"sync"
 
 	"memaudit/study/refuse"
 	"memaudit/study/text/words"
@@ -48,4 +50,26 @@ func ReadBytes(path, what string, limit int) ([]byte, error) {
 // Limit names a size limit without a needless decimal, as in "1 MiB".
 func Limit[N int | int64](size N) string {
 	return strings.Replace(words.Size(size), ".0", "", 1)
+}
+
+// opened holds the absolute path of each file that Open has given out.
+var opened sync.Map
+
+func noteOpened(path string) {
+	if absolute, err := filepath.Abs(path); err == nil {
+		opened.Store(absolute, true)
+	}
+}
+
+// WasRead reports whether a file has been an input of this process: under any name or link, or as its standard input.
+func WasRead(file os.FileInfo) bool {
+	if stdin, err := os.Stdin.Stat(); err == nil && os.SameFile(file, stdin) {
+		return true
+	}
+	for path := range opened.Range {
+		if read, err := os.Stat(path.(string)); err == nil && os.SameFile(file, read) {
+			return true
+		}
+	}
+	return false
 }

@@ -13,7 +13,7 @@ func (p *Plan) checkForecasting(f *Findings) {
 	if len(fc.TaskTypes) == 0 || len(fc.Systems) == 0 {
 		f.fail("forecasting: there is nothing to study; it needs at least one task type and one system")
 	}
-	fc.checkHorizons(f.fail)
+	fc.checkHorizons(f)
 	if fc.SealWithin.Duration() <= 0 {
 		f.fail("forecasting: seal_within is %q; write a span such as 1h", fc.SealWithin)
 	}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"memaudit/study/input/table"
-	"memaudit/study/text/document"
 	"memaudit/study/text/span"
 	"memaudit/study/text/words"
 )
@@ -180,28 +179,4 @@ func (s Source) checkAnswers(f *Findings, place string, taskType *TaskType) {
 	allowed := append(slices.Clone(taskType.Answers), unobserved)
 	oneOf(f, place, "gone", s.Gone, allowed)
 	oneOf(f, place, "rolled", s.Rolled, allowed)
-}
-
-// sourceTable lays out the rules of the sources, or nothing if there are none.
-func (f *Forecasting) sourceTable() document.Document {
-	if len(f.Sources) == 0 {
-		return nil
-	}
-	sources := document.NewTable("Source", "Rules")
-	for _, s := range f.Sources {
-		rules := []string{"fresh for " + string(s.Fresh)}
-		if s.Lead != "" {
-			rules = append(rules, "asked "+string(s.Lead)+" ahead")
-		}
-		if s.Kind == EvidenceSource {
-			rules = append(rules, "tier "+string(s.Tier))
-		} else {
-			rules = append(rules, "grace "+string(s.Grace))
-		}
-		if s.Kind == TodoSource {
-			rules = append(rules, "gone is "+cmp.Or(s.Gone, unobserved), "rolled is "+cmp.Or(s.Rolled, unobserved))
-		}
-		sources.Row(s.Name(), strings.Join(rules, ", "))
-	}
-	return document.Document{sources}
 }

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -25,12 +26,7 @@ var keyWords = map[string]string{
 	"expect": "expected phrases", "reject": "rejected phrases", "2": "anchor for a 2", "1": "anchor for a 1", "0": "anchor for a 0",
 }
 
-func keyInWords(key string) string {
-	if phrase, ok := keyWords[key]; ok {
-		return phrase
-	}
-	return words.Spaced(key)
-}
+func keyInWords(key string) string { return cmp.Or(keyWords[key], words.Spaced(key)) }
 
 // subjectOf turns products, alpha, model into "the model of product alpha".
 func subjectOf(path []string) string {

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"memaudit/study/text/words"
 )
 
 // Edit is one value that differs between two plans. A value that is absent is empty.
@@ -117,10 +119,4 @@ func describeValue(value json.RawMessage) string {
 }
 
 // shortened cuts a long value, since the plans themselves are published whole.
-func shortened(text string) string {
-	const longest = 240
-	if runes := []rune(text); len(runes) > longest {
-		return string(runes[:longest]) + "…"
-	}
-	return text
-}
+func shortened(text string) string { return words.Shortened(text, 240) }

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -10,9 +9,10 @@ import (
 )
 
 func TestHorizonClassesAreChecked(t *testing.T) {
-	var faults []string
+	var findings Findings
 	f := Forecasting{Horizons: []span.Span{"1d", "soon", "24h", "1h"}}
-	f.checkHorizons(func(format string, args ...any) { faults = append(faults, fmt.Sprintf(format, args...)) })
+	f.checkHorizons(&findings)
+	faults := findings.Errors
 	if len(faults) != 2 || !strings.Contains(faults[0], `"soon"`) || !strings.Contains(faults[1], `"1d" and "24h"`) {
 		t.Errorf("got %q", faults)
 	}

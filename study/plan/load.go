@@ -1,12 +1,16 @@
 package plan
 
 import (
+	"bytes"
 	"cmp"
 	_ "embed"
+	"encoding/json"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/gowebpki/jcs"
 
 	"memaudit/fixtures/batteries"
 	"memaudit/study/endpoint"
@@ -35,36 +39,23 @@ func UseBuiltin(name string) Battery { return Battery{source: builtinPrefix + na
 // UseFile stands for a battery file in a plan, until Complete reads it.
 func UseFile(path string) Battery { return Battery{source: path} }
 
-func (b *Battery) fromWord(source string) { *b = Battery{source: strings.TrimSpace(source)} }
-
 // UnmarshalYAML reads a battery's content, or where to get it.
 func (b *Battery) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.Scalar {
+		*b = Battery{source: strings.TrimSpace(node.Value)}
+		return nil
+	}
 	type content Battery
-	return decodeShorthand(node, b, (*content)(b))
+	return node.Decode((*content)(b))
 }
 
 // MarshalYAML writes an untouched built-in battery by its name.
 func (b Battery) MarshalYAML() (any, error) {
+	if b.Builtin {
+		return builtinPrefix + b.ID, nil
+	}
 	type content Battery
-	return encodeShorthand(b.Builtin, b.ID, content(b)), nil
-}
-
-// shorthand is a mapping that a file may also give as one word.
-type shorthand interface{ fromWord(string) }
-
-func decodeShorthand[T any](node *yaml.Node, word shorthand, content *T) error {
-	if node.Kind == yaml.Scalar {
-		word.fromWord(node.Value)
-		return nil
-	}
-	return node.Decode(content)
-}
-
-func encodeShorthand[T any](builtin bool, id string, content T) any {
-	if builtin {
-		return builtinPrefix + id
-	}
-	return content
+	return content(b), nil
 }
 
 // Load reads a plan file and its batteries. earlier, if not nil, is the plan
@@ -281,4 +272,33 @@ func (b *Battery) YAML() ([]byte, error) {
 func BuiltinSummary(name string) (string, error) {
 	battery, err := builtin(name, 1, nil)
 	return battery.Persona.Summary, err
+}
+
+// parseStored reads a bundle's plan.json, even reformatted or edited. It gives nil for
+// any other text, which is then read as YAML, with its messages by line.
+func parseStored(data []byte) *Plan {
+	p := new(Plan)
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	if decoder.Decode(p) != nil {
+		return nil
+	}
+	given, err := jcs.Transform(data) // It refuses a key that is given twice.
+	if err != nil {
+		return nil
+	}
+	canonical, err := p.Canonical()
+	if err != nil || !bytes.Equal(given, canonical) && !p.hasStoredKeys() {
+		return nil
+	}
+	return p
+}
+
+// hasStoredKeys reports whether the plan holds what only the program writes.
+func (p *Plan) hasStoredKeys() bool {
+	if slices.ContainsFunc(p.Batteries, func(b Battery) bool { return b.Builtin }) {
+		return true
+	}
+	f := p.Forecasting
+	return f != nil && (len(f.Declared()) < len(f.Systems) || slices.ContainsFunc(f.TaskTypes, func(t TaskType) bool { return t.Builtin }))
 }

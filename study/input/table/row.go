@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"memaudit/study/refuse"
+	"memaudit/study/text/words"
 )
 
 type field struct {
@@ -51,12 +52,7 @@ func (r *Row) Fault(field, format string, args ...any) {
 func (r *Row) Faulty() bool { return len(r.faulted) > 0 }
 
 // quote shows a value in a message, cut short if it is long.
-func quote(text string) string {
-	if runes := []rune(text); len(runes) > 60 {
-		text = string(runes[:60]) + "…"
-	}
-	return strconv.Quote(text)
-}
+func quote(text string) string { return strconv.Quote(words.Shortened(text, 60)) }
 
 func (r *Row) field(name string) (f field) {
 	key := r.reader.names.key(name)
@@ -86,6 +82,27 @@ func (r *Row) Raw(name string) string { return r.field(name).text }
 
 // Text is the field's text, trimmed; a JSON number is given as written.
 func (r *Row) Text(name string) string { return Trim(r.Raw(name)) }
+
+// NA is what R writes for an empty cell.
+const NA = "NA"
+
+// Optional is Text for a field in which NA can be no value of its own.
+func (r *Row) Optional(name string) string {
+	if text := r.Text(name); text != NA {
+		return text
+	}
+	return ""
+}
+
+// Label is Text for an optional field of free text. NA could be meant there, so a cell keeps it, with one warning.
+func (r *Row) Label(name string) string {
+	f := r.field(name)
+	text := Trim(f.text)
+	if text == NA && f.json == "" {
+		r.reader.warnOnce(name, `%s, %s: NA is read as text; if it stands for an empty cell, write the file from R with na = ""`, r.Place(), name)
+	}
+	return text
+}
 
 // Need is Text, with a fault if that is empty or is a JSON list or object.
 func (r *Row) Need(name string) string {
