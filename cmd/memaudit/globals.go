@@ -58,8 +58,8 @@ func (g *globals) reviewing(work func(r review.Work, footing caution.Footing) er
 	return work(p, caution.Footing{Rehearsal: p.Rehearsal})
 }
 
-// dispatch runs the chosen command, on what its Run asks for. A command
-// that checks its arguments before anything is opened asks for nothing, and calls with itself.
+// dispatch runs the chosen command on what its Run asks for: the study, a reviewer's work, or neither.
+// A command that must check its arguments before anything is opened asks for neither, and does the opening.
 func (g *globals) dispatch(parsed *kong.Context) error {
 	switch command := parsed.Selected().Target.Interface().(type) {
 	case interface {

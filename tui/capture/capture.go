@@ -220,11 +220,14 @@ func (c *Screen) moveOn(e shell.Env) shell.Effect {
 
 func (c *Screen) record(e shell.Env, cause audit.Cause, note string) shell.Effect {
 	run, item, draft := *c.next.Run, *c.next.Item, c.Draft.DatedByCopy(c.talk)
-	return shell.HoldKeys(func() (capture.Receipt, error) { return draft.Record(e.Study, run, item, cause, note) },
-		func(receipt capture.Receipt) shell.Effect {
-			c.Draft, c.Typed, c.unsaved = capture.Draft{}, false, false
-			return shell.All(shell.CloseDialogs, announce(e, receipt), shell.Reload)
-		})
+	return c.store(e, func() (capture.Receipt, error) { return draft.Record(e.Study, run, item, cause, note) })
+}
+
+func (c *Screen) store(e shell.Env, write func() (capture.Receipt, error)) shell.Effect {
+	return shell.HoldKeys(write, func(receipt capture.Receipt) shell.Effect {
+		c.Draft, c.Typed, c.unsaved = capture.Draft{}, false, false
+		return shell.All(shell.CloseDialogs, announce(e, receipt), shell.Reload)
+	})
 }
 
 // announce reports a capture. At a checkpoint's end it goes back to Today, so

@@ -11,7 +11,6 @@ import (
 
 	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
-	"memaudit/study/input/table"
 	"memaudit/study/text/document"
 	"memaudit/study/text/safetext"
 	"memaudit/study/text/words"
@@ -30,11 +29,7 @@ func (c *Screen) askMissed(e shell.Env) shell.Effect {
 	left := words.Count(c.next.Of-c.next.Position+1, "message")
 	title := "No evidence (NE) for the rest of " + audit.DayName(*c.next.Day) + " in " + run + ": " + left
 	return c.askCause(title, "None of them can be sent afterwards.", func(cause audit.Cause, note string) shell.Effect {
-		return shell.HoldKeys(func() (capture.Receipt, error) { return draft.RecordMissed(e.Study, run, item, cause, note) },
-			func(receipt capture.Receipt) shell.Effect {
-				c.Draft, c.Typed, c.unsaved = capture.Draft{}, false, false
-				return shell.All(shell.CloseDialogs, announce(e, receipt), shell.Reload)
-			})
+		return c.store(e, func() (capture.Receipt, error) { return draft.RecordMissed(e.Study, run, item, cause, note) })
 	})
 }
 
@@ -79,23 +74,14 @@ func (c *Screen) askDetails(e shell.Env) shell.Effect {
 	if !c.Draft.SentAt.IsZero() {
 		typed = c.Draft.SentAt.In(e.Status.Zone).Format(time.RFC3339)
 	}
-	parse := func(text string) (time.Time, error) {
-		text = strings.TrimSpace(text)
-		if text == "" {
-			return time.Time{}, nil
-		}
-		return table.TypedTime(text, e.Status.Zone)
-	}
+	parse := dialog.SendingTime(e)
 	return shell.AskFor("About this message", func() shell.Effect {
 		c.Draft.Setup = setup
 		c.Draft.SentAt, _ = parse(typed) // The field has checked it.
 		return shell.All(shell.Pop, c.edited(e))
 	},
 		shell.Field("When was it sent?", "Empty for just now; else as "+e.Status.Now.In(e.Status.Zone).Format("2006-01-02 15:04")+".", &typed).
-			Validate(func(text string) error {
-				_, err := parse(text)
-				return err
-			}),
+			Validate(shell.Parses(parse)),
 		shell.Field("Subscription, if it has changed", "A change is logged as a deviation, and holds from now on.", &setup.Plan),
 		shell.Field("Model, if it has changed", "", &setup.Model),
 		shell.Field("Memory settings, if they have changed", "", &setup.Memory))

@@ -71,9 +71,7 @@ func (c *Screen) View(e shell.Env) []string {
 		e.Paint(document.Faint, safetext.Line(fmt.Sprintf(" as %s  (%s/%s)", run.Persona, *next.Run, shown.Item)))
 	lines := []string{"", widget.Spread(who, place, e.Width)}
 	if warning := c.Draft.Warning(next, e.Status.Zone); warning != "" {
-		for _, line := range document.Wrap(warning, e.Width-2) {
-			lines = append(lines, " "+e.Paint(document.Warning, line))
-		}
+		lines = append(lines, e.Notice(document.Warning, warning)...)
 	}
 	// No border and no indent, so that the mouse selects just the message.
 	message := document.Wrap(shown.Say, e.Width)

@@ -130,10 +130,7 @@ func (r *replaceDialog) askReason(e shell.Env) shell.Effect {
 	replacement := capture.Replacement{Run: run, Item: item, Bubbles: r.Draft.Bubbles, Method: r.Draft.Method}
 	var sentAt string
 	readTime := func(text string) (err error) {
-		replacement.SentAt = time.Time{}
-		if strings.TrimSpace(text) != "" {
-			replacement.SentAt, err = table.TypedTime(strings.TrimSpace(text), e.Status.Zone)
-		}
+		replacement.SentAt, err = SendingTime(e)(text)
 		return err
 	}
 	example := e.Status.Now.In(e.Status.Zone).Format("2006-01-02 15:04")
@@ -143,6 +140,16 @@ func (r *replaceDialog) askReason(e shell.Env) shell.Effect {
 			huh.NewOption("Part of the reply was missing", audit.Incomplete)),
 		shell.Needed("Why?", "The report quotes this, with the name "+e.Study.Actor()+" and the time.", &replacement.Why),
 		shell.Field("When was the message sent?", "Empty keeps the recorded time; else as "+example+".", &sentAt).Validate(readTime))
+}
+
+// SendingTime reads a time in the study's zone; an empty text is the zero time.
+func SendingTime(e shell.Env) func(string) (time.Time, error) {
+	return func(text string) (time.Time, error) {
+		if strings.TrimSpace(text) == "" {
+			return time.Time{}, nil
+		}
+		return table.TypedTime(strings.TrimSpace(text), e.Status.Zone)
+	}
 }
 
 func (r *replaceDialog) propose(e shell.Env, replacement capture.Replacement) shell.Effect {

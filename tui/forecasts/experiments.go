@@ -77,7 +77,7 @@ func showPower(board *scoreboard.Scoreboard) shell.Effect {
 	},
 		systemField(board, "Take which system as the pilot?", &options.System),
 		shell.Field("The smallest gain that matters (--effect)", "In bits, such as 0.03. Empty takes the pilot's own.", &gain).
-			Validate(shell.ValidNumber),
+			Validate(shell.Parses(shell.OptionalNumber)),
 		widget.Either("Its calibration (--calibrated)", &options.Calibrated, "As in the pilot", "Assume that it is sound"))
 }
 

@@ -139,10 +139,7 @@ func marginForm(e shell.Env) shell.Effect {
 		margin, _ := parse(typed) // The field has checked it.
 		return dialog.EditPlan(e, func(p *plan.Plan) { p.Forecasting.Constants.TierMargin = &margin }, nil)
 	}, shell.Field("How far below the best tier may a lower one score, and still be enough?",
-		"In bits. 0.01 is under 1% less probability on what happened.", &typed).Validate(func(text string) error {
-		_, err := parse(text)
-		return err
-	}))
+		"In bits. 0.01 is under 1% less probability on what happened.", &typed).Validate(shell.Parses(parse)))
 }
 
 // timingForm edits the classes of horizon, and the authority that timestamps each day's seals.

@@ -70,7 +70,7 @@ func (f *systemFields) groups() []*huh.Group {
 	}
 	var costs []huh.Field
 	for i, cost := range f.Costs.List() {
-		costs = append(costs, shell.Field(shell.Sentence(words.Spaced(cost.Name)), "", &f.costs[i]).Inline(true).Validate(shell.ValidNumber))
+		costs = append(costs, shell.Field(shell.Sentence(words.Spaced(cost.Name)), "", &f.costs[i]).Inline(true).Validate(shell.Parses(shell.OptionalNumber)))
 	}
 	brief := func() bool { return !f.more }
 	return []*huh.Group{

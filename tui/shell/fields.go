@@ -92,9 +92,12 @@ func OptionalNumber(text string) (*float64, error) {
 	return &number, nil
 }
 
-func ValidNumber(text string) error {
-	_, err := OptionalNumber(text)
-	return err
+// Parses makes a field's check out of the function that will read it.
+func Parses[T any](parse func(string) (T, error)) func(string) error {
+	return func(text string) error {
+		_, err := parse(text)
+		return err
+	}
 }
 
 func SplitList(text, separator string) (items []string) {

@@ -87,6 +87,11 @@ func (m *Model) tabLine() string {
 	return ansi.Truncate(m.theme.Tabs(names, m.current), m.width, "…")
 }
 
+func (m *Model) paintNotice(tone document.Tone, text string) []string {
+	lines := m.env().Notice(tone, text)
+	return lines[:min(len(lines), tallestNotice)]
+}
+
 func (m *Model) noticeLines() []string {
 	if m.notice.Text != "" || len(m.tasks) == 0 || m.seated() != "" {
 		return m.paintNotice(m.notice.Tone, m.notice.Text)
@@ -96,15 +101,6 @@ func (m *Model) noticeLines() []string {
 		return m.paintNotice(document.Warning, task.label+" waits: "+safetext.Line(*why))
 	}
 	return []string{fmt.Sprintf(" %s %s %.0f%%", task.label, m.theme.Bar(task.share(), 20), 100*task.share())}
-}
-
-func (m *Model) paintNotice(tone document.Tone, text string) []string {
-	lines := document.Wrap(text, m.width-2)
-	lines = lines[:min(len(lines), tallestNotice)]
-	for i, line := range lines {
-		lines[i] = " " + m.theme.Paint(tone, line)
-	}
-	return lines
 }
 
 // footer lists the keys that fit. The way to the help, which has them all, always does.

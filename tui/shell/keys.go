@@ -1,6 +1,9 @@
 package shell
 
 import (
+	"slices"
+
+	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
 
 	"memaudit/tui/widget"
@@ -52,16 +55,37 @@ func ListKeys(c *widget.Cursor, count int, moved func() Effect) []Action {
 	})
 }
 
-// Filter makes the pane that embeds it a typist.
+// Filter is the text typed after /. It makes the pane that embeds it a typist.
 type Filter struct {
-	widget.Filter
+	Query   string
+	Editing bool
 	Changed func(Env) Effect
+	line    textinput.Model
+}
+
+// edit starts the typing, at the end of the query.
+func (f *Filter) edit() {
+	f.Editing, f.line = true, textinput.New()
+	f.line.SetValue(f.Query)
+	f.line.Focus()
+}
+
+// Titled adds the filter to a panel's title, which makes it harmless.
+func (f *Filter) Titled(title string) string {
+	switch {
+	case f.Editing:
+		return title + "  /" + string(slices.Insert([]rune(f.Query), f.line.Position(), '▏'))
+	case f.Query != "":
+		return title + "  /" + f.Query
+	}
+	return title
 }
 
 func (f *Filter) Typing(Env) bool { return f.Editing }
 
 func (f *Filter) Input(e Env, msg tea.Msg) Effect {
-	f.Type(msg)
+	f.line, _ = f.line.Update(msg) // Its commands are for a cursor that is not drawn.
+	f.Query = f.line.Value()
 	return f.apply(e)
 }
 
@@ -84,5 +108,5 @@ func (f *Filter) Filtering(actions []Action) []Action {
 	if f.Query != "" {
 		actions = append(actions, reset)
 	}
-	return append(actions, Does("/", "filter", f.Edit))
+	return append(actions, Does("/", "filter", f.edit))
 }

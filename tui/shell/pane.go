@@ -74,12 +74,7 @@ func On(keys, help string, run func(Env) Effect) Action {
 }
 
 // Does makes an action that only changes the pane.
-func Does(keys, help string, change func()) Action {
-	return On(keys, help, func(Env) Effect {
-		change()
-		return nil
-	})
-}
+func Does(keys, help string, change func()) Action { return On(keys, help, Always(Do(change))) }
 
 func (a Action) ShownAs(label string) Action {
 	a.SetHelp(label, a.Help().Desc)

@@ -137,9 +137,7 @@ func (t *Screen) View(e shell.Env) []string {
 		lines = append(lines, e.Render(document.Text(document.Warning, shell.Sentence(shell.InKeys(warning))+"."))...)
 	}
 	if pileUps := e.Status.PileUps(); pileUps != "" {
-		for _, line := range document.Wrap(pileUps, e.Width-2) {
-			lines = append(lines, " "+e.Paint(document.Warning, line))
-		}
+		lines = append(lines, e.Notice(document.Warning, pileUps)...)
 	}
 	steps := e.WithHeight(1 + widget.PanelHeight)
 	lines = append(lines, steps.Panel("Steps", "", []string{stepLine(e.Within(steps.Inside()))})...)

@@ -98,6 +98,14 @@ func (a Area) Page(title string, d document.Document) []string {
 
 func (a Area) Render(d document.Document) []string { return d.Lines(a.Width, a.Paint) }
 
+// Notice wraps outside text within a margin.
+func (a Area) Notice(tone document.Tone, text string) (lines []string) {
+	for _, line := range document.Wrap(text, a.Width-2) {
+		lines = append(lines, " "+a.Paint(tone, line))
+	}
+	return lines
+}
+
 // Empty fills a screen that has nothing to show with what to do next.
 func (a Area) Empty(title, headline, advice string) []string {
 	d := append(document.Text(document.Strong, headline), document.Paragraph{Text: advice})

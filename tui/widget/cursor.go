@@ -2,6 +2,8 @@ package widget
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"memaudit/study/text/document"
 )
@@ -41,3 +43,19 @@ func (c *Cursor) Place(count int) string {
 
 // Chosen is the item at the cursor, in a list that is not empty.
 func Chosen[T any](c Cursor, items []T) T { return items[min(c.At, len(items)-1)] }
+
+// Keep gives the items whose text has every word of the query.
+func Keep[T any](query string, items []T, text func(T) string) []T {
+	if query == "" {
+		return items
+	}
+	var kept []T
+	wanted := strings.Fields(strings.ToLower(query))
+	for _, item := range items {
+		has := strings.ToLower(text(item))
+		if !slices.ContainsFunc(wanted, func(word string) bool { return !strings.Contains(has, word) }) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
