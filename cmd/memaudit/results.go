@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"runtime/debug"
 
 	"memaudit/study"
 	"memaudit/study/audit/capture"
