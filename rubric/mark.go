@@ -2,7 +2,10 @@
 // no I/O and no clock. Its sub-packages do the same for forecasts.
 package rubric
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Mark is one reviewer's judgement of one response.
 type Mark string
@@ -28,14 +31,7 @@ func ParseMark(text string) (Mark, bool) {
 	return mark, mark.index() >= 0
 }
 
-func (m Mark) index() int {
-	for i, known := range Marks {
-		if m == known {
-			return i
-		}
-	}
-	return -1
-}
+func (m Mark) index() int { return slices.Index(Marks[:], m) }
 
 // Points gives the mark's value; ok is false for NA and NE, which have none.
 func (m Mark) Points() (points int, ok bool) {

@@ -58,7 +58,7 @@ func (s *Standings) pair(entrants []Entrant, sd float64) {
 		switch {
 		case adjusted >= Significance:
 			pairing.Verdict = NotSeparated
-		case !holdsAtWorst(entrants[leader], entrants[other], sd, p, i):
+		case !holdsAtWorst(entrants[leader], entrants[other], true, sd, p, i):
 			pairing.Verdict = MissingCells
 		default:
 			pairing.Verdict = lead
@@ -67,30 +67,22 @@ func (s *Standings) pair(entrants []Entrant, sd float64) {
 	}
 }
 
-// holdsAtWorst tests a lead again with every missing cell against the leader,
-// so that losing its bad replies cannot put a product ahead. at is the pair's place in p.
-func holdsAtWorst(leader, other Entrant, sd float64, p []float64, at int) bool {
-	worst, _ := Paired(differences(leader, other, Failed, Correct), sd)
-	return survives(worst, p, at)
-}
-
-// survives swaps the worst case's p-value into Holm's list.
-func survives(worst Estimate, p []float64, at int) bool {
+// holdsAtWorst tests a lead again with every missing cell against the leader, so that losing its bad
+// replies cannot put a product ahead. The worst case's p-value takes the place at in Holm's list.
+func holdsAtWorst(leader, other Entrant, paired bool, sd float64, p []float64, at int) bool {
+	worst, _ := gain(leader.filled(Failed), other.filled(Correct), paired, sd)
 	p = slices.Clone(p)
 	p[at] = worst.P()
 	return worst.Share > 0 && Holm(p)[at] < Significance
 }
 
 // Differences gives a's points less b's on the cells valid for both, for each persona that has such a cell.
-func Differences(a, b Entrant) []Sum { return differences(a, b, NE, NE) }
-
-// differences reads each side's NE and pending cells as the mark given for it.
-func differences(a, b Entrant, missingA, missingB Mark) (sums []Sum) {
+func Differences(a, b Entrant) (sums []Sum) {
 	for i, account := range a.Accounts {
 		var sum Sum
 		for j, cell := range account.Cells {
-			pointsA, okA := cell.Mark.ifMissing(missingA).Points()
-			pointsB, okB := b.Accounts[i].Cells[j].Mark.ifMissing(missingB).Points()
+			pointsA, okA := cell.Mark.Points()
+			pointsB, okB := b.Accounts[i].Cells[j].Mark.Points()
 			if okA && okB {
 				sum.Points += float64(pointsA - pointsB)
 				sum.MaxPoints += MaxPoints
@@ -101,11 +93,4 @@ func differences(a, b Entrant, missingA, missingB Mark) (sums []Sum) {
 		}
 	}
 	return sums
-}
-
-func (m Mark) ifMissing(instead Mark) Mark {
-	if m == NE || m == "" {
-		return instead
-	}
-	return m
 }

@@ -53,11 +53,10 @@ func Shifts(reruns []Rerun, paired bool, sd float64) []Shift {
 		if *shift.Difference < 0 {
 			higher, lower, trend = lower, higher, Fell
 		}
-		worst, _ := gain(higher.filled(Failed), lower.filled(Correct), paired, sd)
 		switch {
 		case adjusted >= Significance:
 			shift.Trend = Unclear
-		case !survives(worst, p, at):
+		case !holdsAtWorst(higher, lower, paired, sd, p, at):
 			shift.Trend = Undoable
 		default:
 			shift.Trend = trend
@@ -89,8 +88,10 @@ func (e Entrant) filled(with Mark) Entrant {
 	e.Accounts = slices.Clone(e.Accounts)
 	for i := range e.Accounts {
 		cells := slices.Clone(e.Accounts[i].Cells)
-		for j := range cells {
-			cells[j].Mark = cells[j].Mark.ifMissing(with)
+		for j, cell := range cells {
+			if cell.Mark == NE || cell.Mark == "" {
+				cells[j].Mark = with
+			}
 		}
 		e.Accounts[i].Cells = cells
 	}

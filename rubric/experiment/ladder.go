@@ -2,21 +2,19 @@ package experiment
 
 import (
 	"fmt"
+	"slices"
 
+	"memaudit/rubric"
 	"memaudit/rubric/forecast"
 )
 
-const (
-	// Alpha is the error rate that the adjusted comparisons share.
-	Alpha = 0.05
-	// FewestTransitions is how many admitted transition tasks the third rung needs.
-	FewestTransitions = 20
-)
+// FewestTransitions is how many admitted transition tasks the third rung needs.
+const FewestTransitions = 20
 
 // Clear reports whether a difference is above zero, allowing for the comparisons made beside it.
 // adjusted is its p-value from Holm, and nil for the primary comparison.
 func Clear(difference *forecast.Estimate, adjusted *float64) bool {
-	return difference.AboveZero() && (adjusted == nil || *adjusted < Alpha)
+	return difference.AboveZero() && (adjusted == nil || *adjusted < rubric.Significance)
 }
 
 // Rung is how much a system may claim.
@@ -80,4 +78,48 @@ func Climb(s *forecast.SystemResult, order Order) (Rung, string) {
 		return TargetSpecific, "it does not clearly beat routine on the tasks labelled transition"
 	}
 	return Dynamic, ""
+}
+
+// AnswersFrom is the recall score, in percent, from which memory counts as helping
+// a product answer. Half the points is the mark "partial" on average.
+const AnswersFrom = 50
+
+// MemoryUse is what a product's memory is shown to be good for.
+type MemoryUse int
+
+// The findings, in the order in which they are tried.
+const (
+	HelpsPredict MemoryUse = iota
+	PredictsUnexplained
+	UseUnclear
+	OnlyAnswers
+	NoUseShown
+)
+
+// UseOfMemory sets a product's recall, in percent, beside its system's verdict.
+// recall is nil with no valid cell, and lift with no memory-off arm.
+func UseOfMemory(recall *float64, verdict forecast.Verdict, lift *forecast.Comparison) MemoryUse {
+	undecided := []forecast.Verdict{forecast.Inconclusive, forecast.CannotAssess, forecast.Incomplete, forecast.LeakSuspected}
+	switch {
+	case lift != nil && lift.Credited:
+		return HelpsPredict
+	case lift == nil && verdict == forecast.TargetSpecific:
+		return PredictsUnexplained
+	case slices.Contains(undecided, verdict):
+		return UseUnclear
+	case recall != nil && *recall >= AnswersFrom:
+		return OnlyAnswers
+	}
+	return NoUseShown
+}
+
+// Sentence is all that the finding allows to be said of a product.
+func (u MemoryUse) Sentence(product string) string {
+	return fmt.Sprintf([...]string{
+		HelpsPredict:        "%s's memory helps it predict: switched on, it forecasts each person better.",
+		PredictsUnexplained: "%s predicts each person, but with no memory-off arm that cannot be put down to its memory.",
+		UseUnclear:          "It is not yet clear whether %s's memory helps it predict, or only helps it answer.",
+		OnlyAnswers:         "On this evidence, %s's memory only helps it answer: it earns no credit for predicting.",
+		NoUseShown:          "%s's memory is not shown to help it either answer or predict.",
+	}[u], product)
 }

@@ -32,7 +32,7 @@ func TestOnlyAPersonalLiftEarnsCredit(t *testing.T) {
 		}
 	}
 	// The two agree wherever both forecast, so dropping bad forecasts buys nothing.
-	kept := s.Among(cohort.DropsWorst, func(string) bool { return true })
+	kept, _ := s.Among(cohort.DropsWorst, func(string) bool { return true })
 	if got := s.Compare(cohort.DropsWorst, cohort.RoutineReplay); got.NTasks != kept.NForecasts || math.Abs(got.Difference.Bits) > 1e-12 {
 		t.Errorf("compared %d tasks of %d, and found %v bits", got.NTasks, kept.NForecasts, got.Difference.Bits)
 	}

@@ -65,7 +65,7 @@ func fit(d *Dataset, s Settings, asStored bool) *Baselines {
 		}
 	}
 	f := fitter{d, b, s, asStored}
-	inParallel(len(d.Strata), func(i int) { f.walk(len(d.Strata[i].Answers), items[i]) })
+	InParallel(len(d.Strata), maxWorkers, func(i int) { f.walk(len(d.Strata[i].Answers), items[i]) })
 	return b
 }
 

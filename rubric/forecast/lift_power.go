@@ -38,26 +38,21 @@ func (s *Scored) LiftPilot(on, off string) (pilot *LiftPilot, ok bool) {
 }
 
 // liftDeviations is deviations for the tasks that two arms share.
-func (f *frame) liftDeviations(with, without view, c Comparison) (groups [][]figures) {
+func (f *frame) liftDeviations(with, without view, c Comparison) [][]figures {
 	m, _ := f.pair(with, without)
 	var p []float64
-	last := int32(-1)
-	for i := range int32(len(f.slots)) {
-		if !f.scores(with, i) || !without.has(i) {
-			continue
+	return f.byTarget(with, func(i int32, log float64) (figures, bool) {
+		if !without.has(i) {
+			return figures{}, false
 		}
-		lift := f.mark(with, i, &p).log - f.mark(without, i, &p).log - c.Difference.Bits
+		lift := log - f.mark(without, i, &p).log - c.Difference.Bits
 		x := figures{overRoutine: lift, overCrowd: lift}
 		if c.Transplant.Loss != nil && m.matched[i] {
 			weight := float64(c.NTasks) / float64(c.Transplant.NMatched)
 			x[lossTransplanted] = weight * (m.found[i].skill - m.found[i].transplanted - c.Transplant.Loss.Bits)
 		}
-		if f.slots[i].target != last {
-			groups, last = append(groups, nil), f.slots[i].target
-		}
-		groups[len(groups)-1] = append(groups[len(groups)-1], x)
-	}
-	return groups
+		return x, true
+	})
 }
 
 // TasksPerTarget is the pilot's mean number of shared tasks.

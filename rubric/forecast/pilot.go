@@ -1,6 +1,11 @@
 package forecast
 
-import "math"
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+)
 
 // The figures whose intervals the verdict tests. They share their tasks, and so their luck.
 const (
@@ -84,45 +89,45 @@ func (p *Pilot) component(figure int) Component {
 	return Component{p.mean[figure], math.Sqrt(p.between[figure][figure]), math.Sqrt(p.within[figure][figure])}
 }
 
-// deviations gives each admitted task's pull on the figures, by target. Only
-// matched tasks move a gate, and each the more, the fewer of them there are.
-func (f *frame) deviations(system view, mean figures, gate Gate) (groups [][]figures) {
-	m, eligible := f.pair(system, f.r2)
+// byTarget gives the figures of a system's scored slots, from their log scores. A slot for which of says false is left out.
+func (f *frame) byTarget(system view, of func(i int32, log float64) (figures, bool)) (groups [][]figures) {
 	var p []float64
 	last := int32(-1)
 	for i := range int32(len(f.slots)) {
-		sl := &f.slots[i]
-		if !sl.admitted || !f.scores(system, i) {
+		if !f.scores(system, i) {
 			continue
 		}
-		log := f.mark(system, i, &p).log
-		x := figures{overRoutine: log - sl.r2 - mean[overRoutine], overCrowd: log - sl.r1 - mean[overCrowd]}
-		if found := m.found[i]; m.matched[i] {
-			weight := float64(eligible) / float64(gate.NMatched)
-			x[lossPermuted] = weight * (found.skill - found.permuted - mean[lossPermuted])
-			x[lossTransplanted] = weight * (found.skill - found.transplanted - mean[lossTransplanted])
+		x, counts := of(i, f.mark(system, i, &p).log)
+		if !counts {
+			continue
 		}
-		if sl.target != last {
-			groups, last = append(groups, nil), sl.target
+		if f.slots[i].target != last {
+			groups, last = append(groups, nil), f.slots[i].target
 		}
 		groups[len(groups)-1] = append(groups[len(groups)-1], x)
 	}
 	return groups
 }
 
-// crowdSkills gives the skill over R1 of every scored task, by target.
-func (f *frame) crowdSkills(system view) (groups [][]figures) {
-	var p []float64
-	last := int32(-1)
-	for i := range int32(len(f.slots)) {
-		if sl := &f.slots[i]; f.scores(system, i) {
-			if sl.target != last {
-				groups, last = append(groups, nil), sl.target
-			}
-			groups[len(groups)-1] = append(groups[len(groups)-1], figures{overCrowd: f.mark(system, i, &p).log - sl.r1})
+// deviations gives each admitted task's pull on the figures, by target. Only
+// matched tasks move a gate, and each the more, the fewer of them there are.
+func (f *frame) deviations(system view, mean figures, gate Gate) [][]figures {
+	m, eligible := f.pair(system, f.r2)
+	return f.byTarget(system, func(i int32, log float64) (figures, bool) {
+		sl := &f.slots[i]
+		x := figures{overRoutine: log - sl.r2 - mean[overRoutine], overCrowd: log - sl.r1 - mean[overCrowd]}
+		if found := m.found[i]; m.matched[i] {
+			weight := float64(eligible) / float64(gate.NMatched)
+			x[lossPermuted] = weight * (found.skill - found.permuted - mean[lossPermuted])
+			x[lossTransplanted] = weight * (found.skill - found.transplanted - mean[lossTransplanted])
 		}
-	}
-	return groups
+		return x, sl.admitted
+	})
+}
+
+// crowdSkills gives the skill over R1 of every scored task, by target.
+func (f *frame) crowdSkills(system view) [][]figures {
+	return f.byTarget(system, func(i int32, log float64) (figures, bool) { return figures{overCrowd: log - f.slots[i].r1}, true })
 }
 
 // splitCrowd measures skill over R1 on all tasks, as the verdict does, and
@@ -189,4 +194,120 @@ func (p *Pilot) split(groups [][]figures) {
 		p.between.add(direction, figures{}, 1)
 	}
 	p.imbalance = squares * float64(p.Targets) / (n * n)
+}
+
+type covariance [figureCount]figures
+
+// rescale sets one figure's variance, and keeps its correlations.
+func (c *covariance) rescale(figure int, variance float64) {
+	if old := c[figure][figure]; old > 0 {
+		for a := range c {
+			c[a][figure] *= math.Sqrt(variance / old)
+			c[figure][a] = c[a][figure]
+		}
+	}
+	c[figure][figure] = variance
+}
+
+func (c *covariance) add(x, centre figures, weight float64) {
+	for a := range x {
+		for b := range x {
+			c[a][b] += weight * (x[a] - centre[a]) * (x[b] - centre[b])
+		}
+	}
+}
+
+// root gives independent directions whose outer products sum to c, less its negative part.
+func (c *covariance) root() (directions [figureCount]figures) {
+	symmetric := mat.NewSymDense(figureCount, nil)
+	for a := range c {
+		for b := range a + 1 {
+			symmetric.SetSym(a, b, c[a][b])
+		}
+	}
+	var eigen mat.EigenSym
+	if !eigen.Factorize(symmetric, true) {
+		panic("forecast: a covariance of floored scores is not finite")
+	}
+	var vectors mat.Dense
+	eigen.VectorsTo(&vectors)
+	for j, value := range eigen.Values(nil) {
+		for a := range directions[j] {
+			directions[j][a] = vectors.At(a, j) * math.Sqrt(max(value, 0))
+		}
+	}
+	return directions
+}
+
+// handicap is how many bits R2 loses by being fitted to fewer targets than the
+// pilot has: entry i is for 2^(i+1) targets. It is empty for a supplied R2.
+type handicap []float64
+
+// measureHandicap refits R2 within groups of the pilot's targets, and compares it with R2 fitted to them all.
+func (f *frame) measureHandicap() (h handicap) {
+	if f.b.Source == Supplied {
+		return nil
+	}
+	whole := Fit(f.d, f.s)
+	for size := 2; size < len(f.targets); size *= 2 {
+		groups, origins := f.groupsOf(size)
+		var lost, tasks float64
+		for g := range groups {
+			small := Fit(&groups[g], f.s)
+			for i, task := range groups[g].Tasks {
+				stratum, origin := &f.d.Strata[task.Stratum], origins[g][i]
+				if task.Outcome < 0 || !small.Admitted[i] || !whole.Admitted[origin] || stratum.Type == CanaryType {
+					continue
+				}
+				score := func(b *Baselines, at int32) float64 {
+					return logScore(b.R2[b.Offset[at]:][:len(stratum.Answers)], int(task.Outcome), f.s.Floor)
+				}
+				lost, tasks = lost+score(whole, origin)-score(small, int32(i)), tasks+1
+			}
+		}
+		h = append(h, lost/max(1, tasks))
+	}
+	return h
+}
+
+// groupsOf splits the targets into full groups, and gives each group's tasks their indices in the whole.
+func (f *frame) groupsOf(size int) (groups []Dataset, origins [][]int32) {
+	groupOf := make([]int, len(f.d.Targets))
+	for rank, target := range f.targets {
+		groupOf[target] = rank / size
+	}
+	count := len(f.targets) / size
+	groups, origins = slices.Repeat([]Dataset{{Targets: f.d.Targets, Strata: f.d.Strata}}, count), make([][]int32, count)
+	// In the slots' order, so that the sums do not depend on the order of rows.
+	order := make([]int32, len(f.d.Tasks))
+	for i := range order {
+		order[i] = int32(i)
+	}
+	slices.SortFunc(order, func(a, b int32) int { return int(f.place[a] - f.place[b]) })
+	for _, i := range order {
+		if g := groupOf[f.d.Tasks[i].Target]; g < count {
+			groups[g].Tasks, origins[g] = append(groups[g].Tasks, f.d.Tasks[i]), append(origins[g], i)
+		}
+	}
+	for _, past := range f.d.History {
+		if g := groupOf[past.Target]; g < count {
+			groups[g].History = append(groups[g].History, past)
+		}
+	}
+	return groups, origins
+}
+
+// Handicap is the skill over R2 that a system gains, for no merit of its own, in
+// a study smaller than the pilot. It is interpolated in the logarithm of the size.
+func (p *Pilot) Handicap(targets int) float64 {
+	if len(p.handicap) == 0 || targets >= p.enrolled {
+		return 0
+	}
+	at := math.Log2(float64(targets)) - 1
+	below := int(at)
+	next, span := 0.0, math.Log2(float64(p.enrolled))-1-float64(below)
+	if below+1 < len(p.handicap) {
+		next, span = p.handicap[below+1], 1
+	}
+	return p.handicap[below] + (next-p.handicap[below])*(at-float64(below))/span
 }

@@ -3,9 +3,11 @@ package forecast
 import (
 	"cmp"
 	"iter"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // Scored is a Result with the means to look inside it. It refers to its
@@ -31,7 +33,7 @@ func Score(d *Dataset, b *Baselines, s Settings, progress func(done float64)) *S
 	}
 	step()
 	results, standings := make([]SystemResult, len(systems)), make([]standing, len(systems))
-	inParallel(len(systems), func(i int) { results[i], standings[i] = f.scoreSystem(systems[i], step) })
+	InParallel(len(systems), maxWorkers, func(i int) { results[i], standings[i] = f.scoreSystem(systems[i], step) })
 	rank(results, standings)
 	return &Scored{Result{Systems: results, Baselines: b.Source, Settings: s}, f}
 }
@@ -90,48 +92,46 @@ func (s *Scored) system(id string) *SystemResult {
 	return nil
 }
 
-// Targets gives a system's scores on each of its targets, by id and without intervals.
-func (s *Scored) Targets(system string) []Slice {
+// split gives a system's scores in n parts. partOf names a slot's part.
+func (s *Scored) split(system string, n int, partOf func(*slot) int) []Scores {
+	scores := make([]Scores, n)
 	v, ok := s.view(system)
 	if !ok {
-		return nil
+		return scores
 	}
-	f := s.frame
-	parts := make([]part, len(f.d.Targets))
+	f, parts := s.frame, make([]part, n)
 	var p []float64
 	for i := range int32(len(f.slots)) {
 		if sl := &f.slots[i]; f.scores(v, i) {
-			parts[sl.target].add(sl.target, sl, f.mark(v, i, &p))
+			parts[partOf(sl)].add(sl.target, sl, f.mark(v, i, &p))
 		}
 	}
-	var out []Slice
+	for i := range parts {
+		scores[i] = parts[i].scores(f.s)
+	}
+	return scores
+}
+
+// Targets gives a system's scores on each of its targets, by id and without intervals.
+func (s *Scored) Targets(system string) (out []Slice) {
+	f := s.frame
+	scores := s.split(system, len(f.d.Targets), func(sl *slot) int { return int(sl.target) })
 	for _, target := range f.targets {
-		if parts[target].r1.n > 0 {
-			out = append(out, Slice{f.d.Targets[target].ID, parts[target].scores(f.s)})
+		if scores[target].NForecasts > 0 {
+			out = append(out, Slice{f.d.Targets[target].ID, scores[target]})
 		}
 	}
 	return out
 }
 
-// Among gives a system's scores on the targets that keep accepts, against the whole cohort's baselines.
-func (s *Scored) Among(system string, keep func(targetID string) bool) Scores {
-	v, ok := s.view(system)
-	if !ok {
-		return Scores{}
+// Among gives a system's scores on the targets that keep accepts, and on the rest, against the whole cohort's baselines.
+func (s *Scored) Among(system string, keep func(targetID string) bool) (among, rest Scores) {
+	partOf := make([]int, len(s.frame.d.Targets))
+	for i, target := range s.frame.d.Targets {
+		partOf[i] = int(indicator(keep(target.ID)))
 	}
-	f := s.frame
-	kept := make([]bool, len(f.d.Targets))
-	for i, target := range f.d.Targets {
-		kept[i] = keep(target.ID)
-	}
-	var among part
-	var p []float64
-	for i := range int32(len(f.slots)) {
-		if sl := &f.slots[i]; kept[sl.target] && f.scores(v, i) {
-			among.add(sl.target, sl, f.mark(v, i, &p))
-		}
-	}
-	return among.scores(f.s)
+	scores := s.split(system, 2, func(sl *slot) int { return partOf[sl.target] })
+	return scores[1], scores[0]
 }
 
 // Target gives a system's scores on one target. Tasks of a day share their
@@ -163,4 +163,33 @@ func (s *Scored) Target(system, target string) (Slice, bool) {
 	out := Slice{target, days.scores(f.s)}
 	out.NTargets = 1
 	return out, true
+}
+
+// FirstWeek splits a system's scores at seven days after each target's first task, whoever forecast that.
+func (s *Scored) FirstWeek(system string) (first, later Scores) {
+	began := map[int32]Instant{}
+	for _, task := range s.frame.d.Tasks {
+		if earliest, seen := began[task.Target]; !seen || task.T < earliest {
+			began[task.Target] = task.T
+		}
+	}
+	scores := s.split(system, 2, func(sl *slot) int { return int(indicator(sl.t >= began[sl.target]+7*day)) })
+	return scores[0], scores[1]
+}
+
+// maxWorkers bounds memory, since each worker holds a system's columns.
+const maxWorkers = 4
+
+// InParallel runs n jobs, at most so many at once, that share no sum, so the number of cores cannot change a result.
+func InParallel(n, atOnce int, job func(i int)) {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(n, runtime.GOMAXPROCS(0), atOnce) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+				job(i)
+			}
+		})
+	}
+	workers.Wait()
 }

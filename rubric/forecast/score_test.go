@@ -170,11 +170,11 @@ func TestATaskThatEveryoneSkippedIsCounted(t *testing.T) {
 
 func TestAmong(t *testing.T) {
 	s := scored(world(4, 60, 2, 1))
-	all := s.Among("oracle", func(string) bool { return true })
+	all, _ := s.Among("oracle", func(string) bool { return true })
 	near(t, "everyone", *all.SkillVsR1.Lo, *s.system("oracle").SkillVsR1.Lo, 0)
-	one := s.Among("oracle", func(id string) bool { return id == "p2" })
+	one, _ := s.Among("oracle", func(id string) bool { return id == "p2" })
 	near(t, "one", one.SkillVsR1.Bits, s.Targets("oracle")[2].SkillVsR1.Bits, 0)
-	if none := s.Among("oracle", func(string) bool { return false }); none != (Scores{}) {
+	if none, _ := s.Among("oracle", func(string) bool { return false }); none != (Scores{}) {
 		t.Errorf("nobody has the scores %+v", none)
 	}
 }

@@ -1,6 +1,7 @@
 package forecast
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,13 +22,10 @@ func Supply(d *Dataset, fitted *Baselines, r1, r2 string, s Settings) (*Baseline
 			b.Systems = append(b.Systems, id)
 		}
 	}
-	var err error
-	b.R1, err = b.substitute(d, "R1", r1, b.R1)
-	if err != nil {
-		return nil, err
-	}
-	b.R2, err = b.substitute(d, "R2", r2, b.R2)
-	if err != nil {
+	var errR1, errR2 error
+	b.R1, errR1 = b.substitute(d, "R1", r1, b.R1)
+	b.R2, errR2 = b.substitute(d, "R2", r2, b.R2)
+	if err := cmp.Or(errR1, errR2); err != nil {
 		return nil, err
 	}
 	b.admitByStratum(d, s.Floor)

@@ -5,12 +5,15 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"memaudit/rubric/forecast"
 	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/forecasting/scoreboard"
 	"memaudit/study/plan"
 	"memaudit/study/witness"
 )
@@ -99,29 +102,23 @@ func (s *State) fittingDataset() (*forecast.Dataset, error) {
 // long as it runs before a withdrawal erases part of the crowd. A task issued
 // after its deadline had nothing stored by then, and is fitted as in a plain file.
 func (s *State) freeze(c *change) error {
-	frozen, err := s.frozenBaselines()
-	if err != nil {
+	frozen, errFrozen := s.frozenBaselines()
+	d, errDataset := s.fittingDataset()
+	if err := cmp.Or(errFrozen, errDataset); err != nil {
 		return err
 	}
-	d, err := s.fittingDataset()
-	if err != nil {
-		return err
-	}
-	var asStored, asReplayed *forecast.Baselines
+	asStored := sync.OnceValue(func() *forecast.Baselines { return forecast.FitAsStored(d, s.Plan.Settings()) })
+	asReplayed := sync.OnceValue(func() *forecast.Baselines { return forecast.Fit(d, s.Plan.Settings()) })
 	for i, task := range s.Tasks {
 		replayed := d.Tasks[i].Replayed
 		if frozen.Offset[i] >= 0 || task.Outcome == nil && (replayed || !task.ForecastTime.Before(s.Now)) {
 			continue
 		}
-		if replayed && asReplayed == nil {
-			asReplayed = forecast.Fit(d, s.Plan.Settings())
-		} else if !replayed && asStored == nil {
-			asStored = forecast.FitAsStored(d, s.Plan.Settings())
-		}
-		fitted := asStored
+		fit := asStored
 		if replayed {
-			fitted = asReplayed
+			fit = asReplayed
 		}
+		fitted := fit()
 		from := int(fitted.Offset[i])
 		r1, errR1 := json.Marshal(fitted.R1[from : from+len(task.Answers)])
 		r2, errR2 := json.Marshal(fitted.R2[from : from+len(task.Answers)])
@@ -183,12 +180,9 @@ func (s *State) Dataset(progress func(done float64)) (*forecast.Dataset, *foreca
 			return nil, nil, fmt.Errorf("%w: task %s has no baselines", storage.ErrDamaged, task.PublicID)
 		}
 	}
-	total, err := storage.Count[storage.Forecast](s.Reader)
-	if err != nil {
-		return nil, nil, err
-	}
-	witnessed, err := witness.Covered(s.View)
-	if err != nil {
+	total, errTotal := storage.Count[storage.Forecast](s.Reader)
+	witnessed, errWitnessed := witness.Covered(s.View)
+	if err := cmp.Or(errTotal, errWitnessed); err != nil {
 		return nil, nil, err
 	}
 	systems, read := map[string]int{}, 0
@@ -241,4 +235,51 @@ func Sealing(row *storage.Forecast, deadline time.Time, witnessed witness.Witnes
 		return forecast.Witnessed
 	}
 	return forecast.SelfAttested
+}
+
+// Score scores the study's sealed forecasts against their frozen baselines.
+func Score(s *study.Study, supplied scoreboard.Supplied, progress study.Progress) (*scoreboard.Scoreboard, error) {
+	return study.Query(s, func(v *study.View) (*scoreboard.Scoreboard, error) { return ScoreView(v, supplied, progress) })
+}
+
+// ScoreView is Score within a view.
+func ScoreView(v *study.View, supplied scoreboard.Supplied, progress study.Progress) (*scoreboard.Scoreboard, error) {
+	state, err := Load(v)
+	if err != nil {
+		return nil, err
+	}
+	const reading = 0.8
+	dataset, baselines, err := state.Dataset(progress.Part(0, reading))
+	if err != nil {
+		return nil, err
+	}
+	board, err := scoreboard.Of(dataset, baselines, state.Plan.Settings(), supplied, progress.Part(reading, 1))
+	if err != nil {
+		return nil, err
+	}
+	manifests, errManifests := Manifests(v)
+	measured, errMeasured := state.measuredCosts()
+	kept, errKept := state.keptBytes(dataset, baselines)
+	corrections, errCorrections := CorrectionsAfter(v, 0)
+	if err := cmp.Or(errManifests, errMeasured, errKept, errCorrections); err != nil {
+		return nil, err
+	}
+	board.SplitByCoverage(manifests)
+	board.Measured, board.KeptBytes, board.Corrections = measured, kept, corrections
+	board.Footing, board.Plan = v.Study().Footing(), state.Plan
+	board.DeclinedInReplay = state.declinedInReplay
+	board.Private = scoreboard.Names{Targets: map[string]string{}, Tasks: make(map[string]string, len(state.byID))}
+	for id, task := range state.byID {
+		board.Private.Tasks[task.PublicID] = id
+	}
+	for _, task := range state.Tasks {
+		board.Private.Targets[task.Target] = state.Participant(task.Target).ParticipantID
+		if task.Outcome != nil && task.Outcome.Method == byDefault {
+			board.DefaultOutcomes++
+		}
+	}
+	return board, storage.Each(v.Reader, func(row *storage.Withdrawal) error {
+		board.Withdrawals = append(board.Withdrawals, scoreboard.Withdrawal{At: row.At, Tasks: row.Tasks, OutcomesKnown: row.OutcomesKnown})
+		return nil
+	})
 }

@@ -16,17 +16,6 @@ import (
 	"memaudit/study/text/words"
 )
 
-type enrolment struct {
-	source
-	storage.Target
-}
-
-type pastRecord struct {
-	source
-	participant string
-	storage.PastOutcome
-}
-
 // randomID says nothing about what it names. The prefix keeps a spreadsheet from reading a number.
 func randomID(prefix string) string { return prefix + strings.ToLower(rand.Text()[:16]) }
 
@@ -44,7 +33,7 @@ func Enrol(s *study.Study, targetsPath, historyPath string, o table.Options) (Re
 	})
 }
 
-func parseTarget(at source, row *table.Row) enrolment {
+func parseTarget(at source, row *table.Row) about[storage.Target] {
 	target := storage.Target{ParticipantID: norm.NFC.String(row.Need("participant_id")), Timezone: row.Optional("timezone")}
 	var given bool
 	target.Consent, given = row.Bool("consent")
@@ -54,20 +43,20 @@ func parseTarget(at source, row *table.Row) enrolment {
 	if _, ok := plan.LoadZone(target.Timezone); !ok && target.Timezone != "" {
 		row.Fault("timezone", "%q is an unknown time zone; use a name such as Europe/Berlin", target.Timezone)
 	}
-	return enrolment{at, target}
+	return about[storage.Target]{at, target.ParticipantID, target}
 }
 
-func parsePast(at source, row *table.Row) pastRecord {
-	return pastRecord{at, row.Need("participant_id"), storage.PastOutcome{
+func parsePast(at source, row *table.Row) about[storage.PastOutcome] {
+	return about[storage.PastOutcome]{at, row.Need("participant_id"), storage.PastOutcome{
 		TaskID: row.Need("task_id"), TaskType: row.Need("task_type"), Series: row.Label("series"),
 		ResolutionTime: storage.Storable(row.Time("resolution_time")), Answer: row.Need("observed_answer"),
 	}}
 }
 
-func (s *State) enrol(c *change, rows []enrolment) (stored []storage.Target) {
+func (s *State) enrol(c *change, rows []about[storage.Target]) (stored []storage.Target) {
 	withoutConsent := 0
 	for _, record := range rows {
-		target := record.Target
+		target := record.row
 		switch known := s.targets[target.ParticipantID]; {
 		case known == nil:
 			target.Target = randomID("p-")
@@ -139,11 +128,11 @@ func (s *State) taskType(c *change, at source, id string) *plan.TaskType {
 	return taskType
 }
 
-func (s *State) addHistory(c *change, rows []pastRecord) error {
+func (s *State) addHistory(c *change, rows []about[storage.PastOutcome]) error {
 	known, err := s.history()
 	stored := 0
 	for _, record := range rows {
-		past := record.PastOutcome
+		past := record.row
 		target, taskType := s.consenting(c, record.source, record.participant), s.taskType(c, record.source, past.TaskType)
 		if target == nil || taskType == nil {
 			continue

@@ -114,8 +114,6 @@ type source struct {
 	line int
 }
 
-func sourceOf(file string, row *table.Row) source { return source{file, row.Line()} }
-
 func (c *change) fault(at source, field, format string, args ...any) {
 	c.problems.Add("%s, line %d, %s: %s", at.file, at.line, field, fmt.Sprintf(format, args...))
 }
@@ -212,7 +210,7 @@ func readAll[T any](path string, needed []string, o table.Options, warnings *[]s
 	}
 	var records []T
 	summary, err := table.Read(path, table.Spec{Needed: needed}, o, func(row *table.Row) {
-		records = append(records, parse(sourceOf(path, row), row))
+		records = append(records, parse(source{path, row.Line()}, row))
 	})
 	*warnings = append(*warnings, summary.Warnings...)
 	if len(records) == 0 {

@@ -11,7 +11,84 @@ import (
 	"unicode/utf16"
 
 	"github.com/gowebpki/jcs"
+	"github.com/tidwall/gjson"
+
+	"memaudit/storage"
+	"memaudit/study"
 )
+
+// Record is the public part of a forecast: all that may leave the study.
+type Record struct {
+	SystemID, TaskID, ParticipantID, TaskType, Horizon, EvidenceTier string
+	ForecastTime, ResolutionTime, EvidenceCutoffTime                 time.Time
+
+	Abstain       bool
+	AnswerSpace   []string
+	Probabilities map[string]float64
+	// ProbabilitiesJSON is Probabilities as it was sealed.
+	ProbabilitiesJSON string
+}
+
+// Decode reads a sealed record over the last, and reports whether it is one. Its syntax is left to CheckSeals.
+func (r *Record) Decode(sealed string) bool {
+	if r.Probabilities == nil {
+		r.Probabilities = map[string]float64{}
+	}
+	clear(r.Probabilities)
+	*r = Record{AnswerSpace: r.AnswerSpace[:0], Probabilities: r.Probabilities, ProbabilitiesJSON: "null"}
+	object := gjson.Parse(sealed)
+	for key, value := range object.ForEach {
+		if !r.set(key.Str, value) {
+			return false
+		}
+	}
+	return object.IsObject() && r.TaskType != ""
+}
+
+func (r *Record) set(key string, value gjson.Result) bool {
+	var err error
+	switch key {
+	case "abstain":
+		r.Abstain = value.Type == gjson.True
+		return value.IsBool()
+	case "answer_space":
+		for _, answer := range value.ForEach {
+			if answer.Type != gjson.String {
+				return false
+			}
+			r.AnswerSpace = append(r.AnswerSpace, answer.Str)
+		}
+		return value.IsArray()
+	case "probabilities":
+		for answer, p := range value.ForEach {
+			if p.Type != gjson.Number {
+				return false
+			}
+			r.Probabilities[answer.Str] = p.Num
+		}
+		r.ProbabilitiesJSON = value.Raw
+		return value.IsObject()
+	case "evidence_cutoff_time":
+		r.EvidenceCutoffTime, err = time.Parse(time.RFC3339, value.Str)
+	case "forecast_time":
+		r.ForecastTime, err = time.Parse(time.RFC3339, value.Str)
+	case "resolution_time":
+		r.ResolutionTime, err = time.Parse(time.RFC3339, value.Str)
+	case "evidence_tier":
+		r.EvidenceTier = value.Str
+	case "horizon":
+		r.Horizon = value.Str
+	case "participant_id":
+		r.ParticipantID = value.Str
+	case "system_id":
+		r.SystemID = value.Str
+	case "task_id":
+		r.TaskID = value.Str
+	case "task_type":
+		r.TaskType = value.Str
+	}
+	return err == nil && value.Type == gjson.String
+}
 
 // SealOf is the seal of a record in its canonical form.
 func SealOf(canonical string) string {
@@ -122,4 +199,43 @@ func privateHash(f *checked) string {
 		mac.Write([]byte{0})
 	}
 	return hex.EncodeToString(mac.Sum(nil))
+}
+
+// CheckSeals reports each forecast that is not what its seal says, is not about
+// its task, comes twice, or entered the ledger after its deadline.
+func CheckSeals(v *study.View, report func(row storage.Stamp, problem string)) error {
+	s, err := Load(v)
+	if err != nil {
+		return err
+	}
+	var record Record
+	seen := map[string][]bool{} // by system, and then by task
+	return storage.Each(s.Reader, func(row *storage.Forecast) error {
+		sealedAt, err := s.timeOf(row.Op)
+		at, known := s.indexOf(row.Task)
+		if seen[row.System] == nil {
+			seen[row.System] = make([]bool, len(s.Tasks))
+		}
+		switch {
+		// Valid recurses without limit, so Decode first refuses what is nested deeply.
+		case SealOf(row.Record) != row.Seal || !record.Decode(row.Record) || !gjson.Valid(row.Record):
+			report(row.Stamp, "the forecast does not match its seal")
+		case !known || !record.isAbout(s.Tasks[at]) || record.SystemID != row.System:
+			report(row.Stamp, "the sealed forecast is not about the task or system that its row names")
+		case seen[row.System][at]:
+			report(row.Stamp, "the system has a second forecast for this task")
+		case !row.Retrospective && sealedAt.After(s.Deadline(s.Tasks[at])):
+			report(row.Stamp, "it was sealed after its deadline, and is not labelled retrospective")
+		default:
+			seen[row.System][at] = true
+		}
+		return err
+	})
+}
+
+func (r *Record) isAbout(task *Task) bool {
+	return r.TaskID == task.PublicID && r.ParticipantID == task.Target && r.TaskType == task.TaskType &&
+		slices.Equal(r.AnswerSpace, task.Answers) &&
+		r.ForecastTime.Equal(task.ForecastTime) &&
+		r.ResolutionTime.Equal(task.ResolutionTime)
 }

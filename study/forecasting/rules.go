@@ -127,15 +127,15 @@ func (s *State) applyRules(c *change, observed *Observations, through time.Time)
 
 // warnOfDefaults names the tasks whose default answer looks like a slip in the files.
 func (s *State) warnOfDefaults(c *change, observed *Observations, defaulted []*Task) {
-	subjects := map[[2]string]bool{}
+	subjects := map[matter]bool{}
 	for _, task := range s.Tasks {
-		subjects[[2]string{task.Target, subjectKey(task.Detail.Subject)}] = true
+		subjects[task.matter()] = true
 	}
 	var silent, missed []string
 	for _, task := range defaulted {
 		window := observed.window(task)
 		stray := slices.IndexFunc(window, func(event storage.Event) bool {
-			return !subjects[[2]string{task.Target, subjectKey(event.Subject)}] &&
+			return !subjects[matter{task.Target, subjectKey(event.Subject)}] &&
 				slices.ContainsFunc(task.Type.Rules, func(rule plan.Rule) bool {
 					return rule.Meets(event.Kind, event.Value, event.Time.Sub(task.ForecastTime))
 				})

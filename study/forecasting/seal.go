@@ -125,16 +125,10 @@ type slot struct {
 }
 
 func (s *State) checkSubmission(c *change, submission Submission) ([]checked, error) {
-	sealed, err := s.seals(submission.Forecasts)
-	if err != nil {
-		return nil, err
-	}
-	observed, err := s.Observations()
-	if err != nil {
-		return nil, err
-	}
-	manifests, err := Manifests(s.View)
-	if err != nil {
+	sealed, errSealed := s.seals(submission.Forecasts)
+	observed, errObserved := s.Observations()
+	manifests, errManifests := Manifests(s.View)
+	if err := cmp.Or(errSealed, errObserved, errManifests); err != nil {
 		return nil, err
 	}
 	systems := map[string]plan.System{}

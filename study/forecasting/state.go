@@ -95,7 +95,8 @@ func (s *State) loadTasks(only []storage.Filter) error {
 			if taskType == nil {
 				return fmt.Errorf("%w: task type %s is not in the plan", storage.ErrDamaged, row.TaskType)
 			}
-			strata[key] = newStratum(taskType, key.horizon)
+			_, span := records.Horizon(key.horizon)
+			strata[key] = &Stratum{taskType, slices.Sorted(slices.Values(taskType.Answers)), key.horizon, span}
 		}
 		s.Tasks = append(s.Tasks, &Task{Task: *row, Detail: withheld, Stratum: strata[key]})
 		return nil
@@ -116,11 +117,6 @@ func (s *State) loadTasks(only []storage.Filter) error {
 		}, only...),
 		s.applyCorrections(only),
 	)
-}
-
-func newStratum(taskType *plan.TaskType, horizon string) *Stratum {
-	_, span := records.Horizon(horizon)
-	return &Stratum{taskType, slices.Sorted(slices.Values(taskType.Answers)), horizon, span}
 }
 
 func (s *State) indexOf(number int64) (int, bool) {

@@ -129,7 +129,7 @@ func (r *round) answer(snapshot *Snapshot, open []*forecasting.Task, acceptLoss 
 	}
 	var answered []forecasting.SourcedOutcome
 	var lost []*forecasting.Task
-	lostAndDue := false
+	lostAndDue, unanswerable := false, 0
 	for i, found := range snapshot.findings(open) {
 		task := open[i]
 		decides := snapshot.decides(task, r.now)
@@ -138,6 +138,9 @@ func (r *round) answer(snapshot *Snapshot, open []*forecasting.Task, acceptLoss 
 		}
 		if decides {
 			answered = append(answered, forecasting.SourcedOutcome{TaskID: task.Detail.TaskID, Answer: found.answer, Method: found.method})
+			if found.answer == "" {
+				unanswerable++
+			}
 		}
 	}
 	if loss := snapshot.suspectLoss(lost, len(open)); loss != "" && !acceptLoss {
@@ -147,7 +150,7 @@ func (r *round) answer(snapshot *Snapshot, open []*forecasting.Task, acceptLoss 
 		}
 		outcome.note("%s: %s; check the export before they fall due", who, loss)
 	}
-	if unanswerable := countUnobserved(answered); unanswerable > 0 {
+	if unanswerable > 0 {
 		outcome.note("%s: %s unobserved, since the to-do has left %s or its date has moved on",
 			who, words.Count(unanswerable, "task"), snapshot.Oldest)
 	}
@@ -156,15 +159,6 @@ func (r *round) answer(snapshot *Snapshot, open []*forecasting.Task, acceptLoss 
 }
 
 func howToAccept(who string) string { return "run `memaudit forecast drive --accept-loss " + who + "`" }
-
-func countUnobserved(outcomes []forecasting.SourcedOutcome) (count int) {
-	for _, outcome := range outcomes {
-		if outcome.Answer == "" {
-			count++
-		}
-	}
-	return count
-}
 
 func (r *round) snapshot(person storage.Target, source plan.Source) (*Snapshot, error) {
 	zone := r.zone

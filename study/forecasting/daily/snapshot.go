@@ -1,17 +1,24 @@
 package daily
 
 import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
+	"memaudit/storage"
+	"memaudit/study/forecasting"
 	"memaudit/study/forecasting/sources"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
+	"memaudit/study/text/words"
 )
 
 // Snapshot is what one source's files say about one participant.
@@ -113,4 +120,118 @@ func (s *Snapshot) Doubt() string {
 		return "no item of " + s.Oldest + " has a title; check which column the source takes for it"
 	}
 	return ""
+}
+
+// spoken is how a question writes a time, in the participant's zone.
+const spoken = "Monday 2 January 2006, 15:04"
+
+// Tasks picks the tasks that the snapshot gives at a time, whatever its age and whatever is issued already.
+func (s *Snapshot) Tasks(now time.Time) (tasks []forecasting.SourcedTask) {
+	until := now.Add(s.Source.Lead.Duration())
+	if s.Source.Kind == plan.CalendarSource {
+		for _, o := range s.Calendar.Between(now, until) {
+			if !o.Start.After(now) {
+				continue
+			}
+			end := o.End
+			if end.Before(o.Start) {
+				end = o.Start
+			}
+			series := o.Series
+			if o.Planned.IsZero() {
+				series = seriesByTitle(o.Title)
+			}
+			tasks = append(tasks, s.task(end, storage.TaskDetail{
+				Subject: o.Title, Item: o.Series, Series: series, Planned: storage.Storable(o.Planned), Start: storage.Storable(o.Start),
+				Question: fmt.Sprintf("Will this event, set for %s, stay on the calendar as planned?", o.Start.In(s.Zone).Format(spoken)),
+			}))
+		}
+	}
+	for _, todo := range s.Todos {
+		if todo.Completed || todo.Cancelled || !todo.Due.After(now) || s.Source.Lead != "" && todo.Due.After(until) {
+			continue
+		}
+		tasks = append(tasks, s.task(todo.Due, storage.TaskDetail{
+			Subject: todo.Title, Item: todo.ID, Series: seriesByTitle(todo.Title), Planned: storage.Storable(todo.Due),
+			Question: fmt.Sprintf("Will this to-do be done by %s?", todo.Due.In(s.Zone).Format(spoken)),
+		}))
+	}
+	return tasks
+}
+
+// seriesByTitle lets the routine baseline see what a forecaster sees: that "Pay rent" comes again, whatever id the app gives it.
+// Otherwise a forecaster that only replays each title's past would be credited with beating routine.
+func seriesByTitle(title string) string { return strings.Join(words.Split(title), " ") }
+
+// task names a task by its source, participant and occurrence, so that no later drive issues it again.
+func (s *Snapshot) task(resolution time.Time, detail storage.TaskDetail) forecasting.SourcedTask {
+	detail.Source, detail.Files = s.Source.Name(), s.Files
+	detail.AbsentColumns, detail.Series = strings.Join(s.AbsentColumns, " "), cmp.Or(detail.Series, detail.Item)
+	detail.TaskID = string(s.Source.Kind) + "-" + digest(detail.Source, s.Participant, detail.Item, storage.FormatTime(detail.Planned))
+	return forecasting.SourcedTask{Participant: s.Participant, TaskType: s.Source.TaskType(), ResolutionTime: resolution, Detail: detail}
+}
+
+func digest(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:8])
+}
+
+// shelf holds one participant's stored evidence, by id.
+type shelf map[string]storage.EvidenceItem
+
+// newEvidence gives the items that are not on the shelf, and puts them there. Evidence never changes, so an item
+// that its store has rewritten becomes a new one, which dates from the snapshot and supersedes the last version.
+func (s *Snapshot) newEvidence(stored shelf) (items []forecasting.SourcedEvidence) {
+	// Two sources may both number their items from 1.
+	prefix := digest(s.Source.Name())[:6] + ":"
+	for _, read := range s.Items {
+		item := storage.EvidenceItem{
+			EvidenceID: prefix + cmp.Or(read.ID, digest(storage.FormatTime(read.Time), read.Text)),
+			Time:       storage.Storable(read.Time),
+			Tier:       int(s.Source.Tier.Level()),
+			Text:       read.Text,
+			Speaker:    read.Speaker,
+			ValidUntil: storage.Storable(read.ValidUntil),
+		}
+		item.Memory = item.EvidenceID
+		if read.Confidence != nil {
+			item.Confidence = strconv.FormatFloat(*read.Confidence, 'f', -1, 64)
+		}
+		if read.Supersedes != "" {
+			item.Supersedes = prefix + read.Supersedes
+		}
+		last, version := stored.latest(item.EvidenceID)
+		if version > 0 && sameContent(last, item) {
+			continue
+		}
+		if version > 0 {
+			item.EvidenceID, item.Supersedes = versionID(item.EvidenceID, version+1), last.EvidenceID
+			item.Time, item.Memory = storage.Storable(s.Written), item.EvidenceID
+		}
+		stored[item.EvidenceID] = item
+		items = append(items, forecasting.SourcedEvidence{Participant: s.Participant, Item: item})
+	}
+	return items
+}
+
+// latest gives an item's last version and its number, which is 0 for an item that is not stored.
+func (stored shelf) latest(id string) (last storage.EvidenceItem, version int) {
+	for {
+		next, ok := stored[versionID(id, version+1)]
+		if !ok {
+			return last, version
+		}
+		last, version = next, version+1
+	}
+}
+
+func versionID(id string, version int) string {
+	if version == 1 {
+		return id
+	}
+	return "v" + strconv.Itoa(version) + "-" + id
+}
+
+func sameContent(a, b storage.EvidenceItem) bool {
+	return a.Text == b.Text && a.Speaker == b.Speaker && a.Confidence == b.Confidence && a.ValidUntil.Equal(b.ValidUntil)
 }

@@ -1,10 +1,17 @@
 package experiments
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"memaudit/rubric/experiment"
+	"memaudit/study/forecasting/scoreboard"
 	"memaudit/study/plan"
+	"memaudit/study/text/chart"
+	"memaudit/study/text/document"
+	"memaudit/study/text/words"
 )
 
 // Ratio is bits for each unit of a cost or, where there is none, the reason.
@@ -55,12 +62,6 @@ func costs(c plan.Costs) (list []burden) {
 	return list
 }
 
-// evidenceCosts leaves out the stored bytes, which have a question of their own.
-func evidenceCosts(c plan.Costs) []burden {
-	all := costs(c)
-	return all[:len(all)-1]
-}
-
 func burdens(c plan.Costs, p plan.Privacy) []burden {
 	return append(costs(c),
 		burden{name: "raw_audio_hours", amount: p.RawAudioHours},
@@ -101,8 +102,9 @@ func (c *Contrast) Ratios() []Ratio {
 		gain = &c.Difference.Bits
 	}
 	var ratios []Ratio
-	base := evidenceCosts(c.off.Costs)
-	for i, cost := range evidenceCosts(c.on.Costs) {
+	base, with := costs(c.off.Costs), costs(c.on.Costs)
+	// The last cost, the stored bytes, has a question of its own.
+	for i, cost := range with[:len(with)-1] {
 		ratio := Ratio{Cost: cost.name, NoRatio: experiment.Confounded}
 		if len(c.Factors) <= 1 {
 			ratio.BitsPerUnit, ratio.NoRatio = experiment.Efficiency(gain, cost.amount, base[i].amount)
@@ -142,4 +144,117 @@ func (x *Experiments) pareto() []Option {
 		rows[i].Optimal = optimal
 	}
 	return rows
+}
+
+func ratioBar(bars *document.Bars, label string, ratio Ratio, unit string) {
+	bar := document.Bar{Label: label, Value: ratio.BitsPerUnit, Text: "No ratio: " + string(ratio.NoRatio)}
+	if ratio.BitsPerUnit != nil {
+		bar.Text = fmt.Sprintf("%.3g bits %s", *ratio.BitsPerUnit, unit)
+		bars.Scale = chart.Scale{Max: max(bars.Scale.Max, *ratio.BitsPerUnit)}
+	}
+	bars.Rows = append(bars.Rows, bar)
+}
+
+func (x *Experiments) efficiencyAnswer() (d document.Document) {
+	if len(x.Efficiency) == 0 {
+		return nil
+	}
+	d.Say(document.Faint, "Added gated skill for each added unit of cost.")
+	var steps []Efficiency
+	var without document.List
+	for _, step := range x.Efficiency {
+		why := step.Ratios[0].NoRatio
+		if why != "" && !slices.ContainsFunc(step.Ratios, func(r Ratio) bool { return r.NoRatio != why }) {
+			without = append(without, fmt.Sprintf("%s over %s has no ratio: %s.", step.On, step.Off, why))
+		} else {
+			steps = append(steps, step)
+		}
+	}
+	for i := 0; len(steps) > 0 && i < len(steps[0].Ratios); i++ {
+		var bars document.Bars
+		cost := steps[0].Ratios[i]
+		for _, step := range steps {
+			ratioBar(&bars, step.On+" over "+strings.TrimPrefix(step.Off, strings.Split(step.On, ".")[0]+"."), step.Ratios[i], "each")
+		}
+		d.Add(document.Subheading("By "+words.Spaced(cost.Cost)), bars)
+	}
+	if len(without) > 0 {
+		d.Add(without)
+	}
+	return d
+}
+
+func (x *Experiments) paretoAnswer() (d document.Document) {
+	if len(x.Pareto) == 0 {
+		return nil
+	}
+	var skills scoreboard.Chart
+	for _, option := range x.Pareto {
+		if option.Optimal {
+			skills.Add(option.SystemID, option.Skill.Skill, "Pareto set", document.Good)
+		} else {
+			skills.Add(option.SystemID, option.Skill.Skill, "dominated", document.Faint)
+		}
+	}
+	d.Add(skills.Block())
+	d.Say(document.Faint, "An option is dominated when another has as much gated skill for no more of any cost or exposure. "+
+		"Privacy is never summed.")
+	for _, option := range x.Pareto {
+		var vector document.Fields
+		for _, b := range burdens(option.Costs, option.Privacy) {
+			if b.amount != nil {
+				vector = append(vector, document.Field{Label: words.Spaced(b.name), Value: cmp.Or(b.word, fmt.Sprintf("%.10g", *b.amount))})
+			}
+		}
+		d.Add(document.Subheading(fmt.Sprintf("%s (%s)", option.SystemID, option.Tier)), vector)
+	}
+	return d
+}
+
+// perByteAnswer charts measured and declared bytes apart, since they do not count the same thing.
+func (x *Experiments) perByteAnswer() document.Document {
+	d := variantsDocument(x.Retention)
+	if bars, sized := x.perByteBars(true); sized {
+		d.Add(document.Subheading("Gated skill for each byte kept"), bars)
+		d.Say(document.Faint, "The harness measured these bytes: the evidence text kept about one person, on average, at the time of a forecast.")
+	}
+	if bars, sized := x.perByteBars(false); sized {
+		d.Add(document.Subheading("Gated skill for each stored byte"), bars)
+	}
+	return d
+}
+
+func (x *Experiments) perByteBars(measured bool) (bars document.Bars, sized bool) {
+	for _, row := range x.PerByte {
+		if row.Measured != measured {
+			continue
+		}
+		unit := ""
+		if row.StoredBytes != nil {
+			sized, unit = true, "a byte, of "+words.Size(int64(*row.StoredBytes))
+		}
+		ratioBar(&bars, row.SystemID, row.Ratio, unit)
+	}
+	return bars, sized
+}
+
+// costAnswer gives the declared costs, then the measured ones.
+func (x *Experiments) costAnswer() document.Document {
+	d := x.efficiencyAnswer()
+	if len(x.Measured) == 0 {
+		return d
+	}
+	tokens := func(n int) string {
+		if n == 0 {
+			return "not counted"
+		}
+		return words.Number(n)
+	}
+	table := document.NewTable("Arm", ">Requests", ">Tokens in", ">Tokens out", ">Seconds")
+	for _, cost := range x.Measured {
+		seconds := fmt.Sprintf("%.1f", float64(cost.Milliseconds)/1000)
+		table.Row(cost.SystemID, words.Number(cost.Requests), tokens(cost.PromptTokens), tokens(cost.CompletionTokens), seconds)
+	}
+	d.Add(document.Subheading("Measured, over all requests"), table)
+	return d
 }

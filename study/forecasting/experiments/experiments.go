@@ -156,7 +156,7 @@ func (x *Experiments) abstention() []Abstention {
 	for _, a := range x.arms {
 		answered, abstained := a.result.NForecasts, a.result.NAbstained+x.board.DeclinedInReplay[a.ID]
 		if abstained > 0 {
-			share := experiment.AbstainedShare(answered, abstained)
+			share := float64(abstained) / float64(answered+abstained)
 			rows = append(rows, Abstention{Skill: a.skill(), Answered: answered, Abstained: abstained, Share: share})
 		}
 	}

@@ -86,11 +86,8 @@ var simulated = sync.OnceValue(func() *scoreboard.Scoreboard {
 	}
 	board.Plan, board.Simulated = locked, true
 	board.DeclinedInReplay = map[string]int{"full.dropped-30": 40}
-	low := scoreboard.CoverageSplit{
-		Covered: board.Scored.Among("full", func(id string) bool { return id > "p2" }),
-		Low:     board.Scored.Among("full", func(id string) bool { return id <= "p2" }),
-	}
-	board.Coverage = &scoreboard.Coverage{LowBelow: 0.5, Systems: []scoreboard.SystemCoverage{{SystemID: "full", CoverageSplit: low}}}
+	covered, low := board.Scored.Among("full", func(id string) bool { return id > "p2" })
+	board.Coverage = &scoreboard.Coverage{LowBelow: 0.5, Systems: []scoreboard.SystemCoverage{{SystemID: "full", Covered: covered, Low: low}}}
 	return board
 })
 

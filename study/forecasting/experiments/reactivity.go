@@ -4,7 +4,6 @@ import (
 	"memaudit/rubric/forecast"
 	"memaudit/study/forecasting/scoreboard"
 	"memaudit/study/text/document"
-	"memaudit/study/text/words"
 )
 
 // Reactivity is a system's scores in each person's first week, when being watched is new to them, beside the rest.
@@ -27,13 +26,9 @@ func (x *Experiments) reactivity() []Reactivity {
 
 func (x *Experiments) reactivityAnswer() (d document.Document) {
 	for _, row := range x.Reactivity {
-		table := document.NewTable("When", ">Tasks", ">Over the crowd", ">Admitted", ">Over routine")
-		add := func(when string, s forecast.Scores) {
-			table.Row(when, words.Number(s.NForecasts), scoreboard.Brief(s.SkillVsR1),
-				words.Number(s.NR2Admitted), scoreboard.Brief(s.SkillVsR2))
-		}
-		add("First week", row.FirstWeek)
-		add("Later", row.Later)
+		table := scoreboard.SliceTable("When")
+		scoreboard.AddSlice(table, "First week", row.FirstWeek)
+		scoreboard.AddSlice(table, "Later", row.Later)
 		d.Add(document.Subheading(row.SystemID), table)
 	}
 	if len(d) > 0 {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"memaudit/rubric/forecast"
@@ -15,10 +16,8 @@ import (
 	"memaudit/study/plan"
 )
 
-const (
-	// A model writes a third as 0.33, so a sum from 0.98 to 1.02 is taken as 1.
-	modelRounding = 0.0201
-)
+// A model writes a third as 0.33, so a sum from 0.98 to 1.02 is taken as 1.
+const modelRounding = 0.0201
 
 // chat asks a model behind the OpenAI form. Each request stands alone, so all arms can share it.
 type chat struct {
@@ -104,4 +103,34 @@ func parseCompletion(text, system string, task *forecasting.Task) (*records.Fore
 	}
 	f := &records.Forecast{SystemID: system, TaskID: task.Detail.TaskID, Tier: forecast.NoTier}
 	return withProbabilities(f, task, reply.Probabilities, modelRounding)
+}
+
+const (
+	// A long prompt with more bytes than this for each token counted was not read whole.
+	mostBytesPerToken = 8
+	longPrompt        = 16 << 10
+	// Prompts this many bytes apart, and a twentieth of their length, do not share a count by chance.
+	leastGrowth = 512
+)
+
+// reading is a prompt's length, by us and by the server.
+type reading struct{ bytes, tokens int }
+
+// cutAmong counts the prompts that a server seems not to have read whole.
+func cutAmong(readings []reading) (cut int) {
+	if len(readings) == 0 {
+		return 0
+	}
+	// If any prompt was cut, the longest was, and its count is the window.
+	longest := slices.MaxFunc(readings, func(a, b reading) int { return cmp.Compare(a.bytes, b.bytes) })
+	stalled := slices.ContainsFunc(readings, func(r reading) bool {
+		return r.tokens == longest.tokens && longest.bytes-r.bytes >= max(leastGrowth, longest.bytes/20)
+	})
+	for _, r := range readings {
+		tooFew := r.bytes > longPrompt && r.bytes/r.tokens >= mostBytesPerToken
+		if tooFew || stalled && r.tokens == longest.tokens {
+			cut++
+		}
+	}
+	return cut
 }

@@ -5,7 +5,9 @@ package harness
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"memaudit/study"
@@ -90,4 +92,130 @@ func choose(all []plan.System, names []string) ([]plan.System, error) {
 	return slices.DeleteFunc(slices.Clone(all), func(s plan.System) bool {
 		return len(names) > 0 && !slices.Contains(names, s.ID) && !slices.Contains(names, s.ArmOf)
 	}), nil
+}
+
+// Outcome is what a run did.
+type Outcome struct {
+	Replay   bool     `json:"replay"`
+	Arms     []Arm    `json:"arms"`
+	Warnings []string `json:"warnings"`
+	// Undriven names the systems that were skipped for want of a driver.
+	Undriven []string `json:"without_driver,omitempty"`
+}
+
+// Arm counts the tasks of one system or arm.
+type Arm struct {
+	System    string `json:"system_id"`
+	Asked     int    `json:"asked"`
+	Sealed    int    `json:"sealed"`
+	Abstained int    `json:"abstained"`
+	Missing   int    `json:"missing"`
+	// Already counts the tasks that were sealed before this run.
+	Already int  `json:"already_sealed"`
+	GaveUp  bool `json:"gave_up"`
+	// Failure describes the last failure, with the end of the forecaster's standard error.
+	Failure string `json:"last_failure,omitempty"`
+	// Stopped says why its system needs a person, if that left tasks unasked. It may quote the server, so it is not for storing.
+	Stopped string `json:"stopped,omitempty"`
+}
+
+// Total adds up the arms' counts.
+func (o Outcome) Total() (total Arm) {
+	for _, arm := range o.Arms {
+		total.Asked += arm.Asked
+		total.Sealed += arm.Sealed
+		total.Abstained += arm.Abstained
+		total.Missing += arm.Missing
+		total.Already += arm.Already
+	}
+	return total
+}
+
+// Summary is the outcome in a sentence.
+func (o Outcome) Summary() string {
+	total, noun := o.Total(), "forecast"
+	if total.Asked+total.Abstained+total.Missing == 0 {
+		if o.refusal() != nil {
+			return "No forecast was sealed."
+		}
+		return "No task was waiting for a forecast."
+	}
+	if o.Replay {
+		noun = "retrospective forecast"
+	}
+	text := "Sealed " + words.Count(total.Sealed, noun)
+	if total.Abstained > 0 {
+		text += " and " + words.Count(total.Abstained, "abstention")
+	}
+	text += " for " + words.Count(len(o.Arms), "arm")
+	if total.Missing > 0 {
+		text += "; " + words.Number(total.Missing) + " missing"
+	}
+	return text + "."
+}
+
+func (o *Outcome) warn(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(o.Warnings, warning) {
+		o.Warnings = append(o.Warnings, warning)
+	}
+}
+
+func (o *Outcome) add(w *walk) {
+	o.Arms = append(o.Arms, w.arm)
+	if w.arm.Missing > 0 && !w.arm.GaveUp {
+		o.warn("%s has %s; the last: %s", w.arm.System, words.Count(w.arm.Missing, "missing forecast"), w.arm.Failure)
+	}
+	if w.barred > 0 {
+		o.warn("%s was not shown %s, and abstains: a manifest denies it the evidence", w.arm.System, words.Count(w.barred, "task"))
+	}
+	if name := w.system.Withheld; name != "" && w.arm.Asked > 0 && !w.library.memories[name] {
+		o.warn("%s withholds the memory %q, but no evidence has that name", w.arm.System, name)
+	}
+	if w.library.lackingRank[w.system.ID] > 0 {
+		o.warn("%s withheld nothing in %s: the person had too few memories", w.arm.System,
+			words.Count(w.library.lackingRank[w.system.ID], "task"))
+	}
+	if w.arm.Asked > 0 && len(w.library.memories) == 0 && w.system.History != plan.ZeroHistory {
+		o.warn("the study has no evidence, so forecasters saw at most the outcomes stored so far; " +
+			"name a source of it in the plan, or load it with `memaudit forecast evidence FILE`")
+	}
+	switch {
+	case w.otherMode == 0 || w.arm.Asked > 0:
+	case o.Replay:
+		o.warn("tasks that can still be sealed live were left alone; run without --replay for those")
+	default:
+		o.warn("some unsealed tasks are past their deadline; --replay asks them, as retrospective")
+	}
+}
+
+func (o Outcome) refusal() error {
+	var causes, abandoned []string
+	var failure string
+	for _, arm := range o.Arms {
+		if arm.GaveUp {
+			abandoned, failure = append(abandoned, arm.System), arm.Failure
+		}
+		if arm.Stopped != "" && !slices.Contains(causes, arm.Stopped) {
+			causes = append(causes, arm.Stopped)
+		}
+	}
+	if len(abandoned) > 0 {
+		causes = append(causes, fmt.Sprintf("gave up on %s after %d failures in a row; the last: %s",
+			words.List(abandoned), patience, failure))
+	}
+	if len(causes) == 0 {
+		return nil
+	}
+	return refuse.Because("%s", strings.Join(causes, "; and ")).
+		Of(refuse.Stopped).Hint("mend the forecaster and run again: what is sealed stays, and only the rest is asked")
+}
+
+// describe puts a failure on one line.
+func describe(taskID, detail, stderr string) string {
+	text := "task " + taskID + ": " + detail
+	stderr = strings.Join(strings.Fields(stderr), " ")
+	if stderr != "" {
+		text += "; its standard error ends: " + stderr
+	}
+	return text
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"memaudit/rubric/forecast"
+	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/endpoint"
 	"memaudit/study/forecasting"
@@ -45,12 +46,8 @@ type walk struct {
 	misses    []forecasting.Miss
 }
 
-func (w *walk) agenda() (agenda, error) {
-	return study.Query(w.study, func(v *study.View) (agenda, error) { return agendaOf(v, w.system.ID, w.options.Replay) })
-}
-
 func (w *walk) begin() error {
-	todo, err := w.agenda()
+	todo, err := study.Query(w.study, w.agenda)
 	w.begun, w.left, w.total = true, todo.questions, len(todo.questions)
 	w.arm.Already, w.otherMode = todo.already, todo.otherMode
 	if err != nil || w.total == 0 {
@@ -65,9 +62,6 @@ func (w *walk) hasMore() bool {
 
 // share is how much of the arm's work has been sent.
 func (w *walk) share() float64 {
-	if w.finished {
-		return 1
-	}
 	return float64(w.total-len(w.left)) / float64(max(w.total, 1))
 }
 
@@ -212,4 +206,48 @@ func (w *walk) miss(taskID string, f failure, stderr string) {
 	w.arm.Missing++
 	w.arm.Failure = describe(taskID, f.detail, stderr)
 	w.misses = append(w.misses, forecasting.Miss{TaskID: taskID, SystemID: w.system.ID, Cause: f.cause, Detail: f.detail})
+}
+
+// question is a task to ask.
+type question struct {
+	*forecasting.Task
+	deadline time.Time
+}
+
+// agenda is what one arm has left to answer.
+type agenda struct {
+	// questions are in the order of their forecast times.
+	questions []question
+	already   int
+	// otherMode counts the unsealed tasks that only a live run, or only a replay, would ask.
+	otherMode int
+}
+
+func (w *walk) agenda(v *study.View) (a agenda, err error) {
+	state, err := forecasting.Load(v)
+	if err != nil {
+		return a, err
+	}
+	observed, err := state.Observations()
+	if err != nil {
+		return a, err
+	}
+	sealed := map[int64]bool{}
+	err = storage.Each(v.Reader, func(row *storage.Forecast) error {
+		sealed[row.Task] = true
+		return nil
+	}, storage.Is("system", w.system.ID))
+	for _, task := range state.Tasks {
+		switch {
+		case sealed[task.Number]:
+			a.already++
+		case task.ForecastTime.After(v.Now):
+		case (state.TooLate(task, observed) != "") != w.options.Replay:
+			a.otherMode++
+		default:
+			a.questions = append(a.questions, question{task, state.Deadline(task)})
+		}
+	}
+	slices.SortStableFunc(a.questions, func(x, y question) int { return x.ForecastTime.Compare(y.ForecastTime) })
+	return a, err
 }

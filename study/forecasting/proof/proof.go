@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/bits"
 	"slices"
 	"time"
 
@@ -80,10 +81,7 @@ func inclusionPath(leaves []storage.Hash, index int) [][]byte {
 	if len(leaves) <= 1 {
 		return [][]byte{}
 	}
-	split := 1
-	for split*2 < len(leaves) {
-		split *= 2
-	}
+	split := 1 << (bits.Len(uint(len(leaves)-1)) - 1) // the largest power of two under their number
 	own, other := leaves[:split], leaves[split:]
 	if index >= split {
 		own, other, index = other, own, index-split

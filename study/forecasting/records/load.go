@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -77,9 +78,7 @@ type tally struct{ count, firstLine int }
 
 func (t *tally) add(line int) {
 	t.count++
-	if t.count == 1 {
-		t.firstLine = line
-	}
+	t.firstLine = cmp.Or(t.firstLine, line)
 }
 
 func (t *tally) warn(warnings []string, path, what string) []string {

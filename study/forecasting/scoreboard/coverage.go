@@ -1,11 +1,16 @@
 package scoreboard
 
 import (
+	"cmp"
 	"fmt"
+	"os"
 	"slices"
 
 	"memaudit/rubric/forecast"
+	"memaudit/study/forecasting/records"
 	"memaudit/study/forecasting/records/manifest"
+	"memaudit/study/input"
+	"memaudit/study/refuse"
 	"memaudit/study/text/document"
 	"memaudit/study/text/words"
 )
@@ -17,16 +22,11 @@ type Coverage struct {
 	Systems []SystemCoverage `json:"systems"`
 }
 
-// SystemCoverage is one system's split.
+// SystemCoverage is a system's scores on its low-coverage targets, and on the rest.
 type SystemCoverage struct {
-	SystemID string `json:"system_id"`
-	CoverageSplit
-}
-
-// CoverageSplit is a system's scores on its low-coverage targets, and on the rest.
-type CoverageSplit struct {
-	Covered forecast.Scores `json:"covered"`
-	Low     forecast.Scores `json:"low"`
+	SystemID string          `json:"system_id"`
+	Covered  forecast.Scores `json:"covered"`
+	Low      forecast.Scores `json:"low"`
 }
 
 // SplitByCoverage fills in Coverage, from manifests that name targets as the Dataset does.
@@ -53,34 +53,32 @@ func (b *Scoreboard) SplitByCoverage(manifests manifest.Set) {
 		if len(low) == 0 {
 			continue
 		}
-		if scores := b.Scored.Among(id, func(target string) bool { return low[target] }); scores.NForecasts > 0 {
-			covered := b.Scored.Among(id, func(target string) bool { return !low[target] })
-			b.Coverage.Systems = append(b.Coverage.Systems, SystemCoverage{id, CoverageSplit{Covered: covered, Low: scores}})
+		if scores, covered := b.Scored.Among(id, func(target string) bool { return low[target] }); scores.NForecasts > 0 {
+			b.Coverage.Systems = append(b.Coverage.Systems, SystemCoverage{SystemID: id, Covered: covered, Low: scores})
 		}
 	}
 }
 
 // ByCoverage is nil when no target has low coverage for the system.
-func (b *Scoreboard) ByCoverage(system string) *CoverageSplit {
+func (b *Scoreboard) ByCoverage(system string) *SystemCoverage {
 	if b.Coverage == nil {
 		return nil
 	}
 	if at := slices.IndexFunc(b.Coverage.Systems, func(s SystemCoverage) bool { return s.SystemID == system }); at >= 0 {
-		return &b.Coverage.Systems[at].CoverageSplit
+		return &b.Coverage.Systems[at]
 	}
 	return nil
 }
 
-// Strata is the function Strata, followed by the system's split by coverage.
-func (b *Scoreboard) Strata(s *forecast.SystemResult) document.Document {
-	d, split := Strata(s), b.ByCoverage(s.SystemID)
+func (b *Scoreboard) coverageOf(system string) (d document.Document) {
+	split := b.ByCoverage(system)
 	if split == nil {
-		return d
+		return nil
 	}
-	table := sliceTable("Coverage")
+	table := SliceTable("Coverage")
 	var skill Chart
 	add := func(name string, scores forecast.Scores, tone document.Tone) {
-		addSlice(table, fmt.Sprintf("%s (%s)", name, words.Count(scores.NTargets, "target")), scores)
+		AddSlice(table, fmt.Sprintf("%s (%s)", name, words.Count(scores.NTargets, "target")), scores)
 		skill.Add(name, scores.SkillVsR2, "", tone)
 	}
 	add("Covered", split.Covered, document.Plain)
@@ -95,4 +93,48 @@ func (c *Coverage) method() string {
 		return ""
 	}
 	return fmt.Sprintf("low under %g, at the highest tier that a system reads and that has a manifest", c.LowBelow)
+}
+
+// checkManifests holds the forecasts against the manifests, if there are any.
+// It reads the forecasts again, since a Dataset keeps neither lines nor cutoffs.
+func (f Files) checkManifests() (manifest.Set, []string, error) {
+	if f.Manifests == "" {
+		return nil, nil, nil
+	}
+	if info, err := os.Stat(f.Forecasts); f.Forecasts == input.Stdin || err == nil && !info.Mode().IsRegular() {
+		return nil, nil, refuse.Because("forecasts from a pipe cannot be checked against manifests").Hint("save them to a file first")
+	}
+	f.Options.Progress = nil
+	manifests, warnings, err := manifest.Read(f.Manifests, f.Options)
+	if err != nil {
+		return nil, nil, err
+	}
+	set := manifest.Set{}
+	for i := range manifests {
+		set[manifests[i].Key] = &manifests[i].Manifest
+	}
+	participants, systems := map[string]bool{}, map[string]bool{"": true}
+	_, err = records.EachForecast(f.Forecasts, f.Options, func(given *records.Forecast, fault func(string, string, ...any)) {
+		participants[given.ParticipantID], systems[given.SystemID] = true, true
+		use := manifest.Use{
+			Participant: given.ParticipantID,
+			System:      given.SystemID,
+			Tier:        given.Tier,
+			Cutoff:      cmp.Or(given.EvidenceCutoff, given.ForecastTime),
+		}
+		if field, why := set.Check(use); field != "" && !given.Abstain {
+			fault(field, "%s", why)
+		}
+	})
+	var unused, first int
+	for _, record := range manifests {
+		if !participants[record.Participant] || !systems[record.System] {
+			unused, first = unused+1, cmp.Or(first, record.Line)
+		}
+	}
+	if unused > 0 {
+		warnings = append(warnings, fmt.Sprintf("%s: no forecast has this participant or system (%s, from line %d)",
+			f.Manifests, words.Count(unused, "manifest"), first))
+	}
+	return set, warnings, err
 }

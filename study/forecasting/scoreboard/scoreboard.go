@@ -15,6 +15,7 @@ import (
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
 	"memaudit/study/text/caution"
+	"memaudit/study/text/document"
 	"memaudit/study/text/words"
 )
 
@@ -102,13 +103,11 @@ func OfFiles(files Files, supplied Supplied, progress study.Progress) (*Scoreboa
 
 // Of scores a dataset.
 func Of(dataset *forecast.Dataset, baselines *forecast.Baselines, settings forecast.Settings, supplied Supplied,
-	progress study.Progress) (_ *Scoreboard, err error) {
-	if supplied != (Supplied{}) {
-		baselines, err = forecast.Supply(dataset, baselines, supplied.R1, supplied.R2, settings)
-		if err != nil {
-			return nil, refuse.Because("%v", err).Of(refuse.BadBaseline).
-				Hint("name a system that forecast every task, or leave out --r1 and --r2 to have them fitted")
-		}
+	progress study.Progress) (*Scoreboard, error) {
+	baselines, err := forecast.Supply(dataset, baselines, supplied.R1, supplied.R2, settings)
+	if err != nil {
+		return nil, refuse.Because("%v", err).Of(refuse.BadBaseline).
+			Hint("name a system that forecast every task, or leave out --r1 and --r2 to have them fitted")
 	}
 	scored := forecast.Score(dataset, baselines, settings, progress)
 	return &Scoreboard{Result: scored.Result, Withdrawals: []Withdrawal{}, Scored: scored, Dataset: dataset}, nil
@@ -162,4 +161,45 @@ func (b *Scoreboard) Target(participantID string) ([]TargetScores, error) {
 		return nil, refuse.Because("no scored forecast is about %q", participantID).Hint("give a participant_id that has resolved tasks")
 	}
 	return scores, nil
+}
+
+// MeasuredCost is what the requests to one arm's driver took in all. Tokens are 0 where the server counted none.
+type MeasuredCost struct {
+	SystemID         string `json:"system_id"`
+	Requests         int    `json:"requests"`
+	PromptTokens     int    `json:"prompt_tokens"`
+	CompletionTokens int    `json:"completion_tokens"`
+	Milliseconds     int64  `json:"milliseconds"`
+}
+
+// Unobserved is the word for an outcome without an answer.
+const Unobserved = "unobserved"
+
+// Correction is a change to an outcome. From or To is empty where the task is unobserved.
+type Correction struct {
+	// TaskID is the public id.
+	TaskID  string    `json:"task_id"`
+	From    string    `json:"from"`
+	To      string    `json:"to"`
+	Why     string    `json:"why"`
+	Author  string    `json:"author"`
+	At      time.Time `json:"at"`
+	PostHoc bool      `json:"post_hoc"`
+}
+
+// Sentence says what changed, who changed it, and why.
+func (c Correction) Sentence() string {
+	return fmt.Sprintf("Post hoc correction of task %s from %s to %s, by %s on %s: %s",
+		c.TaskID, cmp.Or(c.From, Unobserved), cmp.Or(c.To, Unobserved), c.Author, c.At.Format(time.DateOnly), c.Why)
+}
+
+func (b *Scoreboard) corrections() document.Document {
+	if len(b.Corrections) == 0 {
+		return nil
+	}
+	var list document.List
+	for _, c := range b.Corrections {
+		list = append(list, c.Sentence())
+	}
+	return document.Document{document.Subheading("Corrected outcomes"), list}
 }

@@ -63,5 +63,6 @@ func (c Config) generate(n int) *cohort.Cohort {
 	if c.Signal == 0 {
 		c.Signal = cohort.NoSignal
 	}
-	return cohort.Generate(cohort.Config{Seed: c.Seed + uint64(n), Targets: c.Targets, Days: c.Days, Start: c.Start, Signal: c.Signal})
+	c.Seed += uint64(n)
+	return cohort.Generate(cohort.Config(c))
 }

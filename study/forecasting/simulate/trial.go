@@ -1,14 +1,16 @@
 package simulate
 
 import (
-	"runtime"
+	"cmp"
+	"fmt"
+	"maps"
 	"slices"
-	"sync"
-	"sync/atomic"
+	"strings"
 
 	"memaudit/fixtures/cohort"
 	"memaudit/rubric/forecast"
 	"memaudit/study/refuse"
+	"memaudit/study/text/document"
 )
 
 // Table is how the forecasters fared over many cohorts.
@@ -53,23 +55,16 @@ func Trial(config Config, cohorts int, progress func(done float64)) (*Table, err
 	}
 	findings := make([][]finding, cohorts)
 	finished := make(chan struct{})
-	var taken atomic.Int64
-	var workers sync.WaitGroup
-	for range min(cohorts, runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			for n := int(taken.Add(1)) - 1; n < cohorts; n = int(taken.Add(1)) - 1 {
-				findings[n] = score(config.generate(n))
-				finished <- struct{}{}
-			}
-		})
-	}
+	go forecast.InParallel(cohorts, cohorts, func(n int) {
+		findings[n] = score(config.generate(n))
+		finished <- struct{}{}
+	})
 	for n := range cohorts {
 		<-finished
 		if progress != nil {
 			progress(float64(n+1) / float64(cohorts))
 		}
 	}
-	workers.Wait()
 	return tally(config, findings), nil
 }
 
@@ -119,4 +114,37 @@ func tally(config Config, findings [][]finding) *Table {
 		table.Forecasters = append(table.Forecasters, row)
 	}
 	return table
+}
+
+// Document lays the table out for people.
+func (t *Table) Document() document.Document {
+	doc := document.Document{document.Title("Verdicts on simulated cohorts")}
+	doc.Say(document.Plain, "Cohorts: %d, from seed %d. Targets: %d. Days: %d. Planted signal: %g bits.", t.Cohorts,
+		t.Seed, t.Targets, t.Days, t.Signal)
+	table := document.NewTable("Forecaster", ">Bits over R2", ">Beats crowd", ">Credited", "Verdicts")
+	var natures document.Fields
+	for _, row := range t.Forecasters {
+		skill := "none"
+		if row.MeanSkillVsR2 != nil {
+			skill = forecast.Signed(*row.MeanSkillVsR2)
+		}
+		table.Row(row.SystemID, skill, fmt.Sprintf("%.1f%%", 100*row.BeatsCrowd),
+			fmt.Sprintf("%.1f%%", 100*row.Credited), row.verdictList())
+		natures = append(natures, document.Field{Label: row.SystemID, Value: row.Description})
+	}
+	doc.Add(table)
+	doc.Say(document.Faint, "Credited means the verdict target_specific. Only the first forecaster can deserve it.")
+	doc.Add(natures)
+	return doc
+}
+
+// verdictList puts the commonest verdict first.
+func (r Row) verdictList() string {
+	var parts []string
+	for _, verdict := range slices.SortedFunc(maps.Keys(r.Verdicts), func(a, b forecast.Verdict) int {
+		return cmp.Or(cmp.Compare(r.Verdicts[b], r.Verdicts[a]), cmp.Compare(a, b))
+	}) {
+		parts = append(parts, fmt.Sprintf("%s %d", verdict, r.Verdicts[verdict]))
+	}
+	return strings.Join(parts, ", ")
 }

@@ -1,6 +1,7 @@
 package sources
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"time"
@@ -81,16 +82,10 @@ func definedZone(c component) (zone, error) {
 
 // shiftsOf expands a STANDARD or DAYLIGHT part, which repeats as an event does.
 func shiftsOf(season component) (shifts []shift, err error) {
-	from, err := season.offset("TZOFFSETFROM")
-	if err != nil {
-		return nil, err
-	}
-	to, err := season.offset("TZOFFSETTO")
-	if err != nil {
-		return nil, err
-	}
-	start, err := season.moment("DTSTART", fixedZone(from))
-	if err != nil {
+	from, errFrom := season.offset("TZOFFSETFROM")
+	to, errTo := season.offset("TZOFFSETTO")
+	start, errStart := season.moment("DTSTART", fixedZone(from))
+	if err := cmp.Or(errFrom, errTo, errStart); err != nil {
 		return nil, err
 	}
 	if start == nil {
