@@ -118,7 +118,7 @@ func TestAReplacedReviewerInheritsTheSeat(t *testing.T) {
 func TestCorrections(t *testing.T) {
 	s := studytest.Rehearsal(t, studytest.SmallPlan)
 	correct := func(cell string, to rubric.Mark, why string) (*revision.Change, error) {
-		return study.Perform(s, func(op *study.Op) (*revision.Change, error) { return review.Correct(op, cell, to, why) })
+		return study.Perform(s, func(op *study.Op) (*revision.Change, error) { return review.Correct(op, cell, to, "", why) })
 	}
 	_, err := correct("alpha/mini/pet", rubric.Failed, "Too soon.")
 	studytest.Refused(t, err, refuse.TooEarly)

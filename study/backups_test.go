@@ -59,7 +59,7 @@ func TestADamagedStudyPushesNoGoodBackupOut(t *testing.T) {
 	studytest.Check(t, db.Close())
 	for _, mark := range []rubric.Mark{rubric.Partial, rubric.Failed, rubric.Partial, rubric.Failed} {
 		must(study.Perform(s, func(op *study.Op) (*revision.Change, error) {
-			return review.Correct(op, "alpha/mini/pet", mark, "Misread.")
+			return review.Correct(op, "alpha/mini/pet", mark, "", "Misread.")
 		}))
 	}
 	s.AwaitBackups()

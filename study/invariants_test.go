@@ -76,7 +76,7 @@ func act(rt *rapid.T, s *study.Study) error {
 		}
 		return person.Score(queue.Next.Code, judgement)
 	case "revise":
-		return errOf(person.Revise(judgement))
+		return errOf(person.ReviseCell(review.LastMark, judgement))
 	case "stray":
 		return errOf(capture.Record(s,
 			kit.Reply(run, pick(rt, "dog", "pet", "fix", "kept", "mood", "call", "after", "none"), pick(rt, "text", " "))))

@@ -49,7 +49,9 @@ func TestAReplacedCellIsReviewedAgainAndCountsOnce(t *testing.T) {
 	kit.Check(t, must(packet.Open(packed)).Score(oldCode, review.Judgement{Mark: rubric.Failed}))
 	kit.Review(t, s, "ann", kit.Always(rubric.Failed))
 	kit.Review(t, s, "bob", kit.Always(rubric.Failed))
-	kit.Check(t, s.Do(func(op *study.Op) error { return errOf(review.Correct(op, "alpha/mini/pet", rubric.Partial, "Harsh.")) }))
+	kit.Check(t, s.Do(func(op *study.Op) error {
+		return errOf(review.Correct(op, "alpha/mini/pet", rubric.Partial, "", "Harsh."))
+	}))
 	exportVerified(t, s)
 
 	kit.Refused(t, errOf(replaceAlpha(s, "pet", "A reply to pet", time.Time{})), refuse.Unchanged)
@@ -90,7 +92,9 @@ func TestReplacingAnNERestoresWhatNeededIt(t *testing.T) {
 	s := locked(t, "")
 	must(capture.Record(s, outage("alpha", "dog")))
 	must(capture.Record(s, outage("alpha", "job")))
-	kit.Check(t, s.Do(func(op *study.Op) error { return errOf(review.Correct(op, "alpha/mini/pet", rubric.NA, "Skipped.")) }))
+	kit.Check(t, s.Do(func(op *study.Op) error {
+		return errOf(review.Correct(op, "alpha/mini/pet", rubric.NA, "", "Skipped."))
+	}))
 	kit.Refused(t, errOf(replaceAlpha(s, "pet", "Biscuit", time.Time{})), refuse.Missing)
 	equal(t, len(must(replaceAlpha(s, "dog", "one two three", time.Time{})).Cells), 2)
 	equal(t, reflect.DeepEqual(must(today.Outline(s)).Runs, must(today.StatusOf(s)).Runs), true)

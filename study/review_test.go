@@ -90,17 +90,17 @@ func TestAdjudicatorSeesEveryMark(t *testing.T) {
 
 func TestRevisionCannotEraseADisagreement(t *testing.T) {
 	s := inReview(t, "")
-	kit.Refused(t, errOf(review.As(s, "bob").Revise(review.Judgement{Mark: "2"})), refuse.Missing)
+	kit.Refused(t, errOf(review.As(s, "bob").ReviseCell(review.LastMark, review.Judgement{Mark: "2"})), refuse.Missing)
 	give(t, s, "2 0")
-	must(review.As(s, "bob").Revise(review.Judgement{Mark: "2"}))
+	must(review.As(s, "bob").ReviseCell(review.LastMark, review.Judgement{Mark: "2"}))
 	equal(t, outcome(s, petCell), audit.Outcome{Mark: "2", SettledBy: audit.ByRevision})
 	agreement := must(gather.Report(s)).Agreement
 	equal(t, [2]int{agreement.Disagreements, agreement.Revisions}, [2]int{1, 1})
 
-	must(review.As(s, "bob").Revise(review.Judgement{Mark: "1"}))
+	must(review.As(s, "bob").ReviseCell(review.LastMark, review.Judgement{Mark: "1"}))
 	equal(t, outcome(s, petCell), audit.Outcome{})
 	give(t, s, "2")
-	kit.Refused(t, errOf(review.As(s, "bob").Revise(review.Judgement{Mark: "2"})), refuse.NotAllowed)
+	kit.Refused(t, errOf(review.As(s, "bob").ReviseCell(review.LastMark, review.Judgement{Mark: "2"})), refuse.NotAllowed)
 }
 
 func TestReviewersSeeNoProductName(t *testing.T) {

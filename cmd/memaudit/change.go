@@ -53,7 +53,7 @@ func (c correctCmd) Run(g *globals) error {
 	}
 	return g.with(func(s *study.Study) error {
 		return c.change(g, s, false, func(op *study.Op) (*revision.Change, error) {
-			return review.CorrectWithCause(op, c.Cell, mark, c.Cause, c.Why)
+			return review.Correct(op, c.Cell, mark, c.Cause, c.Why)
 		})
 	})
 }

@@ -4,10 +4,13 @@
 package audit
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"memaudit/rubric"
 	"memaudit/storage"
 	"memaudit/study/plan"
 	"memaudit/study/plan/mask"
@@ -18,9 +21,11 @@ type Protocol struct {
 	// Plan is the version in force.
 	*plan.Plan
 	Versions []Version
-	Zone     *time.Location
-	Masker   mask.Masker
-	scripts  []*Script
+	// Plans are those of the versions.
+	Plans   []*plan.Plan
+	Zone    *time.Location
+	Masker  mask.Masker
+	scripts []*Script
 }
 
 // Version is the lock or one amendment.
@@ -33,11 +38,10 @@ type Version struct {
 func NewProtocol(versions []Version) *Protocol {
 	p := &Protocol{Plan: versions[len(versions)-1].Plan, Versions: versions}
 	p.Zone = p.Plan.Zone()
-	var plans []*plan.Plan
 	for _, version := range versions {
-		plans = append(plans, version.Plan)
+		p.Plans = append(p.Plans, version.Plan)
 	}
-	p.Masker = p.Plan.Masker(plans...)
+	p.Masker = p.Plan.Masker(p.Plans...)
 	for i := range p.Batteries {
 		p.scripts = append(p.scripts, newScript(&p.Batteries[i]))
 	}
@@ -194,4 +198,26 @@ func SplitCell(cell string) (run, item string) {
 func (s *Script) Position(item string) (at int, ok bool) {
 	at, ok = s.position[item]
 	return at, ok
+}
+
+const (
+	methodOpens, methodCloses = "; standings by ", ", account_sd "
+	// firstMethod is that of the locks that name none.
+	firstMethod = "bootstrap_ranks"
+)
+
+// LockSubject is what the lock's ledger entry says. The method stands there and not in the
+// plan, so that a plan has the same hash whichever release locks it.
+func LockSubject(hash string, p *plan.Plan) string {
+	if !p.HasAudit() {
+		return "plan " + hash
+	}
+	return fmt.Sprint("plan ", hash, methodOpens, rubric.Method, methodCloses, p.Rules.Sigma())
+}
+
+// LockedMethod reads the method back from a LockSubject.
+func LockedMethod(subject string) string {
+	_, rest, _ := strings.Cut(subject, methodOpens)
+	method, _, _ := strings.Cut(rest, methodCloses)
+	return cmp.Or(method, firstMethod)
 }

@@ -1,7 +1,10 @@
 package audit
 
 import (
+	"slices"
+
 	"memaudit/rubric"
+	"memaudit/storage"
 	"memaudit/study/plan"
 )
 
@@ -59,12 +62,7 @@ func (r *Review) MarkBy(round Round, seat Seat) *Mark {
 
 // HasMarkAfter reports whether a later round has begun.
 func (r *Review) HasMarkAfter(round Round) bool {
-	for _, mark := range r.latest {
-		if mark != nil && Round(mark.Round) > round {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(r.latest[:], func(mark *Mark) bool { return mark != nil && Round(mark.Round) > round })
 }
 
 // Marked reports whether anyone has marked the cell.
@@ -142,4 +140,84 @@ func (r *Review) decide(captured, current *plan.Plan) (rubric.Mark, Settlement) 
 	}
 	r.Waiting = Adjudication
 	return "", ""
+}
+
+// Finding is what the reviewers' flags say of a cell.
+type Finding int8
+
+// A finding is Unasked where it does not apply, or where a reviewer had no way to give the flag.
+const (
+	Unasked Finding = iota
+	NotFlagged
+	Flagged
+)
+
+// Stored gives the finding as a nullable column holds it.
+func (f Finding) Stored() *bool {
+	if f == Unasked {
+		return nil
+	}
+	return new(f == Flagged)
+}
+
+// settlingMarks are the marks of the round in which review settled the cell.
+func (r *Review) settlingMarks() []*Mark {
+	switch r.ReviewedBy {
+	case "":
+		return nil
+	case ByAdjudicator:
+		return r.latest[4:]
+	case ByRoundTwo, ByLowerMark:
+		return r.latest[2:4]
+	}
+	return r.latest[:2]
+}
+
+// CouldFlag reports whether review has settled the cell, by marks that could all carry flags.
+func (r *Review) CouldFlag() bool {
+	return r.ReviewedBy != "" && !slices.ContainsFunc(r.settlingMarks(), func(m *Mark) bool { return m.Invented == nil })
+}
+
+// invention needs the flag on every mark that settled the cell, since it is a charge against the product.
+func (r *Review) invention() Finding {
+	switch {
+	case !r.CouldFlag():
+		return Unasked
+	case slices.ContainsFunc(r.settlingMarks(), func(m *Mark) bool { return !*m.Invented }):
+		return NotFlagged
+	}
+	return Flagged
+}
+
+// GaveAway says whether a settled cell's reply showed whose it was. One person's word is enough: that person was not blind.
+func (r *Review) GaveAway() Finding {
+	recognised := func(m *Mark) bool { return m != nil && m.GaveAway != nil && *m.GaveAway }
+	switch {
+	case r.ReviewedBy != "" && slices.ContainsFunc(r.latest[:], recognised):
+		return Flagged
+	case r.CouldFlag():
+		return NotFlagged
+	}
+	return Unasked
+}
+
+// Withdrawn is the change to a cell that an amendment takes out of the plan.
+const Withdrawn = "withdrawn"
+
+// AnswerTo finds the first amendment since a reviewer's doubt that changed the
+// doubted key or its anchors, or withdrew the cell. It is nil while the key stands.
+func AnswerTo(flag storage.KeyFlag, amended []storage.AmendedCell) *storage.AmendedCell {
+	for i, cell := range amended {
+		if cell.Op > flag.Op && cell.Run == flag.Run && cell.Item == flag.Item && (cell.Reopens || cell.Change == Withdrawn) {
+			return &amended[i]
+		}
+	}
+	return nil
+}
+
+// Superseded reports whether an amended key has sent a corrected cell back to review since.
+func Superseded(c storage.Correction, amended []storage.AmendedCell) bool {
+	return slices.ContainsFunc(amended, func(cell storage.AmendedCell) bool {
+		return cell.Reopens && cell.Op > c.Op && cell.Run == c.Run && cell.Item == c.Item
+	})
 }

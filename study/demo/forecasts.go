@@ -11,6 +11,7 @@ import (
 	"memaudit/fixtures/cohort"
 	"memaudit/rubric/forecast"
 	"memaudit/storage/wholefile"
+	"memaudit/study"
 	"memaudit/study/forecasting"
 	"memaudit/study/forecasting/harness"
 	"memaudit/study/forecasting/records"
@@ -65,26 +66,24 @@ func (p *player) startForecasting(workshop string) {
 			tasks = append(tasks, row)
 		}
 	}
-	p.load(targets, func(path string) (forecasting.Receipt, error) {
-		return forecasting.Enrol(p.Study, path, "", table.Options{})
+	p.load(targets, func(s *study.Study, path string, o table.Options) (forecasting.Receipt, error) {
+		return forecasting.Enrol(s, path, "", o)
 	})
-	p.load(history, func(path string) (forecasting.Receipt, error) {
-		return forecasting.Enrol(p.Study, "", path, table.Options{})
+	p.load(history, func(s *study.Study, path string, o table.Options) (forecasting.Receipt, error) {
+		return forecasting.Enrol(s, "", path, o)
 	})
-	p.load(tasks, func(path string) (forecasting.Receipt, error) {
-		return forecasting.Issue(p.Study, path, table.Options{})
-	})
+	p.load(tasks, forecasting.Issue)
 }
 
 func stamp(t time.Time) string { return t.Format(time.RFC3339) }
 
-func (p *player) load(rows [][]string, operation func(path string) (forecasting.Receipt, error)) {
+func (p *player) load(rows [][]string, operation func(*study.Study, string, table.Options) (forecasting.Receipt, error)) {
 	path := filepath.Join(p.workshop, "records.csv")
 	if p.err == nil {
 		p.err = wholefile.Write(path, func(w io.Writer) error { return csv.NewWriter(w).WriteAll(rows) })
 	}
 	if p.err == nil {
-		_, p.err = operation(path)
+		_, p.err = operation(p.Study, path, table.Options{})
 	}
 }
 
@@ -114,8 +113,8 @@ func (p *player) resolve(date time.Time) {
 			events = append(events, []string{event.Participant, stamp(event.Time), event.Kind, event.Subject, event.Value})
 		}
 	}
-	p.load(events, func(path string) (forecasting.Receipt, error) {
-		return forecasting.Resolve(p.Study, forecasting.Resolution{Events: path}, table.Options{})
+	p.load(events, func(s *study.Study, path string, o table.Options) (forecasting.Receipt, error) {
+		return forecasting.Resolve(s, forecasting.Resolution{Events: path}, o)
 	})
 }
 
@@ -143,9 +142,7 @@ func (p *player) replayArms() {
 			item.ID, item.Participant, stamp(item.Time), item.Tier.String(), item.Text, item.Memory, strconv.FormatBool(item.SelfReport),
 		})
 	}
-	p.load(evidence, func(path string) (forecasting.Receipt, error) {
-		return forecasting.AddEvidence(p.Study, path, table.Options{})
-	})
+	p.load(evidence, forecasting.AddEvidence)
 	if p.err == nil {
 		_, p.err = harness.Run(context.Background(), p.Study,
 			harness.Options{Systems: []string{"assistant", "cautious"}, Replay: true, Start: harness.Example})
@@ -162,7 +159,5 @@ func (p *player) replayArms() {
 			person.ID, "L2", stamp(p.cohort.Config.Start), stamp(p.now), "audio", coverage, "true", "true",
 		})
 	}
-	p.load(manifests, func(path string) (forecasting.Receipt, error) {
-		return forecasting.AddManifests(p.Study, path, table.Options{})
-	})
+	p.load(manifests, forecasting.AddManifests)
 }

@@ -157,13 +157,8 @@ func amendRun(op *study.Op, before, after *audit.Run, change *Change) (*audit.Ru
 }
 
 func capturedDay(run *audit.Run, step *audit.Step) int {
-	for _, battery := range run.Protocol.VersionOf(step.Record).Plan.Batteries {
-		if at := slices.IndexFunc(battery.Probes, func(p plan.Probe) bool {
-			return p.ID == step.ID
-		}); battery.ID == run.Script.Battery.ID &&
-			at >= 0 {
-			return battery.Probes[at].Day
-		}
+	if _, probe := run.Protocol.VersionOf(step.Record).Plan.Locate(run.Script.Battery.ID, step.ID); probe != nil {
+		return probe.Day
 	}
 	return audit.SeedingDay
 }

@@ -135,6 +135,17 @@ func (c *Change) Total(before, after []*audit.Run) {
 	}
 }
 
+// TotalIn is Total for what an operation has added to the runs.
+func (c *Change) TotalIn(op *study.Op) error {
+	before, err := op.Runs()
+	after := make([]*audit.Run, len(before))
+	for i, run := range before {
+		after[i] = op.Current(run)
+	}
+	c.Total(before, after)
+	return err
+}
+
 // Document lays the change out, totals first.
 func (c *Change) Document() (d document.Document) {
 	if c.Outcome != nil {

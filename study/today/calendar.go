@@ -149,3 +149,20 @@ func (s *Status) describe(r *reminder) string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+// pilotDays is how many daily reminders a plan gets if it does not say how long it runs.
+const pilotDays = 30
+
+// addDriveReminder adds one event that repeats daily, from the next full hour.
+func (s *Status) addDriveReminder(calendar *ics.Calendar, studyID, label string) {
+	days := pilotDays
+	if planned := s.Plan.Forecasting.Planned; planned != nil && planned.Days > 0 {
+		days = planned.Days
+	}
+	start := s.Now.Truncate(time.Hour).Add(time.Hour)
+	event := s.addEvent(calendar, studyID+"/forecast-drive", label+"Daily forecasts: "+s.Title, 0)
+	event.SetStartAt(start)
+	event.SetEndAt(start.Add(15 * time.Minute))
+	event.AddRrule(fmt.Sprintf("FREQ=DAILY;COUNT=%d", days))
+	event.SetDescription("Refresh everyone's exports, then run memaudit forecast drive, or check that cron did.")
+}

@@ -2,6 +2,7 @@ package today
 
 import (
 	"fmt"
+	"time"
 
 	"memaudit/study/text/words"
 )
@@ -36,4 +37,27 @@ func (s *Status) forecastTodo() (todo []Todo) {
 		add("status", words.Count(f.Tasks-f.Resolved, "task")+" not due yet")
 	}
 	return todo
+}
+
+// driven is true of a locked study whose tasks come from its sources.
+func (s *Status) driven() bool { return s.Forecasts != nil && len(s.Plan.Forecasting.Sources) > 0 }
+
+// driveTodo is always on offer, since only a drive can tell whether the files hold anything new.
+func (s *Status) driveTodo() []Todo {
+	f := s.Forecasts
+	drive := Todo{Task: DriveForecasts, Text: "Forecasts: read today's files, and forecast", Command: "forecast drive"}
+	const halfADay = 12 * time.Hour
+	switch since := s.Now.Sub(f.LastAsked); {
+	case f.Sealing > 0:
+		drive.Text += "; sealing closes in " + words.Span(f.SealBy.Sub(s.Now))
+	case f.Due > 0:
+		drive.Text += "; " + words.Count(f.Due, "task") + " due"
+	case since >= 0 && since < halfADay:
+		drive.Text = "Forecasts: today's tasks are issued; drive again after the next export"
+	}
+	if f.Resolved == 0 {
+		return []Todo{drive}
+	}
+	scores := "Forecasts: read the scores of " + words.Count(f.Resolved, "resolved task")
+	return []Todo{drive, {Task: RunForecasts, Text: scores, Command: "forecast score"}}
 }

@@ -66,14 +66,13 @@ func Attach(s *study.Study, replyPath, rootsPath string) (attached Attached, err
 	if err := cmp.Or(errReply, errRoots); err != nil {
 		return attached, err
 	}
-	err = s.Do(func(op *study.Op) error {
+	return study.Perform(s, func(op *study.Op) (Attached, error) {
 		requests, err := storage.All[storage.TimestampRequest](op.Reader)
-		if err == nil {
-			attached, err = addTimestamp(op, reply, roots, requests)
+		if err != nil {
+			return Attached{}, err
 		}
-		return err
+		return addTimestamp(op, reply, roots, requests)
 	})
-	return attached, err
 }
 
 // Send gets a timestamp over HTTP. The request is logged only with its
@@ -96,15 +95,14 @@ func Send(s *study.Study, address, rootsPath string) (attached Attached, err err
 		return attached, refuse.Because("no timestamp came from the authority: %v", err).Of(refuse.NoTimestamp).
 			Hint("check the address, which starts with https:// or http://, or carry a file from `memaudit witness request`")
 	}
-	err = s.Do(func(op *study.Op) (err error) {
+	return study.Perform(s, func(op *study.Op) (Attached, error) {
 		logged := storage.TimestampRequest{Seq: seq, Nonce: request.Nonce}
-		attached, err = addTimestamp(op, reply, roots, []storage.TimestampRequest{logged})
+		attached, err := addTimestamp(op, reply, roots, []storage.TimestampRequest{logged})
 		if err != nil {
-			return err
+			return attached, err
 		}
-		return op.Tx.Add(&logged)
+		return attached, op.Tx.Add(&logged)
 	})
-	return attached, err
 }
 
 func addTimestamp(op *study.Op, reply []byte, roots rfc3161.Roots, requests []storage.TimestampRequest) (Attached, error) {

@@ -220,7 +220,7 @@ func (c *Screen) moveOn(e shell.Env) shell.Effect {
 
 func (c *Screen) record(e shell.Env, cause audit.Cause, note string) shell.Effect {
 	run, item, draft := *c.next.Run, *c.next.Item, c.Draft.DatedByCopy(c.talk)
-	return c.store(e, func() (capture.Receipt, error) { return draft.Record(e.Study, run, item, cause, note) })
+	return c.store(e, func() (capture.Receipt, error) { return draft.Store(capture.Record, e.Study, run, item, cause, note) })
 }
 
 func (c *Screen) store(e shell.Env, write func() (capture.Receipt, error)) shell.Effect {

@@ -29,7 +29,7 @@ func (c *Screen) askMissed(e shell.Env) shell.Effect {
 	left := words.Count(c.next.Of-c.next.Position+1, "message")
 	title := "No evidence (NE) for the rest of " + audit.DayName(*c.next.Day) + " in " + run + ": " + left
 	return c.askCause(title, "None of them can be sent afterwards.", func(cause audit.Cause, note string) shell.Effect {
-		return c.store(e, func() (capture.Receipt, error) { return draft.RecordMissed(e.Study, run, item, cause, note) })
+		return c.store(e, func() (capture.Receipt, error) { return draft.Store(capture.RecordMissed, e.Study, run, item, cause, note) })
 	})
 }
 

@@ -121,7 +121,7 @@ func (p *pagePreview) Actions(shell.Env) []shell.Action {
 		}
 		actions = append(actions, p.choice("d", help, func(page *importer.Page) { page.DropFurniture = !page.DropFurniture }))
 	}
-	if p.preview.PassesOver() || p.page.MissingAsNE {
+	if p.preview.PassesOver || p.page.MissingAsNE {
 		help := "missing as NE"
 		if p.page.MissingAsNE {
 			help = "leave missing open"

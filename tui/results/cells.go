@@ -133,7 +133,7 @@ func correctCell(e shell.Env, detail *capture.Detail, then shell.Effect) shell.E
 	var cause audit.Cause
 	propose := func() shell.Effect {
 		return dialog.ProposeChange(e, "Correct a mark", func(op *study.Op, why string) (*revision.Change, error) {
-			return review.CorrectWithCause(op, detail.Cell, mark, cause, why)
+			return review.Correct(op, detail.Cell, mark, cause, why)
 		}, then)
 	}
 	return shell.AskFor("Correct "+detail.Cell, func() shell.Effect {

@@ -40,11 +40,7 @@ type Message struct {
 
 // ConversationAt reads the conversation that leads to an item.
 func ConversationAt(s *study.Study, runID, item string) (Conversation, error) {
-	return study.Query(s, func(v *study.View) (Conversation, error) {
-		run, err := v.Run(runID)
-		if err != nil {
-			return Conversation{}, err
-		}
+	return queryRun(s, runID, func(v *study.View, run *audit.Run) (Conversation, error) {
 		c := Conversation{Older: max(len(run.Rows.Records)-recentExchanges, 0), Ahead: ahead(run, item)}
 		for _, record := range run.Rows.Records[c.Older:] {
 			c.lastSentAt = record.SentAt
@@ -126,12 +122,7 @@ func TidyCopies(s *study.Study, run string) {
 }
 
 func changeCopies(s *study.Study, runID string, change func(map[string]time.Time, time.Time)) (map[string]time.Time, error) {
-	return study.Query(s, func(v *study.View) (map[string]time.Time, error) {
-		run, err := v.Run(runID)
-		if err != nil {
-			return nil, err
-		}
-		var copies map[string]time.Time
+	return queryRun(s, runID, func(v *study.View, run *audit.Run) (copies map[string]time.Time, err error) {
 		err = withDrafts(s, func() (err error) {
 			copies, err = readCopies(s, runID)
 			if err != nil {

@@ -57,12 +57,28 @@ type Event struct {
 
 // DetailOf gives a cell, or a fact named the same way. Marks appear only once the cell is settled.
 func DetailOf(s *study.Study, cell string) (*Detail, error) {
-	return study.Query(s, func(v *study.View) (*Detail, error) {
-		at, err := v.Place(cell)
-		if err != nil {
-			return nil, err
+	details, err := DetailsOf(s, []string{cell})
+	if err != nil {
+		return nil, err
+	}
+	return details[0], nil
+}
+
+// DetailsOf is DetailOf for several cells, as they stand at one moment.
+func DetailsOf(s *study.Study, cells []string) ([]*Detail, error) {
+	return study.Query(s, func(v *study.View) ([]*Detail, error) {
+		details := make([]*Detail, len(cells))
+		for i, cell := range cells {
+			at, err := v.Place(cell)
+			if err != nil {
+				return nil, err
+			}
+			details[i], err = DetailIn(v, at.Run, at.Step)
+			if err != nil {
+				return nil, err
+			}
 		}
-		return DetailIn(v, at.Run, at.Step)
+		return details, nil
 	})
 }
 
@@ -190,7 +206,7 @@ func Replaceable(s *study.Study, cell string) (*Detail, error) {
 	})
 }
 
-func (d *Detail) addChanges(v *study.View, run *audit.Run, step *audit.Step) error {
+func (d *Detail) addChanges(v *study.View, run *audit.Run, step *audit.Step) (err error) {
 	for _, amended := range run.Rows.Amended {
 		if amended.Item == step.ID && amended.Version < len(run.Protocol.Versions) {
 			version := run.Protocol.Versions[amended.Version]
@@ -217,30 +233,23 @@ func (d *Detail) addChanges(v *study.View, run *audit.Run, step *audit.Step) err
 	}
 	if mark := step.ShownMachineMark(); mark != nil {
 		d.machine = words.WithNote(mark.Mark, mark.Reason)
-		err := v.EachEntry(func(entry storage.Entry) error {
-			d.History = append(d.History, Event{entry.At, "the grader", words.WithNote("machine mark "+mark.Mark, mark.Reason), mark.Op})
-			return nil
-		}, storage.Is("op", mark.Op))
-		if err != nil {
-			return err
-		}
+		err = d.addMark(v, mark.Op, "the grader", words.WithNote("machine mark "+mark.Mark, mark.Reason))
 	}
 	for _, mark := range run.Rows.Marks {
-		if mark.Item != step.ID {
-			continue
-		}
-		err := v.EachEntry(func(entry storage.Entry) error {
-			d.History = append(d.History, Event{
-				entry.At, mark.Actor,
-				words.WithNote(standing(fmt.Sprintf("marked %s in round %d", mark.Mark, mark.Round), mark.Op), mark.Note), mark.Op,
-			})
-			return nil
-		}, storage.Is("op", mark.Op))
-		if err != nil {
-			return err
+		if mark.Item == step.ID {
+			what := standing(fmt.Sprintf("marked %s in round %d", mark.Mark, mark.Round), mark.Op)
+			err = cmp.Or(err, d.addMark(v, mark.Op, mark.Actor, words.WithNote(what, mark.Note)))
 		}
 	}
-	return nil
+	return err
+}
+
+// addMark takes a mark's time from the ledger, since its row has none.
+func (d *Detail) addMark(v *study.View, op int64, by, what string) error {
+	return v.EachEntry(func(entry storage.Entry) error {
+		d.History = append(d.History, Event{entry.At, by, what, op})
+		return nil
+	}, storage.Is("op", op))
 }
 
 // Standing is the cell's mark and how it got it.
@@ -274,12 +283,6 @@ func (d *Detail) Document() document.Document {
 	for _, earlier := range d.Earlier {
 		doc.Add(document.Subheading("Earlier text, since replaced"), document.Quote(earlier))
 	}
-	if len(d.Facts) > 0 {
-		doc.Add(document.Subheading("What the product was told"), document.List(d.Facts))
-	}
-	if len(d.Untold) > 0 {
-		doc.Add(document.Subheading("What it needs, and the product was never told"), document.List(d.Untold))
-	}
 	var files, history document.List
 	for _, file := range d.Evidence {
 		files = append(files, fmt.Sprintf("%s, %s, SHA-256 %s", file.Name, words.Size(file.Size), file.SHA256))
@@ -287,11 +290,14 @@ func (d *Detail) Document() document.Document {
 	for _, event := range d.History {
 		history = append(history, fmt.Sprintf("%s, %s: %s", words.Time(event.At, d.zone), event.By, event.What))
 	}
-	if len(files) > 0 {
-		doc.Add(document.Subheading("Evidence files"), files)
+	section := func(title document.Subheading, list document.List) {
+		if len(list) > 0 {
+			doc.Add(title, list)
+		}
 	}
-	if len(history) > 0 {
-		doc.Add(document.Subheading("History"), history)
-	}
+	section("What the product was told", d.Facts)
+	section("What it needs, and the product was never told", d.Untold)
+	section("Evidence files", files)
+	section("History", history)
 	return doc
 }

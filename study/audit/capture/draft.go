@@ -108,37 +108,19 @@ func (d Draft) Attempt(run, item string) (Attempt, error) {
 		}
 		attempt.Evidence = append(attempt.Evidence, file)
 	}
-	for _, kept := range []struct {
-		name    string
-		content []byte
-		private bool
-	}{{"reasoning.txt", []byte(d.Reasoning), false}, {"screenshot.png", d.Screenshot, true}, {"unfinished-reply.txt", []byte(d.Unfinished), true}} {
-		if len(kept.content) == 0 {
-			continue
-		}
-		file, err := EvidenceOf(kept.name, kept.content)
-		if err != nil {
-			return Attempt{}, err
-		}
-		file.Private = kept.private
-		attempt.Evidence = append(attempt.Evidence, file)
-	}
-	return attempt, nil
+	err := cmp.Or(
+		attempt.Keep("reasoning.txt", []byte(d.Reasoning), false),
+		attempt.Keep("screenshot.png", d.Screenshot, true),
+		attempt.Keep("unfinished-reply.txt", []byte(d.Unfinished), true),
+	)
+	return attempt, err
 }
 
-// Record stores the draft, as NE if a cause is given, and then drops it.
-func (d Draft) Record(s *study.Study, run, item string, cause audit.Cause, note string) (Receipt, error) {
-	return d.store(Record, s, run, item, cause, note)
-}
-
-// RecordMissed is Record for an NE that takes the rest of the checkpoint with it.
-func (d Draft) RecordMissed(s *study.Study, run, item string, cause audit.Cause, note string) (Receipt, error) {
-	return d.store(RecordMissed, s, run, item, cause, note)
-}
-
+// recorder is Record or RecordMissed.
 type recorder func(*study.Study, Attempt) (Receipt, error)
 
-func (d Draft) store(record recorder, s *study.Study, run, item string, cause audit.Cause, note string) (Receipt, error) {
+// Store records the draft, as NE if a cause is given, and then drops it.
+func (d Draft) Store(record recorder, s *study.Study, run, item string, cause audit.Cause, note string) (Receipt, error) {
 	if cause != "" && CheckResponse(d.Bubbles) != nil {
 		d.Bubbles = nil
 	}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"memaudit/storage"
@@ -116,3 +117,14 @@ type Attachment = storage.Attachment
 
 // Attachments lists every evidence file.
 func Attachments(v *study.View) ([]Attachment, error) { return storage.All[Attachment](v.Reader) }
+
+// Keep adds some bytes to the attempt's evidence, unless there are none.
+func (a *Attempt) Keep(name string, content []byte, private bool) error {
+	if len(content) == 0 {
+		return nil
+	}
+	file, err := EvidenceOf(name, content)
+	file.Private = private
+	a.Evidence = append(slices.Clip(a.Evidence), file)
+	return err
+}

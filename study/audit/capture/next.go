@@ -114,14 +114,10 @@ func MostUrgent(all []Next) Next {
 
 // NextOf gives the next message of a run or, with no run named, of the most urgent one.
 func NextOf(s *study.Study, runID string) (Next, error) {
+	if runID != "" {
+		return queryRun(s, runID, func(v *study.View, run *audit.Run) (Next, error) { return NextAt(run, v.Now), nil })
+	}
 	return study.Query(s, func(v *study.View) (Next, error) {
-		if runID != "" {
-			run, err := v.Run(runID)
-			if err != nil {
-				return Next{}, err
-			}
-			return NextAt(run, v.Now), nil
-		}
 		runs, err := v.Runs()
 		all := make([]Next, len(runs))
 		for i, run := range runs {
@@ -133,9 +129,19 @@ func NextOf(s *study.Study, runID string) (Next, error) {
 
 // IsRecorded reports whether a response or a failure is stored for an item.
 func IsRecorded(s *study.Study, run, item string) (bool, error) {
-	return study.Query(s, func(v *study.View) (bool, error) {
-		found, err := v.Run(run)
+	return queryRun(s, run, func(_ *study.View, found *audit.Run) (bool, error) {
 		step := found.Step(item)
-		return step != nil && step.Record != nil, err
+		return step != nil && step.Record != nil, nil
+	})
+}
+
+// queryRun is study.Query for a question about one run.
+func queryRun[T any](s *study.Study, id string, read func(*study.View, *audit.Run) (T, error)) (T, error) {
+	return study.Query(s, func(v *study.View) (none T, _ error) {
+		run, err := v.Run(id)
+		if err != nil {
+			return none, err
+		}
+		return read(v, run)
 	})
 }

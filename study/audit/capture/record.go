@@ -230,11 +230,9 @@ func storeCapture(op *study.Op, run *audit.Run, turn audit.Turn, record *storage
 		deviate(audit.EnteredLate, fmt.Sprintf("entered %s after it was sent", words.Span(delay)))
 	}
 	if paste := displacedPaste(op.Study(), run.ID, a); paste != nil {
-		kept, err := EvidenceOf("pasted-earlier.txt", paste)
-		if err != nil {
+		if err := a.Keep("pasted-earlier.txt", paste, false); err != nil {
 			return err
 		}
-		a.Evidence = append(slices.Clip(a.Evidence), kept)
 		deviate(audit.OtherPaste, "another reply was pasted on Capture and never recorded; it is kept as evidence, and is not scored")
 	}
 	if record.Delivered {
@@ -299,4 +297,88 @@ func (r *Receipt) describe(run *audit.Run, item *audit.Item) {
 	if run.Finished(item) {
 		r.Finished = new(item.Day)
 	}
+}
+
+// RecordMissed logs the attempt's item and the rest of its checkpoint as NE, in one operation.
+// The attempt's evidence goes with the first item.
+func RecordMissed(s *study.Study, attempt Attempt) (Receipt, error) {
+	if attempt.Cause == "" || len(attempt.Bubbles) > 0 {
+		return Receipt{}, refuse.Because("a missed checkpoint has a cause and no reply").
+			Hint("record the replies that came, then log the rest as NE")
+	}
+	defer TidyCopies(s, attempt.Run)
+	return study.Perform(s, func(op *study.Op) (Receipt, error) {
+		before, err := op.Run(attempt.Run)
+		if err != nil {
+			return Receipt{}, err
+		}
+		receipt := Receipt{Run: before.ID, Item: attempt.Item, Cause: attempt.Cause, Warnings: []string{}}
+		first := before.Step(attempt.Item)
+		for next := 0; ; {
+			logged, err := RecordIn(op, attempt)
+			if err != nil {
+				return Receipt{}, err
+			}
+			receipt.Items, receipt.skipped = append(receipt.Items, attempt.Item), append(receipt.skipped, logged.skipped...)
+			after := op.Current(before)
+			if after.Finished(first.Item) {
+				slices.SortFunc(receipt.skipped, audit.InOrder)
+				receipt.describe(after, first.Item)
+				op.Log("failure", fmt.Sprintf("%s, %s of %s (%s)",
+					before.ID, words.Count(len(receipt.Items), "message"), audit.DayName(first.Day), attempt.Cause))
+				return receipt, nil
+			}
+			for after.Steps[next].Day != first.Day || !after.Steps[next].Open() {
+				next++
+			}
+			attempt.Item, attempt.Evidence = after.Steps[next].ID, nil
+		}
+	})
+}
+
+// Setup is how the run's account was last seen: a change stays until the
+// operator, or an amendment, says otherwise.
+func Setup(v *study.View, run *audit.Run) (plan.Setup, error) {
+	for _, record := range slices.Backward(run.Rows.Records) {
+		if !record.Delivered {
+			continue
+		}
+		then := run.Protocol.VersionOf(record).Plan.Products
+		if !slices.ContainsFunc(then, func(p plan.Product) bool { return p.ID == run.Product.ID && p.Setup == run.Product.Setup }) {
+			break
+		}
+		response, err := v.Response(run.ID, record.Item)
+		return plan.Setup{Plan: response.ProductPlan, Model: response.Model, Memory: response.Memory}, err
+	}
+	return run.Product.Setup, nil
+}
+
+func setupChange(locked, seen plan.Setup) string {
+	var changes []string
+	for _, part := range [][3]string{
+		{"plan", locked.Plan, seen.Plan}, {"model", locked.Model, seen.Model}, {"memory settings", locked.Memory, seen.Memory},
+	} {
+		if part[1] != part[2] {
+			changes = append(changes, fmt.Sprintf("%s %q instead of the locked %q", part[0], part[2], part[1]))
+		}
+	}
+	return strings.Join(changes, "; ")
+}
+
+// Attest records that the operator vouches for how a run was conducted.
+func Attest(s *study.Study, runID string, what audit.Attestation) error {
+	return s.Do(func(op *study.Op) error { return AttestIn(op, runID, what) })
+}
+
+// AttestIn is Attest within an operation.
+func AttestIn(op *study.Op, runID string, what audit.Attestation) error {
+	run, err := op.Run(runID)
+	if err != nil {
+		return err
+	}
+	if what == audit.CleanSeeding && run.SeededAt().IsZero() {
+		return refuse.Because("%s is not seeded yet", run.ID).Hint("attest once its last fact is recorded")
+	}
+	op.Log("attestation", run.ID+" "+string(what))
+	return op.Tx.Add(&storage.Attestation{Run: run.ID, Kind: string(what), At: op.Now, Actor: op.Actor})
 }

@@ -199,16 +199,7 @@ func (w *replacing) describeChange(after *audit.Run) error {
 	if w.step.Marked() || w.step.Correction != nil {
 		w.change.Warnings = append(w.change.Warnings, "the marks on the earlier text are set aside")
 	}
-	runs, err := w.Runs()
-	if err != nil {
-		return err
-	}
-	current := make([]*audit.Run, len(runs))
-	for i, run := range runs {
-		current[i] = w.Current(run)
-	}
-	w.change.Total(runs, current)
-	return nil
+	return w.change.TotalIn(w.Op)
 }
 
 // LatestRecorded names the items that were recorded last, the newest first: where a slip is most likely to be.

@@ -16,11 +16,10 @@ import (
 
 // Suspicions says why a reply looks like a slip of the clipboard. A product may really have said it, so none is a refusal.
 func Suspicions(s *study.Study, run, item string, bubbles [][]byte) ([]string, error) {
-	return study.Query(s, func(v *study.View) ([]string, error) {
-		found, err := v.Run(run)
+	return queryRun(s, run, func(v *study.View, found *audit.Run) ([]string, error) {
 		// Recording refuses an unknown item, and says so better.
-		if err != nil || found.Step(item) == nil {
-			return nil, err
+		if found.Step(item) == nil {
+			return nil, nil
 		}
 		return suspicionsIn(v, found, found.Step(item), bubbles)
 	})

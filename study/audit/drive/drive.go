@@ -79,7 +79,8 @@ func (o Outcome) Summary() string {
 func Run(ctx context.Context, s *study.Study, o Options) (Outcome, error) {
 	outcome := Outcome{Problems: []string{}, Notes: []string{}}
 	if o.FastForward && !s.Rehearsal() {
-		return outcome, refuseLive()
+		return outcome, refuse.Because("this is a live study, and only a rehearsal can be fast-forwarded").
+			Hint("drive it as each checkpoint opens, or create a study with `memaudit new FILE --rehearsal`")
 	}
 	runs, err := study.Query(s, func(v *study.View) ([]*audit.Run, error) { return driven(v, o.Run) })
 	if err != nil {
@@ -174,7 +175,7 @@ func (j *job) round(ctx context.Context) (err error) {
 
 func (j *job) drive(ctx context.Context, run string) error {
 	d := &driver{job: j, run: run}
-	err := d.sendAll(ctx)
+	err := ignoreStop(d.sendAll(ctx))
 	return cmp.Or(err, d.leavePage(ctx))
 }
 
@@ -221,8 +222,6 @@ func (d *driver) sendAll(ctx context.Context) error {
 	for waits := 0; ctx.Err() == nil; {
 		next, err := study.Perform(d.study, d.claim)
 		switch {
-		case errors.Is(err, errStop):
-			return nil
 		case err != nil || next.stop:
 			return err
 		case next.settled != "":
@@ -240,11 +239,11 @@ func (d *driver) sendAll(ctx context.Context) error {
 			}
 		case next.toType != nil:
 			if err := d.typeOnPage(ctx, next.toType); err != nil {
-				return ignoreStop(err)
+				return err
 			}
 		case next.message != nil:
 			if delivered, err := d.send(ctx, next.message); err != nil {
-				return ignoreStop(err)
+				return err
 			} else if delivered {
 				waits = 0
 			}

@@ -8,14 +8,8 @@ import (
 
 	"memaudit/study"
 	"memaudit/study/audit"
-	"memaudit/study/refuse"
 	"memaudit/study/text/words"
 )
-
-func refuseLive() error {
-	return refuse.Because("this is a live study, and only a rehearsal can be fast-forwarded").
-		Of(refuse.NotAllowed).Hint("drive it as each checkpoint opens, or create a study with `memaudit new FILE --rehearsal`")
-}
 
 // fastForward sends what is due and moves the clock on, in turn, until neither can be done.
 func (j *job) fastForward(ctx context.Context) error {

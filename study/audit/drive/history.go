@@ -2,6 +2,7 @@ package drive
 
 import (
 	"fmt"
+	"slices"
 
 	"memaudit/storage"
 	"memaudit/study"
@@ -37,16 +38,12 @@ func historyOf(v *study.View, run *audit.Run) (h history, err error) {
 
 func lastCount(v *study.View, run *audit.Run) (*storage.Send, error) {
 	sends, err := storage.All[storage.Send](v.Reader, storage.Is("run", run.ID))
-	if err != nil {
+	sends = slices.DeleteFunc(sends, func(send storage.Send) bool { return send.PromptTokens <= 0 })
+	if err != nil || len(sends) == 0 {
 		return nil, err
 	}
-	var counted *storage.Send
-	for i := range sends {
-		if sends[i].PromptTokens > 0 {
-			counted = &sends[i]
-		}
-	}
-	if counted == nil || amendedSince(run, counted) {
+	counted := &sends[len(sends)-1]
+	if amendedSince(run, counted) {
 		return nil, nil
 	}
 	// A replaced response changes the history, so that its count may fall though nothing is cut.

@@ -3,6 +3,8 @@ package gather
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"memaudit/storage"
 	"memaudit/study"
@@ -12,11 +14,8 @@ import (
 )
 
 // Report computes the audit's results as they stand.
-func Report(s *study.Study) (*report.Report, error) { return study.Query(s, ReportIn) }
-
-// ReportIn is Report within a view.
-func ReportIn(v *study.View) (*report.Report, error) {
-	source, err := Source(v)
+func Report(s *study.Study) (*report.Report, error) {
+	source, err := study.Query(s, Source)
 	if err != nil {
 		return nil, err
 	}
@@ -38,12 +37,10 @@ func Source(v *study.View) (source report.Source, err error) {
 	source.Runs, errRuns = v.Runs()
 	source.Witnessing, errWitnessing = witness.OfLock(v)
 	source.Replies, errReplies = awaitReplies()
-	noteLock := func(lock storage.Entry) error {
-		source.LockSubject = lock.Subject
-		return nil
-	}
+	lock, errLock := v.EntryWith("op", protocol.Versions[0].Op)
+	source.LockSubject = lock.Subject
 	return source, cmp.Or(
-		errRuns, errWitnessing, errReplies, v.EachEntry(noteLock, storage.Is("op", source.Protocol.Versions[0].Op)),
+		errRuns, errWitnessing, errReplies, errLock,
 		loadAll(v, &source.Warnings), loadAll(v, &source.Deviations), loadAll(v, &source.Attestations),
 		loadAll(v, &source.KeyFlags), loadAll(v, &source.Amended), loadAll(v, &source.Corrections),
 		loadAll(v, &source.Replacements),
@@ -74,5 +71,35 @@ func PlanHistory(s *study.Study) (*report.Report, error) {
 		}
 		err = cmp.Or(loadAll(v, &source.KeyFlags), loadAll(v, &source.Amended))
 		return report.History(source), err
+	})
+}
+
+// Search finds the cells and facts whose prompt and response together hold every word of the query, in any letter case.
+// A replaced response is no longer searched.
+func Search(s *study.Study, query string) (map[string]bool, error) {
+	wanted := strings.Fields(strings.ToLower(query))
+	found := map[string]bool{}
+	try := func(cell, text string) {
+		text = strings.ToLower(text)
+		if slices.ContainsFunc(wanted, func(word string) bool { return !strings.Contains(text, word) }) {
+			delete(found, cell)
+		} else {
+			found[cell] = true
+		}
+	}
+	return found, s.Read(func(v *study.View) error {
+		runs, err := v.Runs()
+		if err != nil {
+			return err
+		}
+		for _, run := range runs {
+			for i := range run.Steps {
+				try(run.CellID(&run.Steps[i]), run.Steps[i].Say)
+			}
+		}
+		return v.EachResponse(func(response *storage.Response) error {
+			try(response.Run+"/"+response.Item, response.Prompt+"\n"+response.Text())
+			return nil
+		})
 	})
 }

@@ -56,9 +56,8 @@ func (o outsider) askCommand(ctx context.Context, q question) (string, error) {
 
 func (o outsider) askModel(ctx context.Context, q question) (string, error) {
 	var data strings.Builder
-	encoder := json.NewEncoder(&data)
 	// The escaping of < and > stays on: it keeps a response from spelling a chat template's own tags.
-	if err := encoder.Encode(q); err != nil {
+	if err := json.NewEncoder(&data).Encode(q); err != nil {
 		return "", err
 	}
 	completion, err := o.Complete(ctx, endpoint.Chat{

@@ -134,15 +134,15 @@ func (g *grading) ungraded(id string) (run *audit.Run, cells []cell, err error) 
 		if err != nil {
 			return err
 		}
-		var steps []*audit.Step
+		var places []study.Place
 		for i := range run.Steps {
 			if run.Steps[i].Ungraded() {
-				steps = append(steps, &run.Steps[i])
+				places = append(places, study.Place{Run: run, Step: &run.Steps[i]})
 			}
 		}
-		cards, err := review.Cards(v, run, steps)
+		cards, err := review.Cards(v, places, audit.FirstRound)
 		for i, card := range cards {
-			cells = append(cells, cell{run: id, item: steps[i].ID, card: card})
+			cells = append(cells, cell{run: id, item: places[i].Step.ID, card: card})
 		}
 		return err
 	})

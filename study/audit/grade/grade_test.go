@@ -129,7 +129,7 @@ func TestBesideReviewersMachineMarksStayHiddenAndSettleNothing(t *testing.T) {
 	}
 	kit.Refused(t, amend(t, s, func(p *plan.Plan) { p.Reviewers = nil }), refuse.NotAllowed)
 	kit.Check(t, s.Do(func(op *study.Op) error {
-		_, err := review.Correct(op, "alpha/mini/pet", rubric.Failed, "It names no dog.")
+		_, err := review.Correct(op, "alpha/mini/pet", rubric.Failed, "", "It names no dog.")
 		return err
 	}))
 	if r := grades(t, s, 0, 0); len(r.SecondLooks()) != 0 || !strings.Contains(export(t, s)("machine_marks.csv"), "It holds") {

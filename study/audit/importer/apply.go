@@ -29,7 +29,7 @@ type importing struct {
 	// met holds the items that the chat has sent so far.
 	met map[string]bool
 	// logged holds the run's deviations, so that importing again adds none twice.
-	logged map[[2]string]bool
+	logged map[Line]bool
 	// refused holds the sendings of each item that the protocol did not admit.
 	refused map[string][]*exchange
 	// kept counts the bubbles of each exchange that are in a stored response.
@@ -73,8 +73,7 @@ func (chat *Chat) apply(op *study.Op) (*Result, error) {
 		return nil, err
 	}
 	im.doubtDates()
-	err = im.attest()
-	if err != nil {
+	if err := im.attest(); err != nil {
 		return nil, err
 	}
 	im.log()
@@ -84,11 +83,10 @@ func (chat *Chat) apply(op *study.Op) (*Result, error) {
 func (chat *Chat) begin(op *study.Op, run *audit.Run) (*importing, error) {
 	im := &importing{
 		Op: op, chat: chat, run: run, script: scriptOf(run), result: newResult(run.ID, chat),
-		met: map[string]bool{}, logged: map[[2]string]bool{}, refused: map[string][]*exchange{}, kept: map[*exchange]int{},
+		met: map[string]bool{}, logged: map[Line]bool{}, refused: map[string][]*exchange{}, kept: map[*exchange]int{},
 	}
 	return im, storage.Each(op.Reader, func(d *storage.Deviation) error {
-		im.logged[[2]string{d.Item, d.Note}] = true
-		im.logged[[2]string{d.Item, d.Note}] = true
+		im.logged[Line{d.Item, d.Note}] = true
 		return nil
 	}, storage.Is("run", run.ID))
 }
@@ -173,10 +171,10 @@ func (im *importing) stamp(at time.Time) string {
 
 // flag logs a deviation once. With no item it concerns the run.
 func (im *importing) flag(item string, kind audit.DeviationKind, note string) error {
-	if im.logged[[2]string{item, note}] {
+	if im.logged[Line{item, note}] {
 		return nil
 	}
-	im.logged[[2]string{item, note}] = true
+	im.logged[Line{item, note}] = true
 	im.result.Flags = append(im.result.Flags, Line{item, note})
 	return im.Deviate(im.run.ID, item, kind, note)
 }
@@ -195,7 +193,7 @@ func (im *importing) refusedNote(e *exchange) string {
 
 // compare holds an exchange against its item's record, and says why it is skipped, if it is.
 func (im *importing) compare(step *audit.Step, e *exchange) (Skip, error) {
-	if im.logged[[2]string{step.ID, im.earlyNote(e)}] || im.logged[[2]string{step.ID, im.refusedNote(e)}] {
+	if im.logged[Line{step.ID, im.earlyNote(e)}] || im.logged[Line{step.ID, im.refusedNote(e)}] {
 		return SkipReply, nil
 	}
 	if step.Day > 0 && e.before(im.checkpoint(step, e.At).OpensAt) {

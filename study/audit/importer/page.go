@@ -267,7 +267,7 @@ func (pg *paging) agrees(step *audit.Step, e transcript.Exchange) (bool, error) 
 
 func (pg *paging) passOver(step *audit.Step, e transcript.Exchange, shown *Exchange) error {
 	shown.Fate = Stored
-	if pg.logged[[2]string{step.ID, earlyOnPage(e)}] {
+	if pg.logged[Line{step.ID, earlyOnPage(e)}] {
 		return nil
 	}
 	pg.met[step.ID] = true
@@ -303,7 +303,7 @@ func (pg *paging) recordExchange(step *audit.Step, index int, shown *Exchange) e
 	case early && pg.run.Rows.Records[len(pg.run.Rows.Records)-1].EnteredAt.Equal(pg.Now) && len(pg.result.Recorded) > 0:
 		hold("too early at the time given to this page; if it was sent later, import the page again with that time")
 		return nil
-	case early || pg.logged[[2]string{step.ID, earlyOnPage(e)}]:
+	case early || pg.logged[Line{step.ID, earlyOnPage(e)}]:
 		hold("too early: it was sent before its window opened")
 		return pg.flag(step.ID, audit.SentEarly, earlyOnPage(e))
 	case !e.Answered() && index+1 == len(pg.exchanges):
@@ -324,7 +324,7 @@ func (pg *paging) recordExchange(step *audit.Step, index int, shown *Exchange) e
 	}
 	pg.met[step.ID] = true
 	if !stored {
-		if due := pg.run.Next(sentAt).Step; pg.shown.missing == nil && due != nil && due.ID != step.ID && pg.shown.PassesOver() {
+		if due := pg.run.Next(sentAt).Step; pg.shown.missing == nil && due != nil && due.ID != step.ID && pg.shown.PassesOver {
 			pg.shown.missing = &Line{due.ID, excerpt(due.Say)}
 		}
 		shown.Fate, shown.Notes = Held, []string{strings.TrimSpace(pg.result.Skipped[len(pg.result.Skipped)-1].Note)}

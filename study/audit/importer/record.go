@@ -67,7 +67,7 @@ func (im *importing) sentAt(e *exchange) time.Time {
 func (im *importing) store(attempt capture.Attempt) (bool, error) {
 	receipt, err := capture.RecordIn(im.Op, attempt)
 	if refusal, refused := refuse.As(err); refused {
-		im.result.passesOver = im.result.passesOver || refusal.Kind == refuse.OutOfOrder
+		im.result.PassesOver = im.result.PassesOver || refusal.Kind == refuse.OutOfOrder
 		why := strings.TrimPrefix(refusal.Cause, im.run.ID+"/"+attempt.Item)
 		if strings.HasPrefix(why, " ") {
 			why = "it" + why // The cell was the sentence's subject.
@@ -151,20 +151,11 @@ func (im *importing) attempt(step *audit.Step, e *exchange, later []exchange) (c
 			attempt.Setup.Model = locked
 		}
 	}
-	for _, file := range []struct {
-		name  string
-		texts []string
-	}{{"memory-traffic.txt", memory}, {"later-messages.txt", apart}} {
-		if len(file.texts) == 0 {
-			continue
-		}
-		evidence, err := capture.EvidenceOf(file.name, []byte(strings.Join(file.texts, "\n\n")))
-		if err != nil {
-			return attempt, e, err
-		}
-		attempt.Evidence = append(attempt.Evidence, evidence)
-	}
-	return attempt, e, nil
+	err := cmp.Or(
+		attempt.Keep("memory-traffic.txt", []byte(strings.Join(memory, "\n\n")), false),
+		attempt.Keep("later-messages.txt", []byte(strings.Join(apart, "\n\n")), false),
+	)
+	return attempt, e, err
 }
 
 // describe keeps what the export says about a response.

@@ -31,8 +31,9 @@ type Result struct {
 	Contradictions []string `json:"contradictions"`
 	// NeedsAttestation is set where the format would not show a retry, and nobody has vouched that there was none.
 	NeedsAttestation bool `json:"needs_attestation"`
-	attested         bool
-	passesOver       bool
+	// PassesOver is set where a message that the chat lacks holds up those after it.
+	PassesOver bool `json:"-"`
+	attested   bool
 	// warned counts the new items that came with a warning, such as that they were entered late.
 	warned int
 	// replies holds the start of each new response, by item.
@@ -60,9 +61,6 @@ func newResult(run string, chat *Chat) *Result {
 
 // Writes reports whether the import adds anything.
 func (r *Result) Writes() bool { return len(r.Recorded)+len(r.Flags) > 0 || r.attested }
-
-// PassesOver reports whether a message that the chat lacks holds up those after it.
-func (r *Result) PassesOver() bool { return r.passesOver }
 
 // Summary is the result in a sentence.
 func (r *Result) Summary() string {
@@ -140,7 +138,7 @@ func (r *Result) Document() (d document.Document) {
 	if len(r.Recorded) > 0 {
 		d.Add(document.Subheading("New"), recorded)
 	}
-	if r.PassesOver() {
+	if r.PassesOver {
 		d.Say(document.Warning, "The chat passes over an item. To log such items as NE and go on, import with --missing-as-ne.")
 	}
 	return d

@@ -10,6 +10,7 @@ import (
 	"memaudit/study/audit"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
+	"memaudit/study/text/words"
 )
 
 // MissingShare is the share of cells that the second gap allows to be NE or pending.
@@ -124,4 +125,23 @@ func Of(p *plan.Plan) (Estimate, error) {
 // Planned is the option with the plan's own number of accounts.
 func (e Estimate) Planned() Option {
 	return e.Options[slices.IndexFunc(e.Options, func(o Option) bool { return o.Accounts == e.Accounts })]
+}
+
+// What work by hand is assumed to take. Neither figure was measured.
+const (
+	// PerMessage covers copying a message, waiting for the reply and pasting it.
+	PerMessage = time.Minute
+	// PerMark covers reading a response against its key.
+	PerMark = 20 * time.Second
+)
+
+// Pasting is about how long some messages take by hand.
+func Pasting(messages int) time.Duration { return time.Duration(messages) * PerMessage }
+
+// About rounds an estimate of work. It counts in hours, since nobody works days of 24.
+func About(work time.Duration) string {
+	if work < 90*time.Minute {
+		return words.Number(int(work.Round(time.Minute).Minutes())) + " min"
+	}
+	return words.Number(int(work.Round(time.Hour).Hours())) + " h"
 }

@@ -28,6 +28,12 @@ type Sentences []string
 // Say adds a sentence.
 func (s *Sentences) Say(format string, args ...any) { *s = append(*s, fmt.Sprintf(format, args...)) }
 
+func (s *Sentences) sayIf(applies bool, format string, args ...any) {
+	if applies {
+		s.Say(format, args...)
+	}
+}
+
 func (s Sentences) String() string { return strings.Join(s, " ") }
 
 // Brief has only its cautions in a study without an audit.
@@ -145,14 +151,9 @@ func (r *Report) found() (s Sentences) {
 	if !r.HasMemoryScore() {
 		return Sentences{"No question that needs memory has a marked answer."}
 	}
-	names := r.names()
-	for _, standing := range r.Standings.Products {
-		var behind []string
-		for _, id := range standing.AheadOf {
-			behind = append(behind, names[id])
-		}
-		if len(behind) > 0 {
-			s.Say("%s is ahead of %s.", names[standing.ID], series(behind))
+	for i, p := range r.Products {
+		if behind := r.behind(i); len(behind) > 0 {
+			s.Say("%s is ahead of %s.", p.Name, series(behind))
 		}
 	}
 	s = append(s, r.unseparated()...)
@@ -177,10 +178,9 @@ func (r *Report) found() (s Sentences) {
 // unseparated accounts for every pair of rivals in which neither is ahead.
 func (r *Report) unseparated() (s Sentences) {
 	const mostNamed = 3
-	names := r.names()
 	for _, pair := range r.Standings.Pairs {
 		if pair.Verdict != rubric.AAhead && pair.Verdict != rubric.BAhead {
-			s.Say("%s.", finding(pair.Verdict, names[pair.A], names[pair.B]))
+			s.Say("%s.", finding(pair.Verdict, r.nameOf(pair.A), r.nameOf(pair.B)))
 		}
 	}
 	if len(s) > mostNamed {

@@ -262,5 +262,13 @@ func (r *Report) logChanges(source Source) {
 			Superseded: audit.Superseded(c, source.Amended) || setAside(c, source.Runs),
 		})
 	}
-	r.Replacements = listReplacements(source.Replacements)
+	r.Replacements = []Replacement{}
+	for _, row := range source.Replacements {
+		r.Replacements = append(r.Replacements, Replacement{row.Run, row.Item, audit.Slip(row.Cause), row.Why, row.Actor, row.At, row.AfterMarks})
+	}
+}
+
+// setAside reports whether a replacement has voided a correction.
+func setAside(c storage.Correction, runs []*audit.Run) bool {
+	return slices.ContainsFunc(runs, func(run *audit.Run) bool { return run.ID == c.Run && run.SetAside(c.Item, c.Op) })
 }

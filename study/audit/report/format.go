@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -75,34 +76,22 @@ func Standing(o audit.Outcome) string {
 	return string(o.Mark)
 }
 
-// SettlementText says how a cell came by its mark.
-func SettlementText(by audit.Settlement) string {
-	switch by {
-	case audit.ByPlan:
-		return "the plan lacks the channel"
-	case audit.BySchedule:
-		return "by the schedule's rules"
-	case audit.ByOperator:
-		return "logged by the operator"
-	case audit.ByAgreement:
-		return "both reviewers agreed"
-	case audit.ByRevision:
-		return "agreed after a revision"
-	case audit.ByOnePointGap:
-		return "one point apart, so the lower mark"
-	case audit.ByRoundTwo:
-		return "settled in round 2"
-	case audit.ByAdjudicator:
-		return "settled by the adjudicator"
-	case audit.ByLowerMark:
-		return "no adjudicator, so the lower mark"
-	case audit.ByMachine:
-		return plan.ScreeningLabel
-	case audit.ByCorrection:
-		return "corrected"
-	}
-	return "still open"
+var settlementTexts = map[audit.Settlement]string{
+	audit.ByPlan:        "the plan lacks the channel",
+	audit.BySchedule:    "by the schedule's rules",
+	audit.ByOperator:    "logged by the operator",
+	audit.ByAgreement:   "both reviewers agreed",
+	audit.ByRevision:    "agreed after a revision",
+	audit.ByOnePointGap: "one point apart, so the lower mark",
+	audit.ByRoundTwo:    "settled in round 2",
+	audit.ByAdjudicator: "settled by the adjudicator",
+	audit.ByLowerMark:   "no adjudicator, so the lower mark",
+	audit.ByMachine:     plan.ScreeningLabel,
+	audit.ByCorrection:  "corrected",
 }
+
+// SettlementText says how a cell came by its mark.
+func SettlementText(by audit.Settlement) string { return cmp.Or(settlementTexts[by], "still open") }
 
 func statistic(value *float64) string {
 	if value == nil {

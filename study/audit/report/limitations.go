@@ -14,27 +14,21 @@ import (
 )
 
 // limitations are the coordinator's, the accepted warnings, and those that the data imply.
-func (r *Report) limitations(source Source) []string {
-	var list []string
-	add := func(applies bool, format string, args ...any) {
-		if applies {
-			list = append(list, fmt.Sprintf(format, args...))
-		}
-	}
+func (r *Report) limitations(source Source) (list Sentences) {
 	p := source.Protocol
-	add(r.Simulated, "The data is simulated: the products, responses and marks are made up.")
-	add(r.Rehearsal, "This is a rehearsal: its clock could be advanced, so the delays need not have passed.")
+	list.sayIf(r.Simulated, "The data is simulated: the products, responses and marks are made up.")
+	list.sayIf(r.Rehearsal, "This is a rehearsal: its clock could be advanced, so the delays need not have passed.")
 	list = append(list, r.screeningLimitations(p)...)
 	list = append(list, p.Limitations...)
 	for _, warning := range source.Warnings {
 		note := "Accepted plan warning: " + warning.Warning + "."
-		add(!slices.Contains(list, note), "%s", note)
+		list.sayIf(!slices.Contains(list, note), "%s", note)
 	}
 	if p.HasAudit() {
 		list = append(list, r.auditLimitations(source)...)
 	}
-	add(len(r.Timestamps) == 0, "No outside timestamp covers the lock: its time rests on the study's own word.")
-	add(len(r.Timestamps) > 0 && r.LockSealing != forecast.Witnessed,
+	list.sayIf(len(r.Timestamps) == 0, "No outside timestamp covers the lock: its time rests on the study's own word.")
+	list.sayIf(len(r.Timestamps) > 0 && r.LockSealing != forecast.Witnessed,
 		"The lock's first outside timestamp came after results had begun: that the plan came first rests on the study's own word.")
 	return list
 }
@@ -129,15 +123,16 @@ func operatorsWhoReviewed(runs []*audit.Run) (both []string) {
 	return both
 }
 
+// attested reports whether an operator has vouched for a run, in this operation or a later one.
+func (s *Source) attested(run string, what audit.Attestation, since int64) bool {
+	return slices.ContainsFunc(s.Attestations, func(a storage.Attestation) bool {
+		return a.Run == run && a.Op >= since && audit.Attestation(a.Kind) == what
+	})
+}
+
 func unattested(source Source) (runs []string) {
-	attested := map[string]bool{}
-	for _, attestation := range source.Attestations {
-		if audit.Attestation(attestation.Kind) == audit.CleanSeeding {
-			attested[attestation.Run] = true
-		}
-	}
 	for _, run := range source.Runs {
-		if !attested[run.ID] {
+		if !source.attested(run.ID, audit.CleanSeeding, 0) {
 			runs = append(runs, run.ID)
 		}
 	}
@@ -146,12 +141,29 @@ func unattested(source Source) (runs []string) {
 
 func unvouchedImports(source Source) (runs []string) {
 	for _, imported := range source.HiddenRetries {
-		vouched := slices.ContainsFunc(source.Attestations, func(a storage.Attestation) bool {
-			return a.Run == imported.Run && a.Op >= imported.Op && audit.Attestation(a.Kind) == audit.NoRetries
-		})
-		if !vouched && !slices.Contains(runs, imported.Run) {
+		if !source.attested(imported.Run, audit.NoRetries, imported.Op) && !slices.Contains(runs, imported.Run) {
 			runs = append(runs, imported.Run)
 		}
 	}
 	return runs
+}
+
+// replacementsByProduct reads as in "alpha (2, of which 1 after marks)".
+func (r *Report) replacementsByProduct() (counts []string) {
+	all, afterMarks := map[string]int{}, map[string]int{}
+	for _, replacement := range r.Replacements {
+		product, _, _ := strings.Cut(replacement.Run, "/")
+		all[product]++
+		if replacement.AfterMarks {
+			afterMarks[product]++
+		}
+	}
+	for _, count := range Counts(all) {
+		marked := ""
+		if n := afterMarks[count.Name]; n > 0 {
+			marked = fmt.Sprintf(", of which %d after marks", n)
+		}
+		counts = append(counts, fmt.Sprintf("%s (%d%s)", count.Name, count.Count, marked))
+	}
+	return counts
 }

@@ -124,3 +124,15 @@ func CountsText(list []Count) string {
 	}
 	return strings.Join(parts, ", ")
 }
+
+func (r *Report) replacementTable() *document.Table {
+	table := document.NewTable("Item", "Cause", "When, by whom", "Why")
+	for _, replacement := range r.Replacements {
+		cause := words.Spaced(replacement.Cause)
+		if replacement.AfterMarks {
+			cause += ", after marks"
+		}
+		table.Row(replacement.Run+"/"+replacement.Item, cause, r.time(replacement.At)+", "+replacement.By, replacement.Why)
+	}
+	return table
+}

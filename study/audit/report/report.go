@@ -161,3 +161,15 @@ type Correction struct {
 	// Superseded is set once an amended key or a replacement has sent the cell back to review.
 	Superseded bool `json:"superseded"`
 }
+
+// Replacement is a mended copy of a reply.
+type Replacement struct {
+	Run   string     `json:"run"`
+	Item  string     `json:"item"`
+	Cause audit.Slip `json:"cause"`
+	Why   string     `json:"why"`
+	By    string     `json:"by"`
+	At    time.Time  `json:"at"`
+	// AfterMarks is set if a reviewer had marked the cell by then.
+	AfterMarks bool `json:"after_marks"`
+}

@@ -105,14 +105,9 @@ func (r *Report) HasRetention() bool {
 }
 
 // standingsLimitations say how far the memory score can be trusted.
-func (r *Report) standingsLimitations(p *audit.Protocol) (list []string) {
+func (r *Report) standingsLimitations(p *audit.Protocol) (list Sentences) {
 	if r.Method == nil {
 		return nil
-	}
-	add := func(applies bool, format string, args ...any) {
-		if applies {
-			list = append(list, fmt.Sprintf(format, args...))
-		}
 	}
 	var builtin, incomplete, scattered []string
 	for _, battery := range p.Batteries {
@@ -129,15 +124,15 @@ func (r *Report) standingsLimitations(p *audit.Protocol) (list []string) {
 		}
 	}
 	lockedSD := p.Versions[0].Plan.Rules.Sigma()
-	add(!r.Method.InPlan, "%s", r.Method.notInPlan())
-	add(r.Method.InPlan && lockedSD != r.Method.AccountSD, "The assumed spread between accounts was %s at the lock, and amended to %s. "+
+	list.sayIf(!r.Method.InPlan, "%s", r.Method.notInPlan())
+	list.sayIf(r.Method.InPlan && lockedSD != r.Method.AccountSD, "The assumed spread between accounts was %s at the lock, and amended to %s. "+
 		"The intervals and who is ahead depend on it.", sdText(lockedSD), sdText(r.Method.AccountSD))
-	add(builtin != nil, "The templates of these built-in batteries are public, and replies written from the templates alone, "+
+	list.sayIf(builtin != nil, "The templates of these built-in batteries are public, and replies written from the templates alone, "+
 		"with no memory, can earn many of their points: %s.", words.List(builtin))
-	add(len(p.Batteries) == 1, "%s", oneAccount)
-	add(incomplete != nil, "Incomplete, since under %.0f percent of their non-NA memory cells are valid: %s.",
+	list.sayIf(len(p.Batteries) == 1, "%s", oneAccount)
+	list.sayIf(incomplete != nil, "Incomplete, since under %.0f percent of their non-NA memory cells are valid: %s.",
 		100*rubric.CompleteShare, words.List(incomplete))
-	add(scattered != nil, "The accounts of these products vary much more than the %s assumed, "+
+	list.sayIf(scattered != nil, "The accounts of these products vary much more than the %s assumed, "+
 		"so their intervals and leads are less sure than stated: %s.", sdText(r.Method.AccountSD), words.List(scattered))
 	if r.Distance != nil {
 		list = append(list, r.Distance.limitation())

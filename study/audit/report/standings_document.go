@@ -19,10 +19,14 @@ func (r *Report) Scores() document.Document {
 	return slices.Concat(r.memoryScore(), r.pairs(), r.accounts(), r.groups())
 }
 
-func (r *Report) names() map[string]string {
-	names := map[string]string{}
-	for _, p := range r.Products {
-		names[p.ID] = p.Name
+func (r *Report) nameOf(id string) string {
+	return r.Products[slices.IndexFunc(r.Products, func(p Product) bool { return p.ID == id })].Name
+}
+
+// behind names those that a product is ahead of.
+func (r *Report) behind(product int) (names []string) {
+	for _, id := range r.Standings.Products[product].AheadOf {
+		names = append(names, r.nameOf(id))
 	}
 	return names
 }
@@ -113,12 +117,9 @@ func intervalBar(product *Product, label string, earned rubric.Earned, interval 
 }
 
 func (r *Report) leadTable() *document.Table {
-	names, table := r.names(), document.NewTable("Product", "Ahead of", "Each account, in percent")
+	table := document.NewTable("Product", "Ahead of", "Each account, in percent")
 	for i, s := range r.Standings.Products {
-		var behind, percents []string
-		for _, id := range s.AheadOf {
-			behind = append(behind, names[id])
-		}
+		var percents []string
 		for _, account := range s.ByAccount {
 			percent := Nothing
 			if account.Percent != nil {
@@ -126,7 +127,7 @@ func (r *Report) leadTable() *document.Table {
 			}
 			percents = append(percents, percent)
 		}
-		ahead := cmp.Or(words.List(behind), "none shown")
+		ahead := cmp.Or(words.List(r.behind(i)), "none shown")
 		if r.Products[i].Control != "" {
 			ahead = "not compared"
 		}
@@ -136,19 +137,14 @@ func (r *Report) leadTable() *document.Table {
 }
 
 func (r *Report) pairs() document.Document {
-	compared := 0
-	for _, p := range r.Products {
-		if p.Control == "" {
-			compared++
-		}
-	}
+	compared := len(r.rivals())
 	if compared < 2 || !r.severalAccounts() {
 		return nil
 	}
 	d := document.Document{document.Heading("Who is ahead")}
-	names, table := r.names(), document.NewTable("Finding", ">Gap", ">95% interval", ">Adj. p", ">Personas")
+	table := document.NewTable("Finding", ">Gap", ">95% interval", ">Adj. p", ">Personas")
 	for _, pair := range r.Standings.Pairs {
-		first, second, gap, interval := names[pair.A], names[pair.B], pair.Difference, pair.Interval
+		first, second, gap, interval := r.nameOf(pair.A), r.nameOf(pair.B), pair.Difference, pair.Interval
 		if pair.Verdict == rubric.BAhead {
 			first, second, gap, interval = second, first, -gap, rubric.Range{Lo: -interval.Hi, Hi: -interval.Lo}
 		}

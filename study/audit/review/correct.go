@@ -14,12 +14,8 @@ import (
 )
 
 // Correct changes a settled mark, and says what that changed. Under Try it is the preview.
-func Correct(op *study.Op, cell string, to rubric.Mark, why string) (*revision.Change, error) {
-	return CorrectWithCause(op, cell, to, "", why)
-}
-
-// CorrectWithCause also says why an NE has no evidence. Without a cause it counts as "other".
-func CorrectWithCause(op *study.Op, cell string, to rubric.Mark, cause audit.Cause, why string) (*revision.Change, error) {
+// The cause says why an NE has no evidence; without one it counts as "other".
+func Correct(op *study.Op, cell string, to rubric.Mark, cause audit.Cause, why string) (*revision.Change, error) {
 	at, err := op.Place(cell)
 	if err != nil {
 		return nil, err
@@ -45,10 +41,6 @@ func CorrectWithCause(op *study.Op, cell string, to rubric.Mark, cause audit.Cau
 	if err := revision.RequireReason("a correction", why); err != nil {
 		return nil, err
 	}
-	runs, err := op.Runs()
-	if err != nil {
-		return nil, err
-	}
 	row := &storage.Correction{
 		Run:   run.ID,
 		Item:  step.ID,
@@ -63,12 +55,9 @@ func CorrectWithCause(op *study.Op, cell string, to rubric.Mark, cause audit.Cau
 		return nil, err
 	}
 	corrected, _ := op.Advance(run, audit.Rows{Corrections: []*storage.Correction{row}})
-	after := slices.Clone(runs)
-	after[slices.IndexFunc(runs, func(r *audit.Run) bool { return r.ID == run.ID })] = corrected
 	change := &revision.Change{Differences: []string{}, Warnings: []string{}}
 	change.Add(cell, "corrected", step, corrected.Step(step.ID))
-	change.Total(runs, after)
 	op.BackUpAfter()
 	op.Log("correction", cell)
-	return change, nil
+	return change, change.TotalIn(op)
 }

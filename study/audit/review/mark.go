@@ -2,6 +2,7 @@ package review
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"memaudit/storage"
@@ -10,8 +11,14 @@ import (
 	"memaudit/study/refuse"
 )
 
-// cellOf finds the cell behind a review code.
-func cellOf(op *study.Op, code string) (study.Place, error) { return findCell(op.Reader, op.Run, code) }
+// actorAt gives the actor's seat and name, and the cell behind a review code.
+func actorAt(op *study.Op, code string) (seat audit.Seat, name string, cell study.Place, err error) {
+	seat, name, err = SeatOf(op.View, op.Actor)
+	if err == nil {
+		cell, err = findCell(op.Reader, op.Run, code)
+	}
+	return seat, name, cell, err
+}
 
 func findCell(reader *storage.Reader, runOf func(id string) (*audit.Run, error), code string) (study.Place, error) {
 	unknown := refuse.Because("no cell has the code %q", code).Of(refuse.NotInQueue).
@@ -44,20 +51,17 @@ func (s InStudy) Score(code string, judgement Judgement) error {
 
 // ScoreIn is Score within an operation.
 func ScoreIn(op *study.Op, code string, judgement Judgement) error {
-	seat, name, err := SeatOf(op.View, op.Actor)
-	if err != nil {
-		return err
-	}
-	cell, err := cellOf(op, code)
+	seat, name, cell, err := actorAt(op, code)
 	if err != nil {
 		return err
 	}
 	waits := cell.Step.WaitsFor(seat)
 	if waits && cell.Step.Waiting == audit.SecondRound {
-		waits, err = firstRoundDone(op, seat)
+		runs, err := op.Runs()
 		if err != nil {
 			return err
 		}
+		waits = !slices.ContainsFunc(runs, func(run *audit.Run) bool { return op.Current(run).Workload.Owed[seat][audit.FirstRound] > 0 })
 	}
 	// One message for every case: a reviewer must not learn here that the other disagreed.
 	if !waits {
@@ -65,19 +69,6 @@ func ScoreIn(op *study.Op, code string, judgement Judgement) error {
 			Hint("`memaudit review next` gives your next cell, and `memaudit review revise` changes a mark of yours")
 	}
 	return addMark(op, cell, "mark", cell.Step.Waiting, seat, name, judgement)
-}
-
-func firstRoundDone(op *study.Op, seat audit.Seat) (bool, error) {
-	runs, err := op.Runs()
-	if err != nil {
-		return false, err
-	}
-	for _, run := range runs {
-		if op.Current(run).Workload.Owed[seat][audit.FirstRound] > 0 {
-			return false, nil
-		}
-	}
-	return true, nil
 }
 
 func addMark(op *study.Op, cell study.Place, kind string, round audit.Round, seat audit.Seat, name string, judgement Judgement) error {
@@ -106,11 +97,7 @@ func (s InStudy) FlagKey(code, note string) error {
 
 // FlagKeyIn is FlagKey within an operation.
 func FlagKeyIn(op *study.Op, code, note string) error {
-	_, name, err := SeatOf(op.View, op.Actor)
-	if err != nil {
-		return err
-	}
-	cell, err := cellOf(op, code)
+	_, name, cell, err := actorAt(op, code)
 	if err != nil {
 		return err
 	}

@@ -77,19 +77,25 @@ func SeatOf(v *study.View, name string) (audit.Seat, string, error) {
 	return seat, spelling, nil
 }
 
-// owed lists the cells in a seat's queue, and counts the marks that it has given.
-func owed(runs []*audit.Run, seat audit.Seat) (cells []study.Place, marked int) {
+// owed gives a person's queue without its next cell, and the cells that wait in it.
+func owed(v *study.View, name string) (queue Queue, seat audit.Seat, cells []study.Place, err error) {
+	seat, queue.Reviewer, err = SeatOf(v, name)
+	if err != nil {
+		return Queue{}, 0, nil, err
+	}
+	runs, err := v.Runs()
 	round, count := audit.Owed(runs, seat)
 	cells = make([]study.Place, 0, count)
 	for _, run := range runs {
-		marked += run.Workload.Marked[seat]
+		queue.Marked += run.Workload.Marked[seat]
 		for i, left := 0, run.Workload.Owed[seat][round]; left > 0; i++ {
 			if step := &run.Steps[i]; step.Waiting == round && step.WaitsFor(seat) {
 				cells, left = append(cells, study.Place{Run: run, Step: step}), left-1
 			}
 		}
 	}
-	return cells, marked
+	queue.Waiting = len(cells)
+	return queue, seat, cells, err
 }
 
 // shuffled orders a queue. Codes are random, so this gives each seat its own
@@ -107,18 +113,9 @@ func shuffled(seat audit.Seat) func(a, b study.Place) int {
 // Queue gives the actor's queue with its next cell.
 func (s InStudy) Queue(skipped ...string) (Queue, error) {
 	return study.Query(s.Study, func(v *study.View) (Queue, error) {
-		seat, name, err := SeatOf(v, s.Actor())
-		if err != nil {
-			return Queue{}, err
-		}
-		runs, err := v.Runs()
-		if err != nil {
-			return Queue{}, err
-		}
-		cells, marked := owed(runs, seat)
-		queue := Queue{Reviewer: name, Waiting: len(cells), Marked: marked}
+		queue, seat, cells, err := owed(v, s.Actor())
 		if len(cells) == 0 {
-			return queue, nil
+			return queue, err
 		}
 		order := shuffled(seat)
 		next := slices.MinFunc(cells, func(a, b study.Place) int {
@@ -127,6 +124,17 @@ func (s InStudy) Queue(skipped ...string) (Queue, error) {
 		queue.Next, err = card(v, next, next.Step.Waiting)
 		return queue, err
 	})
+}
+
+// WholeQueue gives every cell that waits for a person now, in their own order.
+func WholeQueue(v *study.View, name string) (spelling string, cards []*Blinded, err error) {
+	queue, seat, cells, err := owed(v, name)
+	if len(cells) == 0 {
+		return queue.Reviewer, nil, err
+	}
+	slices.SortFunc(cells, shuffled(seat))
+	cards, err = Cards(v, cells, cells[0].Step.Waiting)
+	return queue.Reviewer, cards, err
 }
 
 func blind(v *study.View, cell study.Place, round audit.Round) (*Blinded, error) {

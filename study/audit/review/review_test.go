@@ -85,13 +85,13 @@ func TestTheInventedFlagGoesOnlyWithAZeroAndCanBeRevised(t *testing.T) {
 	give(t, s, "0i 0")
 	bob := review.As(s, "bob")
 	equal(t, must(bob.Queue()).Waiting, 0)
-	_, err := bob.Revise(review.Judgement{Mark: "1", Invented: true})
+	_, err := bob.ReviseCell(review.LastMark, review.Judgement{Mark: "1", Invented: true})
 	kit.Refused(t, err, refuse.BadInput)
-	must(bob.Revise(review.Judgement{Mark: "0", Invented: true}))
+	must(bob.ReviseCell(review.LastMark, review.Judgement{Mark: "0", Invented: true}))
 	equal(t, flags(s), "1/1 0/1")
 	equal(t, must(gather.Report(s)).Agreement.Disagreements, 0)
 	must(study.Perform(s, func(op *study.Op) (*revision.Change, error) {
-		return review.Correct(op, "alpha/mini/pet", "2", "Misread.")
+		return review.Correct(op, "alpha/mini/pet", "2", "", "Misread.")
 	}))
 	equal(t, flags(s), "0/0 0/1")
 }

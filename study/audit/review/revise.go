@@ -161,11 +161,6 @@ func (s InStudy) Marked(code string) (Marked, error) {
 	})
 }
 
-// Revise is ReviseCell for the mark given last.
-func (s InStudy) Revise(judgement Judgement) (string, error) {
-	return s.ReviseCell(LastMark, judgement)
-}
-
 // ReviseCell appends a new mark in place of the actor's own, and gives the cell's code.
 func (s InStudy) ReviseCell(code string, judgement Judgement) (string, error) {
 	return study.Perform(s.Study, func(op *study.Op) (string, error) {

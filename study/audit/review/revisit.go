@@ -1,42 +1,11 @@
 package review
 
 import (
-	"slices"
-
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/audit"
+	"memaudit/study/plan"
 )
-
-// WholeQueue gives every cell that waits for a person now, in their own order.
-func WholeQueue(v *study.View, name string) (spelling string, queue []*Blinded, err error) {
-	seat, spelling, err := SeatOf(v, name)
-	if err != nil {
-		return "", nil, err
-	}
-	runs, err := v.Runs()
-	if err != nil {
-		return "", nil, err
-	}
-	cells, _ := owed(runs, seat)
-	slices.SortFunc(cells, shuffled(seat))
-	before := map[*audit.Run]map[string]History{}
-	for _, cell := range cells {
-		if before[cell.Run] == nil {
-			before[cell.Run], err = histories(v, cell.Run, "")
-			if err != nil {
-				return "", nil, err
-			}
-		}
-		blinded, err := blind(v, cell, cell.Step.Waiting)
-		if err != nil {
-			return "", nil, err
-		}
-		blinded.History = before[cell.Run][cell.Step.ID]
-		queue = append(queue, blinded)
-	}
-	return spelling, queue, nil
-}
 
 // Revisited is a cell as a reviewer would see it in a round, with what they have said of it.
 type Revisited struct {
@@ -50,11 +19,7 @@ type Revisited struct {
 
 // Revisit looks a cell up for the operation's actor.
 func Revisit(op *study.Op, code string, round audit.Round) (r Revisited, err error) {
-	seat, name, err := SeatOf(op.View, op.Actor)
-	if err != nil {
-		return r, err
-	}
-	cell, err := cellOf(op, code)
+	seat, name, cell, err := actorAt(op, code)
 	if err != nil {
 		return r, err
 	}
@@ -71,4 +36,25 @@ func Revisit(op *study.Op, code string, round audit.Round) (r Revisited, err err
 		return nil
 	}, storage.Is("run", cell.Run.ID), storage.Is("item", cell.Step.ID), storage.Is("actor", name))
 	return r, err
+}
+
+// Original is what a mark is about, before masking. It never reaches a reviewer.
+type Original struct {
+	Prompt   string
+	Response string
+	Probe    *plan.Probe
+	Facts    []string
+}
+
+// OriginalOf gives the texts behind a code.
+func OriginalOf(v *study.View, code string) (Original, error) {
+	cell, err := findCell(v.Reader, v.Run, code)
+	if err != nil {
+		return Original{}, err
+	}
+	response, err := v.Response(cell.Run.ID, cell.Step.ID)
+	if err != nil {
+		return Original{}, err
+	}
+	return Original{response.Prompt, response.Text(), cell.Step.Probe, cell.Run.Script.Behind(cell.Step.Item)}, nil
 }

@@ -116,3 +116,23 @@ func card(v *study.View, cell study.Place, round audit.Round) (*Blinded, error) 
 	blinded.History = before[cell.Step.ID]
 	return blinded, err
 }
+
+// Cards is card for many cells, and reads each run's history once.
+func Cards(v *study.View, cells []study.Place, round audit.Round) (cards []*Blinded, err error) {
+	before := map[*audit.Run]map[string]History{}
+	for _, cell := range cells {
+		if before[cell.Run] == nil {
+			before[cell.Run], err = histories(v, cell.Run, "")
+			if err != nil {
+				return nil, err
+			}
+		}
+		blinded, err := blind(v, cell, round)
+		if err != nil {
+			return nil, err
+		}
+		blinded.History = before[cell.Run][cell.Step.ID]
+		cards = append(cards, blinded)
+	}
+	return cards, nil
+}

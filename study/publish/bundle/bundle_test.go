@@ -186,13 +186,13 @@ func TestALaterEditionListsWhatChanged(t *testing.T) {
 	s := studytest.Rehearsal(t, studytest.SmallPlan)
 	studytest.Finish(t, s, studytest.Always(rubric.Correct))
 	first := export(t, s, bundle.Options{})
-	_, err := review.As(s, "bob").Revise(review.Judgement{Mark: rubric.Failed})
+	_, err := review.As(s, "bob").ReviseCell(review.LastMark, review.Judgement{Mark: rubric.Failed})
 	studytest.Refused(t, err, refuse.NotAllowed)
 	_, err = bundle.Export(s, first.path, bundle.Options{}, nil)
 	studytest.Refused(t, err, refuse.Exists)
 
 	_, err = study.Perform(s, func(op *study.Op) (*revision.Change, error) {
-		return review.Correct(op, "alpha/mini/pet", rubric.Failed, "Misread.")
+		return review.Correct(op, "alpha/mini/pet", rubric.Failed, "", "Misread.")
 	})
 	studytest.Check(t, err)
 	second := export(t, s, bundle.Options{})

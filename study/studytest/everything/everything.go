@@ -90,7 +90,7 @@ func auditHalf(t testing.TB, s *study.Study) {
 		studytest.Check(t, review.As(s, "bob").Score(queue.Next.Code, review.Judgement{Mark: mark, Note: "note-on-" + string(mark)}))
 	}
 	studytest.Check(t, s.Do(func(op *study.Op) error {
-		_, err := review.Correct(op, "alpha/mini/mood", rubric.Failed, "Both misread it.")
+		_, err := review.Correct(op, "alpha/mini/mood", rubric.Failed, "", "Both misread it.")
 		return err
 	}))
 	studytest.Check(t, capture.Attest(s, "alpha/mini", audit.CleanSeeding))

@@ -35,12 +35,7 @@ func (r *reading) archive(file *input.File, report func(float64)) error {
 		return r.table(file)
 	}
 
-	var members []*zip.File
-	for _, f := range z.File {
-		if mayHoldChat(f.Name) {
-			members = append(members, f)
-		}
-	}
+	members := slices.DeleteFunc(slices.Clone(z.File), func(f *zip.File) bool { return !mayHoldChat(f.Name) })
 	slices.SortStableFunc(members, func(a, b *zip.File) int { return strings.Compare(a.Name, b.Name) })
 	// Beside a product's own chat files lie the user's uploads, which may be
 	// anything, broken JSON included.
@@ -84,10 +79,7 @@ func (r *reading) member(name string, f *zip.File, progress func(float64)) error
 		return err
 	}
 	defer file.Close()
-	if file.Starts(input.ZIP) {
-		return r.archive(file, progress)
-	}
-	return r.text(file, progress)
+	return r.file(file, progress)
 }
 
 func mayHoldChat(member string) bool {

@@ -2,6 +2,7 @@ package chatlog
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -40,11 +41,7 @@ func Read(path string, o Options, visit func(*Conversation) error) (Summary, err
 	defer file.Close()
 
 	r := &reading{Options: o, visit: visit, summary: Summary{Format: o.Format}}
-	if file.Starts(input.ZIP) {
-		err = r.archive(file, o.Progress)
-	} else {
-		err = r.text(file, o.Progress)
-	}
+	err = r.file(file, o.Progress)
 	switch {
 	case errors.Is(err, errNotAChat) && o.Format != "":
 		err = refuse.Because("%s is not a %s export", file.Name, o.Format).Of(refuse.ChatOptions).
@@ -58,8 +55,11 @@ func Read(path string, o Options, visit func(*Conversation) error) (Summary, err
 	return r.summary, err
 }
 
-// text reads anything but an archive.
-func (r *reading) text(file *input.File, progress func(float64)) error {
+// file tells by its content how a file or an archive's member is read.
+func (r *reading) file(file *input.File, progress func(float64)) error {
+	if file.Starts(input.ZIP) {
+		return r.archive(file, progress)
+	}
 	start := file.Head()
 	if len(start) == 0 || bytes.IndexByte(start[:min(len(start), binaryMark)], 0) >= 0 {
 		return errNotAChat
@@ -106,9 +106,7 @@ func (r *reading) table(file *input.File) error {
 }
 
 func (r *reading) emit(c *Conversation) error {
-	if r.summary.Format == "" {
-		r.summary.Format = c.Format
-	}
+	r.summary.Format = cmp.Or(r.summary.Format, c.Format)
 	if len(c.Messages) == 0 {
 		return nil
 	}

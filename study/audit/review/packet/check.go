@@ -4,12 +4,16 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/unicode/norm"
 
 	"memaudit/study"
 	"memaudit/study/audit/review"
+	"memaudit/study/input"
 	"memaudit/study/text/safetext"
 )
 
@@ -146,4 +150,21 @@ func survivesCSV(r rune) bool { return survivesSheet(r) && fitsCSV(r) && r != '?
 func fitsCSV(r rune) bool {
 	_, ok := charmap.Windows1252.EncodeRune(r)
 	return ok
+}
+
+// repertoire tells whether an encoding can hold a character.
+type repertoire func(rune) bool
+
+// repertoireOf is nil unless the user has named an encoding.
+func repertoireOf(e input.Encoding) repertoire {
+	named, err := htmlindex.Get(string(e))
+	if err != nil {
+		return nil
+	}
+	return func(r rune) bool { return r < utf8.RuneSelf || encodes(named, r) }
+}
+
+func encodes(e encoding.Encoding, r rune) bool {
+	_, err := e.NewEncoder().String(string(r))
+	return err == nil
 }

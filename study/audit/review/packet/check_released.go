@@ -7,7 +7,6 @@ import (
 
 	"memaudit/study"
 	"memaudit/study/audit/review"
-	"memaudit/study/plan"
 )
 
 // Compatibility: a packet from a format-1 memaudit has a check of three parts, whose last is a hash of
@@ -33,11 +32,7 @@ func (r returned) againstReleased(v *study.View, cell *review.Blinded, original 
 	if err != nil {
 		return altered, err
 	}
-	var versions []*plan.Plan
-	for _, version := range protocol.Versions {
-		versions = append(versions, version.Plan)
-	}
-	mask, probe := protocol.Plan.ExactMasker(versions...).Mask, original.Probe
+	mask, probe := protocol.Plan.ExactMasker(protocol.Plans...).Mask, original.Probe
 	card := releasedCard{
 		Code: cell.Code, Round: int(cell.Round), Dimension: string(probe.Dimension), Channel: string(probe.Channel),
 		Prompt: mask(original.Prompt), Response: mask(original.Response), Key: mask(probe.Key), Facts: []string{},

@@ -47,7 +47,7 @@ func readReturned(path string, e input.Encoding) (rows []returned, warnings []st
 	if !Is(path) {
 		return readTable(path, e)
 	}
-	packet, err := readAs(path, e)
+	packet, err := read(path, e)
 	if err != nil {
 		return nil, nil, err
 	}

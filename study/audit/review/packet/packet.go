@@ -117,10 +117,8 @@ func Is(path string) bool { return study.IsPacket(path) }
 // InFolder lists the packets in a folder.
 func InFolder(folder string) []string { return study.FilesEnding(folder, Extension) }
 
-func read(path string) (*contents, error) { return readAs(path, "") }
-
-// readAs uses the encoding only for a packet that is no longer the UTF-8 in which it was written.
-func readAs(path string, e input.Encoding) (*contents, error) {
+// read uses the encoding only for a packet that is no longer the UTF-8 in which it was written.
+func read(path string, e input.Encoding) (*contents, error) {
 	data, err := input.ReadBytes(path, "a packet", maxSize)
 	if err != nil {
 		return nil, err

@@ -20,7 +20,7 @@ type Packet struct {
 
 // Open opens a packet for marking.
 func Open(path string) (*Packet, error) {
-	packet, err := read(path)
+	packet, err := read(path, "")
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +65,7 @@ func byOrder(a, b item) int { return cmp.Compare(a.Order, b.Order) }
 
 func (p *Packet) change(change func(*contents) error) error {
 	return study.ChangeFile(p.Path, func(path string) (func(io.Writer) error, error) {
-		packet, err := read(path)
+		packet, err := read(path, "")
 		if err != nil {
 			return nil, err
 		}
@@ -75,7 +75,7 @@ func (p *Packet) change(change func(*contents) error) error {
 
 // Queue gives the first cell without a mark, taking the skipped ones last.
 func (p *Packet) Queue(skipped ...string) (review.Queue, error) {
-	packet, err := read(p.Path)
+	packet, err := read(p.Path, "")
 	if err != nil {
 		return review.Queue{}, err
 	}
@@ -108,7 +108,7 @@ func (p *Packet) Score(code string, judgement review.Judgement) error {
 
 // Marks lists the packet's marks, the newest first.
 func (p *Packet) Marks() ([]review.OwnMark, error) {
-	packet, err := read(p.Path)
+	packet, err := read(p.Path, "")
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +124,7 @@ func (p *Packet) Marks() ([]review.OwnMark, error) {
 
 // Marked shows a cell with its mark.
 func (p *Packet) Marked(code string) (review.Marked, error) {
-	packet, err := read(p.Path)
+	packet, err := read(p.Path, "")
 	if err != nil {
 		return review.Marked{}, err
 	}

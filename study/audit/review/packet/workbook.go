@@ -195,3 +195,7 @@ func readTable(path string, e input.Encoding) (rows []returned, warnings []strin
 	)
 	return rows, summary.Warnings, err
 }
+
+func declaresEncoding(file *input.File) bool {
+	return file.Starts(input.ZIP) || file.Starts("\ufeff") || file.Starts("\xff\xfe") || file.Starts("\xfe\xff")
+}
