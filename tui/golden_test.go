@@ -54,7 +54,7 @@ var scenes = []struct {
 	{"pilot-calendar-form", pilotDraft, shell.PlanScreen, "end up up up enter"},
 	{"pilot-todo", pilotDraft, shell.PlanScreen, "end up up"},
 	{"pilot-todo-columns", pilotDraft, shell.PlanScreen, "end up up enter enter enter enter enter"},
-	{"pilot-todo-gone", pilotDraft, shell.PlanScreen, "end up up enter enter enter enter enter enter enter enter enter enter enter"},
+	{"pilot-todo-gone", pilotDraft, shell.PlanScreen, "end up up enter enter enter enter enter enter enter enter enter enter enter enter"},
 	{"pilot-evidence-columns", pilotDraft, shell.PlanScreen, "end up enter enter enter"},
 	{"pilot-system", pilotDraft, shell.PlanScreen, "end"},
 	{"pilot-chat-model", pilotDraft, shell.PlanScreen, "end p enter"},
