@@ -79,10 +79,9 @@ func (db *DB) LastBackup() (at time.Time, err error) {
 		return at, nil
 	}
 	err = db.Read(func(r *Reader) error {
-		return r.EachEntry(func(first Entry) error {
-			at = first.At
-			return nil
-		}, Is("seq", 1))
+		first, err := r.EntryWith("seq", 1)
+		at = first.At
+		return err
 	})
 	return at, err
 }
@@ -99,4 +98,12 @@ func (db *DB) PruneBackups(occasion string, keep int) error {
 		err = errors.Join(err, os.Remove(filepath.Join(folder, backup.Name())))
 	}
 	return err
+}
+
+// Snapshot copies a study of any format without writing to it or migrating it.
+func Snapshot(path, to string) error {
+	if _, err := checkHeader(path, len(migrations())); err != nil {
+		return err
+	}
+	return (&DB{path: path}).Backup(to)
 }

@@ -17,3 +17,12 @@ func (r *Reader) RecordedItems() (map[string][]string, error) {
 
 // Unreviewable matches the records without a review code: facts and failures.
 func Unreviewable() Filter { return Filter{condition: "code IS NULL"} }
+
+// EntryWith finds an entry by seq or op; it is the zero Entry if there is none.
+func (r *Reader) EntryWith(column string, number int64) (found Entry, err error) {
+	err = r.EachEntry(func(entry Entry) error {
+		found = entry
+		return nil
+	}, Is(column, number))
+	return found, err
+}

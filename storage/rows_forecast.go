@@ -172,3 +172,51 @@ func ResolvingAfter(t time.Time) Filter { return Filter{"resolution_time > ?", [
 func ForecastWithin(from, to time.Time) Filter {
 	return Filter{"forecast_time BETWEEN ? AND ?", []any{FormatTime(from), FormatTime(to)}}
 }
+
+// RequestCost is what one request to a system's driver took. Tokens are 0 where the server counted none.
+type RequestCost struct {
+	Stamp
+	Target           string `db:"target"`
+	Task             int64  `db:"task"`
+	System           string `db:"system"`
+	PromptTokens     int    `db:"prompt_tokens"`
+	CompletionTokens int    `db:"completion_tokens"`
+	Milliseconds     int64  `db:"milliseconds"`
+}
+
+// KeptBytes is how much evidence text a system had when it made a forecast, as the harness measured it.
+type KeptBytes struct {
+	Stamp
+	Target string `db:"target"`
+	Task   int64  `db:"task"`
+	System string `db:"system"`
+	Bytes  int64  `db:"bytes"`
+}
+
+// Manifest says what evidence there was for a target at one tier. A later row
+// for the same target, tier and system replaces an earlier one.
+type Manifest struct {
+	Stamp
+	Target     string    `db:"target"`
+	System     string    `db:"system"`
+	Tier       string    `db:"tier"`
+	Start      time.Time `db:"start_time"`
+	End        time.Time `db:"end_time"`
+	Modalities string    `db:"modalities"`
+	Coverage   string    `db:"coverage"`
+	Missing    string    `db:"missing_periods"`
+	Consent    bool      `db:"consent"`
+	Synthetic  bool      `db:"synthetic"`
+}
+
+// OutcomeCorrection changes a task's outcome. From or To is empty where the task is unobserved.
+type OutcomeCorrection struct {
+	Stamp
+	Target string    `db:"target"`
+	Task   int64     `db:"task"`
+	From   string    `db:"from_answer,null"`
+	To     string    `db:"to_answer,null"`
+	Why    string    `db:"why"`
+	At     time.Time `db:"at"`
+	Actor  string    `db:"actor"`
+}

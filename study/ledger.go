@@ -156,12 +156,3 @@ func restoreRemedy(path string) string {
 func (s *Study) Entries() (int64, error) {
 	return Query(s, func(v *View) (int64, error) { return v.Head.Seq, nil })
 }
-
-// EntryWith finds an entry by seq or op; it is the zero Entry if there is none.
-func (v *View) EntryWith(column string, number int64) (found Entry, err error) {
-	err = v.EachEntry(func(entry Entry) error {
-		found = entry
-		return nil
-	}, storage.Is(column, number))
-	return found, err
-}

@@ -201,12 +201,9 @@ func (c clockAdvanceCmd) Run(g *globals) error {
 	}
 	return g.with(func(s *study.Study) error {
 		now, err := s.AdvanceClock(by)
-		if err != nil {
-			return err
-		}
 		result := struct {
 			Now time.Time `json:"now"`
 		}{now}
-		return done(g, result, "The rehearsal's clock reads %s.", words.Time(now, time.UTC))
+		return done(g, result, err, "The rehearsal's clock reads %s.", words.Time(now, time.UTC))
 	})
 }

@@ -46,7 +46,7 @@ func (c forecastRunCmd) Run(g *globals) error {
 		}
 		warn(outcome.Warnings)
 		if err == nil {
-			return done(g, outcome, "%s", outcome.Summary())
+			return conclude(g, outcome, nil)
 		}
 		if outcome.Total().Asked > 0 {
 			say("%s", outcome.Summary())
@@ -67,7 +67,7 @@ func (c forecastExampleCmd) Run(g *globals) error {
 	case c.Print && g.JSON:
 		return done(g, struct {
 			Python string `json:"python"`
-		}{harness.PythonExample()}, "Save the field python as forecaster.py.")
+		}{harness.PythonExample()}, nil, "Save the field python as forecaster.py.")
 	case c.Print:
 		return printText(harness.PythonExample())
 	case interactive():

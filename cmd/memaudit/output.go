@@ -39,8 +39,11 @@ func show[T any](g *globals, value T, describe func() document.Document) error {
 	return printDocument(os.Stdout, describe())
 }
 
-// done reports an operation: a message, and under --json the value too.
-func done[T any](g *globals, value T, format string, args ...any) error {
+// done reports an operation: its error or, without one, a message, and under --json the value too.
+func done[T any](g *globals, value T, err error, format string, args ...any) error {
+	if err != nil {
+		return err
+	}
 	say(format, args...)
 	if g.JSON {
 		return safetext.WriteJSON(os.Stdout, value)
@@ -54,7 +57,7 @@ func conclude[T interface{ Summary() string }](g *globals, result T, err error, 
 		return err
 	}
 	warn(warnings)
-	return done(g, result, "%s", result.Summary())
+	return done(g, result, nil, "%s", result.Summary())
 }
 
 // present ends a command with its error or, without one, its result.
@@ -73,10 +76,7 @@ type saved struct {
 
 // stored ends such an operation with its error or, without one, a message. path is the file that it wrote, if any.
 func stored(g *globals, err error, path, format string, args ...any) error {
-	if err != nil {
-		return err
-	}
-	return done(g, saved{true, path}, format, args...)
+	return done(g, saved{true, path}, err, format, args...)
 }
 
 func printDocument(out *os.File, doc document.Document) error {

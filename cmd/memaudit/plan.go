@@ -114,7 +114,7 @@ func (c planEditCmd) Run(g *globals, s *study.Study) (err error) {
 		return err
 	}
 	warnOfErrors(draft)
-	return done(g, saved{OK: true}, "Saved the draft.")
+	return done(g, saved{OK: true}, nil, "Saved the draft.")
 }
 
 func editPlan(s *study.Study) (*plan.Plan, error) {
@@ -213,7 +213,7 @@ func (c batteryCmd) Run(g *globals) error {
 		return err
 	}
 	warn(warnings)
-	return done(g, saved{true, c.Out},
+	return done(g, saved{true, c.Out}, nil,
 		"Wrote %s from %s (--sample chooses another), with %s and %s. Next: name it under batteries in a plan.",
 		c.Out, battery.ID, words.Count(len(battery.Facts), "fact"), words.Count(len(battery.Probes), "probe"))
 }

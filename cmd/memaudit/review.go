@@ -63,7 +63,7 @@ func (c reviewNextCmd) Run(g *globals, s review.Work, footing caution.Footing) e
 	}
 	turn := reviewTurn{Blinded: queue.Next, Queue: queue, Rehearsal: footing.Rehearsal}
 	if queue.Next == nil {
-		return done(g, turn, "Nothing waits for %s.", queue.Reviewer)
+		return done(g, turn, nil, "Nothing waits for %s.", queue.Reviewer)
 	}
 	turn.Code = &queue.Next.Code
 	return show(g, turn, func() document.Document {
@@ -84,7 +84,7 @@ func (reviewListCmd) Run(g *globals, s review.Work, footing caution.Footing) err
 		return err
 	}
 	if len(marks) == 0 {
-		return done(g, ownMarks{marks}, "You have no marks yet.")
+		return done(g, ownMarks{marks}, nil, "You have no marks yet.")
 	}
 	return show(g, ownMarks{marks}, func() document.Document {
 		d := document.Document{document.Heading(footing.Titled("Your marks, the newest first"))}
@@ -142,10 +142,8 @@ func (c reviewScoreCmd) Run(g *globals) error {
 		return err
 	}
 	return g.reviewing(func(s review.Work, _ caution.Footing) error {
-		if err := s.Score(c.Code, judgement); err != nil {
-			return err
-		}
-		return done(g, marked{c.Code, judgement}, "Marked %s as %s.", c.Code, judgement.Label())
+		err := s.Score(c.Code, judgement)
+		return done(g, marked{c.Code, judgement}, err, "Marked %s as %s.", c.Code, judgement.Label())
 	})
 }
 
@@ -165,10 +163,7 @@ func (c reviewReviseCmd) Run(g *globals) error {
 	}
 	return g.reviewing(func(s review.Work, _ caution.Footing) error {
 		code, err := s.ReviseCell(c.Code, judgement)
-		if err != nil {
-			return err
-		}
-		return done(g, marked{code, judgement}, "Revised %s to %s.", code, judgement.Label())
+		return done(g, marked{code, judgement}, err, "Revised %s to %s.", code, judgement.Label())
 	})
 }
 

@@ -49,7 +49,7 @@ func (c demoCmd) Run(g *globals) error {
 	}
 	path := cmp.Or(c.File, demo.DefaultPath)
 	if c.NoConsole || !hasTerminal() {
-		return done(g, saved{true, path}, "The simulated study is in %s.", path)
+		return done(g, saved{true, path}, nil, "The simulated study is in %s.", path)
 	}
 	return openConsole(g, path)
 }
@@ -100,5 +100,5 @@ func (c newCmd) Run(g *globals) error {
 	if c.Rehearsal {
 		kind = "a rehearsal"
 	}
-	return done(g, saved{true, c.File}, "Created %s, %s. Next: %s", c.File, kind, next)
+	return done(g, saved{true, c.File}, nil, "Created %s, %s. Next: %s", c.File, kind, next)
 }

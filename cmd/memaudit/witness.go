@@ -20,10 +20,7 @@ type witnessRequestCmd struct {
 
 func (c witnessRequestCmd) Run(g *globals, s *study.Study) error {
 	head, err := witness.Request(s, c.File)
-	if err != nil {
-		return err
-	}
-	return done(g, head, "Wrote a request for entry %d to %s. Send it to a timestamp authority, then attach the reply.",
+	return done(g, head, err, "Wrote a request for entry %d to %s. Send it to a timestamp authority, then attach the reply.",
 		head.Seq, c.File)
 }
 

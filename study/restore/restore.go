@@ -149,12 +149,8 @@ func describeBackup(path string) (_ Restoration, err error) {
 	}
 	defer func() { err = errors.Join(err, s.Close()) }()
 	return study.Query(s, func(v *study.View) (Restoration, error) {
-		r := Restoration{Backup: path, Entries: v.Head.Seq, Through: v.Head.At}
-		err := v.EachEntry(func(first study.Entry) error {
-			r.begun = first.At
-			return nil
-		}, storage.Is("seq", 1))
-		return r, err
+		first, err := v.EntryWith("seq", 1)
+		return Restoration{Backup: path, Entries: v.Head.Seq, Through: v.Head.At, begun: first.At}, err
 	})
 }
 

@@ -29,7 +29,9 @@ func (c *Screen) askMissed(e shell.Env) shell.Effect {
 	left := words.Count(c.next.Of-c.next.Position+1, "message")
 	title := "No evidence (NE) for the rest of " + audit.DayName(*c.next.Day) + " in " + run + ": " + left
 	return c.askCause(title, "None of them can be sent afterwards.", func(cause audit.Cause, note string) shell.Effect {
-		return c.store(e, func() (capture.Receipt, error) { return draft.Store(capture.RecordMissed, e.Study, run, item, cause, note) })
+		return c.store(e, func() (capture.Receipt, error) {
+			return draft.Store(capture.RecordMissed, e.Study, run, item, cause, note)
+		})
 	})
 }
 
@@ -88,11 +90,7 @@ func (c *Screen) askDetails(e shell.Env) shell.Effect {
 }
 
 // replyChoice lists the latest replies, each by its cell and its first words.
-type replyChoice struct {
-	shell.Filter
-	replies []listedReply
-	cursor  widget.Cursor
-}
+type replyChoice struct{ shell.Picker[listedReply] }
 
 type listedReply struct{ cell, start string }
 
@@ -102,7 +100,10 @@ func chooseReplacement(e shell.Env) shell.Effect {
 		if len(replies) == 0 {
 			return shell.Warn("Nothing is recorded yet, so there is nothing to replace.")
 		}
-		return shell.Push(&replyChoice{replies: replies})
+		list := &replyChoice{shell.Picker[listedReply]{Items: replies, Verb: "replace it"}}
+		list.Text = func(r listedReply) string { return r.cell + " " + r.start }
+		list.Pick = func(e shell.Env, r listedReply) shell.Effect { return dialog.ReplaceReply(e, r.cell, shell.Pop, nil) }
+		return shell.Push(list)
 	})
 }
 
@@ -124,31 +125,16 @@ func latestReplies(e shell.Env) (replies []listedReply, err error) {
 	return replies, err
 }
 
-func (r *replyChoice) shown() []listedReply {
-	return widget.Keep(r.Query, r.replies, func(reply listedReply) string { return reply.cell + " " + reply.start })
-}
-
-func (r *replyChoice) Actions(e shell.Env) []shell.Action {
-	shown := r.shown()
-	if len(shown) == 0 {
-		return r.Filtering(nil)
-	}
-	replace := shell.On("enter", "replace it", func(shell.Env) shell.Effect {
-		return dialog.ReplaceReply(e, widget.Chosen(r.cursor, shown).cell, shell.Pop, nil)
-	})
-	return r.Filtering(append([]shell.Action{replace}, shell.ListKeys(&r.cursor, len(shown), nil)...))
-}
-
 func (r *replyChoice) View(e shell.Env) []string {
-	shown, width := r.shown(), 0
+	shown, width := r.Shown(), 0
 	for _, reply := range shown {
 		width = max(width, ansi.StringWidth(reply.cell))
 	}
-	rows := r.cursor.Rows(e.Inside(), len(shown), func(i int) (string, document.Tone) {
+	rows := r.Cursor.Rows(e.Inside(), len(shown), func(i int) (string, document.Tone) {
 		return document.Pad(safetext.Line(shown[i].cell), width) + "  " + shown[i].start, document.Plain
 	})
 	if len(shown) == 0 {
 		rows = []string{"No reply matches. Esc clears the filter."}
 	}
-	return e.Panel(r.Titled("Which was copied wrongly? The newest is first"), r.cursor.Place(len(shown)), rows)
+	return e.Panel(r.Titled("Which was copied wrongly? The newest is first"), r.Cursor.Place(len(shown)), rows)
 }

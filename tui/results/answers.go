@@ -23,7 +23,7 @@ type answers struct {
 	at        int
 	question  document.Document
 	// columns are for a wide window and stacked for a narrow one.
-	columns []widget.Pager
+	columns []*widget.Pager
 	stacked widget.Pager
 }
 
@@ -59,7 +59,7 @@ func (a *answers) show(details []*capture.Detail) {
 		{Label: "Asked", Value: first.Prompt, Tone: document.Strong}, {Label: "Key", Value: first.Key},
 		{Label: "Tests", Value: words.Spaced(first.Dimension) + ", " + audit.DayName(first.Day)},
 	}}
-	a.columns = make([]widget.Pager, len(details))
+	a.columns = make([]*widget.Pager, len(details))
 	stacked := slices.Clone(a.question)
 	for i, detail := range details {
 		answer := document.Text(document.Faint, "No mark yet.")
@@ -75,7 +75,7 @@ func (a *answers) show(details []*capture.Detail) {
 		} else {
 			answer.Add(document.Quote(detail.Text()))
 		}
-		a.columns[i].Show(answer)
+		a.columns[i] = &widget.Pager{Document: answer}
 		stacked.Add(document.Subheading(a.products[i].Label()))
 		stacked.Add(answer...)
 	}
@@ -104,13 +104,7 @@ func (a *answers) Actions(e shell.Env) []shell.Action {
 	if a.header(e) == nil {
 		return append(actions, shell.ScrollKeys(&a.stacked, true)...)
 	}
-	overflows := slices.ContainsFunc(a.columns, func(p widget.Pager) bool { return p.Overflows() })
-	return append(actions, shell.MoveActions("scroll", a.columns[0].Height, true, overflows, func(by int) shell.Effect {
-		for i := range a.columns {
-			a.columns[i].Scroll(by)
-		}
-		return nil
-	})...)
+	return append(actions, shell.ScrollTogether(true, a.columns...)...)
 }
 
 func (a *answers) View(e shell.Env) []string {

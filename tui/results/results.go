@@ -4,7 +4,6 @@ package results
 import (
 	"slices"
 
-	"memaudit/rubric"
 	"memaudit/study"
 	"memaudit/study/audit/gather"
 	"memaudit/study/audit/report"
@@ -30,10 +29,6 @@ const byCheckpoint = "By checkpoint"
 
 // standingsTab is where Results opens once it can, since the grid's first row gives points for probes that need no memory.
 const standingsTab = 1
-
-func hasMemoryScore(audited *report.Report) bool {
-	return slices.ContainsFunc(audited.Standings.Products, func(s rubric.Standing) bool { return s.Percent != nil })
-}
 
 func standings(audited *report.Report) document.Document {
 	return slices.Concat(audited.Scores(), audited.SetupChanges())
@@ -63,7 +58,7 @@ func (r *Screen) Refresh(e shell.Env) shell.Effect {
 	}
 	return r.report.Refresh(e, "Computing", func(study.Progress) (*report.Report, error) { return gather.Report(e.Study) }, func() {
 		if r.report.Err == nil {
-			if r.rows == nil && hasMemoryScore(r.report.Value) {
+			if r.rows == nil && r.report.Value.HasMemoryScore() {
 				r.tab = standingsTab
 			}
 			r.rows = gridRows(r.report.Value)

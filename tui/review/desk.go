@@ -24,14 +24,7 @@ func (d *desk) show(cell *review.Blinded) {
 	}
 }
 
-// actions scroll both sides at once; each stops at its own end.
-func (d *desk) actions() []shell.Action {
-	return shell.MoveActions("scroll", d.exchange.Height, true, d.exchange.Overflows() || d.guide.Overflows(), func(by int) shell.Effect {
-		d.exchange.Scroll(by)
-		d.guide.Scroll(by)
-		return nil
-	})
-}
+func (d *desk) actions() []shell.Action { return shell.ScrollTogether(true, &d.exchange, &d.guide) }
 
 func (d *desk) view(e widget.Area) []string {
 	const tall = 36

@@ -130,54 +130,31 @@ func (r *Screen) flag(e shell.Env, cell *review.Blinded) shell.Effect {
 }
 
 // ownMarks lists a reviewer's marks, to choose one to revise.
-type ownMarks struct {
-	shell.Filter
-	all    []review.OwnMark
-	cursor widget.Cursor
-	open   func(e shell.Env, code string) shell.Effect
-}
+type ownMarks struct{ shell.Picker[review.OwnMark] }
 
 func (r *Screen) listMarks(e shell.Env) shell.Effect {
 	return shell.HoldKeys(r.as(e).Marks, func(marks []review.OwnMark) shell.Effect {
-		list := &ownMarks{all: marks, open: r.revise}
-		list.Changed = func(shell.Env) shell.Effect {
-			list.cursor.At = 0
-			return nil
-		}
+		list := &ownMarks{shell.Picker[review.OwnMark]{Items: marks, Verb: "open to revise"}}
+		list.Text = func(m review.OwnMark) string { return fmt.Sprintln(m.Code, m.Label(), m.Prompt, m.Response, m.Note) }
+		list.Pick = func(e shell.Env, m review.OwnMark) shell.Effect { return shell.All(shell.Pop, r.revise(e, m.Code)) }
+		list.Changed = shell.Always(shell.Do(func() { list.Cursor.At = 0 }))
 		return shell.Push(list)
 	})
 }
 
-func (o *ownMarks) shown() []review.OwnMark {
-	return widget.Keep(o.Query, o.all, func(m review.OwnMark) string {
-		return fmt.Sprintln(m.Code, m.Label(), m.Prompt, m.Response, m.Note)
-	})
-}
-
-func (o *ownMarks) Actions(shell.Env) []shell.Action {
-	marks := o.shown()
-	if len(marks) == 0 {
-		return o.Filtering(nil)
-	}
-	open := shell.On("enter", "open to revise", func(e shell.Env) shell.Effect {
-		return shell.All(shell.Pop, o.open(e, widget.Chosen(o.cursor, marks).Code))
-	})
-	return o.Filtering(append([]shell.Action{open}, shell.ListKeys(&o.cursor, len(marks), nil)...))
-}
-
 func (o *ownMarks) View(e shell.Env) []string {
-	marks := o.shown()
+	marks := o.Shown()
 	list := func(area widget.Area) []string {
-		rows := o.cursor.Rows(area.Inside(), len(marks), func(i int) (string, document.Tone) {
+		rows := o.Cursor.Rows(area.Inside(), len(marks), func(i int) (string, document.Tone) {
 			return safetext.Line(fmt.Sprintf("%s  %-10s  %s", marks[i].Code, marks[i].Grade(), marks[i].Response)), document.Plain
 		})
-		return area.Panel(o.Titled("My marks, the newest first"), o.cursor.Place(len(marks)), rows)
+		return area.Panel(o.Titled("My marks, the newest first"), o.Cursor.Place(len(marks)), rows)
 	}
 	if len(marks) == 0 {
 		return list(e.Area)
 	}
 	const detailHeight = 8
-	chosen := widget.Chosen(o.cursor, marks)
+	chosen := widget.Chosen(o.Cursor, marks)
 	detail := document.Document{document.Fields{
 		{Label: "You gave", Value: fmt.Sprintf("%s, in round %d", chosen.Label(), chosen.Round)}, {Label: "Note", Value: chosen.Note},
 		{Label: "Prompt", Value: chosen.Prompt}, {Label: "Response", Value: chosen.Response},

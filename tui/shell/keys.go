@@ -10,9 +10,15 @@ import (
 )
 
 // ScrollKeys scroll by line and page; letters is false where they are text.
-func ScrollKeys(p *widget.Pager, letters bool) []Action {
-	return MoveActions("scroll", p.Height, letters, p.Overflows(), func(by int) Effect {
-		p.Scroll(by)
+func ScrollKeys(p *widget.Pager, letters bool) []Action { return ScrollTogether(letters, p) }
+
+// ScrollTogether moves pagers at once; each stops at its own end.
+func ScrollTogether(letters bool, pagers ...*widget.Pager) []Action {
+	overflows := slices.ContainsFunc(pagers, (*widget.Pager).Overflows)
+	return MoveActions("scroll", pagers[0].Height, letters, overflows, func(by int) Effect {
+		for _, p := range pagers {
+			p.Scroll(by)
+		}
 		return nil
 	})
 }
@@ -109,4 +115,27 @@ func (f *Filter) Filtering(actions []Action) []Action {
 		actions = append(actions, reset)
 	}
 	return append(actions, Does("/", "filter", f.edit))
+}
+
+// Picker is a list to filter and choose from. The pane that embeds it draws it.
+type Picker[T any] struct {
+	Filter
+	Cursor widget.Cursor
+	Items  []T
+	// Text is what the filter searches.
+	Text func(T) string
+	// Verb says what Enter does, and Pick does it.
+	Verb string
+	Pick func(Env, T) Effect
+}
+
+func (p *Picker[T]) Shown() []T { return widget.Keep(p.Query, p.Items, p.Text) }
+
+func (p *Picker[T]) Actions(Env) []Action {
+	shown := p.Shown()
+	if len(shown) == 0 {
+		return p.Filtering(nil)
+	}
+	pick := On("enter", p.Verb, func(e Env) Effect { return p.Pick(e, widget.Chosen(p.Cursor, shown)) })
+	return p.Filtering(append([]Action{pick}, ListKeys(&p.Cursor, len(shown), nil)...))
 }

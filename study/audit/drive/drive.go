@@ -15,6 +15,7 @@ import (
 	"github.com/gofrs/flock"
 	"golang.org/x/sync/errgroup"
 
+	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
@@ -267,4 +268,8 @@ func ignoreStop(err error) error {
 		return nil
 	}
 	return err
+}
+
+func rowsOf[T any, P storage.RowPointer[T]](s *study.Study, filters ...storage.Filter) ([]T, error) {
+	return study.Query(s, func(v *study.View) ([]T, error) { return storage.All[T, P](v.Reader, filters...) })
 }

@@ -239,9 +239,7 @@ func (d *driver) leavePage(ctx context.Context) error {
 	if m == nil {
 		return nil
 	}
-	chats, err := study.Query(d.study, func(v *study.View) ([]storage.Chat, error) {
-		return storage.All[storage.Chat](v.Reader, storage.Is("run", d.run))
-	})
+	chats, err := rowsOf[storage.Chat](d.study, storage.Is("run", d.run))
 	known := func(c storage.Chat) bool { return c.Event == storage.ChatLasts || c.Event == storage.ChatFleeting }
 	if err != nil || slices.ContainsFunc(chats, known) {
 		return err

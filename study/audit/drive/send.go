@@ -99,9 +99,7 @@ func (d *driver) staysOpen(ctx context.Context, m *message, failed *endpoint.Err
 	case failed.Concern != endpoint.Unexplained || ctx.Err() != nil:
 		return true, nil
 	}
-	sends, err := study.Query(d.study, func(v *study.View) ([]storage.Send, error) {
-		return storage.All[storage.Send](v.Reader, storage.Is("run", m.run.ID), storage.Is("item", m.item))
-	})
+	sends, err := rowsOf[storage.Send](d.study, storage.Is("run", m.run.ID), storage.Is("item", m.item))
 	intents := slices.DeleteFunc(sends, func(send storage.Send) bool { return !send.NotBefore.IsZero() })
 	return len(intents) < mostTries, err
 }

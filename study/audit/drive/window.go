@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"memaudit/storage"
+	"memaudit/storage/wholefile"
 	"memaudit/study"
 	"memaudit/study/endpoint"
 	"memaudit/study/endpoint/browser"
@@ -22,13 +23,10 @@ import (
 // profileOf is a run's profile or, for a product's id, that of its spare account. A later study of the same name gets others.
 func profileOf(s *study.Study, account string) browser.Profile {
 	path, _ := filepath.Abs(s.Path()) // The study was opened by this path.
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		path = real
-	}
 	const longestName, digits = 40, 12
 	name := []rune(safetext.FileName(strings.ReplaceAll(account, "/", "-")))
 	folder := string(name[:min(len(name), longestName)]) + "-" + userName(s.ID(), account)[:digits]
-	return browser.Profile(filepath.Join(path+study.BrowserEnding, folder))
+	return browser.Profile(filepath.Join(wholefile.Followed(path)+study.BrowserEnding, folder))
 }
 
 func productIn(p *plan.Plan, id string) (*plan.Product, error) {
@@ -49,9 +47,7 @@ func SignIn(ctx context.Context, s *study.Study, account, address string) error 
 	if err != nil {
 		return err
 	}
-	chats, err := study.Query(s, func(v *study.View) ([]storage.Chat, error) {
-		return storage.All[storage.Chat](v.Reader, storage.Is("run", account))
-	})
+	chats, err := rowsOf[storage.Chat](s, storage.Is("run", account))
 	if err != nil {
 		return err
 	}

@@ -206,8 +206,5 @@ func (chat *Chat) merge(exchanges []exchange) {
 
 func excerpt(text string) string {
 	const longest = 120
-	if letters := []rune(plain(text)); len(letters) > longest {
-		return string(letters[:longest]) + "…"
-	}
-	return plain(text)
+	return words.Shortened(plain(text), longest)
 }

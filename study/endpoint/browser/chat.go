@@ -42,9 +42,6 @@ func Visit(ctx context.Context, profile Profile, address string, page endpoint.P
 	return c, nil
 }
 
-// Close ends the browser, which saves the profile.
-func (c *Chat) Close() { c.close() }
-
 func (c *Chat) briefly(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeout(ctx, min(c.patience, longestWaitForPart))
 }

@@ -76,7 +76,7 @@ func openPanel(profile Profile) (*panel, error) {
 		_, err = chromedp.Call(w.tab, runtime.AddBinding, runtime.AddBindingParams{Name: binding})
 	}
 	if err != nil {
-		w.close()
+		w.Close()
 		return nil, fault(NoBrowser, "the browser did not start")
 	}
 	return p, nil

@@ -74,7 +74,7 @@ func Teach(ctx context.Context, lesson Lesson) (Taught, error) {
 	if err != nil {
 		return Taught{}, err
 	}
-	defer p.close()
+	defer p.Close()
 	loading, cancel := context.WithTimeout(ctx, lesson.Patience)
 	defer cancel()
 	// A person can answer the browser's own question for a password.

@@ -101,7 +101,8 @@ func (w *window) hear(event any) {
 	w.traffic.hear(event)
 }
 
-func (w *window) close() {
+// Close ends the browser, which saves the profile.
+func (w *window) Close() {
 	ctx, cancel := context.WithTimeout(w.tab, closingTime)
 	defer cancel()
 	context.AfterFunc(ctx, w.kill)
@@ -120,12 +121,6 @@ func (w *window) within(ctx context.Context) (context.Context, func()) {
 		stop()
 		cancel()
 	}
-}
-
-func (w *window) do(ctx context.Context, steps ...chromedp.Action[chromedp.Void]) error {
-	tab, done := w.within(ctx)
-	defer done()
-	return chromedp.Do(tab, steps...)
 }
 
 // ask calls a function of the scripts. Its argument travels as JSON, so no text of ours or the plan's is ever run.
@@ -166,7 +161,9 @@ func (w *window) navigate(ctx context.Context, address string) error {
 type point struct{ X, Y float64 }
 
 func (w *window) click(ctx context.Context, at point) error {
-	return w.do(ctx, chromedp.MouseEvent(chromedp.MouseMoved, at.X, at.Y), chromedp.MouseClickXY(at.X, at.Y))
+	tab, done := w.within(ctx)
+	defer done()
+	return chromedp.Do(tab, chromedp.MouseEvent(chromedp.MouseMoved, at.X, at.Y), chromedp.MouseClickXY(at.X, at.Y))
 }
 
 // insert puts text in as a paste would, so that a line break in it sends nothing.

@@ -233,10 +233,8 @@ func (x *Experiments) tierGrids() (grids []TierGrid) {
 // Document charts the worth of memory and the worth of each tier apart.
 func (g TierGrid) Document() (d document.Document) {
 	var memory, tiers scoreboard.Chart
-	steps := 0
 	addStep := func(c *Contrast) {
 		if c != nil {
-			steps++
 			addContrast(&tiers, string(c.on.Tier)+" over "+string(c.off.Tier)+", memory "+string(c.on.Memory), c)
 		}
 	}
@@ -246,7 +244,7 @@ func (g TierGrid) Document() (d document.Document) {
 		addStep(row.WithoutMemory)
 	}
 	d.Add(document.Subheading("What memory adds to "+g.SystemID+" at each tier"), memory.Block())
-	if steps > 0 {
+	if len(tiers.Block().Rows) > 0 {
 		d.Add(document.Subheading("What each tier adds, with memory and without"), tiers.Block())
 	}
 	return d

@@ -3,21 +3,12 @@
 package simulate
 
 import (
-	"time"
-
 	"memaudit/fixtures/cohort"
 	"memaudit/study/refuse"
 )
 
 // Config sets a cohort. Unlike the generator's, its zeros mean zero.
-type Config struct {
-	Seed    uint64    `json:"seed"`
-	Targets int       `json:"targets"`
-	Days    int       `json:"days"`
-	Start   time.Time `json:"start"`
-	// Signal is roughly the bits over R2 that reading the person is worth.
-	Signal float64 `json:"signal"`
-}
+type Config cohort.Config
 
 // Defaults are the size and signal at which the scoring is required to work.
 func Defaults() Config {

@@ -162,15 +162,13 @@ func forecastHalf(t testing.TB, s *study.Study) {
 		"t-WHO,WHO,obligation,"+at(0)+","+at(5*time.Hour)+",SECRET,SECRET,SECRET?"), o))
 	stored(forecasting.SealFile(s,
 		each("forecasts.csv", "system_id,task_id,p_engaged,p_avoided,question", "sure,t-WHO,0.7,0.3,SECRET?"), false, o))
-	_, _ = harness.Run(context.Background(), s,
-		harness.Options{Systems: []string{"broken"}, Start: func(context.Context, plan.System) (harness.Forecaster, error) {
-			return babbler{}, nil
-		}})
-	_, errFrugal := harness.Run(context.Background(), s,
-		harness.Options{Systems: []string{"frugal"}, Start: func(context.Context, plan.System) (harness.Forecaster, error) {
-			return example{}, nil
-		}})
-	studytest.Check(t, errFrugal)
+	run := func(system string, f harness.Forecaster) error {
+		start := func(context.Context, plan.System) (harness.Forecaster, error) { return f, nil }
+		_, err := harness.Run(context.Background(), s, harness.Options{Systems: []string{system}, Start: start})
+		return err
+	}
+	_ = run("broken", babbler{})
+	studytest.Check(t, run("frugal", example{}))
 	asked, err := study.Query(s, func(v *study.View) (*storage.Task, error) { return storage.Last[storage.Task](v.Reader) })
 	studytest.Check(t, err)
 	studytest.Check(t, forecasting.LogCosts(s,
