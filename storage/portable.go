@@ -1,16 +1,16 @@
 package storage
 
 import (
+	"bytes"
 	"encoding/base64"
 	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/tidwall/gjson"
 )
 
 // Edition is one export of the study.
@@ -140,48 +140,74 @@ func (row RawRow) Place() string { return RowPlace(row.Layout.Table, row.Leaf().
 
 var errNoRow = errors.New("it is not a row in JSON")
 
-func parseValue(value gjson.Result) (Value, error) {
-	switch value.Type {
-	case gjson.String:
-		return value.Str, nil
-	case gjson.Number:
-		return strconv.ParseInt(value.Raw, 10, 64)
-	}
-	if !value.IsObject() || strings.Count(value.Raw, "{") > 1 || strings.Contains(value.Raw, "[") {
-		return nil, errNoRow
-	}
-	if bytes := value.Get("hex"); bytes.Type == gjson.String {
-		return hex.DecodeString(bytes.Str)
-	}
-	text, err := base64.StdEncoding.DecodeString(value.Get("text_base64").Str)
-	return string(text), err
-}
-
-// ParseRow reads what AppendJSON wrote.
+// ParseRow reads what AppendJSON wrote, and nothing else. A library would take most of the time of checking a bundle.
 func ParseRow(table string, line []byte) (RawRow, error) {
 	t, err := tableNamed(table)
 	if err != nil {
 		return RawRow{}, err
 	}
 	row := RawRow{t.layout, make([]Value, len(t.layout.Columns))}
-	object := gjson.ParseBytes(line)
-	if !object.IsObject() {
-		return RawRow{}, errNoRow
-	}
-	for column, value := range object.ForEach {
-		at := slices.Index(t.layout.Columns, column.Str)
+	rest, more := bytes.CutPrefix(line, []byte(`{"`))
+	for more {
+		column, after, _ := bytes.Cut(rest, []byte(`":`))
+		at := slices.Index(t.layout.Columns, string(column))
 		if at < 0 {
-			return RawRow{}, fmt.Errorf("table %s has no column %q", table, column.Str)
+			return RawRow{}, fmt.Errorf("table %s has no column %.80q", table, column)
 		}
-		if row.Values[at], err = parseValue(value); err != nil {
+		if row.Values[at], rest, err = cutValue(after); err != nil {
 			return RawRow{}, errNoRow
 		}
+		if string(rest) == "}" {
+			return row, nil
+		}
+		rest, more = bytes.CutPrefix(rest, []byte(`,"`))
 	}
-	// This comes last since it recurses without limit, and by now nothing is nested deeply.
-	if !gjson.ValidBytes(line) {
-		return RawRow{}, errNoRow
+	return RawRow{}, errNoRow
+}
+
+func cutValue(text []byte) (value Value, rest []byte, err error) {
+	if inside, ok := bytes.CutPrefix(text, []byte(`{"hex":"`)); ok {
+		digits, rest, _ := bytes.Cut(inside, []byte(`"}`))
+		data, err := hex.AppendDecode([]byte{}, digits)
+		return data, rest, err
 	}
-	return row, nil
+	if inside, ok := bytes.CutPrefix(text, []byte(`{"text_base64":"`)); ok {
+		letters, rest, _ := bytes.Cut(inside, []byte(`"}`))
+		data, err := base64.StdEncoding.AppendDecode(nil, letters)
+		return string(data), rest, err
+	}
+	if bytes.HasPrefix(text, []byte(`"`)) {
+		return cutString(text)
+	}
+	end := max(bytes.IndexAny(text, ",}"), 0)
+	value, err = strconv.ParseInt(string(text[:end]), 10, 64)
+	return value, text[end:], err
+}
+
+// cutString leaves all but an escaped quotation mark, of which a sealed record has many, to encoding/json.
+func cutString(text []byte) (value string, rest []byte, err error) {
+	var plain strings.Builder
+	from, simple := 1, true
+	for i := 1; i < len(text); i++ {
+		switch c := text[i]; {
+		case escapes[c] == "":
+		case c == '"' && !simple:
+			err = json.Unmarshal(text[:i+1], &value)
+			return value, text[i+1:], err
+		case c == '"':
+			plain.Write(text[from:i])
+			return plain.String(), text[i+1:], nil
+		case c == '\\' && simple && i+1 < len(text) && text[i+1] == '"':
+			plain.Grow(len(text) - from)
+			plain.Write(text[from:i])
+			i++
+			from = i
+		default:
+			simple = false
+			i++
+		}
+	}
+	return "", nil, errNoRow
 }
 
 // Decode reads the row into its type.

@@ -46,12 +46,13 @@ func BuildReplica(path string, fill func(*Replica) error) (err error) {
 	})
 }
 
-// AddRaw stores a published row.
+// AddRaw stores a published row, and takes it over.
 func (r *Replica) AddRaw(row RawRow) error {
 	t, err := tableNamed(row.Layout.Table)
 	if err != nil {
 		return err
 	}
+	row.Values[saltColumn], row.Values[hashColumn] = []byte{}, []byte{}
 	return r.inserts.insert(hashedRow{t, row.Values})
 }
 

@@ -1,11 +1,13 @@
 package storage
 
 import (
+	"cmp"
 	"database/sql"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 )
 
 // Verification is what Verify saw.
@@ -20,25 +22,58 @@ type Verification struct {
 // Verify recomputes every hash from the stored rows. It tells progress, unless
 // that is nil, how much is done, from 0 to 1.
 func (db *DB) Verify(progress func(done float64)) (Verification, error) {
-	// SQLite's own check of pages and indexes runs beside ours, on the other core.
-	pageFindings := make(chan []Finding, 1)
-	go func() { pageFindings <- db.checkPages() }()
-
-	var v Verification
-	chain := NewChainCheck(db.names.hasher())
+	c := db.StartCheck()
 	err := db.Read(func(r *Reader) error {
-		if err := v.checkSchema(r, chain); err != nil {
+		if err := c.checkSchema(r); err != nil {
 			return err
 		}
-		return v.checkRows(r, db.names.hasher(), chain, progress)
+		if err := c.checkRows(r, progress); err != nil {
+			return err
+		}
+		return c.checkLedger(r)
 	})
-	v.Findings = <-pageFindings
-	if errors.Is(err, ErrDamaged) {
-		v.Findings = append(v.Findings, Finding{"file", err.Error()})
-		return v, nil
+	return c.conclude(err)
+}
+
+// Check is a verification under way.
+type Check struct {
+	Verification
+	hasher       *Hasher
+	chain        *ChainCheck
+	pageFindings func() []Finding
+}
+
+// StartCheck is Verify for a caller that reads every row anyway: it gives each to Row, and then calls Passes.
+func (db *DB) StartCheck() *Check {
+	// SQLite's own check of pages and indexes runs beside ours, on the other core.
+	c := &Check{hasher: db.names.hasher(), chain: NewChainCheck(db.names.hasher()), pageFindings: sync.OnceValue(db.checkPages)}
+	go c.pageFindings()
+	return c
+}
+
+// Row holds a stored row against its hash.
+func (c *Check) Row(row RawRow) {
+	c.Rows++
+	if !row.Matches(c.hasher) {
+		c.chain.Report(row.Place(), "the row was edited or added: it does not match its hash")
 	}
-	v.Findings = append(v.Findings, chain.Finish()...)
-	return v, err
+	c.chain.AddLeaf(row.Leaf())
+}
+
+// Passes ends the check. Verify says what is wrong with a study that does not pass.
+func (c *Check) Passes(r *Reader) bool {
+	v, err := c.conclude(cmp.Or(c.checkSchema(r), c.checkLedger(r)))
+	return err == nil && len(v.Findings) == 0
+}
+
+func (c *Check) conclude(err error) (Verification, error) {
+	c.Findings = c.pageFindings()
+	if errors.Is(err, ErrDamaged) {
+		c.Findings = append(c.Findings, Finding{"file", err.Error()})
+		return c.Verification, nil
+	}
+	c.Findings = append(c.Findings, c.chain.Finish()...)
+	return c.Verification, err
 }
 
 func (db *DB) checkPages() (findings []Finding) {
@@ -69,7 +104,7 @@ func readSchema(r *Reader) (map[string]schemaObject, error) {
 
 // checkSchema compares the file with a fresh one: a changed view would show an
 // analyst other figures with every row intact.
-func (v *Verification) checkSchema(r *Reader, chain *ChainCheck) error {
+func (c *Check) checkSchema(r *Reader) error {
 	blank, err := sql.Open("sqlite3", ":memory:")
 	if err != nil {
 		return err
@@ -100,16 +135,16 @@ func (v *Verification) checkSchema(r *Reader, chain *ChainCheck) error {
 		case !ok && want.kind == "table":
 			return fmt.Errorf("%w: table %s was removed", ErrDamaged, name)
 		default:
-			chain.Report(want.kind+" "+name, "its definition was changed or removed")
+			c.chain.Report(want.kind+" "+name, "its definition was changed or removed")
 		}
 	}
 	if lostGuards > 0 {
-		v.Notes = append(v.Notes, fmt.Sprintf("%d of the triggers that keep the tables append-only were changed or removed", lostGuards))
+		c.Notes = append(c.Notes, fmt.Sprintf("%d of the triggers that keep the tables append-only were changed or removed", lostGuards))
 	}
 	return nil
 }
 
-func (v *Verification) checkRows(r *Reader, hasher *Hasher, chain *ChainCheck, progress func(float64)) error {
+func (c *Check) checkRows(r *Reader, progress func(float64)) error {
 	total := int64(1)
 	for _, t := range tables {
 		rows, err := r.number("SELECT coalesce(max(rowid), 0) FROM " + t.name)
@@ -120,47 +155,39 @@ func (v *Verification) checkRows(r *Reader, hasher *Hasher, chain *ChainCheck, p
 	}
 	for _, t := range tables {
 		err := r.eachRaw(t, nil, func(row RawRow) error {
-			v.Rows++
-			if v.Rows%4096 == 0 && progress != nil {
-				progress(float64(v.Rows) / float64(total))
+			c.Row(row)
+			if c.Rows%4096 == 0 && progress != nil {
+				progress(float64(c.Rows) / float64(total))
 			}
-			leaf := row.Leaf()
-			if !row.Matches(hasher) {
-				chain.Report(row.Place(), "the row was edited or added: it does not match its hash")
-			}
-			chain.AddLeaf(leaf)
 			return nil
 		})
 		if errors.Is(explain(err), ErrDamaged) {
 			return err
 		} else if err != nil {
-			chain.Report("table "+t.name, "it cannot be read: %v", err)
+			c.chain.Report("table "+t.name, "it cannot be read: %v", err)
 		}
 	}
-	err := Each(r, func(erasure *Erasure) error {
-		chain.AddLeaf(erasure.Leaf())
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	if err := v.checkStaging(r, chain); err != nil {
-		return err
-	}
-	return r.EachEntry(func(entry Entry) error {
-		chain.AddEntry(entry)
-		v.Head = entry
-		return nil
-	})
+	return nil
 }
 
-func (v *Verification) checkStaging(r *Reader, chain *ChainCheck) error {
-	return r.scan("SELECT op, op IN (SELECT op FROM ledger) FROM staging", nil, func(values []Value) error {
-		if values[1] == int64(1) {
-			chain.Report(fmt.Sprintf("table staging, row %v", values[0]), "the row was added: it hides an operation of the ledger")
-		} else {
-			v.Notes = append(v.Notes, "an import is under way or was interrupted; its rows count for nothing")
-		}
-		return nil
-	})
+func (c *Check) checkLedger(r *Reader) error {
+	return cmp.Or(
+		Each(r, func(erasure *Erasure) error {
+			c.chain.AddLeaf(erasure.Leaf())
+			return nil
+		}),
+		r.scan("SELECT op, op IN (SELECT op FROM ledger) FROM staging", nil, func(values []Value) error {
+			if values[1] == int64(1) {
+				c.chain.Report(fmt.Sprintf("table staging, row %v", values[0]), "the row was added: it hides an operation of the ledger")
+			} else {
+				c.Notes = append(c.Notes, "an import is under way or was interrupted; its rows count for nothing")
+			}
+			return nil
+		}),
+		r.EachEntry(func(entry Entry) error {
+			c.chain.AddEntry(entry)
+			c.Head = entry
+			return nil
+		}),
+	)
 }

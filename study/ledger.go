@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -81,6 +82,24 @@ func (s *Study) Verify(progress Progress) (Verification, error) {
 	noted := v.remembered(s.Path())
 	s.checkFailed.Store(!v.OK && len(noted.Notes) > len(v.Notes))
 	return noted, nil
+}
+
+// ReadVerified is Read for a caller that reads every row, and gives each to seen. So the study is read once and not twice.
+// If it does not verify, the error is RequireVerified's.
+func (s *Study) ReadVerified(read func(v *View, seen func(storage.RawRow)) error) error {
+	passes := false
+	err := s.Read(func(v *View) error {
+		check := s.db.StartCheck()
+		err := read(v, check.Row)
+		findings, _, errTimestamps := v.CheckTimestamps(nil)
+		passes = check.Passes(v.Reader) && len(findings) == 0
+		return cmp.Or(err, errTimestamps)
+	})
+	if !passes {
+		return cmp.Or(s.RequireVerified(nil), err, storage.ErrDamaged)
+	}
+	Verification{OK: true}.remembered(s.Path())
+	return err
 }
 
 func (s *Study) verify(roots []byte, progress Progress) (Verification, error) {

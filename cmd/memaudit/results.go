@@ -78,7 +78,7 @@ type exportCmd struct {
 }
 
 // bundleHeap has memory collected sooner when a large study is exported or checked. One that needs more still takes it.
-const bundleHeap = 380 << 20
+const bundleHeap = 400 << 20
 
 func (c exportCmd) Run(g *globals) error {
 	debug.SetMemoryLimit(bundleHeap)

@@ -188,6 +188,7 @@ func (s *State) Dataset(progress func(done float64)) (*forecast.Dataset, *foreca
 	systems, read := map[string]int{}, 0
 	s.declinedInReplay = map[string]int{}
 	var record Record
+	seen := map[string][]bool{}
 	return d, baselines, storage.Each(s.Reader, func(row *storage.Forecast) error {
 		read++
 		if read%8192 == 0 {
@@ -197,15 +198,21 @@ func (s *State) Dataset(progress func(done float64)) (*forecast.Dataset, *foreca
 			systems[row.System] = len(d.Systems)
 			d.Systems = append(d.Systems, forecast.System{ID: row.System, Live: true})
 		}
-		return s.addForecast(&d.Systems[systems[row.System]], row, &record, witnessed)
+		at, known := s.indexOf(row.Task)
+		readable := record.Decode(row.Record) && known
+		if s.badSeal != nil {
+			if sound, err := s.checkSeal(row, &record, readable, seen); !sound {
+				return err
+			}
+		} else if !readable {
+			return fmt.Errorf("%w: the forecast sealed as %s cannot be read", storage.ErrDamaged, row.Seal)
+		}
+		s.addForecast(&d.Systems[systems[row.System]], at, row, &record, witnessed)
+		return nil
 	})
 }
 
-func (s *State) addForecast(system *forecast.System, row *storage.Forecast, record *Record, witnessed witness.Witnessed) error {
-	at, ok := s.indexOf(row.Task)
-	if !ok || !record.Decode(row.Record) {
-		return fmt.Errorf("%w: the forecast sealed as %s cannot be read", storage.ErrDamaged, row.Seal)
-	}
+func (s *State) addForecast(system *forecast.System, at int, row *storage.Forecast, record *Record, witnessed witness.Witnessed) {
 	system.Live = system.Live && !row.Retrospective
 	if record.Abstain {
 		// After the outcome, abstaining is just dropping a forecast.
@@ -214,7 +221,7 @@ func (s *State) addForecast(system *forecast.System, row *storage.Forecast, reco
 		} else if task := s.Tasks[at]; task.Outcome != nil && task.Outcome.Answer != "" && task.TaskType != forecast.CanaryType {
 			s.declinedInReplay[system.ID]++
 		}
-		return nil
+		return
 	}
 	system.Forecasts = append(system.Forecasts, forecast.Forecast{
 		Task: int32(at), Offset: uint32(len(system.P)), Tier: plan.Tier(record.EvidenceTier).Level(),
@@ -223,7 +230,6 @@ func (s *State) addForecast(system *forecast.System, row *storage.Forecast, reco
 	for _, answer := range s.Tasks[at].Answers {
 		system.P = append(system.P, record.Probabilities[answer])
 	}
-	return nil
 }
 
 // Sealing labels a stored forecast.
@@ -239,15 +245,16 @@ func Sealing(row *storage.Forecast, deadline time.Time, witnessed witness.Witnes
 
 // Score scores the study's sealed forecasts against their frozen baselines.
 func Score(s *study.Study, supplied scoreboard.Supplied, progress study.Progress) (*scoreboard.Scoreboard, error) {
-	return study.Query(s, func(v *study.View) (*scoreboard.Scoreboard, error) { return ScoreView(v, supplied, progress) })
+	return study.Query(s, func(v *study.View) (*scoreboard.Scoreboard, error) { return ScoreView(v, supplied, nil, progress) })
 }
 
 // ScoreView is Score within a view.
-func ScoreView(v *study.View, supplied scoreboard.Supplied, progress study.Progress) (*scoreboard.Scoreboard, error) {
+func ScoreView(v *study.View, supplied scoreboard.Supplied, seals SealFinder, progress study.Progress) (*scoreboard.Scoreboard, error) {
 	state, err := Load(v)
 	if err != nil {
 		return nil, err
 	}
+	state.badSeal = seals
 	const reading = 0.8
 	dataset, baselines, err := state.Dataset(progress.Part(0, reading))
 	if err != nil {

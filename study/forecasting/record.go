@@ -14,7 +14,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"memaudit/storage"
-	"memaudit/study"
 )
 
 // Record is the public part of a forecast: all that may leave the study.
@@ -29,7 +28,7 @@ type Record struct {
 	ProbabilitiesJSON string
 }
 
-// Decode reads a sealed record over the last, and reports whether it is one. Its syntax is left to CheckSeals.
+// Decode reads a sealed record over the last, and reports whether it is one. Its syntax is left to checkSeal.
 func (r *Record) Decode(sealed string) bool {
 	if r.Probabilities == nil {
 		r.Probabilities = map[string]float64{}
@@ -201,36 +200,31 @@ func privateHash(f *checked) string {
 	return hex.EncodeToString(mac.Sum(nil))
 }
 
-// CheckSeals reports each forecast that is not what its seal says, is not about
-// its task, comes twice, or entered the ledger after its deadline.
-func CheckSeals(v *study.View, report func(row storage.Stamp, problem string)) error {
-	s, err := Load(v)
-	if err != nil {
-		return err
+// SealFinder is told of each forecast that does not match its seal, its task or its deadline. Without one, scoring trusts the seals.
+type SealFinder func(row storage.Stamp, problem string)
+
+// checkSeal reports whether a forecast can be scored. seen holds, by system and then by task, those that came before it.
+func (s *State) checkSeal(row *storage.Forecast, record *Record, readable bool, seen map[string][]bool) (sound bool, err error) {
+	sealedAt, err := s.timeOf(row.Op)
+	at, known := s.indexOf(row.Task)
+	if seen[row.System] == nil {
+		seen[row.System] = make([]bool, len(s.Tasks))
 	}
-	var record Record
-	seen := map[string][]bool{} // by system, and then by task
-	return storage.Each(s.Reader, func(row *storage.Forecast) error {
-		sealedAt, err := s.timeOf(row.Op)
-		at, known := s.indexOf(row.Task)
-		if seen[row.System] == nil {
-			seen[row.System] = make([]bool, len(s.Tasks))
-		}
-		switch {
-		// Valid recurses without limit, so Decode first refuses what is nested deeply.
-		case SealOf(row.Record) != row.Seal || !record.Decode(row.Record) || !gjson.Valid(row.Record):
-			report(row.Stamp, "the forecast does not match its seal")
-		case !known || !record.isAbout(s.Tasks[at]) || record.SystemID != row.System:
-			report(row.Stamp, "the sealed forecast is not about the task or system that its row names")
-		case seen[row.System][at]:
-			report(row.Stamp, "the system has a second forecast for this task")
-		case !row.Retrospective && sealedAt.After(s.Deadline(s.Tasks[at])):
-			report(row.Stamp, "it was sealed after its deadline, and is not labelled retrospective")
-		default:
-			seen[row.System][at] = true
-		}
-		return err
-	})
+	switch {
+	case err != nil:
+	// Valid recurses without limit, so Decode first refuses what is nested deeply.
+	case known && (!readable || SealOf(row.Record) != row.Seal || !gjson.Valid(row.Record)):
+		s.badSeal(row.Stamp, "the forecast does not match its seal")
+	case !known || !record.isAbout(s.Tasks[at]) || record.SystemID != row.System:
+		s.badSeal(row.Stamp, "the sealed forecast is not about the task or system that its row names")
+	case seen[row.System][at]:
+		s.badSeal(row.Stamp, "the system has a second forecast for this task")
+	case !row.Retrospective && sealedAt.After(s.Deadline(s.Tasks[at])):
+		s.badSeal(row.Stamp, "it was sealed after its deadline, and is not labelled retrospective")
+	default:
+		sound, seen[row.System][at] = true, true
+	}
+	return sound, err
 }
 
 func (r *Record) isAbout(task *Task) bool {

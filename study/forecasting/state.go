@@ -28,6 +28,7 @@ type State struct {
 	storedAt map[int64]time.Time
 	// declinedInReplay counts each system's retrospective abstentions, once Dataset has run.
 	declinedInReplay map[string]int
+	badSeal          SealFinder
 }
 
 // Task joins a task's rows.

@@ -33,17 +33,17 @@ func Of(s *study.Study, progress study.Progress) (*Results, error) {
 		if err != nil {
 			return nil, err
 		}
-		return OfSource(v, source, progress)
+		return OfSource(v, source, nil, progress)
 	})
 }
 
 // OfSource is Of with the audit's rows at hand.
-func OfSource(v *study.View, source report.Source, progress study.Progress) (r *Results, err error) {
+func OfSource(v *study.View, source report.Source, seals forecasting.SealFinder, progress study.Progress) (r *Results, err error) {
 	r = &Results{Report: report.Build(source)}
 	if p, err := v.Plan(); err != nil || p.Forecasting == nil {
 		return r, err
 	}
-	r.Forecasting, err = forecasting.ScoreView(v, scoreboard.Supplied{}, progress)
+	r.Forecasting, err = forecasting.ScoreView(v, scoreboard.Supplied{}, seals, progress)
 	if err != nil {
 		return nil, err
 	}

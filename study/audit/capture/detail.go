@@ -96,11 +96,13 @@ type Annex struct {
 	view       *study.View
 	files      map[[2]string][]Evidence
 	deviations map[[2]string][]Event
+	// times are the ledger's, by operation, since a mark's row has none.
+	times map[int64]time.Time
 }
 
 // ReadAnnex reads for the items that the filters let through.
 func ReadAnnex(v *study.View, only ...storage.Filter) (*Annex, error) {
-	a := &Annex{v, map[[2]string][]Evidence{}, map[[2]string][]Event{}}
+	a := &Annex{v, map[[2]string][]Evidence{}, map[[2]string][]Event{}, map[int64]time.Time{}}
 	return a, cmp.Or(
 		storage.Each(v.Reader, func(file *storage.Attachment) error {
 			item := [2]string{file.Run, file.Item}
@@ -132,7 +134,7 @@ func (a *Annex) Detail(run *audit.Run, step *audit.Step) (*Detail, error) {
 	item := [2]string{run.ID, step.ID}
 	errRecords := d.addRecords(a.view, run, step)
 	d.Evidence, d.History = append(d.Evidence, a.files[item]...), append(d.History, a.deviations[item]...)
-	if err := cmp.Or(errRecords, d.addChanges(a.view, run, step)); err != nil {
+	if err := cmp.Or(errRecords, d.addChanges(a, run, step)); err != nil {
 		return nil, err
 	}
 	slices.SortStableFunc(d.History, func(a, b Event) int { return cmp.Compare(a.op, b.op) })
@@ -206,7 +208,7 @@ func Replaceable(s *study.Study, cell string) (*Detail, error) {
 	})
 }
 
-func (d *Detail) addChanges(v *study.View, run *audit.Run, step *audit.Step) (err error) {
+func (d *Detail) addChanges(a *Annex, run *audit.Run, step *audit.Step) (err error) {
 	for _, amended := range run.Rows.Amended {
 		if amended.Item == step.ID && amended.Version < len(run.Protocol.Versions) {
 			version := run.Protocol.Versions[amended.Version]
@@ -233,23 +235,28 @@ func (d *Detail) addChanges(v *study.View, run *audit.Run, step *audit.Step) (er
 	}
 	if mark := step.ShownMachineMark(); mark != nil {
 		d.machine = words.WithNote(mark.Mark, mark.Reason)
-		err = d.addMark(v, mark.Op, "the grader", words.WithNote("machine mark "+mark.Mark, mark.Reason))
+		err = d.addMark(a, mark.Op, "the grader", words.WithNote("machine mark "+mark.Mark, mark.Reason))
 	}
 	for _, mark := range run.Rows.Marks {
 		if mark.Item == step.ID {
 			what := standing(fmt.Sprintf("marked %s in round %d", mark.Mark, mark.Round), mark.Op)
-			err = cmp.Or(err, d.addMark(v, mark.Op, mark.Actor, words.WithNote(what, mark.Note)))
+			err = cmp.Or(err, d.addMark(a, mark.Op, mark.Actor, words.WithNote(what, mark.Note)))
 		}
 	}
 	return err
 }
 
-// addMark takes a mark's time from the ledger, since its row has none.
-func (d *Detail) addMark(v *study.View, op int64, by, what string) error {
-	return v.EachEntry(func(entry storage.Entry) error {
-		d.History = append(d.History, Event{entry.At, by, what, op})
-		return nil
-	}, storage.Is("op", op))
+// addMark reads the times of many operations at once, since a run's marks lie close together.
+func (d *Detail) addMark(a *Annex, op int64, by, what string) (err error) {
+	const span = 256
+	if _, known := a.times[op]; !known {
+		err = a.view.EachEntry(func(entry storage.Entry) error {
+			a.times[entry.Op] = entry.At
+			return nil
+		}, storage.After(op-op%span-1), storage.Through(op-op%span+span-1))
+	}
+	d.History = append(d.History, Event{a.times[op], by, what, op})
+	return err
 }
 
 // Standing is the cell's mark and how it got it.

@@ -51,11 +51,8 @@ func Export(s *study.Study, path string, options Options, progress study.Progres
 	}
 	w := &writer{options: options}
 	err := study.WriteNewFolder(path, func(temp string) error {
-		if err := s.RequireVerified(progress.Part(0, 0.2)); err != nil {
-			return err
-		}
 		w.path, w.sums = temp, checksums{}
-		return w.export(s, progress.Part(0.2, 1))
+		return w.export(s, progress)
 	})
 	if err != nil {
 		return Exported{}, err
@@ -66,7 +63,11 @@ func Export(s *study.Study, path string, options Options, progress study.Progres
 func (w *writer) export(s *study.Study, progress study.Progress) error {
 	var figures string
 	err := inReplica(func(replica *storage.Replica) error {
-		return s.Read(func(v *study.View) error { return w.writeRows(v, replica, progress.Part(0, 0.4)) })
+		return s.ReadVerified(func(v *study.View, seen func(storage.RawRow)) error {
+			w.seen = seen
+			defer func() { w.seen = nil }() // It holds a hash for every row.
+			return w.writeRows(v, replica, progress.Part(0, 0.4))
+		})
 	}, func(replica *study.View) (err error) {
 		figures, err = w.render(replica, progress.Part(0.4, 1))
 		return err
@@ -139,7 +140,7 @@ func (w *writer) warnings() []string {
 
 // render writes the reports. It must never be given the study itself.
 func (w *writer) render(replica *study.View, progress study.Progress) (figures string, err error) {
-	all, err := w.results(replica, progress.Part(0, 0.3))
+	all, err := w.results(replica, nil, progress.Part(0, 0.3))
 	if err != nil {
 		return "", err
 	}

@@ -13,7 +13,6 @@ import (
 
 	"memaudit/storage"
 	"memaudit/study"
-	"memaudit/study/forecasting"
 	"memaudit/study/plan"
 	"memaudit/study/publish/render"
 )
@@ -61,13 +60,8 @@ func (v *verifier) checkResults(replica *study.View) error {
 	return err
 }
 
-func (v *verifier) checkSeals(replica *study.View) error {
-	if p, err := replica.Plan(); err != nil || p == nil || p.Forecasting == nil {
-		return err
-	}
-	return forecasting.CheckSeals(replica, func(row storage.Stamp, problem string) {
-		v.report(storage.RowPlace(storage.TableOf[storage.Forecast](), row), "%s", problem)
-	})
+func (v *verifier) reportSeal(row storage.Stamp, problem string) {
+	v.report(storage.RowPlace(storage.TableOf[storage.Forecast](), row), "%s", problem)
 }
 
 // checkKept is all that can be asked of a report that another release's methods made.

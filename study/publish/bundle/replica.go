@@ -10,6 +10,7 @@ import (
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/audit/gather"
+	"memaudit/study/forecasting"
 	"memaudit/study/plan"
 	"memaudit/study/publish"
 )
@@ -90,13 +91,13 @@ func (d *disclosed) store(replica *storage.Replica, row storage.RawRow) error {
 var versionsTable = storage.TableOf[storage.PlanVersion]()
 
 // results computes the edition's figures from the replica.
-func (d *disclosed) results(v *study.View, progress study.Progress) (*publish.Results, error) {
+func (d *disclosed) results(v *study.View, seals forecasting.SealFinder, progress study.Progress) (*publish.Results, error) {
 	source, err := gather.Source(v)
 	if err != nil {
 		return nil, err
 	}
 	source.OpenPairs, source.OpenRevisions = d.about.OpenPairs, d.about.OpenRevisions
-	all, err := publish.OfSource(v, source, progress)
+	all, err := publish.OfSource(v, source, seals, progress)
 	if err == nil {
 		all.Edition = new(d.about.Edition)
 	}

@@ -11,6 +11,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"memaudit/rubric"
 	"memaudit/storage"
@@ -64,10 +65,16 @@ func verifyThen(path string, roots []byte, progress study.Progress, use func(Ope
 		return Checked{}, refuse.Because("%s was written by a newer memaudit, and cannot be checked by this one", path).Of(refuse.NewerBundle).
 			Hint("get version %s or later", cmp.Or(v.about.Version, "(not named)"))
 	}
-	v.checkFiles()
-	if described && v.readJSON(peopleFile, &v.people) {
+	described = described && v.readJSON(peopleFile, &v.people)
+	if described {
 		v.checkDescription()
+	}
+	// The files are hashed while the rows load, and nothing else is reported meanwhile.
+	awaitFiles := sync.OnceFunc(v.checkFiles)
+	go awaitFiles()
+	if described {
 		err = v.withReplica(progress.Part(0.1, 0.7), func(replica *study.View) error {
+			awaitFiles()
 			v.found.Findings = append(v.found.Findings, v.finished...)
 			v.checkEdition()
 			if err := v.checkContent(replica, roots, progress.Part(0.7, 1)); err != nil {
@@ -78,12 +85,13 @@ func verifyThen(path string, roots []byte, progress study.Progress, use func(Ope
 			}
 			return use(Opened{View: replica, Bundle: true, Pseudonyms: v.about.Pseudonyms, results: v.all})
 		})
-		if errors.Is(err, refuse.Damaged) {
-			v.found.Findings = append(v.found.Findings, v.finished...)
-			v.report("ledger/rows", "they cannot be read as a study")
-		} else if err != nil {
-			return Checked{}, err
-		}
+	}
+	awaitFiles()
+	if errors.Is(err, refuse.Damaged) {
+		v.found.Findings = append(v.found.Findings, v.finished...)
+		v.report("ledger/rows", "they cannot be read as a study")
+	} else if err != nil {
+		return Checked{}, err
 	}
 	v.found.Entries, v.found.Rows, v.found.Head, v.found.Bundle = v.head.Seq, v.rows, v.head.Hash, path
 	v.found.Verification = v.found.Conclude("do not rely on this copy; ask its publisher for the original, and show them these findings")
@@ -198,10 +206,10 @@ func (v *verifier) checkContent(replica *study.View, roots []byte, progress stud
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(v.checkPlans(replica), v.checkResults(replica), v.checkSeals(replica)); err != nil {
+	if err := errors.Join(v.checkPlans(replica), v.checkResults(replica)); err != nil {
 		return err
 	}
-	v.all, err = v.results(replica, progress)
+	v.all, err = v.results(replica, v.reportSeal, progress)
 	if err != nil {
 		return err
 	}

@@ -30,6 +30,8 @@ type writer struct {
 	options, before Options
 	tokens          map[string]string
 	names           storage.Names
+	// seen takes each stored row, to verify it.
+	seen func(storage.RawRow)
 	// unsettled holds the cells whose marks stay back.
 	unsettled map[string]bool
 	inReview  int
@@ -134,6 +136,7 @@ func (w *writer) writeTable(v *study.View, table string, published func(storage.
 	var line []byte
 	err := w.write(rowsFile(table), func(out io.Writer) error {
 		return v.EachRaw(table, func(row storage.RawRow) error {
+			w.seen(row)
 			if w.mayLeave(row) {
 				w.keepTyped(row)
 				published(row.Renamed(w.token))

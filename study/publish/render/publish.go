@@ -5,6 +5,7 @@ package render
 import (
 	"cmp"
 	"io"
+	"slices"
 
 	"memaudit/study"
 	"memaudit/study/publish"
@@ -35,21 +36,22 @@ func Files(v *study.View, all *publish.Results) ([]File, error) {
 		files = append(files, replies.file(csvName(table), table.WriteCSV))
 	}
 	files = append(files, File{"datapackage.json", func(w io.Writer) error { return writeDataPackage(w, all, tables) }})
-	files = append(files, records...)
 	shown := all.Rounded()
+	var charts []File
 	for _, chart := range webpage.Charts(shown) {
-		files = append(files, File{chart.Name, chart.Write})
+		charts = append(charts, File{chart.Name, chart.Write})
 	}
 
 	var downloads []string
-	for _, file := range files {
+	for _, file := range slices.Concat(files, records, charts) {
 		downloads = append(downloads, file.Name)
 	}
 	page := File{"report.html", func(w io.Writer) error {
 		return v.Study().Read(func(own *study.View) error { return webpage.Write(w, own, shown, downloads) })
 	}}
-	// The page takes longest, so it starts first.
-	return append([]File{page}, files...), nil
+	// What takes longest starts first. The last of the records counts the others, so it would only wait for them.
+	last := max(len(records)-1, 0)
+	return slices.Concat([]File{page}, records[:last], files, charts, records[last:]), nil
 }
 
 // standing keeps a rehearsal from passing for a study.

@@ -71,12 +71,15 @@ func aboutTable(all *publish.Results, tables []tidy.Table) tidy.Table {
 		tidy.Text("The published tables of one study", "", func(l line) string { return l[1] }))
 }
 
+// longestSpelling is the most that cellText makes of one byte.
+const longestSpelling = len("<U+001B>")
+
 // spansOf counts the columns that each field needs.
 func spansOf(table tidy.Table) []int {
 	spans := slices.Repeat([]int{1}, len(table.Fields))
 	for values := range table.Rows {
 		for i, value := range values {
-			if table.Fields[i].Type == tidy.String {
+			if len(value) > cellUnits/longestSpelling {
 				spans[i] = max(spans[i], len(cellPieces(value)))
 			}
 		}
