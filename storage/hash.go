@@ -61,7 +61,12 @@ func (n Names) cachedTokens() func(string) string {
 type Layout struct {
 	Table   string
 	Columns []string
-	hashed  []int
+	Classes []Class
+	// Leaves is set unless the whole table is private, and Holds says what its public text is.
+	Leaves bool
+	Holds  string
+
+	hashed, veiled []int
 }
 
 // NewLayout hashes the columns in name order, all but the hash itself.
@@ -91,29 +96,39 @@ func (n Names) hasher() *Hasher { return &Hasher{token: n.cachedTokens()} }
 // name, type and value. NULLs are left out, so that a later format can add a
 // column without changing old hashes.
 func (h *Hasher) Leaf(layout Layout, values []Value) Hash {
+	if len(layout.veiled) > 0 {
+		values = RawRow{layout, values}.Without(nil).Values
+	}
 	out := appendSized(append(h.buffer[:0], rfc6962.RFC6962LeafHashPrefix), layout.Table)
 	for _, i := range layout.hashed {
 		if values[i] == nil {
 			continue
 		}
-		out = appendSized(out, layout.Columns[i])
-		switch value := values[i].(type) {
-		case int64:
-			out = binary.BigEndian.AppendUint64(append(out, 'i'), uint64(value))
-		case string:
-			if layout.Columns[i] == ActorColumn {
-				value = h.token(value)
-			}
-			out = appendSized(append(out, 't'), value)
-		case []byte:
-			out = appendSized(append(out, 'b'), value)
-		default:
-			// No study holds another type, so this hash will match nothing.
-			out = fmt.Append(append(out, '?'), value)
+		value := values[i]
+		if name, ok := value.(string); ok && layout.Columns[i] == ActorColumn {
+			value = h.token(name)
 		}
+		out = appendValue(appendSized(out, layout.Columns[i]), value)
 	}
 	h.buffer = out
 	return sha256.Sum256(out)
+}
+
+func appendValue(out []byte, value Value) []byte {
+	switch value := value.(type) {
+	case int64:
+		return binary.BigEndian.AppendUint64(append(out, 'i'), uint64(value))
+	case string:
+		return appendSized(append(out, 't'), value)
+	case []byte:
+		return appendSized(append(out, 'b'), value)
+	case unveiled:
+		return appendValue(out, value.veil())
+	case veil:
+		return append(append(out, 'v'), value[:]...)
+	}
+	// No study holds another type, so this hash will match nothing.
+	return fmt.Append(append(out, '?'), value)
 }
 
 func appendSized[T string | []byte](out []byte, data T) []byte {

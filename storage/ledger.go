@@ -23,13 +23,19 @@ type Entry struct {
 	RowsRoot  string `json:"rows_root"`
 	Previous  string `json:"previous"`
 	Hash      string `json:"hash"`
+	// Named is set where the actor gave a name of their own. Any other may be a login name.
+	Named bool `json:"named,omitempty"`
 }
 
 var ledgerLayout = NewLayout("ledger",
-	[]string{"seq", "op", "at", "actor", "kind", "subject", "row_counts", "rows_root", "previous", "hash"})
+	[]string{"seq", "op", "at", "actor", "kind", "subject", "row_counts", "rows_root", "previous", "hash", "named"})
 
 func (e Entry) values() []Value {
-	return []Value{e.Seq, e.Op, FormatTime(e.At), e.Actor, e.Kind, e.Subject, e.RowCounts, e.RowsRoot, e.Previous, e.Hash}
+	var named Value
+	if e.Named {
+		named = int64(1)
+	}
+	return []Value{e.Seq, e.Op, FormatTime(e.At), e.Actor, e.Kind, e.Subject, e.RowCounts, e.RowsRoot, e.Previous, e.Hash, named}
 }
 
 // EntryHash hashes an entry as it would any row.
@@ -48,6 +54,7 @@ func entryOf(values []Value) Entry {
 	for i, text := range []*string{&at, &e.Actor, &e.Kind, &e.Subject, &e.RowCounts, &e.RowsRoot, &e.Previous, &e.Hash} {
 		*text, _ = values[2+i].(string)
 	}
+	e.Named = values[len(values)-1] != nil
 	if len(at) == len(timeLayout) {
 		e.At, _ = time.Parse(time.RFC3339, at)
 	}

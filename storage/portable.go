@@ -77,33 +77,50 @@ func AppendQuoted(out []byte, text string) []byte {
 	return append(append(out, text[from:]...), '"')
 }
 
+// The endings of the keys that a veiled column has in JSON: its salt beside the value, or its veil in place of it.
+const saltEnding, veilEnding = "_salt", "_withheld"
+
 // AppendJSON writes the row as one JSON object, with token in place of a name.
 // Bytes become {"hex": …}, and text that is not UTF-8 {"text_base64": …}.
 func (row RawRow) AppendJSON(out []byte, token func(name string) string) []byte {
-	separator := byte('{')
-	for i, value := range row.Values {
-		if value == nil {
-			continue
+	start := len(out)
+	// A row that has not been through Without shows nothing that it could withhold.
+	for i, value := range row.Without(row.Layout.Columns).Values {
+		column := row.Layout.Columns[i]
+		if name, ok := value.(string); ok && column == ActorColumn {
+			value = token(name)
 		}
-		out = append(append(append(out, separator, '"'), row.Layout.Columns[i]...), '"', ':')
-		separator = ','
-		switch value := value.(type) {
-		case int64:
-			out = strconv.AppendInt(out, value, 10)
-		case []byte:
-			out = append(hex.AppendEncode(append(out, `{"hex":"`...), value), `"}`...)
-		case string:
-			if row.Layout.Columns[i] == ActorColumn {
-				value = token(value)
-			}
-			if utf8.ValidString(value) {
-				out = AppendQuoted(out, value)
-			} else {
-				out = append(base64.StdEncoding.AppendEncode(append(out, `{"text_base64":"`...), []byte(value)), `"}`...)
-			}
-		}
+		out = appendMember(out, column, value)
 	}
+	if len(out) == start {
+		return append(out, "{}"...)
+	}
+	out[start] = '{' // In place of the first comma.
 	return append(out, '}')
+}
+
+func appendMember(out []byte, key string, value Value) []byte {
+	switch value := value.(type) {
+	case nil:
+		return out
+	case unveiled:
+		return appendMember(appendMember(out, key, value.value), key+saltEnding, value.salt)
+	case veil:
+		return appendMember(out, key+veilEnding, value[:])
+	}
+	out = append(append(append(out, ',', '"'), key...), '"', ':')
+	switch value := value.(type) {
+	case int64:
+		return strconv.AppendInt(out, value, 10)
+	case []byte:
+		return append(hex.AppendEncode(append(out, `{"hex":"`...), value), `"}`...)
+	case string:
+		if utf8.ValidString(value) {
+			return AppendQuoted(out, value)
+		}
+		return append(base64.StdEncoding.AppendEncode(append(out, `{"text_base64":"`...), []byte(value)), `"}`...)
+	}
+	return append(out, "null"...)
 }
 
 // Renamed gives a copy of the row with rename applied to its actor.
@@ -149,15 +166,16 @@ func ParseRow(table string, line []byte) (RawRow, error) {
 	row := RawRow{t.layout, make([]Value, len(t.layout.Columns))}
 	rest, more := bytes.CutPrefix(line, []byte(`{"`))
 	for more {
-		column, after, _ := bytes.Cut(rest, []byte(`":`))
-		at := slices.Index(t.layout.Columns, string(column))
-		if at < 0 {
-			return RawRow{}, fmt.Errorf("table %s has no column %.80q", table, column)
-		}
-		if row.Values[at], rest, err = cutValue(after); err != nil {
+		key, after, _ := bytes.Cut(rest, []byte(`":`))
+		var value Value
+		if value, rest, err = cutValue(after); err != nil {
 			return RawRow{}, errNoRow
 		}
-		if string(rest) == "}" {
+		if !row.set(string(key), value) {
+			return RawRow{}, fmt.Errorf("table %s has no column %.80q", table, key)
+		}
+		// A published row has no seed.
+		if string(rest) == "}" && !row.HasVeils() {
 			return row, nil
 		}
 		rest, more = bytes.CutPrefix(rest, []byte(`,"`))
@@ -208,6 +226,26 @@ func cutString(text []byte) (value string, rest []byte, err error) {
 		}
 	}
 	return "", nil, errNoRow
+}
+
+// set takes one member of a row's JSON. A salt comes after its value.
+func (row RawRow) set(key string, value Value) (known bool) {
+	if at := slices.Index(row.Layout.Columns, key); at >= 0 {
+		row.Values[at] = value
+		return true
+	}
+	data, _ := value.([]byte)
+	for _, at := range row.Layout.veiled {
+		switch column, before := row.Layout.Columns[at], row.Values[at]; {
+		case key == column+veilEnding && len(data) == len(veil{}) && before == nil:
+			row.Values[at] = veil(data)
+			return true
+		case key == column+saltEnding && len(data) == saltSize && isPlain(before):
+			row.Values[at] = unveiled{before, data}
+			return true
+		}
+	}
+	return false
 }
 
 // Decode reads the row into its type.

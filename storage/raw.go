@@ -14,10 +14,14 @@ type RawRow struct {
 
 // Value gives one column, nil if the table has no such column.
 func (row RawRow) Value(column string) Value {
-	if at := slices.Index(row.Layout.Columns, column); at >= 0 {
-		return row.Values[at]
+	at := slices.Index(row.Layout.Columns, column)
+	if at < 0 {
+		return nil
 	}
-	return nil
+	if shown, ok := row.Values[at].(unveiled); ok {
+		return shown.value
+	}
+	return row.Values[at]
 }
 
 func (row RawRow) storedHash() []byte {

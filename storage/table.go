@@ -53,7 +53,7 @@ func define[T any](name string) *table {
 			columns = append(columns, column)
 		}
 	}
-	t.layout = NewLayout(name, columns)
+	t.layout = NewLayout(name, columns).classed()
 	return t
 }
 

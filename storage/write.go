@@ -43,7 +43,7 @@ func (o *operation) hash(row Row) hashedRow {
 	t := tableOf(reflect.TypeOf(row).Elem())
 	*row.stamp() = Stamp{Op: o.op, N: int64(len(o.leaves))}
 	values := t.encode(row)
-	values[saltColumn] = randomBytes(saltSize)
+	values[saltColumn] = newSalt(t.layout, values)
 	leaf := o.hasher.Leaf(t.layout, values)
 	values[hashColumn] = leaf[:]
 	o.leaves = append(o.leaves, leaf)
@@ -156,6 +156,9 @@ func (tx *Tx) Op() int64 { return tx.rows.op }
 func (tx *Tx) Log(at time.Time, actor, kind, subject string) {
 	tx.entry = &Entry{At: at, Actor: actor, Kind: kind, Subject: subject}
 }
+
+// Named notes, after Log, that the actor gave a name of their own.
+func (tx *Tx) Named() { tx.entry.Named = true }
 
 // Add appends rows, and fills in their stamps.
 func (tx *Tx) Add(rows ...Row) error {

@@ -6,6 +6,9 @@ import (
 	"os"
 	"os/user"
 	"strings"
+	"time"
+
+	"memaudit/storage"
 )
 
 // Actor is who the ledger will name.
@@ -30,6 +33,13 @@ func LoginName() string {
 		return login.Username
 	}
 	return "unknown"
+}
+
+func logEntry(tx *storage.Tx, at time.Time, actor, kind, subject string) {
+	tx.Log(at, actor, kind, subject)
+	if !strings.EqualFold(actor, LoginName()) {
+		tx.Named()
+	}
 }
 
 // namesPath holds the name that each login gave in the console. It is a

@@ -46,6 +46,14 @@ func WriteNewFolder(path string, fill func(folder string) error) error {
 	return ExplainNewFile(path, wholefile.CreateFolder(filepath.Clean(path), fill))
 }
 
+// CheckNewFolder is CheckUnused for WriteNewFolder.
+func CheckNewFolder(path string) error {
+	if entries, err := os.ReadDir(path); err == nil && len(entries) == 0 {
+		return nil
+	}
+	return CheckUnused(path)
+}
+
 // CheckUnused refuses a name that is taken, before long work is spent on it.
 func CheckUnused(path string) error {
 	if _, err := os.Lstat(path); err == nil {

@@ -87,7 +87,7 @@ type runChange struct{ before, after *audit.Run }
 // participant. An operation that logs nothing must add nothing.
 func (op *Op) Log(kind, subject string) {
 	op.logged = true
-	op.Tx.Log(op.Now, op.Actor, kind, subject)
+	logEntry(op.Tx, op.Now, op.Actor, kind, subject)
 }
 
 // Do runs one operation. If work fails, nothing is stored.

@@ -15,6 +15,10 @@ type Proposal[T any] struct {
 	Ask func(preview T) (question string, shown document.Document)
 	// Slow is set where either step can take seconds.
 	Slow bool
+	// Informs is set where what Ask gives is shown even when nothing is asked.
+	Informs bool
+	// Watch, if set, takes where the steps that follow are to report.
+	Watch func(Progress)
 }
 
 // Propose makes a proposal of an operation. Its Try runs the operation and takes it back, so it meets the very same rules.

@@ -65,7 +65,7 @@ func Create(path string, options Options) error {
 		if identity.Rehearsal {
 			kind = "rehearsal"
 		}
-		tx.Log(time.Now().Truncate(time.Second), actorOrLogin(options.Actor), "create", kind)
+		logEntry(tx, time.Now().Truncate(time.Second), actorOrLogin(options.Actor), "create", kind)
 		if err := tx.Add(&identity); err != nil || options.Plan == nil {
 			return err
 		}

@@ -143,7 +143,7 @@ func checkMendedExport(t *testing.T, folder, wrongPaste string) {
 	if !strings.Contains(responses, "You walk Biscuit.") || strings.Contains(responses, wrongPaste) || strings.Contains(responses, "Luna") {
 		t.Errorf("want the true replies, without the page's furniture:\n%s", responses)
 	}
-	if !strings.Contains(read("replacements.csv"), wrongPaste) {
-		t.Error("the earlier text is not in the export")
+	if strings.Contains(read("replacements.csv"), wrongPaste) {
+		t.Error("the wrong paste is in the export")
 	}
 }

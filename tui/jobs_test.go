@@ -199,12 +199,12 @@ func TestTheExportFormRemembersWhatTheLastEditionHid(t *testing.T) {
 	c.goTo("Results")
 	c.do("x", "New folder")
 	c.do(enter+down+enter+down+strings.Repeat(enter, 4)+"Ours."+enter, "pet: private.png")
-	c.do(" "+enter+"A face."+enter, "Exported edition 1")
+	c.do(" "+enter+enter+"A face."+enter, "Exported edition 1")
 
 	c = openOn(t, s)
 	c.goTo("Results")
 	c.do("x", "New folder")
-	c.do(strings.Repeat(enter, 9), "Exported edition 2")
+	c.do(strings.Repeat(enter, 10), "Exported edition 2")
 	last, err := study.Query(s, bundle.LastOptions)
 	if err != nil || !last.Pseudonyms || len(last.Withhold) != 1 || last.Why != "A face." || last.Summary != "Ours." {
 		t.Errorf("the second edition was made with %+v (%v)", last, err)

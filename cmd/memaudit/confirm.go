@@ -26,7 +26,7 @@ func carryOut[T any](g *globals, p study.Proposal[T], when asking) (result T, er
 	if when.dryRun {
 		return p.Try()
 	}
-	if when.yes || when.onlyAtTerminal && !interactive() {
+	if !p.Informs && (when.yes || when.onlyAtTerminal && !interactive()) {
 		return p.Commit()
 	}
 	preview, err := p.Try()
@@ -34,15 +34,17 @@ func carryOut[T any](g *globals, p study.Proposal[T], when asking) (result T, er
 		return result, err
 	}
 	question, shown := p.Ask(preview)
+	if when.yes {
+		question = ""
+	}
 	switch {
-	case question == "":
-		return p.Commit()
-	case interactive():
+	case question == "" && !p.Informs:
+	case question == "", interactive():
 		err = printDocument(os.Stderr, shown)
 	default:
 		err = show(g, preview, func() document.Document { return shown })
 	}
-	if err == nil {
+	if err == nil && question != "" {
 		err = confirm(question)
 	}
 	if err != nil {

@@ -70,7 +70,8 @@ type exportCmd struct {
 	Pseudonyms bool     `help:"Name reviewers and operators by role and number."`
 	Withhold   []string `sep:"none" placeholder:"WHAT" help:"Evidence to leave out: all, a run, a cell, a file's name or its hash. May be repeated."`
 	Why        string   `placeholder:"TEXT" help:"Why it is withheld."`
-	Publish    []string `sep:"none" placeholder:"WHAT" help:"Private evidence to put in, such as screenshot.png. Named as for --withhold."`
+	Publish    []string `sep:"none" placeholder:"WHAT" help:"Private text and evidence to put in. Named as for --withhold; or names, for login names."`
+	Yes        bool     `short:"y" help:"Go ahead although text that would be public looks private."`
 	Creator    string   `placeholder:"NAME" help:"Who publishes the results."`
 	Licence    string   `aliases:"license" placeholder:"NAME" help:"Their licence, by name or address."`
 	URL        string   `name:"url" placeholder:"ADDRESS" help:"Where the folder will stand on the web."`
@@ -88,7 +89,9 @@ func (c exportCmd) Run(g *globals) error {
 	}
 	err := g.with(func(s *study.Study) error {
 		progress, finish := progressBar("Exporting")
-		exported, err := bundle.Export(s, c.Dir, options, progress)
+		proposal := bundle.Propose(s, c.Dir, options)
+		proposal.Watch(progress)
+		exported, err := carryOut(g, proposal, asking{yes: c.Yes})
 		finish()
 		return conclude(g, exported, err, exported.Warnings...)
 	})

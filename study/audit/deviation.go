@@ -1,5 +1,7 @@
 package audit
 
+import "slices"
+
 // DeviationKind sorts the departures from the plan. One that is logged on a
 // cell is also that cell's flag.
 type DeviationKind string
@@ -23,6 +25,23 @@ const (
 	Redated        DeviationKind = "redated"
 	Noted          DeviationKind = "noted"
 )
+
+// QuotesNothing lists the kinds whose notes are our own words, or were typed for the report. Only those are published.
+func (k DeviationKind) QuotesNothing() bool {
+	return slices.Contains([]DeviationKind{
+		SentLate, EnteredLate, SetupChanged, ClockOverruled, SentEarly, Retry, Edited, Coached, OtherPaste, PageDiffers, Redated, Noted,
+	}, k)
+}
+
+// InGeneral stands in for a note that is not published.
+func (k DeviationKind) InGeneral() string {
+	return map[DeviationKind]string{
+		CutShort:   "the reply, or the history that was sent for it, may have been cut short",
+		KeptApart:  "a message was kept apart from the response, and is not scored",
+		Unreadable: "a message, or a part of one, could not be read",
+		Unscripted: "a message was sent that is not in the script",
+	}[k] + "; the details stay in the study"
+}
 
 // Attestation is something that an operator vouches for.
 type Attestation string

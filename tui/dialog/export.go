@@ -11,6 +11,7 @@ import (
 	"charm.land/huh/v2"
 
 	"memaudit/study"
+	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
 	"memaudit/study/publish/bundle"
 	"memaudit/study/text/document"
@@ -56,9 +57,13 @@ func ExportBundle(e shell.Env) shell.Effect {
 func exportForm(e shell.Env, options bundle.Options, evidence []capture.Attachment) shell.Effect {
 	path := UnusedName(BesideStudy(e, resultsEnding), "")
 	forPublication := options.Pseudonyms || len(options.Withhold) > 0 || options.Publication != bundle.Options{}.Publication
-	var files, private []huh.Option[string]
+	var files []huh.Option[string]
+	private := []huh.Option[string]{
+		widget.Option("All of the audit's: failures' text, pasted pages, wrong pastes", bundle.Everything),
+		widget.Option("Login names", bundle.LoginNames),
+	}
 	for _, file := range evidence {
-		if file.Private {
+		if audit.IsPrivate(file) {
 			private = append(private, widget.Option(file.Run+"/"+file.Item+": "+file.Name, file.SHA256))
 		} else if !slices.ContainsFunc(files, func(o huh.Option[string]) bool { return o.Value == file.SHA256 }) {
 			files = append(files, widget.Option(file.Run+"/"+file.Item+": "+file.Name, file.SHA256))
@@ -70,14 +75,13 @@ func exportForm(e shell.Env, options bundle.Options, evidence []capture.Attachme
 			chosen = options
 			chosen.Why, chosen.URL = strings.TrimSpace(options.Why), strings.TrimSpace(options.URL)
 		}
-		return shell.FreeKeys("Exporting", func(t *shell.Task) (bundle.Exported, error) {
-			return bundle.Export(e.Study, widget.CleanPath(path), chosen, t.Progress)
-		}, func(done bundle.Exported) shell.Effect {
+		proposal := bundle.Propose(e.Study, widget.CleanPath(path), chosen)
+		return shell.Propose("What the export makes public", "publish", proposal, func(done bundle.Exported) shell.Effect {
 			return shell.All(shell.CloseForms, shell.ReceiptNotice(done.Summary()+" On Ledger, b checks it.", done.Warnings), shell.Reload)
 		})
 	}, func() []*huh.Group {
 		withheld := widget.Ticks("Evidence to withhold", "Their names and hashes stay in. Ctrl-A ticks all.", &options.Withhold, files)
-		published := widget.Ticks("Private evidence to publish", "Screenshots stay out unless ticked. Ctrl-A ticks all.", &options.Publish, private)
+		published := widget.Ticks("Private text and files to publish", "They stay in the study unless ticked.", &options.Publish, private)
 		why := shell.Needed("Why is it withheld?", "The report quotes this.", &options.Why)
 		return []*huh.Group{
 			huh.NewGroup(
@@ -94,7 +98,7 @@ func exportForm(e shell.Env, options bundle.Options, evidence []capture.Attachme
 				shell.Field("Your own summary", "Optional. The page marks it as yours.", &options.Summary),
 			).WithHideFunc(func() bool { return !forPublication }),
 			huh.NewGroup(withheld.Height(min(len(files), 12) + 2)).WithHideFunc(func() bool { return !forPublication || len(files) == 0 }),
-			huh.NewGroup(published.Height(min(len(private), 12) + 2)).WithHideFunc(func() bool { return !forPublication || len(private) == 0 }),
+			huh.NewGroup(published.Height(min(len(private), 12) + 2)).WithHideFunc(func() bool { return !forPublication }),
 			huh.NewGroup(why).WithHideFunc(func() bool { return !forPublication || len(options.Withhold) == 0 }),
 		}
 	})

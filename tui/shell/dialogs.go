@@ -44,11 +44,18 @@ func ProposeVia[T any](title, verb string, p study.Proposal[T], between func(com
 		if !p.Slow {
 			return HoldKeys(step, then)
 		}
-		return FreeKeys("Working", func(*Task) (T, error) { return step() }, then)
+		return FreeKeys("Working", func(t *Task) (T, error) {
+			if p.Watch != nil {
+				p.Watch(t.Progress)
+			}
+			return step()
+		}, then)
 	}
 	return run(p.Try, func(preview T) Effect {
 		question, shown := p.Ask(preview)
-		if question == "" {
+		if question == "" && p.Informs {
+			return All(CloseForms, Display(title, shown), run(p.Commit, then))
+		} else if question == "" {
 			return run(p.Commit, then)
 		}
 		// What cannot be taken back opens with its question. Elsewhere the title and the key ask it.

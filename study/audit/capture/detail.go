@@ -106,7 +106,7 @@ func ReadAnnex(v *study.View, only ...storage.Filter) (*Annex, error) {
 	return a, cmp.Or(
 		storage.Each(v.Reader, func(file *storage.Attachment) error {
 			item := [2]string{file.Run, file.Item}
-			a.files[item] = append(a.files[item], Evidence{Name: file.Name, SHA256: file.SHA256, Size: file.Size, Private: file.Private})
+			a.files[item] = append(a.files[item], Evidence{Name: file.Name, SHA256: file.SHA256, Size: file.Size, Private: audit.IsPrivate(*file)})
 			return nil
 		}, only...),
 		storage.Each(v.Reader, func(d *storage.Deviation) error {
@@ -159,6 +159,8 @@ func (d *Detail) addRecords(v *study.View, run *audit.Run, step *audit.Step) err
 		d.takeResponse(response)
 		what = fmt.Sprintf("recorded by %s under plan %s; sent %s", response.Method, run.Protocol.VersionOf(first).Label,
 			words.Time(first.SentAt, d.zone))
+	} else if first.Delivered && first != step.Record {
+		what = "recorded; a bundle withholds the text"
 	} else if first.Delivered {
 		return fmt.Errorf("%w: the response of %s is missing", storage.ErrDamaged, d.Cell)
 	}

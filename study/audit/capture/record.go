@@ -230,7 +230,7 @@ func storeCapture(op *study.Op, run *audit.Run, turn audit.Turn, record *storage
 		deviate(audit.EnteredLate, fmt.Sprintf("entered %s after it was sent", words.Span(delay)))
 	}
 	if paste := displacedPaste(op.Study(), run.ID, a); paste != nil {
-		if err := a.Keep("pasted-earlier.txt", paste, false); err != nil {
+		if err := a.Keep(audit.EarlierPaste, paste, false); err != nil {
 			return err
 		}
 		deviate(audit.OtherPaste, "another reply was pasted on Capture and never recorded; it is kept as evidence, and is not scored")

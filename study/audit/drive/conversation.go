@@ -115,7 +115,7 @@ func unrecorded(bubbles []string, recorded []exchange) (others []string) {
 
 // keepUnasked stores what the product said after an exchange had ended, unless the run has that already.
 func (d *driver) keepUnasked(op *study.Op, after exchange, text string) error {
-	file, err := capture.EvidenceOf("later-messages.txt", []byte(text))
+	file, err := capture.EvidenceOf(audit.LaterMessages, []byte(text))
 	if err != nil {
 		return err
 	}
@@ -123,8 +123,6 @@ func (d *driver) keepUnasked(op *study.Op, after exchange, text string) error {
 	if err != nil || kept > 0 {
 		return err
 	}
-	// After a failure, it may be the page's own account of that.
-	file.Private = !after.delivered
 	d.note("the product said more after %s, which is kept apart and flagged", after.item)
 	op.Log("deviation", d.run+"/"+after.item)
 	const note = "the product said more after this exchange had ended; that is kept as evidence, and is not scored"
@@ -144,7 +142,7 @@ func keepGreeting(op *study.Op, m *message, bubbles []string) error {
 	if len(answered) == 0 {
 		return nil
 	}
-	file, err := capture.EvidenceOf("greeting.txt", []byte(text))
+	file, err := capture.EvidenceOf(audit.Greeting, []byte(text))
 	if err != nil {
 		return err
 	}

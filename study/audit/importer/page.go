@@ -166,7 +166,7 @@ func (p Page) apply(op *study.Op) (*PageResult, error) {
 	}
 	shown.FooterLines = page.EndEarlier(p.FooterLines)
 	pg := &paging{importing: im, Page: p, shown: shown, exchanges: page.Exchanges, items: items}
-	pg.evidence, err = capture.EvidenceOf("transcript.txt", []byte(p.Text[page.Start:]))
+	pg.evidence, err = capture.EvidenceOf(audit.PastedPage, []byte(p.Text[page.Start:]))
 	for i := 0; i < len(page.Exchanges) && err == nil; i++ {
 		err = pg.takeExchange(i)
 	}

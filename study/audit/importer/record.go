@@ -152,8 +152,8 @@ func (im *importing) attempt(step *audit.Step, e *exchange, later []exchange) (c
 		}
 	}
 	err := cmp.Or(
-		attempt.Keep("memory-traffic.txt", []byte(strings.Join(memory, "\n\n")), false),
-		attempt.Keep("later-messages.txt", []byte(strings.Join(apart, "\n\n")), false),
+		attempt.Keep(audit.MemoryTraffic, []byte(strings.Join(memory, "\n\n")), false),
+		attempt.Keep(audit.LaterMessages, []byte(strings.Join(apart, "\n\n")), false),
 	)
 	return attempt, e, err
 }

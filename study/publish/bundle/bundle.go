@@ -7,7 +7,7 @@
 package bundle
 
 import (
-	"slices"
+	"regexp"
 
 	"memaudit/rubric"
 	"memaudit/storage"
@@ -50,40 +50,9 @@ type person struct {
 	Salt  []byte `json:"salt,omitempty"`
 }
 
-// publicTables are published in full. A table that is not listed never leaves,
-// except as hashes: a new one is private until someone decides otherwise.
-var publicTables = []string{
-	"study",
-	"erasures",
-	"clock_advances",
-	"plan_versions",
-	"plan_warnings",
-	"deviations",
-	"editions",
-	"timestamp_requests",
-	"timestamps",
-	"cells",
-	"records",
-	"responses",
-	"replacements",
-	"attachments",
-	"attestations",
-	"key_flags",
-	"amended_cells",
-	"corrections",
-	"results",
-	"imports",
-	"sends",
-	"request_costs",
-	"tasks",
-	"forecasts",
-	"kept_bytes",
-	"outcomes",
-	"outcome_corrections",
-	"baselines",
-	"manifests",
-	"withdrawals",
-}
+var role = regexp.MustCompile(`^Operator \d+$`)
+
+func (p person) isRole() bool { return p.Salt == nil && role.MatchString(p.Name) }
 
 // Marks are published once their cell has settled, and plans unless people go by pseudonyms.
 var (
@@ -92,5 +61,3 @@ var (
 	plansTable    = storage.TableOf[storage.Plan]()
 	editionsTable = storage.TableOf[storage.Edition]()
 )
-
-func isPublic(table string) bool { return slices.Contains(publicTables, table) }

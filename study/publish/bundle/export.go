@@ -15,6 +15,7 @@ import (
 	"memaudit/study/publish"
 	"memaudit/study/publish/render"
 	"memaudit/study/refuse"
+	"memaudit/study/text/document"
 	"memaudit/study/text/safetext"
 	"memaudit/study/text/words"
 )
@@ -26,7 +27,7 @@ type Options struct {
 	// Withhold names evidence to leave out: "all", a cell, a file's name or its hash.
 	Withhold []string
 	Why      string
-	// Publish names, in the same way, private evidence to put in.
+	// Publish names, in the same way, private evidence and text to put in; or LoginNames.
 	Publish []string
 }
 
@@ -36,6 +37,8 @@ type Exported struct {
 	Edition  int      `json:"edition"`
 	Changes  []string `json:"changes"`
 	Warnings []string `json:"warnings"`
+	// Screening is set by a proposal's Try, which writes nothing and leaves the rest empty.
+	*Screening
 }
 
 // Summary is the result in a sentence.
@@ -43,13 +46,50 @@ func (e Exported) Summary() string {
 	return fmt.Sprintf("Exported edition %d to %s. Open report.html there.", e.Edition, e.Path)
 }
 
+// Propose screens what Export would publish. Its commit refuses if others have added a find since.
+func Propose(s *study.Study, path string, options Options) study.Proposal[Exported] {
+	var progress study.Progress
+	var seen *Screening
+	var head int64
+	try := func(v *study.View) (Exported, error) {
+		if err := cmp.Or(options.check(), study.CheckNewFolder(path)); err != nil {
+			return Exported{}, err
+		}
+		screening, err := screen(v, options)
+		seen, head = &screening, v.Head.Seq
+		return Exported{Screening: seen}, err
+	}
+	unchanged := func(v *study.View) error {
+		if seen == nil || v.Head.Seq == head {
+			return nil
+		}
+		now, err := screen(v, options)
+		if err == nil && !slices.Equal(now.Finds, seen.Finds) {
+			err = refuse.Because("text that looks private was added while you looked").Of(refuse.Private).Hint("export again")
+		}
+		return err
+	}
+	return study.Proposal[Exported]{
+		Try: func() (Exported, error) { return study.Query(s, try) },
+		Commit: func() (Exported, error) {
+			return export(s, path, &writer{options: options, admit: unchanged}, progress)
+		},
+		Ask:   func(e Exported) (string, document.Document) { return e.Question(), e.Screening.Document() },
+		Watch: func(to study.Progress) { progress = to },
+		Slow:  true, Informs: true,
+	}
+}
+
 // Export writes the next edition into a new folder, whole or not at all, and only of a study that verifies.
 func Export(s *study.Study, path string, options Options, progress study.Progress) (Exported, error) {
-	options.Summary = strings.TrimSpace(strings.ReplaceAll(options.Summary, "\r\n", "\n"))
-	if err := options.check(); err != nil {
+	return export(s, path, &writer{options: options, admit: func(*study.View) error { return nil }}, progress)
+}
+
+func export(s *study.Study, path string, w *writer, progress study.Progress) (Exported, error) {
+	w.options.Summary = strings.TrimSpace(strings.ReplaceAll(w.options.Summary, "\r\n", "\n"))
+	if err := w.options.check(); err != nil {
 		return Exported{}, err
 	}
-	w := &writer{options: options}
 	err := study.WriteNewFolder(path, func(temp string) error {
 		w.path, w.sums = temp, checksums{}
 		return w.export(s, progress)
@@ -57,7 +97,7 @@ func Export(s *study.Study, path string, options Options, progress study.Progres
 	if err != nil {
 		return Exported{}, err
 	}
-	return Exported{filepath.Clean(path), w.about.Number, w.about.Changes, w.warnings()}, nil
+	return Exported{Path: filepath.Clean(path), Edition: w.about.Number, Changes: w.about.Changes, Warnings: w.warnings()}, nil
 }
 
 func (w *writer) export(s *study.Study, progress study.Progress) error {

@@ -31,36 +31,47 @@ func (w *writer) namedInNotes() []string {
 	return slices.DeleteFunc(slices.Clone(w.hidden), func(name string) bool { return !typed.Contains(words.PhraseOf(name)) })
 }
 
-// listPeople names everyone who has a token, in the order in which they appear.
+// listPeople names everyone who has a token, in the order in which they appear. A name leaves only if the plan has it
+// or its bearer gave it, since any other may be a login.
 func (w *writer) listPeople(v *study.View) error {
 	protocol, err := v.Protocol()
 	if err != nil {
 		return err
 	}
+	var order []string
+	roles, given := map[string]string{}, map[string]bool{}
+	meet := func(name, role string, named bool) {
+		if name != "" && roles[name] == "" {
+			order, roles[name] = append(order, name), role
+		}
+		if named {
+			given[strings.ToLower(name)] = true
+		}
+	}
+	for _, version := range protocol.Versions {
+		for _, name := range version.Plan.Reviewers {
+			meet(name, "Reviewer", true)
+		}
+		meet(version.Plan.Adjudicator, "Adjudicator", true)
+	}
+	chosen := slices.Contains(w.options.Publish, LoginNames)
+	err = v.EachEntry(func(entry storage.Entry) error {
+		meet(entry.Actor, "Operator", entry.Named || chosen)
+		return nil
+	})
 	pseudonyms, counts := map[string]string{}, map[string]int{}
-	add := func(name, role string) {
-		if name == "" || slices.ContainsFunc(w.people, func(p person) bool { return p.Token == w.token(name) }) {
-			return
-		}
-		if !w.options.Pseudonyms {
+	for _, name := range order {
+		same, role := strings.ToLower(name), roles[name]
+		if given[same] && !w.options.Pseudonyms {
 			w.people = append(w.people, person{w.token(name), name, w.names.Salt(name)})
-			return
+			continue
 		}
-		if same := strings.ToLower(name); pseudonyms[same] == "" {
+		if pseudonyms[same] == "" {
 			w.hidden = append(w.hidden, name)
 			counts[role]++
 			pseudonyms[same] = fmt.Sprintf("%s %d", role, counts[role])
 		}
-		w.people = append(w.people, person{Token: w.token(name), Name: pseudonyms[strings.ToLower(name)]})
+		w.people = append(w.people, person{Token: w.token(name), Name: pseudonyms[same]})
 	}
-	for _, version := range protocol.Versions {
-		for _, name := range version.Plan.Reviewers {
-			add(name, "Reviewer")
-		}
-		add(version.Plan.Adjudicator, "Adjudicator")
-	}
-	return v.EachEntry(func(entry storage.Entry) error {
-		add(entry.Actor, "Operator")
-		return nil
-	})
+	return err
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 
 	"memaudit/storage"
 	"memaudit/study"
@@ -28,6 +29,9 @@ type reader struct {
 	head       storage.Entry
 	rows       int
 	finished   []storage.Finding
+	// veiled are the rows that withhold a guarded column, and hashOnly the places of the responses that are withheld whole.
+	veiled   []storage.RawRow
+	hashOnly []string
 }
 
 func newReader(root *os.Root) *reader {
@@ -122,10 +126,13 @@ func (r *reader) loadRow(replica *storage.Replica, row hashedRow) error {
 	r.rows++
 	r.chain.AddLeaf(leaf)
 	switch {
-	case row.IsWithheld() && !r.afterwards[leaf.Op] && (isPublic(table) || table == plansTable && !r.about.Pseudonyms):
-		return fmt.Errorf("%s was removed: only its hash is left, and this table is published in full", row.Place())
-	case row.IsWithheld():
+	case row.IsWithheld() && (r.afterwards[leaf.Op] || r.mayLack(row.Layout)):
 		return nil
+	case row.IsWithheld() && table == responsesTable:
+		r.hashOnly = append(r.hashOnly, row.Place())
+		return nil
+	case row.IsWithheld():
+		return fmt.Errorf("%s was removed: only its hash is left, and this table is published in full", row.Place())
 	case !row.matches:
 		r.chain.Report(row.Place(), "the row was edited or added: it does not match its hash")
 	}
@@ -143,5 +150,16 @@ func (r *reader) loadRow(replica *storage.Replica, row hashedRow) error {
 		}
 		r.chain.AddLeaf(erasure.Leaf())
 	}
+	if slices.ContainsFunc(row.Veiled(), func(column string) bool { return row.Layout.ClassOf(column) == storage.Guarded }) {
+		r.veiled = append(r.veiled, row.RawRow)
+	}
 	return r.store(replica, row.RawRow)
+}
+
+// mayLack reports whether an honest bundle can have any row of a table as a hash alone.
+func (r *reader) mayLack(layout storage.Layout) bool {
+	if layout.Table == plansTable {
+		return r.about.Pseudonyms
+	}
+	return !layout.Leaves || slices.Contains([]string{marksTable, machineTable, sendsTable}, layout.Table)
 }

@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -34,6 +35,33 @@ func (v *verifier) checkPlans(replica *study.View) error {
 		}
 		return nil
 	})
+}
+
+// checkWithheld finds text that was kept back with no rule for it.
+func (v *verifier) checkWithheld(replica *study.View) error {
+	const removed = "its text was removed: only its hash is left, and no rule withholds it"
+	private := newPrivacy(replica.Reader)
+	for _, row := range v.veiled {
+		if private.rule(row) == "" {
+			v.report(row.Place(), removed)
+		}
+	}
+	replaced := 0
+	for cell := range private.wrongUntil {
+		filters := []storage.Filter{storage.Is("run", cell[0]), storage.Is("item", cell[1])}
+		responses, errResponses := storage.Count[storage.Response](replica.Reader, filters...)
+		delivered, errRecords := storage.Count[storage.Record](replica.Reader, append(filters, storage.Is("delivered", true))...)
+		if err := cmp.Or(errResponses, errRecords); err != nil {
+			return err
+		}
+		replaced += delivered - responses
+	}
+	if len(v.hashOnly) > replaced {
+		for _, place := range v.hashOnly {
+			v.report(place, removed)
+		}
+	}
+	return private.err
 }
 
 // checkResults settles every cell again from its marks.

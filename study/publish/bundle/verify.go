@@ -16,6 +16,7 @@ import (
 	"memaudit/rubric"
 	"memaudit/storage"
 	"memaudit/study"
+	"memaudit/study/audit"
 	"memaudit/study/publish"
 	"memaudit/study/refuse"
 	"memaudit/study/text/words"
@@ -171,7 +172,7 @@ func (v *verifier) checkDescription() {
 		return !slices.Contains(rubric.Marks[:], pair[0]) || !slices.Contains(rubric.Marks[:], pair[1])
 	})
 	for _, p := range v.people {
-		if !v.about.Pseudonyms && storage.TokenOf(p.Salt, p.Name) != p.Token {
+		if !v.about.Pseudonyms && !p.isRole() && storage.TokenOf(p.Salt, p.Name) != p.Token {
 			v.report(peopleFile, "%q is not the person behind token %s", p.Name, p.Token)
 		}
 	}
@@ -206,7 +207,7 @@ func (v *verifier) checkContent(replica *study.View, roots []byte, progress stud
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(v.checkPlans(replica), v.checkResults(replica)); err != nil {
+	if err := errors.Join(v.checkPlans(replica), v.checkWithheld(replica), v.checkResults(replica)); err != nil {
 		return err
 	}
 	v.all, err = v.results(replica, v.reportSeal, progress)
@@ -231,7 +232,7 @@ func (v *verifier) checkEvidence(replica *study.View) error {
 		switch sum, present := v.actual[name]; {
 		case present && sum != file.SHA256:
 			v.report(name, "the evidence of %s was changed: it does not match the hash in the ledger", cell)
-		case !present && v.about.WhyWithheld(file.SHA256, file.Private) == "":
+		case !present && v.about.WhyWithheld(file.SHA256, audit.IsPrivate(*file)) == "":
 			v.report(name, "the evidence of %s is missing, and no reason is given", cell)
 		}
 		return nil

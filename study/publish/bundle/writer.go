@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -15,9 +14,7 @@ import (
 	"memaudit/rubric"
 	"memaudit/storage"
 	"memaudit/study"
-	"memaudit/study/audit"
 	"memaudit/study/publish"
-	"memaudit/study/refuse"
 	"memaudit/study/release"
 	"memaudit/study/text/words"
 )
@@ -31,7 +28,10 @@ type writer struct {
 	tokens          map[string]string
 	names           storage.Names
 	// seen takes each stored row, to verify it.
-	seen func(storage.RawRow)
+	seen    func(storage.RawRow)
+	private *privacy
+	// admit may refuse the state of the study that is about to be written.
+	admit func(*study.View) error
 	// unsettled holds the cells whose marks stay back.
 	unsettled map[string]bool
 	inReview  int
@@ -47,7 +47,8 @@ type writer struct {
 // writeRows puts what may leave into the folder and, as a check would read it there, into the replica.
 func (w *writer) writeRows(v *study.View, replica *storage.Replica, progress study.Progress) error {
 	w.names, w.tokens = v.Study().Names(), map[string]string{}
-	if err := cmp.Or(w.describe(v), w.writeEvidence(v), w.listPeople(v)); err != nil {
+	w.private = newPrivacy(v.Reader)
+	if err := cmp.Or(w.admit(v), w.describe(v), w.writeEvidence(v), w.listPeople(v)); err != nil {
 		return err
 	}
 	tables := storage.Tables()
@@ -121,15 +122,15 @@ func (w *writer) describe(v *study.View) error {
 	return err
 }
 
-func (w *writer) mayLeave(row storage.RawRow) bool {
-	switch table := row.Layout.Table; table {
-	case marksTable, machineTable:
-		return !w.unsettled[fmt.Sprint(row.Value("run"), "/", row.Value("item"))]
-	case plansTable:
-		return !w.options.Pseudonyms
-	default:
-		return isPublic(table)
+// disclose gives a stored row as it leaves.
+func (w *writer) disclose(row storage.RawRow) storage.RawRow {
+	switch table := row.Layout.Table; {
+	case !row.Layout.Leaves,
+		table == plansTable && w.options.Pseudonyms,
+		(table == marksTable || table == machineTable) && w.unsettled[textOf(row, "run")+"/"+textOf(row, "item")]:
+		return row.Withheld()
 	}
+	return w.private.disclose(row, w.options.publishes).RawRow
 }
 
 func (w *writer) writeTable(v *study.View, table string, published func(storage.RawRow)) error {
@@ -137,15 +138,14 @@ func (w *writer) writeTable(v *study.View, table string, published func(storage.
 	err := w.write(rowsFile(table), func(out io.Writer) error {
 		return v.EachRaw(table, func(row storage.RawRow) error {
 			w.seen(row)
-			if w.mayLeave(row) {
+			row = w.disclose(row)
+			if !row.IsWithheld() {
 				w.keepTyped(row)
 				published(row.Renamed(w.token))
-			} else {
-				row = row.Withheld()
 			}
 			line = append(row.AppendJSON(line[:0], w.token), '\n')
 			_, err := out.Write(line)
-			return err
+			return cmp.Or(err, w.private.err)
 		})
 	})
 	if err != nil || line != nil {
@@ -195,58 +195,4 @@ func (w *writer) writeTail(v *study.View) error {
 		}
 	}
 	return w.extend(ledgerFile, entries.Bytes())
-}
-
-func (w *writer) writeEvidence(v *study.View) error {
-	files, err := storage.All[storage.Attachment](v.Reader)
-	if err != nil {
-		return err
-	}
-	withheld, errWithheld := chosen(w.options.Withhold, files)
-	published, errPublished := chosen(w.options.Publish, files)
-	if err := cmp.Or(errWithheld, errPublished); err != nil {
-		return err
-	}
-	done := map[string]bool{}
-	for _, file := range files {
-		sum := file.SHA256
-		if file.Private && published[sum] && !withheld[sum] && !slices.Contains(w.about.Published, sum) {
-			w.about.Published = append(w.about.Published, sum)
-		}
-		if done[sum] || file.Private && !published[sum] {
-			continue
-		}
-		done[sum] = true
-		if withheld[sum] {
-			w.about.Withheld = append(w.about.Withheld, publish.Withheld{SHA256: sum, Size: file.Size, Why: w.options.Why})
-		} else if err := w.write(evidenceFolder+sum, func(out io.Writer) error { return v.CopyEvidence(out, sum) }); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// chosen gives the hashes of the files that the publisher's words name.
-func chosen(choices []string, files []storage.Attachment) (map[string]bool, error) {
-	sums := map[string]bool{}
-	for _, wanted := range choices {
-		found := wanted == "all"
-		for _, file := range files {
-			if names(wanted, file) {
-				found, sums[file.SHA256] = true, true
-			}
-		}
-		if !found {
-			return nil, refuse.Because("no evidence file matches %q", wanted).Of(refuse.CommandLine).
-				Hint("give all, a run, a cell, a file's name or its SHA-256; `memaudit show CELL` lists a cell's files")
-		}
-	}
-	return sums, nil
-}
-
-func names(wanted string, file storage.Attachment) bool {
-	const shortestPrefix = 8
-	run, item := audit.SplitCell(wanted)
-	return wanted == "all" || wanted == file.Name || wanted == file.Run || run == file.Run && item == file.Item ||
-		len(wanted) >= shortestPrefix && strings.HasPrefix(file.SHA256, strings.ToLower(wanted))
 }

@@ -153,6 +153,6 @@ func evidenceTable(attachments []storage.Attachment, edition *publish.Edition) t
 		tidy.Text("name", "The file's name", func(a row) string { return a.Name }),
 		tidy.Text("sha256", "Its hash, which names it in the evidence folder", func(a row) string { return a.SHA256 }),
 		tidy.Whole("size", "In bytes", func(a row) int { return int(a.Size) }),
-		tidy.Text("withheld", "Why it is not published; empty if it is", func(a row) string { return edition.WhyWithheld(a.SHA256, a.Private) }),
+		tidy.Text("withheld", "Why it is not published; empty if it is", func(a row) string { return edition.WhyWithheld(a.SHA256, audit.IsPrivate(a)) }),
 	)
 }

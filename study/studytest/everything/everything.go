@@ -51,7 +51,7 @@ forecasting:
 func Study(t testing.TB) *study.Study {
 	t.Helper()
 	s := livetest.Rehearsal(t, Plan)
-	forecastHalf(t, s)
+	ForecastHalf(t, s)
 	auditHalf(t, s)
 	timestamp(t, s)
 	_, err := bundle.Export(s, filepath.Join(t.TempDir(), "first"), bundle.Options{}, nil)
@@ -135,7 +135,8 @@ func amend(t testing.TB, s *study.Study, why string, change func(*plan.Plan)) {
 	studytest.Check(t, err)
 }
 
-func forecastHalf(t testing.TB, s *study.Study) {
+// ForecastHalf takes four participants from enrolment to outcomes. Each of their files has a marker of its own, which starts with Marker.
+func ForecastHalf(t testing.TB, s *study.Study) {
 	t.Helper()
 	stored := func(_ forecasting.Receipt, err error) {
 		t.Helper()
@@ -144,7 +145,7 @@ func forecastHalf(t testing.TB, s *study.Study) {
 	each := func(name, header, line string) string {
 		lines := []string{header}
 		for i := range 4 {
-			lines = append(lines, strings.NewReplacer("WHO", fmt.Sprintf("%s-%d", Marker, i), "SECRET", Marker).Replace(line))
+			lines = append(lines, strings.NewReplacer("WHO", fmt.Sprintf("%s-%d", Marker, i), "SECRET", Marker, "OWN", Marker+name).Replace(line))
 		}
 		return livetest.File(t, name, lines...)
 	}
@@ -154,14 +155,14 @@ func forecastHalf(t testing.TB, s *study.Study) {
 		each("history.csv", "task_id,participant_id,task_type,resolution_time,observed_answer,series",
 			"old-WHO,WHO,obligation,"+at(-time.Hour)+",avoided,SECRET"), o))
 	stored(forecasting.AddEvidence(s,
-		each("evidence.csv", "evidence_id,participant_id,time,tier,text,memory", "e-WHO,WHO,"+at(-time.Hour)+",L1,SECRET,SECRET"), o))
+		each("evidence.csv", "evidence_id,participant_id,time,tier,text,memory", "e-WHO,WHO,"+at(-time.Hour)+",L1,OWN,SECRET"), o))
 	stored(forecasting.AddManifests(s,
 		each("manifests.csv", "participant_id,evidence_tier,evidence_start_time,evidence_end_time,modalities,source_summary,synthetic",
-			"WHO,L1,"+at(-9*time.Hour)+","+at(-time.Hour)+",text,SECRET,true"), o))
+			"WHO,L1,"+at(-9*time.Hour)+","+at(-time.Hour)+",text,OWN,true"), o))
 	stored(forecasting.Issue(s, each("tasks.csv", livetest.TaskHeader+",subject,series,question",
-		"t-WHO,WHO,obligation,"+at(0)+","+at(5*time.Hour)+",SECRET,SECRET,SECRET?"), o))
+		"t-WHO,WHO,obligation,"+at(0)+","+at(5*time.Hour)+",SECRET,SECRET,OWN?"), o))
 	stored(forecasting.SealFile(s,
-		each("forecasts.csv", "system_id,task_id,p_engaged,p_avoided,question", "sure,t-WHO,0.7,0.3,SECRET?"), false, o))
+		each("forecasts.csv", "system_id,task_id,p_engaged,p_avoided,question", "sure,t-WHO,0.7,0.3,OWN?"), false, o))
 	run := func(system string, f harness.Forecaster) error {
 		start := func(context.Context, plan.System) (harness.Forecaster, error) { return f, nil }
 		_, err := harness.Run(context.Background(), s, harness.Options{Systems: []string{system}, Start: start})
@@ -175,7 +176,7 @@ func forecastHalf(t testing.TB, s *study.Study) {
 		[]storage.RequestCost{{Target: asked.Target, Task: asked.Number, System: "sure", Milliseconds: 900}}))
 	studytest.Advance(t, s, 6*time.Hour)
 	stored(forecasting.Resolve(s, forecasting.Resolution{
-		Events: each("events.csv", "participant_id,time,kind,subject,value", "WHO,"+at(2*time.Hour)+",engaged,SECRET,SECRET"),
+		Events: each("events.csv", "participant_id,time,kind,subject,value", "WHO,"+at(2*time.Hour)+",engaged,SECRET,OWN"),
 		Gaps:   livetest.File(t, "gaps.csv", "participant_id,start,end,reason", Marker+"-1,"+at(time.Hour)+","+at(3*time.Hour)+","+Marker),
 	}, o))
 	for _, task := range []string{"t-" + Marker + "-0", "t-" + Marker + "-2"} {
