@@ -65,19 +65,25 @@ func (c *ChainCheck) AddLeaf(leaf Leaf) {
 	c.byOp[leaf.Op] = append(c.byOp[leaf.Op], placedLeaf{leaf.N, int32(table), leaf.Hash})
 }
 
-// AddEntry checks the next entry's hash, its link and its rows.
-func (c *ChainCheck) AddEntry(entry Entry) {
-	place := func() string { return fmt.Sprintf("ledger entry %d (%s %s)", entry.Seq, entry.Kind, entry.Subject) }
+func (e Entry) place() string {
+	return fmt.Sprintf("ledger entry %d (%s %s)", e.Seq, e.Kind, e.Subject)
+}
+
+func (c *ChainCheck) addLink(entry Entry) {
 	if c.hasher.EntryHash(entry) != entry.Hash {
-		c.Report(place(), "the entry was edited or added: it does not match its hash")
+		c.Report(entry.place(), "the entry was edited or added: it does not match its hash")
 	}
 	if entry.Seq != c.previous.Seq+1 {
-		c.Report(place(), "it follows entry %d: an entry was removed or added", c.previous.Seq)
+		c.Report(entry.place(), "it follows entry %d: an entry was removed or added", c.previous.Seq)
 	} else if entry.Previous != c.previous.Hash {
-		c.Report(place(), "it is not chained to the entry before it")
+		c.Report(entry.place(), "it is not chained to the entry before it")
 	}
 	c.previous = entry
+}
 
+// AddEntry checks the next entry's hash, its link and its rows.
+func (c *ChainCheck) AddEntry(entry Entry) {
+	c.addLink(entry)
 	leaves := c.byOp[entry.Op]
 	delete(c.byOp, entry.Op)
 	slices.SortFunc(leaves, func(a, b placedLeaf) int { return int(a.n - b.n) })
@@ -88,11 +94,11 @@ func (c *ChainCheck) AddEntry(entry Entry) {
 		counts[c.tables[leaf.table]]++
 	}
 	if formatCounts(counts) != entry.RowCounts {
-		c.reportCounts(place(), entry.RowCounts, counts)
+		c.reportCounts(entry.place(), entry.RowCounts, counts)
 	} else if MerkleRoot(hashes) != entry.RowsRoot {
-		c.Report(place(), "its rows (%s) do not give its hash: one was edited or replaced", entry.RowCounts)
+		c.Report(entry.place(), "its rows (%s) do not give its hash: one was edited or replaced", entry.RowCounts)
 	} else if last := len(leaves) - 1; last >= 0 && (leaves[0].n != 0 || leaves[last].n != int64(last)) {
-		c.Report(place(), "its rows (%s) are misnumbered: one was edited", entry.RowCounts)
+		c.Report(entry.place(), "its rows (%s) are misnumbered: one was edited", entry.RowCounts)
 	}
 }
 

@@ -170,12 +170,16 @@ func (c *Check) checkRows(r *Reader, progress func(float64)) error {
 	return nil
 }
 
+func (c *Check) addErased(r *Reader) error {
+	return Each(r, func(erasure *Erasure) error {
+		c.chain.AddLeaf(erasure.Leaf())
+		return nil
+	})
+}
+
 func (c *Check) checkLedger(r *Reader) error {
 	return cmp.Or(
-		Each(r, func(erasure *Erasure) error {
-			c.chain.AddLeaf(erasure.Leaf())
-			return nil
-		}),
+		c.addErased(r),
 		r.scan("SELECT op, op IN (SELECT op FROM ledger) FROM staging", nil, func(values []Value) error {
 			if values[1] == int64(1) {
 				c.chain.Report(fmt.Sprintf("table staging, row %v", values[0]), "the row was added: it hides an operation of the ledger")

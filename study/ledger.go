@@ -84,6 +84,24 @@ func (s *Study) Verify(progress Progress) (Verification, error) {
 	return noted, nil
 }
 
+// QueryChecked is Query for a result that people will rely on. Meanwhile it holds the rows of a scope against the ledger,
+// and if they do not hold, the error is RequireVerified's.
+func QueryChecked[T any](s *Study, scope storage.Scope, read func(*View) (T, error)) (T, error) {
+	holds := make(chan bool, 1)
+	go func() {
+		ok, err := s.db.Holds(scope)
+		holds <- ok && err == nil
+	}()
+	result, err := Query(s, read)
+	if !<-holds {
+		if errVerify := s.RequireVerified(nil); errVerify != nil {
+			var none T
+			return none, errVerify
+		}
+	}
+	return result, err
+}
+
 // ReadVerified is Read for a caller that reads every row, and gives each to seen. So the study is read once and not twice.
 // If it does not verify, the error is RequireVerified's.
 func (s *Study) ReadVerified(read func(v *View, seen func(storage.RawRow)) error) error {

@@ -245,7 +245,9 @@ func Sealing(row *storage.Forecast, deadline time.Time, witnessed witness.Witnes
 
 // Score scores the study's sealed forecasts against their frozen baselines.
 func Score(s *study.Study, supplied scoreboard.Supplied, progress study.Progress) (*scoreboard.Scoreboard, error) {
-	return study.Query(s, func(v *study.View) (*scoreboard.Scoreboard, error) { return ScoreView(v, supplied, nil, progress) })
+	return study.QueryChecked(s, storage.ForecastRows, func(v *study.View) (*scoreboard.Scoreboard, error) {
+		return ScoreView(v, supplied, nil, progress)
+	})
 }
 
 // ScoreView is Score within a view.

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 
+	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/audit/gather"
 	"memaudit/study/audit/report"
@@ -28,7 +29,7 @@ type Results struct {
 
 // Of computes a study's results as they stand.
 func Of(s *study.Study, progress study.Progress) (*Results, error) {
-	return study.Query(s, func(v *study.View) (*Results, error) {
+	return study.QueryChecked(s, storage.AuditRows|storage.ForecastRows, func(v *study.View) (*Results, error) {
 		source, err := gather.Source(v)
 		if err != nil {
 			return nil, err

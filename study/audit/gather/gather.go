@@ -15,7 +15,7 @@ import (
 
 // Report computes the audit's results as they stand.
 func Report(s *study.Study) (*report.Report, error) {
-	source, err := study.Query(s, Source)
+	source, err := study.QueryChecked(s, storage.AuditRows, Source)
 	if err != nil {
 		return nil, err
 	}
