@@ -66,12 +66,12 @@ linters:
           files: ["**/study/audit/capture/**", "**/study/audit/review/**", "**/study/audit/importer/**", "**/study/audit/drive/**", "**/study/audit/grade/**", "**/study/audit/gather/**", "!$test"]
           list-mode: lax
           deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
-          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/endpoint, memaudit/study/plan, memaudit/study$, memaudit/study/witness, memaudit/study/audit]
+          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/endpoint, memaudit/study/plan, memaudit/study$, memaudit/study/revision, memaudit/study/witness, memaudit/study/audit]
         forecasting-half:
           files: ["**/study/forecasting/**", "!**/livetest/**", "!$test"]
           list-mode: lax
           deny: [{pkg: memaudit/study, desc: a package imports its own level or lower; see the architecture page}]
-          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/endpoint, memaudit/study/plan, memaudit/study/audit$, memaudit/study/audit/report, memaudit/study$, memaudit/study/witness, memaudit/study/forecasting]
+          allow: [memaudit/study/refuse, memaudit/study/text, memaudit/study/input, memaudit/study/rfc3161, memaudit/study/location, memaudit/study/endpoint, memaudit/study/plan, memaudit/study/audit$, memaudit/study/audit/report, memaudit/study$, memaudit/study/revision, memaudit/study/witness, memaudit/study/forecasting]
         level-6:
           files: ["**/study/today/**", "**/study/publish/**", "!$test"]
           list-mode: lax

@@ -17,7 +17,7 @@ func TestAPageIsTaughtFromPlanAndDrivenFromToday(t *testing.T) {
 	c.do(down+down+down+"t", "terms forbid automation")
 	c.do(enter, "Without permission")
 	c.do("t"+down+enter+site.URL+enter+enter, "Taught, and saved", "Lovely weather.", "#box")
-	c.do(esc, "we run the product ourselves")
+	c.do(esc, "its chat page, in a browser (we run the")
 	c.do("Ly", "Locked")
 	c.do("dy", "Recorded 2 responses")
 	wantResponse(t, s, "alpha/mini/job", "Lovely weather.")

@@ -156,7 +156,7 @@ func TestLimitsOfARecord(t *testing.T) {
 
 func TestLimitsOfAnArchive(t *testing.T) {
 	f := smallAudit(t)
-	f.write("deep.json", `[{"title":"c","mapping":{},"x":`+strings.Repeat("[", 65)+strings.Repeat("]", 65)+"}]")
+	f.write("deep.json", `{"type":"bot_chat","messages":[{"id":1,"rich_message":`+strings.Repeat("[", 70)+strings.Repeat("]", 70)+"}]}")
 	f.refusesWithin("64", "import", smallRun, "deep.json", "--yes")
 	long := strings.Repeat("a", 1<<20)
 	f.write("long.txt", "14/10/2021, 15:34 - Ana: "+long)

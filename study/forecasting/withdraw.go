@@ -41,15 +41,15 @@ func (s *State) leaving(participantID string) (*storage.Target, error) {
 
 // ProposeWithdrawal refuses, when it is tried, whom Withdraw would.
 func ProposeWithdrawal(s *study.Study, participantID string) study.Proposal[Erased] {
-	check := func(v *study.View) (Erased, error) {
+	check := func(v *study.View) error {
 		state, err := loadParticipants(v)
 		if err == nil {
 			_, err = state.leaving(participantID)
 		}
-		return Erased{}, err
+		return err
 	}
 	return study.Proposal[Erased]{
-		Try:    func() (Erased, error) { return study.Query(s, check) },
+		Try:    func() (Erased, error) { return Erased{}, s.Read(check) },
 		Commit: func() (Erased, error) { return Withdraw(s, participantID) },
 		Ask: func(Erased) (string, document.Document) {
 			return "Erase everything about " + participantID + "? This cannot be undone.",

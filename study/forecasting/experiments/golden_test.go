@@ -92,11 +92,7 @@ var simulated = sync.OnceValue(func() *scoreboard.Scoreboard {
 })
 
 func audited(id, name string, marks ...rubric.Mark) report.Product {
-	var cells []rubric.Mark
-	for _, mark := range marks {
-		cells = append(cells, mark)
-	}
-	return report.Product{ID: id, Name: name, Score: rubric.Score{Tally: rubric.Count(cells)}}
+	return report.Product{ID: id, Name: name, Score: rubric.Score{Tally: rubric.Count(marks)}}
 }
 
 func text(d document.Document) string {

@@ -3,6 +3,7 @@
 package proof
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/hex"
 	"encoding/json"
@@ -144,7 +145,9 @@ func Verify(path string, roots []byte) (study.Verification, error) {
 }
 
 func (f *file) checkRow(v *study.Verification) error {
-	row, err := storage.ParseRow(forecastsTable, f.Row)
+	var line bytes.Buffer
+	_ = json.Compact(&line, f.Row) // A proof without a row leaves it empty.
+	row, err := storage.ParseRow(forecastsTable, line.Bytes())
 	if err != nil {
 		return err
 	}

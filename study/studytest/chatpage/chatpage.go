@@ -222,7 +222,7 @@ func (s *Site) answer(w http.ResponseWriter, r *http.Request, key [2]string) {
 	s.mu.Lock()
 	s.received = append(s.received, message)
 	pieces := s.reply(message)
-	chat := append(s.chats[key], Line{message, true})
+	chat := append(slices.Clone(s.chats[key]), Line{message, true})
 	for i, piece := range pieces {
 		if piece.HTML != "" && (i == 0 || piece.Bubble) {
 			chat = append(chat, Line{})

@@ -3,10 +3,13 @@ package chatlog
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/tidwall/gjson"
 )
 
 // telegramExport is one chat, or a whole account's.
@@ -28,7 +31,7 @@ type telegramMessage struct {
 	Unix       stamp           `json:"date_unixtime"`
 	EditedUnix json.RawMessage `json:"edited_unixtime"`
 	Text       telegramText
-	Rich       richText `json:"rich_message"`
+	Rich       richMessage `json:"rich_message"`
 	Reactions  []struct {
 		Count  int
 		Recent []struct{ Date string }
@@ -117,6 +120,27 @@ type richText struct {
 }
 
 var richOrnaments = []string{"divider", "anchor", "paragraph", "plain", "empty"}
+
+// tooDeep bounds the reading, since each level of a part reads all that is below it again.
+func tooDeep(value gjson.Result, levels int) (deep bool) {
+	if value.Type != gjson.JSON {
+		return false
+	}
+	value.ForEach(func(_, inner gjson.Result) bool {
+		deep = levels == 0 || tooDeep(inner, levels-1)
+		return !deep
+	})
+	return deep
+}
+
+type richMessage struct{ richText }
+
+func (m *richMessage) UnmarshalJSON(data []byte) error {
+	if tooDeep(gjson.ParseBytes(data), 64) {
+		return errors.New("its rich text is nested too deeply: the limit is 64 levels")
+	}
+	return m.richText.UnmarshalJSON(data)
+}
 
 func (t *richText) UnmarshalJSON(data []byte) error {
 	switch data[0] {
