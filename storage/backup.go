@@ -7,8 +7,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"memaudit/storage/wholefile"
@@ -84,20 +82,6 @@ func (db *DB) LastBackup() (at time.Time, err error) {
 		return err
 	})
 	return at, err
-}
-
-// PruneBackups keeps only the newest few automatic backups of one occasion.
-func (db *DB) PruneBackups(occasion string, keep int) error {
-	folder := BackupFolder(db.path)
-	backups, err := os.ReadDir(folder)
-	backups = slices.DeleteFunc(backups, func(backup fs.DirEntry) bool {
-		_, rest, _ := strings.Cut(backup.Name(), "-")
-		return rest != occasion+".study"
-	})
-	for _, backup := range backups[:max(len(backups)-keep, 0)] {
-		err = errors.Join(err, os.Remove(filepath.Join(folder, backup.Name())))
-	}
-	return err
 }
 
 // Snapshot copies a study of any format without writing to it or migrating it.

@@ -14,6 +14,8 @@ import (
 	"strings"
 
 	"github.com/mattn/go-sqlite3"
+
+	"memaudit/storage/scratch"
 )
 
 // DB is an open study file. It is safe for concurrent use.
@@ -129,7 +131,7 @@ func (db *DB) Close() error {
 		}
 	}
 	if db.standIn != "" {
-		err = errors.Join(err, os.RemoveAll(filepath.Dir(db.standIn)))
+		err = errors.Join(err, scratch.Remove(filepath.Dir(db.standIn)))
 	}
 	return err
 }

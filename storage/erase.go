@@ -90,9 +90,13 @@ func (db *DB) replaceBackups() error {
 		return err
 	}
 	_, err = db.AutoBackup("withdrawal")
-	// In order of name, leftovers go first: the last to go is one that BackupBefore finds.
+	err = errors.Join(err, wholefile.RemoveLeftovers(folder))
+	// Leftovers have gone first, so the last to go is one that BackupBefore finds.
 	for _, entry := range old {
-		err = errors.Join(err, os.RemoveAll(filepath.Join(folder, entry.Name())))
+		path := filepath.Join(folder, strings.TrimSuffix(entry.Name(), "-wal"))
+		if filepath.Ext(path) == ".study" || IsStudy(path) {
+			err = errors.Join(err, RemoveCopy(path))
+		}
 	}
 	return err
 }
@@ -104,6 +108,6 @@ func (db *DB) BackupBefore(r *Reader, op int64) (bool, error) {
 	return slices.ContainsFunc(backups, func(backup fs.DirEntry) bool {
 		number, _, _ := strings.Cut(backup.Name(), "-")
 		entries, err := strconv.ParseInt(number, 10, 64)
-		return err == nil && entries < seq
+		return err == nil && entries < seq && filepath.Ext(backup.Name()) == ".study"
 	}), err
 }

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"memaudit/storage/scratch"
 	"memaudit/storage/wholefile"
 )
 
@@ -127,7 +128,7 @@ func formatOf(r *Reader, steps []migration) (int, error) {
 
 // readStandIn lets an archived study or a backup be read, though it is not migrated where it lies.
 func (db *DB) readStandIn(steps []migration) error {
-	folder, err := os.MkdirTemp("", "memaudit-")
+	folder, err := scratch.Folder("", "memaudit-")
 	if err != nil {
 		return err
 	}

@@ -8,16 +8,18 @@ import (
 	"time"
 
 	"memaudit/storage"
-	"memaudit/study/text/safetext"
+	"memaudit/study/refuse"
 )
 
 // backups makes the automatic copies in the background, one at a time, so that
 // copying a large study never holds up the next capture.
 type backups struct {
 	running sync.WaitGroup
-	// one is held while a copy is made, and guards latest.
+	// one is held while a copy is made, and guards latest and copied.
 	one    sync.Mutex
 	latest time.Time
+	// copied is the ledger's length at the last daily or recent copy.
+	copied int64
 
 	lock     sync.Mutex
 	failures []string
@@ -25,19 +27,8 @@ type backups struct {
 	unscrubbed bool
 }
 
-// Marks and forecasts reach no checkpoint, so they have occasions of their own,
-// which come too often for every copy to be kept.
-const (
-	dailyOccasion  = "daily"
-	recentOccasion = "recent"
-	frequentKept   = 3
-)
-
 // BackUpAfter asks for a copy once the operation is stored: it ends work that would be hard to repeat.
-func (op *Op) BackUpAfter() { op.milestone = cmp.Or(op.milestone, recentOccasion) }
-
-// KeepBackupAfter asks for a copy that is never pruned, under the name of its occasion.
-func (op *Op) KeepBackupAfter(occasion string) { op.milestone = safetext.FileName(occasion) }
+func (op *Op) BackUpAfter() { op.milestone = cmp.Or(op.milestone, storage.RecentOccasion) }
 
 // backUp follows a stored operation. occasion is empty unless that was a milestone.
 func (s *Study) backUp(occasion string) {
@@ -52,7 +43,7 @@ func (s *Study) backUp(occasion string) {
 			b.lock.Lock()
 			defer b.lock.Unlock()
 			b.failures = append(b.failures,
-				fmt.Sprintf("your work is saved, but the automatic backup (%s) failed: %v", cmp.Or(occasion, dailyOccasion), err))
+				fmt.Sprintf("your work is saved, but the automatic backup (%s) failed: %v", cmp.Or(occasion, storage.DailyOccasion), err))
 		}
 	})
 }
@@ -70,16 +61,29 @@ func (s *Study) makeBackup(occasion string) (err error) {
 	}
 	// Set first, so that a failure is not repeated after every write.
 	b.latest = time.Now()
-	if occasion == "" || occasion == recentOccasion {
-		// Such a copy pushes an older one out, so it must not be of a damaged study.
-		if checked, err := s.Verify(nil); err != nil || !checked.OK {
-			return cmp.Or(err, errors.New("the study does not verify, so the older backups were kept. Verify it now"))
-		}
+	if occasion == "" || occasion == storage.RecentOccasion {
+		return s.rotateBackups(cmp.Or(occasion, storage.DailyOccasion))
 	}
-	if _, err := s.db.AutoBackup(cmp.Or(occasion, dailyOccasion)); err != nil {
+	_, err = s.db.AutoBackup(occasion)
+	return err
+}
+
+// rotateBackups makes a copy that pushes an older one out, and so must not be of a damaged study.
+func (s *Study) rotateBackups(occasion string) error {
+	// A drive ends checkpoints faster than they are copied, and one copy serves all that were waiting.
+	entries, err := s.Entries()
+	if err != nil || entries == s.backups.copied {
 		return err
 	}
-	return cmp.Or(s.db.PruneBackups(dailyOccasion, frequentKept), s.db.PruneBackups(recentOccasion, frequentKept))
+	if checked, err := s.Verify(nil); err != nil || !checked.OK {
+		return cmp.Or(err, errors.New("the study does not verify, so the older backups were kept. Verify it now"))
+	}
+	sound, err := s.db.AutoBackup(occasion)
+	if err != nil {
+		return err
+	}
+	s.backups.copied = entries
+	return s.db.PruneBackups(sound)
 }
 
 // AwaitBackups returns once the automatic backups under way are written.
@@ -111,15 +115,41 @@ func (s *Study) unscrubbed(r *storage.Reader) bool {
 	return err == nil && found
 }
 
-// Scrub removes what is left of erased rows from the file and its automatic backups.
-func (s *Study) Scrub() error {
+// CheckErasable refuses a damaged study that a backup could mend, since an erasure replaces the backups.
+// With no such backup there is nothing to lose, and a person's right to leave comes first.
+func (s *Study) CheckErasable() error {
+	s.AwaitBackups()
+	err := s.RequireVerified(nil)
+	if errors.Is(err, refuse.Unverified) {
+		if _, mendable := FindWayBack(s.Path(), nil); !mendable {
+			return nil
+		}
+	}
+	return err
+}
+
+// Erase runs erase if CheckErasable allows, and then removes what is left of the erased rows from the file and its backups.
+func (s *Study) Erase(erase func() error) error {
+	if err := s.CheckErasable(); err != nil {
+		return err
+	}
+	if err := erase(); err != nil {
+		return err
+	}
 	s.AwaitBackups()
 	err := s.db.Scrub()
 	s.backups.lock.Lock()
 	defer s.backups.lock.Unlock()
 	s.backups.unscrubbed = err != nil
-	return err
+	if err != nil {
+		return fmt.Errorf("the participant is erased from the tables, but old copies may remain in the file or its backups (%w); "+
+			"close other programs, then run `memaudit forecast withdraw --scrub`", err)
+	}
+	return nil
 }
+
+// Scrub finishes an Erase that was cut short.
+func (s *Study) Scrub() error { return s.Erase(func() error { return nil }) }
 
 // Backup writes a safe copy, even while others work. It never overwrites.
 func (s *Study) Backup(path string) error { return ExplainNewFile(path, s.db.Backup(path)) }

@@ -2,8 +2,10 @@ package study_test
 
 import (
 	"database/sql"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -68,4 +70,46 @@ func TestADamagedStudyPushesNoGoodBackupOut(t *testing.T) {
 	found := must(restore.Find(s.Path(), nil))
 	equal(t, found.Entries, good)
 	equal(t, report.CountsText(found.Lost), "correction (4)")
+}
+
+func TestFortyRunsLeaveAFewBackups(t *testing.T) {
+	s := studytest.FortyRuns(t, 34)
+	for persona := 3; persona <= 8; persona++ {
+		s.AwaitBackups()
+		studytest.Send(t, s, fmt.Sprintf("epsilon/m%d", persona), "dog")
+	}
+	s.AwaitBackups()
+	backups := study.InFolder(storage.BackupFolder(s.Path()))
+	if len(backups) != 4 || !strings.HasSuffix(backups[0], "-lock.study") {
+		t.Fatalf("want the lock's backup and three more: %q", backups)
+	}
+	equal(t, must(study.VerifyFile(backups[3], nil, nil)).Head, must(s.Verify(nil)).Head)
+}
+
+func TestPruningTakesAnEarlierReleasesBackupsAndNobodyElses(t *testing.T) {
+	s := studytest.Rehearsal(t, studytest.SmallPlan)
+	in := func(name string) string { return filepath.Join(storage.BackupFolder(s.Path()), name) }
+	kept := []string{"000002-format-1.study", "000002-before-seeding.study", "000002-recent copy.study", "recent.study"}
+	// Their numbers are past the ledger's end, as after a restore.
+	pruned := []string{"000900-alpha_mini-seeding.study", "000901-alpha_mini-day_7-2.study", "000902-recent-2.study"}
+	for _, name := range slices.Concat(kept, pruned, []string{"000903-alpha_mini-day_14.study", "000904-alpha_mini-day_30.study"}) {
+		studytest.Check(t, s.Backup(in(name)))
+	}
+	studytest.Check(t, os.Truncate(in(pruned[0]), 100))
+	studytest.Check(t, os.Chtimes(in(pruned[0]), time.Time{}, time.Now().Add(-time.Hour)))
+	kept = append(kept, "000001-recent.study")
+	studytest.Check(t, studytest.Rehearsal(t, studytest.SmallPlan).Backup(in("000001-recent.study")))
+	studytest.Check(t, os.Chtimes(in("000001-recent.study"), time.Time{}, time.Now().Add(-time.Hour)))
+
+	studytest.Check(t, s.Do(func(op *study.Op) error {
+		op.Log("note", "A milestone.")
+		op.BackUpAfter()
+		return nil
+	}))
+	s.AwaitBackups()
+	for _, name := range slices.Concat(kept, pruned, []string{"000003-recent.study"}) {
+		if _, err := os.Stat(in(name)); (err != nil) != slices.Contains(pruned, name) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
 }

@@ -156,11 +156,7 @@ func VerifyFile(path string, roots []byte, progress Progress) (Verification, err
 	return v.remembered(path), nil
 }
 
-// VerifyBackup is VerifyFile without the note that a failure leaves beside the file.
-func VerifyBackup(path string, progress Progress) (Verification, error) {
-	return verifyFile(path, nil, progress)
-}
-
+// verifyFile leaves no note of a failure beside the file.
 func verifyFile(path string, roots []byte, progress Progress) (_ Verification, err error) {
 	s, err := Open(path)
 	if errors.Is(err, refuse.Damaged) {

@@ -3,22 +3,22 @@ package study
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"memaudit/storage"
+	"memaudit/storage/scratch"
 	"memaudit/study/refuse"
 )
 
 // ReadSnapshot verifies a scratch copy of a study and, if it passes, hands use a view of it.
 // The study itself is neither migrated nor marked, and nothing is written beside it.
 func ReadSnapshot(path string, progress Progress, use func(*View) error) (Verification, error) {
-	scratch, err := os.MkdirTemp("", "memaudit-snapshot-")
+	folder, err := scratch.Folder("", "memaudit-snapshot-")
 	if err != nil {
 		return Verification{}, err
 	}
-	defer func() { _ = os.RemoveAll(scratch) }()
-	copied := filepath.Join(scratch, filepath.Base(path))
+	defer func() { _ = scratch.Remove(folder) }()
+	copied := filepath.Join(folder, filepath.Base(path))
 	err = storage.Snapshot(path, copied)
 	if errors.Is(err, fs.ErrPermission) {
 		return Verification{}, refuse.Unreadable(path, err)
@@ -38,3 +38,6 @@ func ReadSnapshot(path string, progress Progress, use func(*View) error) (Verifi
 	}
 	return checked.Conclude(restoreRemedy(path)), errors.Join(err, s.Close())
 }
+
+// AbandonScratch removes every temporary copy of a study's data. The process must end straight after it.
+func AbandonScratch() { scratch.Abandon() }

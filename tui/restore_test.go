@@ -16,7 +16,7 @@ func TestADamagedStudyOffersItsBackup(t *testing.T) {
 	studytest.Check(t, s.Close())
 	studytest.Check(t, os.Truncate(s.Path(), 5000))
 	c := open(t, tui.Options{Path: s.Path()})
-	c.see("Restore from a backup", "-seeding.study")
+	c.see("Restore from a backup", "-recent.study")
 	c.do("y", "Restored")
 	c.do(esc, "To do", run+": confirm")
 }

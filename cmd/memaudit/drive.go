@@ -5,9 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
-	"syscall"
 	"time"
 
 	"memaudit/study"
@@ -68,14 +65,4 @@ func (gradeCmd) Run(g *globals, s *study.Study) error {
 		return err
 	}
 	return errors.New("the grader failed; mend the cause and run `memaudit grade` again, which marks only what is unmarked")
-}
-
-// interruptible gives a context that ends when the command is told to stop. The programs that we start have process
-// groups of their own, which the terminal's signals miss, so only this context can end them.
-func interruptible() (context.Context, context.CancelFunc) {
-	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
-	if !signal.Ignored(syscall.SIGHUP) { // It is ignored under nohup.
-		signals = append(signals, syscall.SIGHUP)
-	}
-	return signal.NotifyContext(context.Background(), signals...)
 }

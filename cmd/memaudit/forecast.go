@@ -152,7 +152,7 @@ func (forecastStatusCmd) Run(g *globals, s *study.Study) error {
 
 type forecastWithdrawCmd struct {
 	Participant string `arg:"" optional:"" help:"Their participant_id."`
-	Yes         bool   `short:"y" help:"Do not ask at the terminal."`
+	Yes         bool   `short:"y" help:"Do not ask at the terminal, and delete any damaged copy that will not open."`
 	Scrub       bool   `help:"Only finish the clean-up of a withdrawal that was interrupted."`
 }
 
@@ -165,7 +165,7 @@ func (c forecastWithdrawCmd) Run(g *globals) error {
 			err := s.Scrub()
 			return stored(g, err, "", "Rebuilt the file, and purged the automatic backups.")
 		}
-		erased, err := carryOut(g, forecasting.ProposeWithdrawal(s, c.Participant), asking{yes: c.Yes, onlyAtTerminal: true})
+		erased, err := carryOut(g, forecasting.ProposeWithdrawal(s, c.Participant, c.Yes), asking{yes: c.Yes, onlyAtTerminal: true})
 		return conclude(g, erased, err)
 	})
 }

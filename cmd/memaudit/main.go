@@ -10,6 +10,7 @@ import (
 	completion "github.com/jotaen/kong-completion"
 	"github.com/posener/complete"
 
+	"memaudit/study"
 	"memaudit/study/audit/drive"
 	"memaudit/study/audit/importer/chatlog"
 	"memaudit/study/refuse"
@@ -80,7 +81,11 @@ type cli struct {
 	Completion completion.Completion `cmd:"" group:"Keeping" help:"Print the set-up of tab completion for bash, zsh or fish." example:"completion bash"`
 }
 
-func main() { os.Exit(run(os.Args[1:])) }
+func main() {
+	code := run(os.Args[1:])
+	study.AbandonScratch() // The console may be left in the middle of a task.
+	os.Exit(code)
+}
 
 func newParser(root *cli) *kong.Kong {
 	chatFormats, _ := chatlog.Formats()
@@ -111,7 +116,10 @@ func run(args []string) int {
 	if err != nil {
 		return exitCode(usageError(err.Error()))
 	}
-	return exitCode(root.dispatch(ctx))
+	handleSignals()
+	err = root.dispatch(ctx)
+	endIfUnread(err)
+	return exitCode(err)
 }
 
 // exitCode reports an error, if there is one.

@@ -30,6 +30,9 @@ func openConsole(g *globals, path string) error {
 	if !hasTerminal() {
 		return usageError("the console needs a terminal; in a script, name a command such as `memaudit status`")
 	}
+	// The console hears the signals itself, and puts the terminal back before it ends.
+	_, stop := interruptible()
+	defer stop()
 	return tui.Run(tui.Options{Path: path, As: g.As})
 }
 

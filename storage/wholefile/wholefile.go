@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"memaudit/storage/scratch"
 )
 
 // partial is the pattern of names that files and folders have until they are whole.
@@ -40,11 +42,11 @@ func CreateFolder(path string, fill func(temp string) error) error {
 			return fs.ErrExist
 		}
 	}
-	temp, err := os.MkdirTemp(filepath.Dir(path), partial)
+	temp, err := scratch.Folder(filepath.Dir(path), partial)
 	if err != nil {
 		return cannotWrite(filepath.Dir(path), err)
 	}
-	defer func() { _ = os.RemoveAll(temp) }()
+	defer func() { _ = scratch.Remove(temp) }()
 	if err := fill(temp); err != nil {
 		return err
 	}
@@ -60,7 +62,7 @@ func CreateFolder(path string, fill func(temp string) error) error {
 	if entries, err := os.ReadDir(path); err == nil && len(entries) == 0 {
 		_ = os.Remove(path) // If it stays, the renaming says so.
 	}
-	if err := os.Rename(temp, path); err != nil {
+	if err := scratch.Step(func() error { return os.Rename(temp, path) }); err != nil {
 		return err
 	}
 	flushFolder(filepath.Dir(path))
@@ -94,7 +96,11 @@ func Write(path string, write func(io.Writer) error) error {
 // Fill writes and flushes a file in place, for files inside a folder or under a
 // name that nobody reads yet.
 func Fill(path string, write func(io.Writer) error) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o644)
+	var file *os.File
+	err := scratch.Step(func() (err error) {
+		file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o644)
+		return err
+	})
 	if err != nil {
 		return err
 	}
@@ -107,16 +113,11 @@ func Fill(path string, write func(io.Writer) error) error {
 
 func place(path string, build func(temp string) error, name func(temp, path string) error) error {
 	folder := filepath.Dir(path)
-	file, err := os.CreateTemp(folder, partial)
+	file, err := scratch.File(folder, partial)
 	if err != nil {
 		return cannotWrite(folder, err)
 	}
-	defer func() {
-		// SQLite leaves its side files when the disk is full.
-		for _, suffix := range []string{"", "-journal", "-wal", "-shm"} {
-			_ = os.Remove(file.Name() + suffix)
-		}
-	}()
+	defer func() { _ = scratch.Remove(file.Name()) }()
 	if err := file.Close(); err != nil {
 		return err
 	}
@@ -126,7 +127,7 @@ func place(path string, build func(temp string) error, name func(temp, path stri
 	if err := flush(file.Name(), os.O_RDWR); err != nil {
 		return err
 	}
-	if err := name(file.Name(), path); err != nil {
+	if err := scratch.Step(func() error { return name(file.Name(), path) }); err != nil {
 		return err
 	}
 	flushFolder(folder)

@@ -4,9 +4,9 @@ package demo
 
 import (
 	"errors"
-	"os"
 	"path/filepath"
 
+	"memaudit/storage/scratch"
 	"memaudit/study"
 	"memaudit/study/plan"
 )
@@ -67,11 +67,11 @@ func Build(path string) (err error) {
 	if err != nil {
 		return err
 	}
-	workshop, err := os.MkdirTemp("", "memaudit-demo-")
+	workshop, err := scratch.Folder("", "memaudit-demo-")
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.RemoveAll(workshop) }()
+	defer func() { _ = scratch.Remove(workshop) }()
 	unfinished := filepath.Join(workshop, DefaultPath)
 	if err := study.Create(unfinished, study.Options{Plan: draft, Actor: coordinator, Simulated: true}); err != nil {
 		return err

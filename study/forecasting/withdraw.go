@@ -1,9 +1,12 @@
 package forecasting
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+
+	"golang.org/x/text/unicode/norm"
 
 	"memaudit/storage"
 	"memaudit/study"
@@ -19,12 +22,22 @@ type Erased struct {
 	OutcomesKnown int `json:"outcomes_known"`
 	// Files are where the plan's sources look for the person. They are not memaudit's to delete.
 	Files []string `json:"source_files,omitempty"`
+
+	copies damagedCopies
+	// deleted are the damaged copies that would not open.
+	deleted []string
 }
 
 // Summary is the result in a sentence.
 func (e Erased) Summary() string {
 	text := fmt.Sprintf("Erased %s, and purged the automatic backups. Delete any copies and exports of your own.",
 		words.Count(e.Rows, "row"))
+	if len(e.copies.readable) > 0 {
+		text += " The person is also gone from " + words.List(e.copies.readable) + "."
+	}
+	if len(e.deleted) > 0 {
+		text += " Deleted " + words.List(e.deleted) + ", which would not open."
+	}
 	if len(e.Files) > 0 {
 		text += " Take the person off your list of participants, stop their exports, and delete " + words.List(e.Files) + "."
 	}
@@ -39,29 +52,85 @@ func (s *State) leaving(participantID string) (*storage.Target, error) {
 		Of(refuse.Missing).Hint("choose from %s", words.List(slices.Sorted(maps.Keys(s.targets))))
 }
 
-// ProposeWithdrawal refuses, when it is tried, whom Withdraw would.
-func ProposeWithdrawal(s *study.Study, participantID string) study.Proposal[Erased] {
-	check := func(v *study.View) error {
-		state, err := loadParticipants(v)
-		if err == nil {
-			_, err = state.leaving(participantID)
-		}
-		return err
+// locate finds a person in the study and its damaged copies. Someone who enrolled after the
+// backup that was restored is only in a copy, and has no Target.
+func locate(s *study.Study, participantID string) (storage.Person, damagedCopies, error) {
+	who := storage.Person{ParticipantID: norm.NFC.String(participantID)}
+	state, err := study.Query(s, loadParticipants)
+	if err != nil {
+		return who, damagedCopies{}, err
 	}
+	target, notEnrolled := state.leaving(participantID)
+	if target != nil {
+		who.Target = target.Target
+	}
+	copies, err := surveyCopies(s, who)
+	if err != nil || copies.holdPerson {
+		return who, copies, err
+	}
+	return who, copies, notEnrolled
+}
+
+// ProposeWithdrawal refuses, when it is tried, whom Withdraw would. A damaged copy that will not open
+// is deleted only if the question named it, or if yes was said beforehand.
+func ProposeWithdrawal(s *study.Study, participantID string, yes bool) study.Proposal[Erased] {
+	var named []string
 	return study.Proposal[Erased]{
-		Try:    func() (Erased, error) { return Erased{}, s.Read(check) },
-		Commit: func() (Erased, error) { return Withdraw(s, participantID) },
-		Ask: func(Erased) (string, document.Document) {
-			return "Erase everything about " + participantID + "? This cannot be undone.",
-				document.Text(document.Plain, "The automatic backups are purged too. Every later report says that someone withdrew.")
+		Try: func() (preview Erased, err error) {
+			if err := s.CheckErasable(); err != nil {
+				return preview, err
+			}
+			_, preview.copies, err = locate(s, participantID)
+			return preview, err
+		},
+		Commit: func() (Erased, error) {
+			return withdraw(s, participantID, func(path string) bool { return yes || slices.Contains(named, path) })
+		},
+		Ask: func(preview Erased) (string, document.Document) {
+			named = preview.copies.unreadable
+			question := "Erase everything about " + participantID
+			shown := document.Text(document.Plain, "The automatic backups are purged too. Every later report says that someone withdrew.")
+			if len(named) > 0 {
+				question += ", and delete " + words.Count(len(named), "damaged file")
+				shown.Say(document.Warning, "Nobody can be erased from a file that will not open, so this deletes %s.", words.List(named))
+			}
+			return question + "? This cannot be undone.", shown
 		},
 		Slow: true,
 	}
 }
 
-// Withdraw erases everything about a participant. The ledger stays whole, and
-// every later report says that someone withdrew.
-func Withdraw(s *study.Study, participantID string) (erased Erased, err error) {
+// Withdraw erases everything about a participant. The ledger stays whole, and every later report
+// says that someone withdrew. It keeps a damaged copy that will not open, and then fails.
+func Withdraw(s *study.Study, participantID string) (Erased, error) {
+	return ProposeWithdrawal(s, participantID, false).Commit()
+}
+
+func withdraw(s *study.Study, participantID string, mayDelete func(path string) bool) (erased Erased, err error) {
+	var deleted []string
+	var kept error
+	err = s.Erase(func() error {
+		who, copies, err := locate(s, participantID)
+		if err != nil {
+			return err
+		}
+		eraseCopies := func() { deleted, kept = copies.erase(who, mayDelete) }
+		if who.Target == "" {
+			eraseCopies()
+		} else if erased, err = eraseRows(s, participantID, eraseCopies); err != nil {
+			return err
+		}
+		erased.copies, erased.deleted = copies, deleted
+		return nil
+	})
+	if kept != nil {
+		kept = fmt.Errorf("the participant may remain in a damaged copy, which you must delete: %w", kept)
+	}
+	return erased, errors.Join(err, kept)
+}
+
+// eraseRows runs beforeStoring last. A crash in it leaves the person enrolled, so the withdrawal is simply made again.
+func eraseRows(s *study.Study, participantID string, beforeStoring func()) (erased Erased, err error) {
 	err = s.Do(func(op *study.Op) error {
 		state, err := Load(op.View)
 		if err != nil {
@@ -91,15 +160,9 @@ func Withdraw(s *study.Study, participantID string) (erased Erased, err error) {
 		if err != nil {
 			return err
 		}
+		beforeStoring()
 		op.Log(withdrawEntry, "1 participant, "+words.Count(erased.Rows, "erased row"))
 		return op.Tx.Add(append(others.rows, &storage.Withdrawal{At: op.Now, Tasks: erased.Tasks, OutcomesKnown: erased.OutcomesKnown})...)
 	})
-	if err != nil {
-		return Erased{}, err
-	}
-	if err := s.Scrub(); err != nil {
-		return erased, fmt.Errorf("the participant is erased from the tables, but old copies may remain in the file or its backups (%w); "+
-			"close other programs, then run `memaudit forecast withdraw --scrub`", err)
-	}
-	return erased, nil
+	return erased, err
 }

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/encoding"
 
+	"memaudit/storage/scratch"
 	"memaudit/study/refuse"
 )
 
@@ -43,14 +44,14 @@ func OpenFile(path string, e Encoding) (*File, error) {
 
 // Spool copies a stream to a file that has no name, so that no copy outlives a crash.
 func Spool(name string, in io.Reader, e Encoding) (*File, error) {
-	file, err := os.CreateTemp("", "memaudit-")
+	file, err := scratch.File("", "memaudit-")
 	if err != nil {
 		return nil, err
 	}
 	_ = os.Remove(file.Name()) // Windows allows this only after the close.
 	f := &File{Name: name, data: file, Close: func() {
 		_ = file.Close()
-		_ = os.Remove(file.Name())
+		_ = scratch.Remove(file.Name())
 	}}
 	f.Size, err = io.Copy(file, in)
 	if err != nil {

@@ -2,13 +2,11 @@
 package restore
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"memaudit/storage"
@@ -34,8 +32,6 @@ type Restoration struct {
 	PassedOver int `json:"passed_over"`
 	// SetAside is the folder that the damaged files went to, if there were any.
 	SetAside string `json:"set_aside,omitempty"`
-
-	begun time.Time
 }
 
 const afterRestoring = "Whatever was done after that must be entered again; chat exports and reviewers' files can simply be loaded again. " +
@@ -89,24 +85,16 @@ func Find(path string, progress study.Progress) (Restoration, error) {
 	if err := checkBroken(path, progress); err != nil {
 		return Restoration{}, err
 	}
-	var found []Restoration
-	for _, backup := range study.InFolder(storage.BackupFolder(path)) {
-		if r, err := describeBackup(backup); err == nil {
-			r.Study = path
-			found = append(found, r)
-		}
+	way, ok := study.FindWayBack(path, progress)
+	if !ok {
+		return Restoration{}, refuse.Because("%s holds no backup that verifies", storage.BackupFolder(path)).
+			Hint("keep the damaged file; if you have a backup of your own, put it in that folder and try again")
 	}
-	// The folder may also hold the backups of an earlier study of the same name.
-	slices.SortFunc(found, func(a, b Restoration) int { return cmp.Or(b.begun.Compare(a.begun), cmp.Compare(b.Entries, a.Entries)) })
-	for i, r := range found {
-		if v, err := study.VerifyBackup(r.Backup, progress); err == nil && v.OK && r.begun.Equal(found[0].begun) {
-			_, missing := os.Lstat(path)
-			r.Gone, r.Lost, r.PassedOver = missing != nil, entriesAfter(path, r.Entries), i
-			return r, nil
-		}
-	}
-	return Restoration{}, refuse.Because("%s holds no backup that verifies", storage.BackupFolder(path)).
-		Hint("keep the damaged file; if you have a backup of your own, put it in that folder and try again")
+	_, missing := os.Lstat(path)
+	return Restoration{
+		Study: path, Backup: way.Backup, Entries: way.Entries, Through: way.Through, PassedOver: way.PassedOver,
+		Gone: missing != nil, Lost: entriesAfter(path, way.Entries),
+	}, nil
 }
 
 // entriesAfter counts what can still be read, which in a damaged file may be nothing.
@@ -140,18 +128,6 @@ func checkBroken(path string, progress study.Progress) error {
 		return nil
 	}
 	return err
-}
-
-func describeBackup(path string) (_ Restoration, err error) {
-	s, err := study.Open(path)
-	if err != nil {
-		return Restoration{}, err
-	}
-	defer func() { err = errors.Join(err, s.Close()) }()
-	return study.Query(s, func(v *study.View) (Restoration, error) {
-		first, err := v.EntryWith("seq", 1)
-		return Restoration{Backup: path, Entries: v.Head.Seq, Through: v.Head.At, begun: first.At}, err
-	})
 }
 
 // Propose offers to restore, as someone.
@@ -203,7 +179,7 @@ func setAside(path string) (folder string, err error) {
 			continue
 		}
 		if folder == "" {
-			folder, err = os.MkdirTemp(filepath.Dir(path), filepath.Base(path)+".damaged-")
+			folder, err = os.MkdirTemp(filepath.Dir(path), filepath.Base(path)+study.DamagedEnding)
 			if err != nil {
 				return "", err
 			}

@@ -63,7 +63,8 @@ func savePerTask(board *scoreboard.Scoreboard) shell.Effect {
 
 func withdraw(e shell.Env) shell.Effect {
 	return shell.AskText("Withdraw a participant", "Their participant_id", "", func(id string) shell.Effect {
-		return shell.Propose("Withdraw a participant", "erase", forecasting.ProposeWithdrawal(e.Study, id), func(erased forecasting.Erased) shell.Effect {
+		withdrawal := forecasting.ProposeWithdrawal(e.Study, id, false)
+		return shell.Propose("Withdraw a participant", "erase", withdrawal, func(erased forecasting.Erased) shell.Effect {
 			return shell.All(shell.CloseForms, shell.Succeed("%s", erased.Summary()), shell.Reload)
 		})
 	})

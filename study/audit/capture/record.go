@@ -135,7 +135,7 @@ func RecordIn(op *study.Op, a Attempt) (Receipt, error) {
 	run, receipt.skipped = op.Advance(run, audit.Rows{Records: []*storage.Record{record}})
 	receipt.describe(run, turn.Step.Item)
 	if receipt.Finished != nil {
-		op.KeepBackupAfter(run.ID + "-" + audit.DayName(*receipt.Finished))
+		op.BackUpAfter()
 	}
 	if a.Cause != "" {
 		op.Log("failure", fmt.Sprintf("%s (%s)", run.CellID(turn.Step), a.Cause))

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"memaudit/storage/scratch"
 	"memaudit/storage/wholefile"
 )
 
@@ -48,7 +49,7 @@ type folder struct {
 
 func (f *folder) write(name string, content func(io.Writer) error) error {
 	path := filepath.Join(f.path, filepath.FromSlash(name))
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+	if err := scratch.Step(func() error { return os.MkdirAll(filepath.Dir(path), 0o755) }); err != nil {
 		return err
 	}
 	digest := sha256.New()

@@ -3,11 +3,11 @@ package bundle
 import (
 	"cmp"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"memaudit/storage"
+	"memaudit/storage/scratch"
 	"memaudit/study"
 	"memaudit/study/audit/gather"
 	"memaudit/study/forecasting"
@@ -23,12 +23,12 @@ type disclosed struct {
 
 // inReplica has fill make a replica, and hands use a view of it.
 func inReplica(fill func(*storage.Replica) error, use func(*study.View) error) error {
-	scratch, err := os.MkdirTemp("", "memaudit-replica-")
+	folder, err := scratch.Folder("", "memaudit-replica-")
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.RemoveAll(scratch) }()
-	path := filepath.Join(scratch, "bundle")
+	defer func() { _ = scratch.Remove(folder) }()
+	path := filepath.Join(folder, "bundle")
 	if err := storage.BuildReplica(path, fill); err != nil {
 		return err
 	}
