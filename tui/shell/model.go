@@ -5,7 +5,6 @@ package shell
 import (
 	"context"
 	"slices"
-	"sync"
 	"time"
 
 	"charm.land/bubbles/v2/key"
@@ -119,8 +118,6 @@ func (m *Model) startJob() tea.Cmd {
 		return nil
 	}
 	m.started = true
-	// Once, because close runs whatever the program ended without.
-	m.jobs[0].run = sync.OnceValue(m.jobs[0].run)
 	run := m.jobs[0].run
 	return func() tea.Msg { return All(nextJob, run()) }
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -138,7 +139,8 @@ func finish[T any](result T, err error, then func(T) Effect) Effect {
 }
 
 func (m *Model) enqueue(holdsInput bool, run func() Effect) tea.Cmd {
-	m.jobs = append(m.jobs, job{run, holdsInput})
+	// Once, because finishWork runs whatever still waits.
+	m.jobs = append(m.jobs, job{sync.OnceValue(run), holdsInput})
 	return nil
 }
 

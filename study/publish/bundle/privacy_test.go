@@ -208,7 +208,7 @@ func TestAnEarlierReleasesRowsAreWithheldOrNamed(t *testing.T) {
 	b := export(t, s.OverrulingClock("A test may run on any day."), bundle.Options{})
 	b.finds()
 	text := b.text()
-	if got := fmt.Sprint(spells(text, "old-paste"), spells(text, "old-sidebar"), spells(text, "olga"), spells(text, "old-failure")); got != "false false false true" {
+	if got := fmt.Sprint(spells(text, "old-paste"), spells(text, "old-sidebar"), strings.Contains(text, "olga"), spells(text, "old-failure")); got != "false false false true" {
 		t.Errorf("the paste, the sidebar, the name and the failure are public: %s", got)
 	}
 }
