@@ -30,7 +30,7 @@ var classes = map[string]classing{
 	"name_keys":          {private: "key"},
 	"erasures":           {public: "erased_table erased_op erased_n erased_hash"},
 	"clock_advances":     {public: "seconds real_time"},
-	"plan_drafts":        {private: "plan"},
+	"plan_drafts":        {private: "plan inherited"},
 	"plans":              {public: "version plan"},
 	"plan_versions":      {public: "version label plan_hash at actor post_hoc", text: "why masked_plan", holds: "the plan, with its addresses and commands"},
 	"plan_warnings":      {public: "version", text: "warning", holds: "warnings that were accepted"},

@@ -97,6 +97,8 @@ type ClockAdvance struct {
 type PlanDraft struct {
 	Stamp
 	JSON string `db:"plan"`
+	// Inherited is set on a draft as it came from another study or a bundle.
+	Inherited bool `db:"inherited,null"`
 }
 
 // Plan is the canonical JSON of one plan version.

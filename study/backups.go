@@ -152,7 +152,12 @@ func (s *Study) Erase(erase func() error) error {
 func (s *Study) Scrub() error { return s.Erase(func() error { return nil }) }
 
 // Backup writes a safe copy, even while others work. It never overwrites.
-func (s *Study) Backup(path string) error { return ExplainNewFile(path, s.db.Backup(path)) }
+func (s *Study) Backup(path string) error {
+	if err := CheckOutsideBundles(path); err != nil {
+		return err
+	}
+	return ExplainNewFile(path, s.db.Backup(path))
+}
 
 // SkipDailyBackup is for a file under a passing name.
 func (s *Study) SkipDailyBackup() { s.backups.latest = time.Now() }

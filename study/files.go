@@ -19,6 +19,9 @@ func WriteNewFile(path string, write func(io.Writer) error) error {
 	if belongsToStudy(path) {
 		return checkReplaceable(path)
 	}
+	if err := CheckOutsideBundles(path); err != nil {
+		return err
+	}
 	return ExplainNewFile(path, wholefile.Create(path, func(temp string) error { return wholefile.Fill(temp, write) }))
 }
 
@@ -43,13 +46,16 @@ func ChangeFile(path string, change func(path string) (write func(io.Writer) err
 
 // WriteNewFolder has fill write a folder that appears whole or not at all. It replaces only an empty one.
 func WriteNewFolder(path string, fill func(folder string) error) error {
+	if err := CheckOutsideBundles(path); err != nil {
+		return err
+	}
 	return ExplainNewFile(path, wholefile.CreateFolder(filepath.Clean(path), fill))
 }
 
 // CheckNewFolder is CheckUnused for WriteNewFolder.
 func CheckNewFolder(path string) error {
 	if entries, err := os.ReadDir(path); err == nil && len(entries) == 0 {
-		return nil
+		return CheckOutsideBundles(path)
 	}
 	return CheckUnused(path)
 }
@@ -59,7 +65,7 @@ func CheckUnused(path string) error {
 	if _, err := os.Lstat(path); err == nil {
 		return ExplainNewFile(path, fs.ErrExist)
 	}
-	return nil
+	return CheckOutsideBundles(path)
 }
 
 // ExplainNewFile adds the remedy to a failure to write a file.

@@ -80,7 +80,7 @@ func addDraft(tx *storage.Tx, draft *plan.Plan) error {
 	if err != nil {
 		return err
 	}
-	return tx.Add(&storage.PlanDraft{JSON: string(encoded)})
+	return tx.Add(&storage.PlanDraft{JSON: string(encoded), Inherited: draft.Inherited()})
 }
 
 // Lock is the result of locking.
@@ -109,7 +109,11 @@ func (s *Study) Lock(acceptWarnings bool) (lock Lock, err error) {
 		if err != nil {
 			return err
 		}
-		findings := draft.Check()
+		inherited, err := op.inherited()
+		if err != nil {
+			return err
+		}
+		findings := draft.CheckInheriting(inherited)
 		if err := findings.Refusal(); err != nil {
 			return err
 		}

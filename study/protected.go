@@ -16,6 +16,9 @@ import (
 // checkReplaceable is the one guard for outputs that may take an earlier file's place.
 // It looks at the file that a path leads to, so no spelling or link gets round it.
 func checkReplaceable(path string) error {
+	if err := CheckOutsideBundles(path); err != nil {
+		return err
+	}
 	if what := protectedAs(path); what != "" {
 		return refuse.Because("%s is %s, and is never overwritten", path, what).Of(refuse.Exists).Hint("choose another name")
 	}
@@ -41,6 +44,40 @@ func protectedAs(path string) string {
 		return "a workbook or an archive"
 	}
 	return ""
+}
+
+// CheckOutsideBundles refuses any output within a bundle, where a new file does as much harm as a replaced one.
+func CheckOutsideBundles(path string) error {
+	for folder := folderOf(path); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if isBundle(folder) {
+			return refuse.Because("that name lies inside the bundle %s, which would no longer verify", folder).
+				Of(refuse.Exists).Hint("choose a name outside it")
+		}
+	}
+	return nil
+}
+
+// folderOf follows links before it cleans a path, as the system does with one such as link/../name.
+func folderOf(path string) string {
+	folder, _ := filepath.Split(wholefile.Followed(strings.TrimRight(path, "/"+string(filepath.Separator))))
+	folder = wholefile.Followed(folder)
+	if filepath.IsAbs(folder) {
+		return folder
+	}
+	working, _ := os.Getwd() // Without one, the write fails too.
+	return filepath.Join(wholefile.Followed(working), folder)
+}
+
+// The files that a bundle of any release has.
+const (
+	BundleChecksums = "SHA256SUMS"
+	BundleLedger    = "ledger/entries.jsonl"
+)
+
+func isBundle(folder string) bool {
+	_, errChecksums := os.Stat(filepath.Join(folder, BundleChecksums))
+	_, errLedger := os.Stat(filepath.Join(folder, BundleLedger))
+	return errChecksums == nil && errLedger == nil
 }
 
 // DraftsEnding, after a study's name, is the folder of replies that are not recorded yet.

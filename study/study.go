@@ -55,6 +55,9 @@ type Options struct {
 
 // Create makes a study file. It never overwrites.
 func Create(path string, options Options) error {
+	if err := CheckOutsideBundles(path); err != nil {
+		return err
+	}
 	identity := storage.Identity{
 		ID:        strings.ToLower(rand.Text()),
 		Rehearsal: options.Rehearsal || options.Simulated,

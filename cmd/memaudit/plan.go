@@ -80,12 +80,34 @@ type planCheckCmd struct {
 	Source planSource `embed:""`
 }
 
+func (c planCheckCmd) check(g *globals) (findings plan.Findings, err error) {
+	if c.Source.File != "" {
+		p, err := c.Source.read(g)
+		if err != nil {
+			return findings, err
+		}
+		return p.Check(), nil
+	}
+	err = g.with(func(s *study.Study) (err error) {
+		findings, err = checkPlanOf(s)
+		return err
+	})
+	return findings, err
+}
+
+func checkPlanOf(s *study.Study) (plan.Findings, error) {
+	p, err := s.Plan()
+	if err != nil {
+		return plan.Findings{}, err
+	}
+	return s.CheckPlan(p)
+}
+
 func (c planCheckCmd) Run(g *globals) error {
-	p, err := c.Source.read(g)
+	findings, err := c.check(g)
 	if err != nil {
 		return err
 	}
-	findings := p.Check()
 	if g.JSON || len(findings.Errors) == 0 {
 		if err := show(g, findings, findings.Document); err != nil {
 			return err
@@ -175,11 +197,10 @@ func askToLock(s *study.Study) error {
 	if err := s.Read((*study.View).RequireDraft); err != nil {
 		return err
 	}
-	draft, err := s.Plan()
+	findings, err := checkPlanOf(s)
 	if err != nil {
 		return err
 	}
-	findings := draft.Check()
 	if err := findings.Refusal(); err != nil {
 		return err
 	}

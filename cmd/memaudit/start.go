@@ -95,6 +95,9 @@ func (c newCmd) Run(g *globals) error {
 	if draft != nil {
 		warnOfErrors(draft)
 		next = "memaudit -s " + c.File + " lock"
+		if c.From != "" && len(draft.Check().Errors) > 0 {
+			next = "fill in what is missing, on the console's Plan screen or with memaudit -s " + c.File + " plan edit"
+		}
 		if slices.ContainsFunc(draft.Products, draft.LacksAccounts) {
 			next = "give the ids of fresh accounts, on the console's Plan screen or with memaudit -s " + c.File + " plan edit"
 		}

@@ -32,6 +32,14 @@ func IsWebAddress(text string) bool {
 	return err == nil && address.Host != "" && address.User == nil && (address.Scheme == "https" || address.Scheme == "http")
 }
 
+// passwordInAddress lets through a variable in the password's place, which a shell fills in.
+var passwordInAddress = regexp.MustCompile(`://[^\s/:@]*:[^\s/@$][^\s/]*@`)
+
+// HoldsPassword reports whether one of its addresses, or one within its command, has a password in it.
+func (e *Endpoint) HoldsPassword() bool {
+	return slices.ContainsFunc(append(e.Addresses(), e.Command...), passwordInAddress.MatchString)
+}
+
 // Check gives each fault of e in this role. It quotes no url or key_env: a key pasted there must not spread further.
 // Whether every run has the id and key_env that it needs is left to the plan, which knows the runs.
 func (r Role) Check(e *Endpoint) (faults []string) {
@@ -99,6 +107,8 @@ func (e *Endpoint) faultIn(field Field, otherwise string) string {
 		return notAmong(field, e.History, histories)
 	case field == FieldCommand && (len(e.Command) == 0 || e.Command[0] == ""):
 		return "command is empty; list the program and its arguments"
+	case field == FieldCommand && e.HoldsPassword():
+		return "command has an address with a password in it, and the plan is published; let the program read it from the environment"
 	case field == FieldConcurrency && (e.Concurrency < 1 || e.Concurrency > mostConcurrency):
 		return fmt.Sprintf("concurrency is %d; give a number from 1 to %d", e.Concurrency, mostConcurrency)
 	case field == FieldTimeout && e.Timeout.Duration() <= 0:

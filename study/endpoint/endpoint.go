@@ -108,6 +108,33 @@ func (e *Endpoint) KeyVariables() []string {
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
+// Addresses lists its own url and those of its accounts.
+func (e *Endpoint) Addresses() []string {
+	addresses := []string{e.URL}
+	for _, account := range e.Accounts {
+		addresses = append(addresses, account.URL)
+	}
+	return slices.DeleteFunc(addresses, func(address string) bool { return address == "" })
+}
+
+// Disarm clears the program, every address and every key's name, and lists the keys that had any.
+func (e *Endpoint) Disarm() (cleared []Field) {
+	if len(e.Command) > 0 {
+		cleared = append(cleared, FieldCommand)
+	}
+	if len(e.Addresses()) > 0 {
+		cleared = append(cleared, FieldURL)
+	}
+	if len(e.KeyVariables()) > 0 {
+		cleared = append(cleared, FieldKeyEnv)
+	}
+	e.Command, e.URL, e.KeyEnv = nil, "", ""
+	for i := range e.Accounts {
+		e.Accounts[i].URL, e.Accounts[i].KeyEnv = "", ""
+	}
+	return cleared
+}
+
 // Forgets reports whether a product keeps nothing of a message, so that hearing one twice cannot help it.
 func (e *Endpoint) Forgets() bool { return e.Kind == OpenAI && e.History == AllHistory && !e.SendUser }
 

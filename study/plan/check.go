@@ -53,12 +53,17 @@ func (p *Plan) Check() Findings {
 	}
 	p.checkRules(&f)
 	p.checkCounts(&f)
+	p.checkPaths(&f)
 	if p.Forecasting != nil {
 		p.checkForecasting(&f)
 	} else if !p.HasAudit() {
 		f.fail("products: there is nothing to study; add a product, or a forecasting section")
 	}
 	if !p.HasAudit() {
+		// A grader has nothing to do here, but is published all the same.
+		if p.Grader != nil && p.Grader.HoldsPassword() {
+			f.fail("grader: it has an address with a password in it; leave the grader out")
+		}
 		return f
 	}
 	p.checkPeople(&f)

@@ -2,11 +2,11 @@ package plan
 
 import (
 	"cmp"
-	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"memaudit/study/endpoint"
 	"memaudit/study/input/table"
 	"memaudit/study/text/span"
 	"memaudit/study/text/words"
@@ -87,9 +87,8 @@ func (fc *Forecasting) checkSources(f *Findings) {
 	}
 	fc.checkEvidenceTiers(f)
 	if w := fc.Witness; w != nil {
-		address, err := url.Parse(w.URL)
-		if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
-			f.fail("witness: url is %q; write the authority's address, starting with https:// or http://", w.URL)
+		if !endpoint.IsWebAddress(w.URL) {
+			f.fail("witness: url must be the authority's address, starting with https:// or http://, with no password in it")
 		}
 		if w.Roots == "" {
 			f.fail("witness: roots is missing; name the PEM file of the authority's root certificates")
@@ -125,6 +124,8 @@ func (s Source) checkPath(f *Findings, place string) {
 		f.fail("%s: with * beside %s, p1 would get the files of p10; put a / between them", place, ParticipantMark)
 	case filepath.IsAbs(s.Path):
 		f.fail("%s: the path is published with the plan; write it relative to the study's folder", place)
+	case s.leavesFolder():
+		f.warn("%s: it reads files outside the study's folder", place)
 	}
 }
 

@@ -131,14 +131,9 @@ func warnIfOffMachine(f *Findings, place string, address *url.URL) {
 
 // Connect readies one of the plan's endpoints, with every key that the plan names masked. Only a product's has a battery.
 func (p *Plan) Connect(e *endpoint.Endpoint, battery, folder string) (*endpoint.Connection, error) {
-	variables := p.Grader.KeyVariables()
-	for _, product := range p.Products {
-		variables = append(variables, product.Driver.KeyVariables()...)
-	}
-	if p.Forecasting != nil {
-		for _, system := range p.Forecasting.Systems {
-			variables = append(variables, system.Driver.KeyVariables()...)
-		}
+	var variables []string
+	for _, other := range p.endpoints() {
+		variables = append(variables, other.KeyVariables()...)
 	}
 	return e.Connect(battery, folder, variables)
 }

@@ -87,6 +87,9 @@ func parse(name string, data []byte, folder string, e input.Encoding, earlier *P
 		if err := yaml.Decode(name, data, fileRules, p); err != nil {
 			return nil, err
 		}
+	} else {
+		// A study's own plan, shown as JSON and loaded back, is in the stored form too, but is indented.
+		p.inherited = earlier == nil || !bytes.ContainsRune(bytes.TrimSpace(data), '\n')
 	}
 	p.encoding = e
 	if err := p.refuseSurplus(name); err != nil {

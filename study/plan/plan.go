@@ -41,6 +41,8 @@ type Plan struct {
 
 	// encoding is that of the plan's file, and so of its battery files.
 	encoding input.Encoding
+	// inherited is no part of the plan, whose hash must not depend on where it came from.
+	inherited bool
 }
 
 // Product is one companion product under test.

@@ -14,8 +14,12 @@ func (p *Plan) Sequel(samePersonas bool) (*Plan, error) {
 			forgetAccounts(product.Driver)
 		}
 	})
-	if err != nil || samePersonas || len(p.OwnBatteries()) == len(p.Batteries) {
-		return next, err
+	if err != nil {
+		return nil, err
+	}
+	next.inherited = true
+	if samePersonas || len(p.OwnBatteries()) == len(p.Batteries) {
+		return next, nil
 	}
 	for next.Seed == p.Seed {
 		next.Seed = 0

@@ -10,6 +10,7 @@ import (
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/audit/report"
+	"memaudit/study/endpoint"
 	"memaudit/study/refuse"
 	"memaudit/study/rfc3161"
 )
@@ -75,9 +76,18 @@ func Attach(s *study.Study, replyPath, rootsPath string) (attached Attached, err
 	})
 }
 
-// Send gets a timestamp over HTTP. The request is logged only with its
-// reply, so a failure writes nothing, and no writer waits for the network.
-func Send(s *study.Study, address, rootsPath string) (attached Attached, err error) {
+// Send gets a timestamp from an address that a person has just given.
+func Send(s *study.Study, address, rootsPath string) (Attached, error) {
+	if !endpoint.IsWebAddress(address) {
+		return Attached{}, refuse.Because("that is no web address").Of(refuse.NoTimestamp).
+			Hint("start it with https:// or http://, and put no password in it")
+	}
+	return SendAsLocked(s, address, rootsPath)
+}
+
+// SendAsLocked gets a timestamp over HTTP, from an address that an earlier release may have locked with a password.
+// The request is logged only with its reply, so a failure writes nothing, and no writer waits for the network.
+func SendAsLocked(s *study.Study, address, rootsPath string) (attached Attached, err error) {
 	roots, err := rfc3161.ReadRoots(rootsPath)
 	if err != nil {
 		return attached, err

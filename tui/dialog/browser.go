@@ -74,9 +74,20 @@ func takeLesson(e shell.Env, t drive.Teaching) shell.Effect {
 	})
 }
 
+// SignIn opens an account's page, after asking if that came with another study's plan.
 func SignIn(e shell.Env, account string) shell.Effect {
+	return shell.HoldKeys(func() (string, error) { return drive.UnacceptedPage(e.Study, e.Status.Plan, account) }, func(address string) shell.Effect {
+		if address == "" {
+			return signInAt(e, account, "")
+		}
+		question := document.Text(document.Warning, "The page "+address+" came with another study's plan. Open it?")
+		return shell.Confirm("Sign in", question, "open it", shell.All(shell.Pop, signInAt(e, account, address)))
+	})
+}
+
+func signInAt(e shell.Env, account, address string) shell.Effect {
 	return shell.All(shell.Notify(document.Plain, "Sign in as %s in the window that opens, and then quit that browser. Send no message there.", account),
 		shell.FreeKeys("Signing in, in the browser", func(t *shell.Task) (shell.Effect, error) {
-			return shell.All(shell.Succeed("The profile of %s is saved.", account), shell.Reload), drive.SignIn(t.UntilQuit(), e.Study, account, "")
+			return shell.All(shell.Succeed("The profile of %s is saved.", account), shell.Reload), drive.SignIn(t.UntilQuit(), e.Study, account, address)
 		}, shell.Itself))
 }

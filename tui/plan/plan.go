@@ -79,7 +79,7 @@ func (p *Screen) Refresh(e shell.Env) shell.Effect {
 	if draft == nil || draft == p.checked {
 		return nil
 	}
-	check := func(*shell.Task) (plan.Findings, error) { return draft.Check(), nil }
+	check := func(*shell.Task) (plan.Findings, error) { return e.Study.CheckPlan(draft) }
 	return shell.FreeKeys(shell.NoBar, check, func(findings plan.Findings) shell.Effect {
 		p.findings, p.checked, p.book.stale = findings, draft, true
 		return nil
@@ -253,7 +253,7 @@ func editPlanText(e shell.Env) shell.Effect {
 
 func lockPlan(e shell.Env) shell.Effect {
 	draft := e.Status.Plan
-	return shell.HoldKeys(func() (plan.Findings, error) { return draft.Check(), nil }, func(findings plan.Findings) shell.Effect {
+	return shell.HoldKeys(func() (plan.Findings, error) { return e.Study.CheckPlan(draft) }, func(findings plan.Findings) shell.Effect {
 		d := findings.Document()
 		if len(findings.Errors) > 0 {
 			d.Say(document.Plain, "Press Esc, choose the part on the left, and press Enter to edit it.")

@@ -79,12 +79,38 @@ func homeOf(s *study.Study, account, address string) (string, error) {
 	}
 	if d := product.Driver; address == "" && d != nil && d.Kind == endpoint.Browser {
 		address = d.PageOf(battery)
+		if err := requireAccepted(s, address); err != nil {
+			return "", err
+		}
 	}
 	switch {
 	case address == "":
 		return "", refuse.Because("there is no address at which to open %s", account).Of(refuse.NoPage).Hint("give its chat page with --url")
 	case !endpoint.IsWebAddress(address):
 		return "", refuse.Because("that is no web address").Hint("start it with http:// or https://, and put no password in it")
+	}
+	return address, nil
+}
+
+// requireAccepted keeps a page that came with someone else's plan from being opened unasked before the lock.
+func requireAccepted(s *study.Study, address string) error {
+	unaccepted, err := s.Unaccepted(plan.Contacts, address)
+	if err != nil || !unaccepted || !endpoint.IsWebAddress(address) {
+		return err
+	}
+	return refuse.Because("the page %s came with another study's plan", address).Of(refuse.NoPage).Hint("if you trust it, give it with --url")
+}
+
+// UnacceptedPage gives the page of an account if SignIn would open it only when given it, and is empty otherwise.
+func UnacceptedPage(s *study.Study, p *plan.Plan, account string) (string, error) {
+	id, battery, _ := strings.Cut(account, "/")
+	t, err := TeachingOf(p, id)
+	if err != nil {
+		return "", err
+	}
+	address := t.Driver.PageOf(battery)
+	if unaccepted, err := s.Unaccepted(plan.Contacts, address); err != nil || !unaccepted {
+		return "", err
 	}
 	return address, nil
 }
@@ -121,6 +147,11 @@ type Lesson struct {
 
 // Teach has a person show a product's page in a window. It changes no plan.
 func Teach(ctx context.Context, s *study.Study, t Teaching) (*Lesson, error) {
+	if t.Spare == "" {
+		if err := requireAccepted(s, t.Driver.URL); err != nil {
+			return nil, err
+		}
+	}
 	spare, err := homeOf(s, t.Product, cmp.Or(t.Spare, t.Driver.URL))
 	if err != nil {
 		return nil, err

@@ -196,7 +196,7 @@ func (r *round) witness(s *study.Study, outcome *Outcome) error {
 	if !filepath.IsAbs(roots) {
 		roots = filepath.Join(r.folder, roots)
 	}
-	if _, err := witness.Send(s, authority.URL, roots); err != nil {
+	if _, err := witness.SendAsLocked(s, authority.URL, roots); err != nil {
 		outcome.problem("%s", explain(err))
 		return nil
 	}

@@ -71,6 +71,9 @@ func Preview(s *study.Study) (*Prospect, error) {
 	if findings := p.Check(); len(findings.Errors) > 0 {
 		return nil, refuse.Because("the plan has an error: %s", findings.Errors[0]).Hint("mend it, then preview again")
 	}
+	if err := requireAccepted(s, p.Forecasting.Sources); err != nil {
+		return nil, err
+	}
 	r := &round{plan: p.Forecasting, folder: filepath.Dir(s.Path())}
 	r.zone, _ = plan.LoadZone(p.Timezone) // The checks have passed it.
 	err = s.Read(func(v *study.View) (err error) {
@@ -82,6 +85,21 @@ func Preview(s *study.Study) (*Prospect, error) {
 		return nil, err
 	}
 	return r.preview(), nil
+}
+
+// requireAccepted keeps someone else's plan from reading outside the study's folder before the lock.
+func requireAccepted(s *study.Study, sources []plan.Source) error {
+	for _, source := range sources {
+		unaccepted, err := s.Unaccepted(plan.ReadsOutside, source.Path)
+		if err != nil {
+			return err
+		}
+		if unaccepted {
+			return refuse.Because("source %s came with another study's plan, and lies outside this study's folder", source.Name()).
+				Hint("give it a path of your own, or accept it by locking the plan")
+		}
+	}
+	return nil
 }
 
 func (r *round) preview() *Prospect {

@@ -29,11 +29,30 @@ type chat struct {
 // As JSON with < and > escaped, no evidence can end its own field or spell a chat template's tags.
 // A server that cuts a long prompt cuts its start, so the task comes last.
 type briefing struct {
-	Evidence json.RawMessage   `json:"evidence"`
-	History  json.RawMessage   `json:"history"`
+	Evidence []struct {
+		ID   string `json:"evidence_id"`
+		Time string `json:"time"`
+		evidenceContent
+	} `json:"evidence"`
+	History []struct {
+		Time string `json:"resolution_time"`
+		pastOutcome
+	} `json:"history"`
 	Question string            `json:"question,omitempty"`
 	Answers  []plan.AnswerRule `json:"answers"`
-	Task     json.RawMessage   `json:"task"`
+	Task     taskPart          `json:"task"`
+}
+
+// pseudonymise takes out the organizer's ids. A program of the team's own needs them, but a model does not.
+func (b *briefing) pseudonymise(task *forecasting.Task, names pseudonyms) {
+	b.Task.TaskID, b.Task.ParticipantID, b.Task.Series = task.PublicID, task.Target, names.in(b.Task.Series)
+	for i := range b.Evidence {
+		item := &b.Evidence[i]
+		item.Memory, item.Speaker = names.in(item.Memory), names.in(item.Speaker)
+	}
+	for i := range b.History {
+		b.History[i].Series = names.in(b.History[i].Series)
+	}
 }
 
 func (m *chat) brief(c *call) ([]byte, error) {
@@ -41,6 +60,7 @@ func (m *chat) brief(c *call) ([]byte, error) {
 	if err := json.Unmarshal(c.request, &b); err != nil {
 		return nil, err
 	}
+	b.pseudonymise(c.Task, c.pseudonyms)
 	taskType := m.plan.TaskType(c.TaskType)
 	if taskType == nil {
 		return nil, fmt.Errorf("the plan has no task type %s", c.TaskType)

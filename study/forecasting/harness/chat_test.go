@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -234,5 +235,28 @@ func BenchmarkSlowModel(b *testing.B) {
 		if err != nil || outcome.Total().Sealed != 200 {
 			b.Fatalf("%+v, %v", outcome, err)
 		}
+	}
+}
+
+func TestAModelIsSentPseudonyms(t *testing.T) {
+	var sent atomic.Value
+	s := modelStudy(t, "", 1, 0, func(w http.ResponseWriter, body string) {
+		sent.Store(body)
+		complete(w, soundReply)
+	})
+	_, err := forecasting.AddEvidence(s, livetest.File(t, "more.csv", "evidence_id,participant_id,time,tier,text,memory,speaker",
+		"ann-2,ann,"+livetest.At(-day)+",L0,Choir,ann_planning,Bob"), table.Options{})
+	studytest.Check(t, err)
+	livetest.Issue(t, s, livetest.Task("ann-choir", "ann", "calendar_occurrence", 0, day))
+	outcome, err := harness.Run(t.Context(), s, harness.Options{})
+	if err != nil || outcome.Total().Sealed != 1 {
+		t.Fatalf("%+v, %v", outcome, err)
+	}
+	state, err := study.Query(s, func(v *study.View) (*forecasting.State, error) { return forecasting.Load(v) })
+	studytest.Check(t, err)
+	body, task := sent.Load().(string), state.Tasks[0]
+	if regexp.MustCompile(`(?i)\b(ann|bob)(\b|_)`).MatchString(body) || !strings.Contains(body, task.Target+"_planning") ||
+		!strings.Contains(body, task.PublicID) {
+		t.Errorf("the model was sent %s", body)
 	}
 }

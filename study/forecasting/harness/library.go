@@ -21,7 +21,8 @@ import (
 
 // library holds all that any arm may be shown, each piece encoded once.
 type library struct {
-	people map[string]*person // by pseudonym
+	people     map[string]*person // by pseudonym
+	pseudonyms pseudonyms
 	// memories has the memory of every item, the empty name included.
 	memories  map[string]bool
 	manifests manifest.Set
@@ -95,6 +96,10 @@ func (l *library) update(v *study.View) (changed bool, err error) {
 	}
 	*l = library{people: map[string]*person{}, memories: map[string]bool{}, consent: consent, lackingRank: map[string]int{}}
 	l.manifests, err = forecasting.Manifests(state.View)
+	if err != nil {
+		return false, err
+	}
+	l.pseudonyms, err = pseudonymsIn(v.Reader)
 	if err != nil {
 		return false, err
 	}

@@ -135,7 +135,7 @@ func (w *walk) send(ctx context.Context, q question) error {
 	}
 	request := w.lens.appendRequest(make([]byte, 0, w.requestSize), q.Task)
 	w.requestSize = len(request)
-	c := &call{question: q, walk: w, request: request, forecaster: forecaster}
+	c := &call{question: q, walk: w, request: request, pseudonyms: w.library.pseudonyms, forecaster: forecaster}
 	w.busy++
 	w.link.busy++
 	go func() {

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 
 	"memaudit/storage"
-	"memaudit/storage/wholefile"
 	"memaudit/study"
 	"memaudit/study/forecasting/proof"
 	"memaudit/study/publish/render/webpage"
@@ -50,22 +49,7 @@ func VerifyWithPage(path, rootsPath, pagePath string, progress study.Progress) (
 	if err != nil {
 		return Checked{}, err
 	}
-	if holds(path, pagePath) {
-		return Checked{}, refuse.Because("%s lies inside the bundle, which would no longer verify", pagePath).Hint("choose a name outside it")
-	}
 	return verifyThen(path, roots, progress, func(opened Opened) error {
 		return study.ReplaceFile(pagePath, func(w io.Writer) error { return webpage.Write(w, opened.View, opened.results.Rounded(), nil) })
 	})
-}
-
-// holds goes by the files themselves, so that no spelling or link gets round it.
-func holds(folder, path string) bool {
-	outer, err := os.Stat(folder)
-	path, _ = filepath.Abs(wholefile.Followed(path))
-	for ; err == nil && path != filepath.Dir(path); path = filepath.Dir(path) {
-		if above, errAbove := os.Stat(filepath.Dir(path)); errAbove == nil && os.SameFile(outer, above) {
-			return true
-		}
-	}
-	return false
 }

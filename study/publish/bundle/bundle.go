@@ -11,13 +11,14 @@ import (
 
 	"memaudit/rubric"
 	"memaudit/storage"
+	"memaudit/study"
 	"memaudit/study/publish"
 )
 
 // The files that are not rendered from the rows.
 const (
-	checksumFile   = "SHA256SUMS"
-	ledgerFile     = "ledger/entries.jsonl"
+	checksumFile   = study.BundleChecksums
+	ledgerFile     = study.BundleLedger
 	peopleFile     = "ledger/people.json"
 	editionFile    = "edition.json"
 	evidenceFolder = "evidence/"

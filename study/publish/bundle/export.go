@@ -142,7 +142,7 @@ func (o Options) check() error {
 			Of(refuse.NeedsReason).Hint("give it with --why TEXT; the report quotes it")
 	}
 	if o.URL != "" && !endpoint.IsWebAddress(o.URL) {
-		return refuse.Because("%q is no web address", o.URL).
+		return refuse.Because("that is no web address, or it has a password in it").
 			Hint("give the address at which the folder will stand, such as https://example.org/audit")
 	}
 	return nil

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"memaudit/study"
-	"memaudit/study/endpoint"
 	"memaudit/study/plan"
 	"memaudit/study/publish/bundle"
 	"memaudit/study/refuse"
@@ -34,6 +33,9 @@ func From(path string, samePersonas bool, progress study.Progress) (draft Draft,
 			return err
 		}
 		draft.warn(samePersonas, old)
+		if old.Bundle {
+			draft.disarm()
+		}
 		return nil
 	})
 	return draft, err
@@ -50,6 +52,13 @@ func (d Draft) Document() document.Document {
 	return append(doc, findings.Document()...)
 }
 
+// disarm keeps a stranger's bundle from running a program or being sent a key, even under a lock that accepts every warning.
+func (d *Draft) disarm() {
+	for _, cleared := range d.Plan.Disarm() {
+		d.Warnings = append(d.Warnings, "cleared, since it came from a bundle: "+cleared)
+	}
+}
+
 func (d *Draft) warn(samePersonas bool, old bundle.Opened) {
 	add := func(applies bool, format string, args ...any) {
 		if applies {
@@ -60,10 +69,4 @@ func (d *Draft) warn(samePersonas bool, old bundle.Opened) {
 	add(!samePersonas && own != nil, "batteries of your own cannot be drawn afresh, so these are unchanged: %s", words.List(own))
 	add(old.Pseudonyms && len(d.Plan.Reviewers) > 0, "the reviewers are the bundle's pseudonyms (%s); put in real names before the lock",
 		words.List(d.Plan.Reviewers))
-	// A stranger's bundle must not get to run a program or be sent a key unannounced.
-	grader := d.Plan.Grader
-	add(old.Bundle && grader != nil && grader.Kind != endpoint.Match, "the grader is %s; check that you trust it", grader)
-	for _, product := range d.Plan.Products {
-		add(old.Bundle && product.Driver != nil, "product %s is driven through %s; check that you trust it", product.ID, product.Driver)
-	}
 }
