@@ -8,8 +8,8 @@ import (
 // Class says whether a column may leave the study.
 type Class int
 
-// The classes. Guarded and Private columns are hashed behind a veil, so the class of a released column never changes
-// to or from those two, unless its whole table becomes private.
+// The classes. Guarded and Private columns are hashed behind a veil, so a column never changes to or from
+// those two once a release has veiled rows of its table, unless the whole table becomes private.
 const (
 	// Private leaves only as a salted hash, and is what a column is until someone decides otherwise.
 	Private Class = iota
@@ -63,12 +63,15 @@ var classes = map[string]classing{
 	"sends":         {public: "run item at not_before hold trouble history_cut", private: "note prompt_bytes prompt_tokens reply_tokens"},
 	"chats":         {private: "run day event home address"},
 
-	"targets":        {private: "target participant_id consent timezone"},
-	"history":        {private: "target task_id task_type series resolution_time answer"},
-	"tasks":          {public: "target task public_id task_type forecast_time resolution_time task_case horizon"},
+	"targets": {private: "target participant_id consent timezone"},
+	"history": {private: "target task_id task_type series resolution_time answer"},
+	"tasks": {
+		public:  "target task public_id task_type task_case forecast_day resolution_day public_horizon",
+		guarded: "forecast_time", private: "resolution_time horizon",
+	},
 	"task_details":   {private: "target task task_id subject series question secret source item planned start files absent_columns"},
 	"forecasts":      {public: "target task system retrospective seal record"},
-	"forecast_notes": {private: "target task system rest"},
+	"forecast_notes": {private: "target task system rest evidence_cutoff"},
 	"kept_bytes":     {public: "target task system bytes"},
 	"events":         {private: "target time kind subject value"},
 	"gaps":           {private: "target start_time end_time reason"},
@@ -79,8 +82,11 @@ var classes = map[string]classing{
 	"outcome_corrections": {
 		public: "target task from_answer to_answer at actor", text: "why", holds: "reasons for corrected outcomes",
 	},
-	"baselines":   {public: "target task r1 r2 admitted"},
-	"manifests":   {public: "target system tier start_time end_time modalities coverage missing_periods consent synthetic"},
+	"baselines": {public: "target task r1 r2 admitted"},
+	"manifests": {
+		public:  "target system tier start_day end_day modalities coverage missing_days consent synthetic",
+		private: "start_time end_time missing_periods",
+	},
 	"withdrawals": {public: "at tasks outcomes_known"},
 }
 

@@ -25,7 +25,7 @@ type PastOutcome struct {
 	Answer         string    `db:"answer"`
 }
 
-// Task is the part of a task that may be published.
+// Task is the part of a task that is published, but for its exact times.
 type Task struct {
 	Stamp
 	Target         string    `db:"target"`
@@ -37,6 +37,10 @@ type Task struct {
 	Case           string    `db:"task_case"`
 	// IssuedHorizon is empty in a task of format 1, whose horizon is its exact span.
 	IssuedHorizon string `db:"horizon,null"`
+	// These three are published in place of the exact values, from format 3 on. ForecastDay is set for a replayed task only.
+	ForecastDay   time.Time `db:"forecast_day,null"`
+	ResolutionDay time.Time `db:"resolution_day,null"`
+	PublicHorizon string    `db:"public_horizon,null"`
 }
 
 // TaskDetail is the part of a task that stays in the study.
@@ -80,6 +84,8 @@ type ForecastNote struct {
 	Task   int64  `db:"task"`
 	System string `db:"system"`
 	Rest   string `db:"rest"`
+	// Cutoff is set where neither the sealed record nor the task has the exact evidence cutoff.
+	Cutoff time.Time `db:"evidence_cutoff,null"`
 }
 
 // Event is something observed, by which tasks resolve.
@@ -207,6 +213,10 @@ type Manifest struct {
 	Missing    string    `db:"missing_periods"`
 	Consent    bool      `db:"consent"`
 	Synthetic  bool      `db:"synthetic"`
+	// These three are published in place of the exact values, from format 3 on.
+	StartDay    time.Time `db:"start_day,null"`
+	EndDay      time.Time `db:"end_day,null"`
+	MissingDays string    `db:"missing_days,null"`
 }
 
 // OutcomeCorrection changes a task's outcome. From or To is empty where the task is unobserved.

@@ -39,6 +39,9 @@ func (row RawRow) HasVeils() bool {
 	return len(salt) == 2*saltSize && len(row.Layout.veiled) > 0
 }
 
+// WithoutVeils matches the rows that can leave only whole.
+func WithoutVeils() Filter { return Filter{"length(salt) = ?", []any{int64(saltSize)}} }
+
 // Without gives a stored row as it may leave: without its seed, and with veils in place of these columns.
 func (row RawRow) Without(columns []string) RawRow {
 	if !row.HasVeils() {

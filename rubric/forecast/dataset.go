@@ -89,9 +89,19 @@ type Task struct {
 	Case    Case
 	// Replayed is set for a live study's task that was issued after T.
 	Replayed bool
-	T, R     Instant
+	// ByDay is set where only the UTC day of T is published, so that scores may rest on no more.
+	ByDay bool
+	T, R  Instant
 	// StoredAt is when a live study stored the outcome, and 0 elsewhere.
 	StoredAt Instant
+}
+
+// scoredAt is T as far as scores may know it.
+func (t *Task) scoredAt() Instant {
+	if t.ByDay {
+		return At(t.T.Time().Truncate(24 * time.Hour))
+	}
+	return t.T
 }
 
 // Past is an outcome that nobody forecast.

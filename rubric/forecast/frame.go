@@ -112,7 +112,7 @@ func (f *frame) arrange() {
 	for item := -int32(len(b.Past)); item < int32(len(d.Tasks)); item++ {
 		task := taskOf(d, b, item)
 		f.slots[next[task.Target]] = slot{
-			t: task.T, item: item, target: task.Target, stratum: task.Stratum, outcome: task.Outcome,
+			t: task.scoredAt(), item: item, target: task.Target, stratum: task.Stratum, outcome: task.Outcome,
 			label: task.Case, canary: d.Strata[task.Stratum].Type == CanaryType,
 		}
 		next[task.Target]++

@@ -169,8 +169,8 @@ func (s *Scored) Target(system, target string) (Slice, bool) {
 func (s *Scored) FirstWeek(system string) (first, later Scores) {
 	began := map[int32]Instant{}
 	for _, task := range s.frame.d.Tasks {
-		if earliest, seen := began[task.Target]; !seen || task.T < earliest {
-			began[task.Target] = task.T
+		if earliest, seen := began[task.Target]; !seen || task.scoredAt() < earliest {
+			began[task.Target] = task.scoredAt()
 		}
 	}
 	scores := s.split(system, 2, func(sl *slot) int { return int(indicator(sl.t >= began[sl.target]+7*day)) })

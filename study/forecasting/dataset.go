@@ -18,7 +18,7 @@ import (
 	"memaudit/study/witness"
 )
 
-// tasksDataset puts the tasks in columns, in the order of s.Tasks. It uses only
+// tasksDataset puts the tasks in columns, in the order of s.Tasks. Scoring uses only
 // their public parts, so that a bundle gives the same figures.
 func (s *State) tasksDataset() (*forecast.Dataset, map[string]int32) {
 	d := &forecast.Dataset{Tasks: make([]forecast.Task, len(s.Tasks))}
@@ -35,6 +35,7 @@ func (s *State) tasksDataset() (*forecast.Dataset, map[string]int32) {
 		d.Tasks[i] = forecast.Task{
 			ID: task.PublicID, Target: targetIndex(d, targets, task.Target), Stratum: strata[key], Case: label,
 			T: forecast.At(task.ForecastTime), R: forecast.At(task.ResolutionTime), Outcome: forecast.Unresolved,
+			ByDay: isReplayed(&task.Task),
 		}
 		if task.Outcome != nil {
 			d.Tasks[i].Outcome = forecast.Unobserved

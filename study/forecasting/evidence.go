@@ -125,10 +125,16 @@ func manifestRow(m *manifest.Manifest) (*storage.Manifest, error) {
 	modalities, errModalities := json.Marshal(m.Modalities)
 	coverage, errCoverage := json.Marshal(m.Coverage)
 	missing, errMissing := json.Marshal(append([]manifest.Period{}, m.Missing...))
+	days := make([]manifest.Period, len(m.Missing))
+	for i, period := range m.Missing {
+		days[i] = manifest.Period{Start: dayOf(period.Start), End: EndOfDay(dayOf(period.End))}
+	}
+	missingDays, errDays := json.Marshal(days)
 	return &storage.Manifest{
 		Target: m.Participant, System: m.System, Tier: m.Tier.String(), Start: m.Start, End: m.End,
 		Modalities: string(modalities), Coverage: string(coverage), Missing: string(missing), Consent: m.Consent, Synthetic: m.Synthetic,
-	}, cmp.Or(errModalities, errCoverage, errMissing)
+		StartDay: dayOf(m.Start), EndDay: dayOf(m.End), MissingDays: string(missingDays),
+	}, cmp.Or(errModalities, errCoverage, errMissing, errDays)
 }
 
 // Manifests gives the latest manifests, by pseudonym.

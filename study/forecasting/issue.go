@@ -63,6 +63,7 @@ func (s *State) issue(c *change, records []taskRecord) error {
 	history, err := s.history()
 	number, past := int64(0), 0
 	var issued []*storage.Task
+	labels := s.horizonLabels()
 	for _, task := range s.Tasks {
 		number = max(number, task.Number)
 	}
@@ -84,11 +85,13 @@ func (s *State) issue(c *change, records []taskRecord) error {
 		task.Number, task.PublicID = number+1, randomID("t-")
 		task.Detail.Task, task.Detail.Secret = task.Number, []byte(rand.Text())
 		task.IssuedHorizon = s.horizonAtIssue(task.Task)
+		task.ResolutionDay, task.PublicHorizon = dayOf(task.ResolutionTime), labels.of(task.IssuedHorizon)
 		number = task.Number
 		if task.Detail.Source == "" { // A source gives more each day, so today's strata say nothing of admission.
 			issued = append(issued, &task.Task)
 		}
 		if s.Now.After(s.Deadline(task)) {
+			task.ForecastDay = dayOf(task.ForecastTime)
 			past++
 		}
 		s.byID[task.Detail.TaskID] = task

@@ -1,6 +1,7 @@
 package forecasting
 
 import (
+	"cmp"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
@@ -16,7 +17,7 @@ import (
 	"memaudit/storage"
 )
 
-// Record is the public part of a forecast: all that may leave the study.
+// Record is the public part of a forecast: all that may leave the study. Its times and horizon are the task's public ones.
 type Record struct {
 	SystemID, TaskID, ParticipantID, TaskType, Horizon, EvidenceTier string
 	ForecastTime, ResolutionTime, EvidenceCutoffTime                 time.Time
@@ -102,6 +103,7 @@ type sealer struct {
 	quoted   map[string]string
 	keyOrder map[*Stratum][]int
 	out      []byte
+	private  []byte
 	err      error
 }
 
@@ -148,16 +150,16 @@ func (s *sealer) canonical(f *checked) (string, error) {
 		s.out = append(s.out, ',')
 	}
 	s.out[len(s.out)-1] = ']'
-	s.time("evidence_cutoff_time", f.cutoff)
+	s.time("evidence_cutoff_time", f.publicCutoff())
 	s.field("evidence_tier", f.tier.String())
-	s.time("forecast_time", task.ForecastTime)
-	s.field("horizon", task.Horizon)
+	s.time("forecast_time", publicForecastTime(&task.Task))
+	s.field("horizon", cmp.Or(task.PublicHorizon, task.Horizon))
 	s.field("participant_id", task.Target)
-	s.field("private_hash", privateHash(f))
+	s.field("private_hash", s.privateHash(f))
 	if !f.Abstain {
 		s.probabilities(task.Stratum, f.P)
 	}
-	s.time("resolution_time", task.ResolutionTime)
+	s.time("resolution_time", publicResolutionTime(&task.Task))
 	s.field("system_id", f.SystemID)
 	s.field("task_id", task.PublicID)
 	s.field("task_type", task.TaskType)
@@ -191,12 +193,20 @@ func (s *sealer) probabilities(stratum *Stratum, p []float64) {
 
 // privateHash commits to the rest of a forecast, keyed by its task's secret so
 // that nobody can test a guess at it.
-func privateHash(f *checked) string {
-	mac := hmac.New(sha256.New, f.task.Detail.Secret)
-	for _, part := range [][]byte{[]byte(f.SystemID), []byte(f.task.Detail.TaskID), f.Rest} {
-		mac.Write(part)
-		mac.Write([]byte{0})
+func (s *sealer) privateHash(f *checked) string {
+	task := f.task
+	parts := append(append(s.private[:0], f.SystemID...), 0)
+	parts = append(append(parts, task.Detail.TaskID...), 0)
+	parts = append(append(parts, f.Rest...), 0)
+	if isCoarse(&task.Task) {
+		for _, at := range [...]time.Time{storage.Storable(f.cutoff), task.ForecastTime, task.ResolutionTime} {
+			parts = append(at.UTC().AppendFormat(parts, time.RFC3339Nano), 0)
+		}
+		parts = append(append(parts, task.Horizon...), 0)
 	}
+	s.private = parts
+	mac := hmac.New(sha256.New, task.Detail.Secret)
+	mac.Write(parts)
 	return hex.EncodeToString(mac.Sum(nil))
 }
 
@@ -230,6 +240,6 @@ func (s *State) checkSeal(row *storage.Forecast, record *Record, readable bool, 
 func (r *Record) isAbout(task *Task) bool {
 	return r.TaskID == task.PublicID && r.ParticipantID == task.Target && r.TaskType == task.TaskType &&
 		slices.Equal(r.AnswerSpace, task.Answers) &&
-		r.ForecastTime.Equal(task.ForecastTime) &&
-		r.ResolutionTime.Equal(task.ResolutionTime)
+		r.ForecastTime.Equal(publicForecastTime(&task.Task)) &&
+		r.ResolutionTime.Equal(publicResolutionTime(&task.Task))
 }

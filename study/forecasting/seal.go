@@ -112,11 +112,22 @@ func sealRows(forecasts []checked, retrospective bool, yield func(storage.Row, e
 		}, err) {
 			return
 		}
-		if len(f.Rest) > 0 &&
-			!yield(&storage.ForecastNote{Target: f.task.Target, Task: f.task.Number, System: f.SystemID, Rest: string(f.Rest)}, nil) {
+		if note := f.note(); note != nil && !yield(note, nil) {
 			return
 		}
 	}
+}
+
+// note is nil where the record and the task say all that there is.
+func (f *checked) note() *storage.ForecastNote {
+	var cutoff time.Time
+	if isReplayed(&f.task.Task) && !f.cutoff.Equal(f.task.ForecastTime) {
+		cutoff = storage.Storable(f.cutoff)
+	}
+	if len(f.Rest) == 0 && cutoff.IsZero() {
+		return nil
+	}
+	return &storage.ForecastNote{Target: f.task.Target, Task: f.task.Number, System: f.SystemID, Rest: string(f.Rest), Cutoff: cutoff}
 }
 
 type slot struct {

@@ -8,6 +8,7 @@ package bundle
 
 import (
 	"regexp"
+	"time"
 
 	"memaudit/rubric"
 	"memaudit/storage"
@@ -41,6 +42,8 @@ type description struct {
 	// still count in the agreement figures, so these stand in for them.
 	OpenPairs     []rubric.Pair `json:"open_pairs"`
 	OpenRevisions int           `json:"open_revisions"`
+	// ResolvedBy keeps a timestamp that came after a task's withheld resolution from witnessing its forecasts.
+	ResolvedBy map[string]time.Time `json:"resolved_by,omitempty"`
 }
 
 // person is an entry of peopleFile. With a salt, the name can be checked

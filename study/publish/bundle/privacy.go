@@ -34,6 +34,7 @@ const (
 	failureText  secrecy = "what a program or server said of a request"
 	outsideText  secrecy = "a note that may quote an unscripted message or a server"
 	privateFile  secrecy = "a pasted page, a screenshot or unscripted messages"
+	exactTimes   secrecy = "the exact times of a participant's task or manifest"
 	privateValue secrecy = "a private value"
 )
 
@@ -54,6 +55,8 @@ func textOf(row storage.RawRow, column string) string {
 func (p *privacy) rule(row storage.RawRow) secrecy {
 	run, item := textOf(row, "run"), textOf(row, "item")
 	switch table := row.Layout.Table; {
+	case isReplayedTask(row):
+		return exactTimes
 	case table == attachmentsTable:
 		if audit.IsPrivate(storage.Attachment{Name: textOf(row, "name"), Private: row.Value("private") != nil}) {
 			return privateFile
@@ -92,7 +95,7 @@ func (p *privacy) withheld(row storage.RawRow) (columns []string, why secrecy) {
 }
 
 // alwaysPrivate words the private columns of the public tables.
-var alwaysPrivate = map[string]secrecy{sendsTable: failureText}
+var alwaysPrivate = map[string]secrecy{sendsTable: failureText, tasksTable: exactTimes, manifestsTable: exactTimes}
 
 // dispensable tables can lose a whole row of an earlier release, whose columns cannot be withheld one by one.
 // No figure rests on a send, nor on a response that was replaced.
@@ -122,9 +125,11 @@ func (p *privacy) disclose(row storage.RawRow, chosen func(storage.RawRow) bool)
 }
 
 // standIn is what the reports have in place of a withheld value: a cause in our own words.
-func standIn(row storage.RawRow, column string) storage.Value {
+func (d *disclosed) standIn(row storage.RawRow, column string) storage.Value {
 	const wrong = "(withheld: it concerns a text that was replaced as the wrong one)"
 	switch table := row.Layout.Table; {
+	case table == tasksTable, table == manifestsTable:
+		return d.coarseTime(row, column)
 	case column == "response":
 		return []byte("(withheld: this text was replaced as the wrong one)")
 	case table == deviationsTable:

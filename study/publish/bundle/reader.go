@@ -150,7 +150,9 @@ func (r *reader) loadRow(replica *storage.Replica, row hashedRow) error {
 		}
 		r.chain.AddLeaf(erasure.Leaf())
 	}
-	if slices.ContainsFunc(row.Veiled(), func(column string) bool { return row.Layout.ClassOf(column) == storage.Guarded }) {
+	isGuarded := func(column string) bool { return row.Layout.ClassOf(column) == storage.Guarded }
+	// A replayed task shows its rule by itself, and there may be too many to keep.
+	if !isReplayedTask(row.RawRow) && slices.ContainsFunc(row.Veiled(), isGuarded) {
 		r.veiled = append(r.veiled, row.RawRow)
 	}
 	return r.store(replica, row.RawRow)

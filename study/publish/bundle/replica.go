@@ -73,7 +73,7 @@ func (d *disclosed) nameOf(token string) string {
 
 // store adds a published row, and the plan that it stands in for, if any.
 func (d *disclosed) store(replica *storage.Replica, row storage.RawRow) error {
-	if err := replica.AddRaw(row.Filled(standIn).Renamed(d.nameOf)); err != nil || !d.about.Pseudonyms || row.Layout.Table != versionsTable {
+	if err := replica.AddRaw(row.Filled(d.standIn).Renamed(d.nameOf)); err != nil || !d.about.Pseudonyms || row.Layout.Table != versionsTable {
 		return err
 	}
 	var version storage.PlanVersion

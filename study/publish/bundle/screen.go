@@ -70,13 +70,20 @@ func screen(v *study.View, options Options) (Screening, error) {
 		if !layout.Leaves || !slices.ContainsFunc(layout.Classes, func(class storage.Class) bool { return class != storage.Public }) {
 			continue
 		}
+		var only []storage.Filter
+		if layout.Table == tasksTable {
+			only = append(only, storage.WithoutVeils())
+		}
 		err := v.EachRaw(layout.Table, func(row storage.RawRow) error {
 			s.screenRow(row, private.disclose(row, options.publishes))
 			return private.err
-		})
+		}, only...)
 		if err != nil {
 			return Screening{}, err
 		}
+	}
+	if err := s.countVeiledTasks(v); err != nil {
+		return Screening{}, err
 	}
 	s.lookOver([]byte(options.Summary+"\n"+options.Why+"\n"+options.URL), func() string { return "your summary, reason or address" })
 	files, err := sortEvidence(v, options)
@@ -87,6 +94,16 @@ func screen(v *study.View, options Options) (Screening, error) {
 		s.lookOver(content.text, func() string { return fmt.Sprintf("%s/%s, evidence file %s", file.Run, file.Item, file.Name) })
 	}
 	return s.Screening, err
+}
+
+// countVeiledTasks saves reading them: they are many, and hold no text.
+func (s *screener) countVeiledTasks(v *study.View) error {
+	all, errAll := storage.Count[storage.Task](v.Reader)
+	whole, errWhole := storage.Count[storage.Task](v.Reader, storage.WithoutVeils())
+	for range all - whole {
+		count(&s.Withheld, string(exactTimes))
+	}
+	return cmp.Or(errAll, errWhole)
 }
 
 func (s *screener) screenRow(stored storage.RawRow, leaving disclosure) {

@@ -14,6 +14,7 @@ import (
 	"memaudit/rubric"
 	"memaudit/storage"
 	"memaudit/study"
+	"memaudit/study/forecasting"
 	"memaudit/study/publish"
 	"memaudit/study/release"
 	"memaudit/study/text/words"
@@ -88,6 +89,11 @@ func (w *writer) describe(v *study.View) error {
 	}}
 	if w.options.Pseudonyms {
 		w.typed.WriteString(string(words.PhraseOf(w.options.Summary)))
+	}
+	if protocol.Forecasting != nil {
+		if w.about.ResolvedBy, err = forecasting.ResolvedBy(v, protocol.Forecasting); err != nil {
+			return err
+		}
 	}
 	w.unsettled = map[string]bool{}
 	// One run at a time, since the study would keep all of them in memory beside the replica's.

@@ -123,6 +123,10 @@ The names are the nearest that TargetSpace has; metadata keeps this study's own.
 A forecast's metadata also has its seal, its sealing label and the frozen
 baselines. The seal is the hash of the record in the ledger, not of the line here.
 
+A resolution_time is the end of the UTC day on which the task resolved. A replayed
+task's other times, and a manifest's, are the start of their day. A horizon such as
+span-1 stands for a span that is withheld. Only what an earlier release stored is exact.
+
 The leaderboard's log_score is in nats, and its skills are in bits. It covers
 every scored forecast, including any that is left out of forecasts.jsonl. Its
 permutation_status is pass where the skill collapses, fail where it survives,

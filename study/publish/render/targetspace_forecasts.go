@@ -69,6 +69,15 @@ func (t targetSpace) forecasts(w io.Writer, counts tally) error {
 		return err
 	}
 	plan, kind := t.all.Forecasting.Plan, t.all.Kind()
+	deadlines := map[int64]time.Time{}
+	if len(witnessed) > 0 {
+		if err := storage.Each(t.Reader, func(task *storage.Task) error {
+			deadlines[task.Number] = plan.Deadline(task.ForecastTime, task.ResolutionTime)
+			return nil
+		}); err != nil {
+			return err
+		}
+	}
 	var r forecasting.Record
 	var line jsonLine
 	return storage.Each(t.Reader, func(row *storage.Forecast) error {
@@ -88,7 +97,7 @@ func (t targetSpace) forecasts(w io.Writer, counts tally) error {
 		line.quoted(kind)
 		line.text("memaudit_task_type", r.TaskType)
 		line.text("seal", row.Seal)
-		line.text("sealing", forecasting.Sealing(row, plan.Deadline(r.ForecastTime, r.ResolutionTime), witnessed).String())
+		line.text("sealing", forecasting.Sealing(row, deadlines[row.Task], witnessed).String())
 		if baselines, ok := frozen[row.Task]; ok {
 			line.raw(`,"baselines":{`)
 			line.raw(baselines)

@@ -51,7 +51,7 @@ func (t targetSpace) outcomes(w io.Writer, counts tally) error {
 			ParticipantID:  task.Target,
 			TaskID:         task.PublicID,
 			TaskType:       name,
-			ResolutionTime: task.ResolutionTime.UTC(),
+			ResolutionTime: task.PublicResolutionTime().UTC(),
 			ObservedAnswer: task.Outcome.Answer,
 			AnswerSpace:    task.Answers,
 			Resolver:       task.Outcome.Resolver,
