@@ -67,6 +67,39 @@ func LogCosts(s *study.Study, costs []storage.RequestCost) error {
 	return err
 }
 
+// Totals are all that a bundle has of what each request took.
+type Totals struct {
+	Costs []scoreboard.MeasuredCost `json:"measured_costs,omitempty"`
+	// KeptBytes is each system's mean for one forecast.
+	KeptBytes map[string]float64 `json:"kept_bytes,omitempty"`
+}
+
+// TotalsOf gives what scoring would, and reads the forecasts only if some were measured.
+func TotalsOf(v *study.View) (totals Totals, err error) {
+	s, err := loadParticipants(v)
+	if err != nil {
+		return totals, err
+	}
+	if totals.Costs, err = s.measuredCosts(); err != nil {
+		return totals, err
+	}
+	if last, err := storage.Last[storage.KeptBytes](v.Reader); err != nil || last == nil {
+		return totals, err
+	}
+	if err := s.loadTasks(nil); err != nil {
+		return totals, err
+	}
+	dataset, baselines, err := s.Dataset(func(float64) {})
+	if err != nil {
+		return totals, err
+	}
+	totals.KeptBytes, err = s.keptBytes(dataset, baselines)
+	return totals, err
+}
+
+// IsZero reports whether nothing was measured.
+func (t Totals) IsZero() bool { return len(t.Costs) == 0 && len(t.KeptBytes) == 0 }
+
 // measuredCosts adds up each arm's requests, in the order of the plan.
 func (s *State) measuredCosts() (costs []scoreboard.MeasuredCost, err error) {
 	totals := map[string]scoreboard.MeasuredCost{}

@@ -34,12 +34,14 @@ func Of(s *study.Study, progress study.Progress) (*Results, error) {
 		if err != nil {
 			return nil, err
 		}
-		return OfSource(v, source, nil, progress)
+		return OfSource(v, source, forecasting.Totals{}, nil, progress)
 	})
 }
 
-// OfSource is Of with the audit's rows at hand.
-func OfSource(v *study.View, source report.Source, seals forecasting.SealFinder, progress study.Progress) (r *Results, err error) {
+// OfSource is Of with the audit's rows at hand. totals, if there are any, stand in for the requests' own rows.
+func OfSource(
+	v *study.View, source report.Source, totals forecasting.Totals, seals forecasting.SealFinder, progress study.Progress,
+) (r *Results, err error) {
 	r = &Results{Report: report.Build(source)}
 	if p, err := v.Plan(); err != nil || p.Forecasting == nil {
 		return r, err
@@ -47,6 +49,9 @@ func OfSource(v *study.View, source report.Source, seals forecasting.SealFinder,
 	r.Forecasting, err = forecasting.ScoreView(v, scoreboard.Supplied{}, seals, progress)
 	if err != nil {
 		return nil, err
+	}
+	if !totals.IsZero() {
+		r.Forecasting.Measured, r.Forecasting.KeptBytes = totals.Costs, totals.KeptBytes
 	}
 	r.Experiments = experiments.Of(r.Forecasting, r.Report)
 	return r, nil

@@ -13,6 +13,7 @@ import (
 	"memaudit/rubric"
 	"memaudit/storage"
 	"memaudit/study"
+	"memaudit/study/forecasting"
 	"memaudit/study/publish"
 )
 
@@ -44,6 +45,8 @@ type description struct {
 	OpenRevisions int           `json:"open_revisions"`
 	// ResolvedBy keeps a timestamp that came after a task's withheld resolution from witnessing its forecasts.
 	ResolvedBy map[string]time.Time `json:"resolved_by,omitempty"`
+	// Totals stand in for each request's counts, which follow how much a participant wrote.
+	Totals forecasting.Totals `json:"system_totals,omitzero"`
 }
 
 // person is an entry of peopleFile. With a salt, the name can be checked

@@ -97,7 +97,7 @@ func (d *disclosed) results(v *study.View, seals forecasting.SealFinder, progres
 		return nil, err
 	}
 	source.OpenPairs, source.OpenRevisions = d.about.OpenPairs, d.about.OpenRevisions
-	all, err := publish.OfSource(v, source, seals, progress)
+	all, err := publish.OfSource(v, source, d.about.Totals, seals, progress)
 	if err == nil {
 		all.Edition = new(d.about.Edition)
 	}

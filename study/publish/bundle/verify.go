@@ -218,6 +218,9 @@ func (v *verifier) checkContent(replica *study.View, roots []byte, progress stud
 		v.note("the marks of cells still in review are withheld, so %s in the agreement figures are the publisher's word",
 			words.Count(n, "pair"))
 	}
+	if !v.about.Totals.IsZero() {
+		v.note("each request's tokens, time and bytes are withheld, so the systems' totals are the publisher's word")
+	}
 	if v.about.Rendering != rendering {
 		return v.checkKept()
 	}

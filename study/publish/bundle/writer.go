@@ -94,6 +94,9 @@ func (w *writer) describe(v *study.View) error {
 		if w.about.ResolvedBy, err = forecasting.ResolvedBy(v, protocol.Forecasting); err != nil {
 			return err
 		}
+		if w.about.Totals, err = forecasting.TotalsOf(v); err != nil {
+			return err
+		}
 	}
 	w.unsettled = map[string]bool{}
 	// One run at a time, since the study would keep all of them in memory beside the replica's.
