@@ -24,7 +24,8 @@ func TestAWholeForecastingStudyByKeysAlone(t *testing.T) {
 	load := func(advice, shown string, lines ...string) {
 		t.Helper()
 		c.see(advice)
-		c.do("o"+enter+livetest.File(t, "records.csv", lines...)+enter, shown)
+		c.do("o"+enter, "Its columns")
+		c.do(livetest.File(t, "records.csv", lines...)+enter, shown)
 	}
 	c.press(enter)
 	load("load the participants", "Stored 2 participants", "participant_id,consent", "ann,yes", "bob,yes")
