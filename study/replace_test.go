@@ -71,7 +71,8 @@ func TestAReplacedCellIsReviewedAgainAndCountsOnce(t *testing.T) {
 	exported, read := exportVerified(t, s)
 	equal(t, mentions(exported.Changes, "Replacement of the response to alpha/mini/pet"), true)
 	equal(t, strings.Contains(read("ledger/rows/marks.jsonl"), `"mark"`), false)
-	equal(t, strings.Contains(read("replacements.csv"), "A reply to pet,Bis"), true)
+	equal(t, strings.Contains(read("replacements.csv"), "Biscuit!"), true)
+	equal(t, strings.Contains(read("replacements.csv"), "A reply to pet"), false)
 	equal(t, strings.Contains(read("responses.csv"), "A reply to pet"), false)
 
 	kit.Review(t, s, "bob", kit.Always(rubric.Correct))
