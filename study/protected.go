@@ -59,7 +59,7 @@ func CheckOutsideBundles(path string) error {
 
 // folderOf follows links before it cleans a path, as the system does with one such as link/../name.
 func folderOf(path string) string {
-	folder, _ := filepath.Split(wholefile.Followed(strings.TrimRight(path, "/"+string(filepath.Separator))))
+	folder, _ := filepath.Split(wholefile.Followed(strings.TrimRight(filepath.FromSlash(path), string(filepath.Separator))))
 	folder = wholefile.Followed(folder)
 	if filepath.IsAbs(folder) {
 		return folder

@@ -155,13 +155,14 @@ func (d *Detail) addRecords(v *study.View, run *audit.Run, step *audit.Step) err
 	if err != nil {
 		return err
 	}
-	if response != nil {
+	switch {
+	case response != nil:
 		d.takeResponse(response)
 		what = fmt.Sprintf("recorded by %s under plan %s; sent %s", response.Method, run.Protocol.VersionOf(first).Label,
 			words.Time(first.SentAt, d.zone))
-	} else if first.Delivered && first != step.Record {
+	case first.Delivered && first != step.Record:
 		what = "recorded; a bundle withholds the text"
-	} else if first.Delivered {
+	case first.Delivered:
 		return fmt.Errorf("%w: the response of %s is missing", storage.ErrDamaged, d.Cell)
 	}
 	d.History = append(d.History, Event{first.EnteredAt, first.Actor, words.WithNote(what, first.Note), first.Op})

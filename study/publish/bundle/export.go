@@ -74,7 +74,7 @@ func Propose(s *study.Study, path string, options Options) study.Proposal[Export
 		Commit: func() (Exported, error) {
 			return export(s, path, &writer{options: options, admit: unchanged}, progress)
 		},
-		Ask:   func(e Exported) (string, document.Document) { return e.Question(), e.Screening.Document() },
+		Ask:   func(e Exported) (string, document.Document) { return e.Question(), e.Document() },
 		Watch: func(to study.Progress) { progress = to },
 		Slow:  true, Informs: true,
 	}
