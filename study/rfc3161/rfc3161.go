@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/digitorus/pkcs7"
@@ -72,9 +73,14 @@ type timestampInfo struct {
 	Nonce    *big.Int  `asn1:"optional"`
 }
 
+// parsing is held while the pkcs7 package reads, since it counts in a variable of its own.
+var parsing sync.Mutex
+
 // Check reads a reply, and holds its signer against the roots at the token's
 // own time, so that the answer never depends on when it is asked.
 func Check(reply []byte, roots Roots) (_ Token, err error) {
+	parsing.Lock()
+	defer parsing.Unlock()
 	// The BER parser indexes past the end of some malformed input.
 	defer func() {
 		if recover() != nil {
