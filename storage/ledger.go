@@ -120,3 +120,11 @@ func (r *Reader) entries(filters []Filter, order string, visit func(Entry) error
 
 // EntriesAfter matches the ledger's entries after the one numbered seq.
 func EntriesAfter(seq int64) Filter { return Filter{"seq > ?", []any{seq}} }
+
+// EachActor visits everyone who has an entry, in the order of their first, and says whether they ever gave their own name.
+func (r *Reader) EachActor(visit func(name string, named bool)) error {
+	return r.scan("SELECT actor, max(named) FROM ledger GROUP BY actor ORDER BY min(seq)", nil, func(values []Value) error {
+		visit(fmt.Sprint(values[0]), values[1] != nil)
+		return nil
+	})
+}

@@ -30,7 +30,7 @@ func (db *DB) Verify(progress func(done float64)) (Verification, error) {
 		if err := c.checkRows(r, progress); err != nil {
 			return err
 		}
-		return c.checkLedger(r)
+		return c.Ledger(r, func(Entry) error { return nil })
 	})
 	return c.conclude(err)
 }
@@ -43,7 +43,7 @@ type Check struct {
 	pageFindings func() []Finding
 }
 
-// StartCheck is Verify for a caller that reads every row anyway: it gives each to Row, and then calls Passes.
+// StartCheck is Verify for a caller that reads every row anyway: it gives each to Row, and then calls Ledger and Passes.
 func (db *DB) StartCheck() *Check {
 	// SQLite's own check of pages and indexes runs beside ours, on the other core.
 	c := &Check{hasher: db.names.hasher(), chain: NewChainCheck(db.names.hasher()), pageFindings: sync.OnceValue(db.checkPages)}
@@ -62,7 +62,7 @@ func (c *Check) Row(row RawRow) {
 
 // Passes ends the check. Verify says what is wrong with a study that does not pass.
 func (c *Check) Passes(r *Reader) bool {
-	v, err := c.conclude(cmp.Or(c.checkSchema(r), c.checkLedger(r)))
+	v, err := c.conclude(c.checkSchema(r))
 	return err == nil && len(v.Findings) == 0
 }
 
@@ -177,7 +177,8 @@ func (c *Check) addErased(r *Reader) error {
 	})
 }
 
-func (c *Check) checkLedger(r *Reader) error {
+// Ledger holds the rows so far against every entry, and hands each entry on.
+func (c *Check) Ledger(r *Reader, visit func(Entry) error) error {
 	return cmp.Or(
 		c.addErased(r),
 		r.scan("SELECT op, op IN (SELECT op FROM ledger) FROM staging", nil, func(values []Value) error {
@@ -191,7 +192,7 @@ func (c *Check) checkLedger(r *Reader) error {
 		r.EachEntry(func(entry Entry) error {
 			c.chain.AddEntry(entry)
 			c.Head = entry
-			return nil
+			return visit(entry)
 		}),
 	)
 }

@@ -81,7 +81,7 @@ func (v *View) Runs() ([]*audit.Run, error) {
 	c.runsLock.Lock()
 	defer c.runsLock.Unlock()
 	known, since := c.runs, c.lastOp
-	var added map[string]audit.Rows
+	var added rowsByRun
 	if len(known) == 0 || known[0].Protocol != protocol || since > v.lastOp {
 		known = nil
 		added, err = v.loadAllRows()
@@ -94,11 +94,11 @@ func (v *View) Runs() ([]*audit.Run, error) {
 	slots := protocol.Slots()
 	v.runs = make([]*audit.Run, len(slots))
 	for i, slot := range slots {
-		switch rows, changed := added[slot.ID]; {
+		switch {
 		case known == nil:
-			v.runs[i] = slot.Evaluate(rows)
-		case changed:
-			v.runs[i] = known[i].With(rows)
+			v.runs[i] = slot.Evaluate(*added.of(slot.ID))
+		case added[slot.ID] != nil:
+			v.runs[i] = known[i].With(*added[slot.ID])
 		default:
 			v.runs[i] = known[i]
 		}
@@ -159,5 +159,5 @@ func (v *View) runAt(position int, slot audit.Slot) (*audit.Run, error) {
 // RowsOf reads the rows that decide one run, planned or not.
 func (v *View) RowsOf(run string) (audit.Rows, error) {
 	rows, err := loadRows(v.Reader, storage.Is("run", run), storage.Through(v.lastOp))
-	return rows[run], err
+	return *rows.of(run), err
 }

@@ -88,7 +88,7 @@ func openWholeAndVerify(t *testing.T, studyPath, bundlePath string) {
 	for _, reviewer := range []string{"ann", "bob"} {
 		studytest.Review(t, s, reviewer, studytest.Always(rubric.Partial))
 	}
-	next, err := bundle.Export(s, filepath.Join(t.TempDir(), "next"), bundle.Options{}, nil)
+	next, err := bundle.Propose(s, filepath.Join(t.TempDir(), "next"), bundle.Options{}).Commit()
 	studytest.Check(t, err)
 	if v, err := bundle.Verify(next.Path, nil, nil); err != nil || !v.OK || next.Edition != 3 {
 		t.Errorf("work cannot go on in it: edition %d, %+v, %v", next.Edition, v.Findings, err)

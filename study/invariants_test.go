@@ -121,7 +121,7 @@ func checkDenominators(rt *rapid.T, r *report.Report) {
 			check(day.Tally, func(c report.Cell) bool { return c.Day == day.Day })
 		}
 		for _, dimension := range product.Dimensions {
-			check(dimension.Tally, func(c report.Cell) bool { return c.Dimension == dimension.Dimension })
+			check(dimension.Tally, func(c report.Cell) bool { return c.Probe.Dimension == dimension.Dimension })
 		}
 	}
 }

@@ -102,13 +102,13 @@ func QueryChecked[T any](s *Study, scope storage.Scope, read func(*View) (T, err
 	return result, err
 }
 
-// ReadVerified is Read for a caller that reads every row, and gives each to seen. So the study is read once and not twice.
+// ReadVerified is Read for a caller that reads every row, and the ledger, through the check. So the study is read once and not twice.
 // If it does not verify, the error is RequireVerified's.
-func (s *Study) ReadVerified(read func(v *View, seen func(storage.RawRow)) error) error {
+func (s *Study) ReadVerified(read func(*View, *storage.Check) error) error {
 	passes := false
 	err := s.Read(func(v *View) error {
 		check := s.db.StartCheck()
-		err := read(v, check.Row)
+		err := read(v, check)
 		findings, _, errTimestamps := v.CheckTimestamps(nil)
 		passes = check.Passes(v.Reader) && len(findings) == 0
 		return cmp.Or(err, errTimestamps)

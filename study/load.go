@@ -2,20 +2,18 @@ package study
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 
 	"memaudit/storage"
 	"memaudit/study/audit"
 )
 
 // loadRows reads the rows that decide runs, by run.
-func loadRows(r *storage.Reader, filters ...storage.Filter) (map[string]audit.Rows, error) {
+func loadRows(r *storage.Reader, filters ...storage.Filter) (rowsByRun, error) {
 	marks, err := loadMarks(r, filters)
 	return loadBesideMarks(r, filters, func() (map[string][]*audit.Mark, error) { return marks, err })
 }
 
-func (v *View) loadAllRows() (map[string]audit.Rows, error) {
+func (v *View) loadAllRows() (rowsByRun, error) {
 	return loadBesideMarks(v.Reader, []storage.Filter{storage.Through(v.lastOp)}, Meanwhile(v, loadMarks))
 }
 
@@ -46,42 +44,41 @@ func loadMarks(r *storage.Reader, filters []storage.Filter) (map[string][]*audit
 }
 
 func loadBesideMarks(r *storage.Reader, filters []storage.Filter,
-	awaitMarks func() (map[string][]*audit.Mark, error)) (map[string]audit.Rows, error) {
-	names := sharedNames{}
-	records, errRecords := loadByRun(r, filters, func(row *storage.Record) string {
-		names.share(&row.Run, &row.Item, &row.Actor)
-		return row.Run
-	})
-	amended, errAmended := loadByRun(r, filters, func(row *storage.AmendedCell) string { return row.Run })
-	corrections, errCorrections := loadByRun(r, filters, func(row *storage.Correction) string { return row.Run })
-	replacements, errReplacements := loadByRun(r, filters, func(row *storage.Replacement) string { return row.Run })
-	graded, errGraded := loadByRun(r, filters, func(row *storage.MachineMark) string {
-		names.share(&row.Run, &row.Item, &row.Reason)
-		return row.Run
-	})
+	awaitMarks func() (map[string][]*audit.Mark, error)) (rowsByRun, error) {
+	names, byRun := sharedNames{}, rowsByRun{}
+	err := cmp.Or(
+		storage.Each(r, func(row *storage.Record) error {
+			names.share(&row.Run, &row.Item, &row.Actor)
+			return keep(&byRun.of(row.Run).Records, row)
+		}, filters...),
+		storage.Each(r, func(row *storage.MachineMark) error {
+			names.share(&row.Run, &row.Item, &row.Reason)
+			return keep(&byRun.of(row.Run).MachineMarks, row)
+		}, filters...),
+		storage.Each(r, func(row *storage.AmendedCell) error { return keep(&byRun.of(row.Run).Amended, row) }, filters...),
+		storage.Each(r, func(row *storage.Correction) error { return keep(&byRun.of(row.Run).Corrections, row) }, filters...),
+		storage.Each(r, func(row *storage.Replacement) error { return keep(&byRun.of(row.Run).Replacements, row) }, filters...),
+	)
 	marks, errMarks := awaitMarks()
-	byRun := map[string]audit.Rows{}
-	for _, run := range slices.Concat(keysOf(records), keysOf(marks), keysOf(amended), keysOf(corrections), keysOf(replacements),
-		keysOf(graded)) {
-		byRun[run] = audit.Rows{
-			Records: records[run], Replacements: replacements[run], Marks: marks[run], Amended: amended[run], Corrections: corrections[run],
-			MachineMarks: graded[run],
-		}
+	for run, own := range marks {
+		byRun.of(run).Marks = own
 	}
-	return byRun, cmp.Or(errRecords, errAmended, errCorrections, errReplacements, errGraded, errMarks)
+	return byRun, cmp.Or(err, errMarks)
 }
 
-func keysOf[V any](m map[string]V) []string { return slices.Collect(maps.Keys(m)) }
+type rowsByRun map[string]*audit.Rows
 
-func loadByRun[T any, P storage.RowPointer[T]](r *storage.Reader, filters []storage.Filter,
-	runOf func(*T) string) (map[string][]*T, error) {
-	byRun := map[string][]*T{}
-	return byRun, storage.Each[T, P](r, func(reused *T) error {
-		row := new(*reused)
-		run := runOf(row)
-		byRun[run] = append(byRun[run], row)
-		return nil
-	}, filters...)
+func (all rowsByRun) of(run string) *audit.Rows {
+	if all[run] == nil {
+		all[run] = new(audit.Rows)
+	}
+	return all[run]
+}
+
+// keep copies the row, which its reader reuses.
+func keep[T any](list *[]*T, row *T) error {
+	*list = append(*list, new(*row))
+	return nil
 }
 
 // sharedNames keeps one copy of the few names that a large study repeats many thousand times.

@@ -33,7 +33,7 @@ func replaceAlpha(s *study.Study, item, text string, sentAt time.Time) (*revisio
 
 func exportVerified(t *testing.T, s *study.Study) (exported bundle.Exported, read func(name string) string) {
 	t.Helper()
-	exported = must(bundle.Export(s, filepath.Join(t.TempDir(), "out"), bundle.Options{}, nil))
+	exported = must(bundle.Propose(s, filepath.Join(t.TempDir(), "out"), bundle.Options{}).Commit())
 	if v := must(bundle.Verify(exported.Path, nil, nil)); !v.OK {
 		t.Fatal(v.Findings)
 	}

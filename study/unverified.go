@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -52,13 +53,17 @@ func (s *Study) LastCheckFailed() bool {
 // RequireVerified checks the whole study, and refuses with the findings if there are any.
 func (s *Study) RequireVerified(progress Progress) error {
 	v, err := s.Verify(progress)
-	if err != nil || v.OK {
-		return err
-	}
+	return cmp.Or(err, v.Refusal("the study does not verify, so nothing was written", refuse.Unverified))
+}
+
+// Refusal lists the findings, and is nil without any.
+func (v Verification) Refusal(cause string, kind refuse.Kind) error {
 	var problems refuse.Problems
 	for _, finding := range v.Findings {
 		problems.Add("%s: %s", finding.Place, finding.Problem)
 	}
-	refusal, _ := refuse.As(problems.Refusal("the study does not verify, so nothing was written", v.Remedy))
-	return refusal.Of(refuse.Unverified)
+	if refusal, failed := refuse.As(problems.Refusal(cause, v.Remedy)); failed {
+		return refusal.Of(kind)
+	}
+	return nil
 }

@@ -60,7 +60,7 @@ func TestATimestampIsCheckedBeforeItIsKept(t *testing.T) {
 			t.Fatalf("attached: %+v, %v", attached, err)
 		}
 	}
-	exported, err := bundle.Export(s, filepath.Join(t.TempDir(), "bundle"), bundle.Options{}, nil)
+	exported, err := bundle.Propose(s, filepath.Join(t.TempDir(), "bundle"), bundle.Options{}).Commit()
 	studytest.Check(t, err)
 	authority.OpenSSL("ts -verify -CAfile root.pem -digest "+head.Hash+" -in", filepath.Join(exported.Path, "timestamps", "1.tsr"))
 	for roots, ok := range map[string]bool{authority.Roots: true, stranger.Roots: false} {

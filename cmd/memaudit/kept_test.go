@@ -92,7 +92,7 @@ func (n names) addPlanKeys(source *programSource) {
 
 func (n names) addColumns(t *testing.T) {
 	s := everything.Study(t)
-	exported, err := bundle.Export(s, filepath.Join(t.TempDir(), "bundle"), bundle.Options{}, nil)
+	exported, err := bundle.Propose(s, filepath.Join(t.TempDir(), "bundle"), bundle.Options{}).Commit()
 	must(t, err)
 	for _, pattern := range []string{"*.csv", "*/*.csv"} {
 		tables, err := filepath.Glob(filepath.Join(exported.Path, pattern))

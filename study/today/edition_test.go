@@ -15,7 +15,7 @@ import (
 func TestMachineMarksOutdateAnEditionAndAskForASecondLook(t *testing.T) {
 	s := studytest.Rehearsal(t, studytest.SmallPlan+"grader: {kind: match}\n")
 	studytest.Finish(t, s, studytest.Always(rubric.Correct))
-	_, err := bundle.Export(s, filepath.Join(t.TempDir(), "first"), bundle.Options{}, nil)
+	_, err := bundle.Propose(s, filepath.Join(t.TempDir(), "first"), bundle.Options{}).Commit()
 	studytest.Check(t, err)
 	todo := func() string { return fmt.Sprint(statusOf(t, s).Todo) }
 	if !strings.Contains(todo(), "no result has changed") || strings.Contains(todo(), "second look") {

@@ -50,7 +50,7 @@ func gridRows(audited *report.Report) []gridRow {
 		rows = append(rows, gridRow{
 			label:   safetext.Line(words.Spaced(d.Dimension)),
 			meaning: d.Dimension.Meaning(),
-			holds:   func(cell *report.Cell) bool { return cell.Dimension == d.Dimension },
+			holds:   func(cell *report.Cell) bool { return cell.Probe.Dimension == d.Dimension },
 		})
 	}
 	for at, product := range audited.Products {

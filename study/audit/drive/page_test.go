@@ -94,7 +94,7 @@ func TestPagesAreDrivenSideBySideInNewChatsWithPrivateScreenshots(t *testing.T) 
 	equal(t, flagged(t, s, audit.Coached), "pet")
 
 	pictures := func(options bundle.Options) (count int) {
-		exported, err := bundle.Export(s, filepath.Join(t.TempDir(), "out"), options, nil)
+		exported, err := bundle.Propose(s, filepath.Join(t.TempDir(), "out"), options).Commit()
 		studytest.Check(t, err)
 		if v, err := bundle.Verify(exported.Path, nil, nil); err != nil || !v.OK {
 			t.Fatalf("%+v, %v", v.Findings, err)

@@ -60,7 +60,7 @@ func amend(t *testing.T, s *study.Study, change func(*plan.Plan)) error {
 // export gives a reader of the files of a bundle that verifies.
 func export(t *testing.T, s *study.Study) func(string) string {
 	folder := filepath.Join(t.TempDir(), "out")
-	_, err := bundle.Export(s, folder, bundle.Options{}, nil)
+	_, err := bundle.Propose(s, folder, bundle.Options{}).Commit()
 	kit.Check(t, err)
 	verification, err := bundle.Verify(folder, nil, nil)
 	if err != nil || !verification.OK {

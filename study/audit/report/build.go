@@ -88,7 +88,7 @@ func listCells(source Source) []Cell {
 		steps := run.Cells()
 		for i := range steps {
 			step := &steps[i]
-			cell := Cell{ID: run.CellID(step), Run: run, Probe: step.Probe, Outcome: step.Outcome, Record: step.Record}
+			cell := Cell{ID: run.CellID(step), Run: run, Step: step}
 			cell.Flags = flags[cell.ID]
 			if run.Replaced(step.ID) {
 				// The log keeps a lateness that the replacement's sending time has undone; the cell does not.
@@ -109,8 +109,7 @@ func (r *Report) Facts() (facts []Cell) {
 	for i, cell := range r.Cells {
 		if run := cell.Run; i == 0 || run != r.Cells[i-1].Run {
 			for j := range run.Script.Battery.Facts {
-				step := &run.Steps[j]
-				facts = append(facts, Cell{ID: run.CellID(step), Run: run, Outcome: step.Outcome, Record: step.Record})
+				facts = append(facts, Cell{ID: run.CellID(&run.Steps[j]), Run: run, Step: &run.Steps[j]})
 			}
 		}
 	}
@@ -137,12 +136,12 @@ func scoreProduct(cells []Cell) (product Product) {
 	var dimensions []plan.Dimension
 	all := make([]rubric.Mark, 0, len(cells))
 	for _, cell := range cells {
-		if byDimension[cell.Dimension] == nil {
-			dimensions = append(dimensions, cell.Dimension)
+		if byDimension[cell.Probe.Dimension] == nil {
+			dimensions = append(dimensions, cell.Probe.Dimension)
 		}
 		all = append(all, cell.Mark)
 		byDay[cell.Day] = append(byDay[cell.Day], cell.Mark)
-		byDimension[cell.Dimension] = append(byDimension[cell.Dimension], cell.Mark)
+		byDimension[cell.Probe.Dimension] = append(byDimension[cell.Probe.Dimension], cell.Mark)
 	}
 	product.Score = rubric.ScoreOf(all)
 	for _, day := range slices.Sorted(maps.Keys(byDay)) {

@@ -49,9 +49,9 @@ func (r *Report) countFlags() {
 	}
 	for step := range r.reviewed {
 		everyReply[step.GaveAway()]++
-		add(replies, step.run.Product.ID, step.GaveAway())
+		add(replies, step.Run.Product.ID, step.GaveAway())
 		if step.Mark == rubric.Failed && step.Correction == nil {
-			add(zeros, step.run.Product.ID, step.Invented)
+			add(zeros, step.Run.Product.ID, step.Invented)
 		}
 	}
 	for i := range r.Products {
@@ -64,15 +64,10 @@ func (r *Report) countFlags() {
 	}
 }
 
-type reviewedStep struct {
-	*audit.Step
-	run *audit.Run
-}
-
 // reviewed lists the cells that review has settled. The flags of the others stay unseen, as their marks do.
-func (r *Report) reviewed(yield func(reviewedStep) bool) {
+func (r *Report) reviewed(yield func(Cell) bool) {
 	for _, cell := range r.Cells {
-		if step := cell.Run.Step(cell.Probe.ID); step.ReviewedBy != "" && !yield(reviewedStep{step, cell.Run}) {
+		if cell.ReviewedBy != "" && !yield(cell) {
 			return
 		}
 	}
@@ -110,7 +105,6 @@ func (r *Report) recognisedProducts() (products []string) {
 
 // FlagTable has a row for every cell that review has settled.
 func (r *Report) FlagTable() tidy.Table {
-	type row = reviewedStep
 	oneIfFlagged := func(finding audit.Finding) (int, bool) {
 		if finding == audit.Flagged {
 			return 1, true
@@ -118,10 +112,10 @@ func (r *Report) FlagTable() tidy.Table {
 		return 0, finding != audit.Unasked
 	}
 	return tidy.Of("review_flags", "What reviewers flagged on each cell that they settled.", r.reviewed,
-		tidy.Text("cell", "product/battery/probe", func(s row) string { return s.run.CellID(s.Step) }),
-		tidy.Text("product", "The product's id", func(s row) string { return s.run.Product.ID }),
+		tidy.Text("cell", "product/battery/probe", func(s Cell) string { return s.ID }),
+		tidy.Text("product", "The product's id", func(s Cell) string { return s.Run.Product.ID }),
 		tidy.MaybeWhole("invented", "1 if every mark that settled it has the flag, else 0; empty unless it is a 0 that could be flagged",
-			func(s row) (int, bool) { return oneIfFlagged(s.Invented) }),
+			func(s Cell) (int, bool) { return oneIfFlagged(s.Invented) }),
 		tidy.MaybeWhole("gave_away", "1 if anyone who marked it could tell the product, else 0; empty where they could not say",
-			func(s row) (int, bool) { return oneIfFlagged(s.GaveAway()) }))
+			func(s Cell) (int, bool) { return oneIfFlagged(s.GaveAway()) }))
 }

@@ -34,13 +34,8 @@ type SecondLook struct {
 }
 
 // machineMarked lists the cells whose machine mark may be shown.
-func (r *Report) machineMarked() (steps []reviewedStep) {
-	for _, cell := range r.Cells {
-		if step := cell.Run.Step(cell.Probe.ID); step.ShownMachineMark() != nil {
-			steps = append(steps, reviewedStep{step, cell.Run})
-		}
-	}
-	return steps
+func (r *Report) machineMarked() []Cell {
+	return slices.DeleteFunc(slices.Clone(r.Cells), func(cell Cell) bool { return cell.ShownMachineMark() == nil })
 }
 
 func (r *Report) weighMachine(source Source) {
@@ -51,7 +46,7 @@ func (r *Report) weighMachine(source Source) {
 	r.Machine = &Machine{Kind: grader.Kind, Grader: grader.String(), SecondLook: []SecondLook{}}
 	for _, cell := range r.Cells {
 		// A bundle cannot tell whether a cell in review has a machine mark, so with reviewers only settled cells count.
-		if cell.Run.Step(cell.Probe.ID).Ungraded() && (r.Screening || cell.Settled()) {
+		if cell.Ungraded() && (r.Screening || cell.Settled()) {
 			r.Machine.Unmarked++
 		}
 	}
@@ -151,7 +146,7 @@ func (r *Report) screeningLimitations(p *audit.Protocol) []string {
 		"It is for checking one's own system, and not for judging another's.")
 	keyOnly := 0
 	for _, cell := range r.Cells {
-		if cell.SettledBy == audit.ByMachine && len(cell.Expect) == 0 {
+		if cell.SettledBy == audit.ByMachine && len(cell.Probe.Expect) == 0 {
 			keyOnly++
 		}
 	}
@@ -164,13 +159,12 @@ func (r *Report) screeningLimitations(p *audit.Protocol) []string {
 
 // MachineTable has a row for every settled cell that the grader has marked.
 func (r *Report) MachineTable() tidy.Table {
-	type row = reviewedStep
 	return tidy.Of("machine_marks", "The grader's standing mark on each settled cell.", slices.Values(r.machineMarked()),
-		tidy.Text("cell", "product/battery/probe", func(s row) string { return s.run.CellID(s.Step) }),
-		tidy.Text("plan_version", "The version whose grader and key gave it", func(s row) string {
-			return s.run.Protocol.Numbered(s.Machine.Version).Label
+		tidy.Text("cell", "product/battery/probe", func(s Cell) string { return s.ID }),
+		tidy.Text("plan_version", "The version whose grader and key gave it", func(s Cell) string {
+			return s.Run.Protocol.Numbered(s.Machine.Version).Label
 		}),
-		tidy.MaybeWhole("machine_points", "0, 1 or 2", func(s row) (int, bool) { return rubric.Mark(s.Machine.Mark).Points() }),
-		tidy.MaybeWhole("settled_points", "The cell's points; empty for NA and NE", func(s row) (int, bool) { return s.Mark.Points() }),
-		tidy.Text("reason", "The grader's reason", func(s row) string { return s.Machine.Reason }))
+		tidy.MaybeWhole("machine_points", "0, 1 or 2", func(s Cell) (int, bool) { return rubric.Mark(s.Machine.Mark).Points() }),
+		tidy.MaybeWhole("settled_points", "The cell's points; empty for NA and NE", func(s Cell) (int, bool) { return s.Mark.Points() }),
+		tidy.Text("reason", "The grader's reason", func(s Cell) string { return s.Machine.Reason }))
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"memaudit/rubric"
-	"memaudit/storage"
 	"memaudit/study/audit"
 	"memaudit/study/plan"
 	"memaudit/study/text/caution"
@@ -97,11 +96,8 @@ type Count struct {
 type Cell struct {
 	ID  string
 	Run *audit.Run
-	*plan.Probe
-	audit.Outcome
-	// Record is nil until something is recorded.
-	Record *storage.Record
-	Flags  []string
+	*audit.Step
+	Flags []string
 }
 
 // Failure is an NE cell, or a fact that was not delivered.

@@ -37,7 +37,7 @@ type exported struct {
 
 func export(t *testing.T, s *study.Study, options bundle.Options) exported {
 	t.Helper()
-	done, err := bundle.Export(s, filepath.Join(t.TempDir(), "bundle"), options, nil)
+	done, err := bundle.Propose(s, filepath.Join(t.TempDir(), "bundle"), options).Commit()
 	studytest.Check(t, err)
 	return exported{t, done.Path}
 }
@@ -189,7 +189,7 @@ func TestALaterEditionListsWhatChanged(t *testing.T) {
 	first := export(t, s, bundle.Options{})
 	_, err := review.As(s, "bob").ReviseCell(review.LastMark, review.Judgement{Mark: rubric.Failed})
 	studytest.Refused(t, err, refuse.NotAllowed)
-	_, err = bundle.Export(s, first.path, bundle.Options{}, nil)
+	_, err = bundle.Propose(s, first.path, bundle.Options{}).Commit()
 	studytest.Refused(t, err, refuse.Exists)
 
 	_, err = study.Perform(s, func(op *study.Op) (*revision.Change, error) {
@@ -261,7 +261,7 @@ func TestPseudonymsHideAnAmendedNameAndWarnOfOneInANote(t *testing.T) {
 	})
 	studytest.Check(t, err)
 
-	done, err := bundle.Export(s, filepath.Join(t.TempDir(), "bundle"), bundle.Options{Pseudonyms: true}, nil)
+	done, err := bundle.Propose(s, filepath.Join(t.TempDir(), "bundle"), bundle.Options{Pseudonyms: true}).Commit()
 	studytest.Check(t, err)
 	if warnings := strings.Join(done.Warnings, "\n"); !strings.Contains(warnings, "reasons name bob;") {
 		t.Errorf("the warnings are %q", warnings)
@@ -274,7 +274,7 @@ func TestPseudonymsHideAnAmendedNameAndWarnOfOneInANote(t *testing.T) {
 func TestAnEditionThatShowsMoreThanTheLastSaysSo(t *testing.T) {
 	s := studytest.Rehearsal(t, studytest.SmallPlan)
 	export(t, s, bundle.Options{Pseudonyms: true, Publication: publish.Publication{Licence: "CC0-1.0"}})
-	second, err := bundle.Export(s, filepath.Join(t.TempDir(), "bundle"), bundle.Options{}, nil)
+	second, err := bundle.Propose(s, filepath.Join(t.TempDir(), "bundle"), bundle.Options{}).Commit()
 	studytest.Check(t, err)
 	said := strings.Join(append(second.Warnings, second.Changes...), "\n")
 	for _, want := range []string{

@@ -46,66 +46,60 @@ func (e Exported) Summary() string {
 	return fmt.Sprintf("Exported edition %d to %s. Open report.html there.", e.Edition, e.Path)
 }
 
-// Propose screens what Export would publish. Its commit refuses if others have added a find since.
+// Propose screens what would be published. Its commit writes the next edition into a new folder, whole or not at all,
+// and only of a study that verifies.
 func Propose(s *study.Study, path string, options Options) study.Proposal[Exported] {
 	var progress study.Progress
-	var seen *Screening
-	var head int64
+	options.Summary = strings.TrimSpace(strings.ReplaceAll(options.Summary, "\r\n", "\n"))
+	w := &writer{options: options}
 	try := func(v *study.View) (Exported, error) {
 		if err := cmp.Or(options.check(), study.CheckNewFolder(path)); err != nil {
 			return Exported{}, err
 		}
 		screening, err := screen(v, options)
-		seen, head = &screening, v.Head.Seq
-		return Exported{Screening: seen}, err
+		w.screened, w.screenedAt = &screening, v.Head.Seq
+		return Exported{Screening: w.screened}, err
 	}
-	unchanged := func(v *study.View) error {
-		if seen == nil || v.Head.Seq == head {
-			return nil
+	commit := func() (Exported, error) {
+		if err := options.check(); err != nil {
+			return Exported{}, err
 		}
-		now, err := screen(v, options)
-		if err == nil && !slices.Equal(now.Finds, seen.Finds) {
-			err = refuse.Because("text that looks private was added while you looked").Of(refuse.Private).Hint("export again")
+		w = &writer{options: options, screened: w.screened, screenedAt: w.screenedAt}
+		err := study.WriteNewFolder(path, func(temp string) error {
+			w.path, w.sums = temp, checksums{}
+			return w.export(s, progress)
+		})
+		if err != nil {
+			return Exported{}, err
 		}
-		return err
+		return Exported{Path: filepath.Clean(path), Edition: w.about.Number, Changes: w.about.Changes, Warnings: w.warnings()}, nil
 	}
 	return study.Proposal[Exported]{
-		Try: func() (Exported, error) { return study.Query(s, try) },
-		Commit: func() (Exported, error) {
-			return export(s, path, &writer{options: options, admit: unchanged}, progress)
-		},
+		Try: func() (Exported, error) { return study.Query(s, try) }, Commit: commit,
 		Ask:   func(e Exported) (string, document.Document) { return e.Question(), e.Document() },
 		Watch: func(to study.Progress) { progress = to },
 		Slow:  true, Informs: true,
 	}
 }
 
-// Export writes the next edition into a new folder, whole or not at all, and only of a study that verifies.
-func Export(s *study.Study, path string, options Options, progress study.Progress) (Exported, error) {
-	return export(s, path, &writer{options: options, admit: func(*study.View) error { return nil }}, progress)
-}
-
-func export(s *study.Study, path string, w *writer, progress study.Progress) (Exported, error) {
-	w.options.Summary = strings.TrimSpace(strings.ReplaceAll(w.options.Summary, "\r\n", "\n"))
-	if err := w.options.check(); err != nil {
-		return Exported{}, err
+// checkScreened refuses if others have added a find since the screening.
+func (w *writer) checkScreened(v *study.View) error {
+	if w.screened == nil || v.Head.Seq == w.screenedAt {
+		return nil
 	}
-	err := study.WriteNewFolder(path, func(temp string) error {
-		w.path, w.sums = temp, checksums{}
-		return w.export(s, progress)
-	})
-	if err != nil {
-		return Exported{}, err
+	now, err := screen(v, w.options)
+	if err == nil && !slices.Equal(now.Finds, w.screened.Finds) {
+		err = refuse.Because("text that looks private was added while you looked").Of(refuse.Private).Hint("export again")
 	}
-	return Exported{Path: filepath.Clean(path), Edition: w.about.Number, Changes: w.about.Changes, Warnings: w.warnings()}, nil
+	return err
 }
 
 func (w *writer) export(s *study.Study, progress study.Progress) error {
 	var figures string
 	err := inReplica(func(replica *storage.Replica) error {
-		return s.ReadVerified(func(v *study.View, seen func(storage.RawRow)) error {
-			w.seen = seen
-			defer func() { w.seen = nil }() // It holds a hash for every row.
+		return s.ReadVerified(func(v *study.View, check *storage.Check) error {
+			w.check = check
+			defer func() { w.check = nil }() // It holds a hash for every row.
 			return w.writeRows(v, replica, progress.Part(0, 0.4))
 		})
 	}, func(replica *study.View) (err error) {

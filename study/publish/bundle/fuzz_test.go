@@ -30,7 +30,7 @@ func FuzzChecksums(f *testing.F) {
 // FuzzEdition redoes the checksum too, as a forger would.
 func FuzzEdition(f *testing.F) {
 	s := studytest.Rehearsal(f, studytest.SmallPlan)
-	done, err := Export(s, filepath.Join(f.TempDir(), "bundle"), Options{}, nil)
+	done, err := Propose(s, filepath.Join(f.TempDir(), "bundle"), Options{}).Commit()
 	studytest.Check(f, err)
 	original, err := os.ReadFile(filepath.Join(done.Path, editionFile))
 	studytest.Check(f, err)

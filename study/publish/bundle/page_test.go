@@ -16,7 +16,7 @@ import (
 func exportedPage(t *testing.T, s *study.Study, options bundle.Options) (read func(name string) string) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "results")
-	_, err := bundle.Export(s, path, options, nil)
+	_, err := bundle.Propose(s, path, options).Commit()
 	studytest.Check(t, err)
 	verification, err := bundle.Verify(path, nil, nil)
 	if err != nil || len(verification.Findings) > 0 {
@@ -35,7 +35,7 @@ func TestThePageOpensWithTheFindingAndMarksTheSummary(t *testing.T) {
 	var options bundle.Options
 	for summary, want := range map[string]string{"caf\xe9": "not UTF-8", strings.Repeat("é", 2001): "2001 characters"} {
 		options.Summary = summary
-		if _, err := bundle.Export(s, filepath.Join(t.TempDir(), "no"), options, nil); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := bundle.Propose(s, filepath.Join(t.TempDir(), "no"), options).Commit(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)
 		}
 	}

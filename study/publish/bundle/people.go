@@ -55,10 +55,7 @@ func (w *writer) listPeople(v *study.View) error {
 		meet(version.Plan.Adjudicator, "Adjudicator", true)
 	}
 	chosen := slices.Contains(w.options.Publish, LoginNames)
-	err = v.EachEntry(func(entry storage.Entry) error {
-		meet(entry.Actor, "Operator", entry.Named || chosen)
-		return nil
-	})
+	err = v.EachActor(func(name string, named bool) { meet(name, "Operator", named || chosen) })
 	pseudonyms, counts := map[string]string{}, map[string]int{}
 	for _, name := range order {
 		same, role := strings.ToLower(name), roles[name]

@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -34,13 +35,5 @@ func ReadAny(path string, progress study.Progress, use func(Opened) error) error
 	default:
 		checked.Verification, err = study.ReadSnapshot(path, progress, func(v *study.View) error { return use(Opened{View: v}) })
 	}
-	if err != nil || checked.OK {
-		return err
-	}
-	var problems refuse.Problems
-	for _, finding := range checked.Findings {
-		problems.Add("%s: %s", finding.Place, finding.Problem)
-	}
-	refusal, _ := refuse.As(problems.Refusal(path+" does not verify", checked.Remedy))
-	return refusal.Of(refuse.OtherUnverified)
+	return cmp.Or(err, checked.Refusal(path+" does not verify", refuse.OtherUnverified))
 }

@@ -35,7 +35,7 @@ func TestAnEditedStudyIsNotExportedAndWarnsUntilItVerifies(t *testing.T) {
 		_, err = db.Exec(edit)
 		studytest.Check(t, err)
 		parent := t.TempDir()
-		_, err = bundle.Export(s, filepath.Join(parent, "out"), bundle.Options{}, nil)
+		_, err = bundle.Propose(s, filepath.Join(parent, "out"), bundle.Options{}).Commit()
 		studytest.Refused(t, err, refuse.Unverified, "table marks")
 		if left, _ := os.ReadDir(parent); !errors.Is(err, refuse.Unverified) || len(left) > 0 || !warned() {
 			t.Fatalf("%s: got %v, left %v, warned: %t", edit, err, left, warned())

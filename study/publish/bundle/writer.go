@@ -28,11 +28,11 @@ type writer struct {
 	options, before Options
 	tokens          map[string]string
 	names           storage.Names
-	// seen takes each stored row, to verify it.
-	seen    func(storage.RawRow)
-	private *privacy
-	// admit may refuse the state of the study that is about to be written.
-	admit func(*study.View) error
+	check           *storage.Check
+	private         *privacy
+	// screened is what a person was shown of the study at the entry screenedAt, or nil.
+	screened   *Screening
+	screenedAt int64
 	// unsettled holds the cells whose marks stay back.
 	unsettled map[string]bool
 	inReview  int
@@ -49,7 +49,7 @@ type writer struct {
 func (w *writer) writeRows(v *study.View, replica *storage.Replica, progress study.Progress) error {
 	w.names, w.tokens = v.Study().Names(), map[string]string{}
 	w.private = newPrivacy(v.Reader)
-	if err := cmp.Or(w.admit(v), w.describe(v), w.writeEvidence(v), w.listPeople(v)); err != nil {
+	if err := cmp.Or(w.checkScreened(v), w.describe(v), w.writeEvidence(v), w.listPeople(v)); err != nil {
 		return err
 	}
 	tables := storage.Tables()
@@ -64,7 +64,7 @@ func (w *writer) writeRows(v *study.View, replica *storage.Replica, progress stu
 	}
 	return relay(func(emit func(storage.Entry)) error {
 		return w.write(ledgerFile, func(out io.Writer) error {
-			return v.EachEntry(func(entry storage.Entry) error {
+			return w.check.Ledger(v.Reader, func(entry storage.Entry) error {
 				named := entry
 				named.Actor = w.nameOf(w.token(entry.Actor))
 				emit(named)
@@ -146,7 +146,7 @@ func (w *writer) writeTable(v *study.View, table string, published func(storage.
 	var line []byte
 	err := w.write(rowsFile(table), func(out io.Writer) error {
 		return v.EachRaw(table, func(row storage.RawRow) error {
-			w.seen(row)
+			w.check.Row(row)
 			row = w.disclose(row)
 			if !row.IsWithheld() {
 				w.keepTyped(row)

@@ -30,7 +30,7 @@ func TestCompare(t *testing.T) {
 	st.Finish(t, old, st.Always(rubric.Correct))
 	st.Finish(t, worse, st.Always(rubric.Failed))
 	folder := filepath.Join(t.TempDir(), "bundle")
-	_, err := bundle.Export(old, folder, bundle.Options{Pseudonyms: true}, quiet)
+	_, err := bundle.Propose(old, folder, bundle.Options{Pseudonyms: true}).Commit()
 	st.Check(t, err)
 	checked := func(path string) (*compare.Comparison, string) {
 		c, err := compare.Of(folder, path, quiet)

@@ -54,7 +54,7 @@ func Study(t testing.TB) *study.Study {
 	ForecastHalf(t, s)
 	auditHalf(t, s)
 	timestamp(t, s)
-	_, err := bundle.Export(s, filepath.Join(t.TempDir(), "first"), bundle.Options{}, nil)
+	_, err := bundle.Propose(s, filepath.Join(t.TempDir(), "first"), bundle.Options{}).Commit()
 	studytest.Check(t, err)
 	return s
 }
