@@ -47,10 +47,7 @@ func (f scoreFlags) score(g *globals) (board *scoreboard.Scoreboard, err error) 
 		}
 		board, err = scoreboard.OfFiles(files, supplied, progress)
 	} else {
-		err = g.with(func(s *study.Study) (err error) {
-			board, err = forecasting.Score(s, supplied, progress)
-			return err
-		})
+		board, err = fromStudy(g, func(s *study.Study) (*scoreboard.Scoreboard, error) { return forecasting.Score(s, supplied, progress) })
 	}
 	finish()
 	if err == nil {

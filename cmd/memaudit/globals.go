@@ -42,6 +42,15 @@ func (g *globals) with(work func(*study.Study) error) error {
 	return err
 }
 
+// fromStudy is with, for work that gives a result.
+func fromStudy[T any](g *globals, work func(*study.Study) (T, error)) (result T, err error) {
+	err = g.with(func(s *study.Study) (err error) {
+		result, err = work(s)
+		return err
+	})
+	return result, err
+}
+
 // reviewing runs a command on a reviewer's work: a packet, if -s names one, else the study.
 func (g *globals) reviewing(work func(r review.Work, footing caution.Footing) error) error {
 	path := g.Study

@@ -23,27 +23,19 @@ type importCmd struct {
 	DryRun          bool `help:"Only show the preview."`
 }
 
-func (c importCmd) options() (importer.Options, error) {
-	o := importer.Options{
+func (c importCmd) Run(g *globals) error {
+	options := importer.Options{
 		Run:             c.RunID,
 		Files:           c.Files,
 		MissingAsNE:     c.MissingAsNE,
 		KeepStored:      c.KeepStored,
 		AttestNoRetries: c.AttestNoRetries,
 	}
-	o.Format, o.DateOrder = c.Format, c.DateOrder
+	options.Format, options.DateOrder = c.Format, c.DateOrder
 	if zone, ok := plan.LoadZone(c.Timezone); ok {
-		o.Zone = zone
+		options.Zone = zone
 	} else if c.Timezone != "" {
-		return o, refuse.Because("%q is an unknown time zone", c.Timezone).Hint("give --timezone a name such as Europe/Berlin")
-	}
-	return o, nil
-}
-
-func (c importCmd) Run(g *globals) error {
-	options, err := c.options()
-	if err != nil {
-		return err
+		return refuse.Because("%q is an unknown time zone", c.Timezone).Hint("give --timezone a name such as Europe/Berlin")
 	}
 	if c.Format == chatlog.Transcript {
 		return g.with(func(s *study.Study) error { return c.importPage(g, s) })

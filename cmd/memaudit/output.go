@@ -14,7 +14,6 @@ import (
 	"memaudit/study/text/chart"
 	"memaudit/study/text/document"
 	"memaudit/study/text/safetext"
-	"memaudit/study/text/tidy"
 	"memaudit/tui/widget"
 )
 
@@ -112,12 +111,4 @@ func progressBar(label string) (progress study.Progress, finish func()) {
 		}
 	}
 	return progress, func() { fmt.Fprint(os.Stderr, "\r\x1b[K") }
-}
-
-func printTable(table tidy.Table) error {
-	var text strings.Builder
-	if err := table.WriteCSV(&text); err != nil {
-		return err
-	}
-	return printText(text.String())
 }

@@ -52,15 +52,11 @@ type planSource struct {
 	File string `arg:"" optional:"" help:"A plan file; else the study's plan."`
 }
 
-func (c planSource) read(g *globals) (p *plan.Plan, err error) {
+func (c planSource) read(g *globals) (*plan.Plan, error) {
 	if c.File != "" {
 		return plan.Load(c.File, g.Encoding, nil)
 	}
-	err = g.with(func(s *study.Study) (err error) {
-		p, err = s.Plan()
-		return err
-	})
-	return p, err
+	return fromStudy(g, (*study.Study).Plan)
 }
 
 type planPowerCmd struct {
@@ -80,19 +76,15 @@ type planCheckCmd struct {
 	Source planSource `embed:""`
 }
 
-func (c planCheckCmd) check(g *globals) (findings plan.Findings, err error) {
-	if c.Source.File != "" {
-		p, err := c.Source.read(g)
-		if err != nil {
-			return findings, err
-		}
-		return p.Check(), nil
+func (c planCheckCmd) check(g *globals) (plan.Findings, error) {
+	if c.Source.File == "" {
+		return fromStudy(g, checkPlanOf)
 	}
-	err = g.with(func(s *study.Study) (err error) {
-		findings, err = checkPlanOf(s)
-		return err
-	})
-	return findings, err
+	p, err := c.Source.read(g)
+	if err != nil {
+		return plan.Findings{}, err
+	}
+	return p.Check(), nil
 }
 
 func checkPlanOf(s *study.Study) (plan.Findings, error) {

@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"runtime/debug"
+	"strings"
 
 	"memaudit/study"
 	"memaudit/study/audit/capture"
@@ -38,7 +39,11 @@ func (c reportCmd) Run(g *globals, s *study.Study) error {
 	case "markdown", "md":
 		return all.Document().WriteMarkdown(os.Stdout)
 	case "csv":
-		return printTable(all.CellTable())
+		var text strings.Builder
+		if err := all.CellTable().WriteCSV(&text); err != nil {
+			return err
+		}
+		return printText(text.String())
 	case "json":
 		g.JSON = true
 	}
