@@ -131,7 +131,16 @@ func (c *Screen) Input(e shell.Env, msg tea.Msg) shell.Effect {
 	if paste, ok := msg.(tea.PasteMsg); ok {
 		return c.takePaste(e, dialog.PastedText(paste))
 	}
-	return c.typeKey(msg.(tea.KeyPressMsg))
+	switch c.TakeKey(msg.(tea.KeyPressMsg)) {
+	case dialog.KeyEdited:
+		c.unsaved = true
+		// A burst of keys is drawn and saved once.
+		return shell.AfterBurst(shell.All(shell.Do(c.redraw), shell.WithEnv(c.keepDraft)))
+	case dialog.KeyStray:
+		return shell.Warn("Ctrl-S records the reply.")
+	default:
+		return nil
+	}
 }
 
 func (c *Screen) addBubble(e shell.Env, bubble []byte, method capture.Method) shell.Effect {
@@ -226,45 +235,20 @@ func (c *Screen) record(e shell.Env, cause audit.Cause, note string) shell.Effec
 func (c *Screen) store(e shell.Env, write func() (capture.Receipt, error)) shell.Effect {
 	return shell.HoldKeys(write, func(receipt capture.Receipt) shell.Effect {
 		c.Draft, c.Typed, c.unsaved = capture.Draft{}, false, false
-		return shell.All(shell.CloseDialogs, announce(e, receipt), shell.Reload)
+		receipt.Cause = audit.Cause(words.Spaced(receipt.Cause))
+		return announce(e, receipt.Run, receipt.Finished, receipt.Summary(), receipt.Warnings)
 	})
 }
 
 // announce reports a capture. At a checkpoint's end it goes back to Today, so
 // that the next paste cannot land on another product unnoticed.
-func announce(e shell.Env, receipt capture.Receipt) shell.Effect {
-	receipt.Cause = audit.Cause(words.Spaced(receipt.Cause))
-	if receipt.Finished == nil {
-		return shell.ReceiptNotice(receipt.Summary(), receipt.Warnings)
+func announce(e shell.Env, run string, finished *int, summary string, warnings []string) shell.Effect {
+	if finished == nil {
+		return shell.Finished(summary, warnings...)
 	}
-	return endCheckpoint(e, receipt.Run, *receipt.Finished, receipt.Summary(), receipt.Warnings)
-}
-
-func endCheckpoint(e shell.Env, run string, day int, summary string, warnings []string) shell.Effect {
-	done := shell.All(shell.GoTo(shell.TodayScreen), shell.ReceiptNotice(summary+" That ends "+audit.DayName(day)+".", warnings))
-	if day == audit.SeedingDay {
-		return shell.All(done, dialog.Attest(e, run))
+	done := shell.All(shell.GoTo(shell.TodayScreen), shell.ReceiptNotice(summary+" That ends "+audit.DayName(*finished)+".", warnings))
+	if *finished == audit.SeedingDay {
+		done = shell.All(done, dialog.Attest(e, run))
 	}
-	return done
-}
-
-func (c *Screen) size() string {
-	total := 0
-	for _, bubble := range c.Draft.Bubbles {
-		total += len(bubble)
-	}
-	return words.Count(len(c.Draft.Bubbles), "bubble") + ", " + words.Size(total)
-}
-
-// typeKey draws and saves once for a burst of keys.
-func (c *Screen) typeKey(key tea.KeyPressMsg) shell.Effect {
-	switch c.TakeKey(key) {
-	case dialog.KeyEdited:
-		c.unsaved = true
-		return shell.AfterBurst(shell.All(shell.Do(c.redraw), shell.WithEnv(c.keepDraft)))
-	case dialog.KeyStray:
-		return shell.Warn("Ctrl-S records the reply.")
-	default:
-		return nil
-	}
+	return shell.All(shell.CloseDialogs, done, shell.Reload)
 }

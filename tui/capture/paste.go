@@ -39,9 +39,6 @@ func (c *Screen) copyActions() []shell.Action {
 		label = "copy again"
 	}
 	actions := []shell.Action{shell.On("ctrl+y", label, func(e shell.Env) shell.Effect { return c.copyMessage(e, c.shown()) })}
-	if c.Draft.HasReply() {
-		return []shell.Action{actions[0].InHelpOnly()}
-	}
 	actions = append(actions, shell.On("ctrl+d", "copy next", c.copyNext))
 	if c.copied() > 0 && c.Draft.Empty() {
 		back := shell.On("ctrl+u", "step back", func(e shell.Env) shell.Effect {
@@ -136,7 +133,7 @@ func (p *pagePreview) Actions(shell.Env) []shell.Action {
 			page.FooterLines, page.DropFurniture = p.preview.FooterLines+1, true
 		}).InHelpOnly(),
 		p.choice("+", "put that line back", func(page *importer.Page) { page.FooterLines = max(p.preview.FooterLines-1, 0) }).InHelpOnly(),
-	}, shell.ScrollKeys(&p.pager, true))
+	}, shell.ScrollKeys(true, &p.pager))
 }
 
 // choice is a key that changes how the page is read, and shows the outcome.
@@ -159,9 +156,6 @@ func (p *pagePreview) record(e shell.Env) shell.Effect {
 		if len(result.Recorded) > 0 {
 			c.Draft, c.Typed, c.unsaved = capture.Draft{}, false, false
 		}
-		if result.Finished == nil {
-			return shell.Finished(result.Summary(), result.Warnings()...)
-		}
-		return shell.All(shell.CloseDialogs, endCheckpoint(e, result.Run, *result.Finished, result.Summary(), result.Warnings()), shell.Reload)
+		return announce(e, result.Run, result.Finished, result.Summary(), result.Warnings())
 	})
 }

@@ -105,7 +105,11 @@ func (c *Screen) panelTitle() string {
 	case c.overtaken:
 		return "What you had pasted"
 	case c.Draft.HasReply():
-		return "3. Ctrl-S records this reply (" + c.size() + ")"
+		size := 0
+		for _, bubble := range c.Draft.Bubbles {
+			size += len(bubble)
+		}
+		return "3. Ctrl-S records this reply (" + words.Count(len(c.Draft.Bubbles), "bubble") + ", " + words.Size(size) + ")"
 	case c.sentAhead():
 		return fmt.Sprintf("2. Paste the whole page (%d of %d copied)", c.next.Position+c.shown(), c.next.Of)
 	case c.next.Channel != plan.Text:
@@ -205,7 +209,7 @@ func (c *Screen) history(e shell.Env, product, persona string) []string {
 // scrolling moves a pasted reply, or else the conversation above it.
 func (c *Screen) scrolling(e shell.Env) []shell.Action {
 	if c.Draft.HasReply() {
-		return shell.ScrollKeys(&c.preview, false)
+		return shell.ScrollKeys(false, &c.preview)
 	}
 	return shell.MoveActions("scroll the conversation", e.Height/2, false, false, func(by int) shell.Effect {
 		c.scrolledBack = max(c.scrolledBack-by, 0)

@@ -114,7 +114,7 @@ func (r *replaceDialog) Actions(shell.Env) (actions []shell.Action) {
 	if r.Draft.HasReply() {
 		actions = []shell.Action{shell.On("ctrl+s", "go on", r.askReason), shell.Does("ctrl+u", "undo paste", r.undo)}
 	}
-	return slices.Concat(actions, []shell.Action{shell.On("ctrl+f", "from a file", r.askFile)}, shell.ScrollKeys(&r.page, false))
+	return slices.Concat(actions, []shell.Action{shell.On("ctrl+f", "from a file", r.askFile)}, shell.ScrollKeys(false, &r.page))
 }
 
 func (r *replaceDialog) askFile(shell.Env) shell.Effect {

@@ -1,7 +1,6 @@
 package forecasts
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -16,10 +15,6 @@ import (
 	"memaudit/tui/shell"
 	"memaudit/tui/widget"
 )
-
-func questionTitle(index int) string {
-	return fmt.Sprintf("%s (%d of %d)", experiments.Questions[index].Title, index+1, len(experiments.Questions))
-}
 
 func (f *Screen) chooseQuestion(e shell.Env) shell.Effect {
 	chosen := f.question

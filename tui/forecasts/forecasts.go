@@ -180,7 +180,7 @@ func (f *Screen) Actions(e shell.Env) []shell.Action {
 		}
 		actions = append(actions, shell.On("p", "power", func(shell.Env) shell.Effect { return showPower(f.scored()) }))
 	}
-	actions = append(actions, shell.ScrollKeys(&f.page, true)...)
+	actions = append(actions, shell.ScrollKeys(true, &f.page)...)
 	if f.isLive(e) {
 		actions = append(actions, shell.On("x", "export", dialog.ExportBundle), shell.On("w", "withdraw", withdraw), scoreTwo)
 	}
@@ -214,7 +214,7 @@ func (f *Screen) title() string {
 	case system != nil && f.tabs()[f.tab].one != nil:
 		return fmt.Sprintf("%s (%d of %d)", system.SystemID, f.system%len(f.scored().Systems)+1, len(f.scored().Systems))
 	case f.onExperiments():
-		return questionTitle(f.question)
+		return fmt.Sprintf("%s (%d of %d)", experiments.Questions[f.question].Title, f.question+1, len(experiments.Questions))
 	case f.files != nil:
 		return f.files.Forecasts
 	case f.onTasks():

@@ -38,9 +38,9 @@ func declaredSystems(p *plan.Plan) []plan.System {
 
 func forecastingActions(e shell.Env, edit func(planForm) shell.Action) []shell.Action {
 	if e.Status.Plan.Forecasting == nil {
-		return []shell.Action{edit(startForecasting)}
+		return []shell.Action{edit(forecastingForm)}
 	}
-	actions := []shell.Action{edit(taskTypesForm),
+	actions := []shell.Action{edit(forecastingForm),
 		shell.On("s", "add system", func(shell.Env) shell.Effect { return systemForm(newSystem)(e, "", nil) })}
 	if len(e.Status.Plan.Forecasting.Systems) > 1 {
 		actions = append(actions, shell.On("p", "primary comparison", primaryForm), shell.On("m", "tier margin", marginForm))
@@ -48,35 +48,14 @@ func forecastingActions(e shell.Env, edit func(planForm) shell.Action) []shell.A
 	return actions
 }
 
-// startForecasting asks for the task types and a system as one change, since
-// an amendment with only one of them would not pass the checks.
-func startForecasting(e shell.Env, step string, next shell.Effect) shell.Effect {
-	groups, apply, err := taskTypeFields(e)
-	if err != nil {
-		return shell.Complain(err)
-	}
-	system := newSystemFields(e, newSystem)
-	return shell.Ask("Forecasting"+step, func() shell.Effect {
-		return dialog.EditPlan(e, func(p *plan.Plan) {
-			apply(p)
-			system.apply(p)
-		}, next)
-	}, func() []*huh.Group { return append(groups(), system.groups()...) })
-}
-
-func taskTypesForm(e shell.Env, step string, next shell.Effect) shell.Effect {
-	groups, apply, err := taskTypeFields(e)
-	if err != nil {
-		return shell.Complain(err)
-	}
-	return shell.Ask("Forecasting"+step, func() shell.Effect { return dialog.EditPlan(e, apply, next) }, groups)
-}
-
-func taskTypeFields(e shell.Env) (groups func() []*huh.Group, apply func(*plan.Plan), _ error) {
+// forecastingForm asks for the task types. At the start it asks for a system in the same
+// change, since an amendment with only one of them would not pass the checks.
+func forecastingForm(e shell.Env, step string, next shell.Effect) shell.Effect {
+	starting, system := dialog.CurrentPlan(e).Forecasting == nil, newSystemFields(e, newSystem)
 	current := cmp.Or(dialog.CurrentPlan(e).Forecasting, &plan.Forecasting{SealWithin: plan.DefaultSealWithin})
 	pack, err := plan.BuiltinTaskTypes()
 	if err != nil {
-		return nil, nil, err
+		return shell.Complain(err)
 	}
 	offered, within := slices.Clone(current.TaskTypes), string(current.SealWithin)
 	var chosen []string
@@ -91,24 +70,31 @@ func taskTypeFields(e shell.Env) (groups func() []*huh.Group, apply func(*plan.P
 	if len(chosen) == 0 {
 		chosen = plan.StartingTaskTypes(pack)
 	}
-	apply = func(p *plan.Plan) {
+	apply := func(p *plan.Plan) {
 		p.Forecasting = cmp.Or(p.Forecasting, &plan.Forecasting{Horizons: plan.DefaultHorizons()})
 		p.Forecasting.TaskTypes = slices.DeleteFunc(slices.Clone(offered),
 			func(t plan.TaskType) bool { return !slices.Contains(chosen, t.ID) })
 		p.Forecasting.SealWithin = span.Span(strings.TrimSpace(within))
+		if starting {
+			system.apply(p)
+		}
 	}
 	var types []huh.Option[string]
 	for _, t := range offered {
 		types = append(types, widget.Option(document.Pad(words.Spaced(t.ID), 22)+t.Question, t.ID))
 	}
-	return func() []*huh.Group {
-		return []*huh.Group{huh.NewGroup(
+	return shell.Ask("Forecasting"+step, func() shell.Effect { return dialog.EditPlan(e, apply, next) }, func() []*huh.Group {
+		groups := []*huh.Group{huh.NewGroup(
 			widget.Ticks("What will be forecast?", "A canary has random outcomes, and catches a system that peeks.", &chosen, types).
 				Height(min(len(types), 10)+2),
 			shell.Field("Time to seal a forecast", "Counted from each task's forecast time. Waiting longer could reveal the outcome.", &within).
 				Validate(shell.ValidSpan),
 		)}
-	}, apply, nil
+		if starting {
+			return append(groups, system.groups()...)
+		}
+		return groups
+	})
 }
 
 func primaryForm(e shell.Env) shell.Effect {
@@ -146,10 +132,7 @@ func marginForm(e shell.Env) shell.Effect {
 func timingForm(e shell.Env, step string, next shell.Effect) shell.Effect {
 	current := e.Status.Plan.Forecasting
 	horizons := words.List(current.Horizons)
-	var witness plan.Witness
-	if current.Witness != nil {
-		witness = *current.Witness
-	}
+	witness := *cmp.Or(current.Witness, &plan.Witness{})
 	unwitnessed := func() bool { return strings.TrimSpace(witness.URL) == "" }
 	return shell.Ask("Horizons and timestamps"+step, func() shell.Effect {
 		return dialog.EditPlan(e, func(p *plan.Plan) {

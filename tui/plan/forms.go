@@ -53,7 +53,7 @@ func GuideAudit(e shell.Env) shell.Effect {
 	return guide(e, latestProductForm, personasForm, peopleForm)
 }
 
-func GuideForecasting(e shell.Env) shell.Effect { return guide(e, startForecasting) }
+func GuideForecasting(e shell.Env) shell.Effect { return guide(e, forecastingForm) }
 
 func zoneField(zone *string) huh.Field {
 	return shell.Field("Time zone", "Where times are shown, such as Europe/Berlin.", zone).Validate(shell.ValidZone)
@@ -255,8 +255,6 @@ func productForm(index int) planForm {
 
 // latestProductForm adds the first product, or reopens the last for someone who steps back.
 func latestProductForm(e shell.Env, step string, next shell.Effect) shell.Effect {
-	if n := len(dialog.CurrentPlan(e).Products); n > 0 {
-		return productForm(n-1)(e, step, next)
-	}
-	return productForm(newProduct)(e, step, next)
+	last := len(dialog.CurrentPlan(e).Products) - 1 // With none, that is newProduct.
+	return productForm(last)(e, step, next)
 }

@@ -62,7 +62,10 @@ func personasForm(e shell.Env, step string, next shell.Effect) shell.Effect {
 			return dialog.EditPlan(e, func(p *plan.Plan) {
 				var batteries []plan.Battery
 				if source != drawnOnly {
-					batteries = append(chosen.batteries(), own.Batteries...)
+					for _, id := range chosen.ids {
+						batteries = append(batteries, chosen.offered[id])
+					}
+					batteries = append(batteries, own.Batteries...)
 				}
 				personas, messages := 0, 0
 				if source != chosenOnly {
@@ -162,11 +165,4 @@ func (c *batteryChoice) fields() []huh.Field {
 			"Most people leave this empty. It takes a file of facts and questions, or one from the benchmarks LoCoMo or LongMemEval.",
 			&c.file),
 	}
-}
-
-func (c *batteryChoice) batteries() (batteries []plan.Battery) {
-	for _, id := range c.ids {
-		batteries = append(batteries, c.offered[id])
-	}
-	return batteries
 }

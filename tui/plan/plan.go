@@ -26,7 +26,11 @@ import (
 )
 
 type Screen struct {
-	book     book
+	cursor widget.Cursor
+	page   widget.Pager
+	shown  string
+	// stale makes the next view ask the chapter for its document again.
+	stale    bool
 	findings plan.Findings
 	checked  *plan.Plan
 	// history holds the amendments and the reviewers' doubts, once the plan is locked.
@@ -66,10 +70,10 @@ func (p *Screen) Explain() string {
 func (p *Screen) Refresh(e shell.Env) shell.Effect {
 	if e.Status.Locked {
 		return shell.HoldKeys(func() (*report.Report, error) { return gather.PlanHistory(e.Study) }, func(history *report.Report) shell.Effect {
-			p.history, p.book.stale = history, true
+			p.history, p.stale = history, true
 			at := slices.IndexFunc(p.chapters(e), func(c chapter) bool { return c.topic == p.wanted })
 			if p.wanted != noTopic && at >= 0 {
-				p.book.At = at
+				p.cursor.At = at
 			}
 			p.wanted = noTopic
 			return nil
@@ -81,7 +85,7 @@ func (p *Screen) Refresh(e shell.Env) shell.Effect {
 	}
 	check := func(*shell.Task) (plan.Findings, error) { return e.Study.CheckPlan(draft) }
 	return shell.FreeKeys(shell.NoBar, check, func(findings plan.Findings) shell.Effect {
-		p.findings, p.checked, p.book.stale = findings, draft, true
+		p.findings, p.checked, p.stale = findings, draft, true
 		return nil
 	})
 }
@@ -210,16 +214,29 @@ func (p *Screen) Actions(e shell.Env) []shell.Action {
 	}
 	addProduct := shell.On("a", "add product", func(shell.Env) shell.Effect { return productForm(newProduct)(e, "", nil) })
 	addProduct.Quiet = e.Status.Plan.Forecasting != nil && !e.Status.Plan.HasAudit()
-	return p.book.actions(p.chapters(e), first, addProduct,
-		load.InHelpOnly(),
-		shell.On("E", "edit the whole plan as YAML, in your editor", editPlanText).InHelpOnly())
+	asText := shell.On("E", "edit the whole plan as YAML, in your editor", editPlanText)
+	chapters := p.chapters(e)
+	return slices.Concat(widget.Chosen(p.cursor, chapters).actions, []shell.Action{first, addProduct, load.InHelpOnly(), asText.InHelpOnly()},
+		shell.PreviewKeys(&p.page), shell.ListKeys(&p.cursor, len(chapters), nil))
 }
 
 func (p *Screen) View(e shell.Env) []string {
 	if e.Status.Plan == nil {
 		return e.Empty("Plan", "This study has no plan yet.", "Press Enter to write one step by step, or o to load a YAML file.")
 	}
-	return p.book.view(e, "Plan", p.chapters(e))
+	chapters := p.chapters(e)
+	left := e.WithWidth(min(max(e.Width/4, 23), 36))
+	rows := p.cursor.Rows(left.Inside(), len(chapters),
+		func(i int) (string, document.Tone) { return safetext.Line(chapters[i].title), chapters[i].tone })
+	chosen := chapters[p.cursor.At]
+	if key := fmt.Sprint(p.cursor.At, chosen.title); key != p.shown {
+		p.page.Show(chosen.doc())
+		p.shown = key
+	} else if p.stale {
+		p.page.Update(chosen.doc())
+	}
+	p.stale = false
+	return widget.Beside(left.Panel("Plan", p.cursor.Place(len(chapters)), rows), p.page.Panel(e.WithWidth(e.Width-left.Width), chosen.title))
 }
 
 func removal(e shell.Env, name string, remove func(*plan.Plan)) shell.Action {
@@ -279,35 +296,6 @@ type chapter struct {
 	tone  document.Tone
 	// actions work while the chapter is chosen.
 	actions []shell.Action
-}
-
-// book is a list of chapters beside the chosen one.
-type book struct {
-	widget.Cursor
-	page  widget.Pager
-	shown string
-	// stale makes the next view ask the chapter for its document again.
-	stale bool
-}
-
-func (b *book) actions(chapters []chapter, own ...shell.Action) []shell.Action {
-	chosen := widget.Chosen(b.Cursor, chapters)
-	return slices.Concat(chosen.actions, own, shell.PreviewKeys(&b.page), shell.ListKeys(&b.Cursor, len(chapters), nil))
-}
-
-func (b *book) view(e shell.Env, title string, chapters []chapter) []string {
-	left := e.WithWidth(min(max(e.Width/4, 23), 36))
-	rows := b.Rows(left.Inside(), len(chapters),
-		func(i int) (string, document.Tone) { return safetext.Line(chapters[i].title), chapters[i].tone })
-	chosen := chapters[b.At]
-	if key := fmt.Sprint(b.At, chosen.title); key != b.shown {
-		b.page.Show(chosen.doc())
-		b.shown = key
-	} else if b.stale {
-		b.page.Update(chosen.doc())
-	}
-	b.stale = false
-	return widget.Beside(left.Panel(title, b.Place(len(chapters)), rows), b.page.Panel(e.WithWidth(e.Width-left.Width), chosen.title))
 }
 
 // pageActions are a product's keys on Plan.

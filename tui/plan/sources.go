@@ -31,14 +31,15 @@ func sourceChapters(e shell.Env, edit func(planForm) shell.Action) []chapter {
 				"for each person. With sources, one command a day issues the tasks and answers them. Press Enter to add one.")
 			return append(d, current.SourcesDocument()...)
 		},
-		actions: []shell.Action{shell.On("enter e", "add source", func(shell.Env) shell.Effect { return sourceForm(newSource)(e, "", nil) })},
+		actions: []shell.Action{shell.On("enter e", "add source", addSource)},
 	}}
 	for i, source := range current.Sources {
+		form := func(e shell.Env, _ string, _ shell.Effect) shell.Effect { return sourceForm(e, i, source) }
 		remove := func(p *plan.Plan) { p.Forecasting.Sources = slices.Delete(p.Forecasting.Sources, i, i+1) }
 		chapters = append(chapters, chapter{
 			title:   "Source: " + string(source.Kind),
 			doc:     source.Document,
-			actions: []shell.Action{edit(sourceForm(i)), removal(e, "the source "+source.Path, remove)},
+			actions: []shell.Action{edit(form), removal(e, "the source "+source.Path, remove)},
 		})
 	}
 	if len(current.Sources) > 0 {
@@ -49,23 +50,18 @@ func sourceChapters(e shell.Env, edit func(planForm) shell.Action) []chapter {
 	return chapters
 }
 
-// sourceForm asks a new source's kind first, since the other questions follow from it.
-func sourceForm(index int) planForm {
-	return func(e shell.Env, _ string, next shell.Effect) shell.Effect {
-		if index != newSource {
-			return sourceDetails(e, index, e.Status.Plan.Forecasting.Sources[index], next)
-		}
-		var kind plan.SourceKind
-		return shell.AskFor("Add a source", func() shell.Effect {
-			return shell.All(shell.Pop, sourceDetails(e, newSource, plan.StartingSource(kind), next))
-		}, widget.Select("What does it hold?", &kind,
-			huh.NewOption("A calendar: will each event be kept, moved or cancelled?", plan.CalendarSource),
-			huh.NewOption("A to-do list: will each item be done by its deadline?", plan.TodoSource),
-			huh.NewOption("Evidence: memories or notes that the forecaster may read", plan.EvidenceSource)))
-	}
+// addSource asks the kind first, since the other questions follow from it.
+func addSource(e shell.Env) shell.Effect {
+	var kind plan.SourceKind
+	return shell.AskFor("Add a source", func() shell.Effect {
+		return shell.All(shell.Pop, sourceForm(e, newSource, plan.StartingSource(kind)))
+	}, widget.Select("What does it hold?", &kind,
+		huh.NewOption("A calendar: will each event be kept, moved or cancelled?", plan.CalendarSource),
+		huh.NewOption("A to-do list: will each item be done by its deadline?", plan.TodoSource),
+		huh.NewOption("Evidence: memories or notes that the forecaster may read", plan.EvidenceSource)))
 }
 
-func sourceDetails(e shell.Env, index int, source plan.Source, next shell.Effect) shell.Effect {
+func sourceForm(e shell.Env, index int, source plan.Source) shell.Effect {
 	pack, err := plan.BuiltinTaskTypes()
 	if err != nil {
 		return shell.Complain(err)
@@ -74,7 +70,7 @@ func sourceDetails(e shell.Env, index int, source plan.Source, next shell.Effect
 	known := plan.Forecasting{TaskTypes: slices.Concat(e.Status.Plan.Forecasting.TaskTypes, pack)}
 	f := &sourceFields{Source: source, taskType: known.TaskType(source.TaskType())}
 	return shell.Ask("Source: "+string(source.Kind), func() shell.Effect {
-		return dialog.EditPlan(e, func(p *plan.Plan) { f.apply(p.Forecasting, index) }, next)
+		return dialog.EditPlan(e, func(p *plan.Plan) { f.apply(p.Forecasting, index) }, nil)
 	}, f.groups)
 }
 

@@ -102,9 +102,9 @@ func (a *answers) Actions(e shell.Env) []shell.Action {
 	}
 	actions := []shell.Action{shell.On("right l tab", "other questions", turn(1)).ShownAs("←→"), shell.On("left h shift+tab", "", turn(-1))}
 	if a.header(e) == nil {
-		return append(actions, shell.ScrollKeys(&a.stacked, true)...)
+		return append(actions, shell.ScrollKeys(true, &a.stacked)...)
 	}
-	return append(actions, shell.ScrollTogether(true, a.columns...)...)
+	return append(actions, shell.ScrollKeys(true, a.columns...)...)
 }
 
 func (a *answers) View(e shell.Env) []string {

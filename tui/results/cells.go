@@ -89,7 +89,7 @@ func saveEvidence(e shell.Env, files []capture.Evidence) shell.Effect {
 	file := files[0]
 	return shell.AskPath("Save "+file.Name, "Save as", "", safetext.FileName(file.Name), func(path string) shell.Effect {
 		saved := shell.All(shell.Pop, shell.Succeed("Saved %s.", path), saveEvidence(e, files[1:]))
-		return shell.HoldKeys(func() (shell.Effect, error) { return saved, capture.SaveEvidence(e.Study, file.SHA256, path) }, shell.Itself)
+		return shell.Write(func() error { return capture.SaveEvidence(e.Study, file.SHA256, path) }, saved)
 	})
 }
 

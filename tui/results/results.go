@@ -94,7 +94,7 @@ func (r *Screen) Actions(e shell.Env) []shell.Action {
 		shell.On("a", "answers", func(shell.Env) shell.Effect { return compareAnswers(e, r.report.Value, "") }),
 		shell.On("/", "search", func(shell.Env) shell.Effect { return searchAnswers(e, r.report.Value) }))
 	if r.tab > 0 {
-		return append(common, shell.ScrollKeys(&r.page, true)...)
+		return append(common, shell.ScrollKeys(true, &r.page)...)
 	}
 	actions := append([]shell.Action{shell.On("enter", "cells", func(shell.Env) shell.Effect {
 		row := widget.Chosen(r.grid, r.rows)
@@ -157,9 +157,7 @@ func showComparison(earlier, later string) shell.Effect {
 	}, func(c *compare.Comparison) shell.Effect {
 		save := shell.On("x", "save as a page", func(shell.Env) shell.Effect {
 			return shell.AskPath("Save the comparison", "File", "A page for any browser.", "comparison.html", func(path string) shell.Effect {
-				return shell.HoldKeys(func() (shell.Effect, error) {
-					return shell.All(shell.CloseForms, shell.Succeed("Wrote %s.", path)), c.SavePage(path)
-				}, shell.Itself)
+				return shell.Write(func() error { return c.SavePage(path) }, shell.CloseForms, shell.Succeed("Wrote %s.", path))
 			})
 		})
 		return shell.All(shell.CloseForms, shell.Display("Comparison", c.Document(), save))

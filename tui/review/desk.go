@@ -24,7 +24,7 @@ func (d *desk) show(cell *review.Blinded) {
 	}
 }
 
-func (d *desk) actions() []shell.Action { return shell.ScrollTogether(true, &d.exchange, &d.guide) }
+func (d *desk) actions() []shell.Action { return shell.ScrollKeys(true, &d.exchange, &d.guide) }
 
 func (d *desk) view(e widget.Area) []string {
 	const tall = 36

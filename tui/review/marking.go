@@ -104,9 +104,7 @@ func (r *Screen) mark(e shell.Env, cell *review.Blinded, mark rubric.Mark, inven
 		}
 		dropDraft := shell.Do(func() { delete(r.drafts, cell.Code) })
 		saved := shell.Succeed("Saved %s for %s. Press u if that was a slip.", judgement.Grade(), cell.Code)
-		return shell.HoldKeys(func() (shell.Effect, error) {
-			return shell.All(dropDraft, shell.Do(r.clearDesk), shell.CloseDialogs, saved, shell.Reload), work()
-		}, shell.Itself)
+		return shell.Write(work, dropDraft, shell.Do(r.clearDesk), shell.CloseDialogs, saved, shell.Reload)
 	})
 }
 
@@ -125,7 +123,7 @@ func (r *Screen) flag(e shell.Env, cell *review.Blinded) shell.Effect {
 	s := r.as(e)
 	return shell.AskBelow(r.desk.view, "Flag the key", func() shell.Effect {
 		flagged := shell.All(shell.Pop, shell.Succeed("Flagged. Now mark the response against the key as it stands."), shell.Reload)
-		return shell.HoldKeys(func() (shell.Effect, error) { return flagged, s.FlagKey(cell.Code, note) }, shell.Itself)
+		return shell.Write(func() error { return s.FlagKey(cell.Code, note) }, flagged)
 	}, shell.Needed("What is wrong with it?", "The coordinator reads this, and can amend the key.", &note))
 }
 

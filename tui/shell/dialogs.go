@@ -21,7 +21,7 @@ type reader struct {
 }
 
 func (r *reader) Actions(Env) []Action {
-	return slices.Concat(r.own, ScrollKeys(&r.page, true))
+	return slices.Concat(r.own, ScrollKeys(true, &r.page))
 }
 
 func (r *reader) View(e Env) []string { return r.page.Panel(e.Area, r.title) }

@@ -36,18 +36,7 @@ func Required(text string) error {
 	return nil
 }
 
-// splitCommand parts a command at spaces outside double quotes. No shell sees it.
-func splitCommand(typed string) ([]string, error) {
-	words := csv.NewReader(strings.NewReader(strings.TrimSpace(typed)))
-	words.Comma, words.TrimLeadingSpace = ' ', true
-	argv, err := words.Read()
-	if err != nil {
-		return nil, errors.New("write a program and its arguments, with double quotes around any that hold a space")
-	}
-	return argv, nil
-}
-
-// JoinCommand is what splitCommand reads back.
+// JoinCommand is what ProgramCommand reads back.
 func JoinCommand(argv []string) string {
 	var typed strings.Builder
 	words := csv.NewWriter(&typed)
@@ -56,12 +45,19 @@ func JoinCommand(argv []string) string {
 	return strings.TrimSpace(typed.String())
 }
 
-// ProgramCommand also takes one program's path as it is typed or dropped, spaces and all.
+// ProgramCommand parts a command at spaces outside double quotes. No shell sees it.
+// It also takes one program's path as it is typed or dropped, spaces and all.
 func ProgramCommand(typed string) ([]string, error) {
 	if _, err := os.Stat(widget.CleanPath(typed)); err == nil && strings.ContainsRune(typed, filepath.Separator) {
 		return []string{widget.CleanPath(typed)}, nil
 	}
-	return splitCommand(typed)
+	words := csv.NewReader(strings.NewReader(strings.TrimSpace(typed)))
+	words.Comma, words.TrimLeadingSpace = ' ', true
+	argv, err := words.Read()
+	if err != nil {
+		return nil, errors.New("write a program and its arguments, with double quotes around any that hold a space")
+	}
+	return argv, nil
 }
 
 // ValidCommand checks a command that will run in folder. An empty one is the console's own.

@@ -136,12 +136,11 @@ func (f *formDialog) Input(e Env, msg tea.Msg) Effect {
 	}
 	f.leaving = leaving
 	// Some presses move nowhere, such as Shift-Tab in the first field.
-	giveUp := after(300*time.Millisecond, func(*Model) tea.Cmd {
+	giveUp := after(300*time.Millisecond, Do(func() {
 		if f.leaving == leaving {
 			f.leaving = nil
 		}
-		return nil
-	})
+	}))
 	return All(f.update(e, msg), giveUp)
 }
 

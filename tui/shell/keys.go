@@ -9,11 +9,8 @@ import (
 	"memaudit/tui/widget"
 )
 
-// ScrollKeys scroll by line and page; letters is false where they are text.
-func ScrollKeys(p *widget.Pager, letters bool) []Action { return ScrollTogether(letters, p) }
-
-// ScrollTogether moves pagers at once; each stops at its own end.
-func ScrollTogether(letters bool, pagers ...*widget.Pager) []Action {
+// ScrollKeys move pagers at once, each as far as its own end; letters is false where they are text.
+func ScrollKeys(letters bool, pagers ...*widget.Pager) []Action {
 	overflows := slices.ContainsFunc(pagers, (*widget.Pager).Overflows)
 	return MoveActions("scroll", pagers[0].Height, letters, overflows, func(by int) Effect {
 		for _, p := range pagers {

@@ -86,13 +86,10 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 func (m *Model) handle(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
-	case tea.KeyPressMsg:
-		if msg.String() == "ctrl+c" {
+	case tea.KeyPressMsg, tea.PasteMsg:
+		if pressed, ok := msg.(tea.KeyPressMsg); ok && pressed.String() == "ctrl+c" {
 			return tea.Quit
 		}
-		m.held = append(m.held, msg)
-		return nil
-	case tea.PasteMsg:
 		m.held = append(m.held, msg)
 		return nil
 	case Effect:

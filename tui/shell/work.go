@@ -177,3 +177,8 @@ func FreeKeys[T any](label string, work func(*Task) (T, error), then func(T) Eff
 
 // Itself is the last step of work that chooses its own effect.
 func Itself(then Effect) Effect { return then }
+
+// Write is HoldKeys for work that has no result.
+func Write(work func() error, then ...Effect) Effect {
+	return HoldKeys(func() (Effect, error) { return All(then...), work() }, Itself)
+}

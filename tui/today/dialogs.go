@@ -37,9 +37,7 @@ func logDeviation(e shell.Env) shell.Effect {
 		options = append(options, huh.NewOption(r.Run, r.Run))
 	}
 	return shell.AskFor("Log a deviation", func() shell.Effect {
-		return shell.HoldKeys(func() (shell.Effect, error) {
-			return shell.Finished("Logged. The report will list it."), e.Study.LogDeviation(run, note)
-		}, shell.Itself)
+		return shell.Write(func() error { return e.Study.LogDeviation(run, note) }, shell.Finished("Logged. The report will list it."))
 	},
 		shell.Needed("What differed from the plan?", "The report quotes this.", &note),
 		widget.Select("Where?", &run, options...).Height(min(len(options), 8)+1))
@@ -59,8 +57,6 @@ func changeName(e shell.Env) shell.Effect {
 	return shell.AskText("Who is at the keyboard?", "Your name",
 		"The ledger and the report say who recorded what. It is remembered on this machine.", func(name string) shell.Effect {
 			renamed := e.Study.As(name)
-			return shell.HoldKeys(func() (shell.Effect, error) {
-				return shell.All(shell.Pop, shell.UseStudy(renamed), shell.Reload), renamed.RememberActor()
-			}, shell.Itself)
+			return shell.Write(renamed.RememberActor, shell.Pop, shell.UseStudy(renamed), shell.Reload)
 		})
 }
