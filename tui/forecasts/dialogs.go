@@ -70,6 +70,15 @@ func withdraw(e shell.Env) shell.Effect {
 	})
 }
 
+func finishWithdrawal(e shell.Env) shell.Effect {
+	scrub := shell.FreeKeys("Cleaning up", func(*shell.Task) (shell.Effect, error) {
+		return shell.Finished("Rebuilt the file, and purged the automatic backups."), e.Study.Scrub()
+	}, shell.Itself)
+	question := document.Text(document.Warning,
+		"Rebuild the file and purge its automatic backups, so that none holds a participant who withdrew? This cannot be undone.")
+	return shell.Confirm("Finish a withdrawal's clean-up", question, "clean up", shell.All(shell.Pop, scrub))
+}
+
 const correctingOutcome = "Correct an outcome"
 
 func correctOutcome(e shell.Env, board *forecasting.Board) shell.Effect {

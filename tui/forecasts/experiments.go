@@ -113,9 +113,17 @@ func runForecaster(e shell.Env) shell.Effect {
 
 func hasSources(e shell.Env) bool { return len(e.Status.Plan.Forecasting.Sources) > 0 }
 
-func driveForecasts(e shell.Env) shell.Effect {
+func driveForecasts(e shell.Env) shell.Effect { return driveTrusting(e) }
+
+func acceptLoss(e shell.Env) shell.Effect {
+	return shell.AskText("Trust a file that was held back", "Whose files are right? Their participant_id",
+		"Enter drives, and answers their due tasks although their files have lost tasks or a column.",
+		func(id string) shell.Effect { return driveTrusting(e, id) })
+}
+
+func driveTrusting(e shell.Env, participants ...string) shell.Effect {
 	return shell.All(shell.FreeKeys("Forecasting", func(t *shell.Task) (daily.Outcome, error) {
-		return daily.Drive(t.UntilQuit(), e.Study, daily.Options{Progress: t.Progress, Waiting: t.ExplainPause})
+		return daily.Drive(t.UntilQuit(), e.Study, daily.Options{AcceptLoss: participants, Progress: t.Progress, Waiting: t.ExplainPause})
 	}, func(outcome daily.Outcome) shell.Effect {
 		return shell.Finished(outcome.Summary(), slices.Concat(outcome.Problems, outcome.Notes)...)
 	}), shell.RacingClock)

@@ -156,7 +156,8 @@ func (f *Screen) Actions(e shell.Env) []shell.Action {
 		actions = append(actions, cycle(&f.question, len(experiments.Questions), "s ]", "S [", "next")...)
 	}
 	if f.onTasks() && hasSources(e) {
-		actions = append(actions, shell.On("d", "drive", driveForecasts))
+		actions = append(actions, shell.On("d", "drive", driveForecasts),
+			shell.On("a", "drive, and trust a file that was held back", acceptLoss).InHelpOnly())
 	}
 	if f.onTasks() {
 		actions = append(actions,
@@ -182,7 +183,8 @@ func (f *Screen) Actions(e shell.Env) []shell.Action {
 	}
 	actions = append(actions, shell.ScrollKeys(true, &f.page)...)
 	if f.isLive(e) {
-		actions = append(actions, shell.On("x", "export", dialog.ExportBundle), shell.On("w", "withdraw", withdraw), scoreTwo)
+		actions = append(actions, shell.On("x", "export", dialog.ExportBundle), shell.On("w", "withdraw", withdraw), scoreTwo,
+			shell.On("W", "finish an interrupted withdrawal", finishWithdrawal).InHelpOnly())
 	}
 	if !f.onTasks() && f.scored() != nil {
 		actions = append(actions, shell.On("d", "save a row for each forecast",

@@ -13,6 +13,7 @@ import (
 	"memaudit/study/audit/power"
 	"memaudit/study/plan"
 	"memaudit/study/plan/benchmark"
+	"memaudit/study/refuse"
 	"memaudit/study/text/document"
 	"memaudit/study/text/safetext"
 	"memaudit/tui/dialog"
@@ -54,9 +55,12 @@ func personasForm(e shell.Env, step string, next shell.Effect) shell.Effect {
 		if source == drawnOnly {
 			file = ""
 		}
-		return shell.HoldKeys(func() (benchmark.Own, error) { return benchmark.ReadOwn(file) }, func(own benchmark.Own) shell.Effect {
+		return readOwn(file, func(own benchmark.Own) shell.Effect {
 			then := next
 			if len(own.Warnings) > 0 {
+				for i, warning := range own.Warnings {
+					own.Warnings[i] = shell.InKeys(warning)
+				}
 				then = shell.All(next, shell.Display("What does not fit", document.Document{document.List(own.Warnings)}))
 			}
 			return dialog.EditPlan(e, func(p *plan.Plan) {
@@ -90,6 +94,34 @@ func personasForm(e shell.Env, step string, next shell.Effect) shell.Effect {
 			huh.NewGroup(chosen.fields()...).WithHideFunc(func() bool { return source == drawnOnly }),
 		}
 	})
+}
+
+// readOwn asks for another sample if a benchmark's first makes no battery.
+func readOwn(file string, then func(benchmark.Own) shell.Effect) shell.Effect {
+	return shell.HoldKeys(func() (shell.Effect, error) {
+		own, err := benchmark.ReadOwn(file)
+		if refusal, ok := refuse.As(err); ok && refusal.Kind == refuse.BenchmarkSample {
+			return shell.All(shell.RecoverTop, askSample(file, refusal.Cause, then)), nil
+		}
+		return shell.WithEnv(func(shell.Env) shell.Effect { return then(own) }), err
+	}, shell.Itself)
+}
+
+func askSample(file, cause string, then func(benchmark.Own) shell.Effect) shell.Effect {
+	sample, probes := "", "30"
+	return shell.AskFor("Choose a sample", func() shell.Effect {
+		options := benchmark.Options{Sample: strings.TrimSpace(sample)}
+		options.Probes, _ = strconv.Atoi(strings.TrimSpace(probes)) // The field has checked it.
+		return shell.HoldKeys(func() (benchmark.Own, error) {
+			battery, warnings, err := benchmark.Convert(file, options)
+			if err != nil {
+				return benchmark.Own{}, err
+			}
+			return benchmark.Own{Batteries: []plan.Battery{*battery}, Warnings: warnings}, nil
+		}, then)
+	},
+		shell.Field("A LoCoMo sample_id, or LongMemEval question ids with commas", "The file's first would not do: "+cause+".", &sample),
+		shell.Field("At most how many probes?", "", &probes).Validate(shell.WholeNumber))
 }
 
 // setPersonas keeps the drawn batteries, with any key that was amended. Completing the plan fits them to the new numbers.

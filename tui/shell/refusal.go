@@ -18,7 +18,7 @@ var remedies = map[refuse.Kind]string{
 	refuse.UnknownEncoding: "save the file as UTF-8, or load it again and name another encoding",
 	refuse.Locked:          "only an amendment changes it: choose a part on Plan, and press Enter",
 	refuse.NotLocked:       "lock it first: press L on Plan",
-	refuse.BenchmarkSample: "choose another sample with `memaudit battery`, and name the file that it makes",
+	refuse.BenchmarkSample: "name another sample, or keep fewer probes",
 	refuse.ItemSettled:     "do not retry or regenerate; Ctrl-U takes the paste back, and the next message then appears",
 	refuse.NotInQueue:      "go on with the response that is shown next; u changes your last mark, and m lists them all",
 	refuse.ChatContradicts: "check that this is the right account, or tick \"Go on past replies that differ\" on the form's second page",
@@ -50,6 +50,8 @@ var remedies = map[refuse.Kind]string{
 // keysFor are the console's words for the commands and flags that warnings, notes and hints of a general kind name.
 var keysFor = []string{
 	"`memaudit backup`", "b on Today",
+	"run `memaudit forecast drive --accept-loss ", "press a on Forecasts, and name `",
+	"run `memaudit forecast withdraw --scrub`", "press W on Forecasts",
 	"`memaudit forecast correct`", "c on Forecasts",
 	"`memaudit forecast drive`", "d on Forecasts",
 	"`memaudit forecast evidence FILE`", "o on Forecasts",
@@ -63,6 +65,8 @@ var keysFor = []string{
 	"--replay", `"The past ones"`,
 	"--missing-as-ne", `"Log items that the chat passes over as NE" ticked`,
 	"--date-order (dmy, mdy or ymd) and --timezone", "the order of its dates, and the time zone on the form",
+	", or give --resolver NAME", "",
+	"; consider --all-turns", "",
 	"--to must", "the period's end must",
 }
 
@@ -73,7 +77,7 @@ var InKeys = strings.NewReplacer(keysFor...).Replace
 func Complain(err error) Effect {
 	refusal, ok := refuse.As(err)
 	if !ok {
-		return Notify(document.Bad, "Failed: %v", err)
+		return Notify(document.Bad, "Failed: %s", InKeys(err.Error()))
 	}
 	if errors.Is(err, refuse.ClockBehind) {
 		return overruleClock(refusal.Cause)
