@@ -170,13 +170,11 @@ func (p Page) apply(op *study.Op) (*PageResult, error) {
 	for i := 0; i < len(page.Exchanges) && err == nil; i++ {
 		err = pg.takeExchange(i)
 	}
+	if err == nil && p.Method == capture.Imported {
+		err = im.attest()
+	}
 	if err != nil {
 		return nil, err
-	}
-	if p.Method == capture.Imported {
-		if err := im.attest(); err != nil {
-			return nil, err
-		}
 	}
 	for _, day := range im.run.Checkpoints(op.Now) {
 		if last := len(im.result.Recorded) - 1; last >= 0 && day.Open == 0 && day.Day == run.Step(im.result.Recorded[last].Item).Day {

@@ -64,15 +64,14 @@ func (r *Result) Writes() bool { return len(r.Recorded)+len(r.Flags) > 0 || r.at
 
 // Summary is the result in a sentence.
 func (r *Result) Summary() string {
-	if !r.Writes() && r.DateDoubt != "" {
+	switch {
+	case !r.Writes() && r.DateDoubt != "":
 		return "Nothing was imported: the dates all precede the lock, and may be misread."
-	}
-	if !r.Writes() && len(r.Skipped) > 0 {
+	case !r.Writes() && len(r.Skipped) > 0:
 		return "Nothing was imported, since " + words.Count(len(r.Skipped), "message") + " of " + r.Run + " cannot be recorded."
-	} else if !r.Writes() {
+	case !r.Writes():
 		return "The export holds nothing new for " + r.Run + "."
-	}
-	if len(r.Recorded)+len(r.Flags) == 0 {
+	case len(r.Recorded)+len(r.Flags) == 0:
 		return "Attested that no imported reply of " + r.Run + " was regenerated."
 	}
 	var remarks []string

@@ -80,9 +80,6 @@ func caiConversation(turns []timedTurn) *Conversation {
 	}
 	c := &Conversation{Format: CharacterAI}
 	for _, turn := range turns {
-		if m := turn.messages[0]; m.Role == Companion {
-			c.Title = cmp.Or(c.Title, m.Speaker)
-		}
 		c.Messages = append(c.Messages, turn.messages...)
 	}
 	return c
@@ -91,21 +88,20 @@ func caiConversation(turns []timedTurn) *Conversation {
 // caiMessages gives each version of a prompt, or each attempt at a reply, the first one first.
 // The primary candidate is only the one that the user kept.
 func (r *reading) caiMessages(turn caiTurn) (timedTurn, error) {
-	var began Message
+	began := Message{Role: Companion, Speaker: turn.Author.Name}
+	if turn.Author.IsHuman {
+		began.Role = User
+	}
 	if err := r.setTime(&began, turn.CreateTime); err != nil {
 		return timedTurn{}, err
 	}
 	if len(turn.Candidates) == 0 {
-		began.Role, began.Speaker = Companion, turn.Author.Name
-		if turn.Author.IsHuman {
-			began.Role = User
-		}
 		return timedTurn{began.At, []Message{began}}, nil
 	}
 	versions := make([]Message, len(turn.Candidates))
 	edited := turn.Author.IsHuman && len(versions) > 1
 	for i, candidate := range turn.Candidates {
-		versions[i] = Message{Role: User, Speaker: turn.Author.Name, Text: candidate.Text}
+		versions[i] = Message{Role: began.Role, Speaker: began.Speaker, Text: candidate.Text}
 		if err := r.setTime(&versions[i], cmp.Or(candidate.CreateTime, turn.CreateTime)); err != nil {
 			return timedTurn{}, err
 		}
@@ -116,12 +112,9 @@ func (r *reading) caiMessages(turn caiTurn) (timedTurn, error) {
 	}
 	slices.SortStableFunc(versions, func(a, b Message) int { return a.At.Compare(b.At) })
 	if !turn.Author.IsHuman {
-		versions[0].Role, versions[0].Retry = Companion, NoRetrySeen
-		if len(versions) > 1 {
-			versions[0].Retry = RetrySeen
-		}
+		versions[0].Retry = NoRetrySeen
 		for i := 1; i < len(versions); i++ {
-			versions[i].Role, versions[i].Kind = Companion, LaterAttempt
+			versions[0].Retry, versions[i].Kind = RetrySeen, LaterAttempt
 		}
 	}
 	return timedTurn{cmp.Or(began.At, versions[0].At), versions}, nil

@@ -11,7 +11,7 @@ import (
 )
 
 type gptConversation struct {
-	Title   string
+	Title   string // only checked for its type
 	Mapping map[string]gptNode
 }
 
@@ -69,7 +69,7 @@ func (r *reading) chatGPT(s *records) error {
 		if err != nil {
 			return s.fault(err)
 		}
-		return r.emit(&Conversation{Format: ChatGPT, Title: c.Title, Messages: messages})
+		return r.emit(&Conversation{Format: ChatGPT, Messages: messages})
 	})
 }
 

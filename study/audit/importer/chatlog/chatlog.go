@@ -68,7 +68,6 @@ type Options struct {
 // It holds every message of the export. Those that are no turn may stand anywhere.
 type Conversation struct {
 	Format   Format
-	Title    string
 	Messages []Message
 	// Timeless is set where the times are those of the export, and show no delay.
 	Timeless bool

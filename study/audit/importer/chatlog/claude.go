@@ -15,7 +15,7 @@ import (
 )
 
 type claudeConversation struct {
-	Name, Model string
+	Name, Model string          // the name is only checked for its type
 	Messages    []claudeMessage `json:"chat_messages"`
 }
 
@@ -55,7 +55,7 @@ func (r *reading) claude(s *records) error {
 		if err != nil {
 			return s.fault(err)
 		}
-		return r.emit(&Conversation{Format: Claude, Title: c.Name, Messages: messages})
+		return r.emit(&Conversation{Format: Claude, Messages: messages})
 	})
 }
 

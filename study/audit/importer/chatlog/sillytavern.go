@@ -31,18 +31,12 @@ type tavernAttempt struct {
 func (r *reading) sillyTavern(s *records) error {
 	c := &Conversation{Format: SillyTavern}
 	err := each(s, func(line *tavernLine) error {
-		if line.Mes == nil && line.CharacterName != "unused" {
-			c.Title = cmp.Or(c.Title, line.CharacterName)
-		}
 		if line.Mes == nil && (line.Metadata != nil || line.CharacterName+line.UserName != "") {
 			return nil
 		}
 		m, sent := line.message()
 		if err := r.setTime(&m, sent); err != nil {
 			return s.fault(err)
-		}
-		if m.Role == Companion && m.Kind.IsTurn() {
-			c.Title = cmp.Or(c.Title, m.Speaker)
 		}
 		c.Messages = append(c.Messages, m)
 		for i := 1; i < len(line.Swipes) && m.Retry == RetrySeen; i++ {

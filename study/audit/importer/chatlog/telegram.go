@@ -58,7 +58,7 @@ func (t *telegramText) UnmarshalJSON(data []byte) error {
 func (r *reading) telegram(s *records) error {
 	return each(s, func(export *telegramExport) error {
 		for _, chat := range append(export.Chats.List, export.telegramChat) {
-			c := &Conversation{Format: Telegram, Title: chat.Name}
+			c := &Conversation{Format: Telegram}
 			for i, from := range chat.Messages {
 				m := from.message()
 				if err := r.setTime(&m, cmp.Or(from.Unix, from.Date)); err != nil {

@@ -32,10 +32,8 @@ type node struct {
 func layOut(nodes []*node, unretried Retry) ([]Message, error) {
 	roots := link(nodes)
 	order := descend(roots)
-	for _, n := range nodes {
-		if !n.reached {
-			return nil, fmt.Errorf("the parents of message %.60q run in a circle", n.id)
-		}
+	if at := slices.IndexFunc(nodes, func(n *node) bool { return !n.reached }); at >= 0 {
+		return nil, fmt.Errorf("the parents of message %.60q run in a circle", nodes[at].id)
 	}
 	var prompts []*node
 	versions := map[*node]int{}

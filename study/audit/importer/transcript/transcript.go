@@ -85,12 +85,9 @@ func (e Exchange) Furniture() (pieces []string) {
 	return pieces
 }
 
-// EndEarlier makes furniture of the last lines of the page, for a footer that was not recognised.
+// EndEarlier makes furniture of the last lines of a page that has exchanges, for a footer that was not recognised.
 // It leaves the reply's first line, and reports how many it took.
 func (p *Page) EndEarlier(lines int) (taken int) {
-	if len(p.Exchanges) == 0 {
-		return 0
-	}
 	reply := p.Exchanges[len(p.Exchanges)-1].Lines
 	first := slices.IndexFunc(reply, Line.speaks)
 	for i := len(reply) - 1; i > first && taken < lines; i-- {
