@@ -37,15 +37,15 @@ func (e Encoding) Validate() error {
 
 // use takes the byte-order mark before the name. Only utf-8 still has a say, since it lets damage in.
 func (f *File) use(e Encoding) *File {
-	f.marked = f.Starts("\ufeff") || f.Starts("\xff\xfe") || f.Starts("\xfe\xff")
-	if named, err := htmlindex.Get(string(e)); err == nil && (!f.marked || named == unicode.UTF8) {
+	f.Marked = f.Starts("\ufeff") || f.Starts("\xff\xfe") || f.Starts("\xfe\xff")
+	if named, err := htmlindex.Get(string(e)); err == nil && (!f.Marked || named == unicode.UTF8) {
 		f.named = named
 	}
 	return f
 }
 
 func (f *File) decode(stored io.Reader) io.Reader {
-	if f.named == nil && !f.marked {
+	if f.named == nil && !f.Marked {
 		return stored
 	}
 	decoder := unicode.BOMOverride(cmp.Or(f.named, encoding.Nop).NewDecoder())

@@ -17,9 +17,9 @@ type File struct {
 	Size int64
 
 	data io.ReaderAt
-	// named is nil unless the user's encoding applies; marked is set by a byte-order mark.
+	// named is nil unless the user's encoding applies; Marked is set by a byte-order mark.
 	named  encoding.Encoding
-	marked bool
+	Marked bool
 	Close  func()
 }
 

@@ -24,7 +24,9 @@ func Open(path string) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, refuse.Unreadable(path, err)
 	}
-	noteOpened(path)
+	if absolute, err := filepath.Abs(path); err == nil {
+		opened.Store(absolute, true)
+	}
 	return file, nil
 }
 
@@ -54,12 +56,6 @@ func Limit[N int | int64](size N) string {
 
 // opened holds the absolute path of each file that Open has given out.
 var opened sync.Map
-
-func noteOpened(path string) {
-	if absolute, err := filepath.Abs(path); err == nil {
-		opened.Store(absolute, true)
-	}
-}
 
 // WasRead reports whether a file has been an input of this process: under any name or link, or as its standard input.
 func WasRead(file os.FileInfo) bool {

@@ -110,15 +110,14 @@ func amendRuns(op *study.Op, runs []*audit.Run, protocol *audit.Protocol, change
 		if err != nil {
 			return nil, err
 		}
-		after := slot.Evaluate(rows)
-		after, err = amendRun(op, before, after, change)
+		after, err := amendRun(op, before, slot.Evaluate(rows), change)
 		if err != nil {
 			return nil, err
 		}
 		amended = append(amended, after)
 	}
 	for _, run := range gone {
-		if _, err := withdrawCells(op, run, nil, protocol.Current().Version, change); err != nil {
+		if err := withdrawCells(op, run, nil, protocol.Current().Version, change); err != nil {
 			return nil, err
 		}
 	}
@@ -153,7 +152,7 @@ func amendRun(op *study.Op, before, after *audit.Run, change *Change) (*audit.Ru
 		change.Add(after.ID+"/"+row.Item, row.Change, before.Step(row.Item), after.Step(row.Item))
 	}
 	op.Replace(before, after)
-	return withdrawCells(op, before, after, version, change)
+	return after, withdrawCells(op, before, after, version, change)
 }
 
 func capturedDay(run *audit.Run, step *audit.Step) int {
@@ -199,9 +198,9 @@ func amendedParts(before, after *audit.Run, was, step *audit.Step) (what []strin
 }
 
 // withdrawCells takes out of the denominators what after no longer plans. The rows stay.
-func withdrawCells(op *study.Op, before, after *audit.Run, version int, change *Change) (*audit.Run, error) {
+func withdrawCells(op *study.Op, before, after *audit.Run, version int, change *Change) error {
 	if before == nil {
-		return after, nil
+		return nil
 	}
 	cells := before.Cells()
 	for i := range cells {
@@ -212,10 +211,10 @@ func withdrawCells(op *study.Op, before, after *audit.Run, version int, change *
 		err := op.Tx.Add(study.CellRow(before, cells[i].Probe, false), study.ResultRow(before.ID, cells[i].ID, audit.Outcome{}),
 			&storage.AmendedCell{Version: version, Run: before.ID, Item: cells[i].ID, Change: audit.Withdrawn})
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return after, nil
+	return nil
 }
 
 // checkForecastingAmendment keeps what tasks and seals already rest on.

@@ -9,6 +9,7 @@ import (
 	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/refuse"
+	"memaudit/study/text/words"
 )
 
 // Marked is a cell with the reviewer's own mark.
@@ -35,11 +36,8 @@ func (m Marked) Line() OwnMark {
 
 func opening(text string) string {
 	const most = 120
-	letters := []rune(strings.Join(strings.Fields(text), " "))
-	if len(letters) > most {
-		return string(letters[:most]) + "…"
-	}
-	return string(letters)
+	valid := string([]rune(text))
+	return words.Shortened(strings.Join(strings.Fields(valid), " "), most)
 }
 
 // given is a standing mark, with its cell.

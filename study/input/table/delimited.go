@@ -111,7 +111,7 @@ func (r *reader) readDelimited() error {
 		return r.noHeader(header)
 	}
 	r.decimalComma = separator == ";"
-	rows := grid{r, header.line}
+	r.headerLine = header.line
 	split := splitter{lines: newLines(r.src.Text(r.options.Progress)), separator: separator}
 	var lastLine, lastWidth int
 	for {
@@ -119,7 +119,7 @@ func (r *reader) readDelimited() error {
 		switch {
 		case err == nil:
 			if header.found {
-				rows.take(line, cells)
+				r.take(line, cells)
 			}
 			lastLine, lastWidth = line, len(cells)
 		case errors.Is(err, io.EOF):

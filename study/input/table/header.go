@@ -94,27 +94,22 @@ func (r *reader) noHeader(best search) error {
 		Hint("the table needs a header row with %s", strings.Join(r.names.needed, ", "))
 }
 
-// grid turns rows of cells into records.
-type grid struct {
-	*reader
-	headerLine int
-}
-
-func (g grid) take(line int, cells []string) {
-	if line < g.headerLine || !slices.ContainsFunc(cells, filled) || len(cells) == 1 && cells[0] == "```" {
+// take turns a row of cells into a record.
+func (r *reader) take(line int, cells []string) {
+	if line < r.headerLine || !slices.ContainsFunc(cells, filled) || len(cells) == 1 && cells[0] == "```" {
 		return
 	}
-	if line == g.headerLine || g.repeatsHeader(cells) {
-		g.row.fields = g.row.fields[:0]
+	if line == r.headerLine || r.repeatsHeader(cells) {
+		r.row.fields = r.row.fields[:0]
 		for _, cell := range cells {
-			g.row.fields = append(g.row.fields, field{label: Trim(cell), key: g.names.key(cell)})
+			r.row.fields = append(r.row.fields, field{label: Trim(cell), key: r.names.key(cell)})
 		}
 		return
 	}
-	fields := g.row.fields
+	fields := r.row.fields
 	// In a sheet a note beside the table is harmless. In text it means that cells have shifted.
-	if g.sheet == "" && len(cells) > len(fields) && slices.ContainsFunc(cells[len(fields):], filled) {
-		g.problems.Add("%s: %d cells under a header of %d; quote any cell that holds the separator", g.place(line), len(cells), len(fields))
+	if r.sheet == "" && len(cells) > len(fields) && slices.ContainsFunc(cells[len(fields):], filled) {
+		r.problems.Add("%s: %d cells under a header of %d; quote any cell that holds the separator", r.place(line), len(cells), len(fields))
 		return
 	}
 	for i := range fields {
@@ -123,18 +118,18 @@ func (g grid) take(line int, cells []string) {
 			fields[i].text = cells[i]
 		}
 	}
-	g.emit(line)
+	r.emit(line)
 }
 
 // repeatsHeader allows for joined files, whose columns may differ.
-func (g grid) repeatsHeader(cells []string) bool {
-	if needed := g.names.needed; len(needed) > 1 {
-		key := g.names.key(needed[0])
-		first := g.row.fields[slices.IndexFunc(g.row.fields, func(f field) bool { return f.key == key })].label
+func (r *reader) repeatsHeader(cells []string) bool {
+	if needed := r.names.needed; len(needed) > 1 {
+		key := r.names.key(needed[0])
+		first := r.row.fields[slices.IndexFunc(r.row.fields, func(f field) bool { return f.key == key })].label
 		// The cheap test comes first, since every row pays for it.
 		return slices.ContainsFunc(cells, func(cell string) bool {
 			return strings.EqualFold(Trim(cell), first)
-		}) && len(g.names.missing(cells)) == 0
+		}) && len(r.names.missing(cells)) == 0
 	}
-	return slices.EqualFunc(cells, g.row.fields, func(cell string, f field) bool { return strings.EqualFold(Trim(cell), f.label) })
+	return slices.EqualFunc(cells, r.row.fields, func(cell string, f field) bool { return strings.EqualFold(Trim(cell), f.label) })
 }

@@ -3,6 +3,7 @@ package table
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"io"
 	"regexp"
 
@@ -79,8 +80,5 @@ func (l *lines) next() (string, error) {
 		// Joining files leaves their byte-order marks in the middle.
 		return string(bytes.TrimPrefix(l.scanner.Bytes(), []byte("\ufeff"))), nil
 	}
-	if err := l.scanner.Err(); err != nil {
-		return "", err
-	}
-	return "", io.EOF
+	return "", cmp.Or(l.scanner.Err(), io.EOF)
 }

@@ -53,6 +53,7 @@ type reader struct {
 	problems refuse.Problems
 
 	sheet        string
+	headerLine   int
 	epoch1904    bool
 	decimalComma bool
 	dates        *Dates // nil until a date needs the whole file

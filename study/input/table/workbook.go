@@ -60,9 +60,9 @@ func (r *reader) readWorkbook() error {
 	if !best.found {
 		return r.noHeader(best)
 	}
-	rows := grid{r, best.line}
+	r.headerLine = best.line
 	return r.eachRow(book, r.sheet, func(line int, cells []string) bool {
-		rows.take(line, cells)
+		r.take(line, cells)
 		return true
 	})
 }

@@ -1,6 +1,7 @@
 package benchmark
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -76,10 +77,7 @@ func (m *material) newID(source string) string {
 var notInID = regexp.MustCompile(`[^A-Za-z0-9_.-]+`)
 
 func safeID(source string) string {
-	id := strings.Trim(notInID.ReplaceAllString(source, "."), "_.-")
-	if id == "" {
-		return "item"
-	}
+	id := cmp.Or(strings.Trim(notInID.ReplaceAllString(source, "."), "_.-"), "item")
 	return id[:min(len(id), 60)]
 }
 

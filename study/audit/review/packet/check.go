@@ -22,22 +22,20 @@ import (
 // All but the first are keyed with the study's secret, so that nobody can test a guess at a masked name.
 type check struct{ study, owner, original, sent string }
 
-func (c check) String() string {
-	return strings.Join([]string{c.study, c.owner, c.original, c.sent}, "-")
-}
-
 func parseCheck(text string) check {
 	parts := append(strings.SplitN(strings.ToLower(text), "-", 4), "", "", "")
 	return check{parts[0], parts[1], parts[2], parts[3]}
 }
 
-func checkOf(v *study.View, reviewer string, cell *review.Blinded, inTable bool) (check, error) {
+// checkOf writes a check as parseCheck reads it.
+func checkOf(v *study.View, reviewer string, cell *review.Blinded, inTable bool) (string, error) {
 	original, err := review.OriginalOf(v, cell.Code)
 	if err != nil {
-		return check{}, err
+		return "", err
 	}
 	s := v.Study()
-	return check{studyPart(s), ownerPart(s, reviewer, cell), originalPart(s, cell.Code, original), sentPart(s, cell, inTable)}, nil
+	parts := []string{studyPart(s), ownerPart(s, reviewer, cell), originalPart(s, cell.Code, original), sentPart(s, cell, inTable)}
+	return strings.Join(parts, "-"), nil
 }
 
 // The letter keeps a spreadsheet from reading a number.

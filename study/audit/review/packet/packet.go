@@ -90,7 +90,7 @@ func Pack(s *study.Study, reviewer, path string) (Packed, error) {
 			if err != nil {
 				return err
 			}
-			packet.Items = append(packet.Items, item{Blinded: *cell, Check: check.String()})
+			packet.Items = append(packet.Items, item{Blinded: *cell, Check: check})
 		}
 		return nil
 	})

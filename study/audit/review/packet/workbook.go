@@ -165,7 +165,7 @@ func readTable(path string, e input.Encoding) (rows []returned, warnings []strin
 	}
 	defer file.Close()
 	var holds repertoire
-	if !declaresEncoding(file) {
+	if !file.Starts(input.ZIP) && !file.Marked {
 		holds = repertoireOf(e)
 	}
 	summary, err := table.ReadFile(
@@ -194,8 +194,4 @@ func readTable(path string, e input.Encoding) (rows []returned, warnings []strin
 		},
 	)
 	return rows, summary.Warnings, err
-}
-
-func declaresEncoding(file *input.File) bool {
-	return file.Starts(input.ZIP) || file.Starts("\ufeff") || file.Starts("\xff\xfe") || file.Starts("\xfe\xff")
 }
