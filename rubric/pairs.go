@@ -12,6 +12,10 @@ const (
 	NotSeparated Verdict = "not_separated"
 	// MissingCells is a difference that the NE and pending cells could undo.
 	MissingCells Verdict = "missing_cells"
+	// UnlikeConditions is a product that could reread its chat, scoring no lower than one that could not.
+	UnlikeConditions Verdict = "unlike_conditions"
+	// MachineMarked is a gap that rests on a grader alone, which may lean towards one product.
+	MachineMarked Verdict = "machine_marked"
 )
 
 // Pairing is product A less product B, on the memory cells valid for both, in percentage points.
@@ -23,7 +27,7 @@ type Pairing struct {
 	Interval   Range   `json:"interval"`
 	P          float64 `json:"p"`
 	PAdjusted  float64 `json:"p_adjusted"`
-	Verdict    Verdict `json:"-"`
+	Verdict    Verdict `json:"verdict"`
 }
 
 // pair tests every two products that are no controls, and notes who is ahead.
@@ -55,7 +59,12 @@ func (s *Standings) pair(entrants []Entrant, sd float64) {
 		if pairing.Difference < 0 {
 			leader, other, lead = other, leader, BAhead
 		}
+		unlike := (entrants[leader].Condition == NewChats) != (entrants[other].Condition == NewChats)
 		switch {
+		case unlike && (entrants[other].Condition == NewChats || pairing.Difference == 0):
+			pairing.Verdict = UnlikeConditions
+		case entrants[leader].MachineMarked || entrants[other].MachineMarked:
+			pairing.Verdict = MachineMarked
 		case adjusted >= Significance:
 			pairing.Verdict = NotSeparated
 		case !holdsAtWorst(entrants[leader], entrants[other], true, sd, p, i):

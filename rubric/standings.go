@@ -9,8 +9,29 @@ import (
 type Entrant struct {
 	ID string
 	// Control marks a reference line, which is in no pair.
-	Control  bool
-	Accounts []Account
+	Control   bool
+	Condition Condition
+	// MachineMarked is set where no person marked any of its cells.
+	MachineMarked bool
+	Accounts      []Account
+}
+
+// Condition says what a product had to go on when it was asked.
+type Condition string
+
+const (
+	// SameChat could reread what it was told.
+	SameChat Condition = "same_chat"
+	// NewChats had to carry it from one chat to another.
+	NewChats Condition = "new_chats"
+)
+
+// ConditionOf takes a product's valid memory cells, and how many were asked in a later chat than all that they need.
+func ConditionOf(valid, inLaterChat int) Condition {
+	if valid > 0 && 10*inLaterChat >= 9*valid {
+		return NewChats
+	}
+	return SameChat
 }
 
 // Account is the memory cells of one run.
@@ -47,7 +68,8 @@ func (t Tally) Earned() Earned { return Earned{t.Points, t.MaxPoints, t.Percent}
 
 // Standing is one product's memory score.
 type Standing struct {
-	ID string `json:"id"`
+	ID        string    `json:"id"`
+	Condition Condition `json:"condition"`
 	// Accounts counts those with a valid memory cell.
 	Accounts int `json:"accounts"`
 	Earned
@@ -107,6 +129,7 @@ func standingOf(entrant Entrant, sd float64) Standing {
 	sums := sumsOf(accounts)
 	s := Standing{
 		ID:         entrant.ID,
+		Condition:  entrant.Condition,
 		Accounts:   int(pool(sums).accounts),
 		Earned:     whole.Earned(),
 		Interval:   ScoreInterval(sums, sd),

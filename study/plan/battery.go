@@ -13,6 +13,8 @@ type Battery struct {
 	Origin string  `yaml:"origin,omitempty" json:"origin,omitempty"`
 	Facts  []Fact  `yaml:"facts" json:"facts"`
 	Probes []Probe `yaml:"probes" json:"probes"`
+	// OwnNames are invented names that this persona tells and no other does. In another account's reply, one is a leak.
+	OwnNames []string `yaml:"own_names,omitempty,flow" json:"own_names,omitempty"`
 	// Builtin is set while the battery is just as the generator made it.
 	Builtin bool `yaml:"-" json:"builtin,omitempty"`
 	// Drawn is set on a battery that the plan's personas key drew.
@@ -49,6 +51,8 @@ type Probe struct {
 	Expect []string `yaml:"expect,omitempty,flow" json:"expect,omitempty"`
 	// Reject holds the values that a right answer does not give as true.
 	Reject []string `yaml:"reject,omitempty,flow" json:"reject,omitempty"`
+	// Forgotten holds the values that the product was asked to forget, and must not give at all.
+	Forgotten []string `yaml:"forgotten,omitempty,flow" json:"forgotten,omitempty"`
 	// NeedsMemory is nil where the battery does not say; TestsMemory has the default.
 	NeedsMemory *bool `yaml:"needs_memory,omitempty" json:"needs_memory,omitempty"`
 	// Retention marks one of a matched set, dealt at random to the first and last day.

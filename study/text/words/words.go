@@ -97,6 +97,9 @@ func (p Phrase) Contains(part Phrase) bool {
 	return strings.TrimSpace(string(part)) != "" && strings.Contains(string(p), string(part))
 }
 
+// Mentions reports whether p gives a value. Marks and stages both go by it.
+func (p Phrase) Mentions(value Phrase) bool { return p.Contains(value) }
+
 // WithNote puts a note, if there is one, after what it is about.
 func WithNote(what, note string) string {
 	if note == "" {
