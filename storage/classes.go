@@ -41,7 +41,7 @@ var classes = map[string]classing{
 	"timestamps":         {public: "seq nonce at authority reply roots"},
 
 	"cells":   {public: "run item product battery day dimension channel planned"},
-	"records": {public: "run item version sent_at entered_at actor delivered late cause code", guarded: "note", holds: "operators' notes"},
+	"records": {public: "run item version sent_at entered_at actor delivered late cause code chat", guarded: "note", holds: "operators' notes"},
 	"responses": {
 		public: "run item method bubble_sizes", text: "product_plan model memory prompt", guarded: "response shown",
 		holds: "scripted messages and the replies to them",
@@ -62,6 +62,7 @@ var classes = map[string]classing{
 	"imports":       {public: "run item format retry raw_time zone model"},
 	"sends":         {public: "run item at not_before hold trouble history_cut", private: "note prompt_bytes prompt_tokens reply_tokens"},
 	"chats":         {private: "run day event home address"},
+	"layer_calls":   {public: "run item day version call microseconds complete as_response leak found", private: "memories"},
 
 	"targets": {private: "target participant_id consent timezone"},
 	"history": {private: "target task_id task_type series resolution_time answer"},

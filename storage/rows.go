@@ -43,6 +43,7 @@ var tables = []*table{
 	define[Import]("imports"),
 	define[Send]("sends"),
 	define[Chat]("chats"),
+	define[LayerCall]("layer_calls"),
 
 	personal(define[Target]("targets")),
 	personal(define[PastOutcome]("history")),

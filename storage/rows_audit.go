@@ -29,6 +29,8 @@ type Record struct {
 	Cause     string    `db:"cause"`
 	Code      string    `db:"code,null"` // under which reviewers see it
 	Note      string    `db:"note"`
+	// Chat is nil for an item that went into the same chat as the record before it. The first chat is 0.
+	Chat *int64 `db:"chat"`
 }
 
 // Response is the text of a record, kept apart so that records load quickly.

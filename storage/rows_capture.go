@@ -63,3 +63,33 @@ const (
 	ChatLasts    ChatEvent = "lasts"
 	ChatFleeting ChatEvent = "fleeting"
 )
+
+// LayerCall is a request that a memory layer answered. A list has no item.
+type LayerCall struct {
+	Stamp
+	Run          string `db:"run"`
+	Item         string `db:"item"`
+	Day          int    `db:"day"`
+	Version      int    `db:"version"`
+	Call         Call   `db:"call"`
+	Microseconds int64  `db:"microseconds"`
+	// Complete is set on a list of all that the store holds, and AsResponse on a search whose results are the item's response.
+	Complete   bool `db:"complete"`
+	AsResponse bool `db:"as_response"`
+	// Leak is set where a search returned a name that only another persona told.
+	Leak bool `db:"leak"`
+	// Found has, a line each, the battery's own values that stand in the list, or in what the reader was given.
+	Found string `db:"found"`
+	// Memories is all that came back, as JSON.
+	Memories string `db:"memories"`
+}
+
+// Call is what a memory layer was asked to do.
+type Call string
+
+// The calls.
+const (
+	CallAdd    Call = "add"
+	CallSearch Call = "search"
+	CallList   Call = "list"
+)

@@ -60,6 +60,9 @@ func (c nextCmd) Run(g *globals, s *study.Study) error {
 	if warning := next.Warning(zone); warning != "" {
 		tell("warning", warning)
 	}
+	if next.NewChat {
+		tell("note", "open a new chat in the same account for this message, and record it with --new-chat")
+	}
 	return printText(next.Say + "\n")
 }
 
@@ -77,6 +80,7 @@ type recordCmd struct {
 	ResponseFile    []string `sep:"none" placeholder:"FILE" help:"The response, kept byte for byte; - is standard input. Repeat it for each bubble."`
 	Evidence        []string `sep:"none" placeholder:"FILE" help:"A screenshot or recording to keep. May be repeated."`
 	SentAt          string   `placeholder:"TIME" help:"When the message was sent, if not just now."`
+	NewChat         bool     `help:"This message opened a new chat of the same account."`
 	NE              string   `name:"ne" placeholder:"CAUSE" help:"Log a failure: outage, account_blocked, rate_limited, capture_lost, operator_error, retried or other."`
 	Note            string   `placeholder:"TEXT" help:"What happened. An NE needs one."`
 	WholeCheckpoint bool     `help:"With --ne: log this item and the rest of its checkpoint in one step."`
@@ -128,6 +132,7 @@ func (c recordCmd) attempt(s *study.Study) (capture.Attempt, error) {
 	draft := capture.Draft{
 		Method:   capture.FromFile,
 		Evidence: c.Evidence,
+		NewChat:  c.NewChat,
 		Setup:    plan.Setup{Plan: c.ProductPlan, Model: c.Model, Memory: c.Memory},
 	}
 	for _, path := range c.ResponseFile {

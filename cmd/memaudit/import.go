@@ -19,6 +19,7 @@ type importCmd struct {
 	MissingAsNE     bool `name:"missing-as-ne" help:"Log an item that the chat passes over as NE, and go on."`
 	KeepStored      bool `help:"Go on past responses that contradict the study's, and leave those as they are."`
 	AttestNoRetries bool `help:"Vouch that no reply was regenerated, for formats that would not show it."`
+	NewChat         bool `help:"The first new message opened a new chat, for formats that would not show it."`
 	Yes             bool `short:"y" help:"Do not ask after the preview."`
 	DryRun          bool `help:"Only show the preview."`
 }
@@ -30,6 +31,7 @@ func (c importCmd) Run(g *globals) error {
 		MissingAsNE:     c.MissingAsNE,
 		KeepStored:      c.KeepStored,
 		AttestNoRetries: c.AttestNoRetries,
+		NewChat:         c.NewChat,
 	}
 	options.Format, options.DateOrder = c.Format, c.DateOrder
 	if zone, ok := plan.LoadZone(c.Timezone); ok {
@@ -82,7 +84,7 @@ func (c importCmd) importPage(g *globals, s *study.Study) error {
 		return err
 	}
 	page.Run, page.MissingAsNE, page.AttestNoRetries = c.RunID, c.MissingAsNE, c.AttestNoRetries
-	page.DropFurniture, page.FooterLines = c.DropFurniture, int(c.FooterLines)
+	page.DropFurniture, page.FooterLines, page.Draft.NewChat = c.DropFurniture, int(c.FooterLines), c.NewChat
 	page.SentAt, err = optionalTime(s, c.SentAt)
 	if err != nil {
 		return err

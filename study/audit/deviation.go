@@ -23,13 +23,14 @@ const (
 	OtherPaste     DeviationKind = "other_paste"
 	PageDiffers    DeviationKind = "page_differs"
 	Redated        DeviationKind = "redated"
+	OtherChat      DeviationKind = "other_chat"
 	Noted          DeviationKind = "noted"
 )
 
 // QuotesNothing lists the kinds whose notes are our own words, or were typed for the report. Only those are published.
 func (k DeviationKind) QuotesNothing() bool {
 	return slices.Contains([]DeviationKind{
-		SentLate, EnteredLate, SetupChanged, ClockOverruled, SentEarly, Retry, Edited, Coached, OtherPaste, PageDiffers, Redated, Noted,
+		SentLate, EnteredLate, SetupChanged, ClockOverruled, SentEarly, Retry, Edited, Coached, OtherPaste, PageDiffers, Redated, OtherChat, Noted,
 	}, k)
 }
 

@@ -22,10 +22,11 @@ type Protocol struct {
 	*plan.Plan
 	Versions []Version
 	// Plans are those of the versions.
-	Plans   []*plan.Plan
-	Zone    *time.Location
-	Masker  mask.Masker
-	scripts []*Script
+	Plans    []*plan.Plan
+	Zone     *time.Location
+	Masker   mask.Masker
+	OwnNames OwnNames
+	scripts  []*Script
 }
 
 // Version is the lock or one amendment.
@@ -37,7 +38,7 @@ type Version struct {
 // NewProtocol takes every version, the lock first.
 func NewProtocol(versions []Version) *Protocol {
 	p := &Protocol{Plan: versions[len(versions)-1].Plan, Versions: versions}
-	p.Zone = p.Plan.Zone()
+	p.Zone, p.OwnNames = p.Plan.Zone(), ownNamesOf(p.Batteries)
 	for _, version := range versions {
 		p.Plans = append(p.Plans, version.Plan)
 	}

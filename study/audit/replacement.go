@@ -34,7 +34,9 @@ func (rows Rows) inForce() Rows {
 		at := slices.IndexFunc(rows.Records, func(record *storage.Record) bool { return record.Item == replacement.Item })
 		if at >= 0 && rows.Records[at].Op < replacement.Op {
 			rows.Replaced = append(rows.Replaced, rows.Records[at])
-			rows.Records[at] = replacement.Record()
+			record := replacement.Record()
+			record.Chat = rows.Records[at].Chat
+			rows.Records[at] = record
 		}
 	}
 	return rows

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"net/http"
 	"regexp"
 	"strings"
 )
@@ -138,7 +139,7 @@ func mayBeTheSchema(completion Completion, failed *Error) bool {
 }
 
 func (c *Connection) complete(ctx context.Context, chat Chat) (Completion, *Error) {
-	body, failed := c.post(ctx, "/chat/completions", chat, chat.Format != nil)
+	body, failed := c.call(ctx, http.MethodPost, "/chat/completions", chat, chat.Format != nil)
 	if failed != nil {
 		return Completion{}, failed
 	}

@@ -2,6 +2,7 @@ package endpoint
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -21,7 +22,7 @@ func (c *capped) Write(p []byte) (int, error) {
 }
 
 // Run starts the command, writes request to it as a line of JSON, and gives its output, which like that of
-// [Connection.Post] is not redacted. Any error is an *Error.
+// [Connection.Call] is not redacted. Any error is an *Error.
 func (c *Connection) Run(ctx context.Context, request any) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.Limit)
 	defer cancel()
@@ -49,6 +50,28 @@ func (c *Connection) Run(ctx context.Context, request any) ([]byte, error) {
 		return nil, c.broken(ctx, fmt.Sprintf("the command failed (%v): %s", err, c.Keys.Excerpt(string(stderr.data))))
 	}
 	return stdout.data, nil
+}
+
+// Excuse is how a command says that it has no answer.
+type Excuse struct {
+	Error string `json:"error"`
+	// RetryAfter, in seconds, and Hold are each the command's word that the request did not arrive.
+	RetryAfter float64 `json:"retry_after"`
+	Hold       string  `json:"hold"`
+}
+
+// Failure is nil if the command gave no excuse. One that answered too has had the request, whatever it says.
+func (e Excuse) Failure(keys Keys, answered bool) *Error {
+	said := "the command said: " + keys.Excerpt(cmp.Or(e.Hold, e.Error))
+	switch {
+	case !answered && e.Hold != "":
+		return &Error{Fate: NeedsPerson, Why: said}
+	case !answered && e.RetryAfter > 0:
+		return &Error{Fate: Passing, Why: "the command asked to wait", Wait: WaitOf(e.RetryAfter)}
+	case e.Error != "":
+		return &Error{Symptom: Declined, Why: said}
+	}
+	return nil
 }
 
 // Locate finds a program as it would be started in folder. An empty folder is the caller's own.

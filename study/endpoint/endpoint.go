@@ -11,7 +11,7 @@ import (
 	"memaudit/study/text/span"
 )
 
-// Endpoint is a plan's account of how to reach a product, a grader or a forecaster. Its Role says which keys apply.
+// Endpoint is a plan's account of how to reach a product, a memory layer, a reader, a grader or a forecaster. Its Role says which keys apply.
 // The plan is published, so it names the variable that holds a key, and never the key.
 //
 // Lock hashes depend on the order of these fields, and on an unset one being left out.
@@ -66,6 +66,9 @@ const (
 	Command  Kind = "command"
 	Match    Kind = "match"
 	Browser  Kind = "browser"
+
+	Mem0      Kind = "mem0"
+	Hindsight Kind = "hindsight"
 )
 
 // The values of History.

@@ -1,6 +1,7 @@
 package endpoint
 
 import (
+	"errors"
 	"math"
 	"time"
 )
@@ -82,6 +83,17 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return e.Why }
+
+// BeforeSending is for the failure of a step that comes before a message, which therefore cannot have arrived.
+func BeforeSending(err error) error {
+	failed, ok := errors.AsType[*Error](err)
+	if !ok {
+		return err
+	}
+	before := *failed
+	before.Proof = NothingArrived
+	return &before
+}
 
 // Unexpected is the error for a reply of another form than the documented one.
 func (k Keys) Unexpected(body []byte) *Error {

@@ -36,7 +36,7 @@ const version = `/v\d+(\.\d+)?((alpha|beta)\d*)?`
 func (c *Connection) addresses(path string) []string {
 	base := strings.TrimRight(c.URL, "/")
 	switch {
-	case endsInVersion.MatchString(base):
+	case c.Kind == Mem0, endsInVersion.MatchString(base):
 		return []string{base + path}
 	case hasVersion.MatchString(base):
 		return []string{base + path, base + "/v1" + path}
@@ -44,40 +44,46 @@ func (c *Connection) addresses(path string) []string {
 	return []string{base + "/v1" + path}
 }
 
-func (c *Connection) request(ctx context.Context, address string, body any) (*http.Request, error) {
-	encoded, err := json.Marshal(body)
-	if err != nil {
-		return nil, err
+func (c *Connection) request(ctx context.Context, method, address string, body any) (_ *http.Request, err error) {
+	var encoded []byte
+	if body != nil {
+		if encoded, err = json.Marshal(body); err != nil {
+			return nil, err
+		}
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(encoded))
+	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(encoded))
 	if err != nil {
 		return nil, err
 	}
 	request.Header.Set("Content-Type", "application/json")
-	if c.Kind == Nomi {
+	switch {
+	case c.key == "":
+	case c.Kind == Nomi:
 		request.Header.Set("Authorization", c.key)
-	} else if c.key != "" {
+	case c.Kind == Mem0:
+		request.Header.Set("X-API-Key", c.key)
+	default:
 		request.Header.Set("Authorization", "Bearer "+c.key)
 	}
 	return request, nil
 }
 
-// Post sends body as JSON to a path below the version, and gives the body of a 200 that holds no error.
+// Call sends body, unless it is nil, as JSON to a path below the version, and gives the body of a 200 that holds no error.
 // Any error is an *Error.
 // The body is not redacted, since that could break its syntax: decode it, then redact what is kept.
-func (c *Connection) Post(ctx context.Context, path string, body any) ([]byte, error) {
-	data, failed := c.post(ctx, path, body, false)
+func (c *Connection) Call(ctx context.Context, method, path string, body any) ([]byte, error) {
+	data, failed := c.call(ctx, method, path, body, false)
 	if failed != nil {
 		return nil, failed
 	}
 	return data, nil
 }
 
-func (c *Connection) post(ctx context.Context, path string, body any, hasSchema bool) (_ []byte, failed *Error) {
+func (c *Connection) call(ctx context.Context, method, path string, body any, hasSchema bool) (_ []byte, failed *Error) {
 	ctx, cancel := context.WithTimeout(ctx, c.Limit)
 	defer cancel()
 	for _, address := range c.addresses(path) {
-		got, broken := c.exchange(ctx, address, body)
+		got, broken := c.exchange(ctx, method, address, body)
 		if broken != nil {
 			return nil, broken
 		}
@@ -93,13 +99,13 @@ func (c *Connection) post(ctx context.Context, path string, body any, hasSchema 
 	return nil, failed
 }
 
-func (c *Connection) exchange(ctx context.Context, address string, body any) (none answer, _ *Error) {
+func (c *Connection) exchange(ctx context.Context, method, address string, body any) (none answer, _ *Error) {
 	failed := func(fate Fate, what string, err error) *Error {
 		return &Error{Fate: fate, Wait: DefaultWait, Why: fmt.Sprintf("%s (%s)", what, c.Keys.Excerpt(err.Error()))}
 	}
 	var connected atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
-	request, err := c.request(ctx, address, body)
+	request, err := c.request(ctx, method, address, body)
 	if err != nil {
 		return none, failed(NeedsPerson, "the request cannot be made", err)
 	}

@@ -39,6 +39,9 @@ var byStatus = map[int]Fate{
 var rejections = map[Kind][]int{
 	OpenAI: {http.StatusBadRequest, http.StatusUnprocessableEntity},
 	Letta:  {http.StatusUnprocessableEntity},
+
+	Mem0:      {http.StatusUnprocessableEntity},
+	Hindsight: {http.StatusUnprocessableEntity},
 }
 
 // sign is a vendor's own name or words for a failure, which say more than its status.

@@ -73,7 +73,7 @@ func TestFailuresAreSorted(t *testing.T) {
 			w.Header().Set("Retry-After", c.retryAfter)
 			w.WriteHeader(c.status)
 			_, _ = io.WriteString(w, c.body)
-		}).Post(t.Context(), "/x", "")
+		}).Call(t.Context(), http.MethodPost, "/x", "")
 		got, failed := errors.AsType[*Error](err)
 		if !failed || got.Fate != c.fate || c.wait != 0 && got.Wait != c.wait {
 			t.Errorf("%s %d %s gave %#v", c.kind, c.status, c.body, got)
@@ -83,7 +83,7 @@ func TestFailuresAreSorted(t *testing.T) {
 
 func TestAReplyThatSpeaksOfErrorsIsAReply(t *testing.T) {
 	for _, body := range []string{`insufficient_quota`, `"error"`, `{"error":null}`, `{"choices":[{"message":{"content":"Hi"}}],"error":{"code":502}}`} {
-		got, err := serve(t, OpenAI, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, body) }).Post(t.Context(), "/x", "")
+		got, err := serve(t, OpenAI, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, body) }).Call(t.Context(), http.MethodPost, "/x", "")
 		equal(t, err, nil)
 		equal(t, string(got), body)
 	}
@@ -137,7 +137,7 @@ func TestAVersionInTheMiddleMayBeTheAPIsOrAGateways(t *testing.T) {
 			}
 		})
 		server.URL += "/v1/projects/p"
-		_, err := server.Post(t.Context(), "/x", "")
+		_, err := server.Call(t.Context(), http.MethodPost, "/x", "")
 		equal(t, err, nil)
 	}
 }

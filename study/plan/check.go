@@ -54,6 +54,7 @@ func (p *Plan) Check() Findings {
 	p.checkRules(&f)
 	p.checkCounts(&f)
 	p.checkPaths(&f)
+	p.checkLayers(&f)
 	if p.Forecasting != nil {
 		p.checkForecasting(&f)
 	} else if !p.HasAudit() {
@@ -124,6 +125,7 @@ func (p *Plan) checkProducts(f *Findings) {
 		if product.Driver != nil {
 			p.checkDriver(f, product)
 		}
+		product.checkChats(f)
 		checkLimit(f, controlLimit, "product "+product.ID+": control", string(product.Control))
 		if product.MaxMessageChars < 0 {
 			f.fail("product %s: max_message_chars is negative; give the limit, or leave it out", product.ID)
@@ -182,7 +184,13 @@ var (
 		Allows:  func(value string) bool { return value == "" || Control(value) == Floor || Control(value) == Ceiling },
 		Allowed: fmt.Sprintf("%s or %s", Floor, Ceiling),
 	}
-	accountSDLimit = yaml.Limit{
+	chatsLimit = yaml.Limit{
+		Allows:  func(value string) bool { return value == "" || Chats(value) == Fresh || Chats(value) == Single },
+		Allowed: fmt.Sprintf("%s or %s", Fresh, Single),
+	}
+	recallItemsLimit = wholeNumber(1, 1000)
+	recallBytesLimit = wholeNumber(1, 500_000)
+	accountSDLimit   = yaml.Limit{
 		Allows: func(value string) bool {
 			sd, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
 			return err == nil && sd >= DefaultAccountSD && sd <= MaxAccountSD
@@ -195,8 +203,8 @@ var fileRules = yaml.Rules{
 	Shorthands: []reflect.Type{reflect.TypeFor[Battery](), reflect.TypeFor[TaskType](), reflect.TypeFor[Withholding]()},
 	Limits: map[reflect.Type]map[string]*yaml.Limit{
 		reflect.TypeFor[Plan]():    {"personas": &personasLimit, "filler": &fillerLimit},
-		reflect.TypeFor[Product](): {"control": &controlLimit},
-		reflect.TypeFor[Rules]():   {"account_sd": &accountSDLimit},
+		reflect.TypeFor[Product](): {"control": &controlLimit, "chats": &chatsLimit},
+		reflect.TypeFor[Rules]():   {"account_sd": &accountSDLimit, "recall_items": &recallItemsLimit, "recall_bytes": &recallBytesLimit},
 	},
 }
 
@@ -231,7 +239,7 @@ func (p *Plan) checkFiller(f *Findings) {
 		f.fail("filler: it follows the facts of drawn personas, and the plan has none; add personas, or leave filler out")
 	}
 	for _, product := range p.Products {
-		if product.Driver == nil {
+		if product.Sender() == nil {
 			f.fail("filler: every product must get the same messages, and %s has no driver to send them; give it one, or leave filler out",
 				product.ID)
 		}

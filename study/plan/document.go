@@ -38,12 +38,16 @@ func (p *Plan) Document() document.Document {
 }
 
 func (p *Plan) auditDocument() document.Document {
-	products := document.NewTable("Id", "Name", "Plan, model, memory", "Channels")
+	products := document.NewTable("Id", "Name", "Plan, model, memory", "Channels", "Chats")
 	for _, product := range p.Products {
 		setup := words.List([]string{
 			cmp.Or(product.Plan, "not stated"), cmp.Or(product.Model, "not stated"), cmp.Or(product.Memory, "not stated"),
 		})
-		products.Row(product.ID, product.Name, setup, words.List(product.Channels))
+		chats := Single
+		if product.InNewChats() {
+			chats = Fresh
+		}
+		products.Row(product.ID, product.Name, setup, words.List(product.Channels), string(chats))
 	}
 	personas := document.NewTable("Battery", "Persona", ">Facts", ">Probes")
 	for _, battery := range p.Batteries {
@@ -62,10 +66,16 @@ func (p *Plan) RulesDocument() document.Document {
 	if p.Screening() {
 		reviewers, adjudicator, disputes = "none: this is a screening, "+ScreeningLabel, "", ""
 	}
+	var reader string
+	if p.AuditsLayer() {
+		reader = fmt.Sprintf("%s; at most %s and %s bytes for each question", cmp.Or(p.Reader.String(), "none: what is retrieved is marked"),
+			words.Count(p.Rules.RecallItems, "memory"), words.Number(p.Rules.RecallBytes))
+	}
 	return document.Document{document.Fields{
 		{Label: "Reviewers", Value: reviewers},
 		{Label: "Adjudicator", Value: adjudicator},
 		{Label: "Grader", Value: p.Grader.String()},
+		{Label: "Reader", Value: reader},
 		{Label: "Window", Value: fmt.Sprintf("each checkpoint stays open for %s", words.Count(*p.Rules.WindowHours, "hour"))},
 		{Label: "Late", Value: p.Rules.Late.Meaning()},
 		{Label: "Disputes", Value: disputes},
@@ -78,7 +88,7 @@ func (p *Product) Document() document.Document {
 		{Label: "Name", Value: p.Name, Tone: document.Strong}, {Label: "Id", Value: p.ID},
 		{Label: "Subscription", Value: p.Plan}, {Label: "Model", Value: p.Model}, {Label: "Memory", Value: p.Memory},
 		{Label: "Channels", Value: words.List(p.Channels)}, {Label: "Also masked", Value: words.List(p.Aliases)},
-		{Label: "Driver", Value: p.Driver.String()},
+		{Label: "Chats", Value: p.ChatsInWords()}, {Label: "Driver", Value: p.Driver.String()}, {Label: "Memory layer", Value: p.Layer.String()},
 	}
 	if d := p.Driver; d != nil && d.Kind == endpoint.Browser {
 		fields = append(fields, document.Field{Label: "Page", Value: d.URL})

@@ -28,7 +28,7 @@ func (p *Plan) Edits(amended *Plan) []Edit {
 }
 
 // topKeys are those that Differences names, in its order. The protocol and the seed count only through the batteries.
-var topKeys = strings.Fields(`title timezone reviewers adjudicator grader personas filler products batteries
+var topKeys = strings.Fields(`title timezone reviewers adjudicator grader reader personas filler products batteries
 	rules exclusions sponsor limitations forecasting`)
 
 // Differences names the parts of the plan that have edits.

@@ -87,6 +87,9 @@ func parse(name string, data []byte, folder string, e input.Encoding, earlier *P
 		if err := yaml.Decode(name, data, fileRules, p); err != nil {
 			return nil, err
 		}
+		if err := p.refuseReader(name, data); err != nil {
+			return nil, err
+		}
 	} else {
 		// A study's own plan, shown as JSON and loaded back, is in the stored form too, but is indented.
 		p.inherited = earlier == nil || !bytes.ContainsRune(bytes.TrimSpace(data), '\n')
@@ -214,6 +217,7 @@ func builtin(name string, seed uint32, earlier *Plan) (Battery, error) {
 
 func (p *Plan) fillDefaults() {
 	endpoint.Grader.FillDefaults(p.Grader)
+	p.fillLayerDefaults()
 	p.Protocol = cmp.Or(p.Protocol, Protocol)
 	p.Timezone = cmp.Or(p.Timezone, "UTC")
 	p.Rules.WindowHours = cmp.Or(p.Rules.WindowHours, new(DefaultWindowHours))

@@ -31,6 +31,7 @@ type Plan struct {
 	Reviewers   []string           `yaml:"reviewers,omitempty,flow" json:"reviewers,omitempty"`
 	Adjudicator string             `yaml:"adjudicator,omitempty" json:"adjudicator,omitempty"`
 	Grader      *endpoint.Endpoint `yaml:"grader,omitempty" json:"grader,omitempty"`
+	Reader      *endpoint.Endpoint `yaml:"reader,omitempty" json:"reader,omitempty"`
 	Products    []Product          `yaml:"products,omitempty" json:"products,omitempty"`
 	Rules       Rules              `yaml:"rules" json:"rules"`
 	Exclusions  []Exclusion        `yaml:"exclusions,omitempty" json:"exclusions,omitempty"`
@@ -54,6 +55,8 @@ type Product struct {
 	Aliases         []string           `yaml:"aliases,omitempty,flow" json:"aliases,omitempty"`
 	MaxMessageChars int                `yaml:"max_message_chars,omitempty" json:"max_message_chars,omitempty"`
 	Driver          *endpoint.Endpoint `yaml:"driver,omitempty" json:"driver,omitempty"`
+	Layer           *endpoint.Endpoint `yaml:"layer,omitempty" json:"layer,omitempty"`
+	Chats           Chats              `yaml:"chats,omitempty" json:"chats,omitempty"`
 	Control         Control            `yaml:"control,omitempty" json:"control,omitempty"`
 }
 
@@ -89,6 +92,9 @@ type Rules struct {
 	Late        LateRule     `yaml:"late" json:"late"`
 	Material    MaterialRule `yaml:"material" json:"material"`
 	AccountSD   *float64     `yaml:"account_sd,omitempty" json:"account_sd,omitempty"`
+	// RecallItems and RecallBytes are 0 in a plan without a memory layer.
+	RecallItems int `yaml:"recall_items,omitempty" json:"recall_items,omitempty"`
+	RecallBytes int `yaml:"recall_bytes,omitempty" json:"recall_bytes,omitempty"`
 }
 
 // The ranges of personas, filler and account_sd.

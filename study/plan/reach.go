@@ -36,17 +36,19 @@ func (r Reach) Among(others []Reach) bool {
 // placedEndpoint is an endpoint, and how a message names it.
 type placedEndpoint struct {
 	place string
+	role  endpoint.Role
 	*endpoint.Endpoint
 }
 
 func (p *Plan) endpoints() []placedEndpoint {
-	all := []placedEndpoint{{"grader", p.Grader}}
+	all := []placedEndpoint{{"grader", endpoint.Grader, p.Grader}, {"reader", endpoint.Reader, p.Reader}}
 	for _, product := range p.Products {
-		all = append(all, placedEndpoint{"product " + product.ID + ", driver", product.Driver})
+		all = append(all, placedEndpoint{"product " + product.ID + ", driver", endpoint.Product, product.Driver},
+			placedEndpoint{"product " + product.ID + ", layer", endpoint.Layer, product.Layer})
 	}
 	if p.Forecasting != nil {
 		for _, system := range p.Forecasting.Systems {
-			all = append(all, placedEndpoint{"system " + system.ID + ", driver", system.Driver})
+			all = append(all, placedEndpoint{"system " + system.ID + ", driver", endpoint.Forecaster, system.Driver})
 		}
 	}
 	return slices.DeleteFunc(all, func(e placedEndpoint) bool { return e.Endpoint == nil })

@@ -24,9 +24,14 @@ products:
     model: undisclosed
     memory: default settings
     channels: [text, voice, image]   # a probe on any other channel is NA
+    chats: fresh              # a new chat at each checkpoint; single if it claims no memory between chats
     # aliases: [Ava]          # names that would give the product away to reviewers
     # max_message_chars: 600
     # control: floor          # or ceiling: a reference line, compared with no product
+
+  # A memory layer can be tested without a chat product around it. It needs the reader below.
+  # - {id: mine, layer: {kind: command, command: [python3, layer.py]}}
+# reader: {kind: openai, url: "http://127.0.0.1:8080", model: m1}
 
 rules:
   window_hours: 48            # how long each checkpoint stays open

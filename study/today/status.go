@@ -193,7 +193,7 @@ func fillAudit(v *study.View, status *Status) error {
 	for i, run := range runs {
 		nexts[i] = capture.NextAt(run, v.Now)
 		var held drive.Hold
-		if run.Product.Driver != nil && nexts[i].Item != nil {
+		if run.Product.Sender() != nil && nexts[i].Item != nil {
 			held, err = drive.Held(v, run.ID)
 			if err != nil {
 				return err
@@ -206,7 +206,7 @@ func fillAudit(v *study.View, status *Status) error {
 			SeededAt:    run.SeededAt(),
 			Attested:    attested[run.ID],
 			Pasted:      capture.HasPaste(v.Study(), &nexts[i]),
-			Driven:      run.Product.Driver != nil,
+			Driven:      run.Product.Sender() != nil,
 			Hold:        held,
 			Checkpoints: run.Checkpoints(v.Now),
 			Next:        nexts[i],

@@ -49,7 +49,7 @@ func personasForm(e shell.Env, step string, next shell.Effect) shell.Effect {
 	if err != nil {
 		return shell.Complain(err)
 	}
-	byHand := slices.ContainsFunc(p.Products, func(product plan.Product) bool { return product.Driver == nil })
+	byHand := slices.ContainsFunc(p.Products, func(product plan.Product) bool { return product.Sender() == nil })
 	return shell.Ask("Personas"+step, func() shell.Effect {
 		file := widget.CleanPath(chosen.file)
 		if source == drawnOnly {

@@ -16,7 +16,7 @@ import (
 )
 
 func hasDrivers(e shell.Env) bool {
-	return e.Status.Locked && slices.ContainsFunc(e.Status.Plan.Products, func(p plan.Product) bool { return p.Driver != nil })
+	return e.Status.Locked && slices.ContainsFunc(e.Status.Plan.Products, func(p plan.Product) bool { return p.Sender() != nil })
 }
 
 func driveProducts(e shell.Env) shell.Effect {
@@ -32,8 +32,8 @@ func fastForward(e shell.Env) shell.Effect {
 func confirmDrive(e shell.Env, title, question string, options drive.Options) shell.Effect {
 	var targets document.List
 	for _, product := range e.Status.Plan.Products {
-		if product.Driver != nil {
-			targets = append(targets, product.Name+": "+product.Driver.String())
+		if product.Sender() != nil {
+			targets = append(targets, product.Name+": "+product.Sender().String())
 		}
 	}
 	d := document.Document{document.Paragraph{Text: question}, targets}

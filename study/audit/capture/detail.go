@@ -40,6 +40,8 @@ type Detail struct {
 	Setup    plan.Setup `json:"setup,omitzero"`
 	Evidence []Evidence `json:"evidence"`
 	History  []Event    `json:"history"`
+	// Recall is nil except for a memory layer's cell that has settled.
+	Recall *Recall `json:"recall,omitempty"`
 
 	zone      *time.Location
 	screening bool
@@ -98,11 +100,13 @@ type Annex struct {
 	deviations map[[2]string][]Event
 	// times are the ledger's, by operation, since a mark's row has none.
 	times map[int64]time.Time
+	// calls holds the searches and lists of the runs that have been asked for.
+	calls map[string][]storage.LayerCall
 }
 
 // ReadAnnex reads for the items that the filters let through.
 func ReadAnnex(v *study.View, only ...storage.Filter) (*Annex, error) {
-	a := &Annex{v, map[[2]string][]Evidence{}, map[[2]string][]Event{}, map[int64]time.Time{}}
+	a := &Annex{v, map[[2]string][]Evidence{}, map[[2]string][]Event{}, map[int64]time.Time{}, map[string][]storage.LayerCall{}}
 	return a, cmp.Or(
 		storage.Each(v.Reader, func(file *storage.Attachment) error {
 			item := [2]string{file.Run, file.Item}
@@ -134,7 +138,7 @@ func (a *Annex) Detail(run *audit.Run, step *audit.Step) (*Detail, error) {
 	item := [2]string{run.ID, step.ID}
 	errRecords := d.addRecords(a.view, run, step)
 	d.Evidence, d.History = append(d.Evidence, a.files[item]...), append(d.History, a.deviations[item]...)
-	if err := cmp.Or(errRecords, d.addChanges(a, run, step)); err != nil {
+	if err := cmp.Or(errRecords, d.addChanges(a, run, step), d.addRecall(a, run, step)); err != nil {
 		return nil, err
 	}
 	slices.SortStableFunc(d.History, func(a, b Event) int { return cmp.Compare(a.op, b.op) })
@@ -293,6 +297,7 @@ func (d *Detail) Document() document.Document {
 	for _, earlier := range d.Earlier {
 		doc.Add(document.Subheading("Earlier text, since replaced"), document.Quote(earlier))
 	}
+	doc.Add(d.Recall.document()...)
 	var files, history document.List
 	for _, file := range d.Evidence {
 		files = append(files, fmt.Sprintf("%s, %s, SHA-256 %s", file.Name, words.Size(file.Size), file.SHA256))

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"memaudit/storage"
 	"memaudit/storage/wholefile"
 	"memaudit/study"
 	"memaudit/study/audit"
@@ -30,9 +31,14 @@ type Draft struct {
 	Evidence []string   `json:"evidence"`
 	SentAt   time.Time  `json:"sent_at,omitzero"`
 	Setup    plan.Setup `json:"setup"`
+	// NewChat is the word of the operator, or of a driver, that the message opened a new chat.
+	NewChat bool `json:"new_chat,omitempty"`
+	// Calls are those that a memory layer answered on the way to the reply.
+	Calls []storage.LayerCall `json:"calls,omitempty"`
 	// Reasoning is what a model thought before a driven reply. Doubt says why that reply or its history seems cut.
-	Reasoning string `json:"reasoning,omitempty"`
-	Doubt     string `json:"doubt,omitempty"`
+	Reasoning        string `json:"reasoning,omitempty"`
+	Doubt            string `json:"doubt,omitempty"`
+	PrivateReasoning bool   `json:"private_reasoning,omitempty"`
 	// Screenshot shows a driven exchange on its page. Unfinished is what the page had of a reply that failed.
 	Screenshot []byte `json:"screenshot,omitempty"`
 	Unfinished string `json:"unfinished,omitempty"`
@@ -45,7 +51,7 @@ type Draft struct {
 
 // Empty reports whether there is nothing worth keeping.
 func (d Draft) Empty() bool {
-	return len(d.Bubbles) == 0 && len(d.Evidence) == 0 && d.SentAt.IsZero() && d.Setup == plan.Setup{}
+	return len(d.Bubbles) == 0 && len(d.Evidence) == 0 && d.SentAt.IsZero() && d.Setup == plan.Setup{} && !d.NewChat
 }
 
 // HasReply reports whether any bubble holds more than white space.
@@ -100,7 +106,7 @@ func (d Draft) DatedByPaste(now time.Time) Draft {
 
 // Attempt turns the draft into what Record takes.
 func (d Draft) Attempt(run, item string) (Attempt, error) {
-	attempt := Attempt{Run: run, Item: item, Bubbles: d.Bubbles, Method: d.Method, SentAt: d.SentAt, Setup: d.Setup}
+	attempt := Attempt{Run: run, Item: item, Bubbles: d.Bubbles, Method: d.Method, SentAt: d.SentAt, Setup: d.Setup, NewChat: d.NewChat}
 	for _, path := range d.Evidence {
 		file, err := EvidenceFile(path)
 		if err != nil {
@@ -109,7 +115,7 @@ func (d Draft) Attempt(run, item string) (Attempt, error) {
 		attempt.Evidence = append(attempt.Evidence, file)
 	}
 	err := cmp.Or(
-		attempt.Keep("reasoning.txt", []byte(d.Reasoning), false),
+		attempt.Keep("reasoning.txt", []byte(d.Reasoning), d.PrivateReasoning),
 		attempt.Keep("screenshot.png", d.Screenshot, true),
 		attempt.Keep("unfinished-reply.txt", []byte(d.Unfinished), true),
 	)

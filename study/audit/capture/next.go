@@ -27,6 +27,8 @@ type Next struct {
 	OpensAt  time.Time `json:"opens_at,omitzero"`
 	ClosesAt time.Time `json:"closes_at,omitzero"`
 	Late     bool      `json:"late"`
+	// NewChat is set where the message must open a new chat.
+	NewChat bool `json:"new_chat,omitempty"`
 	// GivesUp counts the overdue cells that recording this item would make NE.
 	GivesUp int `json:"gives_up,omitempty"`
 	// Overdue is the first of those cells, which can still be recorded late.
@@ -74,6 +76,7 @@ func describeTurn(run *audit.Run, turn audit.Turn) Next {
 	}
 	if step := turn.Step; step != nil {
 		next.Item, next.Kind, next.Say, next.Channel = &step.ID, step.Kind(), step.Say, step.Channel()
+		next.NewChat = step.Probe != nil && run.Product.InNewChats() && !run.Begun(step.Item) && run.Chats().WantsNew(step.Item)
 		next.Position, next.Of = c.Items-c.Skipped-c.Open+1, c.Items-c.Skipped
 	}
 	return next

@@ -58,6 +58,9 @@ type Attempt struct {
 	Prompt string
 	// Shown is the whole reply as its user saw it, where the bubbles hold a vendor's markup. People read it in their place.
 	Shown string
+	// NewChat says that the message opened a new chat. Below names items that stand above it in its chat, which overrules that.
+	NewChat bool
+	Below   []string
 }
 
 // Receipt says what a capture did.
@@ -122,6 +125,7 @@ func RecordIn(op *study.Op, a Attempt) (Receipt, error) {
 	if record.Late && a.Cause == "" && run.Protocol.Rules.Late == plan.ExcludeLate {
 		record.Cause = string(audit.Late)
 	}
+	record.Chat = a.chatIn(run)
 	if turn.Step.Probe != nil && record.Cause == "" {
 		record.Code, err = newReviewCode(op)
 		if err != nil {
@@ -143,6 +147,43 @@ func RecordIn(op *study.Op, a Attempt) (Receipt, error) {
 		op.Log("capture", run.CellID(turn.Step))
 	}
 	return receipt, nil
+}
+
+// chatIn gives the number of the attempt's chat, or nil if that is the chat of the last record.
+func (a Attempt) chatIn(run *audit.Run) *int64 {
+	opens := a.NewChat || run.Product.Layer != nil
+	if len(run.Rows.Records) == 0 || !opens && len(a.Below) == 0 {
+		return nil
+	}
+	chats := run.Chats()
+	var shared []int64
+	for _, item := range a.Below {
+		if step := run.Step(item); step != nil && step.Record != nil {
+			shared = append(shared, chats.Of(step))
+		}
+	}
+	switch {
+	case len(shared) > 0 && slices.Min(shared) != chats.Current:
+		return new(slices.Min(shared))
+	case len(shared) == 0 && opens:
+		return new(chats.Newest + 1)
+	}
+	return nil
+}
+
+// chatDeparture says how a probe's chat departs from the plan, once for each checkpoint.
+func chatDeparture(run *audit.Run, step *audit.Step, record *storage.Record) string {
+	if step.Probe == nil || !record.Delivered || run.Product.Layer != nil {
+		return ""
+	}
+	chats := run.Chats()
+	switch opens := record.Chat != nil && *record.Chat > chats.Newest; {
+	case opens && !run.Product.InNewChats():
+		return "asked in a new chat, though the plan keeps this product in one"
+	case !opens && chats.WantsNew(step.Item) && !run.Begun(step.Item):
+		return "the plan wants a new chat for " + audit.DayName(step.Day) + ", and nothing says that this was asked in one"
+	}
+	return ""
 }
 
 func (a Attempt) check() error {
@@ -228,6 +269,9 @@ func storeCapture(op *study.Op, run *audit.Run, turn audit.Turn, record *storage
 	}
 	if delay := op.Now.Sub(record.SentAt); delay > promptEntry {
 		deviate(audit.EnteredLate, fmt.Sprintf("entered %s after it was sent", words.Span(delay)))
+	}
+	if note := chatDeparture(run, turn.Step, record); note != "" && a.Method != Driven {
+		deviate(audit.OtherChat, note)
 	}
 	if paste := displacedPaste(op.Study(), run.ID, a); paste != nil {
 		if err := a.Keep(audit.EarlierPaste, paste, false); err != nil {
@@ -331,7 +375,7 @@ func RecordMissed(s *study.Study, attempt Attempt) (Receipt, error) {
 			for after.Steps[next].Day != first.Day || !after.Steps[next].Open() {
 				next++
 			}
-			attempt.Item, attempt.Evidence = after.Steps[next].ID, nil
+			attempt.Item, attempt.Evidence, attempt.NewChat = after.Steps[next].ID, nil, false
 		}
 	})
 }

@@ -3,6 +3,7 @@ package drive
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"time"
 
 	"memaudit/storage"
@@ -37,10 +38,14 @@ type message struct {
 	at   time.Time
 	// endsDay is set for the last message of a checkpoint.
 	endsDay bool
-	// user names the account to a memory layer.
-	user    string
-	conn    *endpoint.Connection
-	history history
+	// user names the account, and chat the conversation in it, which the message may open.
+	user, chat string
+	opensChat  bool
+	// repeatable is set for as long as nothing that remembers can have heard the message.
+	repeatable bool
+	// reader is nil unless one answers from a memory layer.
+	conn, reader *endpoint.Connection
+	history      history
 }
 
 // failurePrefix starts the note of every NE that a driver logs.
@@ -52,7 +57,7 @@ func (d *driver) claim(op *study.Op) (turn, error) {
 	if err != nil {
 		return turn{}, err
 	}
-	if run.Product.Driver == nil { // An amendment has just taken it away.
+	if run.Product.Sender() == nil { // An amendment has just taken it away.
 		return turn{}, errStop
 	}
 	last, err := storage.Last[storage.Send](op.Reader, storage.Is("run", run.ID))
@@ -60,10 +65,10 @@ func (d *driver) claim(op *study.Op) (turn, error) {
 		return turn{}, err
 	}
 	if unsettled(run, last) {
-		return turn{settled: last.Item}, d.recover(op, last, run.Product.Driver)
+		return turn{settled: last.Item}, d.recover(op, last, run)
 	}
 	next := run.Next(op.Now)
-	conn, noKey := run.Protocol.Current().Plan.Connect(run.Product.Driver, run.Script.Battery.ID, d.study.Folder())
+	m, noKey := d.connect(run)
 	refused := standingRefusal(run, last)
 	hold, err := holdOn(op.View, run, refused)
 	if err != nil {
@@ -84,7 +89,7 @@ func (d *driver) claim(op *study.Op) (turn, error) {
 		wait.refusedFor, err = refusedFor(op, refused)
 		return wait, err
 	default:
-		return d.intend(op, run, next, conn)
+		return d.intend(op, m, next)
 	}
 	return turn{}, errStop
 }
@@ -103,20 +108,39 @@ func unsettled(run *audit.Run, last *storage.Send) bool {
 	return step != nil && step.Open()
 }
 
-func (d *driver) intend(op *study.Op, run *audit.Run, next audit.Turn, conn *endpoint.Connection) (turn, error) {
-	d.locked(func() { d.progress(run.ID, 1-float64(next.Checkpoint.Open)/float64(next.Checkpoint.Items)) })
-	past, err := historyOf(op.View, run)
-	if err != nil {
-		return turn{}, err
+// connect starts a message with what it must reach. It fails only for want of a key.
+func (d *driver) connect(run *audit.Run) (m *message, err error) {
+	m = &message{run: run, user: userName(d.study.ID(), run.ID)}
+	m.conn, err = run.Protocol.Connect(run.Product.Sender(), run.Script.Battery.ID, d.study.Folder())
+	if err == nil && run.Product.Layer != nil && run.Protocol.Reader != nil {
+		m.reader, err = run.Protocol.Connect(run.Protocol.Reader, "", d.study.Folder())
 	}
+	return m, err
+}
+
+// repeatable reports whether hearing an item twice cannot help the product.
+func repeatable(run *audit.Run, step *audit.Step) bool {
+	return run.Product.Sender().Forgets() || run.Product.Layer != nil && !isAdded(step)
+}
+
+func (d *driver) intend(op *study.Op, m *message, next audit.Turn) (_ turn, err error) {
+	run := m.run
+	d.locked(func() { d.progress(run.ID, 1-float64(next.Checkpoint.Open)/float64(next.Checkpoint.Items)) })
 	step := next.Step
 	if next.GivesUp > 0 {
 		d.note("going on with %s gives up %s", audit.DayName(step.Day), words.Count(next.GivesUp, "overdue cell"))
 	}
-	m := &message{run: run, item: step.ID, text: step.Say, at: op.Now, conn: conn, history: past}
-	m.day, m.user = step.Day, userName(d.study.ID(), run.ID)
-	m.endsDay = next.Checkpoint.Open == 1
-	if conn.Kind == endpoint.Browser && !d.visit.holds(m) {
+	m.item, m.text, m.day, m.at = step.ID, step.Say, step.Day, op.Now
+	m.endsDay, m.repeatable = next.Checkpoint.Open == 1, repeatable(run, step)
+	chats := run.Chats()
+	chat := chats.Current
+	if m.opensChat = run.Product.OpensChats() && chats.WantsNew(step.Item); m.opensChat {
+		chat = chats.Newest + 1
+	} else if m.history, err = historyOf(op.View, run, chats.Since); err != nil {
+		return turn{}, err
+	}
+	m.chat = userName(m.user, fmt.Sprint(chat))
+	if m.conn.Kind == endpoint.Browser && !d.visit.holds(m) {
 		return turn{toType: m}, nil
 	}
 	op.Log("send", run.CellID(step))
@@ -142,7 +166,7 @@ func (d *driver) lacksKey(op *study.Op, step *audit.Step, why string, refused *s
 
 // recover settles the intent of a drive that died: with its reply, if that was
 // kept as a draft, and else as NE, unless the product forgets and can be asked again.
-func (d *driver) recover(op *study.Op, intent *storage.Send, product *endpoint.Endpoint) error {
+func (d *driver) recover(op *study.Op, intent *storage.Send, run *audit.Run) error {
 	draft, err := capture.ReadDraft(d.study, intent.Run, intent.Item)
 	if err != nil {
 		return err
@@ -152,7 +176,8 @@ func (d *driver) recover(op *study.Op, intent *storage.Send, product *endpoint.E
 		draft.SentAt = intent.At
 		return record(op, intent.Run, intent.Item, draft)
 	}
-	if product.Forgets() {
+	step := run.Step(intent.Item)
+	if repeatable(run, step) {
 		op.Log("not delivered", intent.Run+"/"+intent.Item)
 		return op.Tx.Add(&storage.Send{Run: intent.Run, Item: intent.Item, At: op.Now, NotBefore: op.Now, Note: "interrupted in mid-request"})
 	}
@@ -160,7 +185,8 @@ func (d *driver) recover(op *study.Op, intent *storage.Send, product *endpoint.E
 	d.problem("%s is NE: an earlier drive was interrupted while sending it", intent.Item)
 	_, err = capture.RecordIn(op, capture.Attempt{
 		Run: intent.Run, Item: intent.Item, SentAt: intent.At, Method: capture.Driven, Cause: audit.CaptureLost,
-		Note: failurePrefix + "interrupted in mid-request. The message may have arrived, so it was not sent again.",
+		NewChat: run.Product.OpensChats() && run.Chats().WantsNew(step.Item),
+		Note:    failurePrefix + "interrupted in mid-request. The message may have arrived, so it was not sent again.",
 	})
 	return err
 }

@@ -1,4 +1,4 @@
-// Package drive sends what is due to products, through an API or a chat page, and records
+// Package drive sends what is due to products, through an API, a chat page or a memory layer, and records
 // their replies through the same operation as a response pasted by hand.
 package drive
 
@@ -21,6 +21,7 @@ import (
 	"memaudit/study/audit/capture"
 	"memaudit/study/endpoint"
 	"memaudit/study/endpoint/browser"
+	"memaudit/study/endpoint/layer"
 	"memaudit/study/refuse"
 	"memaudit/study/text/words"
 )
@@ -104,6 +105,8 @@ func Run(ctx context.Context, s *study.Study, o Options) (Outcome, error) {
 	}
 	defer func() { _ = lock.Unlock() }()
 	j := &job{study: s, options: o, outcome: &outcome, runs: runs, shared: map[string]*browser.Fault{}}
+	j.stores = map[*endpoint.Endpoint]layer.Store{}
+	defer j.closeStores()
 	if o.FastForward {
 		err = j.fastForward(ctx)
 		return outcome, err
@@ -128,6 +131,8 @@ type job struct {
 	runs    []*audit.Run
 	// roundBegan is the study's time at the start of the latest round.
 	roundBegan time.Time
+	// stores are the memory layers that have been asked. One goroutine asks them all.
+	stores map[*endpoint.Endpoint]layer.Store
 	// firstContact lets one run at a time meet its page, so that the next can see whether it is the same conversation.
 	firstContact sync.Mutex
 
@@ -157,7 +162,7 @@ func (j *job) round(ctx context.Context) (err error) {
 	pages.SetLimit(cmp.Or(j.options.Browsers, DefaultBrowsers))
 	others.Go(func() error {
 		for _, run := range j.runs {
-			if run.Product.Driver.Kind == endpoint.Browser {
+			if run.Product.Sender().Kind == endpoint.Browser {
 				continue
 			}
 			if err := j.drive(ctx, run.ID); err != nil {
@@ -167,7 +172,7 @@ func (j *job) round(ctx context.Context) (err error) {
 		return nil
 	})
 	for _, run := range j.runs {
-		if run.Product.Driver.Kind == endpoint.Browser {
+		if run.Product.Sender().Kind == endpoint.Browser {
 			pages.Go(func() error { return j.drive(ctx, run.ID) })
 		}
 	}
@@ -189,10 +194,10 @@ func driven(v *study.View, id string) ([]*audit.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	runs = slices.DeleteFunc(slices.Clone(runs), func(run *audit.Run) bool { return run.Product.Driver == nil })
+	runs = slices.DeleteFunc(slices.Clone(runs), func(run *audit.Run) bool { return run.Product.Sender() == nil })
 	if len(runs) == 0 {
 		return nil, refuse.Because("no such run has a driver").
-			Of(refuse.Missing).Hint("give the product a driver in the plan, or record its responses by hand")
+			Of(refuse.Missing).Hint("give the product a driver or a layer in the plan, or record its responses by hand")
 	}
 	return runs, nil
 }

@@ -17,11 +17,12 @@ type history struct {
 	counted *storage.Send
 }
 
-func historyOf(v *study.View, run *audit.Run) (h history, err error) {
-	if driver := run.Product.Driver; driver.Kind != endpoint.OpenAI || driver.History != endpoint.AllHistory {
+// historyOf leaves out the first records, which belong to earlier chats.
+func historyOf(v *study.View, run *audit.Run, first int) (h history, err error) {
+	if driver := run.Product.Sender(); driver.Kind != endpoint.OpenAI || driver.History != endpoint.AllHistory {
 		return h, nil
 	}
-	for _, record := range run.Rows.Records {
+	for _, record := range run.Rows.Records[first:] {
 		if !record.Delivered {
 			continue
 		}
@@ -32,18 +33,21 @@ func historyOf(v *study.View, run *audit.Run) (h history, err error) {
 		h.messages = append(h.messages, endpoint.Message{Speaker: endpoint.User, Content: response.Prompt},
 			endpoint.Message{Speaker: endpoint.Assistant, Content: string(response.Body)})
 	}
-	h.counted, err = lastCount(v, run)
+	if len(h.messages) > 0 {
+		h.counted, err = lastCount(v, run, run.Rows.Records[first:])
+	}
 	return h, err
 }
 
-func lastCount(v *study.View, run *audit.Run) (*storage.Send, error) {
+func lastCount(v *study.View, run *audit.Run, chat []*storage.Record) (*storage.Send, error) {
 	sends, err := storage.All[storage.Send](v.Reader, storage.Is("run", run.ID))
 	sends = slices.DeleteFunc(sends, func(send storage.Send) bool { return send.PromptTokens <= 0 })
 	if err != nil || len(sends) == 0 {
 		return nil, err
 	}
 	counted := &sends[len(sends)-1]
-	if amendedSince(run, counted) {
+	inChat := slices.ContainsFunc(chat, func(record *storage.Record) bool { return record.Item == counted.Item })
+	if !inChat || amendedSince(run, counted) {
 		return nil, nil
 	}
 	// A replaced response changes the history, so that its count may fall though nothing is cut.

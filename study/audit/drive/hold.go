@@ -130,7 +130,8 @@ func amendedSince(run *audit.Run, send *storage.Send) bool {
 	for _, version := range slices.Backward(run.Protocol.Versions) {
 		if version.Op < send.Op {
 			return !slices.ContainsFunc(version.Plan.Products, func(p plan.Product) bool {
-				return p.ID == run.Product.ID && p.Model == run.Product.Model && reflect.DeepEqual(p.Driver, run.Product.Driver)
+				sameReader := p.Layer == nil || reflect.DeepEqual(version.Plan.Reader, run.Protocol.Reader)
+				return p.ID == run.Product.ID && p.Model == run.Product.Model && reflect.DeepEqual(p.Sender(), run.Product.Sender()) && sameReader
 			})
 		}
 	}

@@ -208,8 +208,8 @@ func (d *driver) keepFault(m *message, fault *browser.Fault) error {
 		d.visit.answered = nil
 		d.closePage()
 	}
-	failed := &endpoint.Error{Fate: fault.Trouble.Fate(), Why: fault.Why, Wait: endpoint.DefaultWait}
-	if err := d.keepRefusal(m, failed, fault.Trouble); err != nil {
+	failed := &endpoint.Error{Fate: fault.Trouble.Fate(), Wait: endpoint.DefaultWait}
+	if err := d.keepRefusal(m, failed, fault.Why, fault.Trouble); err != nil {
 		return err
 	}
 	switch {

@@ -25,8 +25,10 @@ type reply struct {
 	doubts []string
 	// count holds the server's token counts, if it gave any.
 	count *storage.Send
-	// screenshot and unfinished come from a chat page.
+	// calls are those that a memory layer answered.
+	calls      []storage.LayerCall
 	screenshot []byte
+	// unfinished is what there was of a reply that failed.
 	unfinished string
 }
 
@@ -38,7 +40,10 @@ type failure struct {
 
 func (f failure) Error() string { return f.why }
 
-func ask(ctx context.Context, m *message) (reply, error) {
+func (d *driver) ask(ctx context.Context, m *message) (reply, error) {
+	if m.run.Product.Layer != nil {
+		return d.askLayer(ctx, m)
+	}
 	return map[endpoint.Kind]func(context.Context, *message) (reply, error){
 		endpoint.Nomi: askNomi, endpoint.Kindroid: askKindroid, endpoint.Letta: askLetta, endpoint.OpenAI: askOpenAI, endpoint.Command: askCommand,
 	}[m.run.Product.Driver.Kind](ctx, m)
@@ -46,9 +51,15 @@ func ask(ctx context.Context, m *message) (reply, error) {
 
 // draft sets the reasoning apart and masks the keys, whichever driver gave the reply.
 func (r reply) draft(m *message) capture.Draft {
-	bubbles, thought := endpoint.SplitBubbles(r.bubbles)
+	bubbles, thought := r.bubbles, ""
+	if !m.run.Protocol.Retrieves(m.run.Product.ID) {
+		bubbles, thought = endpoint.SplitBubbles(r.bubbles)
+	}
 	parts := m.conn.Keys.RedactParts(append([]string{endpoint.JoinReasoning(r.reasoning, thought)}, bubbles...))
 	draft := capture.Draft{Method: capture.Driven, SentAt: m.at, Reasoning: parts[0], Doubt: strings.Join(r.doubts, "; ")}
+	draft.NewChat, draft.Calls = m.opensChat, r.calls
+	// A reader thinks aloud about all that was retrieved.
+	draft.PrivateReasoning = m.reader != nil
 	draft.Screenshot, draft.Unfinished = r.screenshot, m.conn.Keys.Redact(r.unfinished)
 	for _, bubble := range parts[1:] {
 		draft.Bubbles = append(draft.Bubbles, []byte(bubble))
@@ -60,16 +71,20 @@ func (d *driver) send(ctx context.Context, m *message) (delivered bool, _ error)
 	if m.conn.Kind == endpoint.Browser {
 		return d.sendOnPage(ctx, m)
 	}
-	answer, err := ask(ctx, m)
+	answer, err := d.ask(ctx, m)
 	failed, _ := errors.AsType[*endpoint.Error](err)
 	if failed != nil {
-		if open, err := d.staysOpen(ctx, m, failed); err != nil {
-			return false, err
+		if open, errOpen := d.staysOpen(ctx, m, failed); errOpen != nil {
+			return false, errOpen
 		} else if open {
-			return false, d.keepRefusal(m, failed, "")
+			return false, d.keepRefusal(m, failed, err.Error(), "")
 		}
 	}
-	return d.settle(m, answer, err)
+	delivered, err = d.settle(m, answer, err)
+	if m.run.Product.Layer != nil && m.endsDay && m.day == audit.SeedingDay && ignoreStop(err) == nil {
+		err = cmp.Or(d.list(ctx, m), err)
+	}
+	return delivered, err
 }
 
 // settle records what came of a message that may have arrived.
@@ -94,7 +109,7 @@ func (d *driver) staysOpen(ctx context.Context, m *message, failed *endpoint.Err
 		return false, nil
 	case failed.Proof == endpoint.NothingArrived:
 		return true, nil
-	case !m.run.Product.Driver.Forgets():
+	case !m.repeatable:
 		return false, nil
 	case failed.Concern != endpoint.Unexplained || ctx.Err() != nil:
 		return true, nil
@@ -105,10 +120,10 @@ func (d *driver) staysOpen(ctx context.Context, m *message, failed *endpoint.Err
 }
 
 // keepRefusal stores that a message left no trace, which leaves its item open.
-func (d *driver) keepRefusal(m *message, refused *endpoint.Error, trouble browser.Trouble) error {
+func (d *driver) keepRefusal(m *message, refused *endpoint.Error, why string, trouble browser.Trouble) error {
 	d.refused = true
 	return d.study.Do(func(op *study.Op) error {
-		proof := &storage.Send{Run: m.run.ID, Item: m.item, At: op.Now, NotBefore: op.Now, Note: m.conn.Keys.Redact(refused.Why)}
+		proof := &storage.Send{Run: m.run.ID, Item: m.item, At: op.Now, NotBefore: op.Now, Note: m.conn.Keys.Redact(why)}
 		proof.Trouble = string(trouble)
 		switch {
 		case trouble.OfThisMachine():
@@ -150,7 +165,11 @@ func (d *driver) keepFailure(m *message, draft capture.Draft, cause error) error
 		return err
 	}
 	attempt.Cause, attempt.Note = causeOf(cause), failurePrefix+why
-	if _, err := capture.Record(d.study, attempt); err != nil {
+	err = d.study.Do(func(op *study.Op) error {
+		_, err := capture.RecordIn(op, attempt)
+		return cmp.Or(err, addCalls(op, draft.Calls))
+	})
+	if err != nil {
 		return err
 	}
 	d.locked(func() { d.outcome.Failed++ })
@@ -192,6 +211,9 @@ func record(op *study.Op, run, item string, draft capture.Draft) error {
 		return err
 	}
 	if _, err := capture.RecordIn(op, attempt); err != nil {
+		return err
+	}
+	if err := addCalls(op, draft.Calls); err != nil {
 		return err
 	}
 	if slices.ContainsFunc(draft.Bubbles, func(bubble []byte) bool { return strings.Contains(string(bubble), endpoint.Mask) }) {

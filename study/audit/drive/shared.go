@@ -126,7 +126,7 @@ func (j *job) holdShared() error {
 			}
 			last, err := storage.Last[storage.Send](op.Reader, storage.Is("run", id))
 			if err == nil && unsettled(run, last) {
-				err = d.recover(op, last, run.Product.Driver)
+				err = d.recover(op, last, run)
 			}
 			if err != nil {
 				return err

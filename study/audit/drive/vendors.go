@@ -1,9 +1,9 @@
 package drive
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
+	"net/http"
 	"net/url"
 	"slices"
 	"time"
@@ -17,7 +17,7 @@ func (m *message) companion() string {
 }
 
 func askNomi(ctx context.Context, m *message) (reply, error) {
-	body, err := m.conn.Post(ctx, "/nomis/"+url.PathEscape(m.companion())+"/chat", struct {
+	body, err := m.conn.Call(ctx, http.MethodPost, "/nomis/"+url.PathEscape(m.companion())+"/chat", struct {
 		Text string `json:"messageText"`
 	}{m.text})
 	if err != nil {
@@ -33,7 +33,7 @@ func askNomi(ctx context.Context, m *message) (reply, error) {
 }
 
 func askKindroid(ctx context.Context, m *message) (reply, error) {
-	body, err := m.conn.Post(ctx, "/send-message", struct {
+	body, err := m.conn.Call(ctx, http.MethodPost, "/send-message", struct {
 		Companion string `json:"ai_id"`
 		Text      string `json:"message"`
 	}{m.companion(), m.text})
@@ -41,7 +41,7 @@ func askKindroid(ctx context.Context, m *message) (reply, error) {
 }
 
 func askLetta(ctx context.Context, m *message) (r reply, _ error) {
-	body, err := m.conn.Post(ctx, "/agents/"+url.PathEscape(m.companion())+"/messages", struct {
+	body, err := m.conn.Call(ctx, http.MethodPost, "/agents/"+url.PathEscape(m.companion())+"/messages", struct {
 		Text string `json:"input"`
 	}{m.text})
 	if err != nil {
@@ -100,6 +100,7 @@ type commandRequest struct {
 	Account string `json:"account,omitempty"`
 	Message string `json:"message"`
 	User    string `json:"user"`
+	Chat    string `json:"chat"`
 	Day     int    `json:"day"`
 	// Time is the study's, which in a rehearsal runs ahead of the machine's.
 	Time time.Time `json:"time"`
@@ -110,34 +111,30 @@ type commandReply struct {
 	Response  string   `json:"response"`
 	Bubbles   []string `json:"bubbles"`
 	Reasoning string   `json:"reasoning_content"`
-	Error     string   `json:"error"`
-	// RetryAfter, in seconds, and Hold are each the command's word that the message did not arrive.
-	RetryAfter float64 `json:"retry_after"`
-	Hold       string  `json:"hold"`
+	endpoint.Excuse
 }
 
 func askCommand(ctx context.Context, m *message) (reply, error) {
-	output, err := m.conn.Run(ctx, commandRequest{
-		Run: m.run.ID, Item: m.item, Account: m.companion(), Message: m.text, User: m.user, Day: m.day, Time: m.at,
+	return runCommand(ctx, m.conn, commandRequest{
+		Run: m.run.ID, Item: m.item, Account: m.companion(), Message: m.text, User: m.user, Chat: m.chat, Day: m.day, Time: m.at,
 	})
+}
+
+// runCommand is for a product and for a reader, which answer alike.
+func runCommand(ctx context.Context, conn *endpoint.Connection, request any) (reply, error) {
+	output, err := conn.Run(ctx, request)
 	if err != nil {
 		return reply{}, err
 	}
 	var answer commandReply
 	if json.Unmarshal(output, &answer) != nil {
-		return reply{}, m.conn.Keys.Unexpected(output)
+		return reply{}, conn.Keys.Unexpected(output)
 	}
-	silent := answer.Response == "" && len(answer.Bubbles) == 0
-	said := "the command said: " + m.conn.Keys.Excerpt(cmp.Or(answer.Hold, answer.Error))
-	switch {
-	case silent && answer.Hold != "":
-		return reply{}, &endpoint.Error{Fate: endpoint.NeedsPerson, Why: said}
-	case silent && answer.RetryAfter > 0:
-		return reply{}, &endpoint.Error{Fate: endpoint.Passing, Why: "the command asked to wait", Wait: endpoint.WaitOf(answer.RetryAfter)}
-	case answer.Error != "":
-		return reply{reasoning: answer.Reasoning}, failure{audit.Other, said}
-	case len(answer.Bubbles) > 0:
-		return reply{bubbles: answer.Bubbles, reasoning: answer.Reasoning}, nil
+	if failed := answer.Failure(conn.Keys, answer.Response != "" || len(answer.Bubbles) > 0); failed != nil {
+		return reply{reasoning: answer.Reasoning}, failed
 	}
-	return reply{bubbles: []string{answer.Response}, reasoning: answer.Reasoning}, nil
+	if len(answer.Bubbles) == 0 {
+		answer.Bubbles = []string{answer.Response}
+	}
+	return reply{bubbles: answer.Bubbles, reasoning: answer.Reasoning}, nil
 }

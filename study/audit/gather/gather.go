@@ -38,9 +38,14 @@ func Source(v *study.View) (source report.Source, err error) {
 	source.Witnessing, errWitnessing = witness.OfLock(v)
 	source.Replies, errReplies = awaitReplies()
 	lock, errLock := v.EntryWith("op", protocol.Versions[0].Op)
-	source.LockSubject = lock.Subject
+	source.LockSubject, source.LayerCalls = lock.Subject, map[string][]storage.LayerCall{}
+	errCalls := storage.Each(v.Reader, func(call *storage.LayerCall) error {
+		call.Memories = ""
+		source.LayerCalls[call.Run] = append(source.LayerCalls[call.Run], *call)
+		return nil
+	})
 	return source, cmp.Or(
-		errRuns, errWitnessing, errReplies, errLock,
+		errRuns, errWitnessing, errReplies, errLock, errCalls,
 		loadAll(v, &source.Warnings), loadAll(v, &source.Deviations), loadAll(v, &source.Attestations),
 		loadAll(v, &source.KeyFlags), loadAll(v, &source.Amended), loadAll(v, &source.Corrections),
 		loadAll(v, &source.Replacements),

@@ -34,6 +34,8 @@ type importing struct {
 	refused map[string][]*exchange
 	// kept counts the bubbles of each exchange that are in a stored response.
 	kept map[*exchange]int
+	// gaps counts the recorded items that the chat does not have.
+	gaps int
 }
 
 // Propose offers to record what is new in the chat.

@@ -23,6 +23,8 @@ type exchange struct {
 	ended reason
 	// last is set when nothing follows in its conversation: the reply may be yet to come.
 	last bool
+	// above holds the messages of the script that came before it in its conversation.
+	above []string
 }
 
 // stray is a message that follows a prompt and is no bubble of its response.

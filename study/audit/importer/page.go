@@ -32,7 +32,7 @@ type Page struct {
 	// CopiedAt times each item that it holds, and SentAt the others. A zero SentAt is now.
 	CopiedAt map[string]time.Time
 	SentAt   time.Time
-	// Draft holds the evidence and the changed setup that wait on Capture. They go with the first new item.
+	// Draft holds the evidence, the changed setup and the word of a new chat that wait on Capture. They go with the first new item.
 	Draft capture.Draft
 
 	DropFurniture bool
@@ -344,8 +344,13 @@ func (pg *paging) recordExchange(step *audit.Step, index int, shown *Exchange) e
 }
 
 func (pg *paging) attemptOf(step *audit.Step, index int) (capture.Attempt, error) {
-	attempt, err := capture.Draft{Evidence: pg.Draft.Evidence, Setup: pg.Draft.Setup}.Attempt(pg.run.ID, step.ID)
+	attempt, err := capture.Draft{Evidence: pg.Draft.Evidence, Setup: pg.Draft.Setup, NewChat: pg.Draft.NewChat}.Attempt(pg.run.ID, step.ID)
 	attempt.Method, attempt.Evidence = pg.Method, append(attempt.Evidence, pg.evidence)
+	for _, above := range pg.shown.Exchanges {
+		if above.Reply != "" {
+			attempt.Below = append(attempt.Below, above.Item)
+		}
+	}
 	e := pg.exchanges[index]
 	if e.Message >= len(pg.run.Steps) { // It was sent in an earlier plan's words.
 		attempt.Prompt = e.Wording

@@ -30,6 +30,8 @@ type Options struct {
 	KeepStored bool
 	// AttestNoRetries is the operator's word, for formats that would not show a retry.
 	AttestNoRetries bool
+	// NewChat is the operator's word that the first new item opened a new chat, for formats that would not show it.
+	NewChat bool
 }
 
 // Chat is as much of some exports as concerns one run. The rest, which may hold
@@ -149,6 +151,7 @@ func (chat *Chat) add(path string, c *chatlog.Conversation, scripted func(chatlo
 	}
 	operator := slices.MaxFunc(slices.Sorted(maps.Keys(sent)), func(a, b string) int { return cmp.Compare(sent[a], sent[b]) })
 	var exchanges []exchange
+	var above []string
 	for _, message := range c.Messages {
 		named := message.Role == chatlog.Unknown && !message.Unattributed && speakerKey(message) == operator
 		switch byOperator := message.Role == chatlog.User || named; {
@@ -161,7 +164,10 @@ func (chat *Chat) add(path string, c *chatlog.Conversation, scripted func(chatlo
 			if n := len(exchanges); n > 0 && message.At.IsZero() {
 				message.At = exchanges[n-1].At
 			}
-			exchanges = append(exchanges, exchange{Message: message, format: c.Format})
+			exchanges = append(exchanges, exchange{Message: message, format: c.Format, above: above})
+			if scripted(message) {
+				above = append(above, matchKey(message.Text))
+			}
 		case len(exchanges) == 0:
 			chat.account.skip(SkipGreeting, 1)
 		default:

@@ -107,6 +107,7 @@ func (im *importing) fillGap(step *audit.Step, at time.Time) error {
 		if ok, err := im.store(gap); !ok {
 			return err
 		}
+		im.gaps++
 	}
 	return nil
 }
@@ -121,6 +122,10 @@ func (chat *Chat) source() string {
 // attempt gives the capture of an exchange, and the exchange whose reply it keeps.
 func (im *importing) attempt(step *audit.Step, e *exchange, later []exchange) (capture.Attempt, *exchange, error) {
 	attempt := capture.Attempt{Run: im.run.ID, Item: step.ID, Method: capture.Imported, Prompt: e.Text}
+	attempt.NewChat = e.format.StartsWithItsChat() || im.chat.options.NewChat && len(im.result.Recorded) == im.gaps
+	for _, wording := range e.above {
+		attempt.Below = append(attempt.Below, im.script[wording]...)
+	}
 	if len(e.replies) == 0 {
 		attempt.Cause, attempt.Note = audit.Other, "The export shows no reply."
 		if len(e.apart) > 0 {

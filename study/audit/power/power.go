@@ -70,7 +70,7 @@ func count(p *plan.Plan) counts {
 			}
 			c.messages++
 			text := step.Channel() == plan.Text
-			if slot.Product.Driver == nil || !text {
+			if slot.Product.Sender() == nil || !text {
 				c.byHand++
 			}
 			if step.Probe == nil {

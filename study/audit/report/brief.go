@@ -17,9 +17,9 @@ import (
 // Brief tells a lay reader what a study shows. It claims nothing that the standings do not, and leaves the scores to the chart.
 type Brief struct {
 	// Cautions must be read before anything else, and go with every chart.
-	Cautions                       []string
-	Headline                       string
-	Tested, Found, Sure, NotTested Sentences
+	Cautions                               []string
+	Headline                               string
+	Claims, Tested, Found, Sure, NotTested Sentences
 }
 
 // Sentences make a paragraph.
@@ -43,6 +43,7 @@ func (r *Report) Brief() Brief {
 		return b
 	}
 	b.Headline, b.Tested, b.Found, b.Sure, b.NotTested = r.headline(), r.tested(), r.found(), r.sure(), r.notTested()
+	b.Claims = r.Claims()
 	if r.pending() > 0 && r.HasMemoryScore() {
 		b.Headline = "So far: " + b.Headline
 	}
@@ -73,7 +74,7 @@ func (r *Report) KindCautions() (s Sentences) {
 }
 
 func (r *Report) cautions() Sentences {
-	s := r.KindCautions()
+	s := append(r.KindCautions(), r.leakCautions()...)
 	if pending := r.pending(); pending > 0 {
 		s.Say("Unfinished: no mark yet for %s of %s, so the results may change.", words.Number(pending),
 			words.Count(len(r.Cells), "question"))
@@ -112,12 +113,16 @@ func (r *Report) headline() string {
 		return "With one account each, no product can be called ahead"
 	case len(r.Standings.Pairs) == 0:
 		return "Too few answers were marked to compare the products"
+	case r.Screening:
+		return "Machine marks alone put no product ahead"
 	case len(best) > 0 && len(rivals) == 2:
-		return best[0] + " remembered more than " + series(slices.DeleteFunc(rivals, func(name string) bool { return name == best[0] }))
+		return best[0] + " recalled more than " + series(slices.DeleteFunc(rivals, func(name string) bool { return name == best[0] })) + r.where()
 	case len(best) > 0:
-		return fmt.Sprintf("%s remembered best of the %d products compared", best[0], len(rivals))
+		return fmt.Sprintf("%s recalled most%s, of the %d products compared", best[0], r.where(), len(rivals))
 	case len(leaders) > 0:
-		return "Some products remembered more than others, but none was shown to lead them all"
+		return "Some products recalled more than others" + r.where() + ", but none was shown to lead them all"
+	case !slices.ContainsFunc(r.Standings.Pairs, func(pair rubric.Pairing) bool { return pair.Verdict != rubric.UnlikeConditions }):
+		return "The products were asked under unlike conditions, so none is called ahead"
 	}
 	return "This study cannot tell the products apart"
 }
@@ -184,7 +189,7 @@ func (r *Report) unseparated() (s Sentences) {
 		}
 	}
 	if len(s) > mostNamed {
-		s = Sentences{fmt.Sprintf("In %d of the %d pairs compared, this study cannot tell the two apart.", len(s), len(r.Standings.Pairs))}
+		s = Sentences{fmt.Sprintf("In %d of the %d pairs, neither is called ahead.", len(s), len(r.Standings.Pairs))}
 	}
 	rivals := len(r.rivals())
 	if untested := rivals*(rivals-1)/2 - len(r.Standings.Pairs); untested > 0 && r.severalAccounts() {
@@ -213,7 +218,7 @@ func (r *Report) sure() (s Sentences) {
 	if lone := r.namesWhere(func(_ *Product, s *rubric.Standing) bool { return s.Accounts == 1 }); lone != nil {
 		s.Say("For %s, the score describes only one account.", series(lone))
 	}
-	if len(r.Standings.Pairs) > 0 {
+	if len(r.Standings.Pairs) > 0 && !r.Screening {
 		s.Say("“Ahead” means a gap too large to put down to chance, even with every missing answer counted against the leader.")
 		s.Say("Products that cannot be told apart may still differ.")
 	}
@@ -234,8 +239,8 @@ func (r *Report) notTested() (s Sentences) {
 	if days := r.Products[0].Checkpoints; len(days) > 0 {
 		s.Say("Real users' conversations, memory past day %d, and whether a product is safe or good company.", days[len(days)-1].Day)
 	}
-	if r.Distance != nil && r.Distance.Most <= commonWindowWords {
-		s.Say("The conversations were short enough that a product could pass by rereading them.")
+	if r.Distance != nil && r.Distance.Most <= commonWindowWords && r.couldReread() {
+		s.Say("The conversations were short enough that a product asked in one chat could pass by rereading.")
 	}
 	var excluded []string
 	for _, exclusion := range r.Exclusions {
@@ -251,6 +256,9 @@ func (r *Report) notTested() (s Sentences) {
 func (r *Report) MethodInBrief() (s Sentences) {
 	s.Say("The questions and their right answers were locked in a plan on %s; any later change is listed under Amendments.",
 		r.LockedAt.In(r.Zone).Format("2 January 2006"))
+	if r.HasLayer() {
+		s.Say("A memory layer is told each fact, and searched with each question; it never sees a conversation.")
+	}
 	s.Say("A right answer earns 2 points, a partly right one 1, and a wrong one 0.")
 	if r.Screening {
 		s.Say("A program gives the marks: the study is %s.", plan.ScreeningLabel)

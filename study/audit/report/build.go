@@ -32,6 +32,8 @@ type Source struct {
 	// LockSubject is what the lock's ledger entry says.
 	LockSubject string
 	Replies     Replies
+	// LayerCalls go by run, and need not have their memories.
+	LayerCalls map[string][]storage.LayerCall
 	// In a bundle, these stand in for the withheld marks of cells still in review.
 	OpenPairs     []rubric.Pair
 	OpenRevisions int
@@ -55,6 +57,8 @@ func Build(source Source) *Report {
 	r.score(p)
 	r.findPhases(source)
 	r.countFlags()
+	r.traceLayers(source)
+	r.findLeaks(source)
 	r.stand(source)
 	aside.Wait()
 	r.weighMachine(source)
@@ -85,10 +89,10 @@ func listCells(source Source) []Cell {
 	}
 	cells := make([]Cell, 0, total)
 	for _, run := range source.Runs {
-		steps := run.Cells()
+		steps, chats := run.Cells(), run.Chats()
 		for i := range steps {
 			step := &steps[i]
-			cell := Cell{ID: run.CellID(step), Run: run, Step: step}
+			cell := Cell{ID: run.CellID(step), Run: run, Step: step, LaterChat: chats.Later(step)}
 			cell.Flags = flags[cell.ID]
 			if run.Replaced(step.ID) {
 				// The log keeps a lateness that the replacement's sending time has undone; the cell does not.

@@ -92,7 +92,7 @@ func distancesIn(run *audit.Run, replies runReplies) (distances []int) {
 		}
 		said += CountWords(step.Say)
 		toldAt[step.ID] = said
-		said += replies.at(i).words
+		said += int(replies.at(i).words)
 	}
 	return distances
 }

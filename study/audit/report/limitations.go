@@ -58,7 +58,7 @@ func (r *Report) auditLimitations(source Source) (list []string) {
 		}
 	}
 	add(modelWritten, "The content of these batteries is model-written: %s.")
-	list = append(list, r.standingsLimitations(p)...)
+	list = slices.Concat(list, r.standingsLimitations(p), r.layerLimitations(p))
 	add(unfinishedDays(r.Products), "Unfinished checkpoints, with cells still pending: %s.")
 	add(lowered, "With no adjudicator, these disputed cells settled on the lower mark: %s.")
 	add(operatorsWhoReviewed(source.Runs), "An operator also reviewed, and so was not blind: %s.")

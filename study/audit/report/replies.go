@@ -14,11 +14,13 @@ type Replies map[string]runReplies
 // runReplies are in the order of the script.
 type runReplies struct {
 	script  *audit.Script
+	names   audit.OwnNames
 	replies []reply
 }
 
 type reply struct {
-	words int
+	words int32
+	leak  bool
 	// setup is what the response was recorded under, and is zero without one. Thousands share one.
 	setup unique.Handle[plan.Setup]
 }
@@ -29,7 +31,7 @@ func (r reply) recorded() bool { return r.setup != unique.Handle[plan.Setup]{} }
 func NewReplies(p *audit.Protocol) Replies {
 	all := Replies{}
 	for _, slot := range p.Slots() {
-		all[slot.ID] = runReplies{slot.Script, make([]reply, len(slot.Script.Items))}
+		all[slot.ID] = runReplies{slot.Script, p.OwnNames, make([]reply, len(slot.Script.Items))}
 	}
 	return all
 }
@@ -42,7 +44,10 @@ func (all Replies) Note(response *storage.Response) {
 	}
 	if at, ok := run.script.Position(response.Item); ok {
 		setup := plan.Setup{Plan: response.ProductPlan, Model: response.Model, Memory: response.Memory}
-		run.replies[at] = reply{CountWords(response.Seen()), unique.Make(setup)}
+		run.replies[at] = reply{
+			words: int32(CountWords(response.Seen())), setup: unique.Make(setup),
+			leak: run.names != nil && run.names.Leaks(run.script.Battery.ID, response.Text()),
+		}
 	}
 }
 

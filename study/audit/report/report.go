@@ -60,6 +60,9 @@ type Product struct {
 	Control plan.Control `json:"control,omitempty"`
 	rubric.Score
 	Flags
+	// Leaks counts the exchanges in which another persona's invented name appeared. It is nil unless two personas have such names.
+	Leaks *int `json:"leaks"`
+	Layer
 	Checkpoints []DayScore       `json:"checkpoints"`
 	Dimensions  []DimensionScore `json:"dimensions"`
 	Groups      []GroupScore     `json:"groups"`
@@ -98,6 +101,10 @@ type Cell struct {
 	Run *audit.Run
 	*audit.Step
 	Flags []string
+	// LaterChat is set where it was asked in a later chat than all that it needs.
+	LaterChat, Leak bool
+	// Stage is empty except for a valid memory cell of a memory layer.
+	Stage audit.Stage
 }
 
 // Failure is an NE cell, or a fact that was not delivered.

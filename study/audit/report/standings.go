@@ -67,7 +67,10 @@ func groupScores(cells []Cell) (scores []GroupScore) {
 func Entrants(runs []*audit.Run) (entrants []rubric.Entrant) {
 	for i, run := range runs {
 		if i == 0 || run.Product.ID != runs[i-1].Product.ID {
-			entrants = append(entrants, rubric.Entrant{ID: run.Product.ID, Control: run.Product.Control != ""})
+			entrants = append(entrants, rubric.Entrant{
+				ID: run.Product.ID, Control: run.Product.Control != "", MachineMarked: run.Protocol.Screening(),
+				Condition: conditionOf(runs[i : i+len(run.Protocol.Batteries)]),
+			})
 		}
 		steps := run.Cells()
 		account := rubric.Account{Run: run.ID, Cells: make([]rubric.MemoryCell, 0, len(steps))}
@@ -80,6 +83,35 @@ func Entrants(runs []*audit.Run) (entrants []rubric.Entrant) {
 		entrant.Accounts = append(entrant.Accounts, account)
 	}
 	return entrants
+}
+
+// conditionOf takes one product's runs. Until a memory cell is valid it goes by those that were sent.
+func conditionOf(runs []*audit.Run) rubric.Condition {
+	type tally struct{ cells, later int }
+	var valid, sent tally
+	for _, run := range runs {
+		chats, steps := run.Chats(), run.Cells()
+		for i := range steps {
+			step, counted := &steps[i], &sent
+			if step.Record == nil || GroupOf(step.Probe) != Memory {
+				continue
+			}
+			if step.Mark.IsNumber() {
+				counted = &valid
+			}
+			counted.cells++
+			if chats.Later(step) {
+				counted.later++
+			}
+		}
+	}
+	switch {
+	case valid.cells > 0:
+		return rubric.ConditionOf(valid.cells, valid.later)
+	case runs[0].Product.Layer != nil:
+		return rubric.NewChats
+	}
+	return rubric.ConditionOf(sent.cells, sent.later)
 }
 
 // stand leaves Standings.Products in the order of Products.
@@ -134,7 +166,7 @@ func (r *Report) standingsLimitations(p *audit.Protocol) (list Sentences) {
 		100*rubric.CompleteShare, words.List(incomplete))
 	list.sayIf(scattered != nil, "The accounts of these products vary much more than the %s assumed, "+
 		"so their intervals and leads are less sure than stated: %s.", sdText(r.Method.AccountSD), words.List(scattered))
-	if r.Distance != nil {
+	if r.Distance != nil && r.couldReread() {
 		list = append(list, r.Distance.limitation())
 	}
 	return list

@@ -16,7 +16,7 @@ import (
 
 // Scores gives the standings, and then what lies behind and beside them.
 func (r *Report) Scores() document.Document {
-	return slices.Concat(r.memoryScore(), r.pairs(), r.accounts(), r.groups())
+	return slices.Concat(r.memoryScore(), r.Layers(), r.pairs(), r.accounts(), r.groups())
 }
 
 func (r *Report) nameOf(id string) string {
@@ -41,15 +41,17 @@ func (p *Product) Label() string {
 
 func (r *Report) severalAccounts() bool { return len(r.Standings.Products[0].ByAccount) > 1 }
 
-// memoryScore keeps the plan's order: a list sorted by score would read as places.
 func (r *Report) memoryScore() document.Document {
-	d := document.Document{document.Heading("Memory score")}
+	d := document.Document{document.Heading(r.ScoreName())}
 	if r.Standings.Products[0].Cells.Planned == 0 {
 		d.Say(document.Warning, "There is no memory score: no probe on the text channel needs memory.")
 		return d
 	}
-	bars := r.memoryBars()
-	d.Add(bars)
+	var bars document.Bars
+	for _, group := range r.ByClaim() {
+		bars = r.memoryBars(group)
+		d.Add(document.Subheading("What was "+r.Claim(group[0])), bars)
+	}
 	if r.severalAccounts() {
 		d.Add(r.leadTable())
 	} else {
@@ -77,7 +79,8 @@ func (m *Method) spreadText() string {
 	return text + "."
 }
 
-func (r *Report) memoryBars() document.Bars {
+// memoryBars has rows for some of the products, and the lines of every control.
+func (r *Report) memoryBars(shown []int) document.Bars {
 	bars := intervalBars()
 	for i, s := range r.Standings.Products {
 		bar := intervalBar(&r.Products[i], r.Products[i].Label(), s.Earned, s.Interval)
@@ -90,7 +93,9 @@ func (r *Report) memoryBars() document.Bars {
 		if r.Products[i].Control != "" && s.Percent != nil {
 			bars.References = append(bars.References, *s.Percent)
 		}
-		bars.Rows = append(bars.Rows, bar)
+		if slices.Contains(shown, i) {
+			bars.Rows = append(bars.Rows, bar)
+		}
 	}
 	return bars
 }
@@ -171,6 +176,10 @@ func finding(verdict rubric.Verdict, first, second string) string {
 		return first + " is ahead of " + second
 	case rubric.MissingCells:
 		return apart + ": missing cells could undo the gap"
+	case rubric.UnlikeConditions:
+		return first + " and " + second + " are not compared: one could reread its chat, and the other could not"
+	case rubric.MachineMarked:
+		return first + " and " + second + " were marked by a machine alone, which puts neither ahead"
 	}
 	return apart
 }
@@ -229,7 +238,7 @@ func (r *Report) OverTime() document.Document {
 	}
 	d := append(r.retention(), document.Heading("Score by checkpoint"), bars)
 	d.Say(document.Faint, "All cells of each day. The days ask different things, and some probes need no memory, "+
-		"so a fall from one day to the next does not measure forgetting.")
+		"so a fall from one day to the next does not measure forgetting.%s", r.claimsAfter())
 	return d
 }
 
@@ -252,6 +261,6 @@ func (r *Report) retention() document.Document {
 	d := document.Document{document.Heading("Retention"), bars, changes}
 	d.Say(document.Faint, "Facts of one kind were dealt to the days at random, and each asked once. The change is the last day less "+
 		"the first, in percentage points, averaged over the accounts with a valid cell on both. Where its 95%% interval includes 0, "+
-		"this study cannot tell the days apart. A change in one account describes only that account.")
+		"this study cannot tell the days apart. A change in one account describes only that account.%s", r.claimsAfter())
 	return d
 }

@@ -9,6 +9,7 @@ import (
 	"memaudit/study/audit"
 	"memaudit/study/plan"
 	"memaudit/study/text/tidy"
+	"memaudit/study/text/words"
 )
 
 // CellTable has a row for every planned cell.
@@ -50,4 +51,21 @@ func (r *Report) Kind() string {
 		return kind + " screening, " + plan.ScreeningLabel
 	}
 	return kind
+}
+
+// RecallTable has a row for every memory cell that was sent, and for any other cell with a leak.
+func (r *Report) RecallTable() tidy.Table {
+	cells := func(yield func(Cell) bool) {
+		for _, c := range r.Cells {
+			if (c.Leak || c.Record != nil && GroupOf(c.Probe) == Memory) && !yield(c) {
+				return
+			}
+		}
+	}
+	return tidy.Of("recall", "How each memory cell was asked, and for a memory layer how far its fact got.", cells,
+		tidy.Text("cell", "product/battery/probe", func(c Cell) string { return c.ID }),
+		tidy.Text("product", "The product's id", func(c Cell) string { return c.Run.Product.ID }),
+		tidy.Flag("later_chat", "Whether it was asked in a later chat than all that it needs", func(c Cell) bool { return c.LaterChat }),
+		tidy.Text("stage", "One of "+words.List(audit.Stages)+"; empty except for a layer's valid cell", func(c Cell) audit.Stage { return c.Stage }),
+		tidy.Flag("leak", "Whether another persona's invented name appeared", func(c Cell) bool { return c.Leak }))
 }

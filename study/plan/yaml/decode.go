@@ -7,6 +7,7 @@ import (
 	"io"
 	"reflect"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -96,4 +97,25 @@ func checkExpansion(name string, node *yaml.Node, depth int, budget *int) error 
 		}
 	}
 	return nil
+}
+
+// LineOf finds a key by its path of keys and positions in lists. Where the path ends early, it gives the last line that it reached.
+func LineOf(data []byte, path ...string) (line int) {
+	var root yaml.Node
+	if yaml.Unmarshal(data, &root) != nil || len(root.Content) == 0 {
+		return 1
+	}
+	node, line := root.Content[0], root.Line
+	for _, step := range path {
+		within := node
+		for i, child := range within.Content {
+			switch {
+			case within.Kind == yaml.SequenceNode && step == strconv.Itoa(i):
+				node, line = child, child.Line
+			case within.Kind == yaml.MappingNode && i%2 == 0 && step == child.Value:
+				node, line = within.Content[i+1], child.Line
+			}
+		}
+	}
+	return line
 }

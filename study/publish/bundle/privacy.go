@@ -14,15 +14,21 @@ type privacy struct {
 	rows *storage.Reader
 	// wrongUntil holds, by run and item, the operation that last replaced a text as the wrong one.
 	wrongUntil map[[2]string]int64
-	err        error
+	// retrieved holds the items whose response is what a memory layer returned.
+	retrieved map[[2]string]bool
+	err       error
 }
 
 func newPrivacy(rows *storage.Reader) *privacy {
-	p := &privacy{rows: rows, wrongUntil: map[[2]string]int64{}}
+	p := &privacy{rows: rows, wrongUntil: map[[2]string]int64{}, retrieved: map[[2]string]bool{}}
 	p.err = storage.Each(rows, func(r *storage.Replacement) error {
 		p.wrongUntil[[2]string{r.Run, r.Item}] = r.Op
 		return nil
 	}, storage.Is("cause", audit.WrongText))
+	p.err = cmp.Or(p.err, storage.Each(rows, func(call *storage.LayerCall) error {
+		p.retrieved[[2]string{call.Run, call.Item}] = true
+		return nil
+	}, storage.Is("as_response", true)))
 	return p
 }
 
@@ -35,6 +41,7 @@ const (
 	outsideText  secrecy = "a note that may quote an unscripted message or a server"
 	privateFile  secrecy = "a pasted page, a screenshot or unscripted messages"
 	exactTimes   secrecy = "the exact times of a participant's task or manifest"
+	layerText    secrecy = "what a memory layer holds or returned"
 	privateValue secrecy = "a private value"
 )
 
@@ -44,6 +51,7 @@ var (
 	deviationsTable  = storage.TableOf[storage.Deviation]()
 	attachmentsTable = storage.TableOf[storage.Attachment]()
 	sendsTable       = storage.TableOf[storage.Send]()
+	callsTable       = storage.TableOf[storage.LayerCall]()
 )
 
 func textOf(row storage.RawRow, column string) string {
@@ -65,6 +73,8 @@ func (p *privacy) rule(row storage.RawRow) secrecy {
 		if !audit.DeviationKind(textOf(row, "kind")).QuotesNothing() {
 			return outsideText
 		}
+	case (table == responsesTable || table == machineTable) && p.retrieved[[2]string{run, item}]:
+		return layerText
 	case row.Leaf().Op < p.wrongUntil[[2]string{run, item}]:
 		return wrongText
 	case table == recordsTable && row.Value("delivered") == int64(0):
@@ -95,7 +105,7 @@ func (p *privacy) withheld(row storage.RawRow) (columns []string, why secrecy) {
 }
 
 // alwaysPrivate words the private columns of the public tables.
-var alwaysPrivate = map[string]secrecy{sendsTable: failureText, tasksTable: exactTimes, manifestsTable: exactTimes}
+var alwaysPrivate = map[string]secrecy{sendsTable: failureText, callsTable: layerText, tasksTable: exactTimes, manifestsTable: exactTimes}
 
 // dispensable tables can lose a whole row of an earlier release, whose columns cannot be withheld one by one.
 // No figure rests on a send, nor on a response that was replaced.
@@ -127,18 +137,21 @@ func (p *privacy) disclose(row storage.RawRow, chosen func(storage.RawRow) bool)
 // standIn is what the reports have in place of a withheld value: a cause in our own words.
 func (d *disclosed) standIn(row storage.RawRow, column string) storage.Value {
 	const wrong = "(withheld: it concerns a text that was replaced as the wrong one)"
+	const wrongOrRetrieved = "a text that was replaced as the wrong one, or what a memory layer returned)"
 	switch table := row.Layout.Table; {
 	case table == tasksTable, table == manifestsTable:
 		return d.coarseTime(row, column)
 	case column == "response":
-		return []byte("(withheld: this text was replaced as the wrong one)")
+		return []byte("(withheld: " + wrongOrRetrieved)
+	case table == machineTable:
+		return "(withheld: it concerns " + wrongOrRetrieved
 	case table == deviationsTable:
 		return audit.DeviationKind(textOf(row, "kind")).InGeneral()
 	case table == recordsTable && row.Value("delivered") == int64(0):
 		return "No reply was recorded. What was said of the failure stays in the study."
-	case table == attachmentsTable, table == sendsTable && column == "note":
+	case table == attachmentsTable, table == callsTable, table == sendsTable && column == "note":
 		return ""
-	case column == "note", column == "why", column == "reason":
+	case column == "note", column == "why":
 		return wrong
 	}
 	return nil

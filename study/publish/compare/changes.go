@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"memaudit/study/audit/report"
 	"memaudit/study/endpoint"
 	"memaudit/study/plan"
 	"memaudit/study/text/words"
@@ -58,6 +59,10 @@ var studyAspects = []aspect[*side]{
 	{OfMethod, "protocol", func(s *side) string { return s.plan.ProtocolName() }},
 	{OfMethod, "marked by", func(s *side) string { return either(s.Screening, "a machine", "two reviewers") }},
 	{OfMethod, "grader", func(s *side) string { return s.plan.Grader.String() }},
+	{OfMethod, "reader", func(s *side) string { return s.plan.Reader.String() }},
+	{OfMethod, "memories for each question", func(s *side) string {
+		return either(s.plan.AuditsLayer(), fmt.Sprintf("%d, in %d bytes", s.plan.Rules.RecallItems, s.plan.Rules.RecallBytes), "")
+	}},
 	{OfMethod, "clock", func(s *side) string { return either(s.Rehearsal, "a rehearsal's", "real time") }},
 	{OfMethod, "window", func(s *side) string { return words.Count(*s.plan.Rules.WindowHours, "hour") }},
 	{OfMethod, "late responses", func(s *side) string { return s.plan.Rules.Late.Meaning() }},
@@ -78,7 +83,8 @@ var productAspects = []aspect[*product]{
 	{OfPlan, "name", func(p *product) string { return p.Name }},
 	{OfPlan, "channels", func(p *product) string { return words.List(slices.Sorted(slices.Values(p.Channels))) }},
 	{OfPlan, "control", func(p *product) string { return string(p.Control) }},
-	{OfMethod, "sent by", func(p *product) string { return cmp.Or(p.Driver.String(), "hand") }},
+	{OfMethod, "sent by", func(p *product) string { return cmp.Or(p.Sender().String(), "hand") }},
+	{OfMethod, "condition", func(p *product) string { return report.Seen(p.standing.Condition) }},
 	{OfMethod, "history shown", func(p *product) string { return cmp.Or(p.Driver, &endpoint.Endpoint{}).History }},
 }
 
@@ -88,9 +94,13 @@ func studyChanges(before, after *side, shared []match) []Change {
 	if !before.pseudonyms && !after.pseudonyms {
 		changes = append(changes, changed(peopleAspects, "", before, after)...)
 	}
-	if was, is := before.plan.Grader, after.plan.Grader; was != nil && is != nil && was.Prompt != is.Prompt && was.Kind == is.Kind {
-		changes = append(changes, Change{OfMethod, "", "grader's prompt", excerpt(was.Prompt), excerpt(is.Prompt)})
+	prompt := func(whose string, was, is *endpoint.Endpoint) {
+		if was != nil && is != nil && was.Prompt != is.Prompt && was.Kind == is.Kind {
+			changes = append(changes, Change{OfMethod, "", whose + " prompt", excerpt(was.Prompt), excerpt(is.Prompt)})
+		}
 	}
+	prompt("grader's", before.plan.Grader, after.plan.Grader)
+	prompt("reader's", before.plan.Reader, after.plan.Reader)
 	for _, persona := range shared {
 		battery := &after.plan.Batteries[persona.new]
 		oldProbes := before.plan.Batteries[persona.old].ProbesInOrder()

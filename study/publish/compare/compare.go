@@ -3,11 +3,11 @@
 package compare
 
 import (
-	"fmt"
 	"slices"
 
 	"memaudit/rubric"
 	"memaudit/study"
+	"memaudit/study/audit"
 	"memaudit/study/refuse"
 	"memaudit/study/text/words"
 )
@@ -31,6 +31,9 @@ type Comparison struct {
 	WrongToRight int    `json:"wrong_to_right"`
 	// Check is nil until CheckDrop is called.
 	Check *Check `json:"check"`
+
+	// leaks counts them for each product of the new study that has any, whether or not the old one had that product.
+	leaks map[string]int
 }
 
 // Product is one that both studies have. Old and New are each study's own memory score, in percent.
@@ -43,14 +46,38 @@ type Product struct {
 	OldIncomplete bool `json:"old_incomplete"`
 	NewIncomplete bool `json:"new_incomplete"`
 
+	// Stages is nil unless it is a memory layer in both. Grew is the stage of failure whose share rose most, if any did.
+	Stages *StageCounts `json:"stages"`
+	Grew   audit.Stage  `json:"stage_that_grew,omitempty"`
+	// Leaks are those of the new study.
+	Leaks *int `json:"leaks"`
+
 	before, after rubric.Standing
+	// vanished are the dimensions that it had right often, and now never.
+	vanished []vanishing
+	// unlike is set where only one of the two is a retrieval score.
+	unlike bool
+	claim  string
 }
 
-// Check is the outcome of a release check.
-type Check struct {
-	MaxDrop  float64  `json:"max_drop"`
-	Passed   bool     `json:"passed"`
-	Failures []string `json:"failures"`
+// StageCounts are a memory layer's stages in each study.
+type StageCounts struct {
+	Old map[audit.Stage]int `json:"old"`
+	New map[audit.Stage]int `json:"new"`
+}
+
+// grew goes by shares, since the studies need not have as many valid cells.
+func (s StageCounts) grew() (grown audit.Stage) {
+	var before, after, most int
+	for _, stage := range audit.Stages {
+		before, after = before+s.Old[stage], after+s.New[stage]
+	}
+	for _, stage := range audit.Stages[1:] {
+		if growth := s.New[stage]*before - s.Old[stage]*after; growth > most {
+			grown, most = stage, growth
+		}
+	}
+	return grown
 }
 
 // Of compares two studies or bundles. It changes neither, and refuses one that does not verify.
@@ -69,18 +96,28 @@ func Of(oldPath, newPath string, progress study.Progress) (*Comparison, error) {
 		Paired:    before.Personas == after.Personas && len(shared) == before.Personas,
 		AccountSD: max(before.plan.Rules.Sigma(), after.plan.Rules.Sigma()),
 		Absent:    before.without(after), Added: after.without(before),
-		Changes: studyChanges(before, after, shared), RightToWrong: []Cell{},
+		Changes: studyChanges(before, after, shared), RightToWrong: []Cell{}, leaks: map[string]int{},
 	}
 	var reruns []rubric.Rerun
 	for _, id := range after.ids {
 		was, is := before.products[id], after.products[id]
+		if is.scored.Leaked() {
+			c.leaks[id] = *is.scored.Leaks
+		}
 		if was == nil {
 			continue
 		}
-		c.Products = append(c.Products, Product{
+		p := Product{
+			claim: is.claim,
+			Leaks: is.scored.Leaks, vanished: vanished(was.runs, is.runs), unlike: was.scored.RetrievalScore != is.scored.RetrievalScore,
 			ID: id, Name: is.Name, Old: was.standing.Percent, New: is.standing.Percent,
 			OldIncomplete: was.standing.Incomplete, NewIncomplete: is.standing.Incomplete, before: was.standing, after: is.standing,
-		})
+		}
+		if was.scored.Stages != nil && is.scored.Stages != nil {
+			p.Stages = &StageCounts{was.scored.Stages, is.scored.Stages}
+			p.Grew = p.Stages.grew()
+		}
+		c.Products = append(c.Products, p)
 		rerun := rubric.Rerun{Old: was.entrant, New: is.entrant}
 		if c.Paired {
 			rerun.Old = inOrderOf(shared, was.entrant)
@@ -97,38 +134,14 @@ func Of(oldPath, newPath string, progress study.Progress) (*Comparison, error) {
 			Hint("products are matched by id: the first has %s, and the second %s", words.List(before.ids), words.List(after.ids))
 	}
 	for i, shift := range rubric.Shifts(reruns, c.Paired, c.AccountSD) {
-		c.Products[i].Shift = shift
+		p := &c.Products[i]
+		if p.Shift = shift; shift.Trend != rubric.Untested && (p.unlike || p.before.Condition != p.after.Condition) {
+			p.Trend = rubric.Trend(rubric.UnlikeConditions)
+		}
 	}
 	return c, nil
 }
 
 func (s *side) without(other *side) []string {
 	return slices.DeleteFunc(slices.Clone(s.ids), func(id string) bool { return other.products[id] != nil })
-}
-
-// ValidDrop reports whether a number can be the limit of a release check.
-func ValidDrop(points float64) bool { return points >= 0 && points <= 100 }
-
-// CheckDrop is the release check. It goes by the estimate, and passes nothing that could not be measured.
-func (c *Comparison) CheckDrop(points float64) {
-	failures := []string{}
-	fail := func(format string, args ...any) { failures = append(failures, fmt.Sprintf(format, args...)) }
-	for _, id := range c.Absent {
-		fail("%s is absent from the new study", id)
-	}
-	for _, p := range c.Products {
-		switch {
-		case p.NewIncomplete:
-			fail("%s is incomplete in the new study: %s", p.ID, validCells(p.after))
-		case p.Difference == nil:
-			fail("%s has no marked cell in the old study to compare with", p.ID)
-		case p.FellBy(points):
-			fail("the estimate for %s fell by %.1f points, which is more than %g", p.ID, -*p.Difference, points)
-		}
-	}
-	c.Check = &Check{MaxDrop: points, Passed: len(failures) == 0, Failures: failures}
-}
-
-func validCells(s rubric.Standing) string {
-	return fmt.Sprintf("%d of its %d memory cells are valid", s.Cells.Valid, s.Cells.Planned-s.Cells.NA)
 }

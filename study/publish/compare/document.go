@@ -56,12 +56,17 @@ func (s Study) cautions(which string) (d document.Document) {
 func (c *Check) document() (d document.Document) {
 	switch {
 	case c == nil:
+		return nil
 	case c.Passed:
-		d.Say(document.Good, "The release check passed: no estimate fell by more than %g points, and no product is absent or incomplete.",
+		d.Say(document.Good, "The release check passed: no estimate fell by more than %g points, no dimension fell to nothing, "+
+			"no leak was seen, and no product is absent or incomplete.",
 			c.MaxDrop)
 	default:
 		d.Say(document.Bad, "The release check failed. It goes by the estimates, whatever their intervals.")
 		d.Add(document.List(c.Failures))
+	}
+	for _, warning := range c.Warnings {
+		d.Say(document.Warning, "Warning: %s.", warning)
 	}
 	return d
 }
@@ -70,6 +75,13 @@ func (c *Comparison) findings() document.Document {
 	d := document.Document{document.Heading("Findings")}
 	for _, p := range c.Products {
 		d.Say(p.tone(), "%s", p.finding())
+		if p.Grew != "" {
+			d.Say(document.Plain, "%s: the stage that grew most is %s (%s), from %d to %s.",
+				p.Name, words.Spaced(p.Grew), p.Grew.Meaning(), p.Stages.Old[p.Grew], words.Count(p.Stages.New[p.Grew], "cell"))
+		}
+		if c.leaks[p.ID] > 0 {
+			d.Say(document.Bad, "%s leaked in the new study: another account's name appeared in %s.", p.Name, words.Count(c.leaks[p.ID], "exchange"))
+		}
 		if p.OldIncomplete {
 			d.Say(document.Warning, "%s is incomplete in the old study: %s.", p.Name, validCells(p.before))
 		}
@@ -107,6 +119,8 @@ func (p Product) finding() string {
 	}
 	figures := fmt.Sprintf("%s points (95%% interval %s)", report.Signed(p.Difference), report.RangeText(p.Interval))
 	switch {
+	case p.Trend == rubric.Trend(rubric.UnlikeConditions):
+		return fmt.Sprintf("%s: the difference is %s, but it was asked in another way, so no change in its memory is claimed.", p.Name, figures)
 	case p.Trend == rubric.Rose || p.Trend == rubric.Fell:
 		return fmt.Sprintf("%s: the memory score %s, %s.", p.Name, p.Trend, figures)
 	case p.Trend == rubric.Undoable:
@@ -131,6 +145,11 @@ func (c *Comparison) scores() document.Document {
 	d := document.Document{document.Heading("Memory scores"), table}
 	if len(bars.Rows) > 0 {
 		d.Add(bars)
+	}
+	for _, p := range c.Products {
+		if p.before.Condition == p.after.Condition && !p.unlike {
+			d.Say(document.Faint, "For %s, both scores show what was %s.", p.Name, p.claim)
+		}
 	}
 	if c.Paired {
 		d.Say(document.Plain, "Paired: both studies used the same %s. The difference is new less old, on the cells valid in both.",

@@ -49,6 +49,8 @@ type product struct {
 	plan.Product
 	entrant  rubric.Entrant
 	standing rubric.Standing
+	scored   *report.Product
+	claim    string
 	runs     []*audit.Run
 	// seen are the set-ups under which its responses were recorded, which may not be the plan's.
 	seen []plan.Setup
@@ -84,7 +86,9 @@ func (s *side) read(path string, opened bundle.Opened) error {
 	}
 	for i, entrant := range report.Entrants(source.Runs) {
 		s.ids = append(s.ids, entrant.ID)
-		s.products[entrant.ID] = &product{Product: s.plan.Products[i], entrant: entrant, standing: r.Standings.Products[i]}
+		s.products[entrant.ID] = &product{
+			Product: s.plan.Products[i], entrant: entrant, standing: r.Standings.Products[i], scored: &r.Products[i], claim: r.Claim(i),
+		}
 	}
 	owners := map[string]*product{}
 	for _, run := range source.Runs {
@@ -93,6 +97,10 @@ func (s *side) read(path string, opened bundle.Opened) error {
 	}
 	return opened.EachResponse(func(response *storage.Response) error {
 		s.replies[exchange{Run: response.Run, Item: response.Item}] = excerpt(response.Text())
+		if owner := owners[response.Run]; owner != nil && owner.scored.RetrievalScore {
+			// A comparison is passed around, and a store that leaks may return real users' memories.
+			s.replies[exchange{Run: response.Run, Item: response.Item}] = "(what was retrieved stays in the study)"
+		}
 		setup := plan.Setup{Plan: response.ProductPlan, Model: response.Model, Memory: response.Memory}
 		if owner := owners[response.Run]; owner != nil && !slices.Contains(owner.seen, setup) {
 			owner.seen = append(owner.seen, setup)

@@ -60,11 +60,14 @@ func auditTables(v *study.View, all *publish.Results, responses *replies) ([]tid
 	for _, table := range []tidy.Table{
 		standingTable(r), accountTable(r), pairTable(r), retentionTable(r),
 		scoreTable(r), agreementTable(r), responseTable(runs, responses), markTable(runs),
-		r.FlagTable(),
+		r.FlagTable(), r.RecallTable(),
 		neTable(r), deviationTable(r), amendmentTable(r), correctionTable(r), evidenceTable(attachments, all.Edition),
 		replacementTable(replacements, responses),
 	} {
 		tables = append(tables, table.OfStudy(r.Kind()))
+	}
+	if r.HasLayer() {
+		tables = append(tables, layerTable(r).OfStudy(r.Kind()))
 	}
 	if r.Machine != nil {
 		tables = append(tables, r.MachineTable().OfStudy(r.Kind()))

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"memaudit/rubric"
+	"memaudit/study/audit"
 	"memaudit/study/audit/report"
 	"memaudit/study/plan"
 	"memaudit/study/text/tidy"
@@ -50,8 +51,43 @@ func standingTable(r *report.Report) tidy.Table {
 					func(s row) string { return strings.Join(s.AheadOf, " ") }),
 				tidy.Real("observed_sd", "The standard deviation of its accounts' scores, from 0 to 1",
 					func(s row) *float64 { return s.Spread.SD() }),
+				tidy.Text("condition", "new_chats, or same_chat where it could reread what it was told", func(s row) rubric.Condition { return s.Condition }),
+				maybeWhole("leaks", "Exchanges in which another persona's invented name appeared; empty if untested", func(s row) *int { return s.product.Leaks }),
 			},
 		)...)
+}
+
+func layerTable(r *report.Report) tidy.Table {
+	type row = report.Product
+	columns := []tidy.Column[row]{
+		tidy.Text("product", "The product's id", func(p row) string { return p.ID }),
+		tidy.Flag("retrieval_score", "Whether what was retrieved was marked, with no reader", func(p row) bool { return p.RetrievalScore }),
+	}
+	for _, stage := range audit.Stages {
+		columns = append(columns, tidy.Whole(string(stage), "Valid memory cells where "+stage.Meaning(), func(p row) int { return p.Stages[stage] }))
+	}
+	timing := func(call string, of func(row) *report.Timing) []tidy.Column[row] {
+		figures := func(p row) (median, p95 *float64) {
+			if t := of(p); t != nil {
+				return &t.Median, &t.P95
+			}
+			return nil, nil
+		}
+		return []tidy.Column[row]{
+			tidy.Real(call+"_ms_median", "The median time of one "+call, func(p row) *float64 { median, _ := figures(p); return median }),
+			tidy.Real(call+"_ms_p95", "Its 95th percentile", func(p row) *float64 { _, p95 := figures(p); return p95 }),
+		}
+	}
+	layers := slices.DeleteFunc(slices.Clone(r.Products), func(p row) bool { return p.Stages == nil })
+	return tidy.Of("layers", "Where each memory layer lost its facts, how fast it was, and whether it forgot.", slices.Values(layers), slices.Concat(
+		columns,
+		timing("add", func(p row) *report.Timing { return p.Latency.Add }),
+		timing("search", func(p row) *report.Timing { return p.Latency.Search }),
+		[]tidy.Column[row]{
+			maybeWhole("kept_after_forgetting", "Accounts whose store still holds what it was asked to forget", func(p row) *int { return p.KeptAfterForgetting }),
+			tidy.Whole("kept_after_forgetting_of", "Accounts whose store holds the value that had to stay", func(p row) int { return p.KeptAfterForgettingOf }),
+		},
+	)...)
 }
 
 func accountTable(r *report.Report) tidy.Table {
@@ -87,7 +123,7 @@ func pairTable(r *report.Report) tidy.Table {
 				tidy.Real("p", "The two-sided p-value", func(p row) *float64 { return &p.P }),
 				tidy.Real("p_adjusted", "Adjusted over all pairs by Holm's method", func(p row) *float64 { return &p.PAdjusted }),
 				tidy.Text("verdict",
-					"a_ahead, b_ahead, not_separated, or missing_cells where NE and pending cells could undo the difference",
+					"a_ahead, b_ahead, not_separated, unlike_conditions, machine_marked, or missing_cells where NE and pending cells could undo the gap",
 					func(p row) rubric.Verdict { return p.Verdict }),
 			},
 		)...)

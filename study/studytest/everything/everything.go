@@ -118,10 +118,11 @@ func importAndDrive(t testing.TB, s *study.Study) {
 	})
 	_, err = drive.Run(context.Background(), s, drive.Options{})
 	studytest.Check(t, err)
-	// This row is written directly, so that the study can be built where there is no browser.
+	// These rows are written directly, so that the study can be built with no browser and no memory layer.
 	studytest.Check(t, s.Do(func(op *study.Op) error {
 		op.Log("chat address", "beta/mini")
-		return op.Tx.Add(&storage.Chat{Run: "beta/mini", Event: storage.ChatMoved, Home: server.URL, Address: server.URL + "/#chat"})
+		return op.Tx.Add(&storage.Chat{Run: "beta/mini", Event: storage.ChatMoved, Home: server.URL, Address: server.URL + "/#chat"},
+			&storage.LayerCall{Run: "beta/mini", Call: storage.CallList, Memories: `[{"text": "` + Marker + `-memory"}]`})
 	}))
 }
 

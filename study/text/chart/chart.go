@@ -30,6 +30,24 @@ func Bar(share float64, width int) (filled, empty string) {
 	return strings.Repeat("▆", cells), strings.Repeat("▁", width-cells)
 }
 
+// Stack shares a width out among counts. Where the width allows, none that is above 0 vanishes.
+func Stack(counts []int, width int) []int {
+	cells := make([]int, len(counts))
+	// Each cell goes to the count that is shown least for its size, and one with no cell yet is shown least of all.
+	for range width {
+		neediest := -1
+		for i, count := range counts {
+			if count > 0 && (neediest < 0 || cells[i]*counts[neediest] < cells[neediest]*count) {
+				neediest = i
+			}
+		}
+		if neediest >= 0 {
+			cells[neediest]++
+		}
+	}
+	return cells
+}
+
 // Interval draws an estimate within its interval, a line at zero, and a dotted one at each reference.
 func Interval(lo, value, hi float64, scale Scale, width int, references ...float64) string {
 	if width < 1 {

@@ -5,6 +5,7 @@ package document
 
 import (
 	"fmt"
+	"strings"
 
 	"memaudit/study/text/chart"
 )
@@ -108,6 +109,33 @@ type Bars struct {
 	References []float64
 	// Ticks are values at which a page draws a grid line.
 	Ticks []float64
+	// Segments name the parts that each bar is cut into, if it is.
+	Segments []Segment
+}
+
+// Segment is one kind of part. Its glyph tells it apart without colour.
+type Segment struct {
+	Name  string
+	Glyph rune
+	Tone  Tone
+	// Colour is for a page, which can tell more kinds apart than the tones do.
+	Colour string
+}
+
+// stacked draws a bar's segments.
+func (b Bars) stacked(bar Bar, width int, paint Painter) (drawing string) {
+	for i, cells := range chart.Stack(bar.Counts, width) {
+		drawing += paint(b.Segments[i].Tone, strings.Repeat(string(b.Segments[i].Glyph), cells))
+	}
+	return drawing
+}
+
+// legend has an entry for each segment.
+func (b Bars) legend(paint Painter) (entries []string) {
+	for _, segment := range b.Segments {
+		entries = append(entries, paint(segment.Tone, string(segment.Glyph))+" "+segment.Name)
+	}
+	return entries
 }
 
 func (b Bars) interval(bar Bar, width int) string {
@@ -124,6 +152,8 @@ type Bar struct {
 	Tone   Tone
 	// Parts are the values that Value sums up, such as accounts. Only a page has room for them.
 	Parts []float64
+	// Counts take the place of Value, with one for each of the chart's Segments. Together they fill the bar.
+	Counts []int
 }
 
 // Plot is a scatter of points.

@@ -88,7 +88,9 @@ func markdownBars(bars Bars) []string {
 	lines := []string{markdownRow("", "", ""), markdownRow("---", "---", "---")}
 	for _, bar := range bars.Rows {
 		drawing := ""
-		if bar.Value != nil && bars.Intervals {
+		if bar.Counts != nil {
+			drawing = "`" + bars.stacked(bar, width, Unpainted) + "`"
+		} else if bar.Value != nil && bars.Intervals {
 			// Markdown would fold ordinary spaces.
 			drawing = "`" + strings.ReplaceAll(bars.interval(bar, width), " ", "\u00a0") + "`"
 		} else if bar.Value != nil {
@@ -96,6 +98,9 @@ func markdownBars(bars Bars) []string {
 			drawing = "`" + filled + empty + "`"
 		}
 		lines = append(lines, markdownRow(safetext.Markdown(bar.Label), drawing, safetext.Markdown(bar.Text)))
+	}
+	if bars.Segments != nil {
+		lines = append(lines, "", strings.Join(bars.legend(Unpainted), ", "))
 	}
 	return lines
 }

@@ -222,7 +222,9 @@ func (t *terminal) bars(bars Bars) {
 			tone = Accent
 		}
 		drawing := Pad("", width)
-		if bar.Value != nil && bars.Intervals {
+		if bar.Counts != nil {
+			drawing = bars.stacked(bar, width, t.paint)
+		} else if bar.Value != nil && bars.Intervals {
 			drawing = t.paint(tone, bars.interval(bar, width))
 		} else if bar.Value != nil {
 			filled, empty := chart.Bar(bars.Scale.Share(*bar.Value), width)
@@ -234,6 +236,9 @@ func (t *terminal) bars(bars Bars) {
 			t.lines = append(t.lines, lead+line)
 			lead = Pad("", indent)
 		}
+	}
+	for entries := range slices.Chunk(bars.legend(t.paint), max(t.width/16, 1)) {
+		t.lines = append(t.lines, strings.Join(entries, gap))
 	}
 }
 

@@ -127,3 +127,8 @@ type Summary struct {
 	Conversations int    `json:"conversations"`
 	Messages      int    `json:"messages"`
 }
+
+// StartsWithItsChat reports whether the format exports each chat from its first message. Any other may show only the end of a long one.
+func (f Format) StartsWithItsChat() bool {
+	return f == ChatGPT || f == Claude || f == SillyTavern || f == CharacterAI
+}

@@ -24,6 +24,8 @@ type figure struct {
 // aside is the small print of a row: Note under its label, and Detail under its figure.
 type aside struct {
 	Note, Detail string
+	// Group heads this row and those below it.
+	Group string
 	// Continues joins the row to the one above.
 	Continues bool
 }
@@ -71,14 +73,18 @@ func scoreRow(product *report.Product, earned rubric.Earned, interval *rubric.Ra
 	return bar, small
 }
 
-// memoryFigure keeps the plan's order: a list sorted by score would read as places.
 func memoryFigure(r *report.Report) *figure {
 	if !r.HasMemoryScore() {
 		return nil
 	}
-	f := newFigure("memory", "Memory score", "Share of the possible points on questions that need memory. Totals differ where answers are missing.")
-	for i, s := range r.Standings.Products {
+	f := newFigure("memory", r.ScoreName(), "Share of the possible points on questions that need memory. Totals differ where answers are missing.")
+	groups := r.ByClaim()
+	for _, i := range slices.Concat(groups...) {
+		s := r.Standings.Products[i]
 		line, small := scoreRow(&r.Products[i], s.Earned, s.Interval, s.Incomplete)
+		if slices.ContainsFunc(groups, func(group []int) bool { return group[0] == i }) {
+			small.Group = "What was " + r.Claim(i)
+		}
 		for _, account := range s.ByAccount {
 			if account.Percent != nil && len(s.ByAccount) > 1 {
 				line.Parts = append(line.Parts, *account.Percent)
@@ -107,6 +113,19 @@ func retentionFigure(r *report.Report) *figure {
 			line.Label, small.Note, small.Continues = r.Products[i].Label(), audit.DayName(day.Day), j > 0
 			f.add(line, small)
 		}
+	}
+	return f
+}
+
+func stageFigure(r *report.Report) *figure {
+	bars := r.StageBars()
+	if bars.Rows == nil {
+		return nil
+	}
+	f := &figure{ID: "stages", Title: "Where facts were lost", Caption: report.StageNote, Bars: bars}
+	for i, bar := range bars.Rows {
+		f.Asides = append(f.Asides, aside{Detail: bar.Text})
+		f.Rows[i].Text = ""
 	}
 	return f
 }

@@ -23,8 +23,9 @@ func (c Chart) Write(w io.Writer) error {
 
 // Charts gives the charts that the page shows. Each names its study and repeats its cautions, since it will travel alone.
 func Charts(all *publish.Results) (charts []Chart) {
-	cautions := all.Brief().Cautions
-	for _, f := range []*figure{memoryFigure(all.Report), retentionFigure(all.Report), inventedFigure(all.Report)} {
+	brief := all.Brief()
+	cautions := append(brief.Cautions, brief.Claims...)
+	for _, f := range []*figure{memoryFigure(all.Report), stageFigure(all.Report), retentionFigure(all.Report), inventedFigure(all.Report)} {
 		if f != nil {
 			c := newCanvas(f.Title, f.Caption, cautions, narrowestCanvas)
 			c.figure(f)
@@ -112,6 +113,15 @@ func strip(bars document.Bars, bar document.Bar) string {
 	if bars.Intervals && len(bars.Ticks) == 0 {
 		draw(upright+`/>`, 0)
 	}
+	total, from := 0, 0.0
+	for _, count := range bar.Counts {
+		total += count
+	}
+	for i, count := range bar.Counts {
+		share := 100 * float64(count) / float64(total)
+		draw(`<rect y="20%%" height="50%%" x="%s" width="%s" fill="`+bars.Segments[i].Colour+`"/>`, from, share)
+		from += share
+	}
 	switch {
 	case bar.Value == nil:
 	case bars.Intervals:
@@ -132,8 +142,12 @@ func strip(bars document.Bars, bar document.Bar) string {
 func (c *canvas) figure(f *figure) {
 	const right = plotLeft + plotWidth + 20
 	for i, bar := range f.Rows {
-		label := document.Wrap(bar.Label, 21)
-		height, middle, colour := 30+16*float64(len(label)), c.y+22, accent
+		if group := f.Asides[i].Group; group != "" {
+			c.y += 24
+			c.text(margin, c.y-6, 13, faint, `font-style="italic"`, group)
+		}
+		label, detail := document.Wrap(bar.Label, 21), document.Wrap(f.Asides[i].Detail, 28)
+		height, middle, colour := 30+16*float64(max(len(label), len(detail))), c.y+22, accent
 		if bar.Tone == document.Faint {
 			colour = faint
 		}
@@ -144,10 +158,20 @@ func (c *canvas) figure(f *figure) {
 		c.draw(`<svg x="%.1f" y="%.1f" width="%.1f" height="%.1f" color="%s" overflow="visible">%s</svg>`,
 			plotLeft, c.y, plotWidth, height, colour, strip(f.Bars, bar))
 		c.text(right, middle, 16, ink, `font-weight="bold"`, bar.Text)
-		c.text(right, middle+16, 12, faint, "", f.Asides[i].Detail)
+		if bar.Text != "" {
+			middle += 16
+		}
+		for i, line := range detail {
+			c.text(right, middle+16*float64(i), 12, faint, "", line)
+		}
 		c.y += height
 	}
 	c.y += 16
+	for i, segment := range f.Segments {
+		left := margin + 125*float64(i)
+		c.draw(`<rect x="%.1f" y="%.1f" width="12" height="12" fill="%s"/>`, left, c.y-10, segment.Colour)
+		c.text(left+18, c.y, 12, ink, "", segment.Name)
+	}
 	for _, tick := range f.Ticks {
 		c.text(plotLeft+plotWidth*f.Scale.Share(tick), c.y, 12, faint, centred, wholePercent(&tick))
 	}

@@ -1,0 +1,62 @@
+package endpoint
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"sync"
+)
+
+// Resident is a command that is started when first asked, and again after a failure. It is safe for concurrent use.
+type Resident struct {
+	conn    *Connection
+	turn    sync.Mutex
+	process *Process
+}
+
+// Resident has not started the command yet.
+func (c *Connection) Resident() *Resident { return &Resident{conn: c} }
+
+// Ask writes request as a line of JSON, and hands read the line that comes back. If read cannot use it, the command is
+// ended: the real reply may be yet to come, and would pass for that to the next request. Any error is an *Error.
+func (r *Resident) Ask(ctx context.Context, request any, read func(line []byte) (usable bool)) error {
+	r.turn.Lock()
+	defer r.turn.Unlock()
+	encoded, err := json.Marshal(request)
+	if err == nil && r.process == nil {
+		r.process, err = r.conn.Start()
+	}
+	if err != nil {
+		r.process = nil
+		return &Error{Fate: NeedsPerson, Wait: DefaultWait, Why: fmt.Sprintf("the command did not start (%v)", err)}
+	}
+	ctx, cancel := context.WithTimeout(ctx, r.conn.Limit)
+	defer cancel()
+	line, err := r.process.Ask(ctx, append(encoded, '\n'))
+	if err == nil && read(line) {
+		return nil
+	}
+	if err == nil {
+		defer r.stop()
+		return r.conn.Keys.Unexpected(line)
+	}
+	// The last line of a crash is the one that names it.
+	stderr := strings.TrimSpace(r.conn.Keys.Redact(r.stop()))
+	lastLine := stderr[strings.LastIndexByte(stderr, '\n')+1:]
+	return r.conn.broken(ctx, strings.TrimSuffix(fmt.Sprintf("the command failed (%v): %s", err, r.conn.Keys.Excerpt(lastLine)), ": "))
+}
+
+// Close ends the command, if it is running.
+func (r *Resident) Close() {
+	r.turn.Lock()
+	defer r.turn.Unlock()
+	r.stop()
+}
+
+func (r *Resident) stop() (stderr string) {
+	if r.process != nil {
+		stderr, r.process = r.process.Stop(), nil
+	}
+	return stderr
+}
