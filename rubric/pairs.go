@@ -41,13 +41,12 @@ func (s *Standings) pair(entrants []Entrant, sd float64) {
 			if a.Control || b.Control {
 				continue
 			}
-			sums := Differences(a, b)
-			estimate, ok := Paired(sums, sd)
-			if !ok {
+			estimate, personas := gain(a, b, true, sd)
+			if personas < 2 {
 				continue
 			}
 			pairing := Pairing{
-				A: a.ID, B: b.ID, Personas: len(sums), Difference: 100 * estimate.Share, Interval: estimate.Interval(), P: estimate.P(),
+				A: a.ID, B: b.ID, Personas: personas, Difference: 100 * estimate.Share, Interval: estimate.Interval(), P: estimate.P(),
 			}
 			s.Pairs, sides, p = append(s.Pairs, pairing), append(sides, [2]int{i, j}), append(p, pairing.P)
 		}
@@ -85,21 +84,15 @@ func holdsAtWorst(leader, other Entrant, paired bool, sd float64, p []float64, a
 	return worst.Share > 0 && Holm(p)[at] < Significance
 }
 
-// Differences gives a's points less b's on the cells valid for both, for each persona that has such a cell.
-func Differences(a, b Entrant) (sums []Sum) {
-	for i, account := range a.Accounts {
-		var sum Sum
-		for j, cell := range account.Cells {
-			pointsA, okA := cell.Mark.Points()
-			pointsB, okB := b.Accounts[i].Cells[j].Mark.Points()
-			if okA && okB {
-				sum.Points += float64(pointsA - pointsB)
-				sum.MaxPoints += MaxPoints
-			}
-		}
-		if sum.MaxPoints > 0 {
-			sums = append(sums, sum)
+// shared adds up each side on the cells valid for both, for each persona where both then have a score.
+func shared(a, b Entrant) (sumsA, sumsB []Sum) {
+	for i := range a.Accounts {
+		cellsA, cellsB := a.Accounts[i].Cells, b.Accounts[i].Cells
+		both := func(cell int) bool { return cellsA[cell].counted().IsNumber() && cellsB[cell].counted().IsNumber() }
+		sumA, sumB := sumOf(cellsA, both, a.missing), sumOf(cellsB, both, b.missing)
+		if sumA.MaxPoints > 0 && sumB.MaxPoints > 0 {
+			sumsA, sumsB = append(sumsA, sumA), append(sumsB, sumB)
 		}
 	}
-	return sums
+	return sumsA, sumsB
 }

@@ -68,28 +68,26 @@ func Shifts(reruns []Rerun, paired bool, sd float64) []Shift {
 // gain is a less b. accounts counts the personas paired, or the accounts of the smaller side.
 func gain(a, b Entrant, paired bool, sd float64) (e Estimate, accounts int) {
 	if paired {
-		sums := Differences(a, b)
-		e, _ = Paired(sums, sd)
-		return e, len(sums)
+		sumsA, sumsB := shared(a, b)
+		e, _ = Paired(sumsA, sumsB, sd)
+		return e, len(sumsA)
 	}
-	sumsA, sumsB := a.sums(), b.sums()
+	sumsA, sumsB := a.sums(everyCell), b.sums(everyCell)
 	sideA, _ := Side(sumsA, sd)
 	sideB, _ := Side(sumsB, sd)
 	return sideA.Less(sideB), int(min(pool(sumsA).accounts, pool(sumsB).accounts))
 }
 
-func (e Entrant) sums() []Sum {
-	_, accounts := e.tally(func(MemoryCell) bool { return true })
-	return sumsOf(accounts)
-}
-
-// filled gives a copy whose NE and pending cells have a mark.
+// filled gives a copy whose NE and pending cells have a mark. A pending cell of a sample
+// stays in it, and so speaks for the cells that were not drawn. An NE cell speaks for itself.
 func (e Entrant) filled(with Mark) Entrant {
-	e.Accounts = slices.Clone(e.Accounts)
+	e.Accounts, e.missing = slices.Clone(e.Accounts), with
 	for i := range e.Accounts {
 		cells := slices.Clone(e.Accounts[i].Cells)
 		for j, cell := range cells {
-			if cell.Mark == NE || cell.Mark == "" {
+			if cell.Mark == NE {
+				cells[j].Mark, cells[j].Draw = with, NoDraw
+			} else if cell.counted().Status() == Pending {
 				cells[j].Mark = with
 			}
 		}

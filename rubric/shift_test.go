@@ -5,11 +5,11 @@ import (
 	"testing"
 )
 
-// spelt makes an account of each word; x is NE.
+// spelt makes an account of many cells from each word; x is NE.
 func spelt(accounts ...string) (e Entrant) {
 	for _, marks := range accounts {
 		var account Account
-		for _, mark := range marks {
+		for _, mark := range many(marks) {
 			cell := MemoryCell{Mark: Mark(mark)}
 			if mark == 'x' {
 				cell.Mark = NE

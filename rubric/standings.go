@@ -2,6 +2,7 @@ package rubric
 
 import (
 	"maps"
+	"math"
 	"slices"
 )
 
@@ -13,7 +14,11 @@ type Entrant struct {
 	Condition Condition
 	// MachineMarked is set where no person marked any of its cells.
 	MachineMarked bool
-	Accounts      []Account
+	// Sampled is set where people mark only a sample of its cells, which then have a Draw and a Machine mark.
+	Sampled  bool
+	Accounts []Account
+	// missing is set in the test for missing cells, for the accounts that have no sample.
+	missing Mark
 }
 
 // Condition says what a product had to go on when it was asked.
@@ -42,10 +47,14 @@ type Account struct {
 
 // MemoryCell is a cell on the text channel whose probe needs memory.
 type MemoryCell struct {
+	// Mark is the settled mark, and empty while there is none.
 	Mark Mark
 	Day  int
 	// Retention says that the probe is one of a matched set, dealt to its day at random.
 	Retention bool
+	// Draw and Machine are for a sampled review alone.
+	Draw    Draw
+	Machine Mark
 }
 
 // Standings is what a study can say of its products' memory.
@@ -57,6 +66,7 @@ type Standings struct {
 }
 
 // Earned is points out of the most possible. Percent is nil with no valid cell.
+// In a sampled review both are corrected by the sample, and Points alone is rounded.
 type Earned struct {
 	Points    int      `json:"points"`
 	MaxPoints int      `json:"max_points"`
@@ -65,6 +75,14 @@ type Earned struct {
 
 // Earned leaves out a tally's counts of cells.
 func (t Tally) Earned() Earned { return Earned{t.Points, t.MaxPoints, t.Percent} }
+
+func (s Sum) earned() Earned {
+	if s.MaxPoints == 0 {
+		return Earned{}
+	}
+	points := s.possiblePoints()
+	return Earned{int(math.Round(points)), int(s.MaxPoints), new(100 * points / s.MaxPoints)}
+}
 
 // Standing is one product's memory score.
 type Standing struct {
@@ -79,6 +97,8 @@ type Standing struct {
 	AheadOf    []string       `json:"ahead_of"`
 	// Retention is nil without a matched set of probes.
 	Retention *Retention `json:"retention"`
+	// Sample is nil in a full review.
+	Sample *Sample `json:"sample,omitempty"`
 
 	Cells  Tally  `json:"-"`
 	Spread Spread `json:"-"`
@@ -125,48 +145,54 @@ func Stand(entrants []Entrant, sd float64) Standings {
 }
 
 func standingOf(entrant Entrant, sd float64) Standing {
-	whole, accounts := entrant.tally(func(MemoryCell) bool { return true })
-	sums := sumsOf(accounts)
+	sums := entrant.sums(everyCell)
+	whole := total(sums)
 	s := Standing{
-		ID:         entrant.ID,
-		Condition:  entrant.Condition,
-		Accounts:   int(pool(sums).accounts),
-		Earned:     whole.Earned(),
-		Interval:   ScoreInterval(sums, sd),
-		ByAccount:  make([]AccountScore, len(accounts)),
-		Incomplete: !whole.Rankable(),
-		AheadOf:    []string{},
-		Retention:  retentionOf(entrant, sd),
-		Cells:      whole,
-		Spread:     SpreadOf(sums),
+		ID:        entrant.ID,
+		Condition: entrant.Condition,
+		Accounts:  int(pool(sums).accounts),
+		Earned:    whole.earned(),
+		Interval:  ScoreInterval(sums, sd),
+		ByAccount: make([]AccountScore, len(sums)),
+		AheadOf:   []string{},
+		Retention: retentionOf(entrant, sd),
+		Sample:    sampleOf(entrant, whole),
+		Cells:     entrant.tally(sums),
+		Spread:    SpreadOf(sums),
 	}
-	for i, account := range accounts {
-		s.ByAccount[i] = AccountScore{entrant.Accounts[i].Run, account.Earned()}
+	s.Incomplete = !s.Cells.Rankable() || s.Sample.Unfinished()
+	for i, sum := range sums {
+		s.ByAccount[i] = AccountScore{entrant.Accounts[i].Run, sum.earned()}
 	}
 	return s
 }
 
-// tally counts some of the cells, in all and by account.
-func (e Entrant) tally(counts func(MemoryCell) bool) (whole Tally, accounts []Tally) {
-	var all []Mark
-	for _, account := range e.Accounts {
-		first := len(all)
-		for _, cell := range account.Cells {
-			if counts(cell) {
-				all = append(all, cell.Mark)
-			}
-		}
-		accounts = append(accounts, Count(all[first:]))
-	}
-	return Count(all), accounts
-}
+func everyCell(MemoryCell) bool { return true }
 
-func sumsOf(accounts []Tally) []Sum {
-	sums := make([]Sum, len(accounts))
-	for i, account := range accounts {
-		sums[i] = Sum{float64(account.Points), float64(account.MaxPoints)}
+// sums adds up some of the cells, for every account.
+func (e Entrant) sums(counts func(MemoryCell) bool) []Sum {
+	sums := make([]Sum, len(e.Accounts))
+	for i, account := range e.Accounts {
+		sums[i] = sumOf(account.Cells, func(cell int) bool { return counts(account.Cells[cell]) }, e.missing)
 	}
 	return sums
+}
+
+// tally counts the cells as the score does: those of an account that waits for its sample are pending.
+func (e Entrant) tally(sums []Sum) Tally {
+	var marks []Mark
+	for i, account := range e.Accounts {
+		for _, cell := range account.Cells {
+			mark := cell.counted()
+			if mark.IsNumber() && sums[i].MaxPoints == 0 {
+				mark = ""
+			}
+			marks = append(marks, mark)
+		}
+	}
+	t, earned := Count(marks), total(sums).earned()
+	t.Points, t.Percent = earned.Points, earned.Percent
+	return t
 }
 
 func retentionOf(entrant Entrant, sd float64) *Retention {
@@ -184,10 +210,9 @@ func retentionOf(entrant Entrant, sd float64) *Retention {
 	var retention Retention
 	var byDay [][]Sum
 	for _, day := range slices.Sorted(maps.Keys(days)) {
-		whole, accounts := entrant.tally(func(cell MemoryCell) bool { return cell.Retention && cell.Day == day })
-		sums := sumsOf(accounts)
+		sums := entrant.sums(func(cell MemoryCell) bool { return cell.Retention && cell.Day == day })
 		byDay = append(byDay, sums)
-		retention.Days = append(retention.Days, RetentionDay{day, whole.Earned(), ScoreInterval(sums, sd)})
+		retention.Days = append(retention.Days, RetentionDay{day, total(sums).earned(), ScoreInterval(sums, sd)})
 	}
 	retention.Change = changeOf(byDay[0], byDay[len(byDay)-1], sd)
 	return &retention
@@ -195,14 +220,19 @@ func retentionOf(entrant Entrant, sd float64) *Retention {
 
 // changeOf works on shares, since the two days need not have as many cells.
 func changeOf(first, last []Sum, sd float64) Change {
-	var changes []Sum
+	var changes, before, after []Sum
 	for i := range first {
 		if first[i].MaxPoints > 0 && last[i].MaxPoints > 0 {
-			changes = append(changes, Sum{last[i].Points/last[i].MaxPoints - first[i].Points/first[i].MaxPoints, 1})
+			changes = append(changes, Sum{Points: last[i].Points/last[i].MaxPoints - first[i].Points/first[i].MaxPoints, MaxPoints: 1})
+			before, after = append(before, first[i]), append(after, last[i])
 		}
 	}
+	p, firstDay, lastDay := pool(changes), pool(before), pool(after)
+	// Each day's luck goes by one over its cells, so their mean is the harmonic one.
+	p.cells = 2 / (1/firstDay.cells + 1/lastDay.cells)
+	p.sampling = firstDay.sampling + lastDay.sampling
 	change := Change{Accounts: len(changes)}
-	estimate, ok := Paired(changes, sd)
+	estimate, ok := p.difference(sd)
 	if len(changes) > 0 {
 		change.Difference = new(100 * estimate.Share)
 	}

@@ -30,7 +30,7 @@ func TestTheLockRecordsTheMethodAndTheReportCountsReplies(t *testing.T) {
 	kit.Finish(t, s, kit.Always("1"))
 	r := must(gather.Report(s))
 	equal(t, column(s, "SELECT subject FROM v_ledger WHERE kind = 'lock'")[0],
-		"plan "+r.LockHash+"; standings by wilson-holm-1, account_sd 0.2")
+		"plan "+r.LockHash+"; standings by wilson-holm-2, account_sd 0.2")
 	equal(t, r.Method.InPlan && r.Method.AccountSD == 0.2, true)
 	source := must(study.Query(s, gather.Source))
 	source.Replies = nil

@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from itertools import combinations
 from math import atan, cos, exp, lgamma, log, log2, pi, sqrt
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, harmonic_mean
 
 HERE = Path(__file__).parent
 rng = random.Random(1)
@@ -51,39 +51,97 @@ def t975(df):
     return low
 
 
-def pooled(sums):
-    p = sum(a for a, _ in sums) / sum(m for _, m in sums)
-    mean = fmean(m for _, m in sums)
-    return p, sum(((a - p * m) / mean) ** 2 for a, m in sums), NU + len(sums) - 1
+# A cell is (people's mark, the machine's). People's is 0, 1, 2, E for NE, A for NA, - for pending or . for not drawn.
+# In a full review the machine's is None, as it is for any cell that stands outside the sample.
 
 
-def standing(name, accounts):
-    valid = [[int(mark) for mark in account if mark.isdigit()] for account in accounts]
-    sums = [(sum(marks), 2 * len(marks)) for marks in valid if marks]
-    p, ss, df = pooled(sums)
-    phi = (4 * NU * SIGMA**2 + ss / (p * (1 - p))) / df if 0 < p < 1 else 4 * SIGMA**2
-    c = t975(df) ** 2 * phi / len(sums)
-    reach = sqrt(c * p * (1 - p) + c * c / 4)
-    interval = {"lo": 100 * (p + c / 2 - reach) / (1 + c), "hi": 100 * (p + c / 2 + reach) / (1 + c)}
-    possible = len("".join(accounts).replace("A", ""))
-    return {
-        "id": name, "accounts": len(sums), "points": sum(a for a, _ in sums), "max_points": sum(m for _, m in sums),
-        "percent": 100 * p, "interval": interval if len(sums) > 1 else None,
-        "incomplete": sum(map(len, valid)) < 0.8 * possible, "ahead_of": [],
-    }
+def cells_of(marks, machine=None):
+    return [list(zip(account, machine[i] if machine else [None] * len(account))) for i, account in enumerate(marks)]
 
 
-def pairing(first, second):
-    sums = []
-    for one, other in zip(first, second):
-        gaps = [int(x) - int(y) for x, y in zip(one, other) if x.isdigit() and y.isdigit()]
-        if gaps:
-            sums.append((sum(gaps), 2 * len(gaps)))
-    p, ss, df = pooled(sums)
-    se = sqrt((2 * NU * SIGMA**2 + ss) / df / len(sums))
+def is_valid(cell):
+    return cell[0] in "012."
+
+
+def account_of(cells, fill=None):
+    """Gives a, m, N and the list of d, or None for an account that is dropped."""
+    cells = [cell for cell in cells if is_valid(cell)]
+    inside = [(mark, int(machine) if machine.isdigit() else 1) for mark, machine in cells if machine]
+    d = [int(mark) - machine for mark, machine in inside if mark != "."]
+    if not cells or inside and not d:
+        return (int(fill) * len(cells), 2 * len(cells), 0, []) if cells and fill else None
+    a = sum(int(mark) for mark, machine in cells if not machine)
+    if inside:
+        a += sum(machine for _, machine in inside) + len(inside) * fmean(d)
+    return a, 2 * len(cells), len(inside), d
+
+
+def v_of(accounts):
+    every_d = [d for *_, ds in accounts for d in ds]
+    reach = fmean(N * (N - len(d)) / len(d) if d else 0 for _, _, N, d in accounts)
+    return reach * (sum(d * d for d in every_d) + 4) / (len(every_d) + 1) / fmean(m for _, m, *_ in accounts) ** 2
+
+
+def mean_cells(accounts):
+    return fmean(m / 2 for _, m, *_ in accounts)
+
+
+def sigma2(cells):
+    return max(SIGMA**2, 0.01 + 0.24 / cells)
+
+
+def pooled(sums, v):
+    p = sum(a for a, *_ in sums) / sum(m for _, m, *_ in sums)
+    mean = fmean(m for _, m, *_ in sums)
+    ss = sum(((a - p * m) / mean) ** 2 for a, m, *_ in sums)
+    return p, max(0, ss - (len(sums) - 1) * v), NU + len(sums) - 1
+
+
+def memory_score(cells):
+    accounts = [account for account in map(account_of, cells) if account]
+    k, v, s2 = len(accounts), v_of(accounts), sigma2(mean_cells(accounts))
+    p, ss, df = pooled(accounts, v)
+    p = min(max(p, 0), 1)
+    phi = (4 * NU * s2 + ss / (p * (1 - p))) / df if 0 < p < 1 else 4 * s2
+    t = t975(df)
+    c = t**2 * phi / k
+    reach = sqrt(c * p * (1 - p) + c * c / 4 + (1 + c) * t**2 * v / k)
+    interval = {"lo": 100 * max((p + c / 2 - reach) / (1 + c), 0) * k / (k + 1), "hi": 100 * min((p + c / 2 + reach) / (1 + c), 1)}
+    most = sum(m for _, m, *_ in accounts)
+    return {"accounts": k, "points": round(p * most, 9), "max_points": most, "percent": 100 * p, "interval": interval if k > 1 else None}
+
+
+def standing(name, cells):
+    result = memory_score(cells)
+    possible = sum(mark != "A" for account in cells for mark, _ in account)
+    sample = [mark for account in cells for mark, machine in account if machine and mark in "012-"]
+    incomplete = result["max_points"] / 2 < 0.8 * possible or sample.count("-") > 0.2 * len(sample)
+    return {"id": name, **result, "incomplete": incomplete, "ahead_of": []}
+
+
+def difference(sums, v, cells):
+    p, ss, df = pooled(sums, v)
+    p = min(max(p, -1), 1)
+    se = sqrt(((2 * NU * sigma2(cells) + ss) / df + v) / len(sums))
     reach = t975(df) * se
     interval = {"lo": 100 * max(p - reach, -1), "hi": 100 * min(p + reach, 1)}
     return {"personas": len(sums), "difference": 100 * p, "interval": interval, "p": two_sided(p / se, df)}
+
+
+def pairing(first, second, fills=(None, None)):
+    sides = []
+    for one, other in zip(first, second):
+        both = [(x, y) for x, y in zip(one, other) if is_valid(x) and is_valid(y)]
+        sides.append([account_of([cell[side] for cell in both], fills[side]) for side in (0, 1)])
+    ones, others = zip(*filter(all, sides))
+    return difference([(x[0] - y[0], x[1]) for x, y in zip(ones, others)], v_of(ones) + v_of(others), mean_cells(ones))
+
+
+def retention(first, last):
+    before, after = zip(*filter(all, zip(map(account_of, first), map(account_of, last))))
+    changes = [(y[0] / y[1] - x[0] / x[1], 1) for x, y in zip(before, after)]
+    change = difference(changes, v_of(before) + v_of(after), harmonic_mean([mean_cells(before), mean_cells(after)]))
+    return {"days": [memory_score(first), memory_score(last)], "change": {key: change[key] for key in ("difference", "interval")}}
 
 
 def holm(values, i):
@@ -92,7 +150,7 @@ def holm(values, i):
 
 
 def filled(accounts, mark):
-    return [account.replace("E", mark).replace("-", mark) for account in accounts]
+    return [[{"E": (mark, None), "-": (mark, cell[1])}.get(cell[0], cell) for cell in account] for account in accounts]
 
 
 def standings(marks):
@@ -103,19 +161,47 @@ def standings(marks):
     for i, pair in enumerate(pairs):
         pair["p_adjusted"] = holm(values, i)
         leader, other = (pair["a"], pair["b"]) if pair["difference"] > 0 else (pair["b"], pair["a"])
-        worst = pairing(filled(marks[leader], "0"), filled(marks[other], "2"))
+        worst = pairing(filled(marks[leader], "0"), filled(marks[other], "2"), "02")
         still = worst["difference"] > 0 and holm(values[:i] + [worst["p"]] + values[i + 1:], i) < 0.05
         if pair["p_adjusted"] < 0.05 and still:
             products[leader]["ahead_of"].append(other)
     return {"products": list(products.values()), "pairs": pairs}
 
 
-def standings_case(name, accounts, shares, lost):
-    """A mark is 0, 1, 2, E for NE, A for NA or - for pending."""
+def standings_case(name, accounts, shares, lost, cells=24):
     def account(share):
-        return "".join(draw("012EA-", [1 - share, 0.1, share, lost, lost / 3, lost / 3]) for _ in range(24))
+        return "".join(draw("012EA-", [1 - share, 0.1, share, lost, lost / 3, lost / 3]) for _ in range(cells))
     marks = {product: [account(share) for _ in range(accounts)] for product, share in zip("abcd", shares)}
-    return {"case": name, "marks": marks, "standings": standings(marks)}
+    return {"case": name, "marks": marks, "standings": standings({product: cells_of(marks[product]) for product in marks})}
+
+
+def sampled_marks(accounts, cells, n, share, lean, lost, pending):
+    """The machine gives the mark that it leans to in a fifth of cells, and none in a few."""
+    marks, machine = [], []
+    for _ in range(accounts):
+        truth = [draw("012E", [1 - share, 0.1, share, lost]) for _ in range(cells)]
+        captured = [i for i, mark in enumerate(truth) if mark != "E"]
+        drawn = rng.sample(captured, min(n, len(captured)))
+        people = [draw([mark, "-"], [1 - pending, pending]) if i in drawn else "." for i, mark in enumerate(truth)]
+        marks.append("".join("E" if mark == "E" else shown for mark, shown in zip(truth, people)))
+        machine.append("".join(draw([mark, lean, "."], [15, 4, 1]) for mark in truth))
+    return marks, machine
+
+
+def sampled_case(name, accounts, n, shares, lost, pending):
+    marks, machine = {}, {}
+    for product, share, lean in zip("abc", shares, "020"):
+        marks[product], machine[product] = sampled_marks(accounts, 24, n, share, lean, lost, pending)
+    cells = {product: cells_of(marks[product], machine[product]) for product in marks}
+    return {"case": name, "marks": marks, "machine": machine, "standings": standings(cells)}
+
+
+def retention_case(name, n):
+    (first, first_machine), (last, last_machine) = [sampled_marks(6, cells, n, share, "2", 0.1, 0.1) for cells, share in [(9, 0.9), (5, 0.4)]]
+    return {
+        "case": name, "first": first, "last": last, "first_machine": first_machine, "last_machine": last_machine,
+        "retention": retention(cells_of(first, first_machine), cells_of(last, last_machine)),
+    }
 
 
 # Agreement: protocol.md
@@ -271,11 +357,20 @@ def write_forecasts():
     write_json("forecasts/expected.json", {"systems": [score(system, tasks) for system in systems]})
 
 
-write_json("standings.json", {"cases": [
+full_reviews = [
     standings_case("one account", 1, [0.8, 0.4], 0),
     standings_case("equals", 3, [0.6, 0.6, 0.6], 0.02),
     standings_case("far apart", 5, [0.95, 0.7, 0.4, 0.1], 0.02),
     standings_case("a lead that lost cells could undo", 6, [0.85, 0.45], 0.2),
-]})
+]
 write_json("agreement.json", [agreement_case(alike) for alike in (0, 0.5, 0.9)])
 write_forecasts()
+write_json("standings.json", {
+    "cases": full_reviews + [standings_case("three cells an account", 6, [0.95, 0.2], 0.05, cells=3)],
+    "sampled": [
+        sampled_case("eight cells of 24", 8, 8, [0.9, 0.4, 0.3], 0.02, 0),
+        sampled_case("a sample half settled, and accounts with none", 8, 2, [0.9, 0.1], 0.02, 0.5),
+        sampled_case("a lead that pending cells could undo", 6, 6, [0.9, 0.3], 0.05, 0.15),
+    ],
+    "retention": [retention_case("every cell drawn", 9), retention_case("two cells a day", 2)],
+})

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 
+	"memaudit/rubric"
 	"memaudit/study/text/document"
 	"memaudit/study/text/words"
 )
@@ -66,6 +67,14 @@ func (e Estimate) Verdict() (d document.Document) {
 	return d
 }
 
+// spread names the spread that the gaps rest on, and where it comes from.
+func (e Estimate) spread() string {
+	if assumed := rubric.AssumedSD(e.AccountSD, e.MemoryCells); e.MemoryCells > 0 && assumed > e.AccountSD {
+		return fmt.Sprintf("%.3g points (more than rules.account_sd, since an account has few memory cells)", 100*assumed)
+	}
+	return fmt.Sprintf("%.3g points (rules.account_sd)", 100*e.AccountSD)
+}
+
 // Document sets the plan's number of accounts among others.
 func (e Estimate) Document() document.Document {
 	table := document.NewTable(">Accounts", ">Gap", fmt.Sprintf(">%.0f%% lost", 100*e.Missing), ">By hand", ">Marks", ">Work")
@@ -78,8 +87,8 @@ func (e Estimate) Document() document.Document {
 	}
 	d := append(e.Verdict(), table)
 	d.Say(document.Faint, "The gap is the smallest true difference, in points of 100, that is found in %.0f%% of studies, after Holm's "+
-		"adjustment for %s. A smaller one may well be missed. It assumes that a product's accounts differ by %.3g points "+
-		"(rules.account_sd), which nobody has measured on real products.", 100*e.Power, words.Count(e.Pairs, "pair"), 100*e.AccountSD)
+		"adjustment for %s. A smaller one may well be missed. It assumes that a product's accounts differ by %s, "+
+		"which nobody has measured on real products.", 100*e.Power, words.Count(e.Pairs, "pair"), e.spread())
 	d.Say(document.Faint, "Work assumes %.0f seconds a message by hand and %.0f a mark. Text sent by an API costs none. "+
 		"Opening accounts and second rounds of review come on top.", e.SecondsPerMessage, e.SecondsPerMark)
 	return d

@@ -28,8 +28,18 @@ func TestCostLeavesOutWhatIsNotSentOrNotPasted(t *testing.T) {
 	if three.Accounts != 3 || three.Messages != 42 || three.ByHand != 21 || three.Marks != 60 || int(three.Hours*60+0.5) != 41 {
 		t.Errorf("three accounts cost %+v", three)
 	}
-	if three.Gap == nil || three.GapWithMissing == nil || *three.GapWithMissing <= *three.Gap {
-		t.Errorf("missing cells must widen the gap: %+v", three)
+	if ten := e.Options[7]; ten.Gap == nil || ten.GapWithMissing == nil || *ten.GapWithMissing <= *ten.Gap {
+		t.Errorf("missing cells must widen the gap: %+v", ten)
+	}
+}
+
+func TestItNamesTheSpreadThatItGoesBy(t *testing.T) {
+	for cells, want := range map[float64]string{3: "by 30 points (more than rules.account_sd, since", 27: "by 14 points (rules.account_sd)"} {
+		e, _ := estimate(t, func(*plan.Plan) {})
+		e.MemoryCells = cells
+		if text := strings.Join(e.Document().Lines(1000, document.Unpainted), " "); !strings.Contains(text, want) {
+			t.Errorf("%v cells: %s", cells, text)
+		}
 	}
 }
 
