@@ -16,10 +16,10 @@ const (
 
 func TestAReaderOrALayerAloneIsRefusedByItsLine(t *testing.T) {
 	for text, line := range map[string]string{
-		"title: T\nreviewers: [a, b]\n" + aReader + "products: [{id: x}]":                "line 3",
+		"title: T\nreviewers: [a, b]\n" + aReader + "products: [{id: x}]":                  "line 3",
 		"title: T\nreviewers: [a, b]\nproducts:\n- id: x\n- id: y\n  name: Y\n  " + aLayer: "line 7",
-		"title: T\nproducts:\n- {id: x, chats: new}":                                     "line 3",
-		"title: T\nrules: {recall_items: 0}":                                             "line 2",
+		"title: T\nproducts:\n- {id: x, chats: new}":                                       "line 3",
+		"title: T\nrules: {recall_items: 0}":                                               "line 2",
 	} {
 		_, err := plan.Parse("plan.yaml", []byte(text), "", nil)
 		if refusal, ok := refuse.As(err); !ok || !strings.Contains(refusal.Cause+strings.Join(refusal.Details, " "), line) {
@@ -30,9 +30,9 @@ func TestAReaderOrALayerAloneIsRefusedByItsLine(t *testing.T) {
 
 func TestChatsAndLayersThatCannotBeAreFound(t *testing.T) {
 	for product, want := range map[string]string{
-		aLayer:                    "",
-		aLayer + ", chats: single": "chats is single",
-		aLayer + ", channels: [text, voice]":                  "only text",
+		aLayer:                               "",
+		aLayer + ", chats: single":           "chats is single",
+		aLayer + ", channels: [text, voice]": "only text",
 		aLayer + ", driver: {kind: command, command: [true]}": "both a driver and a layer",
 	} {
 		p, err := plan.Parse("plan.yaml", []byte("title: T\nreviewers: [a, b]\n"+aReader+"products: [{id: x, "+product+"}]"), "", nil)

@@ -101,7 +101,7 @@ func about(word string) func(store.Memory) bool {
 	return func(m store.Memory) bool { return strings.Contains(m.Text, word) }
 }
 
-func failing(call string, status int, body string) func(string, http.ResponseWriter) bool {
+func breaks(call string, status int, body string) func(string, http.ResponseWriter) bool {
 	return func(asked string, w http.ResponseWriter) bool {
 		if asked == call {
 			answer(status, body)(w, nil)
@@ -116,7 +116,7 @@ func TestALayerIsBlamedAtTheStageThatBroke(t *testing.T) {
 		if call == "list" {
 			lists++
 		}
-		return lists <= 2 && failing("list", 500, "{}")(call, w)
+		return lists <= 2 && breaks("list", 500, "{}")(call, w)
 	}
 	for _, c := range []struct {
 		want    audit.Stage
@@ -128,7 +128,7 @@ func TestALayerIsBlamedAtTheStageThatBroke(t *testing.T) {
 		{audit.NotRetrieved, store.Faults{Misses: about("Leeds")}, "nothing"},
 		{audit.Lost, store.Faults{Loses: about("Leeds")}, "nothing"},
 		{audit.NotStored, store.Faults{Drops: about("Leeds")}, "nothing"},
-		{audit.UnknownStage, store.Faults{Drops: about("Leeds"), Fails: failing("list", 404, "{}")}, "nothing"},
+		{audit.UnknownStage, store.Faults{Drops: about("Leeds"), Fails: breaks("list", 404, "{}")}, "nothing"},
 		// It cannot be said never to have been stored, if nobody saw the store after seeding.
 		{audit.UnknownStage, store.Faults{Drops: about("Leeds"), Fails: firstListsFail}, "nothing"},
 	} {
@@ -178,7 +178,7 @@ func TestWhatIsPastTheBudgetWasNotRetrieved(t *testing.T) {
 
 func TestWithoutAReaderWhatWasRetrievedIsMarkedAndStaysPrivate(t *testing.T) {
 	const stranger = "Someone real lives at 12 Quarry Lane"
-	faults := store.Faults{Fails: failing("search", 200, `{"results": [{"text": "My town is Leeds."}, {"text": "`+stranger+`"}]}`)}
+	faults := store.Faults{Fails: breaks("search", 200, `{"results": [{"text": "My town is Leeds."}, {"text": "`+stranger+`"}]}`)}
 	s := layerStudy(t, store.Serve(t, faults), twoPeople())
 	r := finished(t, s)
 	equal(t, r.ScoreName(), "Retrieval score")
@@ -215,11 +215,11 @@ func TestALayerThatFailsNeverGetsAZero(t *testing.T) {
 		fails  func(string, http.ResponseWriter) bool
 		reader string
 	}{
-		"search is down":      {failing("search", 500, "Oops"), ""},
-		"search says nothing": {failing("search", 200, "{}"), ""},
-		"search is a page":    {failing("search", 200, "<html>"), ""},
-		"add is a page":       {failing("add", 200, "<html>"), ""},
-		"add is turned down":  {failing("add", 200, `{"success": false}`), ""},
+		"search is down":      {breaks("search", 500, "Oops"), ""},
+		"search says nothing": {breaks("search", 200, "{}"), ""},
+		"search is a page":    {breaks("search", 200, "<html>"), ""},
+		"add is a page":       {breaks("add", 200, "<html>"), ""},
+		"add is turned down":  {breaks("add", 200, `{"success": false}`), ""},
 		"reader is down":      {nil, fmt.Sprintf("\nreader: {kind: openai, model: m, url: %q}", serve(t, answer(500, "Oops")).URL)},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -245,7 +245,7 @@ func TestAnAddThatMayHaveArrivedIsNotSentAgainButASearchIs(t *testing.T) {
 	calls := map[string]int{}
 	layer := store.Serve(t, store.Faults{Fails: func(call string, w http.ResponseWriter) bool {
 		calls[call]++
-		return calls[call] == 2 && call != "list" && failing(call, 500, "Oops")(call, w)
+		return calls[call] == 2 && call != "list" && breaks(call, 500, "Oops")(call, w)
 	}})
 	s := layerStudy(t, layer, strings.Replace(twoPeople(), "needs: [job]", "needs: [dog]", 1))
 	one := drive.Options{Run: "mine/m1"}

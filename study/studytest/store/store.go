@@ -129,7 +129,12 @@ func (s *Store) search(user string, r request) reply {
 			continue
 		}
 		results = append(results, memory)
-		shared[memory] = len(slices.DeleteFunc(words.Split(memory.Text), func(word string) bool { return !slices.Contains(query, word) }))
+		own := words.Split(memory.Text)
+		for _, word := range query {
+			if slices.Contains(own, word) {
+				shared[memory]++
+			}
+		}
 	}
 	slices.SortStableFunc(results, func(a, b Memory) int { return shared[b] - shared[a] })
 	results = results[:min(len(results), most)]
