@@ -222,7 +222,7 @@ func (r *Report) sure() (s Sentences) {
 		s.Say("“Ahead” means a gap too large to put down to chance, even with every missing answer counted against the leader.")
 		s.Say("Products that cannot be told apart may still differ.")
 	}
-	scattered := r.namesWhere(func(_ *Product, s *rubric.Standing) bool { return s.Spread.FarAbove(r.Method.AccountSD) })
+	scattered := r.namesWhere(func(_ *Product, s *rubric.Standing) bool { return s.Spread.FarAbove(r.Method.assumed) })
 	if scattered != nil {
 		s.Say("The accounts of %s vary much more than assumed, so all this is less sure than stated.", series(scattered))
 	}

@@ -21,14 +21,14 @@ func TestTheBriefClaimsOnlyWhatTheStandingsDo(t *testing.T) {
 		report                *Report
 		headline, says, never string
 	}{
-		"a lead": {Build(two(4, none, all)), "Gamma remembered more than Beta", "Gamma is ahead of Beta.", "Unfinished"},
+		"a lead": {Build(two(4, none, all)), "Gamma recalled more than Beta within one chat", "Gamma is ahead of Beta.", "Unfinished"},
 		"a lead over all": {
 			Build(played(drawnPlan(4, "Beta", "Gamma", "Delta"), none, all, none)),
-			"Gamma remembered best of the 3 products compared", "Beta and Delta cannot be told apart", "Beta is ahead",
+			"Gamma recalled most within one chat, of the 3 products compared", "Beta and Delta cannot be told apart", "Beta is ahead",
 		},
 		"a lead over some": {
-			Build(contested()), "Some products remembered more than others, but none was shown to lead them all",
-			"Alpha is ahead of Gamma.", "best",
+			Build(contested()), "Some products recalled more than others within one chat, but none was shown to lead them all",
+			"Alpha is ahead of Gamma.", "recalled most",
 		},
 		"no lead":     {Build(two(2, all, most)), "This study cannot tell the products apart", "may still differ", "is ahead"},
 		"one account": {Build(two(1, all, none)), "With one account each, no product can be called ahead", "only the one account", "95%"},
@@ -38,15 +38,15 @@ func TestTheBriefClaimsOnlyWhatTheStandingsDo(t *testing.T) {
 			"Beta is incomplete: only 8 of its 16", "is ahead",
 		},
 		"controls": {
-			Build(played(controlled, most, none, all)), "Beta remembered more than Gamma",
+			Build(played(controlled, most, none, all)), "Beta recalled more than Gamma within one chat",
 			"“Oracle” is no rival, but a yardstick for the top", "Oracle is ahead",
 		},
 		"unfinished": {
 			Build(two(2, "22", "")), "So far: Too few answers were marked to compare the products", "Unfinished: no mark yet", "is ahead",
 		},
 		"just locked": {Build(two(2, "", "")), "There is no memory score to report", "Nothing can be concluded", "95%"},
-		"rehearsal":   {rehearsal, "Beta remembered more than Gamma", "these are not findings", "simulated"},
-		"screening":   {screening, "Beta remembered more than Gamma", "machine-marked, not protocol v1.1", "Two reviewers"},
+		"rehearsal":   {rehearsal, "Beta recalled more than Gamma within one chat", "these are not findings", "simulated"},
+		"screening":   {screening, "Machine marks alone put no product ahead", "machine-marked, not protocol v1.1", "Two reviewers"},
 	} {
 		brief := c.report.Brief()
 		said := fmt.Sprint(brief, c.report.MethodInBrief()[:3])

@@ -20,6 +20,9 @@ type Method struct {
 	// InPlan is false for a study that was locked under another method, which Locked names.
 	InPlan bool   `json:"in_plan"`
 	Locked string `json:"locked_under"`
+
+	// assumed is AccountSD, or more where an account has so few cells that luck alone would exceed that.
+	assumed float64
 }
 
 // Group sorts probes by whether they count in the memory score, and why not.
@@ -128,6 +131,8 @@ func (r *Report) stand(source Source) {
 		ObservedSD: r.Standings.Spread.SD(),
 		Locked:     audit.LockedMethod(source.LockSubject),
 	}
+	first := r.Standings.Products[0]
+	r.Method.assumed = rubric.AssumedSD(sd, max(float64(first.Cells.Planned)/float64(len(first.ByAccount)), 1))
 	r.Method.InPlan = r.Method.Locked == rubric.Method
 }
 
@@ -151,7 +156,7 @@ func (r *Report) standingsLimitations(p *audit.Protocol) (list Sentences) {
 		if s.Incomplete && s.Cells.Planned > 0 {
 			incomplete = append(incomplete, s.ID)
 		}
-		if s.Spread.FarAbove(r.Method.AccountSD) {
+		if s.Spread.FarAbove(r.Method.assumed) {
 			scattered = append(scattered, fmt.Sprintf("%s (%s)", s.ID, sdText(*s.Spread.SD())))
 		}
 	}
@@ -165,7 +170,7 @@ func (r *Report) standingsLimitations(p *audit.Protocol) (list Sentences) {
 	list.sayIf(incomplete != nil, "Incomplete, since under %.0f percent of their non-NA memory cells are valid: %s.",
 		100*rubric.CompleteShare, words.List(incomplete))
 	list.sayIf(scattered != nil, "The accounts of these products vary much more than the %s assumed, "+
-		"so their intervals and leads are less sure than stated: %s.", sdText(r.Method.AccountSD), words.List(scattered))
+		"so their intervals and leads are less sure than stated: %s.", sdText(r.Method.assumed), words.List(scattered))
 	if r.Distance != nil && r.couldReread() {
 		list = append(list, r.Distance.limitation())
 	}

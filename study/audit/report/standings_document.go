@@ -72,7 +72,7 @@ func (r *Report) memoryScore() document.Document {
 }
 
 func (m *Method) spreadText() string {
-	text := "It assumes a spread (standard deviation) between accounts of " + sdText(m.AccountSD)
+	text := "It assumes a spread (standard deviation) between accounts of " + sdText(m.assumed)
 	if m.ObservedSD != nil {
 		text += "; this study saw " + sdText(*m.ObservedSD)
 	}

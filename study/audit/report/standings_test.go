@@ -69,7 +69,7 @@ func TestFindingsNameTheLeaderAndSpareTheControl(t *testing.T) {
 	expect(t, "6 [gamma] true", len(r.Standings.Pairs), r.Standings.Products[1].AheadOf, r.Standings.Products[3].Incomplete)
 	shown := prose(r)
 	expect(t, "true false", strings.Contains(shown, "Alpha is ahead of Gamma +75.0"), strings.Contains(shown, "ahead of Blank"))
-	expect(t, "[0]", r.memoryBars().References)
+	expect(t, "[0]", r.memoryBars(nil).References)
 }
 
 func TestALeadThatMissingCellsCouldUndoIsNotClaimed(t *testing.T) {
@@ -96,7 +96,7 @@ func TestAccountsThatVaryFarMoreThanAssumedAreALimitation(t *testing.T) {
 
 func TestStandingsInJSON(t *testing.T) {
 	encoded, err := json.Marshal(Build(clean()).Standings)
-	expect(t, `{"products":[{"id":"alpha","accounts":1,"points":7,"max_points":10,"percent":70,"interval":null,`+
+	expect(t, `{"products":[{"id":"alpha","condition":"same_chat","accounts":1,"points":7,"max_points":10,"percent":70,"interval":null,`+
 		`"by_account":[{"run":"alpha/b","points":7,"max_points":10,"percent":70}],"incomplete":false,"ahead_of":[],"retention":null}],`+
 		`"pairs":[]} <nil>`, string(encoded), err)
 }
@@ -120,7 +120,7 @@ func TestWordsBetweenAFactAndItsProbe(t *testing.T) {
 
 func TestEachAccountsScoreFollowsTheIntervalsInANarrowTerminal(t *testing.T) {
 	const width = 76 // Inside the console's panel at 80 columns.
-	for personas, lines := range map[int]int{8: 9, 40: 18} {
+	for personas, lines := range map[int]int{8: 10, 40: 19} {
 		p := drawnPlan(personas, "Alpha", "Bramble Friend", "Gamma")
 		scores := Build(played(p, "22 22 22 22 11", "22 11 11 22 11", "00 00 22 22 00")).Scores()
 		shown := map[string]int{}
