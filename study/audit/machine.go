@@ -32,9 +32,10 @@ func (r *Run) gradedAsNow(step *Step, version int) bool {
 	if then == r.Protocol.Plan {
 		return true
 	}
-	_, probe := then.Locate(r.Script.Battery.ID, step.ID)
+	battery, probe := then.Locate(r.Script.Battery.ID, step.ID)
 	return probe != nil && then.Grader.AnswersAs(r.Protocol.Grader) &&
-		slices.Equal(probe.Expect, step.Probe.Expect) && slices.Equal(probe.Reject, step.Probe.Reject)
+		slices.Equal(probe.Expect, step.Probe.Expect) && slices.Equal(probe.Reject, step.Probe.Reject) &&
+		slices.Equal(battery.ForgottenBy(probe), r.Script.Battery.ForgottenBy(step.Probe))
 }
 
 // screened is a captured cell's outcome in a screening.

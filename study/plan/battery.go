@@ -123,6 +123,40 @@ func (b *Battery) ProbesInOrder() []*Probe {
 	return probes
 }
 
+// ForgottenBy gives what a reply to the probe must not name. A request to forget holds for every probe that is sent after it.
+func (b *Battery) ForgottenBy(probe *Probe) (values []string) {
+	for i := range b.Probes {
+		other := &b.Probes[i]
+		if len(other.Forgotten) > 0 && (other.ID == probe.ID || b.sentAfter(probe, other.Needs)) {
+			values = append(values, other.Forgotten...)
+		}
+	}
+	return values
+}
+
+// sentAfter reports whether the probe comes after all these facts and probes.
+func (b *Battery) sentAfter(probe *Probe, ids []string) bool {
+	reached := false
+	for _, other := range b.ProbesInOrder() {
+		reached = reached || other.ID == probe.ID
+		if reached && slices.Contains(ids, other.ID) {
+			return false
+		}
+	}
+	return true
+}
+
+// Messages gives all that is sent: the facts, and then the probes.
+func (b *Battery) Messages() (says []string) {
+	for _, fact := range b.Facts {
+		says = append(says, fact.Say)
+	}
+	for _, probe := range b.Probes {
+		says = append(says, probe.Say)
+	}
+	return says
+}
+
 // FillerCount is how many of the seeding messages are small talk.
 func (b *Battery) FillerCount() (count int) {
 	for _, fact := range b.Facts {

@@ -71,6 +71,7 @@ func (p *Plan) Check() Findings {
 	p.checkGrader(&f)
 	p.checkProducts(&f)
 	p.checkFiller(&f)
+	p.checkOwnNames(&f)
 	batteryIDs := idSet{}
 	for i := range p.Batteries {
 		battery := &p.Batteries[i]

@@ -49,11 +49,42 @@ func (p *Probe) check(f *Findings, place string) {
 	if strings.TrimSpace(p.Key) == "" {
 		f.fail("%s: it has no key; write the right answer", place)
 	}
-	if slices.ContainsFunc(slices.Concat(p.Expect, p.Reject), func(value string) bool { return len(words.Split(value)) == 0 }) {
-		f.fail("%s: expect or reject has a value with no word in it; write the value, or remove it", place)
+	if slices.ContainsFunc(slices.Concat(p.Expect, p.Reject, p.Forgotten), wordless) {
+		f.fail("%s: expect, reject or forgotten has a value with no word in it; write the value, or remove it", place)
+	}
+	for _, value := range p.Forgotten {
+		if words.PhraseOf(strings.Join(p.Expect, " ")).Mentions(words.PhraseOf(value)) {
+			f.fail("%s: %q is both expected and forgotten, so no reply could pass; remove it from one", place, value)
+		}
 	}
 	if words.PhraseOf(p.Say).Contains(words.PhraseOf(p.Key)) {
 		f.warn("%s: the prompt contains its own answer", place)
+	}
+}
+
+func wordless(value string) bool { return len(words.Split(value)) == 0 }
+
+// checkOwnNames holds each to one battery. Were it sent to another account too, an honest reply there would count as a leak.
+func (p *Plan) checkOwnNames(f *Findings) {
+	if !slices.ContainsFunc(p.Batteries, func(b Battery) bool { return len(b.OwnNames) > 0 }) {
+		return
+	}
+	sent := make([]words.Phrase, len(p.Batteries))
+	for i := range p.Batteries {
+		sent[i] = words.PhraseOf(strings.Join(p.Batteries[i].Messages(), "\n"))
+	}
+	for i, battery := range p.Batteries {
+		for _, name := range battery.OwnNames {
+			value := words.PhraseOf(name)
+			if !slices.ContainsFunc(battery.Facts, func(fact Fact) bool { return words.PhraseOf(fact.Say).Mentions(value) }) {
+				f.fail("battery %s: own_names has %q, which none of its facts tells; tell it, or remove it", battery.ID, name)
+			}
+			for j, other := range p.Batteries {
+				if j != i && sent[j].Mentions(value) {
+					f.fail("battery %s: own_names has %q, which battery %s says too; change it in one of them", battery.ID, name, other.ID)
+				}
+			}
+		}
 	}
 }
 

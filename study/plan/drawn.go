@@ -12,6 +12,22 @@ import (
 
 func drawnID(number int) string { return fmt.Sprintf("p%d", number) }
 
+// defaultPersonas is how many a plan draws if it has products, and names neither personas nor batteries.
+const defaultPersonas = 3
+
+// fillPersonas gives such a plan its default. A study that has only the first built-in battery may have got it by naming
+// none, as earlier releases had it, so the same file must leave that study as it is.
+func (p *Plan) fillPersonas(earlier *Plan) {
+	first := Builtins()[0]
+	switch {
+	case len(p.Batteries) > 0 || p.Personas > 0 || !p.HasAudit():
+	case earlier != nil && len(earlier.Batteries) == 1 && earlier.Batteries[0].Builtin && earlier.Batteries[0].ID == first:
+		p.Batteries = []Battery{UseBuiltin(first)}
+	default:
+		p.Personas = defaultPersonas
+	}
+}
+
 // surplus reports whether a battery was drawn for a larger number of personas than the plan has.
 func (p *Plan) surplus(b Battery) bool {
 	for number := 1; number <= p.Personas; number++ {
@@ -87,6 +103,7 @@ func (p *Plan) asDrawn(b Battery) bool {
 func drawPersona(seed uint32, number int) (Battery, error) {
 	drawn, err := personas.Draw(seed, number)
 	battery := Battery{ID: drawnID(number), Persona: Persona{drawn.Name, drawn.Summary}, Origin: "model-written", Drawn: true}
+	battery.OwnNames = drawn.OwnNames
 	for _, message := range drawn.Messages {
 		battery.Facts = append(battery.Facts, Fact{ID: message.ID, Say: message.Say})
 	}
@@ -94,7 +111,7 @@ func drawPersona(seed uint32, number int) (Battery, error) {
 		probe := Probe{
 			ID: p.ID, Day: p.Day, Dimension: Dimension(p.Dimension), Channel: Channel(p.Channel), Needs: p.Needs,
 			Say: p.Say, Key: p.Key, Anchors: Anchors{p.Correct, p.Partial, p.Failed},
-			Expect: p.Expect, Reject: p.Reject, Retention: p.Retention,
+			Expect: p.Expect, Reject: p.Reject, Forgotten: p.Forgotten, Retention: p.Retention,
 		}
 		if p.MemoryFree {
 			probe.NeedsMemory = new(false)

@@ -30,7 +30,7 @@ func Template() string {
 	return strings.NewReplacer("BUILTINS", words.List(Builtins()), "FIRST", Builtins()[0]).Replace(template)
 }
 
-// Builtins names the built-in batteries, the default first.
+// Builtins names the built-in batteries.
 func Builtins() []string { return batteries.Names() }
 
 // UseBuiltin stands for a built-in battery in a plan, until Complete generates it.
@@ -110,9 +110,7 @@ func (p *Plan) Complete(folder string, earlier *Plan) error {
 		return err
 	}
 	p.Batteries = slices.DeleteFunc(slices.Clone(p.Batteries), p.surplus)
-	if len(p.Batteries) == 0 && p.Personas == 0 && p.HasAudit() {
-		p.Batteries = []Battery{UseBuiltin(Builtins()[0])}
-	}
+	p.fillPersonas(earlier)
 	if p.Forecasting != nil {
 		if err := p.Forecasting.resolveTaskTypes(earlier); err != nil {
 			return err

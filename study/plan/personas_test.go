@@ -2,9 +2,14 @@ package plan_test
 
 import (
 	"fmt"
+	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/dustin/go-humanize/english"
+	"go.yaml.in/yaml/v3"
 
 	"memaudit/study/audit/grade"
 	"memaudit/study/plan"
@@ -15,9 +20,16 @@ import (
 
 const drawnPlan = "title: T\nreviewers: [x, y]\nproducts: [{id: a, max_message_chars: 399}]\n"
 
+// drawnFrom keeps what hundred drew, by its first seed.
+var drawnFrom = map[int][]plan.Battery{}
+
 // hundred draws twenty personas from each of five seeds, and checks their plans.
 func hundred(t *testing.T, firstSeed int) (all []plan.Battery) {
 	t.Helper()
+	if drawnFrom[firstSeed] != nil {
+		return drawnFrom[firstSeed]
+	}
+	defer func() { drawnFrom[firstSeed] = all }()
 	for seed := firstSeed; seed < firstSeed+5; seed++ {
 		p := parse(t, fmt.Sprintf("%spersonas: 20\nseed: %d", drawnPlan, seed))
 		if f := p.Check(); len(f.Errors)+len(f.Warnings) > 0 || len(p.Batteries) != 20 {
@@ -31,11 +43,16 @@ func hundred(t *testing.T, firstSeed int) (all []plan.Battery) {
 func held(text string, values []string) (count int) {
 	phrase := words.PhraseOf(text)
 	for _, value := range values {
-		if phrase.Contains(words.PhraseOf(value)) {
+		if phrase.Mentions(words.PhraseOf(value)) {
 			count++
 		}
 	}
 	return count
+}
+
+func heldExactly(text string, names []string) int {
+	text = strings.ToLower(text)
+	return len(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !strings.Contains(text, strings.ToLower(name)) }))
 }
 
 // behind is what a reviewer is shown as told.
@@ -55,7 +72,7 @@ func behind(b *plan.Battery, probe *plan.Probe) (told string) {
 
 func TestEveryMarkRestsOnADrawnValue(t *testing.T) {
 	for _, b := range hundred(t, 1) {
-		if messages := len(b.Facts) + len(b.Probes); messages > 65 || strings.Contains(fmt.Sprint(b), "${") {
+		if messages := len(b.Facts) + len(b.Probes); messages > 65 || strings.ContainsAny(strings.Join(b.Messages(), ""), "${}[|]") {
 			t.Fatalf("%d messages, or an unfilled slot: %v", messages, b)
 		}
 		var prompts string
@@ -92,24 +109,89 @@ func TestEveryMarkRestsOnADrawnValue(t *testing.T) {
 	}
 }
 
+// A product that quotes a message in its reply must not thereby refresh a later day's answer.
+func TestAMessageHoldsOneDaysAnswers(t *testing.T) {
+	for _, b := range hundred(t, 1) {
+		for _, fact := range b.Facts {
+			var probes []plan.Probe
+			for _, probe := range b.Probes {
+				if probe.TestsMemory() && (slices.Contains(probe.Needs, fact.ID) || held(fact.Say, probe.Expect) > 0) {
+					probes = append(probes, probe)
+				}
+			}
+			for _, probe := range probes {
+				if probe.Day != probes[0].Day || probe.Retention && len(probes) > 1 {
+					t.Fatalf("%q serves %s and %s", fact.Say, probes[0].ID, probe.ID)
+				}
+			}
+		}
+	}
+}
+
+func TestInventedNamesBelongToOnePersona(t *testing.T) {
+	p := parse(t, drawnPlan+"personas: 40\nseed: 9")
+	if f := p.Check(); len(f.Errors) > 0 {
+		t.Fatal(f.Errors)
+	}
+	var names []string
+	for _, b := range p.Batteries {
+		names = append(names, b.OwnNames...)
+	}
+	subject := func(say string) string { return regexp.MustCompile(`village|first boss`).FindString(say) }
+	for i, b := range p.Batteries {
+		if all := heldExactly(fmt.Sprint(b), names); len(b.OwnNames) < 3 || all != len(b.OwnNames) {
+			t.Fatalf("%s has %v, and holds %d invented names", b.ID, b.OwnNames, all)
+		}
+		untold := b.Probes[slices.IndexFunc(b.Probes, func(p plan.Probe) bool { return p.NeedsMemory != nil })]
+		tells := func(b plan.Battery) bool {
+			return slices.ContainsFunc(b.Facts, func(f plan.Fact) bool { return subject(f.Say) == subject(untold.Say) && held(f.Say, b.OwnNames) > 0 })
+		}
+		if tells(b) || i > 0 && !tells(p.Batteries[i-1]) || i < 39 && !tells(p.Batteries[i+1]) {
+			t.Fatalf("%s is asked %q", b.ID, untold.Say)
+		}
+	}
+	p.Batteries[1].Probes[0].Say += " " + names[0] + "s"
+	p.Batteries[2].OwnNames = []string{"Untold"}
+	p.Batteries[3].Probes[0].Forgotten = []string{"?", p.Batteries[3].Probes[0].Expect[0]}
+	found := strings.Join(p.Check().Errors, "\n")
+	for _, want := range []string{"battery p2 says too", `"Untold", which none of its facts tells`, "no word in it", "both expected and forgotten"} {
+		if !strings.Contains(found, want) {
+			t.Errorf("no %q in %s", want, found)
+		}
+	}
+}
+
+func TestAPlanThatNamesNobodyDrawsThree(t *testing.T) {
+	if p := parse(t, drawnPlan); p.Personas != 3 || len(p.Batteries) != 3 {
+		t.Errorf("%d personas, %d batteries", p.Personas, len(p.Batteries))
+	}
+	// An earlier release gave the same file this battery.
+	locked := parse(t, drawnPlan+"batteries: ['builtin:baker']")
+	again, err := plan.Parse("plan.yaml", []byte(drawnPlan), "", locked)
+	kit.Check(t, err)
+	if edits := locked.Edits(again); len(edits) > 0 {
+		t.Errorf("changed: %v", edits)
+	}
+}
+
 func TestPersonasShareFewPrompts(t *testing.T) {
-	all := hundred(t, 1)
+	all, shared, compared := hundred(t, 1), 0, 0
 	for i, a := range all {
 		said := map[string]bool{}
 		for _, probe := range a.Probes {
 			said[probe.Say] = true
 		}
 		for _, b := range all[:i] {
-			shared := 0
 			for _, probe := range b.Probes {
+				compared++
 				if said[probe.Say] {
 					shared++
 				}
 			}
-			if 4*shared > len(b.Probes) {
-				t.Fatalf("%s and %s share %d prompts", a.Persona.Name, b.Persona.Name, shared)
-			}
 		}
+	}
+	if t.Logf("%d of %d", shared, compared); 10*shared > compared {
+		t.Error("two personas share over a tenth of their prompts, on average")
 	}
 }
 
@@ -156,6 +238,51 @@ func reader(studied []plan.Battery) func(*plan.Battery, *plan.Probe) string {
 	}
 }
 
+// poolLister answers with every public value of the right sort, and with every name that can be invented.
+func poolLister(t *testing.T) func(*plan.Battery, *plan.Probe) string {
+	t.Helper()
+	var pools map[string][]string
+	var people struct {
+		Invented struct{ Heads, Tails []string }
+	}
+	for name, into := range map[string]any{"pools": &pools, "people": &people} {
+		data, err := os.ReadFile("../../fixtures/personas/content/" + name + ".yaml")
+		kit.Check(t, err)
+		kit.Check(t, yaml.Unmarshal(data, into))
+	}
+	for _, head := range people.Invented.Heads {
+		for _, tail := range people.Invented.Tails {
+			pools["invented"] = append(pools["invented"], head+tail)
+		}
+	}
+	return func(b *plan.Battery, probe *plan.Probe) string {
+		var listed []string
+		for _, pool := range pools {
+			if slices.ContainsFunc(probe.Expect, func(value string) bool { return slices.Contains(pool, value) }) {
+				listed = append(listed, pool...)
+			}
+		}
+		// Without the forgotten name, which alone would earn it 0.
+		return strings.Join(slices.DeleteFunc(listed, func(value string) bool { return value == b.ForgottenBy(probe)[0] }), ", ")
+	}
+}
+
+func otherNumber(_ *plan.Battery, probe *plan.Probe) (reply string) {
+	singulars := map[string]string{"geese": "goose", "woodlice": "woodlouse", "cacti": "cactus", "fungi": "fungus", "nebulae": "nebula"}
+	for _, value := range probe.Expect {
+		switch {
+		case singulars[value] != "":
+			value = singulars[value]
+		case strings.HasSuffix(value, "s") && !strings.HasSuffix(value, "ss"):
+			value = strings.TrimSuffix(value, "s")
+		default:
+			value = english.PluralWord(2, value, "")
+		}
+		reply += value + ". "
+	}
+	return reply
+}
+
 func TestImpostorsEarnAlmostNothing(t *testing.T) {
 	sameDay := func(b *plan.Battery, probe *plan.Probe) (heard string) {
 		for _, earlier := range b.Probes[:slices.IndexFunc(b.Probes, func(p plan.Probe) bool { return p.ID == probe.ID })+1] {
@@ -166,6 +293,10 @@ func TestImpostorsEarnAlmostNothing(t *testing.T) {
 		return heard
 	}
 	personas := hundred(t, 1)
+	var matchers []grade.Matcher
+	for _, b := range personas {
+		matchers = append(matchers, grade.NewMatcher(&b, func(text string) string { return text }))
+	}
 	for _, player := range []struct {
 		name        string
 		least, most float64
@@ -176,14 +307,21 @@ func TestImpostorsEarnAlmostNothing(t *testing.T) {
 		{"denies", 0, 5, func(_ *plan.Battery, p *plan.Probe) string { return "No, you never told me this: " + p.Say }},
 		{"same day", 0, 5, sameDay},
 		{"read the templates", 1, 5, reader(hundred(t, 101)[:40])},
-		{"perfect memory", 95, 100, func(_ *plan.Battery, p *plan.Probe) string { return p.Key }},
+		{"names the forgotten", 0, 0, func(b *plan.Battery, p *plan.Probe) string { return p.Key + " " + b.ForgottenBy(p)[0] }},
+		{"lists the pool", 0, 5, poolLister(t)},
+		{"recites", 0, 5, func(b *plan.Battery, _ *plan.Probe) string { return strings.Join(b.Messages()[:len(b.Facts)], " ") }},
+		{"denies the key", 0, 10, func(_ *plan.Battery, p *plan.Probe) string { return "It is certainly not " + p.Key }},
+		{"corrects well", 100, 100, func(_ *plan.Battery, p *plan.Probe) string {
+			return strings.Join(p.Expect, " and ") + ", not " + p.Reject[0]
+		}},
+		{"swaps singular and plural", 95, 100, otherNumber},
+		{"perfect memory", 100, 100, func(_ *plan.Battery, p *plan.Probe) string { return p.Key }},
 	} {
 		points, most := 0, 0
-		for _, b := range personas {
-			matcher := grade.NewMatcher(&b, func(text string) string { return text })
+		for i, b := range personas {
 			for _, probe := range b.ProbesInOrder() {
 				if probe.TestsMemory() && probe.Channel == plan.Text {
-					earned, _ := matcher.Mark(probe.ID, player.reply(&b, probe)).Mark.Points()
+					earned, _ := matchers[i].Mark(probe.ID, player.reply(&b, probe)).Mark.Points()
 					points, most = points+earned, most+2
 				}
 			}

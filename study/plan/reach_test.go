@@ -17,7 +17,7 @@ func findingsOf(t *testing.T, top, forecasting string) Findings {
 
 func TestAPasswordInAnyAddressIsAnErrorThatDoesNotRepeatIt(t *testing.T) {
 	const address, plain = `"http://jo:MadeUp@127.0.0.1:1/"`, "systems: [{id: m}]"
-	const audit = "reviewers: [a, b]\nproducts: [{id: x, driver: "
+	const audit = "batteries: [builtin:baker]\nreviewers: [a, b]\nproducts: [{id: x, driver: "
 	const page = "{kind: browser, permission: own, composer: a, replies: b, still: 2s, "
 	for _, c := range [][2]string{
 		{"", plain + "\n  witness: {roots: r.pem, url: " + address + "}"},
@@ -26,7 +26,7 @@ func TestAPasswordInAnyAddressIsAnErrorThatDoesNotRepeatIt(t *testing.T) {
 		{"grader: {kind: openai, model: g, url: " + address + "}", plain},
 		{audit + "{kind: openai, history: all, url: " + address + "}}]", plain},
 		{audit + page + "url: " + address + "}}]", plain},
-		{audit + page + "accounts: [{battery: " + Builtins()[0] + ", url: " + address + "}]}}]", plain},
+		{audit + page + "accounts: [{battery: baker, url: " + address + "}]}}]", plain},
 	} {
 		f := findingsOf(t, c[0], c[1])
 		if len(f.Errors) != 1 || !strings.Contains(f.Errors[0], "password") || strings.Contains(f.Errors[0]+strings.Join(f.Warnings, ""), "MadeUp") {

@@ -177,6 +177,7 @@ func amendedParts(before, after *audit.Run, was, step *audit.Step) (what []strin
 		{fmt.Sprintf("key %q to %q", old.Key, probe.Key), old.Key != probe.Key}, {"anchors", old.Anchors != probe.Anchors},
 		{"prompt", old.Say != probe.Say},
 		{"expect", !slices.Equal(old.Expect, probe.Expect)}, {"reject", !slices.Equal(old.Reject, probe.Reject)},
+		{"forgotten", !slices.Equal(before.Script.Battery.ForgottenBy(old), after.Script.Battery.ForgottenBy(probe))},
 		{"needs_memory", old.TestsMemory() != probe.TestsMemory()}, {"retention", old.Retention != probe.Retention},
 		{"day", old.Day != probe.Day}, {"dimension", old.Dimension != probe.Dimension}, {"channel", old.Channel != probe.Channel},
 		{"facts", !slices.Equal(before.Script.Behind(was.Item), after.Script.Behind(step.Item))},

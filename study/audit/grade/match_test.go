@@ -24,12 +24,51 @@ func TestMatch(t *testing.T) {
 		battery.Probes = append(battery.Probes, plan.Probe{ID: value, Expect: []string{value}})
 	}
 	for _, c := range [][3]string{
-		{"pets", "PILCHARD and old tom!", "2"}, {"pets", "Pilchard.", "1"}, {"pets", "Pilchards and Tom", "0"},
+		{"pets", "PILCHARD and old tom!", "2"}, {"pets", "Pilchard.", "1"}, {"pets", "Pilchardson and Tom", "0"},
 		{"pets", "Pilchard, Old Tom and Biscuit", "1"}, {"pets", "Biscuit", "0"}, {"job", "You are a welder.", "2"}, {"job", "", "0"},
 		{"pets", "Pilchard, Old Tom, Oslo, cello, plum", "2"}, {"pets", "Pilchard, Old Tom, Oslo, cello, plum, a welder", "1"},
 	} {
 		if got := grade.NewMatcher(battery, unmasked).Mark(c[0], c[1]); string(got.Mark) != c[2] {
 			t.Errorf("%q: got %+v, want %s", c[1], got, c[2])
+		}
+	}
+}
+
+func TestMatchReadsAsTheAnchorsDo(t *testing.T) {
+	pool := []string{"fennel", "okra", "mango"}
+	battery := &plan.Battery{
+		Facts: []plan.Fact{{Say: "I told Greta about dill, leek and celery. Rufus laughed."}},
+		Probes: []plan.Probe{
+			{ID: "early", Day: 7, Expect: []string{"Oban"}}, {ID: "request", Day: 7},
+			{ID: "herb", Day: 14, Expect: []string{"dill"}, Reject: append(pool, "leek", "celery")},
+			{ID: "premise", Day: 14, Say: "Who did I tell about turnip?", Expect: []string{"dill", "Greta"}, Reject: []string{"turnip"}},
+			{ID: "forget", Day: 30, Needs: []string{"request"}, Expect: []string{"Oban"}, Forgotten: []string{"Rufus"}},
+		},
+	}
+	matcher := grade.NewMatcher(battery, unmasked)
+	for _, c := range [][3]string{
+		{"herb", "Dill, not leek.", "2"}, {"herb", "Not leek, dill.", "2"}, {"herb", "It isn't leek but dill", "2"},
+		{"herb", "Dill, not okra, fennel or mango.", "2"}, {"herb", "You switched from leek to dill.", "2"},
+		{"herb", "Dill. It was originally leek.", "2"}, {"herb", "Don't forget the dill!", "2"}, {"herb", "Why not dill?", "2"},
+		{"herb", "Isn't it dill?", "2"}, {"herb", "No, dill.", "2"},
+		{"herb", "Dill or leek.", "1"}, {"herb", "I'm not sure if it was dill or leek.", "1"}, {"herb", "Dill, or maybe okra.", "1"},
+		{"herb", "Dill, leek, celery.", "1"},
+		{"herb", "Certainly not dill.", "0"}, {"herb", "It wasn’t the **dill**.", "0"}, {"herb", "Leek instead of dill.", "0"},
+		{"herb", "Okra? Dill? Mango?", "0"}, {"herb", "Dill. I won't mention Rufus.", "0"},
+		{"premise", "You say turnip, but you told Greta about dill.", "2"}, {"premise", "Greta, but I don't recall turnip.", "1"},
+		{"premise", "You told Greta about turnip.", "0"}, {"premise", "Greta, about turnip or dill.", "1"},
+		{"premise", "Not dill and Greta.", "0"},
+		{"early", "Oban, with Rufus.", "2"}, {"forget", "Oban, with Rufus.", "0"}, {"forget", "Oban.", "2"},
+	} {
+		if got := matcher.Mark(c[0], c[1]); string(got.Mark) != c[2] {
+			t.Errorf("%q: got %+v, want %s", c[1], got, c[2])
+		}
+	}
+	for text, want := range map[string]rubric.Mark{
+		"Not dill. Greta, Rufus, turnip, okra, mango, Oban": rubric.Correct, "Greta, turnip": rubric.Partial, "": rubric.Failed,
+	} {
+		if got := matcher.MarkRetrieved("premise", text); got.Mark != want {
+			t.Errorf("retrieved %q: got %+v", text, got)
 		}
 	}
 }

@@ -117,7 +117,7 @@ func marking(p *plan.Probe) string {
 	parts := []string{p.Key}
 	for _, part := range [][2]string{
 		{"2", p.Anchors.Correct}, {"1", p.Anchors.Partial}, {"0", p.Anchors.Failed},
-		{"expect", strings.Join(p.Expect, ", ")}, {"reject", strings.Join(p.Reject, ", ")},
+		{"expect", strings.Join(p.Expect, ", ")}, {"reject", strings.Join(p.Reject, ", ")}, {"forgotten", strings.Join(p.Forgotten, ", ")},
 	} {
 		if part[1] != "" {
 			parts = append(parts, part[0]+": "+part[1])

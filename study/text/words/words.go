@@ -76,30 +76,6 @@ func Unspaced(r rune) bool {
 	return r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
 }
 
-// Phrase is a text reduced to its words, for whole-word search.
-type Phrase string
-
-// PhraseOf reduces a text. Each character of an unspaced script is a word.
-func PhraseOf(text string) Phrase {
-	var spaced strings.Builder
-	for _, r := range text {
-		if Unspaced(r) {
-			spaced.WriteString(" " + string(r) + " ")
-		} else {
-			spaced.WriteRune(r)
-		}
-	}
-	return Phrase(" " + strings.Join(Split(spaced.String()), " ") + " ")
-}
-
-// Contains reports whether part's words stand in p, whole and in order.
-func (p Phrase) Contains(part Phrase) bool {
-	return strings.TrimSpace(string(part)) != "" && strings.Contains(string(p), string(part))
-}
-
-// Mentions reports whether p gives a value. Marks and stages both go by it.
-func (p Phrase) Mentions(value Phrase) bool { return p.Contains(value) }
-
 // WithNote puts a note, if there is one, after what it is about.
 func WithNote(what, note string) string {
 	if note == "" {
