@@ -12,8 +12,8 @@ import (
 
 func drawnID(number int) string { return fmt.Sprintf("p%d", number) }
 
-// defaultPersonas is how many a plan draws if it has products, and names neither personas nor batteries.
-const defaultPersonas = 3
+// DefaultPersonas is how many a plan draws if it has products, and names neither personas nor batteries.
+const DefaultPersonas = 3
 
 // fillPersonas gives such a plan its default. A study that has only the first built-in battery may have got it by naming
 // none, as earlier releases had it, so the same file must leave that study as it is.
@@ -24,7 +24,7 @@ func (p *Plan) fillPersonas(earlier *Plan) {
 	case earlier != nil && len(earlier.Batteries) == 1 && earlier.Batteries[0].Builtin && earlier.Batteries[0].ID == first:
 		p.Batteries = []Battery{UseBuiltin(first)}
 	default:
-		p.Personas = defaultPersonas
+		p.Personas = DefaultPersonas
 	}
 }
 

@@ -38,13 +38,15 @@ func personasForm(e shell.Env, step string, next shell.Effect) shell.Effect {
 	}
 	source := drawnAndChosen
 	switch {
-	case len(chosen.ids) == 0 || step != "" && p.Personas == 0 && len(p.Batteries) == 1 && p.Batteries[0].Builtin:
-		// In the guide, a lone built-in battery is only what a plan gets for naming none.
+	case len(chosen.ids) == 0:
 		source = drawnOnly
 	case p.Personas == 0:
 		source = chosenOnly
 	}
 	accounts, filler := cmp.Or(p.Personas, power.SuggestedAccounts), strconv.Itoa(p.Filler)
+	if step != "" && accounts == plan.DefaultPersonas {
+		accounts = power.SuggestedAccounts // In the guide, that number is only what a plan gets for naming none.
+	}
 	tradeOff, err := accountsField(p, &accounts)
 	if err != nil {
 		return shell.Complain(err)

@@ -90,6 +90,9 @@ func TestAScreeningSettlesByMachineAndGradesAgainWhatChanged(t *testing.T) {
 	points(grades(t, s, 2, 0), 0)
 	kit.Check(t, amend(t, s, func(p *plan.Plan) { p.Batteries[0].Probes[0].Expect = []string{"Biscuit"} }))
 	points(grades(t, s, 2, 0), 2)
+	// What one probe wants forgotten bears on the marks of the others.
+	kit.Check(t, amend(t, s, func(p *plan.Plan) { p.Batteries[0].Probes[1].Forgotten = []string{"Biscuit"} }))
+	points(grades(t, s, 10, 0), 0)
 	kit.Refused(t, amend(t, s, func(p *plan.Plan) { p.Reviewers = []string{"ann", "bob"} }), refuse.NotAllowed)
 
 	read := export(t, s)
