@@ -3,6 +3,9 @@ package layer
 import (
 	"context"
 	"encoding/json"
+	"slices"
+
+	"github.com/tidwall/gjson"
 
 	"memaudit/study/endpoint"
 )
@@ -37,12 +40,19 @@ func (c command) ask(ctx context.Context, r request) (found Listing, _ error) {
 			found = Listing{}
 			return r.Op == "list"
 		}
-		return excused != nil || found.Complete || r.Op == "add"
+		return excused != nil || found.Complete || r.Op == "add" && saysNothing(line)
 	})
 	if excused != nil {
 		return Listing{}, excused
 	}
 	return found, err
+}
+
+// saysNothing tells the reply to an add from a log in JSON, after which each reply would be taken for the next request's.
+func saysNothing(object []byte) bool {
+	return !slices.ContainsFunc(gjson.GetBytes(object, "@keys").Array(), func(key gjson.Result) bool {
+		return !slices.Contains([]string{"memories", "unsupported", "error", "hold", "retry_after"}, key.Str)
+	})
 }
 
 func (c command) Add(ctx context.Context, at Moment, text string) error {
