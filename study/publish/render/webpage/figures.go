@@ -122,7 +122,9 @@ func stageFigure(r *report.Report) *figure {
 	if bars.Rows == nil {
 		return nil
 	}
-	f := &figure{ID: "stages", Title: "Where facts were lost", Caption: report.StageNote, Bars: bars}
+	f := &figure{ID: "stages", Title: "Where facts were lost", Bars: bars, Caption: "How far the fact behind each memory question got: " +
+		"never in the store (not stored), there once and later gone (lost), there and missed by the search (not retrieved), " +
+		"or found and still not answered rightly (not used). This goes by words, so a store that rewords a fact is blamed wrongly."}
 	for i, bar := range bars.Rows {
 		f.Asides = append(f.Asides, aside{Detail: bar.Text})
 		f.Rows[i].Text = ""

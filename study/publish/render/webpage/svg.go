@@ -146,8 +146,8 @@ func (c *canvas) figure(f *figure) {
 			c.y += 24
 			c.text(margin, c.y-6, 13, faint, `font-style="italic"`, group)
 		}
-		label, detail := document.Wrap(bar.Label, 21), document.Wrap(f.Asides[i].Detail, 28)
-		height, middle, colour := 30+16*float64(max(len(label), len(detail))), c.y+22, accent
+		label := document.Wrap(bar.Label, 21)
+		height, middle, colour := 30+16*float64(len(label)), c.y+22, accent
 		if bar.Tone == document.Faint {
 			colour = faint
 		}
@@ -157,14 +157,14 @@ func (c *canvas) figure(f *figure) {
 		c.text(margin, middle+16*float64(len(label)), 12, faint, "", f.Asides[i].Note)
 		c.draw(`<svg x="%.1f" y="%.1f" width="%.1f" height="%.1f" color="%s" overflow="visible">%s</svg>`,
 			plotLeft, c.y, plotWidth, height, colour, strip(f.Bars, bar))
-		c.text(right, middle, 16, ink, `font-weight="bold"`, bar.Text)
-		if bar.Text != "" {
-			middle += 16
-		}
-		for i, line := range detail {
-			c.text(right, middle+16*float64(i), 12, faint, "", line)
-		}
 		c.y += height
+		if f.Segments != nil { // A count for each segment is too long to stand beside the bar.
+			c.text(plotLeft, c.y+4, 12, faint, "", f.Asides[i].Detail)
+			c.y += 14
+			continue
+		}
+		c.text(right, middle, 16, ink, `font-weight="bold"`, bar.Text)
+		c.text(right, middle+16, 12, faint, "", f.Asides[i].Detail)
 	}
 	c.y += 16
 	for i, segment := range f.Segments {
