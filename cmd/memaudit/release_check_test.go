@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -27,34 +26,42 @@ func TestTheReleaseCheckCatchesWhatItsGuideSays(t *testing.T) {
 	if out, code := trusted.shell(path + adapter + baseline); code != 0 {
 		t.Fatalf("the baseline exits %d:\n%s", code, out)
 	}
-	const crash = "echo 'raise MemoryError' > adapter.py\n"
+	edit := func(from, to string) string {
+		if !strings.Contains(adapter, from) {
+			t.Fatalf("the adapter no longer has %q", from)
+		}
+		return strings.Replace(adapter, from, to, 1)
+	}
+	const ofUser = `WHERE user = ?", (user,)`
+	crashing := edit("import json", "raise MemoryError")
 	for _, build := range []struct {
-		name, change string
-		code         int
-		scored       bool
+		name, adapter string
+		code          int
+		says          string
 	}{
-		{"Unchanged", "", 0, true},
-		{"Made to forget", "export FORGET_AFTER_DAYS=10\n", 5, true},
-		{"Crashes", crash, 1, false},
-		{"Crashes, and the job goes on", crash + "set +e\n", 5, false},
+		{"Unchanged", adapter, 0, ""},
+		{"Keeps a memory", edit(ofUser, `WHERE user = ? AND julianday(?) - julianday(time) < 10", (user, time)`), 5, "the stage that grew most is lost"},
+		{"Ignores", edit(ofUser, `"`), 5, "another account's name appeared"},
+		{"Crashes", crashing, 1, ""},
+		{"Crashes", crashing + "set +e\n", 5, "incomplete in the new study"},
 	} {
 		t.Run(build.name, func(t *testing.T) {
+			t.Parallel()
 			f := newFolder(t)
 			must(t, os.WriteFile(filepath.Join(f.dir, "baseline.study"), []byte(readFile(t, trusted.dir, "baseline.study")), 0o600))
-			if out, code := f.shell(path + adapter + build.change + check); code != build.code {
-				t.Fatalf("the check exits %d, want %d:\n%s", code, build.code, out)
+			out, code := f.shell(path + build.adapter + check)
+			if code != build.code || !strings.Contains(strings.Join(strings.Fields(out), " "), build.says) {
+				t.Fatalf("the check exits %d, want %d and %q:\n%s", code, build.code, build.says, out)
 			}
-			if !build.scored {
+			_, row, found := strings.Cut(readFile(t, page), "\n| "+build.name)
+			if row, _, _ = strings.Cut(row, "\n"); !found || !strings.Contains(row, build.says) {
+				t.Errorf("the guide's row %q lacks %q", row, build.says)
+			}
+			if build.code != 0 {
 				return
 			}
 			type product struct{ Old, New float64 }
-			got := ask[struct{ Products []product }](f, "compare", "baseline.study", "build.study").Products[0]
-			_, row, _ := strings.Cut(readFile(t, page), "\n| "+build.name)
-			row, _, _ = strings.Cut(row, "\n")
-			if want := fmt.Sprintf("| %.1f%% |", got.New); !strings.Contains(row, want) {
-				t.Errorf("the guide's row %q lacks %q", row, want)
-			}
-			if unchanged := build.change == ""; unchanged != (got.Old == got.New) {
+			if got := ask[struct{ Products []product }](f, "compare", "baseline.study", "build.study").Products[0]; got.Old != got.New || got.New == 0 {
 				t.Errorf("the score went from %v to %v", got.Old, got.New)
 			}
 		})
