@@ -204,6 +204,12 @@ func TestWithoutAReaderWhatWasRetrievedIsMarkedAndStaysPrivate(t *testing.T) {
 	equal(t, fmt.Sprint(c.Products[0].Stages.New), fmt.Sprint(r.Products[0].Stages))
 }
 
+func TestWhatWasRetrievedIsMarkedByItsExpectedValuesAlone(t *testing.T) {
+	// Each search also gives the word that was to be forgotten, which would cost an answer its points.
+	r := finished(t, layerStudy(t, store.Serve(t, store.Faults{}), twoPeople()))
+	equal(t, stageOf(r, "mine/m1/bike"), audit.Answered)
+}
+
 func TestFindingNothingIsAResponse(t *testing.T) {
 	r := finished(t, layerStudy(t, store.Serve(t, store.Faults{Misses: about("")}), twoPeople()))
 	equal(t, r.Standings.Products[0].Cells.Valid, 10)

@@ -159,7 +159,11 @@ func (g *grading) gradeRun(ctx context.Context, id string) (goOn bool, err error
 	}
 	matcher := NewMatcher(run.Script.Battery, g.protocol.Masker.Mask)
 	for i := range cells {
-		cells[i].Verdict = matcher.Mark(cells[i].item, cells[i].card.Response)
+		mark := matcher.Mark
+		if g.protocol.VersionOf(run.Step(cells[i].item).Record).Plan.Retrieves(run.Product.ID) {
+			mark = matcher.MarkRetrieved
+		}
+		cells[i].Verdict = mark(cells[i].item, cells[i].card.Response)
 	}
 	g.advance(len(cells))
 	return true, g.store(cells...)
