@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/vt"
 
 	"memaudit/study/audit/report"
+	"memaudit/study/plan"
 	"memaudit/study/studytest"
 	"memaudit/tui"
 )
@@ -59,6 +60,8 @@ func TestAWholeAuditByKeysAlone(t *testing.T) {
 		c.press(enter)
 		c.see("It is now")
 		c.goTo("Capture")
+		c.see("Open a new chat with Alpha Pal")
+		c.press("y")
 		answer(c, day.prompt, day.reply)
 		c.see("[Today]", day.name+".")
 	}
@@ -95,12 +98,13 @@ func writePlan(c *terminal, battery string) {
 	// Keys typed ahead must follow the arrow into the next field.
 	c.press("Alpha Pa", down, "Pro", enter, enter, enter)
 	c.see("What can you send it?")
-	c.press(enter, enter, enter, enter)
+	c.do(enter+enter+enter, plan.ChatsQuestion, "> Yes: ask it in a new chat")
+	c.press(enter, enter)
 	// The typo is mended a step later, and the id follows the name.
 	c.see("Personas, step 2 of 3", "> People drawn")
 	c.do(shiftTab, "step 1 of 3", "> Alpha Pa")
 	c.do("l"+strings.Repeat(enter, 4), "What can you send it?")
-	c.press(enter, enter, enter)
+	c.press(enter, enter, enter, enter)
 	c.see("Personas, step 2 of 3", "> People drawn")
 	c.do(enter, "How many accounts", "no gap can be shown")
 	c.do(shiftTab, "> People drawn")

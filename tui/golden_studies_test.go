@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -18,7 +19,7 @@ const draftStudy, runningStudy = "draft.study", "running.study"
 // Their endings keep them off the welcome screen.
 const fortyDraft, fortyStudy = "forty.draft", "forty.seeded"
 
-const pilotDraft = "pilot.draft"
+const pilotDraft, freshStudy = "pilot.draft", "fresh.seeded"
 
 const pilotPlan = `
 title: Pilot
@@ -66,6 +67,11 @@ func writeGoldenStudies(t *testing.T) {
 	studytest.Advance(t, s, 7*studytest.Day)
 	studytest.Send(t, s, "alpha/mini", "kept")
 	studytest.Check(t, s.Backup(runningStudy))
+
+	fresh := studytest.Rehearsal(t, strings.Replace(goldenPlan, "plan: Pro", "plan: Pro, chats: fresh", 1))
+	studytest.Send(t, fresh, "alpha/mini", "dog", "job")
+	studytest.Advance(t, fresh, 7*studytest.Day)
+	studytest.Check(t, fresh.Backup(freshStudy))
 
 	studytest.Check(t, studytest.Draft(t, fortyPlan, true).Backup(fortyDraft))
 	studytest.Check(t, studytest.FortyRuns(t, 19).Backup(fortyStudy))

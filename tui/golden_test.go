@@ -41,6 +41,9 @@ var scenes = []struct {
 	{"draft-rules", draftStudy, shell.PlanScreen, "down enter enter enter enter"},
 	{"draft-product", draftStudy, shell.PlanScreen, "a"},
 	{"draft-product-channels", draftStudy, shell.PlanScreen, "a +Gamma enter enter enter enter"},
+	{"draft-product-chats", draftStudy, shell.PlanScreen, "a +Gamma enter enter enter enter enter enter enter"},
+	{"draft-layer", draftStudy, shell.PlanScreen, "down down down p end enter"},
+	{"draft-reader", draftStudy, shell.PlanScreen, "down down down p end enter down enter +http://127.0.0.1:8888 enter enter"},
 	{"draft-driver", draftStudy, shell.PlanScreen, "down down down p"},
 	{"draft-personas", draftStudy, shell.PlanScreen, "end up enter"},
 	{"draft-forecasting", draftStudy, shell.PlanScreen, "end enter"},
@@ -69,6 +72,8 @@ var scenes = []struct {
 	{"forty-attest", fortyStudy, shell.TodayScreen, "end up enter"},
 	{"forty-choose-run", fortyStudy, shell.CaptureScreen, "ctrl+r"},
 	{"forty-chosen-run", fortyStudy, shell.CaptureScreen, "ctrl+r tab end enter"},
+
+	{"capture-new-chat", freshStudy, shell.CaptureScreen, ""},
 
 	{"today", runningStudy, shell.TodayScreen, ""},
 	{"today-help", runningStudy, shell.TodayScreen, "?"},

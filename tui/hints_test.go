@@ -73,7 +73,7 @@ func TestAnotherSampleOfABenchmarkIsChosenOnAForm(t *testing.T) {
 	c := open(t, tui.Options{})
 	c.do(enter, "It heads the report")
 	c.do("Benchmark"+strings.Repeat(enter, 5), "Product name")
-	c.do("Alpha"+strings.Repeat(enter, 8), "Whom will you play?")
+	c.do("Alpha"+strings.Repeat(enter, 9), "Whom will you play?")
 	c.do(down+enter+enter+"locomo.json"+enter, "Choose a sample", "would not do")
 	c.do(enter+enter, "or keep fewer probes")
 	c.do("conv-2"+enter+enter, "What does not fit")

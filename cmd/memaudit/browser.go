@@ -36,6 +36,7 @@ type browserTeachCmd struct {
 	URL        string              `name:"url" placeholder:"ADDRESS" help:"The chat page of a spare account; else the driver's url."`
 	Permission endpoint.Permission `placeholder:"GROUND" help:"Why you may automate it: own, written or terms_allow. Needed the first time, and published."`
 	Account    map[string]string   `placeholder:"BATTERY=ADDRESS" mapsep:"none" help:"A run's own page, where each account has one. May be repeated."`
+	Chats      plan.Chats          `placeholder:"fresh|single" help:"fresh if it claims to remember from one chat to the next, or single if not; else the plan's."`
 	Why        string              `placeholder:"TEXT" default:"The chat page was taught again." help:"After the lock: the amendment's reason."`
 	Yes        bool                `short:"y" help:"After the lock: amend without asking."`
 }
@@ -44,6 +45,9 @@ func (c browserTeachCmd) Run(g *globals, s *study.Study) error {
 	teaching, locked, err := c.teaching(s)
 	if err != nil {
 		return err
+	}
+	if !teaching.NewChats {
+		say("It is to stay in one chat. If it claims to remember from one chat to the next, teach it with --chats fresh.")
 	}
 	ctx, stop := interruptible()
 	say("A browser window opens. Follow the yellow panel in it; closing the window changes nothing.")
@@ -89,6 +93,14 @@ func (c browserTeachCmd) teaching(s *study.Study) (t drive.Teaching, locked bool
 	if !slices.Contains(endpoint.Permissions, t.Driver.Permission) {
 		return t, false, refuse.Because("the plan must say why you may automate this page. %s", strings.TrimSuffix(endpoint.TermsWarning, ".")).
 			Hint("give --permission own if you run the product, written if its maker has agreed, or terms_allow")
+	}
+	switch c.Chats {
+	case "":
+	case plan.Fresh, plan.Single:
+		t.NewChats = c.Chats == plan.Fresh
+	default:
+		return t, false, refuse.Because("--chats %q is neither fresh nor single", c.Chats).
+			Hint("give fresh if the product claims to remember from one chat to the next, and single if not")
 	}
 	for _, battery := range slices.Sorted(maps.Keys(c.Account)) {
 		if !slices.ContainsFunc(p.Batteries, func(b plan.Battery) bool { return b.ID == battery }) || !endpoint.IsWebAddress(c.Account[battery]) {

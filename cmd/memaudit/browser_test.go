@@ -72,6 +72,9 @@ func TestTeachingAgainEndsInAnAmendmentThatFreesTheRun(t *testing.T) {
 	if got := f.run("", "browser", "teach", "alpha"); got.code != 3 || len(site.Received()) > 0 {
 		t.Fatalf("with nobody to confirm the amendment: %+v", got)
 	}
+	if got := f.run("", "browser", "teach", "alpha", "--yes", "--chats", "many"); got.code != 3 || !strings.Contains(got.stderr, "neither fresh nor single") {
+		t.Fatalf("%+v", got)
+	}
 	if change := ask[struct{ Version string }](f, "browser", "teach", "alpha", "--yes"); change.Version != "1.1-a1" {
 		t.Fatalf("%+v", change)
 	}

@@ -98,6 +98,7 @@ func (s *Status) Grouped(todo []Todo) (grouped []Todo) {
 			grouped = append(grouped, task)
 		} else {
 			grouped[at].messages += task.messages
+			grouped[at].newChat = grouped[at].newChat || task.newChat
 		}
 		grouped[at].Subjects = append(grouped[at].Subjects, task.Subject)
 	}
@@ -120,6 +121,8 @@ func (s *Status) choreText(line *Todo) string {
 		text = fmt.Sprintf("seed %s, %s in all", accounts, words.Count(line.messages, "fact"))
 	case c.late:
 		text = fmt.Sprintf("%s of %s overdue in %s, by up to %s", probes, audit.DayName(c.day), accounts, left)
+	case line.newChat:
+		text = fmt.Sprintf("send %s for %s in new chats of %s, the first within %s", probes, audit.DayName(c.day), accounts, left)
 	default:
 		text = fmt.Sprintf("send %s for %s in %s, the first within %s", probes, audit.DayName(c.day), accounts, left)
 	}

@@ -93,6 +93,7 @@ type Todo struct {
 	Subjects []string `json:"-"`
 	chore    chore
 	messages int
+	newChat  bool
 	closesAt time.Time
 }
 
@@ -167,7 +168,12 @@ func (s *Status) sendingTodo() []Todo {
 	for _, run := range runs {
 		next := run.Next
 		left := next.Of - next.Position + 1
-		text := fmt.Sprintf("%s: send %s for %s, within %s", run.Run, words.Count(left, "probe"), audit.DayName(*next.Day),
+		driven := run.Driven && !run.Pasted && !next.Late && next.Channel == plan.Text
+		newChat, where := next.NewChat && !driven, ""
+		if newChat {
+			where = " in a new chat"
+		}
+		text := fmt.Sprintf("%s: send %s for %s%s, within %s", run.Run, words.Count(left, "probe"), audit.DayName(*next.Day), where,
 			words.Span(next.ClosesAt.Sub(s.Now)))
 		switch {
 		case next.Kind == audit.Fact && next.Position > 1:
@@ -180,9 +186,9 @@ func (s *Status) sendingTodo() []Todo {
 		}
 		task := Todo{
 			Task: SendItems, Subject: run.Run, Text: text, Urgent: next.Late, Command: "next " + run.Run,
-			messages: left, closesAt: next.ClosesAt,
+			messages: left, closesAt: next.ClosesAt, newChat: newChat,
 		}
-		if run.Driven && !run.Pasted && !next.Late && next.Channel == plan.Text {
+		if driven {
 			task.Task, task.Text, task.Command = DriveRun, text+", by its driver", "drive "+run.Run
 		}
 		switch {

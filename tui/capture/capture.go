@@ -44,7 +44,8 @@ func (c *Screen) Explain() string {
 		"After the last, select the whole chat page and paste it here once.\n" +
 		"If the reply came as several bubbles, paste each in turn. Keep the first reply, even a refusal: never regenerate or swipe. " +
 		"If no reply came, Ctrl-E logs the item as NE (no evidence), which is never scored as zero.\n" +
-		"Letters, Enter and Tab are text on this screen. What you paste is kept even if the program is closed."
+		"Where a checkpoint starts in a new chat, you are first asked to open one: y says that you have, and n that you stay in the old one.\n" +
+		"Otherwise letters, Enter and Tab are text on this screen. What you paste is kept even if the program is closed."
 }
 
 func (c *Screen) Begin(_ shell.Env, todo today.Todo) shell.Effect {
@@ -66,7 +67,7 @@ func (c *Screen) Refresh(e shell.Env) shell.Effect {
 	case sameRun && next.Item != nil && *next.Item == *c.next.Item:
 		c.next = next
 		return c.readTalk(e)
-	case c.sending() && !c.Draft.Empty() && c.wanted == *c.next.Run:
+	case c.sending() && !c.onlyChatAnswer() && c.wanted == *c.next.Run:
 		// Someone else's write must not move a pasted response to another item.
 		run, item := *c.next.Run, *c.next.Item
 		read := func(*shell.Task) (bool, error) { return capture.IsRecorded(e.Study, run, item) }
@@ -90,7 +91,7 @@ func (c *Screen) Refresh(e shell.Env) shell.Effect {
 			}
 			c.Draft, c.Typed = draft.DatedByPaste(e.Status.Now), false
 			c.redraw()
-			if draft.Empty() {
+			if c.onlyChatAnswer() {
 				return nil
 			}
 			return shell.Warn("This response was pasted earlier and not recorded. Ctrl-S records it.")
@@ -159,11 +160,14 @@ func (c *Screen) Actions(e shell.Env) []shell.Action {
 		return []shell.Action{replace}
 	}
 	actions := c.copyActions()
+	if c.askingForChat() {
+		actions = c.chatRequestActions()
+	}
 	if c.Draft.HasReply() {
 		actions = []shell.Action{
-			shell.On("ctrl+s", "record", func(shell.Env) shell.Effect {
+			shell.On("ctrl+s", "record", c.onceChatIsKnown(func(e shell.Env) shell.Effect {
 				return dialog.UnlessSuspect(e, *c.next.Run, *c.next.Item, c.Draft.Bubbles, c.record(e, "", ""))
-			}), actions[0].InHelpOnly(),
+			})), actions[0].InHelpOnly(),
 			shell.On("ctrl+u", "undo paste", func(shell.Env) shell.Effect {
 				c.DropBubble()
 				return shell.All(c.edited(e), shell.RefreshScreen)
@@ -172,14 +176,14 @@ func (c *Screen) Actions(e shell.Env) []shell.Action {
 	} else {
 		actions = append(actions, shell.On("ctrl+s", "record",
 			func(shell.Env) shell.Effect { return shell.Complain(capture.CheckResponse(nil)) }).InHelpOnly())
-		if !c.Draft.Empty() {
+		if !c.onlyChatAnswer() {
 			actions = append(actions, shell.On("ctrl+u", "clear", func(shell.Env) shell.Effect {
-				c.Draft, c.Typed = capture.Draft{CopiedAt: c.Draft.CopiedAt}, false
+				c.Draft, c.Typed = capture.Draft{CopiedAt: c.Draft.CopiedAt, NewChat: c.Draft.NewChat, OldChat: c.Draft.OldChat}, false
 				return c.edited(e)
 			}))
 		}
 	}
-	actions = append(actions, shell.On("ctrl+e", "no reply", c.askFailure))
+	actions = append(actions, shell.On("ctrl+e", "no reply", c.onceChatIsKnown(c.askFailure)))
 	if !c.Draft.HasReply() {
 		missed := shell.On("ctrl+x", "missed all", c.askMissed)
 		missed.Quiet = !c.next.Late
@@ -205,6 +209,10 @@ func (c *Screen) Actions(e shell.Env) []shell.Action {
 			choose.Quiet = true
 		}
 		actions = append(actions, choose)
+	}
+	if c.next.Kind == audit.Probe {
+		actions = append(actions,
+			shell.On("ctrl+k", "say whether this message opened a new chat", func(shell.Env) shell.Effect { return c.askAboutChat(nil) }).InHelpOnly())
 	}
 	return append(append(actions,
 		replace,

@@ -40,7 +40,7 @@ func (c *Screen) copyActions() []shell.Action {
 	}
 	actions := []shell.Action{shell.On("ctrl+y", label, func(e shell.Env) shell.Effect { return c.copyMessage(e, c.shown()) })}
 	actions = append(actions, shell.On("ctrl+d", "copy next", c.copyNext))
-	if c.copied() > 0 && c.Draft.Empty() {
+	if c.copied() > 0 && c.onlyChatAnswer() {
 		back := shell.On("ctrl+u", "step back", func(e shell.Env) shell.Effect {
 			run, item := *c.next.Run, c.message(c.shown()).Item
 			return shell.All(c.keepCopies(e, run, item, capture.ForgetCopy),
@@ -91,6 +91,9 @@ func (c *Screen) takePaste(e shell.Env, text string) shell.Effect {
 	return shell.HoldKeys(func() (*importer.PageResult, error) { return page.PreviewPaste(e.Study) }, func(preview *importer.PageResult) shell.Effect {
 		if preview == nil {
 			return c.addBubble(e, []byte(text), capture.Pasted)
+		}
+		if c.owesChatAnswer() {
+			return c.askAboutChat(func(e shell.Env) shell.Effect { return c.takePaste(e, text) })
 		}
 		return shell.Push(&pagePreview{page, preview, widget.Pager{Document: preview.Document(pageKeys)}, c})
 	})

@@ -73,6 +73,10 @@ func (c *Screen) View(e shell.Env) []string {
 	if warning := c.Draft.Warning(next, e.Status.Zone); warning != "" {
 		lines = append(lines, e.Notice(document.Warning, warning)...)
 	}
+	if c.askingForChat() {
+		return append(lines, c.chatRequest(e.Within(e.WithHeight(e.Height-len(lines))), run.Product, run.Persona)...)
+	}
+	lines = append(lines, c.chatNotice(e)...)
 	// No border and no indent, so that the mouse selects just the message.
 	message := document.Wrap(shown.Say, e.Width)
 	if room := max(e.Height-len(lines)-8, 1); len(message) > room {

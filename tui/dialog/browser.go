@@ -8,10 +8,19 @@ import (
 
 	"memaudit/study/audit/drive"
 	"memaudit/study/endpoint"
+	"memaudit/study/plan"
 	"memaudit/study/text/document"
 	"memaudit/tui/shell"
 	"memaudit/tui/widget"
 )
+
+// ChatsField asks whether a product is to be asked in new chats.
+func ChatsField(fresh *bool) huh.Field {
+	return widget.Select(plan.ChatsQuestion, fresh,
+		huh.NewOption("Yes: ask it in a new chat at each checkpoint", true),
+		huh.NewOption("No: keep to one chat, which it can reread", false),
+	).Description("Only new chats tell memory from rereading. But a product that never claimed to remember between chats would score 0 in them.")
+}
 
 // TeachPage asks what the window cannot, opens it, and puts what was taught into the plan.
 func TeachPage(e shell.Env, product string) shell.Effect {
@@ -52,6 +61,7 @@ func TeachPage(e shell.Env, product string) shell.Effect {
 					Validate(shell.ValidAddress),
 				widget.Either("Where are the personas' accounts?", &ownPages,
 					"At that address too: each signs in as someone else", "Each at an address of its own, as with SillyTavern"),
+				ChatsField(&t.NewChats),
 			).WithHideFunc(forbidden),
 		}
 		for i := range accounts {

@@ -24,6 +24,8 @@ type endpointForm struct {
 	was *endpoint.Endpoint
 	// question and about head the choice of kind; none names the choice of no endpoint, and is empty where there must be one.
 	question, about, none string
+	// detour names a last choice that another form goes on with. It is handed over as an endpoint of the kind elsewhere.
+	detour string
 	// aboutURL and aboutCommand explain those two fields.
 	aboutURL, aboutCommand string
 	// model, if set, is where the plan keeps the model of a role whose endpoint does not.
@@ -31,6 +33,8 @@ type endpointForm struct {
 	// batteries each get an account, in a role that has accounts.
 	batteries []plan.Battery
 }
+
+const elsewhere endpoint.Kind = "elsewhere"
 
 // ask hands save the endpoint as chosen, or nil for none.
 func (f endpointForm) ask(title string, save func(*endpoint.Endpoint) shell.Effect) shell.Effect {
@@ -47,9 +51,15 @@ func (f endpointForm) ask(title string, save func(*endpoint.Endpoint) shell.Effe
 		options = append(options, huh.NewOption(way.Label, way.Kind))
 		drafts[way.Kind] = f.draft(way, was)
 	}
+	if f.detour != "" {
+		options = append(options, huh.NewOption(f.detour, elsewhere))
+	}
 	return shell.Ask(title, func() shell.Effect {
-		if drafts[kind] == nil {
+		switch kind {
+		case "":
 			return save(nil)
+		case elsewhere:
+			return save(&endpoint.Endpoint{Kind: elsewhere})
 		}
 		return save(drafts[kind].finished())
 	}, func() []*huh.Group {
@@ -158,18 +168,37 @@ func (d *endpointDraft) finished() *endpoint.Endpoint {
 // driverForm says how a product is reached, so that nobody need paste its replies.
 func driverForm(e shell.Env, index int) shell.Effect {
 	product := e.Status.Plan.Products[index]
+	was := product.Driver
+	if product.Layer != nil {
+		was = &endpoint.Endpoint{Kind: elsewhere}
+	}
 	return endpointForm{
-		role: endpoint.Product, folder: e.Study.Folder(), was: product.Driver, batteries: e.Status.Plan.Batteries,
-		question: "How are its messages sent?", none: "By hand",
+		role: endpoint.Product, folder: e.Study.Folder(), was: was, batteries: e.Status.Plan.Batteries,
+		question: "How are its messages sent?", none: "By hand", detour: "It is a memory layer: a store with add and search, and no chat",
 		about:        "With a driver, Today sends what is due and records the replies.",
 		aboutURL:     "From its own documentation, such as https://api.example.org.",
 		aboutCommand: `It runs on this machine for each message, reads {"message": …} and prints {"response": …}.`,
 	}.ask("The driver of "+product.Name, func(chosen *endpoint.Endpoint) shell.Effect {
-		if chosen != nil && chosen.Kind == endpoint.Browser {
+		switch cmp.Or(chosen, &endpoint.Endpoint{}).Kind {
+		case endpoint.Browser:
 			return shell.All(shell.Pop, dialog.TeachPage(e, product.ID))
+		case elsewhere:
+			return shell.All(shell.Pop, layerForm(e, index, product.Layer))
 		}
-		return dialog.EditPlan(e, func(p *plan.Plan) { p.Products[index].Driver = chosen }, nil)
+		return dialog.EditPlan(e, func(p *plan.Plan) { p.SetDriver(index, chosen) },
+			shell.All(chatsNotice(product, chosen), shell.WithEnv(dialog.PointOutErrors)))
 	})
+}
+
+// chatsNotice tells of a change of driver that takes the choice of chats away, or gives it back.
+func chatsNotice(was plan.Product, driver *endpoint.Endpoint) shell.Effect {
+	switch canChoose := (&plan.Product{Driver: driver}).CanChooseChats(); {
+	case was.InNewChats() && !canChoose:
+		return shell.Warn("This driver cannot open a new chat, so %s is now asked, and reported, within one.", was.Name)
+	case !was.InNewChats() && !was.CanChooseChats() && canChoose:
+		return shell.Warn("%s is still asked within one chat. If it claims to remember between chats, press Enter and say so.", was.Name)
+	}
+	return nil
 }
 
 // systemDriverForm says how a system is asked for its forecasts, so that nobody need load them from files.

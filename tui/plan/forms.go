@@ -118,7 +118,7 @@ func peopleForm(e shell.Env, step string, next shell.Effect) shell.Effect {
 		return dialog.EditPlan(e, func(p *plan.Plan) {
 			apply(p)
 			p.Timezone = strings.TrimSpace(zone)
-		}, orGrader(step, next))
+		}, orWhoIsMissing(step, next))
 	}, append(fields(), zoneField(&zone))...)
 }
 
@@ -132,7 +132,7 @@ func rulesForm(e shell.Env, step string, next shell.Effect) shell.Effect {
 		return dialog.EditPlan(e, func(p *plan.Plan) {
 			apply(p)
 			p.Rules = rules
-		}, orGrader(step, next))
+		}, orWhoIsMissing(step, next))
 	}, func() []*huh.Group {
 		return []*huh.Group{huh.NewGroup(fields()...), huh.NewGroup(
 			shell.Field("Window", "For how many hours each checkpoint stays open.", &window).Validate(shell.WholeNumber),
@@ -175,13 +175,15 @@ func chooseProbe(e shell.Env, battery *plan.Battery) shell.Effect {
 		widget.Select("Of which probe?", &chosen, options...).Height(14))
 }
 
-// orGrader leads a draft that has just been left with nobody to mark it to the grader's form.
-func orGrader(step string, next shell.Effect) shell.Effect {
+// orWhoIsMissing leads a draft that has just been left with nobody to mark it, or to answer for its layers, to that form.
+func orWhoIsMissing(step string, next shell.Effect) shell.Effect {
 	return shell.WithEnv(func(e shell.Env) shell.Effect {
-		if p := dialog.CurrentPlan(e); len(p.Reviewers) == 0 && p.Grader == nil && p.HasAudit() {
+		switch p := dialog.CurrentPlan(e); {
+		case len(p.Reviewers) == 0 && p.Grader == nil && p.HasAudit():
 			return graderForm(e, step, next)
-		}
-		if next == nil {
+		case p.NeedsReader():
+			return readerForm{next: next}.ask(e, nil)
+		case next == nil:
 			return dialog.PointOutErrors(e)
 		}
 		return next
@@ -192,16 +194,18 @@ const newProduct = -1
 
 func productForm(index int) planForm {
 	return func(e shell.Env, step string, next shell.Effect) shell.Effect {
-		product := plan.Product{Channels: []plan.Channel{plan.Text}}
+		product := plan.Product{Channels: []plan.Channel{plan.Text}, Chats: plan.Fresh}
 		title := fmt.Sprintf("Product %d", len(dialog.CurrentPlan(e).Products)+1)
 		if index != newProduct {
 			product, title = e.Status.Plan.Products[index], "Product"
 		}
 		aliases, another := strings.Join(product.Aliases, ", "), false
-		channels := slices.Clone(product.Channels)
+		channels, fresh := slices.Clone(product.Channels), product.InNewChats()
 		return shell.Ask(title+step, func() shell.Effect {
 			product.Name, product.Aliases, product.Channels = strings.TrimSpace(product.Name), shell.SplitList(aliases, ","), channels
 			product.Setup = product.OrDefaults()
+			product := product // The form may come back, and be answered otherwise.
+			product.SetChats(fresh)
 			then := next
 			if step != "" && index == newProduct {
 				then = shell.All(shell.Succeed("Added %s. Later, a on Plan adds more products.", product.Name), next)
@@ -240,15 +244,26 @@ func productForm(index int) planForm {
 					huh.NewOption("No: a control with no memory, to show the floor", plan.Floor),
 					huh.NewOption("No: a control that is shown everything, to show the ceiling", plan.Ceiling)),
 			}
-			if index == newProduct {
-				second = append(second, widget.Either("Is there another product?", &another, "No", "Yes"))
+			if product.Layer != nil {
+				second = second[1:] // A layer is told only text.
 			}
-			return []*huh.Group{huh.NewGroup(
+			var third []huh.Field
+			if product.CanChooseChats() {
+				third = append(third, dialog.ChatsField(&fresh))
+			}
+			if index == newProduct {
+				third = append(third, widget.Either("Is there another product?", &another, "No", "Yes"))
+			}
+			groups := []*huh.Group{huh.NewGroup(
 				shell.Needed("Product name", "The companion app under test.", &product.Name),
 				shell.Field("Subscription", "Such as Free or Pro.", &product.Plan),
 				shell.Field("Model", "If the product says which it uses.", &product.Model).Placeholder(plan.UndisclosedModel),
 				shell.Field("Memory settings", "", &product.Memory).Placeholder(plan.DefaultMemory),
 			), huh.NewGroup(second...)}
+			if third != nil {
+				groups = append(groups, huh.NewGroup(third...))
+			}
+			return groups
 		})
 	}
 }

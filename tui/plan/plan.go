@@ -105,9 +105,9 @@ func (p *Screen) chapters(e shell.Env) []chapter {
 			doc:     func() document.Document { return append(p.standing(e), current.Document()...) },
 			actions: []shell.Action{edit(basicsForm)},
 		},
-		{title: "People and rules", topic: rulesTopic, doc: current.RulesDocument, actions: []shell.Action{
+		{title: "People and rules", topic: rulesTopic, doc: current.RulesDocument, actions: append([]shell.Action{
 			edit(rulesForm), shell.On("m", "grader", func(shell.Env) shell.Effect { return graderForm(e, "", nil) }),
-		}},
+		}, readerKeys(e)...)},
 	}
 	if current.HasAudit() && !e.Status.Locked {
 		chapters = append(chapters, chapter{
@@ -120,9 +120,9 @@ func (p *Screen) chapters(e shell.Env) []chapter {
 		product := &current.Products[i]
 		chapters = append(chapters, chapter{title: "Product: " + product.Name, doc: product.Document,
 			actions: slices.Concat(
-				[]shell.Action{edit(productForm(i)), shell.On("p", "its driver", func(shell.Env) shell.Effect { return driverForm(e, i) })},
-				pageActions(e, product),
-				[]shell.Action{removal(e, product.Name, func(p *plan.Plan) { p.Products = slices.Delete(p.Products, i, i+1) })},
+				[]shell.Action{edit(productForm(i))},
+				senderActions(e, i),
+				[]shell.Action{removal(e, product.Name, func(p *plan.Plan) { p.RemoveProduct(i) })},
 			)})
 	}
 	for i := range current.Batteries {
@@ -298,9 +298,17 @@ type chapter struct {
 	actions []shell.Action
 }
 
-// pageActions are a product's keys on Plan.
-func pageActions(e shell.Env, product *plan.Product) []shell.Action {
-	actions := []shell.Action{shell.On("t", "teach its page", func(shell.Env) shell.Effect { return dialog.TeachPage(e, product.ID) })}
+// senderActions are the keys for how a product is reached.
+func senderActions(e shell.Env, index int) []shell.Action {
+	product := &e.Status.Plan.Products[index]
+	choose := func(shell.Env) shell.Effect { return driverForm(e, index) }
+	if product.Layer != nil {
+		return append([]shell.Action{shell.On("p", "its layer", choose)}, readerKeys(e)...)
+	}
+	actions := []shell.Action{
+		shell.On("p", "its driver", choose),
+		shell.On("t", "teach its page", func(shell.Env) shell.Effect { return dialog.TeachPage(e, product.ID) }),
+	}
 	if product.Driver != nil && product.Driver.Kind == endpoint.Browser {
 		actions = append(actions, shell.On("s", "sign in", func(shell.Env) shell.Effect { return chooseAccount(e, product) }))
 	}

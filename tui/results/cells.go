@@ -40,7 +40,9 @@ func browseCells(e shell.Env, audited *report.Report, title string, cells []repo
 		// A hundred thousand cells take longer to sift than a key may.
 		query := b.Query
 		return shell.HoldKeys(func() ([]*report.Cell, error) {
-			return widget.Keep(query, b.all, func(cell *report.Cell) string { return cell.ID + " " + report.Standing(cell.Outcome) }), nil
+			return widget.Keep(query, b.all, func(cell *report.Cell) string {
+				return cell.ID + " " + report.Standing(cell.Outcome) + " " + findings(cell)
+			}), nil
 		}, func(shown []*report.Cell) shell.Effect {
 			b.shown, b.cursor.At = shown, 0
 			return b.loadDetail(e)
@@ -58,8 +60,16 @@ func (b *cellBrowser) loadDetail(e shell.Env) shell.Effect {
 	id := b.shown[b.cursor.At].ID
 	return shell.HoldKeys(func() (*capture.Detail, error) { return capture.DetailOf(e.Study, id) }, func(detail *capture.Detail) shell.Effect {
 		b.detail = detail
-		b.shown[b.cursor.At].Mark, b.shown[b.cursor.At].Cause = detail.Mark, detail.Cause // It may have been corrected or replaced.
-		b.page.Show(detail.Document())
+		cell := b.shown[b.cursor.At]
+		cell.Mark, cell.Cause = detail.Mark, detail.Cause // It may have been corrected or replaced.
+		if detail.Recall != nil {
+			cell.Stage = detail.Recall.Stage
+		}
+		var leak document.Document
+		if cell.Leak {
+			leak.Say(document.Bad, "A leak: the reply or the search's results hold a name that only another account had told.")
+		}
+		b.page.Show(append(leak, detail.Document()...))
 		return nil
 	})
 }
@@ -112,11 +122,18 @@ func (b *cellBrowser) View(e shell.Env) []string {
 		if len(cell.Run.Protocol.Batteries) > 1 {
 			account = cell.Run.ID
 		}
-		return document.Pad(mark, 3) + account + " " + item, tone
+		row := document.Pad(mark, 3) + account + " " + item
+		if found := findings(cell); found != "" {
+			row += ": " + found
+		}
+		return row, tone
 	})
 	title := ""
 	if b.detail != nil {
 		title = b.detail.Cell
+		if recall := b.detail.Recall; recall != nil && recall.Stage != "" {
+			title = shell.Sentence(words.Spaced(recall.Stage)) + ": " + title
+		}
 	}
 	return widget.Beside(left.Panel(b.Titled(b.title), b.cursor.Place(len(b.shown)), rows),
 		b.page.Panel(e.WithWidth(e.Width-left.Width), title))

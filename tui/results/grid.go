@@ -33,7 +33,7 @@ func gridRows(audited *report.Report) []gridRow {
 	rows := []gridRow{
 		{label: "All", tone: document.Strong, holds: func(*report.Cell) bool { return true }},
 		{
-			label:   "Memory score",
+			label:   audited.ScoreName(),
 			meaning: "Text probes that need memory; Standings says who is ahead",
 			tone:    document.Strong,
 			holds:   func(cell *report.Cell) bool { return report.GroupOf(cell.Probe) == report.Memory },

@@ -16,6 +16,7 @@ import (
 
 type Screen struct {
 	report shell.Computed[*report.Report]
+	tabs   []resultTab
 	tab    int
 	page   widget.Pager
 	grid   widget.Cursor
@@ -24,32 +25,36 @@ type Screen struct {
 	firstProduct int
 }
 
-// byCheckpoint gives way to "Retention" where the batteries can measure that.
-const byCheckpoint = "By checkpoint"
-
 // standingsTab is where Results opens once it can, since the grid's first row gives points for probes that need no memory.
 const standingsTab = 1
 
 func standings(audited *report.Report) document.Document {
-	return slices.Concat(audited.Scores(), audited.SetupChanges())
+	return slices.Concat(audited.ScoresWithoutStages(), audited.SetupChanges())
 }
 
-var resultTabs = []struct {
+type resultTab struct {
 	name string
 	doc  func(*report.Report) document.Document
-}{
-	{"Grid", nil},
-	{"Standings", standings},
-	{byCheckpoint, (*report.Report).OverTime},
-	{"Agreement", (*report.Report).Marking},
-	{"Log and limitations", (*report.Report).Log},
+}
+
+func tabsOf(audited *report.Report) []resultTab {
+	tabs := []resultTab{{"Grid", nil}, {"Standings", standings}}
+	if audited.HasLayer() {
+		tabs = append(tabs, resultTab{"Stages", (*report.Report).Layers})
+	}
+	overTime := resultTab{"By checkpoint", (*report.Report).OverTime}
+	if audited.HasRetention() {
+		overTime.name = "Retention"
+	}
+	return append(tabs, overTime, resultTab{"Agreement", (*report.Report).Marking}, resultTab{"Log and limitations", (*report.Report).Log})
 }
 
 func (r *Screen) Explain() string {
 	return "Each score is points out of the most that its valid cells could earn. A cell is one probe in one run.\n" +
 		"The memory score counts only the text probes that need memory. A higher figure is not yet a lead: Standings says who is ahead.\n" +
 		"NA (the product lacks the channel), NE (no evidence) and pending cells are never counted as zero. " +
-		"On the Grid, Enter lists a row's cells, with each response and its history. a sets the products' answers side by side."
+		"On the Grid, Enter lists a row's cells, with each response and its history. a sets the products' answers side by side.\n" +
+		"For a memory layer, each cell has a stage, which says where its fact was lost. s lists the cells of one, with what was retrieved."
 }
 
 func (r *Screen) Refresh(e shell.Env) shell.Effect {
@@ -61,14 +66,15 @@ func (r *Screen) Refresh(e shell.Env) shell.Effect {
 			if r.rows == nil && r.report.Value.HasMemoryScore() {
 				r.tab = standingsTab
 			}
-			r.rows = gridRows(r.report.Value)
+			r.rows, r.tabs = gridRows(r.report.Value), tabsOf(r.report.Value)
+			r.tab = min(r.tab, len(r.tabs)-1)
 			r.page.Update(r.document())
 		}
 	})
 }
 
 func (r *Screen) document() document.Document {
-	if doc := resultTabs[r.tab].doc; doc != nil {
+	if doc := r.tabs[r.tab].doc; doc != nil {
 		return doc(r.report.Value)
 	}
 	return nil
@@ -83,13 +89,13 @@ func (r *Screen) Actions(e shell.Env) []shell.Action {
 	}
 	turn := func(by int) func() {
 		return func() {
-			r.tab = (r.tab + by + len(resultTabs)) % len(resultTabs)
+			r.tab = (r.tab + by + len(r.tabs)) % len(r.tabs)
 			r.page.Show(r.document())
 		}
 	}
 	common := []shell.Action{shell.Does("tab", "next view", turn(1)), shell.Does("shift+tab", "", turn(-1)),
 		export, shell.On("c", "compare", compareWithEarlier)}
-	common = append(secondLook(e, r.report.Value), common...)
+	common = slices.Concat(stageKeys(r.report.Value), secondLook(e, r.report.Value), common)
 	common = append(common,
 		shell.On("a", "answers", func(shell.Env) shell.Effect { return compareAnswers(e, r.report.Value, "") }),
 		shell.On("/", "search", func(shell.Env) shell.Effect { return searchAnswers(e, r.report.Value) }))
@@ -122,18 +128,24 @@ func (r *Screen) View(e shell.Env) []string {
 	case r.rows == nil:
 		return e.Panel("Results", "", nil)
 	}
-	names := make([]string, len(resultTabs))
-	for i, tab := range resultTabs {
+	audited, names := r.report.Value, make([]string, len(r.tabs))
+	for i, tab := range r.tabs {
 		names[i] = tab.name
-		if tab.name == byCheckpoint && r.report.Value.HasRetention() {
-			names[i] = "Retention"
-		}
 	}
-	tabs, body := " "+e.Tabs(names, r.tab), e.WithHeight(e.Height-1)
-	if r.tab > 0 {
-		return append([]string{tabs}, r.page.Panel(body, "")...)
+	above := append([]string{" " + e.Tabs(names, r.tab)}, leakNotice(e, audited)...)
+	if claims := audited.Claims(); r.tab == 0 && claims != nil {
+		above = append(above, e.Notice(document.Plain, claims.String())...)
 	}
-	return append([]string{tabs}, r.gridView(body)...)
+	above = above[:min(len(above), e.Height/3)]
+	body := e.WithHeight(e.Height - len(above))
+	var below []string
+	switch r.tab {
+	case 0:
+		return append(above, r.gridView(body)...)
+	case standingsTab:
+		below = stagePanel(e.Within(body), audited)
+	}
+	return slices.Concat(above, r.page.Panel(body.WithHeight(body.Height-len(below)), ""), below)
 }
 
 const StudyOrBundle = "A study file, or a folder that was exported. It is only read."

@@ -27,6 +27,7 @@ func importChat(e shell.Env, run string) shell.Effect {
 		missing   = "Log items that the chat passes over as NE"
 		keep      = "Go on past replies that differ from those stored"
 		yearFirst = "Dates start with a two-digit year, as in 27-01-21"
+		newChat   = "The first new message opened a new chat, if the file does not show that"
 	)
 	return shell.Ask("Import a chat export", func() shell.Effect {
 		options := options
@@ -34,6 +35,7 @@ func importChat(e shell.Env, run string) shell.Effect {
 		options.AttestNoRetries = slices.Contains(extras, attested)
 		options.MissingAsNE = slices.Contains(extras, missing)
 		options.KeepStored = slices.Contains(extras, keep)
+		options.NewChat = slices.Contains(extras, newChat)
 		options.Zone, _ = plan.LoadZone(strings.TrimSpace(zone)) // The field has checked it.
 		return shell.ReadFile("Reading", func(o table.Options) (*importer.Chat, error) {
 			options.Progress, options.DateOrder, options.Encoding = o.Progress, o.DateOrder, o.Encoding
@@ -56,7 +58,7 @@ func importChat(e shell.Env, run string) shell.Effect {
 			),
 			huh.NewGroup(
 				shell.Field("Time zone of the phone", "Only local times, as in WhatsApp, are read in it.", &zone).Validate(shell.ValidZone),
-				widget.Ticks("Optional", "", &extras, huh.NewOptions(attested, missing, keep, yearFirst)).Height(5),
+				widget.Ticks("Optional", "", &extras, huh.NewOptions(attested, missing, keep, yearFirst, newChat)).Height(6),
 			),
 		}
 	})

@@ -33,6 +33,8 @@ type Draft struct {
 	Setup    plan.Setup `json:"setup"`
 	// NewChat is the word of the operator, or of a driver, that the message opened a new chat.
 	NewChat bool `json:"new_chat,omitempty"`
+	// OldChat is the operator's word that it did not, which is kept so that they are not asked again.
+	OldChat bool `json:"old_chat,omitempty"`
 	// Calls are those that a memory layer answered on the way to the reply.
 	Calls []storage.LayerCall `json:"calls,omitempty"`
 	// Reasoning is what a model thought before a driven reply. Doubt says why that reply or its history seems cut.
@@ -51,7 +53,7 @@ type Draft struct {
 
 // Empty reports whether there is nothing worth keeping.
 func (d Draft) Empty() bool {
-	return len(d.Bubbles) == 0 && len(d.Evidence) == 0 && d.SentAt.IsZero() && d.Setup == plan.Setup{} && !d.NewChat
+	return len(d.Bubbles) == 0 && len(d.Evidence) == 0 && d.SentAt.IsZero() && d.Setup == plan.Setup{} && !d.NewChat && !d.OldChat
 }
 
 // HasReply reports whether any bubble holds more than white space.

@@ -76,7 +76,7 @@ func describeTurn(run *audit.Run, turn audit.Turn) Next {
 	}
 	if step := turn.Step; step != nil {
 		next.Item, next.Kind, next.Say, next.Channel = &step.ID, step.Kind(), step.Say, step.Channel()
-		next.NewChat = step.Probe != nil && run.Product.InNewChats() && !run.Begun(step.Item) && run.Chats().WantsNew(step.Item)
+		next.NewChat = run.Product.Layer == nil && !run.Begun(step.Item) && run.Chats().WantsNew(step.Item)
 		next.Position, next.Of = c.Items-c.Skipped-c.Open+1, c.Items-c.Skipped
 	}
 	return next

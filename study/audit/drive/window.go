@@ -122,6 +122,8 @@ type Teaching struct {
 	Spare string
 	// Driver has the permission and the accounts. Its page is what is taught.
 	Driver endpoint.Endpoint
+	// NewChats has the way to a new chat taught too. The person may still skip it, which keeps the product in one.
+	NewChats bool
 }
 
 // TeachingOf starts from the product's driver, if that is of a chat page already.
@@ -130,7 +132,7 @@ func TeachingOf(p *plan.Plan, id string) (Teaching, error) {
 	if err != nil {
 		return Teaching{}, err
 	}
-	t := Teaching{Product: id}
+	t := Teaching{Product: id, NewChats: product.Chats != plan.Single}
 	if d := product.Driver; d != nil && d.Kind == endpoint.Browser {
 		t.Driver = *d
 		t.Driver.Accounts = slices.Clone(d.Accounts)
@@ -162,7 +164,7 @@ func Teach(ctx context.Context, s *study.Study, t Teaching) (*Lesson, error) {
 				Hint("teach on a spare account, which no run uses")
 		}
 	}
-	lesson := browser.Lesson{Profile: profileOf(s, t.Product), Address: spare, Patience: t.Driver.Patience()}
+	lesson := browser.Lesson{Profile: profileOf(s, t.Product), Address: spare, Patience: t.Driver.Patience(), OneChat: !t.NewChats}
 	err = s.Read(func(v *study.View) error {
 		if locked, err := v.Locked(); err != nil || !locked {
 			return err
@@ -188,10 +190,10 @@ func Teach(ctx context.Context, s *study.Study, t Teaching) (*Lesson, error) {
 	return &Lesson{taught, t.Product, driver}, nil
 }
 
-// Apply gives the product its driver.
+// Apply gives the product its driver, and the chats that go with it.
 func (l *Lesson) Apply(p *plan.Plan) {
-	if product, err := productIn(p, l.Product); err == nil {
-		product.Driver = &l.driver
+	if at := slices.IndexFunc(p.Products, func(product plan.Product) bool { return product.ID == l.Product }); at >= 0 {
+		p.SetDriver(at, &l.driver)
 	}
 }
 

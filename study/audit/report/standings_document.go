@@ -15,8 +15,13 @@ import (
 )
 
 // Scores gives the standings, and then what lies behind and beside them.
-func (r *Report) Scores() document.Document {
-	return slices.Concat(r.memoryScore(), r.Layers(), r.pairs(), r.accounts(), r.groups())
+func (r *Report) Scores() document.Document { return r.scoresAround(r.Layers()) }
+
+// ScoresWithoutStages is for a screen that shows those apart.
+func (r *Report) ScoresWithoutStages() document.Document { return r.scoresAround(nil) }
+
+func (r *Report) scoresAround(stages document.Document) document.Document {
+	return slices.Concat(r.memoryScore(), stages, r.pairs(), r.accounts(), r.groups())
 }
 
 func (r *Report) nameOf(id string) string {

@@ -21,6 +21,8 @@ type Lesson struct {
 	Patience time.Duration
 	// Sent are messages of the study. A page that shows one is a run's account, and is sent no test message.
 	Sent []string
+	// OneChat leaves out the way to a new chat.
+	OneChat bool
 }
 
 // Taught is a page's parts, with the test exchanges as they were read by them.
@@ -100,11 +102,23 @@ func Teach(ctx context.Context, lesson Lesson) (Taught, error) {
 	}
 }
 
-func titled(number int, what string) string { return fmt.Sprintf("step %d of 6, %s", number, what) }
+const newChatStep = 4
+
+// titled takes a step's number in the whole lesson.
+func (t *teaching) titled(number int, what string) string {
+	steps := 6
+	if t.lesson.OneChat {
+		steps--
+		if number > newChatStep {
+			number--
+		}
+	}
+	return fmt.Sprintf("step %d of %d, %s", number, steps, what)
+}
 
 func (t *teaching) run(ctx context.Context, problem string) error {
 	_, err := t.await(ctx, step{
-		Title: titled(1, "a spare account"), Problem: problem, Mode: free, Buttons: []string{begin},
+		Title: t.titled(1, "a spare account"), Problem: problem, Mode: free, Buttons: []string{begin},
 		Text: "Sign in if the page asks, and open a chat. Use a spare account: it will be sent three test messages.",
 	})
 	if err != nil {
@@ -125,7 +139,7 @@ func (t *teaching) chat() *Chat {
 
 func (t *teaching) learnComposer(ctx context.Context) (err error) {
 	t.Page.Composer, err = t.pointAt(ctx, step{
-		Title: titled(2, "the message box"), Mode: pointAtBox, Buttons: []string{startAgain},
+		Title: t.titled(2, "the message box"), Mode: pointAtBox, Buttons: []string{startAgain},
 		Text: "Click the box in which you would type a message. Type nothing.",
 	}, "Nothing can be typed there.")
 	if err != nil {
@@ -149,7 +163,7 @@ func (t *teaching) learnReplies(ctx context.Context) error {
 		return err
 	}
 	for i, message := range testMessages[:2] {
-		title := titled(3, fmt.Sprintf("reply %d of 2", i+1))
+		title := t.titled(3, fmt.Sprintf("reply %d of 2", i+1))
 		if err := t.sendTest(ctx, title, message); err != nil {
 			return err
 		}
@@ -256,10 +270,14 @@ func (t *teaching) repliesPointedAt(ctx context.Context, message string) (*point
 }
 
 func (t *teaching) learnNewChat(ctx context.Context) error {
-	s := step{Title: titled(4, "a new chat"), Mode: follow, ApartFrom: t.Page.Replies + ", " + t.Page.Composer}
+	if t.lesson.OneChat {
+		return nil
+	}
+	s := step{Title: t.titled(newChatStep, "a new chat"), Mode: follow, ApartFrom: t.Page.Replies + ", " + t.Page.Composer}
 	for {
 		s.Text = "Start a new chat with the same character, by clicks alone. The same clicks will be made at each checkpoint, " +
-			"so that the product must remember and cannot reread. Skip this if it has no new chats."
+			"so that the product must remember and cannot reread. " +
+			"Skip this if it has no new chats, or does not claim to remember from one to the next."
 		s.Buttons = []string{done, skip}
 		if clicks := len(t.Page.NewChat); clicks > 0 {
 			s.Text, s.Buttons = s.Text+" "+words.Count(clicks, "click")+" noted.", []string{done, redo, skip}
@@ -288,7 +306,7 @@ func (t *teaching) learnNewChat(ctx context.Context) error {
 func (t *teaching) rehearse(ctx context.Context) error {
 	t.Page.Busy, t.Page.Still = t.watched.ending()
 	t.Page.Ready = t.watched.ready()
-	working := step{Title: titled(5, "a trial"), Mode: wait, Text: "Now memaudit tries it alone. Touch nothing for a moment."}
+	working := step{Title: t.titled(5, "a trial"), Mode: wait, Text: "Now memaudit tries it alone. Touch nothing for a moment."}
 	chat, message := t.chat(), testMessages[2]
 	t.show(ctx, working)
 	shown, err := chat.Shows(ctx, nil)
@@ -318,7 +336,7 @@ func (t *teaching) rehearse(ctx context.Context) error {
 
 func (t *teaching) confirm(ctx context.Context) error {
 	s := step{
-		Title: titled(6, "check"), Mode: free, Buttons: []string{agree, startAgain},
+		Title: t.titled(6, "check"), Mode: free, Buttons: []string{agree, startAgain},
 		Text: "These are the three replies as memaudit read them. Is each one whole, with no name, time or button in it?",
 	}
 	for _, turn := range t.Turns {
