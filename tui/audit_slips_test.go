@@ -87,6 +87,8 @@ func captureNextCheckpoint(c *terminal) {
 	c.do("t", "By how much?")
 	c.do(enter, "It is now")
 	c.goTo("Capture")
+	c.see("First, a new chat")
+	c.press("y")
 }
 
 // markAllAfterASkip skips the first cell, which must come back last.

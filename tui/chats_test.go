@@ -134,7 +134,8 @@ func TestTheWordGoesWithAnNE(t *testing.T) {
 	s := atDay7(t)
 	c := openOn(t, s)
 	c.do(enter, "First, a new chat")
-	c.do("y"+ctrlE+enter+"It hung."+enter, "as NE", "I am a pilot now.", "2. Paste the reply")
+	c.do("y"+ctrlE+enter, "┃ Note (needed)")
+	c.do("It hung."+enter, "as NE", "I am a pilot now.", "2. Paste the reply")
 	wantChat(t, s, 1, "pet")
 }
 

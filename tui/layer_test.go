@@ -18,22 +18,34 @@ import (
 	"memaudit/study/studytest"
 )
 
-// asMem0 goes from a product on Plan through the layer's form.
-const asMem0 = "pG" + enter + down + enter + "http://127.0.0.1:9" + enter + enter
+// makeMem0 goes from a product on Plan through the layer's form.
+func makeMem0(c *terminal) {
+	c.t.Helper()
+	c.do("pG"+enter, "How is the store reached?")
+	c.do(down+enter, "The service's address")
+	c.press("http://127.0.0.1:9", enter, enter)
+}
 
-// aModel fills in the reader's form.
-const aModel = enter + "http://127.0.0.1:9" + enter + "m1" + enter + enter
+// nameReader goes through the reader's form to the budget's.
+func nameReader(c *terminal) {
+	c.t.Helper()
+	c.see("Who answers from what a layer finds?")
+	c.do(enter, "The service's address")
+	c.do("http://127.0.0.1:9"+enter+"m1"+enter+enter, "The budget")
+}
 
 func TestALayerIsSetUpWithItsReaderAndBudgetAndTakesThemAway(t *testing.T) {
 	t.Parallel()
 	s := studytest.Draft(t, freshPlan, true)
 	c := openOn(t, s)
 	c.goTo("Plan")
-	c.do(toAlpha+asMem0, "Who answers from what a layer finds?")
-	if screen := c.see(); strings.Contains(screen, "Nobody") {
+	c.press(toAlpha)
+	makeMem0(c)
+	if screen := c.see("Who answers from", "A program of your own"); strings.Contains(screen, "Nobody") {
 		t.Errorf("reviewers are offered no reader:\n%s", screen)
 	}
-	c.do(aModel+ctrlU+"1001"+enter, "from 1 to 1000")
+	nameReader(c)
+	c.do(ctrlU+"1001"+enter, "from 1 to 1000")
 	c.do(ctrlU+"3"+enter+enter, "each question on its own")
 	p := soundPlan(t, s)
 	if alpha := p.Products[0]; alpha.Layer == nil || alpha.Chats != "" || !slices.Equal(alpha.Channels, []plan.Channel{plan.Text}) ||
@@ -45,9 +57,10 @@ func TestALayerIsSetUpWithItsReaderAndBudgetAndTakesThemAway(t *testing.T) {
 	c.do(enter+enter, "each question on its own")
 	c.do("kkr"+strings.Repeat(enter, 5)+"0"+enter, "3 memories and 10,000")
 
-	c.do("jjj"+asMem0, "each question on its own", "Beta Buddy")
-	c.do("dy", "[Plan]")
-	c.gone("Beta Buddy")
+	c.press("jjj")
+	makeMem0(c)
+	c.see("each question on its own", "› Product: Beta")
+	c.do("dy", "› Persona")
 	if soundPlan(t, s).Reader == nil {
 		t.Error("the reader went while a layer was left")
 	}
@@ -62,14 +75,16 @@ func TestAScreeningNeedsNoReaderUntilItGetsReviewers(t *testing.T) {
 	s := studytest.Draft(t, strings.Replace(studytest.SmallPlan, "reviewers: [ann, bob]", "grader: {kind: match}", 1), true)
 	c := openOn(t, s)
 	c.goTo("Plan")
-	c.do(toAlpha+asMem0, "> Nobody: mark what was found, for a retrieval score")
+	c.press(toAlpha)
+	makeMem0(c)
+	c.see("> Nobody: mark what was found, for a retrieval score")
 	c.do(enter+enter+enter, "each question on its own")
 	soundPlan(t, s)
-	c.do("kk"+enter+"ann"+enter+"bob"+strings.Repeat(enter, 5), "Who answers from")
-	c.do(aModel+enter+enter, "5 memories", "m1")
+	c.press("kk" + enter + "ann" + enter + "bob" + strings.Repeat(enter, 5))
+	nameReader(c)
+	c.do(enter+enter, "5 memories", "m1")
 	soundPlan(t, s)
-	c.do("jjdy", "[Plan]")
-	c.gone("Alpha Pal")
+	c.do("jjdy", "› Product: Beta")
 	if reader := soundPlan(t, s).Reader; reader != nil {
 		t.Errorf("the reader %v has outlived the last layer", reader)
 	}
@@ -80,7 +95,10 @@ func TestALockedPlanGetsALayerAndItsReaderInOneAmendment(t *testing.T) {
 	s := studytest.Rehearsal(t, studytest.SmallPlan)
 	c := openOn(t, s)
 	c.goTo("Plan")
-	c.do("jj"+asMem0+aModel+enter+enter, "before and after")
+	c.press("jj")
+	makeMem0(c)
+	nameReader(c)
+	c.do(enter+enter, "before and after")
 	c.do("yIt is a store."+enter, "Saved.")
 	if p := soundPlan(t, s); !p.AuditsLayer() || p.Reader == nil {
 		t.Errorf("the plan has %+v", p.Products[0])
@@ -114,7 +132,7 @@ func storeServer(t *testing.T, leaks bool) string {
 			texts = []string{retrieved}
 			for user, theirs := range held {
 				if leaks && user != request.Filters.User {
-					texts = append(texts, strings.Join(theirs, " "))
+					texts = append(texts, theirs...)
 				}
 			}
 		default:
@@ -141,6 +159,20 @@ batteries:
       - {id: age, day: 7, dimension: factual_recall, needs: [dog], say: "How old is he?", key: Nine, expect: [nine]}
 `
 
+const twoOwnNames = `
+batteries:
+  - id: mia
+    persona: {name: Mia}
+    own_names: [Brindlewick]
+    facts: [{id: dog, say: My dog is Brindlewick.}]
+    probes: [{id: pet, day: 7, dimension: factual_recall, needs: [dog], say: "Who is my dog?", key: Brindlewick, expect: [Brindlewick]}]
+  - id: noor
+    persona: {name: Noor}
+    own_names: [Tazzerel]
+    facts: [{id: cat, say: My cat is Tazzerel.}]
+    probes: [{id: pet, day: 7, dimension: factual_recall, needs: [cat], say: "Who is my cat?", key: Tazzerel, expect: [Tazzerel]}]
+`
+
 // drivenLayer has asked a storeServer all its questions. rest holds the plan's markers and personas.
 func drivenLayer(t *testing.T, leaks bool, rest string) *study.Study {
 	t.Helper()
@@ -161,7 +193,7 @@ func TestResultsShowWhereFactsWereLostAndWhatWasRetrieved(t *testing.T) {
 	studytest.Check(t, err)
 	c := openOn(t, s)
 	c.goTo("Results")
-	c.see("What was recalled in new chats", "0/4", "Where facts were lost", "1 not retrieved, 1 not stored", "the search did not find it")
+	c.see("What was recalled in new chats", "0/4", "Where facts were lost", "1 not retrieved, 1 not stored", "the fact was stored, and the search")
 	c.do(tab, "[Stages]", "Search, ms")
 	c.do("s", "Not retrieved (1)", "Not stored (1)")
 	c.do(enter, "Not retrieved: mine/mini/pet")
@@ -173,7 +205,7 @@ func TestResultsShowWhereFactsWereLostAndWhatWasRetrieved(t *testing.T) {
 
 func TestALeakStandsOverEveryViewOfResults(t *testing.T) {
 	t.Parallel()
-	c := openOn(t, drivenLayer(t, true, "grader: {kind: match}\npersonas: 2\nseed: 1\n"))
+	c := openOn(t, drivenLayer(t, true, "grader: {kind: match}"+twoOwnNames))
 	c.goTo("Results")
 	c.see("[Grid]", "A leak: a name that only another account had told")
 	c.do(tab, "[Standings]", "A leak:")
