@@ -214,6 +214,9 @@ func (t *terminal) bars(bars Bars) {
 		labels = max(labels, ansi.StringWidth(safetext.Line(bar.Label)))
 		texts = max(texts, ansi.StringWidth(safetext.Line(bar.Text)))
 	}
+	if bars.Segments != nil {
+		texts = min(texts, t.width/2) // The counts wrap, since a short bar cannot show its parts.
+	}
 	labels = min(labels, max(t.width/3, t.width-texts-narrowestBar-2*len(gap)))
 	width := min(max(t.width-labels-texts-2*len(gap), narrowestBar), widestBar)
 	for _, bar := range bars.Rows {
