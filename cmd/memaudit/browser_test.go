@@ -81,6 +81,10 @@ func TestTeachingAgainEndsInAnAmendmentThatFreesTheRun(t *testing.T) {
 	if got := ask[struct{ Recorded int }](f, "drive"); got.Recorded != 2 {
 		t.Errorf("%+v", got)
 	}
+	f.ok("browser", "teach", "alpha", "--yes", "--chats", "single")
+	if shown := f.run("", "plan", "show", "--full").stdout; !strings.Contains(shown, "chats: single") || strings.Contains(shown, "new_chat") {
+		t.Errorf("a product that stays in one chat has the plan\n%s", shown)
+	}
 }
 
 // frontendVariable names a program that, given "sillytavern PORT MODEL_URL", runs SillyTavern and prints "ready URL".

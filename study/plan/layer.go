@@ -50,7 +50,7 @@ func (p *Plan) readerFault() (fault string, path []string) {
 	case p.Reader != nil && at < 0:
 		return "reader: it answers from what a memory layer finds, and no product has a layer; give one a layer, or leave the reader out",
 			[]string{"reader"}
-	case p.Reader == nil && at >= 0 && !p.Screening():
+	case p.NeedsReader():
 		return fmt.Sprintf("product %s, layer: reviewers mark answers, and the plan has no reader to give any; "+
 			"add a reader, or make it a screening, with a grader and no reviewers", p.Products[at].ID), []string{"products", strconv.Itoa(at), "layer"}
 	}
