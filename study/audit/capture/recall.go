@@ -23,6 +23,8 @@ type Recall struct {
 	// Nearest are those of the store's Held memories that share most words with what it was told. They show a value that it reworded.
 	Nearest []layer.Memory `json:"nearest_held"`
 	Held    int            `json:"held"`
+	// isResponse is set where Retrieved is shown already, as the response.
+	isResponse bool
 }
 
 func memoriesOf(call *storage.LayerCall) (memories []layer.Memory) {
@@ -52,7 +54,7 @@ func (d *Detail) addRecall(a *Annex, run *audit.Run, step *audit.Step) error {
 	}
 	held := memoriesOf(trace.List(step))
 	d.Recall = &Recall{
-		Stage: report.StageOf(trace, step), Held: len(held), Nearest: nearest(held, strings.Join(d.Facts, " ")+" "+step.Probe.Key),
+		isResponse: search.AsResponse, Stage: report.StageOf(trace, step), Held: len(held), Nearest: nearest(held, strings.Join(d.Facts, " ")+" "+step.Probe.Key),
 		Retrieved: run.Protocol.Numbered(search.Version).Plan.Rules.Budget().Cut(memoriesOf(search)),
 	}
 	return nil
@@ -87,7 +89,7 @@ func (r *Recall) document() (d document.Document) {
 	if r.Stage != "" {
 		d.Add(document.Fields{{Label: "Stage", Value: words.Spaced(r.Stage) + ": " + r.Stage.Meaning(), Tone: document.Strong}})
 	}
-	if len(r.Retrieved) > 0 {
+	if len(r.Retrieved) > 0 && !r.isResponse {
 		d.Add(document.Subheading("What was retrieved"), document.List(layer.Texts(r.Retrieved)))
 	}
 	if len(r.Nearest) > 0 && r.Stage != audit.Answered {

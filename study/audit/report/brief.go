@@ -163,7 +163,10 @@ func (r *Report) found() (s Sentences) {
 	}
 	s = append(s, r.unseparated()...)
 	if len(s) == 0 {
-		s.Say("The chart gives each memory score, and no product is called ahead.")
+		s.Say("The chart gives each %s, and no product is called ahead.", strings.ToLower(r.ScoreName()))
+	}
+	if len(r.rivals()) == 1 {
+		s = append(s, r.Diagnoses()...)
 	}
 	for i, p := range r.Products {
 		switch standing := r.Standings.Products[i]; {
@@ -268,7 +271,7 @@ func (r *Report) MethodInBrief() (s Sentences) {
 			s.Say("Their first marks were the same on %s of %s.", words.Number(a.Pairs-a.Disagreements), words.Count(a.Pairs, "answer"))
 		}
 	}
-	s.Say("The memory score is the share of the possible points that a product earned on typed questions that need memory.")
+	s.Say("The %s is the share of the possible points that a product earned on typed questions that need memory.", strings.ToLower(r.ScoreName()))
 	s.Say("An answer that was lost or is not yet marked is left out, and never counted as wrong.")
 	if r.severalAccounts() {
 		s.Say("Each 95%% interval allows for how accounts differ. %s", r.Method.spreadText())

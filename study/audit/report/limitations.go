@@ -132,7 +132,8 @@ func (s *Source) attested(run string, what audit.Attestation, since int64) bool 
 
 func unattested(source Source) (runs []string) {
 	for _, run := range source.Runs {
-		if !source.attested(run.ID, audit.CleanSeeding, 0) {
+		// Nobody handles a layer, so there is nothing to vouch for.
+		if run.Product.Layer == nil && !source.attested(run.ID, audit.CleanSeeding, 0) {
 			runs = append(runs, run.ID)
 		}
 	}

@@ -62,7 +62,7 @@ func (r *Report) memoryScore() document.Document {
 	} else {
 		d.Say(document.Warning, "%s", oneAccount)
 	}
-	note := "The memory score counts the text probes that are meant to need memory."
+	note := "The " + strings.ToLower(r.ScoreName()) + " counts the text probes that are meant to need memory."
 	if r.severalAccounts() {
 		note += " In brackets is its 95% interval, which allows for how accounts differ. " + r.Method.spreadText()
 	}
@@ -195,7 +195,7 @@ func (r *Report) accounts() document.Document {
 	if !r.severalAccounts() {
 		return nil
 	}
-	d := document.Document{document.Heading("Each account's memory score")}
+	d := document.Document{document.Heading("Each account's " + strings.ToLower(r.ScoreName()))}
 	for first := 0; first < len(r.Products); first += productsToATable {
 		shown := r.Standings.Products[first:min(first+productsToATable, len(r.Products))]
 		titles := []string{"Persona"}
@@ -226,7 +226,7 @@ func (r *Report) groups() document.Document {
 		tallies.Row(append([]string{p.Name + ", all"}, TallyCells(p.Tally)...)...)
 		bounds.Row(p.Name, RangeText(r.Standings.Products[i].Cells.Extremes()), RangeText(p.Bounds))
 	}
-	d := document.Document{document.Heading("Beside the memory score"), tallies, bounds}
+	d := document.Document{document.Heading("Beside the " + strings.ToLower(r.ScoreName())), tallies, bounds}
 	d.Say(document.Faint, "Voice, image and memory-free probes count in no standing. A valid cell earns 0, 1 or 2 points. "+
 		"NA (the product lacks the channel), NE (no evidence) and pending cells are never counted as zero. "+
 		"Bounds give the percentage had every NE and pending cell been 0, or 2.")

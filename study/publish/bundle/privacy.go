@@ -137,14 +137,13 @@ func (p *privacy) disclose(row storage.RawRow, chosen func(storage.RawRow) bool)
 // standIn is what the reports have in place of a withheld value: a cause in our own words.
 func (d *disclosed) standIn(row storage.RawRow, column string) storage.Value {
 	const wrong = "(withheld: it concerns a text that was replaced as the wrong one)"
-	const wrongOrRetrieved = "a text that was replaced as the wrong one, or what a memory layer returned)"
 	switch table := row.Layout.Table; {
 	case table == tasksTable, table == manifestsTable:
 		return d.coarseTime(row, column)
 	case column == "response":
-		return []byte("(withheld: " + wrongOrRetrieved)
+		return []byte("(withheld: replaced as the wrong text, or returned by a memory layer)")
 	case table == machineTable:
-		return "(withheld: it concerns " + wrongOrRetrieved
+		return "(withheld, as the response is)"
 	case table == deviationsTable:
 		return audit.DeviationKind(textOf(row, "kind")).InGeneral()
 	case table == recordsTable && row.Value("delivered") == int64(0):

@@ -59,7 +59,7 @@ func (c *Check) document() (d document.Document) {
 		return nil
 	case c.Passed:
 		d.Say(document.Good, "The release check passed: no estimate fell by more than %g points, no dimension fell to nothing, "+
-			"no leak was seen, and no product is absent or incomplete.",
+			"and no product is absent or incomplete.",
 			c.MaxDrop)
 	default:
 		d.Say(document.Bad, "The release check failed. It goes by the estimates, whatever their intervals.")
