@@ -79,6 +79,8 @@ var classes = map[string]classing{
 	"evidence_items": {private: "target evidence_id time tier text memory self_report confidence speaker valid_until supersedes"},
 	"misses":         {private: "target task system cause detail"},
 	"request_costs":  {private: "target task system prompt_tokens completion_tokens milliseconds"},
+	"layer_feeds":    {private: "target system user evidence_id mixed refused"},
+	"layer_hits":     {private: "target task system time memories"},
 	"outcomes":       {public: "target task answer resolver method"},
 	"outcome_corrections": {
 		public: "target task from_answer to_answer at actor", text: "why", holds: "reasons for corrected outcomes",

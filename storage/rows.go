@@ -57,6 +57,8 @@ var tables = []*table{
 	personal(define[EvidenceItem]("evidence_items")),
 	personal(define[Miss]("misses")),
 	personal(define[RequestCost]("request_costs")),
+	personal(define[LayerFeed]("layer_feeds")),
+	personal(define[LayerHits]("layer_hits")),
 	personal(define[Outcome]("outcomes")),
 	personal(define[OutcomeCorrection]("outcome_corrections")),
 	personal(define[Baseline]("baselines")),

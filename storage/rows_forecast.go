@@ -230,3 +230,25 @@ type OutcomeCorrection struct {
 	At     time.Time `db:"at"`
 	Actor  string    `db:"actor"`
 }
+
+// LayerFeed is the intent to tell a system's memory layer an item of evidence or, with Refused, the proof that it did not arrive.
+type LayerFeed struct {
+	Stamp
+	Target     string `db:"target"`
+	System     string `db:"system"`
+	User       string `db:"user"`
+	EvidenceID string `db:"evidence_id"`
+	// Mixed is set where the user is told other people's evidence too.
+	Mixed   bool `db:"mixed"`
+	Refused bool `db:"refused"`
+}
+
+// LayerHits names the memories that a task's search gave, by hashes with spaces between them.
+type LayerHits struct {
+	Stamp
+	Target   string    `db:"target"`
+	Task     int64     `db:"task"`
+	System   string    `db:"system"`
+	Time     time.Time `db:"time"`
+	Memories string    `db:"memories"`
+}

@@ -18,7 +18,7 @@ const (
 
 func (s Scope) has(t *table) bool {
 	switch {
-	case slices.Contains([]string{"evidence_parts", "evidence_items", "events", "forecast_notes"}, t.name):
+	case slices.Contains([]string{"evidence_parts", "evidence_items", "events", "forecast_notes", "layer_feeds", "layer_hits"}, t.name):
 		return false
 	case t.erasable:
 		return s&ForecastRows != 0

@@ -22,6 +22,8 @@ type Erased struct {
 	OutcomesKnown int `json:"outcomes_known"`
 	// Files are where the plan's sources look for the person. They are not memaudit's to delete.
 	Files []string `json:"source_files,omitempty"`
+	// LayerUsers still hold the person's evidence, since memaudit never calls a delete. The study no longer has these names.
+	LayerUsers []LayerUser `json:"layer_users,omitempty"`
 
 	copies damagedCopies
 	// deleted are the damaged copies that would not open.
@@ -40,6 +42,13 @@ func (e Erased) Summary() string {
 	}
 	if len(e.Files) > 0 {
 		text += " Take the person off your list of participants, stop their exports, and delete " + words.List(e.Files) + "."
+	}
+	system := ""
+	for _, held := range e.LayerUsers {
+		if held.System != system {
+			text += " Delete these users from the memory layer of " + held.System + ":"
+		}
+		system, text = held.System, text+" "+held.User
 	}
 	return text
 }
@@ -142,6 +151,9 @@ func eraseRows(s *study.Study, participantID string, beforeStoring func()) (eras
 		}
 		for _, source := range state.Plan.Sources {
 			erased.Files = append(erased.Files, source.PathOf(target.ParticipantID))
+		}
+		if erased.LayerUsers, err = layerUsersOf(op.Reader, target.Target); err != nil {
+			return err
 		}
 		var others change
 		if err := state.freeze(&others); err != nil {

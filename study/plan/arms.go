@@ -26,6 +26,8 @@ type Arms struct {
 	MemoryByTier bool `yaml:"memory_by_tier,omitempty" json:"memory_by_tier,omitempty"`
 	// Keep adds an arm for each retention policy.
 	Keep []Retention `yaml:"keep,omitempty,flow" json:"keep,omitempty"`
+	// Stranger adds the control that knows only other people. A system with a driver has it anyway.
+	Stranger bool `yaml:"stranger,omitempty" json:"stranger,omitempty"`
 	// Declare gives arms their own costs and privacy, which they never inherit.
 	Declare []Declaration `yaml:"declare,omitempty" json:"declare,omitempty"`
 }
@@ -42,6 +44,9 @@ func (f *Forecasting) makeArms() {
 	var systems []System
 	for _, system := range f.Declared() {
 		systems = append(append(systems, system), system.arms()...)
+		if f.needsStranger(system) {
+			systems = append(systems, System{ID: system.ID + strangerEnding, ArmOf: system.ID, Factors: system.Factors})
+		}
 	}
 	f.Systems = systems
 }

@@ -32,6 +32,8 @@ func (p *Plan) checkForecasting(f *Findings) {
 		p.checkSystem(f, system)
 		system.checkArms(f)
 		system.checkDriver(f)
+		system.checkLayer(f)
+		fc.checkStranger(f, system)
 	}
 	if n := len(fc.Primary); n > 0 && (n != 2 || !systems[fc.Primary[0]] || !systems[fc.Primary[1]] || fc.Primary[0] == fc.Primary[1]) {
 		f.fail("primary: [%s] is not two of the systems; name the arm under test, then the one to compare it with", words.List(fc.Primary))

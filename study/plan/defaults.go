@@ -78,7 +78,7 @@ func (a Arms) Experiments() []Experiment {
 // ArmsFor gives the arms of some experiments. It keeps the details of those that the system has already.
 func (s System) ArmsFor(chosen []Experiment, withhold []string) Arms {
 	was := s.Arms
-	arms := Arms{SelfReport: s.SelfReport && was.SelfReport, Withhold: withhold, Keep: was.Keep, Declare: was.Declare}
+	arms := Arms{SelfReport: s.SelfReport && was.SelfReport, Withhold: withhold, Keep: was.Keep, Declare: was.Declare, Stranger: was.Stranger}
 	for _, experiment := range chosen {
 		switch experiment {
 		case MemoryOff:

@@ -181,6 +181,12 @@ func (f *Forecasting) Document() document.Document {
 		if s.Driver != nil {
 			systems.Row("  asked through", s.Driver.String())
 		}
+		if s.Layer != nil {
+			systems.Row("  its memory", s.Layer.String())
+		}
+		if stranger := f.StrangerOf(s); stranger != "" {
+			systems.Row("  its control", stranger)
+		}
 		if arms := s.armNames(); len(arms) > 0 {
 			systems.Row("  its arms", strings.Join(arms, ", "))
 		}
@@ -213,6 +219,7 @@ func (s System) Document() document.Document {
 		{Label: "Evidence", Value: fmt.Sprintf("up to %s (%s)", s.Tier, s.Tier.Level().Evidence())},
 		{Label: "Self-report", Value: map[bool]string{true: "read", false: "not read"}[s.SelfReport]},
 		{Label: "Memory", Value: string(s.Memory)}, {Label: "History", Value: string(s.History)},
+		{Label: "Memory layer", Value: s.Layer.String()}, {Label: "Stranger", Value: s.Stranger},
 		{Label: "Product", Value: s.Product}, {Label: "Arms", Value: strings.Join(s.armNames(), ", ")},
 	}
 	for _, cost := range s.Costs.List() {

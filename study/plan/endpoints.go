@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"net"
 	"net/url"
 	"slices"
@@ -17,14 +16,7 @@ const ScreeningLabel = "machine-marked, not protocol v1.1"
 func (p *Plan) Screening() bool { return p.HasAudit() && p.Grader != nil && len(p.Reviewers) == 0 }
 
 // DriverOf gives a system's driver, which for an arm is that of the system it was made from. It may be nil.
-func (f *Forecasting) DriverOf(s System) *endpoint.Endpoint {
-	for _, declared := range f.Systems {
-		if declared.ID == cmp.Or(s.ArmOf, s.ID) {
-			return declared.Driver
-		}
-	}
-	return nil
-}
+func (f *Forecasting) DriverOf(s System) *endpoint.Endpoint { return f.Parent(s).Driver }
 
 // HasDriver reports whether any system can be asked without naming a program.
 func (f *Forecasting) HasDriver() bool {
@@ -111,12 +103,14 @@ func (s System) checkDriver(f *Findings) {
 	if strings.TrimSpace(s.Model) == "" {
 		f.fail("system %s: model is empty; name the model that its driver asks for", s.ID)
 	}
-	if address, err := url.Parse(d.URL); err == nil && endpoint.IsWebAddress(d.URL) {
-		warnIfOffMachine(f, place, address)
-	}
+	warnIfOffMachine(f, place, d.URL)
 }
 
-func warnIfOffMachine(f *Findings, place string, address *url.URL) {
+func warnIfOffMachine(f *Findings, place, link string) {
+	address, err := url.Parse(link)
+	if err != nil || !endpoint.IsWebAddress(link) {
+		return
+	}
 	host := address.Hostname()
 	if strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback() {
 		return

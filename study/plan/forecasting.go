@@ -87,6 +87,10 @@ type System struct {
 	Arms     Arms     `yaml:"arms,omitempty" json:"arms,omitzero"`
 	// Driver is how the system is reached. Its arms are reached the same way.
 	Driver *endpoint.Endpoint `yaml:"driver,omitempty" json:"driver,omitempty"`
+	// Layer is the store that serves as its memory, and as that of its arms.
+	Layer *endpoint.Endpoint `yaml:"layer,omitempty" json:"layer,omitempty"`
+	// Stranger names another system, whose stranger arm is this one's control too.
+	Stranger string `yaml:"stranger,omitempty" json:"stranger,omitempty"`
 	// ArmOf names the system that this one was made from, if it was.
 	ArmOf string `yaml:"-" json:"arm_of,omitempty"`
 }

@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 
@@ -87,6 +88,30 @@ func (p *Plan) checkLayers(f *Findings) {
 		}
 		if slices.ContainsFunc(product.Channels, func(c Channel) bool { return c != Text }) {
 			f.fail("product %s: a layer is told only text; write channels: [text]", product.ID)
+		}
+	}
+}
+
+func (s System) checkLayer(f *Findings) {
+	if s.Layer == nil {
+		return
+	}
+	place := "system " + s.ID + ", layer"
+	f.checkEndpoint(place, endpoint.Layer, s.Layer)
+	warnIfOffMachine(f, place, s.Layer.URL)
+	if s.Memory == Off {
+		f.fail("%s: with memory off it would never be searched; set memory: on, and `arms: {memory: true}` for the arm without it", place)
+	}
+}
+
+// linkLayers names the audited product of each system that has the same layer, so that the two results are shown side by side.
+func (p *Plan) linkLayers() {
+	for i := range p.Forecasting.Systems {
+		system := &p.Forecasting.Systems[i]
+		for _, product := range p.Products {
+			if system.Product == "" && system.Layer != nil && reflect.DeepEqual(system.Layer, product.Layer) {
+				system.Product = product.ID
+			}
 		}
 	}
 }

@@ -135,6 +135,7 @@ func (p *Plan) Complete(folder string, earlier *Plan) error {
 	err := p.generate(builtins, earlier)
 	p.fillDefaults()
 	if p.Forecasting != nil {
+		p.linkLayers()
 		p.Forecasting.makeArms()
 	}
 	return err

@@ -48,7 +48,8 @@ func (p *Plan) endpoints() []placedEndpoint {
 	}
 	if p.Forecasting != nil {
 		for _, system := range p.Forecasting.Systems {
-			all = append(all, placedEndpoint{"system " + system.ID + ", driver", endpoint.Forecaster, system.Driver})
+			all = append(all, placedEndpoint{"system " + system.ID + ", driver", endpoint.Forecaster, system.Driver},
+				placedEndpoint{"system " + system.ID + ", layer", endpoint.Layer, system.Layer})
 		}
 	}
 	return slices.DeleteFunc(all, func(e placedEndpoint) bool { return e.Endpoint == nil })

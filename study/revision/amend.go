@@ -238,6 +238,14 @@ func checkForecastingAmendment(op *study.Op, old, amended *plan.Forecasting) err
 			problems.Add("system %s has sealed forecasts, so it cannot go or change its factors", was.ID)
 		}
 	}
+	for _, was := range old.Systems {
+		// A control that could be chosen once its results are known would be none.
+		control := old.StrangerOf(was)
+		changed := slices.ContainsFunc(amended.Systems, func(is plan.System) bool { return is.ID == was.ID && amended.StrangerOf(is) != control })
+		if changed && was.ArmOf == "" && inUse(storage.Count[storage.Forecast](op.Reader, storage.Is("system", control))) {
+			problems.Add("system %s is held against %s, which has sealed forecasts, so its stranger cannot change", was.ID, control)
+		}
+	}
 	for _, was := range old.Sources {
 		if !slices.ContainsFunc(amended.Sources, was.SameRules) && inUse(storage.Count[storage.TaskDetail](op.Reader, storage.Is("source", was.Name()))) {
 			problems.Add("source %s has tasks, so it cannot go, and only its columns, date_order and encoding can change", was.Name())

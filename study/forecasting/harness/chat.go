@@ -30,8 +30,9 @@ type chat struct {
 // A server that cuts a long prompt cuts its start, so the task comes last.
 type briefing struct {
 	Evidence []struct {
-		ID   string `json:"evidence_id"`
-		Time string `json:"time"`
+		ID    string `json:"evidence_id"`
+		Time  string `json:"time"`
+		About string `json:"about,omitempty"`
 		evidenceContent
 	} `json:"evidence"`
 	History []struct {
@@ -60,7 +61,11 @@ func (m *chat) brief(c *call) ([]byte, error) {
 	if err := json.Unmarshal(c.request, &b); err != nil {
 		return nil, err
 	}
+	fresh := b.Task.ParticipantID
 	b.pseudonymise(c.Task, c.pseudonyms)
+	if c.walk.system.IsStranger() {
+		b.Task.ParticipantID = fresh
+	}
 	taskType := m.plan.TaskType(c.TaskType)
 	if taskType == nil {
 		return nil, fmt.Errorf("the plan has no task type %s", c.TaskType)

@@ -63,7 +63,11 @@ func Run(ctx context.Context, s *study.Study, o Options) (Outcome, error) {
 	}
 	r := &run{study: s, options: o, plan: locked, library: new(library), answered: make(chan *call)}
 	outcome.Undriven = r.connect(whole, systems)
+	r.connectLayers(whole)
 	err = r.askAll(ctx)
+	for _, c := range r.recallers {
+		outcome.addLayer(c)
+	}
 	for _, w := range r.walks {
 		if w.begun {
 			outcome.add(w)
@@ -117,6 +121,9 @@ type Arm struct {
 	Failure string `json:"last_failure,omitempty"`
 	// Stopped says why its system needs a person, if that left tasks unasked. It may quote the server, so it is not for storing.
 	Stopped string `json:"stopped,omitempty"`
+
+	// dispensable is set for a stranger arm that failed by itself. That costs its system a verdict, and is no error.
+	dispensable bool
 }
 
 // Total adds up the arms' counts.
@@ -161,19 +168,26 @@ func (o *Outcome) warn(format string, args ...any) {
 }
 
 func (o *Outcome) add(w *walk) {
+	w.arm.dispensable = w.system.IsStranger() && w.link.stopped == ""
 	o.Arms = append(o.Arms, w.arm)
+	if w.arm.dispensable && (w.arm.GaveUp || w.arm.Stopped != "") {
+		o.warn("%s was given up, so its system can at best be shown to beat routine: %s", w.arm.System, cmp.Or(w.arm.Stopped, w.arm.Failure))
+	}
 	if w.arm.Missing > 0 && !w.arm.GaveUp {
 		o.warn("%s has %s; the last: %s", w.arm.System, words.Count(w.arm.Missing, "missing forecast"), w.arm.Failure)
 	}
 	if w.barred > 0 {
 		o.warn("%s was not shown %s, and abstains: a manifest denies it the evidence", w.arm.System, words.Count(w.barred, "task"))
 	}
-	if name := w.system.Withheld; name != "" && w.arm.Asked > 0 && !w.library.memories[name] {
+	if name := w.system.Withheld; name != "" && w.arm.Asked > 0 && w.recaller == nil && !w.library.memories[name] {
 		o.warn("%s withholds the memory %q, but no evidence has that name", w.arm.System, name)
 	}
-	if w.library.lackingRank[w.system.ID] > 0 {
-		o.warn("%s withheld nothing in %s: the person had too few memories", w.arm.System,
-			words.Count(w.library.lackingRank[w.system.ID], "task"))
+	lacking := w.library.lackingRank
+	if w.recaller != nil {
+		lacking = w.recaller.lackingRank
+	}
+	if lacking[w.system.ID] > 0 {
+		o.warn("%s withheld nothing in %s: the person had too few memories", w.arm.System, words.Count(lacking[w.system.ID], "task"))
 	}
 	if w.arm.Asked > 0 && len(w.library.memories) == 0 && w.system.History != plan.ZeroHistory {
 		o.warn("the study has no evidence, so forecasters saw at most the outcomes stored so far; " +
@@ -188,10 +202,23 @@ func (o *Outcome) add(w *walk) {
 	}
 }
 
+func (o *Outcome) addLayer(c *recaller) {
+	if c.doubtful > 0 {
+		o.warn("the memory layer of %s may lack %s of evidence: the add failed, and what may have arrived is not sent again",
+			c.parent.ID, words.Count(c.doubtful, "item"))
+	}
+	if len(c.results) > 0 && len(c.told) == 0 && len(c.library.memories) > 0 {
+		o.warn("the memory layer of %s has been told nothing: it takes raw evidence within the system's tier, and not rows that are memories", c.parent.ID)
+	}
+}
+
 func (o Outcome) refusal() error {
 	var causes, abandoned []string
 	var failure string
 	for _, arm := range o.Arms {
+		if arm.dispensable {
+			continue
+		}
 		if arm.GaveUp {
 			abandoned, failure = append(abandoned, arm.System), arm.Failure
 		}

@@ -21,14 +21,20 @@ type lens struct {
 	library *library
 	level   forecast.Tier
 	// donors has everyone's admitted items of each tier, oldest first.
-	donors   map[forecast.Tier][]*item
-	list     []entry
-	systemID string
+	donors map[forecast.Tier][]*item
+	list   []entry
+	system plan.System
+	// layered is set where a memory layer stands in for the evidence's own memories.
+	layered bool
+	// strangers are the five people whom a stranger arm is shown in each person's place.
+	strangers map[*person][]*person
 }
 
-func newLens(shelf *library, system plan.System) *lens {
-	l := &lens{Factors: system.Factors, systemID: system.ID, library: shelf,
-		level: system.Tier.Level(), donors: map[forecast.Tier][]*item{}}
+func newLens(shelf *library, system plan.System, layered bool) *lens {
+	l := &lens{
+		Factors: system.Factors, system: system, library: shelf, layered: layered,
+		level: system.Tier.Level(), donors: map[forecast.Tier][]*item{}, strangers: map[*person][]*person{},
+	}
 	if l.Misassigned == 0 {
 		return l
 	}
@@ -50,7 +56,7 @@ func newLens(shelf *library, system plan.System) *lens {
 
 func (l *lens) admits(it *item) bool {
 	return it.tier <= l.level && (l.SelfReport || !it.selfReport) &&
-		(it.memory == "" || l.Memory == plan.On && it.memory != l.Withheld)
+		(it.memory == "" || l.Memory == plan.On && !l.layered && it.memory != l.Withheld)
 }
 
 // reaches reports whether something stamped at a time is visible at t.
@@ -58,7 +64,8 @@ func (l *lens) reaches(at, t time.Time) bool {
 	return !at.After(t) && l.History != plan.ZeroHistory && (l.History != plan.ShortHistory || t.Sub(at) <= shortSpan)
 }
 
-func (l *lens) evidence(p *person, t time.Time) []entry {
+// evidence gives a person's own, and then what a memory layer recalled of them.
+func (l *lens) evidence(p *person, t time.Time, recalled []recollection) []entry {
 	l.list = l.list[:0]
 	for _, it := range l.withoutRanked(l.kept(p, t), p, t) {
 		shown := it.entry
@@ -75,6 +82,9 @@ func (l *lens) evidence(p *person, t time.Time) []entry {
 			shown.content = donor.contentAt(t)
 		}
 		l.list = append(l.list, shown)
+	}
+	for _, r := range recalled {
+		l.list = append(l.list, l.entryOf(r, t))
 	}
 	return l.ordered("evidence", p, t)
 }
@@ -140,24 +150,24 @@ func (l *lens) kept(p *person, t time.Time) (items []*item) {
 func (w *walk) keptBytes(task *forecasting.Task) (bytes int64, measured bool) {
 	p := w.library.people[task.Target]
 	comparesRetention := w.system.Keep != "" || len(w.system.Arms.Keep) > 0
-	if !comparesRetention || p == nil {
+	if !comparesRetention || p == nil || w.system.IsStranger() {
 		return 0, false
 	}
-	l := lens{Factors: w.system.Factors, level: w.system.Tier.Level()}
+	l := lens{Factors: w.system.Factors, level: w.system.Tier.Level(), layered: w.recaller != nil}
 	for _, it := range l.kept(p, task.ForecastTime) {
-		bytes += int64(it.size)
+		bytes += int64(len(it.text))
 	}
 	return bytes, true
 }
 
 // withoutRanked takes away the memory of the arm's rank, if it has one.
 func (l *lens) withoutRanked(items []*item, p *person, t time.Time) []*item {
-	if l.WithheldRank == 0 {
+	if l.WithheldRank == 0 || l.layered {
 		return items
 	}
 	ranking := mostShown(items, p.asked, t)
 	if len(ranking) < l.WithheldRank {
-		l.library.lackingRank[l.systemID]++
+		l.library.lackingRank[l.system.ID]++
 		return items
 	}
 	return slices.DeleteFunc(items, func(it *item) bool { return it.memory == ranking[l.WithheldRank-1] })

@@ -21,6 +21,7 @@ import (
 
 // library holds all that any arm may be shown, each piece encoded once.
 type library struct {
+	studyID    string
 	people     map[string]*person // by pseudonym
 	pseudonyms pseudonyms
 	// memories has the memory of every item, the empty name included.
@@ -39,9 +40,11 @@ type consentState struct {
 
 // person has their evidence and outcomes oldest first.
 type person struct {
-	id, timezone string
-	evidence     []*item
-	history      []entry
+	id, pseudonym, timezone string
+	// enrolled is the operation that enrolled them, and firstAsked the one that issued their first task.
+	enrolled, firstAsked int64
+	evidence             []*item
+	history              []entry
 	// asked has the forecast times of their tasks, in order.
 	asked []time.Time
 }
@@ -57,12 +60,13 @@ type entry struct {
 
 type item struct {
 	entry
-	owner      *person
-	tier       forecast.Tier
-	memory     string
-	selfReport bool
-	// size is the length of the text in bytes.
-	size int
+	owner         *person
+	tier          forecast.Tier
+	memory        string
+	selfReport    bool
+	text, speaker string
+	// words are the text's, once each and in order. They are worked out when a stranger arm first needs them.
+	words []string
 	// lapsed is the content from validUntil on, if the item has such a time.
 	lapsed     string
 	validUntil time.Time
@@ -103,9 +107,13 @@ func (l *library) update(v *study.View) (changed bool, err error) {
 	if err != nil {
 		return false, err
 	}
+	l.studyID = v.Study().ID()
+	for _, pseudonym := range l.pseudonyms.byID {
+		l.person(state, pseudonym)
+	}
 	for _, task := range state.Tasks {
 		p := l.person(state, task.Target)
-		p.asked = append(p.asked, task.ForecastTime)
+		p.asked, p.firstAsked = append(p.asked, task.ForecastTime), cmp.Or(p.firstAsked, task.Op)
 		if task.Outcome != nil {
 			p.addOutcome(task.Detail.TaskID, task.ResolutionTime,
 				pastOutcome{task.TaskType, task.Detail.Subject, task.Detail.Series, task.Outcome.Answer})
@@ -152,7 +160,7 @@ func compareItems(a, b *item) int {
 func (l *library) person(state *forecasting.State, pseudonym string) *person {
 	if l.people[pseudonym] == nil {
 		target := state.Participant(pseudonym)
-		l.people[pseudonym] = &person{id: target.ParticipantID, timezone: cmp.Or(target.Timezone, "UTC")}
+		l.people[pseudonym] = &person{id: target.ParticipantID, pseudonym: pseudonym, timezone: cmp.Or(target.Timezone, "UTC"), enrolled: target.Op}
 	}
 	return l.people[pseudonym]
 }
@@ -180,7 +188,7 @@ func (p *person) addEvidence(row *storage.EvidenceItem, studyID string) {
 	share := func(b []byte) float64 { return float64(binary.BigEndian.Uint32(b)) / (1 << 32) }
 	it := &item{
 		entry: entry{row.Time, `{"evidence_id":"` + id + `",`, stampOf("time", row.Time), contentOf(content), row.EvidenceID},
-		owner: p, tier: tier, memory: row.Memory, selfReport: row.SelfReport, size: len(row.Text), validUntil: row.ValidUntil,
+		owner: p, tier: tier, memory: row.Memory, selfReport: row.SelfReport, text: row.Text, speaker: row.Speaker, validUntil: row.ValidUntil,
 		dropLot: share(lots[:]), swapLot: share(lots[4:]), donorLot: binary.BigEndian.Uint64(lots[8:]),
 	}
 	if !row.ValidUntil.IsZero() {

@@ -104,7 +104,7 @@ func (l *link) next() (next *walk) {
 		return nil
 	}
 	for _, w := range l.walks {
-		if w.hasMore() && (next == nil || l.chat != nil && w.share() < next.share()) {
+		if w.hasMore() && !w.awaitsLayer() && (next == nil || l.chat != nil && w.share() < next.share()) {
 			next = w
 		}
 	}

@@ -61,14 +61,22 @@ func stampOf(key string, at time.Time) string {
 }
 
 // appendRequest adds a task's request line.
-func (l *lens) appendRequest(out []byte, task *forecasting.Task) []byte {
+func (l *lens) appendRequest(out []byte, task *forecasting.Task, recalled []recollection) []byte {
 	p, detail := l.library.people[task.Target], task.Detail
+	id := p.id
+	if l.system.IsStranger() {
+		id = l.library.strangerID(p)
+	}
 	out = append(append(out, `{"task":`...), encode(taskPart{
-		detail.TaskID, p.id, task.TaskType, task.ForecastTime.UTC(), task.ResolutionTime.UTC(), task.Answers,
+		detail.TaskID, id, task.TaskType, task.ForecastTime.UTC(), task.ResolutionTime.UTC(), task.Answers,
 		detail.Subject, detail.Series, cmp.Or(detail.Question, task.Type.Question), p.timezone,
 	})...)
 	out = append(append(out, `,"system":`...), encode(systemPart{l.Model, l.Tier, l.Memory})...)
-	out = appendEntries(append(out, `,"evidence":[`...), l.evidence(p, task.ForecastTime))
+	out = append(out, `,"evidence":[`...)
+	if l.system.IsStranger() {
+		return append(appendEntries(out, l.othersEvidence(p, task, recalled)), `],"history":[]}`+"\n"...)
+	}
+	out = appendEntries(out, l.evidence(p, task.ForecastTime, recalled))
 	out = appendEntries(append(out, `],"history":[`...), l.history(p, task.ForecastTime))
 	return append(out, "]}\n"...)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"memaudit/storage"
@@ -22,12 +23,13 @@ const (
 
 // run takes every arm through its tasks. One goroutine owns it, with its links and walks; only calls run beside it.
 type run struct {
-	study   *study.Study
-	options Options
-	plan    *plan.Forecasting
-	library *library
-	links   []*link
-	walks   []*walk
+	study     *study.Study
+	options   Options
+	plan      *plan.Forecasting
+	library   *library
+	links     []*link
+	walks     []*walk
+	recallers []*recaller
 
 	now      time.Time
 	answered chan *call
@@ -37,8 +39,18 @@ type run struct {
 // askAll keeps sealing while it waits, so that a slow reply cannot make earlier ones late.
 func (r *run) askAll(ctx context.Context) (err error) {
 	ctx, cancel := context.WithCancel(ctx)
+	type searched struct {
+		*recaller
+		err error
+	}
+	ended := make(chan searched, len(r.recallers))
+	var searching sync.WaitGroup
+	for _, c := range r.recallers {
+		searching.Go(func() { ended <- searched{c, c.recallAll(ctx)} })
+	}
 	defer func() {
 		cancel()
+		searching.Wait()
 		for slices.ContainsFunc(r.links, func(l *link) bool { return l.busy > 0 }) {
 			r.settle(<-r.answered)
 		}
@@ -63,6 +75,8 @@ func (r *run) askAll(ctx context.Context) (err error) {
 			err = ctx.Err()
 		case <-tick.C:
 			err = r.store()
+		case c := <-ended:
+			c.done, err = true, c.err
 		case c := <-r.answered:
 			r.settle(c)
 			if len(c.walk.replies) >= batchSize {
@@ -114,7 +128,7 @@ func (r *run) refresh() error {
 		changed, err := r.library.update(v)
 		for _, w := range r.walks {
 			if w.total > 0 && !w.finished && (changed || w.lens == nil) {
-				w.lens = newLens(r.library, w.system)
+				w.lens = newLens(r.library, w.system, w.recaller != nil)
 			}
 		}
 		return err

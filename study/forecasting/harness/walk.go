@@ -24,6 +24,8 @@ type walk struct {
 	*run
 	link   *link
 	system plan.System
+	// recaller is nil unless its system has a memory layer.
+	recaller *recaller
 
 	begun, finished bool
 	// left are the questions still to send, out of total.
@@ -60,6 +62,10 @@ func (w *walk) hasMore() bool {
 	return !w.begun || len(w.left) > 0 && !w.arm.GaveUp && w.link.stopped == ""
 }
 
+func (w *walk) isShownResults() bool { return w.recaller != nil && searches(w.system) }
+
+func (w *walk) awaitsLayer() bool { return w.isShownResults() && !w.recaller.done }
+
 // share is how much of the arm's work has been sent.
 func (w *walk) share() float64 {
 	return float64(w.total-len(w.left)) / float64(max(w.total, 1))
@@ -78,7 +84,7 @@ func (w *walk) finishIfDone() error {
 		return nil
 	}
 	if len(w.left) > 0 {
-		w.arm.Stopped = w.link.stopped
+		w.arm.Stopped = cmp.Or(w.link.stopped, w.arm.Stopped)
 	}
 	if answered := w.arm.Already + w.arm.Sealed + len(w.replies); w.rejection != "" && (answered == 0 || w.arm.GaveUp) {
 		w.arm.Stopped = cmp.Or(w.arm.Stopped, "system "+w.link.name+" was turned down: "+w.rejection)
@@ -117,13 +123,28 @@ func (w *walk) step(ctx context.Context) error {
 		w.replies = append(w.replies, &records.Forecast{
 			SystemID: w.system.ID, TaskID: q.Detail.TaskID, Tier: forecast.NoTier, Abstain: true,
 		})
+	case w.isShownResults():
+		return w.sendWithResults(ctx, q)
 	default:
-		return w.send(ctx, q)
+		return w.send(ctx, q, nil)
 	}
 	return nil
 }
 
-func (w *walk) send(ctx context.Context, q question) error {
+// sendWithResults asks nothing without its search, since the arm would then be scored as if its memory were empty.
+func (w *walk) sendWithResults(ctx context.Context, q question) error {
+	switch found, searched := w.recaller.results[recallKey{w.system.ID, q.Number}]; {
+	case found.failed:
+		w.miss(q.Detail.TaskID, failure{forecasting.Failed, "the memory layer's search failed"}, "")
+	case searched:
+		return w.send(ctx, q, found.memories)
+	default:
+		w.arm.Stopped = w.recaller.stopped
+	}
+	return nil
+}
+
+func (w *walk) send(ctx context.Context, q question, recalled []recollection) error {
 	forecaster, err := w.takeForecaster(ctx)
 	if err != nil && w.link.driver == nil {
 		return err
@@ -133,7 +154,7 @@ func (w *walk) send(ctx context.Context, q question) error {
 		w.link.stop("%v", err)
 		return nil
 	}
-	request := w.lens.appendRequest(make([]byte, 0, w.requestSize), q.Task)
+	request := w.lens.appendRequest(make([]byte, 0, w.requestSize), q.Task, recalled)
 	w.requestSize = len(request)
 	c := &call{question: q, walk: w, request: request, pseudonyms: w.library.pseudonyms, forecaster: forecaster}
 	w.busy++

@@ -175,6 +175,12 @@ func ForecastHalf(t testing.TB, s *study.Study) {
 	studytest.Check(t, err)
 	studytest.Check(t, forecasting.LogCosts(s,
 		[]storage.RequestCost{{Target: asked.Target, Task: asked.Number, System: "sure", Milliseconds: 900}}))
+	for _, row := range []storage.Row{
+		&storage.LayerFeed{Target: asked.Target, System: "sure", User: Marker + "-user", EvidenceID: Marker},
+		&storage.LayerHits{Target: asked.Target, Task: asked.Number, System: "sure", Time: asked.ForecastTime, Memories: Marker},
+	} {
+		studytest.Check(t, forecasting.LogLayer(s, asked.Target, row))
+	}
 	studytest.Advance(t, s, 6*time.Hour)
 	stored(forecasting.Resolve(s, forecasting.Resolution{
 		Events: each("events.csv", "participant_id,time,kind,subject,value", "WHO,"+at(2*time.Hour)+",engaged,SECRET,OWN"),
