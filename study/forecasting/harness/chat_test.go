@@ -49,7 +49,7 @@ title: Model
 forecasting:
   task_types: [builtin:calendar_occurrence]
   systems:
-    - {id: m, model: small, %s driver: {kind: openai, url: %q, key_env: MODEL_KEY, concurrency: %d}}
+    - {id: m, model: small, stranger: by-hand, %s driver: {kind: openai, url: %q, key_env: MODEL_KEY, concurrency: %d}}
     - {id: by-hand}
 `, arms, server.URL, concurrency), "ann", "bob")
 	_, err := forecasting.AddEvidence(s, livetest.File(t, "evidence.csv", "evidence_id,participant_id,time,tier,text,memory",
