@@ -204,7 +204,7 @@ func fillAudit(v *study.View, status *Status) error {
 			Product:     run.Product.Name,
 			Persona:     run.Script.Battery.Persona.Name,
 			SeededAt:    run.SeededAt(),
-			Attested:    attested[run.ID],
+			Attested:    attested[run.ID] || run.Product.Layer != nil,
 			Pasted:      capture.HasPaste(v.Study(), &nexts[i]),
 			Driven:      run.Product.Sender() != nil,
 			Hold:        held,

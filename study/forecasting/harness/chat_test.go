@@ -217,7 +217,7 @@ forecasting:
 	livetest.Issue(t, s, livetest.Task("a", "ann", commitment, 0, day), livetest.Task("b", "ann", commitment, 0, day))
 	outcome, err := harness.Run(t.Context(), s, harness.Options{})
 	studytest.Refused(t, err, refuse.Stopped, "absent")
-	if outcome.Total() != (harness.Arm{Asked: 4, Sealed: 4}) {
+	if outcome.Total() != (harness.Arm{Asked: 6, Sealed: 6}) {
 		t.Errorf("%+v", outcome)
 	}
 }
