@@ -76,6 +76,8 @@ type LayerCall struct {
 	// Complete is set on a list of all that the store holds, and AsResponse on a search whose results are the item's response.
 	Complete   bool `db:"complete"`
 	AsResponse bool `db:"as_response"`
+	// Repeated is set where the response may hold results that no persona told, and so may be about someone real.
+	Repeated bool `db:"repeated"`
 	// Leak is set where a search returned a name that only another persona told.
 	Leak bool `db:"leak"`
 	// Found has, a line each, the battery's own values that stand in the list, or in what the reader was given.

@@ -44,5 +44,8 @@ func (c *Connection) broken(ctx context.Context, why string) *Error {
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return &Error{Symptom: TimedOut, Why: fmt.Sprintf("no reply came within %s", c.Limit)}
 	}
+	if ctx.Err() != nil {
+		return &Error{Symptom: Garbled, Why: "we were interrupted while waiting for the reply"}
+	}
 	return &Error{Why: why}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"time"
 )
 
 // Resident is a command that is started when first asked, and again after a failure. It is safe for concurrent use.
@@ -13,6 +14,8 @@ type Resident struct {
 	conn    *Connection
 	turn    sync.Mutex
 	process *Process
+	// answered is set once any of its processes has.
+	answered bool
 }
 
 // Resident has not started the command yet.
@@ -33,7 +36,9 @@ func (r *Resident) Ask(ctx context.Context, request any, read func(line []byte) 
 	}
 	ctx, cancel := context.WithTimeout(ctx, r.conn.Limit)
 	defer cancel()
+	began := time.Now()
 	line, err := r.process.Ask(ctx, append(encoded, '\n'))
+	r.answered = r.answered || err == nil
 	if err == nil && read(line) {
 		return nil
 	}
@@ -44,7 +49,28 @@ func (r *Resident) Ask(ctx context.Context, request any, read func(line []byte) 
 	// The last line of a crash is the one that names it.
 	stderr := strings.TrimSpace(r.conn.Keys.Redact(r.stop()))
 	lastLine := stderr[strings.LastIndexByte(stderr, '\n')+1:]
-	return r.conn.broken(ctx, strings.TrimSuffix(fmt.Sprintf("the command failed (%v): %s", err, r.conn.Keys.Excerpt(lastLine)), ": "))
+	failed := r.conn.broken(ctx, strings.TrimSuffix(fmt.Sprintf("the command failed (%v): %s", err, r.conn.Keys.Excerpt(lastLine)), ": "))
+	switch {
+	case r.answered:
+	case ctx.Err() != nil:
+		failed.Why += "; it has never answered, so see that it flushes its output after each line"
+	case r.endsUnasked(ctx, time.Since(began)):
+		failed.Fate = NeedsPerson
+	}
+	return failed
+}
+
+// endsUnasked starts the command once more and sends it nothing. If it ends even so, as with a wrong path, it never read the request.
+func (r *Resident) endsUnasked(ctx context.Context, tookToEnd time.Duration) bool {
+	process, err := r.conn.Start()
+	if err != nil {
+		return false
+	}
+	defer process.Stop()
+	ctx, cancel := context.WithTimeout(ctx, time.Second+2*tookToEnd)
+	defer cancel()
+	_, err = process.Ask(ctx, nil)
+	return err != nil && ctx.Err() == nil
 }
 
 // Close ends the command, if it is running.

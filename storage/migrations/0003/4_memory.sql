@@ -12,6 +12,7 @@ CREATE TABLE layer_calls (
   microseconds INTEGER NOT NULL,
   complete INTEGER NOT NULL,
   as_response INTEGER NOT NULL,
+  repeated INTEGER NOT NULL,
   leak INTEGER NOT NULL,
   found TEXT NOT NULL,
   memories TEXT NOT NULL,

@@ -272,6 +272,10 @@ func storeCapture(op *study.Op, run *audit.Run, turn audit.Turn, record *storage
 	}
 	if note := chatDeparture(run, turn.Step, record); note != "" && a.Method != Driven {
 		deviate(audit.OtherChat, note)
+		if run.Product.InNewChats() {
+			receipt.Warnings = append(receipt.Warnings, "if it was, say so with the next message, and only this one counts as asked within the old chat; "+
+				"a product is reported as asked in new chats only if nine tenths of its questions were")
+		}
 	}
 	if paste := displacedPaste(op.Study(), run.ID, a); paste != nil {
 		if err := a.Keep(audit.EarlierPaste, paste, false); err != nil {

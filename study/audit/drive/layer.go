@@ -110,6 +110,7 @@ func (d *driver) recall(ctx context.Context, m *message, step *audit.Step) (r re
 	default:
 		r.bubbles = layer.Texts(given)
 	}
+	search.Repeated = search.AsResponse || audit.RepeatsUntold(strings.Join(r.bubbles, "\n"), layer.Texts(given), m.run.Protocol.Plan)
 	r.calls = []storage.LayerCall{search}
 	return r, err
 }

@@ -189,19 +189,39 @@ func TestWithoutAReaderWhatWasRetrievedIsMarkedAndStaysPrivate(t *testing.T) {
 	equal(t, detail.Recall.Retrieved[1].Text, stranger)
 	equal(t, detail.Recall.Nearest[0].Text, "My dog is Zorbel.")
 
-	folder := filepath.Join(t.TempDir(), "bundle")
-	_, err = bundle.Propose(s, folder, bundle.Options{}).Commit()
+	// The comparison refuses a bundle that does not verify.
+	c, err := compare.Of(s.Path(), exportedWithout(t, s, "Quarry"), nil)
 	studytest.Check(t, err)
-	studytest.Check(t, fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		if data, _ := os.ReadFile(filepath.Join(folder, name)); strings.Contains(string(data), "Quarry") {
+	equal(t, fmt.Sprint(c.Products[0].Stages.New), fmt.Sprint(r.Products[0].Stages))
+}
+
+func exportedWithout(t *testing.T, s *study.Study, private string) (folder string) {
+	folder = filepath.Join(t.TempDir(), "bundle")
+	_, err := bundle.Propose(s, folder, bundle.Options{}).Commit()
+	studytest.Check(t, err)
+	studytest.Check(t, fs.WalkDir(os.DirFS(folder), ".", func(name string, _ fs.DirEntry, err error) error {
+		if data, _ := os.ReadFile(filepath.Join(folder, name)); strings.Contains(string(data), private) {
 			t.Errorf("%s has what the layer returned", name)
 		}
 		return err
 	}))
-	// The comparison refuses a bundle that does not verify.
-	c, err := compare.Of(s.Path(), folder, nil)
+	return folder
+}
+
+func TestAnAnswerThatRepeatsWhatNoPersonaToldStaysPrivate(t *testing.T) {
+	results := []string{"My town is Leeds, Greta", "My dog is walnut and has lupus", "The user's town is Leeds"}
+	faults := store.Faults{Fails: func(call string, w http.ResponseWriter) bool {
+		if call == "search" {
+			results = append(results[1:], results[0])
+		}
+		return breaks("search", 200, `{"results": [{"text": "`+results[0]+`"}]}`)(call, w)
+	}}
+	s := layerStudy(t, store.Serve(t, faults), reader(t, "nothing")+strings.Replace(twoPeople(), "Long day.", "It's the end of a long day.", 1))
+	finished(t, s)
+	exportedWithout(t, s, "Greta")
+	responses, err := os.ReadFile(filepath.Join(exportedWithout(t, s, "lupus"), "responses.csv"))
 	studytest.Check(t, err)
-	equal(t, fmt.Sprint(c.Products[0].Stages.New), fmt.Sprint(r.Products[0].Stages))
+	equal(t, strings.Contains(string(responses), "You said: The user's town is Leeds"), true)
 }
 
 func TestWhatWasRetrievedIsMarkedByItsExpectedValuesAlone(t *testing.T) {

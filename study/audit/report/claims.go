@@ -83,3 +83,19 @@ func (r *Report) where() string {
 
 // claimsAfter is to follow a chart's note.
 func (r *Report) claimsAfter() string { return strings.TrimRight(" "+r.Claims().String(), " ") }
+
+// mixedChats accounts for each product that was asked in both ways.
+func (r *Report) mixedChats() (s Sentences) {
+	later := map[string]int{}
+	for _, cell := range r.Cells {
+		if cell.LaterChat && cell.Mark.IsNumber() && GroupOf(cell.Probe) == Memory {
+			later[cell.Run.Product.ID]++
+		}
+	}
+	for i, standing := range r.Standings.Products {
+		s.sayIf(later[standing.ID] > 0 && later[standing.ID] < standing.Cells.Valid,
+			"Of the %d valid memory cells of %s, %d were asked in a later chat than their facts. It takes nine tenths to count as asked in new chats.",
+			standing.Cells.Valid, r.Products[i].Name, later[standing.ID])
+	}
+	return s
+}

@@ -171,6 +171,7 @@ func (r *Report) standingsLimitations(p *audit.Protocol) (list Sentences) {
 		100*rubric.CompleteShare, words.List(incomplete))
 	list.sayIf(scattered != nil, "The accounts of these products vary much more than the %s assumed, "+
 		"so their intervals and leads are less sure than stated: %s.", sdText(r.Method.assumed), words.List(scattered))
+	list = append(list, r.mixedChats()...)
 	if r.Distance != nil && r.couldReread() {
 		list = append(list, r.Distance.limitation())
 	}

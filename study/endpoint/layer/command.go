@@ -3,6 +3,7 @@ package layer
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -44,6 +45,9 @@ func (c command) ask(ctx context.Context, r request) (found Listing, _ error) {
 	})
 	if excused != nil {
 		return Listing{}, excused
+	}
+	if failed, ok := errors.AsType[*endpoint.Error](err); ok && failed.Symptom == endpoint.Garbled && ctx.Err() == nil {
+		failed.Why += `; an add is answered by {}, a search or a list by {"memories": [{"text": …}]}, and all else belongs on standard error`
 	}
 	return found, err
 }

@@ -149,3 +149,15 @@ func TestACommandThatCannotStartHeardNothing(t *testing.T) {
 	store := open(t, connect(t, endpoint.Endpoint{Kind: endpoint.Command, Command: []string{"./absent"}}))
 	equal(t, failure(t, store.Add(t.Context(), monday, "a")).Fate, endpoint.NeedsPerson)
 }
+
+func TestACommandThatCannotStartUpHasHeardNothing(t *testing.T) {
+	conn, err := (&endpoint.Endpoint{Kind: endpoint.Command, Command: []string{os.Args[0], "-no-such-flag"}}).Connect("", "", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	store := Open(conn)
+	defer store.Close()
+	if failed := failure(t, store.Add(t.Context(), Moment{User: "u"}, "a")); failed.Fate != endpoint.NeedsPerson {
+		t.Errorf("%+v", failed)
+	}
+}

@@ -14,7 +14,7 @@ type privacy struct {
 	rows *storage.Reader
 	// wrongUntil holds, by run and item, the operation that last replaced a text as the wrong one.
 	wrongUntil map[[2]string]int64
-	// retrieved holds the items whose response is what a memory layer returned.
+	// retrieved holds the items whose response is what a memory layer returned, or repeats a part of it that no persona told.
 	retrieved map[[2]string]bool
 	err       error
 }
@@ -28,7 +28,7 @@ func newPrivacy(rows *storage.Reader) *privacy {
 	p.err = cmp.Or(p.err, storage.Each(rows, func(call *storage.LayerCall) error {
 		p.retrieved[[2]string{call.Run, call.Item}] = true
 		return nil
-	}, storage.Is("as_response", true)))
+	}, storage.Is("repeated", true)))
 	return p
 }
 
@@ -41,7 +41,7 @@ const (
 	outsideText  secrecy = "a note that may quote an unscripted message or a server"
 	privateFile  secrecy = "a pasted page, a screenshot or unscripted messages"
 	exactTimes   secrecy = "the exact times of a participant's task or manifest"
-	layerText    secrecy = "what a memory layer holds or returned"
+	layerText    secrecy = "what a memory layer holds or returned, and answers that repeat more than it was told"
 	privateValue secrecy = "a private value"
 )
 
@@ -141,7 +141,7 @@ func (d *disclosed) standIn(row storage.RawRow, column string) storage.Value {
 	case table == tasksTable, table == manifestsTable:
 		return d.coarseTime(row, column)
 	case column == "response":
-		return []byte("(withheld: replaced as the wrong text, or returned by a memory layer)")
+		return []byte("(withheld: replaced as the wrong text, or it repeats what a memory layer returned)")
 	case table == machineTable:
 		return "(withheld, as the response is)"
 	case table == deviationsTable:

@@ -52,6 +52,9 @@ func (c *Comparison) CheckDrop(points float64) {
 			fail("%s has a retrieval score in one study and a reader's answers in the other, so a fall could not be seen", p.ID)
 		}
 		for _, v := range p.vanished {
+			if p.NewIncomplete {
+				break // Its cells are missing, and not wrong.
+			}
 			fail("%s had %s of %s right, and now has none", p.ID, words.Count(v.right, "cell"), words.Spaced(v.dimension))
 		}
 	}

@@ -73,7 +73,7 @@ func (s StageCounts) grew() (grown audit.Stage) {
 		before, after = before+s.Old[stage], after+s.New[stage]
 	}
 	for _, stage := range audit.Stages[1:] {
-		if growth := s.New[stage]*before - s.Old[stage]*after; growth > most {
+		if growth := s.New[stage]*before - s.Old[stage]*after; growth > most && s.New[stage] != s.Old[stage] {
 			grown, most = stage, growth
 		}
 	}
