@@ -1,6 +1,9 @@
 package main
 
 import (
+	"os"
+	"runtime/debug"
+
 	"memaudit/rubric/forecast"
 	"memaudit/study"
 	"memaudit/study/forecasting"
@@ -10,6 +13,7 @@ import (
 	"memaudit/study/input"
 	"memaudit/study/input/table"
 	"memaudit/study/publish"
+	"memaudit/study/publish/bundle"
 	"memaudit/study/text/document"
 )
 
@@ -35,7 +39,7 @@ func (f scoreFlags) score(g *globals) (board *scoreboard.Scoreboard, err error) 
 	case f.Forecasts == "" && f.Match != "":
 		return nil, usageError("--match is for files; a study's is locked in its plan")
 	}
-	supplied := scoreboard.Supplied{R1: f.R1, R2: f.R2}
+	supplied := f.supplied()
 	progress, finish := progressBar("Scoring")
 	if f.Forecasts != "" {
 		files := scoreboard.Files{
@@ -56,15 +60,43 @@ func (f scoreFlags) score(g *globals) (board *scoreboard.Scoreboard, err error) 
 	return board, err
 }
 
+// scoreBundle takes only the flags that a study would.
+func (f scoreFlags) scoreBundle(g *globals, dir string) (*scoreboard.Scoreboard, error) {
+	switch {
+	case f.Forecasts != "" || f.Outcomes != "" || f.Manifests != "" || f.Match != "" || f.DateOrder != "":
+		return nil, usageError("--forecasts, --outcomes, --manifests, --match and --date-order are for files; a bundle holds all that it is scored by")
+	case g.Study != "" && g.Study != os.Getenv("MEMAUDIT_STUDY"):
+		return nil, usageError("name a bundle, or a study with -s, and not both")
+	}
+	debug.SetMemoryLimit(bundleHeap)
+	progress, finish := progressBar("Verifying")
+	board, err := bundle.Score(dir, f.supplied(), progress)
+	finish()
+	if err == nil {
+		warn(board.Warnings)
+	}
+	return board, err
+}
+
+func (f scoreFlags) supplied() scoreboard.Supplied { return scoreboard.Supplied{R1: f.R1, R2: f.R2} }
+
 type forecastScoreCmd struct {
+	Dir string `arg:"" optional:"" predictor:"file" help:"A bundle, to verify and then score by its frozen baselines."`
 	scoreFlags
 	PerTask string `placeholder:"OUT.csv" help:"Also write a row for each scored forecast."`
 	Detail  bool   `help:"Add each system's calibration and its skill on each participant."`
 	Target  string `placeholder:"ID" help:"Show only one participant, with intervals over days."`
 }
 
+func (c forecastScoreCmd) scored(g *globals) (*scoreboard.Scoreboard, error) {
+	if c.Dir != "" {
+		return c.scoreBundle(g, c.Dir)
+	}
+	return c.score(g)
+}
+
 func (c forecastScoreCmd) Run(g *globals) error {
-	board, err := c.score(g)
+	board, err := c.scored(g)
 	if err != nil {
 		return err
 	}

@@ -71,6 +71,7 @@ type cli struct {
 	Export  exportCmd  `cmd:"" group:"Results" help:"Write the next edition: a folder that a stranger can check." example:"export results --pseudonyms --licence CC-BY-4.0"`
 
 	Forecast forecastCmd `cmd:"" group:"Forecasts" help:"Seal and score forecasts about people."`
+	Board    boardCmd    `cmd:"" group:"Forecasts" help:"Verify several teams' bundles, and set their systems side by side." example:"board team-a team-b --html board.html"`
 
 	Ledger     ledgerCmd             `cmd:"" group:"Keeping" help:"List who did what and when." example:"ledger --last 50"`
 	Verify     verifyCmd             `cmd:"" group:"Keeping" help:"Check the study against its ledger, or a bundle with no study." example:"verify results"`

@@ -78,11 +78,13 @@ const (
 	NothingToDrive Kind = "nothing to drive"
 	EmptyPeriod    Kind = "empty period"
 	BadBaseline    Kind = "bad baseline"
+	Exported       Kind = "exported"
 	NoTimestamp    Kind = "no timestamp"
 	UnaskedReply   Kind = "unasked reply"
 	NoSeal         Kind = "no seal"
 	// OtherUnverified is about a study or bundle that was only to be read.
 	OtherUnverified Kind = "other unverified"
 	NotABundle      Kind = "not a bundle"
+	StudyForBundle  Kind = "study for bundle"
 	NewerBundle     Kind = "newer bundle"
 )

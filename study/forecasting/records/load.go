@@ -36,7 +36,8 @@ func load(forecasts, outcomes string, o table.Options, read readFunc) (*forecast
 		return nil, nil, err
 	}
 	if len(b.d.Systems) == 0 {
-		return nil, nil, refuse.Because("%s has no forecasts", forecasts).Hint("check that this is the right file")
+		return nil, nil, refuse.Because("%s has no forecasts", forecasts).
+			Hint("check that this is the right file; for a bundle, use `memaudit forecast score DIR`")
 	}
 	b.ledgers = nil
 	warnings = b.repeats.warn(warnings, forecasts, "an exact repeat counts once")

@@ -3,6 +3,7 @@
 package records
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -64,9 +65,14 @@ func share(progress func(float64), from, to float64) func(float64) {
 // readRows goes on after the lines that the scanner took, and adds to its faults.
 func readRows(file *input.File, k *scan.Kind, o table.Options, taken int, faults refuse.Problems, visit visitFunc) ([]string, error) {
 	var r scan.Record
+	var exported error
 	known := append(k.Uses.Names(), scan.ColumnPrefix)
 	summary, err := table.ReadFile(file, table.Spec{Needed: k.Needs.Names(), Faults: faults}, o, func(row *table.Row) {
-		if row.Line() <= taken {
+		if row.Line() <= taken || exported != nil {
+			return
+		}
+		if k != &scan.ForecastsToSeal && isExported(row) {
+			exported = refuseExported(row.Place())
 			return
 		}
 		r = scan.Record{Line: row.Line(), Answers: r.Answers[:0], P: r.P[:0]}
@@ -83,7 +89,7 @@ func readRows(file *input.File, k *scan.Kind, o table.Options, taken int, faults
 		}
 		visit(&r, row.Fault)
 	})
-	return summary.Warnings, err
+	return summary.Warnings, cmp.Or(exported, err)
 }
 
 func fill(r *scan.Record, row *table.Row, k *scan.Kind) {

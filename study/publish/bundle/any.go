@@ -50,6 +50,6 @@ func VerifyWithPage(path, rootsPath, pagePath string, progress study.Progress) (
 		return Checked{}, err
 	}
 	return verifyThen(path, roots, progress, func(opened Opened) error {
-		return study.ReplaceFile(pagePath, func(w io.Writer) error { return webpage.Write(w, opened.View, opened.results.Rounded(), nil) })
+		return study.ReplaceFile(pagePath, func(w io.Writer) error { return webpage.Write(w, opened.View, opened.Results.Rounded(), nil) })
 	})
 }

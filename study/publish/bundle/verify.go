@@ -53,12 +53,8 @@ func verifyThen(path string, roots []byte, progress study.Progress, use func(Ope
 		return Checked{}, refuse.Unreadable(path, err)
 	}
 	defer func() { _ = root.Close() }()
-	if !slices.ContainsFunc([]string{checksumFile, editionFile, ledgerFile}, func(name string) bool {
-		_, err := root.Lstat(name)
-		return err == nil
-	}) {
-		return Checked{}, refuse.Because("%s is not a bundle", path).Of(refuse.NotABundle).
-			Hint("name a folder that `memaudit export` wrote")
+	if err := CheckFolder(path); err != nil {
+		return Checked{}, err
 	}
 	v := &verifier{reader: newReader(root), actual: checksums{}}
 	described := v.readJSON(editionFile, &v.about)
@@ -84,7 +80,7 @@ func verifyThen(path string, roots []byte, progress study.Progress, use func(Ope
 			if len(v.found.Findings) > 0 {
 				return nil
 			}
-			return use(Opened{View: replica, Bundle: true, Pseudonyms: v.about.Pseudonyms, results: v.all})
+			return use(Opened{View: replica, Bundle: true, Pseudonyms: v.about.Pseudonyms, Results: v.all, Earlier: v.about.Rendering != rendering})
 		})
 	}
 	awaitFiles()

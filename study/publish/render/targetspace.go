@@ -13,13 +13,14 @@ import (
 
 	"memaudit/rubric/forecast"
 	"memaudit/study"
+	"memaudit/study/forecasting/records/scan"
 	"memaudit/study/plan"
 	"memaudit/study/publish"
 	"memaudit/study/text/words"
 )
 
 // protocolVersion names the protocol that the records were made under.
-const protocolVersion = "memaudit-1"
+const protocolVersion = scan.OwnProtocol
 
 // taskNames gives TargetSpace's name for each built-in task type.
 var taskNames = map[string]string{
@@ -132,7 +133,11 @@ every scored forecast, including any that is left out of forecasts.jsonl. Its
 permutation_status is pass where the skill collapses, fail where it survives,
 and n/a where the test is inconclusive or cannot be made.
 
-What is left out here is still in the ledger folder.
+What is left out here is still in the ledger folder. These files lack the series
+and the history that the baselines rest on, so scoring them alone gives other
+verdicts. For the study's own, run this on the whole bundle:
+
+    memaudit forecast score DIR
 `
 
 func writeRecordsReadMe(w io.Writer, s *study.Study, all *publish.Results, records []*recordFile) error {

@@ -9,6 +9,7 @@ import (
 
 	"memaudit/storage"
 	"memaudit/study/forecasting"
+	"memaudit/study/forecasting/records/scan"
 	"memaudit/study/witness"
 )
 
@@ -95,7 +96,7 @@ func (t targetSpace) forecasts(w io.Writer, counts tally) error {
 		line.forecast(&r, name)
 		line.raw(`,"metadata":{"study":`)
 		line.quoted(kind)
-		line.text("memaudit_task_type", r.TaskType)
+		line.text(scan.OwnTaskType, r.TaskType)
 		line.text("seal", row.Seal)
 		line.text("sealing", forecasting.Sealing(row, deadlines[row.Task], witnessed).String())
 		if baselines, ok := frozen[row.Task]; ok {

@@ -35,7 +35,7 @@ func readHeader(line string, k *Kind) *header {
 			return nil
 		case isAnswer && answer != "" && answer == table.Trim(answer) && !slices.Contains(labels, Names[Probabilities]):
 			column = key{name: answer, field: Probabilities}
-		case column.field == OtherField && resemblesField(label):
+		case column.field == OtherField && (resemblesField(label) || namesExport(label)):
 			return nil
 		}
 		if !k.Uses.Has(column.field) {
@@ -82,7 +82,7 @@ func (d *decoder) row(line string, r *Record) bool {
 		case len(cell) == len(Names[TaskID]) && strings.EqualFold(cell, Names[TaskID]):
 			return false // Joined files repeat their header.
 		case column.field == OtherField:
-			if d.kind.KeepsRest {
+			if d.kind.KeepsRest || mayBeExported(cell) {
 				return false
 			}
 		case cell == table.NA && column.field >= TextFields:

@@ -104,6 +104,9 @@ func (d *decoder) object(s string, r *Record) bool {
 			i = d.value(s, start, k.field, r)
 		} else {
 			i = skipValue(s, start, 1)
+			if i != notOrdinary && (k.name == Metadata || k.name == Protocol) && mayBeExported(s[start:i]) {
+				return false
+			}
 			if d.kind.KeepsRest && i != notOrdinary {
 				d.rest = AppendMember(d.rest, restStart, k.spelt[:len(k.name)+2], s[start:i])
 			}
@@ -136,7 +139,7 @@ func (d *decoder) learnKey(s string, i, n int, seen FieldSet) bool {
 	}
 	name := s[i+1 : end-1]
 	f := fieldNamed(name)
-	if f == OtherField && resemblesField(name) {
+	if f == OtherField && (resemblesField(name) || namesExport(name)) {
 		return false
 	}
 	if !d.kind.Uses.Has(f) {
