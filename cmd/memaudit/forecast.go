@@ -11,7 +11,7 @@ import (
 )
 
 type forecastCmd struct {
-	Score       forecastScoreCmd       `cmd:"" help:"Score the study, or two files with no study." example:"forecast score --forecasts forecasts.csv --outcomes outcomes.csv"`
+	Score       forecastScoreCmd       `cmd:"" help:"Score the study, a bundle, or two files." example:"forecast score --forecasts forecasts.csv --outcomes outcomes.csv"`
 	Preview     forecastPreviewCmd     `cmd:"" help:"Show the tasks that the plan's sources would give, and who could be admitted." example:"forecast preview"`
 	Enrol       forecastEnrolCmd       `cmd:"" aliases:"enroll" help:"Enrol participants, and load their earlier outcomes." example:"forecast enrol targets.csv --history history.csv"`
 	Drive       forecastDriveCmd       `cmd:"" help:"Do the day's work from the plan's sources: resolve, issue, forecast and seal." example:"forecast drive"`
@@ -26,7 +26,7 @@ type forecastCmd struct {
 	Compare     forecastCompareCmd     `cmd:"" help:"Set one arm against another." example:"forecast compare with-memory without"`
 	Experiments forecastExperimentsCmd `cmd:"" help:"Say which memory, tier or model earned the skill, and at what cost." example:"forecast experiments"`
 	Power       forecastPowerCmd       `cmd:"" help:"Work out from a pilot how large a study must be." example:"forecast power with-memory --targets 40"`
-	Status      forecastStatusCmd      `cmd:"" help:"Show what is open, sealed and awaiting resolution." example:"forecast status"`
+	Status      forecastStatusCmd      `cmd:"" help:"Show what needs attention, and what is open, sealed and awaiting resolution." example:"forecast status"`
 	Derive      forecastDeriveCmd      `cmd:"" help:"Make tasks and outcomes from one old calendar export." example:"forecast derive old.ics past --participant p01 --timezone Europe/Paris --from 2025-01-01 --to 2026-01-01"`
 	Withdraw    forecastWithdrawCmd    `cmd:"" help:"Erase a participant." example:"forecast withdraw p017 --yes"`
 	Simulate    forecastSimulateCmd    `cmd:"" help:"Make a synthetic cohort, with forecasters whose right verdict is known." example:"forecast simulate cohort --seed 7"`
@@ -138,15 +138,23 @@ func optionalTime(s *study.Study, text string) (time.Time, error) {
 	return table.TypedTime(text, zone)
 }
 
-type forecastStatusCmd struct{}
+type forecastStatusCmd struct {
+	All bool `help:"List every unresolved task, and the latest outcomes."`
+}
 
-func (forecastStatusCmd) Run(g *globals, s *study.Study) error {
+func (c forecastStatusCmd) Run(g *globals, s *study.Study) error {
 	board, err := forecasting.BoardOf(s)
 	if err != nil {
 		return err
 	}
 	return show(g, board, func() document.Document {
-		return append(document.Document{document.Heading(s.Footing().Titled("Forecasts"))}, board.Document()...)
+		d := document.Document{document.Heading(s.Footing().Titled("Forecasts"))}
+		if c.All {
+			return append(d, board.Whole()...)
+		}
+		d.Add(board.Overview()...)
+		d.Say(document.Faint, "--all lists every unresolved task, and the latest outcomes.")
+		return d
 	})
 }
 

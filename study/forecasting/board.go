@@ -9,8 +9,6 @@ import (
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/plan"
-	"memaudit/study/text/document"
-	"memaudit/study/text/words"
 )
 
 // Board is what is open, sealed and awaiting resolution.
@@ -29,7 +27,8 @@ type Board struct {
 	// Latest are the last few outcomes, the newest first.
 	Latest []ResolvedTask `json:"latest_outcomes"`
 
-	zone *time.Location
+	zone    *time.Location
+	systems []plan.System
 }
 
 // PendingTask is a task without an outcome.
@@ -116,6 +115,7 @@ func BoardOf(s *study.Study) (*Board, error) {
 			Systems:      len(state.Plan.Systems),
 			Tasks:        []PendingTask{},
 			zone:         protocol.Zone,
+			systems:      state.Plan.Systems,
 		}
 		var errResolved, errWithdrawn, errHistory error
 		b.Resolved, errResolved = storage.Count[storage.Outcome](v.Reader)
@@ -152,55 +152,6 @@ func (b *Board) add(s *State, task *Task) {
 	})
 }
 
-// Document lays the board out, with the tasks that need attention first.
-func (b *Board) Document() document.Document {
-	withdrawn := ""
-	if b.Withdrawn > 0 {
-		withdrawn = words.Number(b.Withdrawn)
-	}
-	d := document.Document{document.Fields{
-		{Label: "Enrolled", Value: words.Count(b.Participants, "participant") + ", with " + words.Count(b.History, "earlier outcome")},
-		{Label: "Withdrew", Value: withdrawn},
-		{Label: "Open", Value: words.Count(b.Open, "task") + " can be sealed"},
-		{Label: "Awaiting", Value: words.Number(b.Awaiting) + " closed, before their resolution time"},
-		{Label: "Due", Value: words.Number(b.Due) + " can be resolved"},
-		{Label: "Resolved", Value: words.Number(b.Resolved)},
-	}}
-	tasks := slices.Clone(b.Tasks)
-	order := []Phase{Due, Open, Awaiting}
-	slices.SortStableFunc(tasks, func(x, y PendingTask) int { return slices.Index(order, x.Phase) - slices.Index(order, y.Phase) })
-	table := document.NewTable("Task", "State", "Until", ">Systems that sealed")
-	for _, task := range tasks[:min(len(tasks), listed)] {
-		until := map[Phase]time.Time{Open: task.SealBy, Awaiting: task.ResolutionTime}[task.Phase]
-		when := ""
-		if !until.IsZero() {
-			when = until.In(b.zone).Format("2 Jan 15:04")
-		}
-		name := b.name(task.TaskID, task.ParticipantID, task.Subject, task.ResolutionTime, task.sourced)
-		table.Row(name, string(task.Phase), when, fmt.Sprintf("%d of %d", len(task.SealedBy), b.Systems))
-	}
-	if len(tasks) > 0 {
-		d.Add(table)
-	}
-	if len(tasks) > listed {
-		d.Say(document.Faint, "And %s more.", words.Number(len(tasks)-listed))
-	}
-	outcomes := document.NewTable("Task", "Outcome", "From")
-	for _, task := range b.Latest {
-		from := cmp.Or(map[string]string{byRule: "the rules", byDefault: "no event, so the default answer"}[task.Method], task.Method)
-		if task.Method == byCorrection {
-			from = "a correction, post hoc"
-		} else if task.Answer == "" && !task.sourced {
-			from = "a gap in observation"
-		}
-		outcomes.Row(b.Name(task), cmp.Or(task.Answer, "unobserved"), from)
-	}
-	if len(b.Latest) > 0 {
-		d.Add(document.Subheading("Latest outcomes"), outcomes)
-	}
-	return d
-}
-
 // Phase is where an unresolved task stands.
 type Phase string
 
@@ -232,6 +183,8 @@ type Workload struct {
 	// SealBy is the first of those deadlines.
 	Sealing int       `json:"sealing"`
 	SealBy  time.Time `json:"seal_by,omitzero"`
+	// SealingForSystems is set if any of those waits for more than a stranger arm.
+	SealingForSystems bool `json:"-"`
 	// LastAsked is the forecast time of the task that was issued last.
 	LastAsked time.Time `json:"-"`
 }
@@ -254,14 +207,15 @@ func WorkloadOf(v *study.View, rules *plan.Forecasting) (*Workload, error) {
 		if phaseAt(v.Now, deadline, task.ResolutionTime) != Open {
 			continue
 		}
-		done, err := sealedByAll(v, rules, &task)
+		awaited, err := yetToSeal(v, rules, &task)
 		if err != nil {
 			return nil, err
 		}
-		if done {
+		if len(awaited) == 0 {
 			continue
 		}
 		load.Sealing++
+		load.SealingForSystems = load.SealingForSystems || slices.ContainsFunc(awaited, func(s plan.System) bool { return !s.IsStranger() })
 		if load.SealBy.IsZero() || deadline.Before(load.SealBy) {
 			load.SealBy = deadline
 		}
@@ -269,12 +223,12 @@ func WorkloadOf(v *study.View, rules *plan.Forecasting) (*Workload, error) {
 	return load, cmp.Or(errTargets, errTasks, errResolved, errAhead, errRecent, errLast)
 }
 
-// sealedByAll reports whether each of the plan's systems has sealed a task or abstained.
-func sealedByAll(v *study.View, rules *plan.Forecasting, task *storage.Task) (bool, error) {
+// yetToSeal lists the plan's systems that have neither sealed a task nor abstained.
+func yetToSeal(v *study.View, rules *plan.Forecasting, task *storage.Task) ([]plan.System, error) {
 	sealed := map[string]bool{}
 	err := storage.Each(v.Reader, func(row *storage.Forecast) error {
 		sealed[row.System] = true
 		return nil
 	}, storage.Is("task", task.Number))
-	return !slices.ContainsFunc(rules.Systems, func(system plan.System) bool { return !sealed[system.ID] }), err
+	return slices.DeleteFunc(slices.Clone(rules.Systems), func(system plan.System) bool { return sealed[system.ID] }), err
 }

@@ -22,7 +22,11 @@ func (s *Status) forecastTodo() (todo []Todo) {
 		return s.driveTodo()
 	}
 	if f.Sealing > 0 {
-		add("seal FILE", fmt.Sprintf("sealing closes in %s, for %s", words.Span(f.SealBy.Sub(s.Now)), words.Count(f.Sealing, "task")))
+		awaited := words.Count(f.Sealing, "task")
+		if !f.SealingForSystems {
+			awaited = "the stranger arm's " + awaited
+		}
+		add("seal FILE", fmt.Sprintf("sealing closes in %s, for %s", words.Span(f.SealBy.Sub(s.Now)), awaited))
 	}
 	switch {
 	case !f.Enrolled:
