@@ -50,7 +50,7 @@ forecasting:
 		c.do("d", "Forecasting waits: system mine is tried again")
 		c.do("t", "Forecasting is still under way")
 	}()
-	c.see("Sealed 1 forecast", "Piano")
+	c.see("Sealed 2 forecasts", "Piano")
 }
 
 func TestScatteredTasksAreStoredOnlyAfterAYes(t *testing.T) {

@@ -17,7 +17,7 @@ func TestAWholeForecastingStudyByKeysAlone(t *testing.T) {
 	c.do("Pilot"+enter+down+strings.Repeat(enter, 4), "What will be forecast?")
 	c.do(enter+enter+"mine"+strings.Repeat(enter, 4), "The plan is saved")
 	c.do("G"+enter+strings.Repeat(enter, 3)+down+strings.Repeat(enter, 4)+" "+enter+enter+enter, "What its evidence cost")
-	c.do("40"+strings.Repeat(enter, 6), "memory-off", "joules       40")
+	c.do("40"+strings.Repeat(enter, 6), "memory-off", "joules        40")
 	c.do("Ly", "Locked", "enrol the participants")
 
 	in := func(after time.Duration) string { return time.Now().Add(after).Format(time.RFC3339) }

@@ -78,5 +78,5 @@ func TestAnotherSampleOfABenchmarkIsChosenOnAForm(t *testing.T) {
 	c.do(enter+enter, "or keep fewer probes")
 	c.do("conv-2"+enter+enter, "What does not fit")
 	c.do(esc, "First reviewer")
-	c.do(esc, "conv-2")
+	c.do(esc+enter, "conv-2")
 }

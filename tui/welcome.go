@@ -66,6 +66,7 @@ func (w *welcome) choices() (choices []opening) {
 			func(shell.Env) shell.Effect { return w.create(planscreen.GuideForecasting) }},
 		opening{"Next study       run an earlier study again, with fresh personas", w.next},
 		opening{"Compare          see what changed between two studies", results.CompareTwo},
+		opening{"Board            several teams' published forecasts, side by side", forecasts.Board},
 		opening{"Score forecasts  two files that you already have, with no study", forecasts.ScoreFiles},
 		opening{"Check a bundle   results that someone has published", func(shell.Env) shell.Effect { return dialog.VerifyBundle("") }},
 		opening{"Open a file      a study, or a reviewer's packet, in another folder", func(shell.Env) shell.Effect {

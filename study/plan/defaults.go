@@ -55,10 +55,11 @@ const (
 	MemoryByTier   Experiment = "Memory off at each tier tested"
 	OtherHistories Experiment = "Zero, short and shuffled history"
 	Degraded       Experiment = "Evidence dropped, or the wrong person's"
+	SelfReportOff  Experiment = "Self-report off: without what people say of themselves"
 )
 
 // Experiments lists them all.
-var Experiments = []Experiment{MemoryOff, LowerTiers, MemoryByTier, OtherHistories, Degraded}
+var Experiments = []Experiment{MemoryOff, LowerTiers, MemoryByTier, OtherHistories, Degraded, SelfReportOff}
 
 // degradedShare is how much evidence a degraded arm spoils, unless the plan says.
 const degradedShare = 0.3
@@ -71,6 +72,7 @@ func (a Arms) Experiments() []Experiment {
 		MemoryByTier:   a.MemoryByTier,
 		OtherHistories: len(a.History) > 0,
 		Degraded:       len(a.Dropped)+len(a.Misassigned) > 0,
+		SelfReportOff:  a.SelfReport,
 	}
 	return slices.DeleteFunc(slices.Clone(Experiments), func(e Experiment) bool { return !holds[e] })
 }
@@ -78,11 +80,13 @@ func (a Arms) Experiments() []Experiment {
 // ArmsFor gives the arms of some experiments. It keeps the details of those that the system has already.
 func (s System) ArmsFor(chosen []Experiment, withhold []string) Arms {
 	was := s.Arms
-	arms := Arms{SelfReport: s.SelfReport && was.SelfReport, Withhold: withhold, Keep: was.Keep, Declare: was.Declare, Stranger: was.Stranger}
+	arms := Arms{Withhold: withhold, Keep: was.Keep, Declare: was.Declare, Stranger: was.Stranger}
 	for _, experiment := range chosen {
 		switch experiment {
 		case MemoryOff:
 			arms.Memory = s.Memory == On
+		case SelfReportOff:
+			arms.SelfReport = s.SelfReport
 		case LowerTiers:
 			for level := range s.Tier.Level() {
 				tier := Tier(level.String())

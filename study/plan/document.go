@@ -212,14 +212,14 @@ func (f *Forecasting) Document() document.Document {
 	}, systems, types}, f.pilotDocument()...)
 }
 
-// Document lays the system out for reading.
-func (s System) Document() document.Document {
+// SystemDocument lays a system out for reading.
+func (f *Forecasting) SystemDocument(s System) document.Document {
 	fields := document.Fields{
 		{Label: "system_id", Value: s.ID, Tone: document.Strong}, {Label: "Model", Value: s.Model},
 		{Label: "Evidence", Value: fmt.Sprintf("up to %s (%s)", s.Tier, s.Tier.Level().Evidence())},
 		{Label: "Self-report", Value: map[bool]string{true: "read", false: "not read"}[s.SelfReport]},
 		{Label: "Memory", Value: string(s.Memory)}, {Label: "History", Value: string(s.History)},
-		{Label: "Memory layer", Value: s.Layer.String()}, {Label: "Stranger", Value: s.Stranger},
+		{Label: "Memory layer", Value: s.Layer.String()}, {Label: "Stranger arm", Value: cmp.Or(f.StrangerOf(s), "none, so it can earn beats_routine at most")},
 		{Label: "Product", Value: s.Product}, {Label: "Arms", Value: strings.Join(s.armNames(), ", ")},
 	}
 	for _, cost := range s.Costs.List() {

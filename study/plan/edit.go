@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"memaudit/study/endpoint"
 )
 
 // Edited gives a changed and completed copy. Battery files that the change adds
@@ -58,8 +60,9 @@ func (p *Plan) RenameProduct(index int, name string) {
 	}
 }
 
-// RemoveSystem takes a system out with its arms, and the primary comparison if that named either.
-func (f *Forecasting) RemoveSystem(id string) {
+// RemoveSystem takes a system out with its arms, and whatever named or needed only those.
+func (p *Plan) RemoveSystem(id string) {
+	f := p.Forecasting
 	f.Systems = slices.DeleteFunc(f.Systems, func(s System) bool {
 		goes := s.ID == id || s.ArmOf == id
 		if goes && slices.Contains(f.Primary, s.ID) {
@@ -67,6 +70,30 @@ func (f *Forecasting) RemoveSystem(id string) {
 		}
 		return goes
 	})
+	f.renameStranger(id, "")
+	p.tidyAfterLayers()
+}
+
+// renameStranger keeps up with a system whose stranger arm others are held against.
+func (f *Forecasting) renameStranger(was, is string) {
+	for i := range f.Systems {
+		if s := &f.Systems[i]; s.Stranger != "" && s.strangerOwner() == was {
+			s.Stranger = is
+		}
+	}
+}
+
+// SetSystemLayer gives a system a memory layer, or with nil none. It stops sharing the memory of a product that has another.
+func (p *Plan) SetSystemLayer(id string, layer *endpoint.Endpoint) {
+	for i := range p.Forecasting.Systems {
+		if s := &p.Forecasting.Systems[i]; s.ID == id {
+			if slices.ContainsFunc(p.Products, func(product Product) bool { return product.ID == s.Product && s.sharesLayer(product) }) {
+				s.Product = "" // Completing the plan links them again if they still match.
+			}
+			s.Layer = layer
+		}
+	}
+	p.tidyAfterLayers()
 }
 
 // PutSystem replaces the system that had an id, or else appends.
@@ -77,6 +104,7 @@ func (f *Forecasting) PutSystem(was string, system System) {
 		return
 	}
 	f.Systems[at] = system
+	f.renameStranger(was, system.ID)
 }
 
 // Locate finds a probe to edit, with its battery. Both are nil if the plan has no such probe.

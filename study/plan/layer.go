@@ -104,12 +104,16 @@ func (s System) checkLayer(f *Findings) {
 	}
 }
 
+func (s System) sharesLayer(product Product) bool {
+	return s.Layer != nil && reflect.DeepEqual(s.Layer, product.Layer)
+}
+
 // linkLayers names the audited product of each system that has the same layer, so that the two results are shown side by side.
 func (p *Plan) linkLayers() {
 	for i := range p.Forecasting.Systems {
 		system := &p.Forecasting.Systems[i]
 		for _, product := range p.Products {
-			if system.Product == "" && system.Layer != nil && reflect.DeepEqual(system.Layer, product.Layer) {
+			if system.Product == "" && system.sharesLayer(product) {
 				system.Product = product.ID
 			}
 		}

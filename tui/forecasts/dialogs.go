@@ -65,7 +65,10 @@ func withdraw(e shell.Env) shell.Effect {
 	return shell.AskText("Withdraw a participant", "Their participant_id", "", func(id string) shell.Effect {
 		withdrawal := forecasting.ProposeWithdrawal(e.Study, id, false)
 		return shell.Propose("Withdraw a participant", "erase", withdrawal, func(erased forecasting.Erased) shell.Effect {
-			return shell.All(shell.CloseForms, shell.Succeed("%s", erased.Summary()), shell.Reload)
+			if len(erased.LayerUsers) > 0 {
+				return shell.All(shell.CloseForms, shell.Push(newLeftInLayers(erased)), shell.Reload)
+			}
+			return shell.All(shell.CloseForms, shell.ReceiptNotice(erased.Summary(), nil), shell.Reload)
 		})
 	})
 }

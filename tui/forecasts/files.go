@@ -67,7 +67,7 @@ var recordKinds = []recordKind{
 		}},
 	{"Past forecasts", "too late to seal, so labelled retrospective", "system_id, task_id, and p_ANSWER for each answer", sealing(true)},
 	{"Evidence", "what a forecaster that you run may read",
-		"evidence_id, participant_id, time, tier, text; memory is optional", forecasting.AddEvidence},
+		"evidence_id, participant_id, time, tier, text; memory and self_report are optional", forecasting.AddEvidence},
 	{"Manifests", "what evidence there was, with coverage and consent",
 		"participant_id, evidence_tier, evidence_start_time, evidence_end_time, modalities, synthetic", forecasting.AddManifests},
 }

@@ -42,7 +42,7 @@ func forecastingActions(e shell.Env, edit func(planForm) shell.Action) []shell.A
 	}
 	actions := []shell.Action{edit(forecastingForm),
 		shell.On("s", "add system", func(shell.Env) shell.Effect { return systemForm(newSystem)(e, "", nil) })}
-	if len(e.Status.Plan.Forecasting.Systems) > 1 {
+	if len(contenders(e.Status.Plan.Forecasting)) > 1 {
 		actions = append(actions, shell.On("p", "primary comparison", primaryForm), shell.On("m", "tier margin", marginForm))
 	}
 	return actions
@@ -83,7 +83,7 @@ func forecastingForm(e shell.Env, step string, next shell.Effect) shell.Effect {
 	for _, t := range offered {
 		types = append(types, widget.Option(document.Pad(words.Spaced(t.ID), 22)+t.Question, t.ID))
 	}
-	return shell.Ask("Forecasting"+step, func() shell.Effect { return dialog.EditPlan(e, apply, next) }, func() []*huh.Group {
+	return shell.Ask("Forecasting"+step, func() shell.Effect { return saveStep(apply, next) }, func() []*huh.Group {
 		groups := []*huh.Group{huh.NewGroup(
 			widget.Ticks("What will be forecast?", "A canary has random outcomes, and catches a system that peeks.", &chosen, types).
 				Height(min(len(types), 10)+2),
@@ -97,14 +97,21 @@ func forecastingForm(e shell.Env, step string, next shell.Effect) shell.Effect {
 	})
 }
 
+// contenders lists the systems and arms that get results, which a control does not.
+func contenders(f *plan.Forecasting) (ids []string) {
+	for _, system := range f.Systems {
+		if !system.IsStranger() {
+			ids = append(ids, system.ID)
+		}
+	}
+	return ids
+}
+
 func primaryForm(e shell.Env) shell.Effect {
 	current := e.Status.Plan.Forecasting
-	pair := [2]string{current.Systems[0].ID, current.Systems[1].ID}
+	ids := contenders(current)
+	pair := [2]string(ids)
 	copy(pair[:], current.Primary)
-	var ids []string
-	for _, system := range current.Systems {
-		ids = append(ids, system.ID)
-	}
 	return shell.AskFor("The primary comparison", func() shell.Effect {
 		return dialog.EditPlan(e, func(p *plan.Plan) { p.Forecasting.Primary = slices.Clone(pair[:]) }, nil)
 	},

@@ -22,9 +22,12 @@ type planForm func(e shell.Env, step string, next shell.Effect) shell.Effect
 func guide(e shell.Env, forms ...planForm) shell.Effect {
 	end := shell.All(shell.GoTo(shell.PlanScreen), shell.Succeed("The plan is saved. Read it here, then press L to lock it."),
 		shell.WithEnv(dialog.PointOutErrors))
-	if e.Status.Plan == nil {
+	startsWithBasics := e.Status.Plan == nil
+	if startsWithBasics {
 		forms = append([]planForm{basicsForm}, forms...)
 	}
+	// unsaved holds each form that was left for the step before, with what was typed in it.
+	unsaved := make([]shell.Effect, len(forms))
 	var stepTo func(i int) shell.Effect
 	stepTo = func(i int) shell.Effect {
 		if i == len(forms) {
@@ -35,14 +38,33 @@ func guide(e shell.Env, forms ...planForm) shell.Effect {
 			if len(forms) > 1 {
 				step = fmt.Sprintf(", step %d of %d", i+1, len(forms))
 			}
-			form := forms[i](e, step, stepTo(i+1))
-			if i == 0 {
-				return form
+			form := unsaved[i]
+			if unsaved[i] = nil; form == nil {
+				form = forms[i](e, step, stepTo(i+1))
 			}
-			return shell.All(form, shell.LeadBackTo(stepTo(i-1)))
+			var earlier shell.Effect
+			switch {
+			case i > 0:
+				earlier = stepTo(i - 1)
+			case startsWithBasics:
+				return form
+			default:
+				earlier = reopen(basicsForm, "", stepTo(0))
+			}
+			return shell.All(form, shell.LeadBackTo(shell.All(shell.Do(func() { unsaved[i] = form }), earlier)))
 		})
 	}
 	return shell.All(shell.GoTo(shell.PlanScreen), stepTo(0))
+}
+
+// reopen makes a form only when it is wanted, from the plan as it then is.
+func reopen(form planForm, step string, next shell.Effect) shell.Effect {
+	return shell.WithEnv(func(e shell.Env) shell.Effect { return form(e, step, next) })
+}
+
+// saveStep changes the plan as it is now, since an earlier step may have been saved again while this one waited.
+func saveStep(change func(*plan.Plan), then shell.Effect) shell.Effect {
+	return shell.WithEnv(func(e shell.Env) shell.Effect { return dialog.EditPlan(e, change, then) })
 }
 
 // GuideAudit goes on where an earlier visit left off.
@@ -114,12 +136,12 @@ func peopleFields(p *plan.Plan) (fields func() []huh.Field, apply func(*plan.Pla
 func peopleForm(e shell.Env, step string, next shell.Effect) shell.Effect {
 	fields, apply := peopleFields(dialog.CurrentPlan(e))
 	zone := dialog.CurrentPlan(e).Timezone
-	return shell.AskFor("People"+step, func() shell.Effect {
-		return dialog.EditPlan(e, func(p *plan.Plan) {
+	return shell.Ask("People"+step, func() shell.Effect {
+		return saveStep(func(p *plan.Plan) {
 			apply(p)
 			p.Timezone = strings.TrimSpace(zone)
 		}, orWhoIsMissing(step, next))
-	}, append(fields(), zoneField(&zone))...)
+	}, func() []*huh.Group { return []*huh.Group{huh.NewGroup(append(fields(), zoneField(&zone))...)} })
 }
 
 func rulesForm(e shell.Env, step string, next shell.Effect) shell.Effect {
@@ -177,12 +199,16 @@ func chooseProbe(e shell.Env, battery *plan.Battery) shell.Effect {
 
 // orWhoIsMissing leads a draft that has just been left with nobody to mark it, or to answer for its layers, to that form.
 func orWhoIsMissing(step string, next shell.Effect) shell.Effect {
+	var people shell.Effect
+	if step != "" {
+		people = reopen(peopleForm, step, next)
+	}
 	return shell.WithEnv(func(e shell.Env) shell.Effect {
 		switch p := dialog.CurrentPlan(e); {
 		case len(p.Reviewers) == 0 && p.Grader == nil && p.HasAudit():
-			return graderForm(e, step, next)
+			return shell.All(graderForm(e, step, next), shell.LeadBackTo(people))
 		case p.NeedsReader():
-			return readerForm{next: next}.ask(e, nil)
+			return readerForm{back: people, next: next}.ask(e, nil)
 		case next == nil:
 			return dialog.PointOutErrors(e)
 		}
@@ -211,10 +237,12 @@ func productForm(index int) planForm {
 				then = shell.All(shell.Succeed("Added %s. Later, a on Plan adds more products.", product.Name), next)
 			}
 			if another {
-				then = shell.All(shell.Succeed("Added %s.", product.Name),
-					shell.WithEnv(func(e shell.Env) shell.Effect { return productForm(newProduct)(e, step, next) }))
+				then = shell.All(shell.Succeed("Added %s.", product.Name), reopen(productForm(newProduct), step, next))
+				if step != "" {
+					then = shell.All(then, shell.LeadBackTo(reopen(latestProductForm, step, next)))
+				}
 			}
-			return dialog.EditPlan(e, func(p *plan.Plan) {
+			return saveStep(func(p *plan.Plan) {
 				if index == newProduct {
 					p.AddProduct(product)
 					return

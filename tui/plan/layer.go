@@ -51,23 +51,27 @@ func (f readerForm) ask(e shell.Env, was *endpoint.Endpoint) shell.Effect {
 	}
 	return shell.All(form.ask("The reader", func(chosen *endpoint.Endpoint) shell.Effect {
 		back := shell.WithEnv(func(shell.Env) shell.Effect { return f.ask(e, chosen) })
-		return shell.All(shell.Pop, f.askBudget(e, chosen), shell.LeadBackTo(back))
+		save := func(p *plan.Plan) {
+			if f.with != nil {
+				f.with(p)
+			}
+			p.Reader = chosen
+		}
+		return shell.All(shell.Pop, budgetForm(e, save, f.next), shell.LeadBackTo(back))
 	}), shell.LeadBackTo(f.back))
 }
 
-func (f readerForm) askBudget(e shell.Env, reader *endpoint.Endpoint) shell.Effect {
+// budgetForm saves the budget along with another change.
+func budgetForm(e shell.Env, with func(*plan.Plan), next shell.Effect) shell.Effect {
 	rules := e.Status.Plan.Rules
 	items := strconv.Itoa(cmp.Or(rules.RecallItems, plan.DefaultRecallItems))
 	size := strconv.Itoa(cmp.Or(rules.RecallBytes, plan.DefaultRecallBytes))
 	return shell.AskFor("The budget", func() shell.Effect {
 		return dialog.EditPlan(e, func(p *plan.Plan) {
-			if f.with != nil {
-				f.with(p)
-			}
-			p.Reader = reader
+			with(p)
 			p.Rules.RecallItems, _ = plan.ParseRecallItems(items) // The fields have checked them.
 			p.Rules.RecallBytes, _ = plan.ParseRecallBytes(size)
-		}, f.next)
+		}, next)
 	},
 		shell.Field("Memories for each question, at most", "Every layer's results are cut alike, so that none wins by returning all it holds.", &items).
 			Validate(shell.Parses(plan.ParseRecallItems)),

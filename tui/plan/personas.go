@@ -65,7 +65,7 @@ func personasForm(e shell.Env, step string, next shell.Effect) shell.Effect {
 				}
 				then = shell.All(next, shell.Display("What does not fit", document.Document{document.List(own.Warnings)}))
 			}
-			return dialog.EditPlan(e, func(p *plan.Plan) {
+			return saveStep(func(p *plan.Plan) {
 				var batteries []plan.Battery
 				if source != drawnOnly {
 					for _, id := range chosen.ids {

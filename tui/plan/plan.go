@@ -142,10 +142,13 @@ func (p *Screen) chapters(e shell.Env) []chapter {
 		chapters = append(chapters, sourceChapters(e, edit)...)
 	}
 	for _, system := range declaredSystems(current) {
-		chapters = append(chapters, chapter{title: "System: " + system.ID, doc: system.Document, actions: []shell.Action{
+		doc := func() document.Document { return current.Forecasting.SystemDocument(system) }
+		chapters = append(chapters, chapter{title: "System: " + system.ID, doc: doc, actions: []shell.Action{
 			edit(systemForm(system.ID)),
-			shell.On("p", "how it is asked", func(shell.Env) shell.Effect { return systemDriverForm(e, system) }),
-			removal(e, system.ID, func(p *plan.Plan) { p.Forecasting.RemoveSystem(system.ID) }),
+			shell.On("p", "driver", func(shell.Env) shell.Effect { return systemDriverForm(e, system) }),
+			shell.On("m", "layer", func(shell.Env) shell.Effect { return systemLayerForm(e, system.ID, system.Layer) }),
+			shell.On("s", "stranger", func(shell.Env) shell.Effect { return strangerForm(e, system) }),
+			removal(e, system.ID, func(p *plan.Plan) { p.RemoveSystem(system.ID) }),
 		}})
 	}
 	if p.history == nil {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -87,7 +88,7 @@ func (f *systemFields) groups() []*huh.Group {
 		).WithHideFunc(brief),
 		huh.NewGroup(
 			widget.Ticks("Experiments on it", "Each adds arms: the same system with one thing changed.", &f.arms,
-				widget.Named(plan.Experiments)).Height(len(plan.Experiments)+2),
+				widget.Named(plan.Experiments)).Height(len(plan.Experiments)+2).Validate(f.canRun),
 			shell.Field("Memories to withhold, one at a time",
 				"Optional: their names, with commas, or top:3 for the three most often shown.", &f.withhold),
 			shell.Field("How little could it keep? Limits to try", "Optional, with commas: an age such as 7d, or a count such as newest:100.",
@@ -96,6 +97,17 @@ func (f *systemFields) groups() []*huh.Group {
 		huh.NewGroup(costs...).Title("What its evidence cost").
 			Description("Each is optional. Privacy, and the arms' own costs, are in the YAML: E on Plan.").WithHideFunc(brief),
 	}
+}
+
+// canRun refuses an experiment that would switch off what the system does not use, since it would get no arm.
+func (f *systemFields) canRun(chosen []plan.Experiment) error {
+	switch {
+	case !f.SelfReport && slices.Contains(chosen, plan.SelfReportOff):
+		return errors.New("it reads no self-report; untick that, or press Esc and say that it reads what people say of themselves")
+	case f.Memory == plan.Off && (slices.Contains(chosen, plan.MemoryOff) || slices.Contains(chosen, plan.MemoryByTier)):
+		return errors.New("its memory is off already; untick that, or press Esc and switch it on")
+	}
+	return nil
 }
 
 func (f *systemFields) apply(p *plan.Plan) {

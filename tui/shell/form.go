@@ -38,6 +38,8 @@ type formDialog struct {
 
 	form  *huh.Form
 	first huh.Field
+	// turned holds the field at which each page before this one was left.
+	turned []huh.Field
 	// leaving is the field that a key has just asked to leave. huh moves on by a
 	// later message, and keys must wait for that or they land in the old field.
 	leaving   huh.Field
@@ -49,7 +51,7 @@ func Ask(title string, submit func() Effect, groups func() []*huh.Group) Effect 
 	return Push(&formDialog{title: title, groups: groups, submit: submit})
 }
 
-// LeadBackTo lets Shift-Tab leave the top form for an earlier step.
+// LeadBackTo lets Esc and Shift-Tab leave the top form for an earlier step.
 func LeadBackTo(earlier Effect) Effect {
 	return func(m *Model) tea.Cmd {
 		if form, ok := m.top().(*formDialog); ok {
@@ -92,8 +94,40 @@ func (f *formDialog) start(e Env) Effect {
 	keys.MultiSelect.Filter.Unbind()
 	f.form = huh.NewForm(f.groups()...).WithTheme(e.Form()).WithKeyMap(keys).WithShowHelp(false).WithShowErrors(false)
 	f.first, f.leaving, f.submitted, f.size = f.form.GetFocusedField(), nil, false, [2]int{}
+	f.turned = nil
 	f.resize(e.Inside())
 	return Command(f.form.Init())
+}
+
+// escape goes to the page or the step before, with all that was typed. Only where there is none does it cancel.
+func (f *formDialog) escape() Action {
+	switch {
+	case f.submitted || len(f.turned) == 0 && f.earlier == nil:
+		return On("esc", "cancel", Always(Pop))
+	case len(f.turned) == 0:
+		return On("esc", "back", Always(All(Pop, f.earlier)))
+	}
+	return On("esc", "back", func(e Env) Effect {
+		// huh will not leave a page that has an error, so the form starts again and turns one page fewer.
+		pages := len(f.turned) - 1
+		effects := []Effect{f.start(e)}
+		for range pages {
+			f.turned = append(f.turned, f.form.GetFocusedField())
+			effects = append(effects, Command(f.form.NextGroup()))
+		}
+		return All(effects...)
+	})
+}
+
+// followPages keeps count of the pages, which huh does not tell. Only two messages move within a page.
+func (f *formDialog) followPages(left huh.Field, msg tea.Msg) {
+	switch focused, last := f.form.GetFocusedField(), len(f.turned)-1; {
+	case focused == left || msg == huh.NextField() || msg == huh.PrevField():
+	case last >= 0 && focused == f.turned[last]:
+		f.turned = f.turned[:last]
+	default:
+		f.turned = append(f.turned, left)
+	}
 }
 
 func (f *formDialog) resize(e widget.Area) {
@@ -152,7 +186,9 @@ func (f *formDialog) update(e Env, msg tea.Msg) Effect {
 		f.resize(e.Inside())
 		return nil
 	}
+	left := f.form.GetFocusedField()
 	_, cmd := f.form.Update(msg)
+	f.followPages(left, msg)
 	if f.form.GetFocusedField() != f.leaving || len(f.form.Errors()) > 0 {
 		f.leaving = nil
 	}

@@ -157,13 +157,15 @@ func (m *Model) actions() []Action {
 	step := func(by int) func(Env) Effect {
 		return Always(func(m *Model) tea.Cmd { return m.show(m.current + by) })
 	}
-	switch {
+	switch form, isForm := top.(*formDialog); {
+	case isForm:
+		actions = append(actions, form.escape())
 	case len(m.dialogs) > 0:
-		leave := "back"
-		if _, isForm := top.(*formDialog); isForm {
-			leave = "cancel"
+		leave := Effect(Pop)
+		if pane, ok := top.(leaver); ok {
+			leave = pane.Leave()
 		}
-		actions = append(actions, On("esc "+letter("q"), leave, Always(Pop)))
+		actions = append(actions, On("esc "+letter("q"), "back", Always(leave)))
 	case len(m.screens) > 1 && m.seated() == "":
 		actions = append(actions,
 			On("right "+letter("l"), "screens", step(1)).ShownAs("←→"), On("left "+letter("h"), "", step(-1)),

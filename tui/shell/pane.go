@@ -50,6 +50,9 @@ type seat interface{ Seated() string }
 // A recoverer hears that the work it asked for has failed.
 type recoverer interface{ Failed(Env) Effect }
 
+// A leaver is a dialog that has its own way out.
+type leaver interface{ Leave() Effect }
+
 // An explainer heads the help with what it is for.
 type explainer interface{ Explain() string }
 
