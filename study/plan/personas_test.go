@@ -137,7 +137,7 @@ func TestInventedNamesBelongToOnePersona(t *testing.T) {
 	for _, b := range p.Batteries {
 		names = append(names, b.OwnNames...)
 	}
-	subject := func(say string) string { return regexp.MustCompile(`village|first boss`).FindString(say) }
+	subject := func(say string) string { return regexp.MustCompile(`physio|guest house`).FindString(say) }
 	for i, b := range p.Batteries {
 		if all := heldExactly(fmt.Sprint(b), names); len(b.OwnNames) < 3 || all != len(b.OwnNames) {
 			t.Fatalf("%s has %v, and holds %d invented names", b.ID, b.OwnNames, all)
