@@ -102,7 +102,7 @@ func TestStandingsTablesGiveTheReportsFigures(t *testing.T) {
 		}
 	}
 	equal(t, got, []string{
-		"a,Alpha,,2,3,2,0,1,0,3,4,75,10,90,true,b c,",
+		"a,Alpha,,2,3,2,0,1,0,3,4,75,10,90,true,b c,,,",
 		"a/p1,a,p1,3,4,75", "a/p2,a,p2,0,0,",
 		"a,b,2,50,10,90,0.01,0.02,a_ahead",
 		"a,7,3,4,75,10,90,,,", "a,30,3,4,75,,,20,10,90",
