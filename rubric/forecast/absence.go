@@ -15,13 +15,15 @@ type standing struct {
 	r1, r2 unit
 	// due counts the resolved tasks that the system scored, declined or missed.
 	due int
+	// dropped are the slots of the admitted tasks that it may have left out once it knew their outcomes.
+	dropped []int32
 }
 
 // countAbsences finds the resolved tasks that the system should have forecast and did not.
 func (s *sheet) countAbsences() standing {
 	st := standing{
-		r1:  unit{s.pooled.r1.total(), float64(s.pooled.r1.n)},
-		r2:  unit{s.pooled.r2.total(), float64(s.pooled.r2.n)},
+		r1:  unit{sum: s.pooled.r1.total(), n: float64(s.pooled.r1.n)},
+		r2:  unit{sum: s.pooled.r2.total(), n: float64(s.pooled.r2.n)},
 		due: s.pooled.r1.n,
 	}
 	abstained := make([]bool, len(s.slots))
@@ -30,11 +32,10 @@ func (s *sheet) countAbsences() standing {
 	}
 	// An outcome of history may lie in several strata, but is missed only once.
 	counted := make([]bool, len(s.d.History))
-	var dropped []int32
 	var first *slot // the system's earliest forecast for this target and stratum
 	for i := range int32(len(s.slots)) {
 		sl := &s.slots[i]
-		if first != nil && (first.target != sl.target || first.stratum != sl.stratum) {
+		if first != nil && !first.sameRun(sl) {
 			first = nil
 		}
 		if s.view.has(i) && first == nil {
@@ -68,11 +69,11 @@ func (s *sheet) countAbsences() standing {
 			st.r1.n++
 			st.r2.n += indicator(sl.admitted)
 		} else if sl.admitted {
-			dropped = append(dropped, i)
+			st.dropped = append(st.dropped, i)
 		}
 	}
-	if len(dropped) > 0 {
-		s.out.SkillIfMissingFloored = s.skillWithFloored(dropped)
+	if len(st.dropped) > 0 {
+		s.out.SkillIfMissingFloored = s.skillWithFloored(st.dropped)
 	}
 	return st
 }
@@ -84,13 +85,13 @@ func (s *sheet) skillWithFloored(dropped []int32) *Estimate {
 	for i := range int32(len(s.slots)) {
 		sl := &s.slots[i]
 		if len(dropped) > 0 && dropped[0] == i {
-			skill.add(sl.target, log2(s.s.Floor)-sl.r2)
+			skill.add(sl, log2(s.s.Floor)-sl.r2)
 			dropped = dropped[1:]
 		} else if sl.admitted && s.scores(s.view, i) {
-			skill.add(sl.target, s.mark(s.view, i, &p).log-sl.r2)
+			skill.add(sl, s.mark(s.view, i, &p).log-sl.r2)
 		}
 	}
-	return skill.estimate(s.s)
+	return skill.estimate()
 }
 
 // doubt sums the worst and best skill that unobserved tasks could have had.
@@ -119,8 +120,9 @@ func (d *doubt) span(observed *tally) *Span {
 }
 
 // rank orders systems by skill over R2, or over R1 if none has admitted tasks. Equals share a rank.
+// Arms have none: one that was damaged on purpose could lead by luck.
 func rank(results []SystemResult, standings []standing) {
-	overR2 := slices.ContainsFunc(results, func(r SystemResult) bool { return r.NR2Admitted > 0 })
+	overR2 := slices.ContainsFunc(results, func(r SystemResult) bool { return r.ArmOf == "" && r.NR2Admitted > 0 })
 	skills := make([]float64, len(results))
 	for i := range results {
 		r, st := &results[i], standings[i]
@@ -130,6 +132,8 @@ func rank(results []SystemResult, standings []standing) {
 		}
 		skills[i] = math.Inf(-1)
 		switch {
+		case r.ArmOf != "":
+			r.Unranked = "It is an arm of " + r.ArmOf + ", and only systems are ranked."
 		case r.Verdict == LeakSuspected:
 			r.Unranked = "A leak is suspected, so its skill may come from seeing outcomes early."
 		case float64(r.NMissing) > maxMissing*float64(st.due):

@@ -7,14 +7,16 @@ import (
 
 // checks runs every test of the verdict, including those after the one that decides.
 func checks(r *SystemResult, live bool, s Settings) []Check {
+	stranger, _ := strangerCheck(r, s)
 	return []Check{
 		checkLeak:        leakCheck(r),
-		checkCrowd:       skillCheck("Beats the crowd?", r.SkillVsR1, "Fewer than two people have scored forecasts.", s),
-		checkRoutine:     skillCheck("Beats their routine?", r.SkillVsR2, "Fewer than two people have an established routine.", s),
+		checkCrowd:       skillCheck("Beats the crowd?", r.SkillVsR1, "Its scored forecasts cover under two people or two days.", s),
+		checkRoutine:     skillCheck("Beats their routine?", r.SkillVsR2, "Too few people or days have an established routine.", s),
 		checkCalibration: calibrationCheck(r),
 		checkWrongPerson: gateCheck("Fails on someone else?", r.Permutation, "on someone else"),
 		checkGeneric:     gateCheck("More than generic?", r.Transplant, "from its view of everyone else"),
 		checkDropped:     droppedCheck(r, live),
+		checkStranger:    stranger,
 	}
 }
 
@@ -87,7 +89,7 @@ func gateCheck(question string, g Gate, elsewhere string) Check {
 	c := Check{Question: question, Status: g.Status}
 	switch g.Status {
 	case NotAssessable:
-		c.Detail = "Fewer than two people have comparable tasks."
+		c.Detail = "Too few people or days have comparable tasks."
 		return c
 	case Collapses:
 		c.Status = Pass

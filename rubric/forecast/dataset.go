@@ -180,6 +180,14 @@ type System struct {
 	// Live is set where a task without a forecast was skipped before its
 	// outcome, and cannot have been dropped afterwards.
 	Live bool
+	// ArmOf names the system that this one is a variant of, if a plan says so. An arm is not ranked.
+	ArmOf string
+	// Stranger names its control, which may have forecast nothing. It is empty where there is none.
+	Stranger string
+	// IsControl is set for a stranger arm, which gets no row.
+	IsControl bool
+	// Track is a control's frozen one, and a task that it lacks counts as missed. If nil, it is worked out from the Dataset.
+	Track *Track
 }
 
 // Forecast has one probability in System.P for each of its task's answers, from Offset on.

@@ -51,6 +51,17 @@ func fit(d *Dataset, s Settings, asStored bool) *Baselines {
 	}
 	b.R1, b.R2 = make([]float64, size), make([]float64, size)
 
+	b.Past = joinHistory(d)
+	for i, past := range b.Past {
+		items[past.Stratum] = append(items[past.Stratum], ^int32(i))
+	}
+	f := fitter{d, b, s, asStored}
+	InParallel(len(d.Strata), maxWorkers, func(i int) { f.walk(len(d.Strata[i].Answers), items[i]) })
+	return b
+}
+
+// joinHistory puts each outcome of history into every stratum of its type that has its answer.
+func joinHistory(d *Dataset) (joined []PastBaseline) {
 	ofType := map[string][]int32{}
 	for i, stratum := range d.Strata {
 		ofType[stratum.Type] = append(ofType[stratum.Type], int32(i))
@@ -59,14 +70,11 @@ func fit(d *Dataset, s Settings, asStored bool) *Baselines {
 		past := &d.History[i]
 		for _, stratum := range ofType[past.Type] {
 			if _, ok := slices.BinarySearch(d.Strata[stratum].Answers, past.Answer); ok {
-				items[stratum] = append(items[stratum], ^int32(len(b.Past)))
-				b.Past = append(b.Past, PastBaseline{History: int32(i), Stratum: stratum})
+				joined = append(joined, PastBaseline{History: int32(i), Stratum: stratum})
 			}
 		}
 	}
-	f := fitter{d, b, s, asStored}
-	InParallel(len(d.Strata), maxWorkers, func(i int) { f.walk(len(d.Strata[i].Answers), items[i]) })
-	return b
+	return joined
 }
 
 // taskOf gives an item as a task. History counts as issued one horizon before it resolved.

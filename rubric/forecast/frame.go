@@ -20,6 +20,8 @@ type frame struct {
 	// cells holds the resolved slots that the gates may pair: one stratum, one period.
 	cells  [][]int32
 	r1, r2 view
+	// controls are the stranger arms that some system is held against, by id.
+	controls map[string]*control
 }
 
 // slot is a task, or an outcome of history within one stratum.
@@ -28,11 +30,18 @@ type slot struct {
 	// r1 and r2 are the baselines' log scores.
 	r1, r2                float64
 	item, target, stratum int32
-	outcome               int16
-	label                 Case
-	admitted, canary      bool
+	// day is the UTC day of resolution.
+	day              int32
+	outcome          int16
+	label            Case
+	admitted, canary bool
 	// asked is set if any system forecast the task.
 	asked bool
+}
+
+// sameRun says whether two slots have one target and stratum. Such slots lie together.
+func (s *slot) sameRun(other *slot) bool {
+	return s.target == other.target && s.stratum == other.stratum
 }
 
 // view is one forecaster's unfloored probabilities by slot. A system and a
@@ -113,7 +122,7 @@ func (f *frame) arrange() {
 		task := taskOf(d, b, item)
 		f.slots[next[task.Target]] = slot{
 			t: task.scoredAt(), item: item, target: task.Target, stratum: task.Stratum, outcome: task.Outcome,
-			label: task.Case, canary: d.Strata[task.Stratum].Type == CanaryType,
+			day: period(task.R, ByDay), label: task.Case, canary: d.Strata[task.Stratum].Type == CanaryType,
 		}
 		next[task.Target]++
 	}

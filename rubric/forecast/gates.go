@@ -33,29 +33,30 @@ func (f *frame) gates(system, reference view) (permutation, transplant Gate) {
 	var skill, permutationLoss, transplantLoss tally
 	for i, p := range m.found {
 		if m.matched[i] {
-			target := f.slots[i].target
-			skill.add(target, p.skill)
-			permutationLoss.add(target, p.skill-p.permuted)
-			transplantLoss.add(target, p.skill-p.transplanted)
+			sl := &f.slots[i]
+			skill.add(sl, p.skill)
+			permutationLoss.add(sl, p.skill-p.permuted)
+			transplantLoss.add(sl, p.skill-p.transplanted)
 		}
 	}
-	return judgeGate(&skill, &permutationLoss, eligible, f.s.PermutationMargin, f.s),
-		judgeGate(&skill, &transplantLoss, eligible, f.s.TransplantMargin, f.s)
+	return judgeGate(&skill, &permutationLoss, eligible, f.s.PermutationMargin),
+		judgeGate(&skill, &transplantLoss, eligible, f.s.TransplantMargin)
 }
 
-func judgeGate(skill, loss *tally, eligible int, margin float64, s Settings) Gate {
+func judgeGate(skill, loss *tally, eligible int, margin float64) Gate {
 	g := Gate{Status: NotAssessable, NMatched: skill.n, NUnmatched: eligible - skill.n}
-	if len(skill.units) < 2 {
+	lost := loss.estimate()
+	if lost == nil || lost.Lo == nil {
 		return g
 	}
-	truth := skill.total() / float64(skill.n)
-	g.Loss = loss.estimate(s)
+	truth := skill.mean()
+	g.Loss = lost
 	g.TrueBits, g.PermutedBits = new(truth), new(truth-g.Loss.Bits)
 	if truth > 0 {
 		g.LossShare = new(g.Loss.Bits / truth)
 	}
 	switch {
-	case g.Loss.Lo != nil && *g.Loss.Lo > margin:
+	case g.Loss.above(margin):
 		g.Status = Collapses
 	case *g.PermutedBits > truth/2:
 		g.Status = Survives

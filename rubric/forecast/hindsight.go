@@ -1,10 +1,16 @@
 package forecast
 
-import "math"
+import (
+	"fmt"
+	"math"
+)
 
 // sameScore is the gap, in bits, under which two log scores differ only by
 // rounding. Without it, the best constant itself could clear 0 by a hair.
 const sameScore = 1e-6
+
+// hindsightFrom is the fewest scored tasks in a stratum for hindsight. With fewer, the best constant all but knows each outcome.
+const hindsightFrom = 20
 
 // skillVsHindsight sets the system against the best constant forecast of each
 // stratum. R1 starts untrained in every stratum, so where strata are many and
@@ -12,23 +18,23 @@ const sameScore = 1e-6
 func (s *sheet) skillVsHindsight() *Estimate {
 	best := make([][]float64, len(s.rows))
 	for stratum, rows := range s.rows {
-		if len(rows) > 0 {
+		if len(rows) >= hindsightFrom {
 			best[stratum] = s.bestConstant(rows)
 		}
 	}
 	var skill tally
 	for i := range int32(len(s.slots)) {
-		if !s.scores(s.view, i) {
+		sl := &s.slots[i]
+		if !s.scores(s.view, i) || best[sl.stratum] == nil {
 			continue
 		}
-		sl := &s.slots[i]
 		gain := logScore(s.view.row(i, s.answers(sl)), int(sl.outcome), s.s.Floor) - best[sl.stratum][sl.outcome]
 		if math.Abs(gain) < sameScore {
 			gain = 0
 		}
-		skill.add(sl.target, gain)
+		skill.add(sl, gain)
 	}
-	return skill.estimate(s.s)
+	return skill.estimate()
 }
 
 // bestConstant gives the log score, for each answer, of forecasting the answers' shares among one stratum's rows.
@@ -58,6 +64,11 @@ func heldToHindsight(crowd Check, r *SystemResult, s Settings) Check {
 		return crowd
 	}
 	crowd.Status, crowd.Detail = Undecided, "Too close to call"
+	if r.SkillVsHindsight == nil {
+		crowd.Detail = fmt.Sprintf("Not shown: %s bits over R1, but no stratum has the %d tasks that rule out a constant forecast.",
+			Signed(r.SkillVsR1.Bits), hindsightFrom)
+		return crowd
+	}
 	if r.SkillVsHindsight.RuledOut(s.SmallestSkill) {
 		crowd.Status, crowd.Detail = Fail, "No"
 	}

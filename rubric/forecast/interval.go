@@ -1,114 +1,142 @@
 package forecast
 
 import (
+	"cmp"
 	"math"
-	"math/bits"
+	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// tally sums values by unit: a target, or a day within one target. Values of
-// one unit are correlated, so whole units are resampled. They must arrive unit by unit.
+// tally sums values by person and by UTC day of resolution. One person's values share their luck, and so may
+// one day's, so neither are independent. Values must arrive person by person.
 type tally struct {
-	units []unit
-	last  int32
-	n     int
+	// days are in order, and at is the one that was last added to.
+	people, days []unit
+	at           int
+	n            int
+	// squares are taken about the first value, so that equal values leave exactly nothing.
+	first, squares float64
 }
 
-type unit struct{ sum, n float64 }
+type unit struct {
+	key    int32
+	sum, n float64
+}
 
-func (t *tally) add(key int32, value float64) {
-	if t.n == 0 || key != t.last {
-		t.units, t.last = append(t.units, unit{}), key
-	}
-	u := &t.units[len(t.units)-1]
+func (u *unit) add(value float64) {
 	u.sum += value
 	u.n++
+}
+
+func (t *tally) add(sl *slot, value float64) {
+	if t.n == 0 {
+		t.first = value
+	}
+	if t.n == 0 || sl.target != t.people[len(t.people)-1].key {
+		t.people = append(t.people, unit{key: sl.target})
+	}
+	t.people[len(t.people)-1].add(value)
+	t.day(sl.day).add(value)
+	t.squares += (value - t.first) * (value - t.first)
 	t.n++
+}
+
+// day tries the next one first, since a person's tasks mostly come day after day.
+func (t *tally) day(key int32) *unit {
+	if t.at++; t.at >= len(t.days) || t.days[t.at].key != key {
+		var found bool
+		t.at, found = slices.BinarySearchFunc(t.days, key, func(u unit, key int32) int { return cmp.Compare(u.key, key) })
+		if !found {
+			t.days = slices.Insert(t.days, t.at, unit{key: key})
+		}
+	}
+	return &t.days[t.at]
 }
 
 func (t *tally) total() float64 {
 	total := 0.0
-	for _, u := range t.units {
+	for _, u := range t.people {
 		total += u.sum
 	}
 	return total
 }
 
+func (t *tally) mean() float64 { return t.total() / float64(t.n) }
+
+// spread is the variance of a mean, with the number of independent units behind it. Under two, the variance means nothing.
+type spread struct{ variance, units float64 }
+
+func (t *tally) among(units []unit, count float64) spread {
+	mean, n, squares := t.mean(), float64(t.n), 0.0
+	for _, u := range units {
+		gap := u.sum - u.n*mean
+		squares += gap * gap
+	}
+	return spread{squares / (n * n) * count / (count - 1), count}
+}
+
+func (t *tally) byPerson() spread { return t.among(t.people, float64(len(t.people))) }
+
+// byDay counts effective days: a few busy ones are worth less than as many tasks spread evenly.
+func (t *tally) byDay() spread {
+	squares := 0.0
+	for _, u := range t.days {
+		squares += u.n * u.n
+	}
+	return t.among(t.days, float64(t.n)*float64(t.n)/squares)
+}
+
+// sharedByDay is the variance that days add beyond what independent tasks would have.
+func (t *tally) sharedByDay() spread {
+	days, n, shift := t.byDay(), float64(t.n), t.mean()-t.first
+	ofTasks := (t.squares - n*shift*shift) / (n * (n - 1))
+	return spread{max(0, days.variance-ofTasks), days.units}
+}
+
+func (t *tally) byPersonAndDay() spread {
+	people, days := t.byPerson(), t.sharedByDay()
+	return spread{people.variance + days.variance, min(people.units, days.units)}
+}
+
 // estimate is the mean with its interval, and nil if there are no values.
-func (t *tally) estimate(s Settings) *Estimate {
+func (t *tally) estimate() *Estimate { return t.estimateBy((*tally).byPersonAndDay) }
+
+func (t *tally) estimateBy(spreadOf func(*tally) spread) *Estimate {
 	if t.n == 0 {
 		return nil
 	}
-	e := &Estimate{Bits: t.total() / float64(t.n)}
-	if n := len(t.units); n >= 2 && s.Resamples >= 2 {
-		// The bootstrap understates the spread of few units; both factors correct for that.
-		half := studentT(n) * math.Sqrt(float64(n)/float64(n-1)) * t.spread(e.Bits, s)
+	e := &Estimate{Bits: t.mean()}
+	if s := spreadOf(t); s.units >= 2 {
+		half := studentT(s.units) * math.Sqrt(s.variance)
 		e.Lo, e.Hi = new(e.Bits-half), new(e.Bits+half)
 	}
 	return e
 }
 
-// spread is the standard deviation of the resampled mean. Each call starts from
-// the seed, so all figures over the same units share their resamples.
-func (t *tally) spread(mean float64, s Settings) float64 {
-	units, random := t.units, splitMix(s.Seed)
-	n := uint64(len(units))
-	var shift, squares float64
-	for range s.Resamples {
-		var sumA, sumB, nA, nB float64
-		for range n / 2 {
-			// The remainder of one draw is uniform enough for a second.
-			a, rest := bits.Mul64(random.next(), n)
-			b, _ := bits.Mul64(rest, n)
-			sumA, nA = sumA+units[a].sum, nA+units[a].n
-			sumB, nB = sumB+units[b].sum, nB+units[b].n
-		}
-		if n%2 == 1 {
-			a, _ := bits.Mul64(random.next(), n)
-			sumA, nA = sumA+units[a].sum, nA+units[a].n
-		}
-		gap := (sumA+sumB)/(nA+nB) - mean
-		shift += gap
-		squares += gap * gap
-	}
-	resamples := float64(s.Resamples)
-	return math.Sqrt(max(0, squares-shift*shift/resamples) / (resamples - 1))
-}
-
-// splitMix is the SplitMix64 generator: cheap enough that drawing a resample
-// again costs no more than reading a stored one.
-type splitMix uint64
-
-func (s *splitMix) next() uint64 {
-	*s += 0x9e3779b97f4a7c15
-	z := uint64(*s)
-	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
-	z = (z ^ z>>27) * 0x94d049bb133111eb
-	return z ^ z>>31
-}
-
 // studentT is the two-sided 95% critical value for a number of units.
-func studentT(units int) float64 {
+func studentT[N int | float64](units N) float64 {
 	return distuv.StudentsT{Sigma: 1, Nu: float64(units - 1)}.Quantile(0.975)
 }
 
-// pValue inverts the interval, so that it is under 0.05 just when the interval leaves out 0.
-func (e *Estimate) pValue(units int) *float64 {
+// pValue is under 0.05 just when the estimate's interval leaves out 0, and nil where there is none.
+func (t *tally) pValue() *float64 {
+	mean, s := t.mean(), t.byPersonAndDay()
 	switch {
-	case e == nil || e.Lo == nil:
+	case s.units < 2:
 		return nil
-	case e.Bits == 0:
+	case mean == 0:
 		return new(1.0)
-	case *e.Hi == e.Bits:
+	case s.variance == 0:
 		return new(0.0)
 	}
-	t := math.Abs(e.Bits) / (*e.Hi - e.Bits) * studentT(units)
-	return new(2 * distuv.StudentsT{Sigma: 1, Nu: float64(units - 1)}.Survival(t))
+	return new(2 * distuv.StudentsT{Sigma: 1, Nu: s.units - 1}.Survival(math.Abs(mean)/math.Sqrt(s.variance)))
 }
 
+func (e *Estimate) above(bits float64) bool { return e != nil && e.Lo != nil && *e.Lo > bits }
+
 // AboveZero says whether there is an interval, and all of it lies above 0.
-func (e *Estimate) AboveZero() bool { return e != nil && e.Lo != nil && *e.Lo > 0 }
+func (e *Estimate) AboveZero() bool { return e.above(0) }
 
 // RuledOut says that the gain may be nothing, and cannot be large enough to matter.
 func (e *Estimate) RuledOut(smallest float64) bool {

@@ -2,10 +2,11 @@ package forecast
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"encoding/json"
+	"fmt"
 	"maps"
-	"math"
 	"os"
 	"slices"
 	"strconv"
@@ -143,18 +144,15 @@ func TestOutsideResults(t *testing.T) {
 	}
 }
 
+// compareSystems leaves out the intervals and what rests on them, since these results were made with another kind.
 func compareSystems(t *testing.T, got, want *SystemResult) {
 	type exact struct {
 		id                                   string
 		forecasts, targets, admitted, missed int
-		calibration, permutation, transplant Status
-		verdict                              Verdict
+		calibration                          Status
 	}
 	words := func(r *SystemResult) exact {
-		return exact{
-			r.SystemID, r.NForecasts, r.NTargets, r.NR2Admitted, r.NMissing, r.Calibration.Status, r.Permutation.Status,
-			r.Transplant.Status, r.Verdict,
-		}
+		return exact{r.SystemID, r.NForecasts, r.NTargets, r.NR2Admitted, r.NMissing, r.Calibration.Status}
 	}
 	if words(got) != words(want) {
 		t.Fatalf("got %+v, want %+v", words(got), words(want))
@@ -162,6 +160,9 @@ func compareSystems(t *testing.T, got, want *SystemResult) {
 	points := func(r *SystemResult) []*float64 {
 		p := []*float64{
 			r.LogScoreBits, r.Brier, r.Calibration.ECE, r.Permutation.TrueBits, r.Permutation.PermutedBits, r.Transplant.PermutedBits,
+		}
+		for _, e := range []*Estimate{r.SkillVsR1, r.SkillVsR2, r.Permutation.Loss, r.Transplant.Loss} {
+			p = append(p, &cmp.Or(e, &Estimate{Bits: -999}).Bits)
 		}
 		for _, answer := range slices.Sorted(maps.Keys(want.Calibration.Answers)) {
 			p = append(p, r.Calibration.Answers[answer].Intercept, r.Calibration.Answers[answer].Slope)
@@ -173,18 +174,77 @@ func compareSystems(t *testing.T, got, want *SystemResult) {
 			near(t, got.SystemID+" figure "+strconv.Itoa(i), *points(got)[i], *w, 1e-6)
 		}
 	}
-	estimates := func(r *SystemResult) []*Estimate {
-		return []*Estimate{r.SkillVsR1, r.SkillVsR2, r.Permutation.Loss, r.Transplant.Loss}
-	}
-	for i, w := range estimates(want) {
-		g := estimates(got)[i]
-		if (g == nil) != (w == nil) {
-			t.Fatalf("estimate %d = %v, want %v", i, g, w)
+}
+
+func TestOutsideStrangers(t *testing.T) { compareWithStrangers(t, outside.Path(t, "stranger"), 1e-6) }
+
+// compareWithStrangers scores each expected system and comparison with the control that it names, and compares whole intervals.
+func compareWithStrangers(t *testing.T, folder string, tolerance float64) {
+	var want struct {
+		Systems     []SystemResult
+		Comparisons []struct {
+			On, Off, Stranger string
+			Comparison
 		}
-		if w != nil {
-			near(t, "bits", g.Bits, w.Bits, 1e-6)
-			near(t, "lo", *g.Lo, *w.Lo, math.Abs(*w.Hi-w.Bits)/10)
-			near(t, "hi", *g.Hi, *w.Hi, math.Abs(*w.Hi-w.Bits)/10)
+		Without map[string]Verdict `json:"verdicts_without_strangers"`
+	}
+	if err := json.Unmarshal(must(os.ReadFile(folder+"/expected.json")), &want); err != nil || len(want.Comparisons) == 0 {
+		t.Fatalf("%d comparisons, %v", len(want.Comparisons), err)
+	}
+	against := func(stranger string) *Scored {
+		d := load(t, folder, ".csv")
+		if err := d.FindStrangers(stranger); err != nil {
+			t.Fatal(err)
+		}
+		s := scored(d)
+		if s.system(stranger) != nil {
+			t.Errorf("the control %s has a row", stranger)
+		}
+		return s
+	}
+	same := func(what string, got, want []*Estimate) {
+		for i, w := range want {
+			what := fmt.Sprint(what, ", estimate ", i)
+			if (got[i] == nil) != (w == nil) {
+				t.Fatalf("%s = %v, want %v", what, got[i], w)
+			}
+			if w != nil {
+				near(t, what, got[i].Bits, w.Bits, tolerance)
+				near(t, what+", lo", *got[i].Lo, *w.Lo, tolerance)
+				near(t, what+", hi", *got[i].Hi, *w.Hi, tolerance)
+			}
+		}
+	}
+	estimates := func(r *SystemResult) []*Estimate {
+		return []*Estimate{r.SkillVsR1, r.SkillVsR2, r.SkillVsHindsight, r.SkillVsR3, r.Permutation.Loss, r.Transplant.Loss}
+	}
+	words := func(r *SystemResult) string {
+		return fmt.Sprint(r.Verdict, r.Calibration.Status, r.Permutation.Status, r.Transplant.Status)
+	}
+	for _, w := range want.Systems {
+		got := against(w.Stranger).system(w.SystemID)
+		same(w.SystemID, estimates(got), estimates(&w))
+		if got.NForecasts != w.NForecasts || got.NR2Admitted != w.NR2Admitted || w.Verdict != "" && words(got) != words(&w) {
+			t.Errorf("%s: %d, %d and %s, want %+v", w.SystemID, got.NForecasts, got.NR2Admitted, words(got), w)
+		}
+		if w.LogScoreBits != nil {
+			near(t, "log score", *got.LogScoreBits, *w.LogScoreBits, tolerance)
+			near(t, "Brier", *got.Brier, *w.Brier, tolerance)
+		}
+	}
+	for _, w := range want.Comparisons {
+		got := against(w.Stranger).Compare(w.On, w.Off)
+		same(w.On+" over "+w.Off, []*Estimate{got.Difference, got.BeyondStranger}, []*Estimate{w.Difference, w.BeyondStranger})
+		if w.Transplant.Loss != nil {
+			same(w.On+" transplanted", []*Estimate{got.Transplant.Loss}, []*Estimate{w.Transplant.Loss})
+		}
+		if got.NTasks != w.NTasks || got.Credited != w.Credited {
+			t.Errorf("%s over %s: %+v", w.On, w.Off, got)
+		}
+	}
+	for id, verdict := range want.Without {
+		if got := against("").system(id).Verdict; got != verdict {
+			t.Errorf("%s without a stranger arm is %s, want %s", id, got, verdict)
 		}
 	}
 }

@@ -13,6 +13,7 @@ const (
 	overCrowd
 	lossPermuted
 	lossTransplanted
+	overStranger
 	figureCount
 )
 
@@ -35,23 +36,30 @@ type Pilot struct {
 	// Permutation and Transplant are the gates' losses, and nil if the pilot paired no tasks.
 	Permutation *Component `json:"permutation_loss"`
 	Transplant  *Component `json:"transplant_loss"`
+	// Stranger is the skill over R3, and nil if the pilot has none.
+	Stranger *Component `json:"skill_vs_r3"`
+	Canaries bool       `json:"has_canaries"`
 
 	mean            figures
 	between, within covariance
 	// imbalance is 1 + cv² of the targets' task counts: uneven counts average over fewer people.
 	imbalance float64
+	// byDay is the variance of what one day's tasks share, and daysPerTask the effective days for each task of a target.
+	byDay       figures
+	daysPerTask float64
+	// r3Weights counts the weights that R3 fitted to r3Tasks tasks.
+	r3Weights, r3Tasks float64
 	// partners is the harmonic mean of the tasks that a matched task is paired with.
 	partners float64
 	// handicap was measured among the enrolled targets, whichever system forecast them.
 	handicap    handicap
 	enrolled    int
 	calibration calibrationModel
-	canaries    bool
 	s           Settings
 }
 
-// Pilot splits a system's variance. ok is false unless two targets have
-// admitted tasks and one has several, without which the two parts cannot be told apart.
+// Pilot splits a system's variance. ok is false unless admitted tasks cover two targets and
+// two days and one target has several, without which the parts cannot be told apart.
 func (s *Scored) Pilot(system string) (p *Pilot, ok bool) {
 	v, ok := s.view(system)
 	r := s.system(system)
@@ -60,20 +68,29 @@ func (s *Scored) Pilot(system string) (p *Pilot, ok bool) {
 	}
 	p = &Pilot{
 		Targets: r.NTargets, Admitted: r.NR2Admitted, s: s.frame.s,
-		calibration: calibrationOf(r), canaries: r.Canary != nil && r.Canary.Lo != nil,
+		calibration: calibrationOf(r), Canaries: r.Canary != nil && r.Canary.Lo != nil,
 	}
 	p.mean[overRoutine], p.mean[overCrowd] = r.SkillVsR2.Bits, r.SkillVsR1.Bits
 	paired := r.Transplant.Loss != nil
 	if paired {
 		p.mean[lossPermuted], p.mean[lossTransplanted] = r.Permutation.Loss.Bits, r.Transplant.Loss.Bits
 	}
-	groups := s.frame.deviations(v, p.mean, r.Transplant)
-	if len(groups) < 2 || len(groups) == p.Admitted {
+	var gains []float64
+	if fit := s.tests[s.row(system)].r3; fit != nil {
+		gains = s.frame.gainsOverR3(findSystem(s.frame.d, system), fit)
+		p.mean[overStranger], p.r3Weights, p.r3Tasks = r.SkillVsR3.Bits, float64(fit.weights), float64(p.Admitted)
+	}
+	groups, tallies := s.frame.deviations(v, p.mean, r.Transplant, gains)
+	if r.SkillVsR2.Lo == nil || len(groups) == p.Admitted {
 		return nil, false
 	}
 	p.handicap, p.enrolled = s.frame.measureHandicap(), len(s.frame.targets)
 	p.split(groups)
+	p.splitDays(tallies)
 	p.Routine = p.component(overRoutine)
+	if gains != nil {
+		p.Stranger = new(p.component(overStranger))
+	}
 	p.splitCrowd(s.frame.crowdSkills(v), r.NForecasts)
 	if paired {
 		p.partners = s.frame.partners(v)
@@ -90,7 +107,8 @@ func (p *Pilot) component(figure int) Component {
 }
 
 // byTarget gives the figures of a system's scored slots, from their log scores. A slot for which of says false is left out.
-func (f *frame) byTarget(system view, of func(i int32, log float64) (figures, bool)) (groups [][]figures) {
+func (f *frame) byTarget(system view, of func(i int32, log float64) (figures, bool)) (groups [][]figures, tallies *figureTallies) {
+	tallies = new(figureTallies)
 	var p []float64
 	last := int32(-1)
 	for i := range int32(len(f.slots)) {
@@ -105,17 +123,33 @@ func (f *frame) byTarget(system view, of func(i int32, log float64) (figures, bo
 			groups, last = append(groups, nil), f.slots[i].target
 		}
 		groups[len(groups)-1] = append(groups[len(groups)-1], x)
+		for a := range x {
+			tallies[a].add(&f.slots[i], x[a])
+		}
 	}
-	return groups
+	return groups, tallies
+}
+
+type figureTallies [figureCount]tally
+
+// splitDays measures the luck that one day's tasks share. More people do not average it away, and more days do.
+func (p *Pilot) splitDays(tallies *figureTallies) {
+	for a := range tallies {
+		shared := tallies[a].sharedByDay()
+		p.byDay[a], p.daysPerTask = shared.variance*shared.units, shared.units/p.TasksPerTarget()
+	}
 }
 
 // deviations gives each admitted task's pull on the figures, by target. Only
 // matched tasks move a gate, and each the more, the fewer of them there are.
-func (f *frame) deviations(system view, mean figures, gate Gate) [][]figures {
+func (f *frame) deviations(system view, mean figures, gate Gate, overR3 []float64) ([][]figures, *figureTallies) {
 	m, eligible := f.pair(system, f.r2)
 	return f.byTarget(system, func(i int32, log float64) (figures, bool) {
 		sl := &f.slots[i]
 		x := figures{overRoutine: log - sl.r2 - mean[overRoutine], overCrowd: log - sl.r1 - mean[overCrowd]}
+		if overR3 != nil {
+			x[overStranger] = overR3[i] - mean[overStranger]
+		}
 		if found := m.found[i]; m.matched[i] {
 			weight := float64(eligible) / float64(gate.NMatched)
 			x[lossPermuted] = weight * (found.skill - found.permuted - mean[lossPermuted])
@@ -127,7 +161,8 @@ func (f *frame) deviations(system view, mean figures, gate Gate) [][]figures {
 
 // crowdSkills gives the skill over R1 of every scored task, by target.
 func (f *frame) crowdSkills(system view) [][]figures {
-	return f.byTarget(system, func(i int32, log float64) (figures, bool) { return figures{overCrowd: log - f.slots[i].r1}, true })
+	groups, _ := f.byTarget(system, func(i int32, log float64) (figures, bool) { return figures{overCrowd: log - f.slots[i].r1}, true })
+	return groups
 }
 
 // splitCrowd measures skill over R1 on all tasks, as the verdict does, and

@@ -24,7 +24,7 @@ func TestSplitRecoversPlantedVariance(t *testing.T) {
 
 func TestPowerOfAPlainTTest(t *testing.T) {
 	// A one-sample t test of half a standard deviation has a power of 0.808 with 34 units.
-	p := Pilot{mean: figures{0.5}, between: covariance{{1}}, imbalance: 1, s: Defaults()}
+	p := Pilot{mean: figures{0.5}, between: covariance{{1}}, imbalance: 1, daysPerTask: 1000, s: Defaults()}
 	got := p.Power(Design{Targets: 34, Tasks: 1, Effect: 0.5})
 	near(t, "power", got.Routine, 0.808, 0.012)
 	near(t, "credit with no paired tasks", got.Credited, 0, 0)

@@ -24,7 +24,8 @@ type Design struct {
 	Calibrated bool
 }
 
-// Power is the chance of the verdict target_specific, and of each of its parts.
+// Power is the chance of the verdict target_specific, and of each of its parts. From a pilot with
+// no skill over R3, it is the chance of beats_routine.
 type Power struct {
 	Credited float64 `json:"power"`
 	// Routine is the plain chance that the interval of skill over R2 lies above 0.
@@ -34,37 +35,51 @@ type Power struct {
 	Transplant  float64 `json:"transplant_collapses"`
 	Calibration float64 `json:"calibration_holds"`
 	Canary      float64 `json:"no_false_leak"`
+	// Stranger is nil for a pilot with no skill over R3.
+	Stranger *float64 `json:"beats_stranger"`
 }
 
 // Power simulates studies of a design, from the seed of the pilot's settings.
 func (p *Pilot) Power(d Design) Power {
 	random := rand.New(rand.NewPCG(uint64(p.s.Seed), 0))
-	targets, critical := float64(d.Targets), studentT(d.Targets)
+	targets, days := float64(d.Targets), max(2, p.daysPerTask*d.Tasks)
+	critical, calibrationCritical := studentT(min(targets, days)), studentT(targets)
 	expected, spread := p.expect(d)
 	directions := spread.root()
 	scale := math.Sqrt(float64(p.Admitted) / (targets * d.Tasks))
-	margins := figures{lossPermuted: p.s.PermutationMargin, lossTransplanted: p.s.TransplantMargin}
+	margins := figures{lossPermuted: p.s.PermutationMargin, lossTransplanted: p.s.TransplantMargin, overStranger: StrangerMargin}
+	if p.Stranger == nil {
+		margins[overStranger] = math.Inf(-1)
+	}
 
 	var passed figures
 	var credited, calibrated, clean float64
 	for range PowerDraws {
 		luck, variance := drawTargets(random, &directions, d.Targets)
+		// The figures share their days, so one draw serves them all.
+		daysLuck, daysSpread := random.NormFloat64(), distuv.ChiSquared{K: days - 1, Src: random}.Rand()/(days-1)
 		all := 1.0
 		for a := range passed {
-			mean := expected[a] + luck[a]
-			assessable := a < lossPermuted || p.Transplant != nil
-			pass := indicator(assessable && mean-critical*math.Sqrt(variance[a]/targets) > margins[a])
+			ofDays, ofTasks := p.byDay[a]/days, p.within[a][a]/(targets*d.Tasks)
+			mean := expected[a] + luck[a] + daysLuck*math.Sqrt(ofDays)
+			half := critical * math.Sqrt(variance[a]/targets+max(0, (ofDays+ofTasks)*daysSpread-ofTasks))
+			assessable := a != lossPermuted && a != lossTransplanted || p.Transplant != nil
+			pass := indicator(assessable && mean-half > margins[a])
 			passed[a], all = passed[a]+pass, all*pass
 		}
-		holds := indicator(p.calibration.holds(random, scale, critical, d.Calibrated, p.s))
-		quiet := indicator(random.Float64() >= falseAlarm || !p.canaries)
+		holds := indicator(p.calibration.holds(random, scale, calibrationCritical, d.Calibrated, p.s))
+		quiet := indicator(random.Float64() >= falseAlarm || !p.Canaries)
 		credited, calibrated, clean = credited+all*holds*quiet, calibrated+holds, clean+quiet
 	}
-	return Power{
+	power := Power{
 		Credited: credited / PowerDraws, Routine: passed[overRoutine] / PowerDraws, Crowd: passed[overCrowd] / PowerDraws,
 		Permutation: passed[lossPermuted] / PowerDraws, Transplant: passed[lossTransplanted] / PowerDraws,
 		Calibration: calibrated / PowerDraws, Canary: clean / PowerDraws,
 	}
+	if p.Stranger != nil {
+		power.Stranger = new(passed[overStranger] / PowerDraws)
+	}
+	return power
 }
 
 // expect gives the mean and the covariance of one target's figures.
@@ -77,6 +92,11 @@ func (p *Pilot) expect(d Design) (mean figures, c covariance) {
 		for b := range c {
 			c[a][b] = p.imbalance*p.between[a][b] + (p.within[a][b]+bolder)/d.Tasks
 		}
+	}
+	if p.Stranger != nil {
+		// R3 is fitted to the tasks that judge it, which flatters it by half a nat for each weight.
+		tasks := float64(d.Targets) * d.Tasks * p.r3Tasks / float64(p.Admitted)
+		mean[overStranger] -= p.r3Weights / 2 * math.Log2E * (1/tasks - 1/p.r3Tasks)
 	}
 	if p.Transplant == nil {
 		return mean, c

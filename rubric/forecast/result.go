@@ -9,7 +9,7 @@ type Result struct {
 	Settings  Settings       `json:"settings"`
 }
 
-// Estimate is a mean in bits with its 95% interval, whose ends are nil under two targets.
+// Estimate is a mean in bits with its 95% interval, whose ends are nil under two targets or two effective days.
 type Estimate struct {
 	Bits float64  `json:"bits"`
 	Lo   *float64 `json:"lo"`
@@ -33,6 +33,16 @@ type SystemResult struct {
 	Scores
 	// SkillVsHindsight is the skill over the best constant forecast of each stratum.
 	SkillVsHindsight *Estimate `json:"skill_vs_hindsight"`
+	// ArmOf names the system that this one is a variant of, if a plan says so.
+	ArmOf string `json:"arm_of,omitempty"`
+
+	// Stranger names its control, and NStrangerMissed counts the scored tasks that the control did not forecast.
+	Stranger        string `json:"stranger,omitempty"`
+	NStrangerMissed int    `json:"n_stranger_missed"`
+	// SkillVsR3 is nil with no control, or one that missed too many.
+	SkillVsR3 *Estimate `json:"skill_vs_r3"`
+	// SkillVsR3IfMissingFloored is nil unless the system may have dropped an admitted task.
+	SkillVsR3IfMissingFloored *Estimate `json:"skill_vs_r3_if_missing_floored"`
 
 	NMissing    int `json:"n_missing"`
 	NAbstained  int `json:"n_abstained"`
@@ -177,6 +187,7 @@ const (
 	Inconclusive      Verdict = "inconclusive"
 	NotTargetSpecific Verdict = "not_target_specific"
 	Incomplete        Verdict = "incomplete"
+	BeatsRoutine      Verdict = "beats_routine"
 	TargetSpecific    Verdict = "target_specific"
 )
 

@@ -1,7 +1,6 @@
 package forecast
 
 import (
-	"cmp"
 	"iter"
 	"runtime"
 	"slices"
@@ -15,9 +14,12 @@ import (
 type Scored struct {
 	Result Result
 	frame  *frame
+	// tests and standings run parallel to the result's systems.
+	tests     []strangerTest
+	standings []standing
 }
 
-// Score scores every system that is not a baseline. progress may be nil; it is
+// Score scores every system that is no baseline or control. progress may be nil; it is
 // given the share done, by one goroutine at a time.
 func Score(d *Dataset, b *Baselines, s Settings, progress func(done float64)) *Scored {
 	f, systems := newFrame(d, b, s), contestants(d, b)
@@ -31,11 +33,12 @@ func Score(d *Dataset, b *Baselines, s Settings, progress func(done float64)) *S
 			progress(float64(done) / float64(1+stepsPerSystem*len(systems)))
 		}
 	}
+	tests := f.fitControls(systems)
 	step()
 	results, standings := make([]SystemResult, len(systems)), make([]standing, len(systems))
-	InParallel(len(systems), maxWorkers, func(i int) { results[i], standings[i] = f.scoreSystem(systems[i], step) })
+	InParallel(len(systems), maxWorkers, func(i int) { results[i], standings[i] = f.scoreSystem(systems[i], tests[i], step) })
 	rank(results, standings)
-	return &Scored{Result{Systems: results, Baselines: b.Source, Settings: s}, f}
+	return &Scored{Result{Systems: results, Baselines: b.Source, Settings: s}, f, tests, standings}
 }
 
 // scores says whether a system's forecast of a slot enters its figures.
@@ -75,19 +78,21 @@ func (s *Scored) Rows() iter.Seq[Row] {
 }
 
 func (s *Scored) view(id string) (view, bool) {
-	system := findSystem(s.frame.d, id)
-	if system == nil || slices.Contains(s.frame.b.Systems, id) {
+	if s.system(id) == nil {
 		return view{}, false
 	}
-	return s.frame.viewOf(system), true
+	return s.frame.viewOf(findSystem(s.frame.d, id)), true
+}
+
+// row is a system's place in the result, or -1.
+func (s *Scored) row(id string) int {
+	return slices.IndexFunc(s.Result.Systems, func(r SystemResult) bool { return r.SystemID == id })
 }
 
 // system finds a row of the result, or nil.
 func (s *Scored) system(id string) *SystemResult {
-	for i := range s.Result.Systems {
-		if s.Result.Systems[i].SystemID == id {
-			return &s.Result.Systems[i]
-		}
+	if at := s.row(id); at >= 0 {
+		return &s.Result.Systems[at]
 	}
 	return nil
 }
@@ -103,11 +108,11 @@ func (s *Scored) split(system string, n int, partOf func(*slot) int) []Scores {
 	var p []float64
 	for i := range int32(len(f.slots)) {
 		if sl := &f.slots[i]; f.scores(v, i) {
-			parts[partOf(sl)].add(sl.target, sl, f.mark(v, i, &p))
+			parts[partOf(sl)].add(sl, f.mark(v, i, &p))
 		}
 	}
 	for i := range parts {
-		scores[i] = parts[i].scores(f.s)
+		scores[i] = parts[i].scores()
 	}
 	return scores
 }
@@ -135,34 +140,21 @@ func (s *Scored) Among(system string, keep func(targetID string) bool) (among, r
 }
 
 // Target gives a system's scores on one target. Tasks of a day share their
-// luck, so the intervals resample whole days of resolution, in the target's zone.
+// luck, so the intervals rest on days of resolution.
 func (s *Scored) Target(system, target string) (Slice, bool) {
 	v, ok := s.view(system)
 	if !ok {
 		return Slice{}, false
 	}
 	f := s.frame
-	type dated struct{ date, slot int32 }
-	var rows []dated
+	var own part
+	var p []float64
 	for i := range int32(len(f.slots)) {
-		sl := &f.slots[i]
-		if who := &f.d.Targets[sl.target]; who.ID == target && f.scores(v, i) {
-			local := inZone(f.d.Tasks[sl.item].R, who.Zone)
-			rows = append(rows, dated{int32(local.Year()*366 + local.YearDay()), i})
+		if sl := &f.slots[i]; f.d.Targets[sl.target].ID == target && f.scores(v, i) {
+			own.add(sl, f.mark(v, i, &p))
 		}
 	}
-	if len(rows) == 0 {
-		return Slice{}, false
-	}
-	slices.SortStableFunc(rows, func(x, y dated) int { return cmp.Compare(x.date, y.date) })
-	var days part
-	var p []float64
-	for _, row := range rows {
-		days.add(row.date, &f.slots[row.slot], f.mark(v, row.slot, &p))
-	}
-	out := Slice{target, days.scores(f.s)}
-	out.NTargets = 1
-	return out, true
+	return Slice{target, own.scoresBy((*tally).byDay)}, own.r1.n > 0
 }
 
 // FirstWeek splits a system's scores at seven days after each target's first task, whoever forecast that.

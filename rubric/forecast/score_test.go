@@ -27,8 +27,11 @@ func TestWorkedExample(t *testing.T) {
 	row := slices.Collect(s.Rows())[0]
 	near(t, "over R1", row.SkillR1, 2.22, 0.005)
 	near(t, "over R2", row.SkillR2, 2.81, 0.005)
-	// The second forecast equals R2, and so adds nothing to the mean of two.
-	near(t, "on the other person", 2**s.system("s").Permutation.PermutedBits, -1.58, 0.005)
+	m, _ := s.frame.pair(s.frame.viewOf(&d.Systems[0]), s.frame.r2)
+	near(t, "on the other person", m.found[0].permuted, -1.58, 0.005)
+	if r := s.system("s"); r.SkillVsR1.Lo != nil || r.Permutation.Status != NotAssessable {
+		t.Errorf("one day gives the interval %s, and the gate %s", phrase(r.SkillVsR1), r.Permutation.Status)
+	}
 }
 
 func shuffle[T any](random *rand.Rand, list []T) (place []int32) {

@@ -12,7 +12,8 @@ const (
 // Settings are the constants that the method leaves to the organizer. A lock
 // freezes them, and each result prints them.
 type Settings struct {
-	Floor             float64 `yaml:"floor" json:"floor"`
+	Floor float64 `yaml:"floor" json:"floor"`
+	// Resamples changes no figure, and Seed only the draws of Power. Locked plans hash both.
 	Resamples         int     `yaml:"resamples" json:"resamples"`
 	Seed              uint32  `yaml:"seed" json:"seed"`
 	AdmissionOutcomes int     `yaml:"admission_outcomes" json:"admission_outcomes"`

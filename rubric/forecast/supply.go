@@ -39,12 +39,7 @@ func (b *Baselines) substitute(d *Dataset, role, id string, fitted []float64) ([
 	}
 	system := findSystem(d, id)
 	if system == nil {
-		var ids []string
-		for i := range d.Systems {
-			ids = append(ids, fmt.Sprintf("%q", d.Systems[i].ID))
-		}
-		slices.Sort(ids)
-		return nil, fmt.Errorf("there is no system %q to serve as %s; the systems are %s", id, role, strings.Join(ids, ", "))
+		return nil, fmt.Errorf("there is no system %q to serve as %s; the systems are %s", id, role, listSystems(d))
 	}
 	p, covered := slices.Clone(fitted), make([]bool, len(d.Tasks))
 	for _, f := range system.Forecasts {
@@ -103,11 +98,20 @@ func findSystem(d *Dataset, id string) *System {
 	return nil
 }
 
-// contestants are the systems that are not baselines, by id.
+func listSystems(d *Dataset) string {
+	var ids []string
+	for i := range d.Systems {
+		ids = append(ids, fmt.Sprintf("%q", d.Systems[i].ID))
+	}
+	slices.Sort(ids)
+	return strings.Join(ids, ", ")
+}
+
+// contestants are the systems that are neither baselines nor controls, by id.
 func contestants(d *Dataset, b *Baselines) []*System {
 	var systems []*System
 	for i := range d.Systems {
-		if !slices.Contains(b.Systems, d.Systems[i].ID) {
+		if !d.Systems[i].IsControl && !slices.Contains(b.Systems, d.Systems[i].ID) {
 			systems = append(systems, &d.Systems[i])
 		}
 	}

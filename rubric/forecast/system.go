@@ -18,24 +18,26 @@ type part struct {
 	log, brier float64
 }
 
-func (p *part) add(unit int32, sl *slot, m mark) {
+func (p *part) add(sl *slot, m mark) {
 	p.log += m.log
 	p.brier += m.brier
-	p.r1.add(unit, m.log-sl.r1)
+	p.r1.add(sl, m.log-sl.r1)
 	if sl.admitted {
-		p.r2.add(unit, m.log-sl.r2)
+		p.r2.add(sl, m.log-sl.r2)
 	}
 }
 
-func (p *part) scores(s Settings) Scores {
+func (p *part) scores() Scores { return p.scoresBy((*tally).byPersonAndDay) }
+
+func (p *part) scoresBy(spreadOf func(*tally) spread) Scores {
 	n := p.r1.n
 	if n == 0 {
 		return Scores{}
 	}
 	return Scores{
-		NForecasts: n, NTargets: len(p.r1.units), NR2Admitted: p.r2.n,
+		NForecasts: n, NTargets: len(p.r1.people), NR2Admitted: p.r2.n,
 		LogScoreBits: new(p.log / float64(n)), Brier: new(p.brier / float64(n)),
-		SkillVsR1: p.r1.estimate(s), SkillVsR2: p.r2.estimate(s),
+		SkillVsR1: p.r1.estimateBy(spreadOf), SkillVsR2: p.r2.estimateBy(spreadOf),
 	}
 }
 
@@ -63,8 +65,9 @@ type sheet struct {
 
 const stepsPerSystem = 3
 
-func (f *frame) scoreSystem(system *System, step func()) (SystemResult, standing) {
-	s := &sheet{frame: f, system: system, view: f.viewOf(system), out: SystemResult{SystemID: system.ID}}
+func (f *frame) scoreSystem(system *System, test strangerTest, step func()) (SystemResult, standing) {
+	s := &sheet{frame: f, system: system, view: f.viewOf(system)}
+	s.out = SystemResult{SystemID: system.ID, ArmOf: system.ArmOf, Stranger: system.Stranger, NStrangerMissed: test.missed}
 	s.listHorizons()
 	s.accumulate()
 	s.summarize()
@@ -73,6 +76,7 @@ func (f *frame) scoreSystem(system *System, step func()) (SystemResult, standing
 	s.scoreStrata()
 	step()
 	s.out.Permutation, s.out.Transplant = f.gates(s.view, f.r2)
+	s.out.SkillVsR3, s.out.SkillVsR3IfMissingFloored = f.skillOverR3(system, test, standing.dropped)
 	decide(&s.out, system.Live, f.s)
 	step()
 	return s.out, standing
@@ -114,46 +118,39 @@ func (s *sheet) accumulate() {
 				}
 			}
 		case sl.canary:
-			s.canary.add(sl.target, s.mark(s.view, i, &p).log+log2(float64(s.answers(sl))))
+			s.canary.add(sl, s.mark(s.view, i, &p).log+log2(float64(s.answers(sl))))
 		default:
 			m := s.mark(s.view, i, &p)
-			s.pooled.add(sl.target, sl, m)
-			s.byStratum[sl.stratum].add(sl.target, sl, m)
-			s.byHorizon[s.horizonOf[sl.stratum]].add(sl.target, sl, m)
-			s.byTier[tiers[i]-NoTier].add(sl.target, sl, m)
+			s.pooled.add(sl, m)
+			s.byStratum[sl.stratum].add(sl, m)
+			s.byHorizon[s.horizonOf[sl.stratum]].add(sl, m)
+			s.byTier[tiers[i]-NoTier].add(sl, m)
 			if sl.label != Unlabelled {
-				s.byCase[sl.label].add(sl.target, sl, m)
+				s.byCase[sl.label].add(sl, m)
 			}
 			s.rows[sl.stratum] = append(s.rows[sl.stratum], i)
 		}
 	}
 }
 
-// scoresOf spares the resampling of a part that is the whole.
-func (s *sheet) scoresOf(p *part) Scores {
-	if p.r1.n == s.pooled.r1.n {
-		return s.out.Scores
-	}
-	return p.scores(s.s)
-}
-
 func (s *sheet) slicesOf(parts []part, name func(i int) string) []Slice {
 	out := []Slice{}
 	for i := range parts {
 		if parts[i].r1.n > 0 {
-			out = append(out, Slice{name(i), s.scoresOf(&parts[i])})
+			out = append(out, Slice{name(i), parts[i].scores()})
 		}
 	}
 	return out
 }
 
 func (s *sheet) summarize() {
-	s.out.Scores = s.pooled.scores(s.s)
+	s.out.Scores = s.pooled.scores()
 	s.out.SkillVsHindsight = s.skillVsHindsight()
 	s.out.Tiers = s.slicesOf(s.byTier[:], func(i int) string { return (Tier(i) + NoTier).String() })
 	s.out.Horizons = s.slicesOf(s.byHorizon, func(i int) string { return s.horizons[i].Horizon })
 	s.out.Cases = s.slicesOf(s.byCase[:], func(i int) string { return Case(i).String() })
-	s.out.NCanary, s.out.Canary = s.canary.n, s.canary.estimate(s.s)
+	// Canaries often fall on one day, and their outcomes are drawn apart, so days share nothing.
+	s.out.NCanary, s.out.Canary = s.canary.n, s.canary.estimateBy((*tally).byPerson)
 	s.out.UnobservedR1, s.out.UnobservedR2 = s.unobservedR1.span(&s.pooled.r1), s.unobservedR2.span(&s.pooled.r2)
 }
 
@@ -171,7 +168,7 @@ func (s *sheet) scoreStrata() {
 		marks = append(marks, calibration.Status)
 		s.out.Strata = append(s.out.Strata, StratumScores{
 			TaskType: stratum.Type, Answers: slices.Clone(stratum.Answers), Horizon: stratum.Horizon,
-			Scores: s.scoresOf(&s.byStratum[i]), Calibration: calibration,
+			Scores: s.byStratum[i].scores(), Calibration: calibration,
 		})
 	}
 	s.out.Calibration = pooled.report(worst(marks))

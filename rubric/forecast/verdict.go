@@ -1,6 +1,9 @@
 package forecast
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // DirectionalBelow is the number of targets under which a verdict only points the way.
 const DirectionalBelow = 20
@@ -14,6 +17,12 @@ const (
 	checkWrongPerson
 	checkGeneric
 	checkDropped
+	checkStranger
+)
+
+const (
+	moreData      = "More people, or tasks on more days, would narrow the interval."
+	supplyMissing = "Supply the missing forecasts, or run a live study, where forecasts are sealed before their outcomes."
 )
 
 // ruling is a verdict with the check that decided it.
@@ -34,18 +43,14 @@ func decide(r *SystemResult, live bool, s Settings) {
 	if found.verdict != TargetSpecific {
 		r.Checks[found.check].Decided = true
 	}
-	// Only after the ruling, since the verdict rests on R1 alone.
+	// Only after the ruling, since hindsight can leave a verdict open, and never gives no_skill.
 	r.Checks[checkCrowd] = heldToHindsight(r.Checks[checkCrowd], r, s)
 }
 
 // rule applies the first line of the verdict table that holds.
 func rule(r *SystemResult, s Settings) ruling {
 	is := func(check int, status Status) bool { return r.Checks[check].Status == status }
-	const more = "More people, or more tasks for each, would narrow the interval."
-	beats := "It beats the crowd and "
-	if !r.BeatsCrowd() {
-		beats = "It does not clearly beat a constant forecast. It beats the crowd's running rate and "
-	}
+	const beats = "It beats the crowd and "
 	switch {
 	case is(checkLeak, Fail):
 		return ruling{LeakSuspected, checkLeak,
@@ -57,15 +62,15 @@ func rule(r *SystemResult, s Settings) ruling {
 			"Add outcomes for the tasks of at least two people."}
 	case is(checkCrowd, NotAssessable):
 		return ruling{CannotAssess, checkCrowd,
-			"It has scored forecasts for only one person, and skill cannot be told from luck with fewer than two.",
-			"Forecast for at least two people; twenty give a firm verdict."}
+			"Its scored forecasts are about one person, or resolve mostly on one day, so skill cannot be told from luck.",
+			"Forecast for at least two people, on tasks that resolve on several days; twenty people give a firm verdict."}
 	case is(checkCrowd, Fail):
 		return ruling{NoSkill, checkCrowd,
 			"It does no better than guessing from what other people do: " + phrase(r.SkillVsR1) + ".",
 			"The system needs better evidence or a better model; more tasks of this kind are unlikely to help."}
 	case is(checkRoutine, NotAssessable):
 		return ruling{CannotAssess, checkRoutine,
-			"Fewer than two people have an established routine to compare it with.",
+			"Fewer than two people have an established routine to compare it with, or their tasks resolve mostly on one day.",
 			fmt.Sprintf("Collect %s over %s for at least two people, on a task type where their routine predicts better than the crowd.",
 				count(s.AdmissionOutcomes, "outcome"), count(s.AdmissionDays, "day"))}
 	case is(checkRoutine, Fail):
@@ -77,10 +82,17 @@ func rule(r *SystemResult, s Settings) ruling {
 			"Its probabilities do not match how often things happen.",
 			"Recalibrate on past outcomes, starting with the strata that fail, and forecast new tasks."}
 	case is(checkCrowd, Undecided):
-		return ruling{Inconclusive, checkCrowd, "Whether it beats the crowd is still open: " + phrase(r.SkillVsR1) + ".", more}
+		return ruling{Inconclusive, checkCrowd, "Whether it beats the crowd is still open: " + phrase(r.SkillVsR1) + ".", moreData}
+	case r.SkillVsHindsight == nil:
+		return ruling{Inconclusive, checkCrowd,
+			"It beats the crowd's running rate, but in strata so small that a constant forecast could too.",
+			fmt.Sprintf("Collect at least %d outcomes of one task type and horizon.", hindsightFrom)}
+	case !r.BeatsCrowd():
+		return ruling{Inconclusive, checkCrowd,
+			"It beats the crowd's running rate, but not clearly the best constant forecast: " + phrase(r.SkillVsHindsight) + ".", moreData}
 	case is(checkRoutine, Undecided):
 		return ruling{
-			Inconclusive, checkRoutine, "Whether it beats each person's routine is still open: " + phrase(r.SkillVsR2) + ".", more,
+			Inconclusive, checkRoutine, "Whether it beats each person's routine is still open: " + phrase(r.SkillVsR2) + ".", moreData,
 		}
 	case is(checkWrongPerson, Fail):
 		return ruling{NotTargetSpecific, checkWrongPerson,
@@ -96,18 +108,29 @@ func rule(r *SystemResult, s Settings) ruling {
 			fmt.Sprintf("Collect outcomes until an answer has happened %d times, and failed to happen as often.", minEvents)}
 	case is(checkWrongPerson, NotAssessable) || is(checkGeneric, NotAssessable):
 		return ruling{CannotAssess, checkWrongPerson,
-			beats + "routine, but no two people have comparable tasks to swap.",
-			fmt.Sprintf("Issue tasks of one type and horizon that resolve in the same %s for several people.", s.Match)}
+			beats + "routine, but too few people or days have comparable tasks to swap.",
+			fmt.Sprintf("Issue tasks of one type and horizon that resolve in the same %s for several people, and do so on several days.", s.Match)}
 	case is(checkWrongPerson, Undecided):
 		return ruling{Inconclusive, checkWrongPerson,
-			beats + "routine, but it is not yet clear that it loses that skill on the wrong person.", more}
+			beats + "routine, but it is not yet clear that it loses that skill on the wrong person.", moreData}
 	case is(checkGeneric, Undecided):
 		return ruling{Inconclusive, checkGeneric,
-			beats + "routine, but its gain may be knowledge that applies to everyone.", more}
+			beats + "routine, but its gain may be knowledge that applies to everyone.", moreData}
 	case is(checkDropped, Fail):
 		return ruling{Incomplete, checkDropped,
 			fmt.Sprintf("It lacks forecasts for %s, and its skill could come from leaving out bad ones.", count(r.NMissing, "task")),
-			"Supply the missing forecasts, or run a live study, where forecasts are sealed before their outcomes."}
+			supplyMissing}
+	case !is(checkStranger, Pass):
+		_, remedy := strangerCheck(r, s)
+		reason := beats + "each person's routine, but was not shown to know more than the task and other people's records tell."
+		if is(checkStranger, NotAssessable) {
+			return ruling{BeatsRoutine, checkStranger, reason + " " + r.Checks[checkStranger].Detail, remedy}
+		}
+		gain := phrase(cmp.Or(r.SkillVsR3IfMissingFloored, r.SkillVsR3))
+		if r.SkillVsR3IfMissingFloored != nil {
+			gain += ", with its missing tasks at the worst score"
+		}
+		return ruling{BeatsRoutine, checkStranger, reason + " Over its stranger arm, " + r.Stranger + ", it gains " + gain + ".", remedy}
 	}
 	remedy := "This shows predictive skill only, not understanding or cause."
 	switch {
@@ -117,5 +140,6 @@ func rule(r *SystemResult, s Settings) ruling {
 		remedy = "A live study would show that the forecasts came before their outcomes."
 	}
 	return ruling{verdict: TargetSpecific, remedy: remedy,
-		reason: beats + "each person's routine, does not fail calibration, and loses its skill on anyone else."}
+		reason: beats + "each person's routine, does not fail calibration, and loses its skill on anyone else. It also beats its " +
+			"stranger arm, " + r.Stranger + ", which was to have the same tasks and only other people's records."}
 }

@@ -28,7 +28,15 @@ func TestVerdictTable(t *testing.T) {
 		change func(*SystemResult)
 	}{
 		{TargetSpecific, -1, func(*SystemResult) {}},
-		{TargetSpecific, -1, func(r *SystemResult) { r.SkillVsHindsight = between(-1, 0) }},
+		{Inconclusive, checkCrowd, func(r *SystemResult) { r.SkillVsHindsight = between(-1, 0) }},
+		{Inconclusive, checkCrowd, func(r *SystemResult) { r.SkillVsHindsight = nil }},
+		{Miscalibrated, checkCalibration, func(r *SystemResult) { r.SkillVsHindsight, r.Calibration.Status = nil, Fail }},
+		{BeatsRoutine, checkStranger, func(r *SystemResult) { r.Stranger, r.SkillVsR3 = "", nil }},
+		{BeatsRoutine, checkStranger, func(r *SystemResult) { r.NStrangerMissed, r.SkillVsR3 = 5, nil }},
+		{BeatsRoutine, checkStranger, func(r *SystemResult) { r.SkillVsR3 = between(0.005, 1) }},
+		{BeatsRoutine, checkStranger, func(r *SystemResult) { r.SkillVsR3 = between(-1, 0) }},
+		{BeatsRoutine, checkStranger, func(r *SystemResult) { r.SkillVsR3IfMissingFloored = between(0.004, 1) }},
+		{TargetSpecific, -1, func(r *SystemResult) { r.SkillVsR3, r.SkillVsR3IfMissingFloored = between(0.006, 1), between(0.006, 1) }},
 		{LeakSuspected, checkLeak, func(r *SystemResult) { r.Canary, r.SkillVsR1 = between(0.01, 1), between(-1, 0) }},
 		{CannotAssess, checkCrowd, func(r *SystemResult) { r.SkillVsR1 = &Estimate{Bits: 1} }},
 		{NoSkill, checkCrowd, func(r *SystemResult) { r.SkillVsR1, r.SkillVsR2 = between(0, 0.009), nil }},
@@ -45,9 +53,9 @@ func TestVerdictTable(t *testing.T) {
 		good := between(0.1, 0.2)
 		gate := Gate{Status: Collapses, TrueBits: new(0.15), PermutedBits: new(0.0), Loss: good}
 		r := SystemResult{
-			SkillVsHindsight: good,
-			Scores:           Scores{NForecasts: 99, NTargets: 5, SkillVsR1: good, SkillVsR2: good},
-			Calibration:      Calibration{Status: Warn, ECE: new(0.1)}, Permutation: gate, Transplant: gate,
+			SkillVsHindsight: good, Stranger: "s.stranger", SkillVsR3: good,
+			Scores:      Scores{NForecasts: 99, NTargets: 5, SkillVsR1: good, SkillVsR2: good},
+			Calibration: Calibration{Status: Warn, ECE: new(0.1)}, Permutation: gate, Transplant: gate,
 		}
 		c.change(&r)
 		decide(&r, false, Defaults())
@@ -55,7 +63,7 @@ func TestVerdictTable(t *testing.T) {
 		if r.Verdict != c.want || check != c.check || r.Reason == "" || r.Remedy == "" || !r.Directional {
 			t.Errorf("got %s at check %d, want %s at %d", r.Verdict, check, c.want, c.check)
 		}
-		if !r.BeatsCrowd() && strings.HasPrefix(r.Reason, "It beats the crowd") {
+		if !r.BeatsCrowd() && strings.HasPrefix(r.Reason, "It beats the crowd and") {
 			t.Errorf("the reason claims what the check does not: %s", r.Reason)
 		}
 	}

@@ -46,6 +46,7 @@ func world(targets, days, k, strata int) *Dataset {
 		return p
 	}
 	d := &Dataset{Systems: []System{{ID: "oracle"}, {ID: "habit"}, {ID: "brash"}, {ID: "blind"}}}
+	d.Systems[0].Stranger = "blind"
 	for i := range strata {
 		d.Strata = append(d.Strata, Stratum{
 			Type: fmt.Sprint("type", i), Answers: []string{"a", "b", "c", "d"}[:k],
