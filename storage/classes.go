@@ -85,7 +85,8 @@ var classes = map[string]classing{
 	"outcome_corrections": {
 		public: "target task from_answer to_answer at actor", text: "why", holds: "reasons for corrected outcomes",
 	},
-	"baselines": {public: "target task r1 r2 admitted"},
+	"baselines":       {public: "target task r1 r2 admitted"},
+	"stranger_tracks": {public: "target task system observed expected"},
 	"manifests": {
 		public:  "target system tier start_day end_day modalities coverage missing_days consent synthetic",
 		private: "start_time end_time missing_periods",

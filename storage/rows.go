@@ -62,6 +62,7 @@ var tables = []*table{
 	personal(define[Outcome]("outcomes")),
 	personal(define[OutcomeCorrection]("outcome_corrections")),
 	personal(define[Baseline]("baselines")),
+	personal(define[StrangerTrack]("stranger_tracks")),
 	personal(define[Manifest]("manifests")),
 	define[Withdrawal]("withdrawals"),
 }

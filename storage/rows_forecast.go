@@ -155,6 +155,16 @@ type Baseline struct {
 	Admitted bool   `db:"admitted"`
 }
 
+// StrangerTrack is a task's frozen O and E for one stranger arm. A later row for the same two replaces an earlier one.
+type StrangerTrack struct {
+	Stamp
+	Target   string `db:"target"`
+	Task     int64  `db:"task"`
+	System   string `db:"system"`
+	Observed string `db:"observed"`
+	Expected string `db:"expected"`
+}
+
 // Withdrawal is all that remains of a participant who left.
 type Withdrawal struct {
 	Stamp

@@ -24,6 +24,7 @@ type scoreFlags struct {
 	Manifests string         `placeholder:"FILE" help:"For files: evidence manifests to check the forecasts against."`
 	R1        string         `name:"r1" placeholder:"SYSTEM" help:"Use this system's forecasts as the crowd baseline."`
 	R2        string         `name:"r2" placeholder:"SYSTEM" help:"Use this system's forecasts as the routine baseline."`
+	Stranger  string         `placeholder:"SYSTEM" help:"For files: use this system as every other's stranger arm, in place of ID.stranger."`
 	Match     forecast.Match `enum:",day,week" default:"" placeholder:"day|week" help:"For files: the period within which the wrong-person gates pair tasks."`
 	tableFlags
 }
@@ -36,6 +37,8 @@ func (f scoreFlags) score(g *globals) (board *scoreboard.Scoreboard, err error) 
 		return nil, usageError("standard input can be read only once")
 	case f.Forecasts == "" && f.Manifests != "":
 		return nil, usageError("--manifests is for files; load a study's with `memaudit forecast manifest FILE`")
+	case f.Forecasts == "" && f.Stranger != "":
+		return nil, usageError("--stranger is for files; a study's stranger arms are locked in its plan")
 	case f.Forecasts == "" && f.Match != "":
 		return nil, usageError("--match is for files; a study's is locked in its plan")
 	}
@@ -48,6 +51,7 @@ func (f scoreFlags) score(g *globals) (board *scoreboard.Scoreboard, err error) 
 			Manifests: f.Manifests,
 			Options:   table.Options{DateOrder: f.DateOrder, Encoding: g.Encoding},
 			Match:     f.Match,
+			Stranger:  f.Stranger,
 		}
 		board, err = scoreboard.OfFiles(files, supplied, progress)
 	} else {
@@ -156,7 +160,7 @@ func (forecastExperimentsCmd) Run(g *globals, s *study.Study) error {
 }
 
 type forecastPowerCmd struct {
-	System string `arg:"" optional:"" help:"The system to plan for, if not the best-ranked."`
+	System string `arg:"" optional:"" help:"The system to plan for, if not the plan's primary or first one, or in files the best-ranked."`
 	scoreFlags
 	Targets    []int    `placeholder:"N" help:"Numbers of people to try, such as 20,50,100."`
 	Tasks      *int     `placeholder:"N" help:"Admitted tasks for each person, if not as many as in the pilot."`

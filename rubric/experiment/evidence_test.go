@@ -75,6 +75,10 @@ func TestFrontierOf(t *testing.T) {
 }
 
 func TestWhatIsNotKnownDecidesNothing(t *testing.T) {
+	unproven := &forecast.SystemResult{Verdict: forecast.BeatsRoutine, Scores: forecast.Scores{SkillVsR2: &forecast.Estimate{Bits: 1}}}
+	if Gated(unproven) != nil {
+		t.Error("beating routine alone is gated skill")
+	}
 	if skill := Gated(&forecast.SystemResult{Verdict: forecast.TargetSpecific}); skill != nil {
 		t.Errorf("gated a skill of %v that was never measured", *skill)
 	}

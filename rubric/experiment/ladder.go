@@ -33,7 +33,7 @@ func (r Rung) Claim() string {
 	return [...]string{
 		"No claim.",
 		"Task skill: it forecasts these tasks better than the crowd's rates.",
-		"Target-specific: its skill is about each person, beyond their routine.",
+		"Target-specific: it forecasts each person better than their routine and its stranger arm do.",
 		"Dynamic: it follows each person as they change.",
 	}[r]
 }
@@ -65,6 +65,8 @@ func Climb(s *forecast.SystemResult, order Order) (Rung, string) {
 		return NoClaim, "it does not clearly beat a constant forecast"
 	case s.Calibration.Status == forecast.Fail:
 		return NoClaim, "its calibration fails"
+	case s.Verdict == forecast.BeatsRoutine:
+		return TaskSkill, "it was not shown to know more than the task and other people's records tell"
 	case s.Verdict != forecast.TargetSpecific:
 		return TaskSkill, "its verdict is " + string(s.Verdict)
 	case order == OrderUntested:
@@ -94,18 +96,20 @@ const (
 	UseUnclear
 	OnlyAnswers
 	NoUseShown
+	// OnlyRetrieves is OnlyAnswers for a memory layer that no reader answered from.
+	OnlyRetrieves
 )
 
 // UseOfMemory sets a product's recall, in percent, beside its system's verdict.
 // recall is nil with no valid cell, and lift with no memory-off arm.
-func UseOfMemory(recall *float64, verdict forecast.Verdict, lift *forecast.Comparison) MemoryUse {
+func UseOfMemory(recall *float64, s *forecast.SystemResult, lift *forecast.Comparison) MemoryUse {
 	undecided := []forecast.Verdict{forecast.Inconclusive, forecast.CannotAssess, forecast.Incomplete, forecast.LeakSuspected}
 	switch {
 	case lift != nil && lift.Credited:
 		return HelpsPredict
-	case lift == nil && verdict == forecast.TargetSpecific:
+	case lift == nil && s.Verdict == forecast.TargetSpecific:
 		return PredictsUnexplained
-	case slices.Contains(undecided, verdict):
+	case slices.Contains(undecided, s.Verdict), s.Verdict == forecast.BeatsRoutine && !s.StrangerDoesAsWell():
 		return UseUnclear
 	case recall != nil && *recall >= AnswersFrom:
 		return OnlyAnswers
@@ -116,10 +120,11 @@ func UseOfMemory(recall *float64, verdict forecast.Verdict, lift *forecast.Compa
 // Sentence is all that the finding allows to be said of a product.
 func (u MemoryUse) Sentence(product string) string {
 	return fmt.Sprintf([...]string{
-		HelpsPredict:        "%s's memory helps it predict: switched on, it forecasts each person better.",
+		HelpsPredict:        "%s's memory helps it predict: switched on, it forecasts each person better than other people's records can.",
 		PredictsUnexplained: "%s predicts each person, but with no memory-off arm that cannot be put down to its memory.",
 		UseUnclear:          "It is not yet clear whether %s's memory helps it predict, or only helps it answer.",
 		OnlyAnswers:         "On this evidence, %s's memory only helps it answer: it earns no credit for predicting.",
+		OnlyRetrieves:       "On this evidence, %s's search finds what it was told, and earns no credit for predicting.",
 		NoUseShown:          "%s's memory is not shown to help it either answer or predict.",
 	}[u], product)
 }

@@ -22,11 +22,12 @@ func TestUseOfMemory(t *testing.T) {
 		{new(90.0), forecast.CannotAssess, nil, "not yet clear"},
 		{new(90.0), forecast.Incomplete, nil, "not yet clear"},
 		{new(90.0), forecast.LeakSuspected, nil, "not yet clear"},
+		{new(90.0), forecast.BeatsRoutine, uncredited, "not yet clear"},
 		{new(50.0), forecast.RoutineReplay, nil, "no credit for predicting"},
 		{new(49.9), forecast.RoutineReplay, nil, "not shown to help"},
 		{nil, forecast.NoSkill, uncredited, "not shown to help"},
 	} {
-		if got := UseOfMemory(c.recall, c.verdict, c.lift).Sentence("Alpha"); !strings.Contains(got, c.want) {
+		if got := UseOfMemory(c.recall, &forecast.SystemResult{Verdict: c.verdict}, c.lift).Sentence("Alpha"); !strings.Contains(got, c.want) {
 			t.Errorf("case %d: got %q, want %q", i, got, c.want)
 		}
 	}

@@ -94,7 +94,7 @@ func (f *frame) blendOf(c *control, other *view, rows, group []int32) *blend {
 		}
 		from := c.track.Offset[sl.item]
 		observed, expected := c.track.Observed[from:][:k], c.track.Expected[from:][:k]
-		unforecast := max(0, math.Round(sum(observed)-sum(expected)))
+		unforecast := max(0, sum(observed)-c.track.Forecasts(sl.item, k))
 		o := func(a int) float64 { return observed[a] + priorStrength*r1[a] }
 		e := func(a int) float64 { return expected[a] + unforecast*usual[a] + priorStrength*r1[a] }
 		for a := range k {

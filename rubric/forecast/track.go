@@ -1,5 +1,7 @@
 package forecast
 
+import "math"
+
 // Track is how each task's target had gone until its forecast time, in that stratum, beside what a stranger arm had expected.
 // From the two, R3 can tell a person who often skips from one who is often asked about the gym.
 type Track struct {
@@ -8,6 +10,11 @@ type Track struct {
 	// Observed counts the outcomes, history included. Expected sums the stranger arm's floored forecasts of them, where it
 	// made one. Scoring fills in the rest, since the mean that stands in for them moves as long as a study runs.
 	Observed, Expected []float64
+}
+
+// Forecasts counts the stranger arm's forecasts in the track of a task with k answers. Each adds up to 1.
+func (t *Track) Forecasts(task int32, k int) float64 {
+	return math.Round(sum(t.Expected[t.Offset[task]:][:k]))
 }
 
 // TrackOf gives the track of every task that a stranger arm forecast. It counts the outcomes that Fit would.

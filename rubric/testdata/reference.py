@@ -258,7 +258,7 @@ def shrink(outcomes, prior, weights=None):
 
 
 def cohort():
-    """Five people have a task a day. One system senses each day's chances, and the other never changes."""
+    """Five people have a task a day. One system senses each day's chances, one never changes, and the control senses a little."""
     for day in range(36):
         for person in range(5):
             habit = [1 + 5 * (k == person % 3) for k in K]
@@ -268,6 +268,15 @@ def cohort():
                 "id": f"p{person}-{day:02}", "who": f"p{person}", "t": t, "r": t + timedelta(hours=2), "y": draw(K, chances),
                 "says": {"fixed": [0.7, 0.3, 0], "keen": [round(p, 3) for p in scaled([c + 0.02 for c in chances])]},
             }
+
+
+def add_control(tasks):
+    """It has a generator of its own, and misses a few tasks."""
+    own = random.Random(2)
+    for i, task in enumerate(tasks):
+        if i % 37 != 36:
+            said = [round(p, 3) for p in scaled([p + 1.5 * own.random() for p in task["says"]["keen"]])]
+            task["says"]["control"] = said[:-1] + [round(1 - sum(said[:-1]), 3)]
 
 
 def guess(task, known, w):
@@ -307,32 +316,103 @@ def bits(row, task):
     return log2(floored(row)[task["y"]])
 
 
+def estimate(gains):
+    """Takes pairs of a task and its value."""
+    n, mean = len(gains), fmean(value for _, value in gains)
+
+    def v(unit, count):
+        sums = Counter()
+        for task, value in gains:
+            sums[unit(task)] += value - mean
+        return sum(s * s for s in sums.values()) / n**2 * count / (count - 1)
+
+    people = len({task["who"] for task, _ in gains})
+    days = n**2 / sum(size**2 for size in Counter(task["r"].date() for task, _ in gains).values())
+    variance = v(lambda task: task["who"], people) + max(0, v(lambda task: task["r"].date(), days) - v(lambda task: task["id"], n))
+    reach = t975(min(people, days) - 1) * sqrt(variance)
+    return {"bits": mean, "lo": mean - reach, "hi": mean + reach}
+
+
+def r3_features(task, tasks, other):
+    own = [past for past in tasks if past["who"] == task["who"]]
+    said = {past["id"]: floored(past["says"]["control"]) for past in own if "control" in past["says"]}
+    usual = [fmean(c[k] for c in said.values()) for k in K]
+    earlier = [past for past in own if past["r"] <= task["t"]]
+    r1, r2, c = floored(task["r1"]), floored(task["r2"]), said[task["id"]]
+    for k in K:
+        o, e = sum(past["y"] == k for past in earlier), sum(said.get(past["id"], usual)[k] for past in earlier)
+        x = [log(r2[k]), log(r1[k]), log(c[k]), log(o + 4 * r1[k]), log(e + 4 * r1[k]), c[k]]
+        yield x + ([log(floored(task["says"][other])[k])] if other else [])
+
+
+def solve(matrix, vector):
+    rows = [row + [value] for row, value in zip(matrix, vector)]
+    for i in range(len(rows)):
+        pivot = [value / rows[i][i] for value in rows[i]]
+        rows = [pivot if j == i else [a - row[i] * b for a, b in zip(row, pivot)] for j, row in enumerate(rows)]
+    return [row[-1] for row in rows]
+
+
+def over_r3(system, tasks, other=None):
+    """There is one stratum, so one w. Damped steps reach the same maximum as halved ones."""
+    admitted = [task for task in tasks if task["admitted"]]
+    xs = {task["id"]: list(r3_features(task, tasks, other)) for task in admitted if "control" in task["says"]}
+    start = [1] + [0] * (6 if other else 5)
+    w, J = start, range(len(start))
+
+    def r3(task):
+        return scaled([exp(sum(a * b for a, b in zip(w, x))) for x in xs[task["id"]]])
+
+    for _ in range(80):
+        slope, curve = [start[j] - w[j] for j in J], [[float(i == j) for j in J] for i in J]
+        for task in (task for task in admitted if task["id"] in xs):
+            p, x = r3(task), xs[task["id"]]
+            mean = [sum(p[k] * x[k][j] for k in K) for j in J]
+            for i in J:
+                slope[i] += x[task["y"]][i] - mean[i]
+                for j in J:
+                    curve[i][j] += sum(p[k] * (x[k][i] - mean[i]) * (x[k][j] - mean[j]) for k in K)
+        w = [weight + step / 2 for weight, step in zip(w, solve(curve, slope))]
+    return estimate([(task, bits(task["says"][system], task) - (bits(r3(task), task) if task["id"] in xs else 0)) for task in admitted])
+
+
 def score(system, tasks):
     def says(task):
         return floored(task["says"][system])
 
-    def skill(reference, among):
-        return {"bits": fmean(bits(task["says"][system], task) - bits(reference(task), task) for task in among)}
+    def gain(task, reference):
+        return bits(task["says"][system], task) - bits(reference, task)
 
     admitted = [task for task in tasks if task["admitted"]]
     permuted, transplanted = [], []
     for task in admitted:
         others = [o for o in admitted if o["r"].date() == task["r"].date() and o["who"] != task["who"]]
         if others:
-            permuted.append(fmean(bits(task["says"][system], o) - bits(o["r2"], o) for o in others))
+            permuted.append((task, gain(task, task["r2"]) - fmean(bits(task["says"][system], o) - bits(o["r2"], o) for o in others)))
             lifts = [fmean(log(says(o)[k] / o["r2"][k]) for o in others) for k in K]
             q = scaled([task["r2"][k] * exp(lifts[k]) for k in K])
-            transplanted.append(log2(q[task["y"]]) - bits(task["r2"], task))
+            transplanted.append((task, bits(task["says"][system], task) - log2(q[task["y"]])))
     hindsight = scaled([sum(task["y"] == k for task in tasks) for k in K])
     return {
-        "system_id": system, "n_forecasts": len(tasks), "n_r2_admitted": len(admitted),
+        "system_id": system, "stranger": "control", "n_forecasts": len(tasks), "n_r2_admitted": len(admitted),
         "log_score_bits": fmean(bits(task["says"][system], task) for task in tasks),
         "brier": fmean(sum((says(task)[k] - (k == task["y"])) ** 2 for k in K) for task in tasks),
-        "skill_vs_r1": skill(lambda task: task["r1"], tasks),
-        "skill_vs_r2": skill(lambda task: task["r2"], admitted),
-        "skill_vs_hindsight": skill(lambda _: hindsight, tasks),
-        "permutation": {"permuted_bits": fmean(permuted)},
-        "transplant": {"permuted_bits": fmean(transplanted)},
+        "skill_vs_r1": estimate([(task, gain(task, task["r1"])) for task in tasks]),
+        "skill_vs_r2": estimate([(task, gain(task, task["r2"])) for task in admitted]),
+        "skill_vs_r3": over_r3(system, tasks),
+        "skill_vs_hindsight": estimate([(task, gain(task, hindsight)) for task in tasks]),
+        "permutation": {"loss": estimate(permuted)},
+        "transplant": {"loss": estimate(transplanted)},
+    }
+
+
+def compare(on, off, tasks):
+    difference = estimate([(task, bits(task["says"][on], task) - bits(task["says"][off], task)) for task in tasks])
+    beyond = over_r3(on, tasks, off)
+    assert beyond["lo"] < 0.005, "credit would then turn on the verdict, which this file does not work out"
+    return {
+        "on": on, "off": off, "stranger": "control", "n_tasks": len(tasks), "difference": difference, "beyond_stranger": beyond,
+        "credited": False,
     }
 
 
@@ -343,18 +423,21 @@ def write_forecasts():
         keen[-1] = round(1 - sum(keen[:-1]), 3)
     fit(tasks)
     systems = sorted(tasks[0]["says"])
+    add_control(tasks)
     forecasts = [["system_id", "participant_id", "task_id", "forecast_time", "resolution_time"] + ["p_" + a for a in ANSWERS]]
     outcomes = [["task_id", "observed_answer"]]
     baselines = [["task_id"] + [f"{r}_{a}" for r in ("r1", "r2") for a in ANSWERS] + ["admitted"]]
     for task in tasks:
         times = [task[key].isoformat() + "Z" for key in "tr"]
-        forecasts += [[system, task["who"], task["id"], *times, *task["says"][system]] for system in systems]
+        forecasts += [[system, task["who"], task["id"], *times, *said] for system, said in sorted(task["says"].items())]
         outcomes.append([task["id"], ANSWERS[task["y"]]])
         baselines.append([task["id"], *(f"{p:.10f}" for p in task["r1"] + task["r2"]), str(task["admitted"]).lower()])
     write_csv("forecasts/forecasts.csv", forecasts)
     write_csv("forecasts/outcomes.csv", outcomes)
     write_csv("forecasts/baselines.csv", baselines)
-    write_json("forecasts/expected.json", {"systems": [score(system, tasks) for system in systems]})
+    write_json("forecasts/expected.json", {
+        "systems": [score(system, tasks) for system in systems], "comparisons": [compare("keen", "fixed", tasks)],
+    })
 
 
 full_reviews = [

@@ -30,7 +30,7 @@ products:
 forecasting:
   task_types: [builtin:recurring_commitment, builtin:canary]
   systems:
-    - {id: holidays-plus-routine, model: simulated, tier: L0, product: marrowlight}
+    - {id: holidays-plus-routine, model: simulated, tier: L0, product: marrowlight, arms: {stranger: true}}
     - {id: overconfident, model: simulated, tier: L2, self_report: true}
     - {id: base-rates, model: simulated, tier: L0, memory: off, history: zero}
     - id: assistant
@@ -41,6 +41,7 @@ forecasting:
       costs: {joules: 9000, worn_hours: 700, valid_capture_hours: 640, captured_bytes: 8000000, manual_activations: 60, stored_bytes: 410000}
       privacy: {raw_audio_hours: 310, images: 5200, bystander_exposure: high, retention_days: 90, processing: cloud}
       arms:
+        stranger: true
         memory: true
         self_report: true
         tiers: [L1, L2]
@@ -53,7 +54,7 @@ forecasting:
           - arm: L2
             costs: {joules: 4000, worn_hours: 350, valid_capture_hours: 310, captured_bytes: 2000000, manual_activations: 60, stored_bytes: 150000}
             privacy: {raw_audio_hours: 310, images: 0, bystander_exposure: medium, retention_days: 90, processing: cloud}
-    - {id: cautious, model: cautious, tier: L3, self_report: true, arms: {tiers: [L2]}}
+    - {id: cautious, model: cautious, tier: L3, self_report: true, stranger: assistant, arms: {tiers: [L2]}}
   primary: [assistant, assistant.memory-off]
 exclusions: [{name: Fennowl, why: No account could be opened}]
 `

@@ -98,21 +98,36 @@ func (s *State) fittingDataset() (*forecast.Dataset, error) {
 	return d, err
 }
 
-// freeze stores the baselines of every task whose forecast time has come. They
+// freeze stores the baselines and the stranger arms' tracks that are due.
+func (s *State) freeze(c *change) error {
+	d, err := s.freezeBaselines(c)
+	if err != nil {
+		return err
+	}
+	return s.freezeTracks(c, d, nil)
+}
+
+// isDue says whether all that a task's baselines may know is stored.
+func (s *State) isDue(task *Task, replayed bool) bool {
+	return task.Outcome != nil || !replayed && task.ForecastTime.Before(s.Now)
+}
+
+// freezeBaselines stores the baselines of every task whose forecast time has come. They
 // follow from what was stored by then, so it does not matter when this runs, as
 // long as it runs before a withdrawal erases part of the crowd. A task issued
 // after its deadline had nothing stored by then, and is fitted as in a plain file.
-func (s *State) freeze(c *change) error {
+// It gives the dataset that they were fitted to.
+func (s *State) freezeBaselines(c *change) (*forecast.Dataset, error) {
 	frozen, errFrozen := s.frozenBaselines()
 	d, errDataset := s.fittingDataset()
 	if err := cmp.Or(errFrozen, errDataset); err != nil {
-		return err
+		return nil, err
 	}
 	asStored := sync.OnceValue(func() *forecast.Baselines { return forecast.FitAsStored(d, s.Plan.Settings()) })
 	asReplayed := sync.OnceValue(func() *forecast.Baselines { return forecast.Fit(d, s.Plan.Settings()) })
 	for i, task := range s.Tasks {
 		replayed := d.Tasks[i].Replayed
-		if frozen.Offset[i] >= 0 || task.Outcome == nil && (replayed || !task.ForecastTime.Before(s.Now)) {
+		if frozen.Offset[i] >= 0 || !s.isDue(task, replayed) {
 			continue
 		}
 		fit := asStored
@@ -124,13 +139,13 @@ func (s *State) freeze(c *change) error {
 		r1, errR1 := json.Marshal(fitted.R1[from : from+len(task.Answers)])
 		r2, errR2 := json.Marshal(fitted.R2[from : from+len(task.Answers)])
 		if err := cmp.Or(errR1, errR2); err != nil {
-			return err
+			return nil, err
 		}
 		c.rows = append(c.rows, &storage.Baseline{
 			Target: task.Target, Task: task.Number, R1: string(r1), R2: string(r2), Admitted: fitted.Admitted[i],
 		})
 	}
-	return nil
+	return d, nil
 }
 
 func (s *State) frozenBaselines() (*forecast.Baselines, error) {
@@ -190,7 +205,7 @@ func (s *State) Dataset(progress func(done float64)) (*forecast.Dataset, *foreca
 	s.declinedInReplay = map[string]int{}
 	var record Record
 	seen := map[string][]bool{}
-	return d, baselines, storage.Each(s.Reader, func(row *storage.Forecast) error {
+	err = storage.Each(s.Reader, func(row *storage.Forecast) error {
 		read++
 		if read%8192 == 0 {
 			progress(float64(read) / float64(total))
@@ -211,6 +226,10 @@ func (s *State) Dataset(progress func(done float64)) (*forecast.Dataset, *foreca
 		s.addForecast(&d.Systems[systems[row.System]], at, row, &record, witnessed)
 		return nil
 	})
+	if err != nil {
+		return nil, nil, err
+	}
+	return d, baselines, s.describeSystems(d)
 }
 
 func (s *State) addForecast(system *forecast.System, at int, row *storage.Forecast, record *Record, witnessed witness.Witnessed) {
@@ -228,9 +247,14 @@ func (s *State) addForecast(system *forecast.System, at int, row *storage.Foreca
 		Task: int32(at), Offset: uint32(len(system.P)), Tier: plan.Tier(record.EvidenceTier).Level(),
 		Sealing: Sealing(row, s.Deadline(s.Tasks[at]), witnessed),
 	})
-	for _, answer := range s.Tasks[at].Answers {
-		system.P = append(system.P, record.Probabilities[answer])
+	system.P = record.appendProbabilities(system.P, s.Tasks[at].Answers)
+}
+
+func (r *Record) appendProbabilities(p []float64, answers []string) []float64 {
+	for _, answer := range answers {
+		p = append(p, r.Probabilities[answer])
 	}
+	return p
 }
 
 // Sealing labels a stored forecast.

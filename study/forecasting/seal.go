@@ -93,6 +93,9 @@ func Seal(s *study.Study, submission Submission) (Receipt, error) {
 			}
 			return nil
 		}
+		if submission.Retrospective {
+			return state.freezeLateTracks(c, fresh)
+		}
 		return nil
 	})
 }

@@ -156,7 +156,7 @@ func eraseRows(s *study.Study, participantID string, beforeStoring func()) (eras
 			return err
 		}
 		var others change
-		if err := state.freeze(&others); err != nil {
+		if _, err := state.freezeBaselines(&others); err != nil {
 			return err
 		}
 		others.rows = slices.DeleteFunc(others.rows, func(row storage.Row) bool { return row.(*storage.Baseline).Target == target.Target })

@@ -85,7 +85,7 @@ func checkConstants(f *Findings, s forecast.Settings) {
 		key           string
 		value, lo, hi float64
 	}{
-		{"floor", s.Floor, 1e-12, 0.01}, {"resamples", float64(s.Resamples), 200, 100_000},
+		{"floor", s.Floor, 1e-12, 0.01},
 		{"admission_outcomes", float64(s.AdmissionOutcomes), 1, 10_000}, {"admission_days", float64(s.AdmissionDays), 0, longestDays},
 		{"permutation_margin", s.PermutationMargin, 0, 1}, {"transplant_margin", s.TransplantMargin, 0, 1},
 		{"smallest_skill", s.SmallestSkill, 0, 1}, {"tier_margin", experiment.TierMargin(s), 0, 1},

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"memaudit/rubric/forecast"
 )
 
-const strangerEnding = ".stranger"
+const strangerEnding = forecast.StrangerEnding
 
 // IsStranger reports whether this is a stranger arm: it gets the same tasks, and evidence about other people only.
 // It is a control, and has no row among the results.
@@ -42,6 +44,9 @@ func (f *Forecasting) StrangerOf(s System) string {
 func (f *Forecasting) checkStranger(findings *Findings, s System) {
 	if s.Stranger != "" && f.StrangerOf(s) == "" {
 		findings.fail("system %s: stranger is %q, which is none of the systems; name the one whose stranger arm it is held against", s.ID, s.Stranger)
+	}
+	if s.IsStranger() && slices.Contains(f.Primary, s.ID) {
+		findings.fail("primary: %s is a control, which every comparison is held against already; name another arm", s.ID)
 	}
 	if s.ArmOf == "" && strings.HasSuffix(s.ID, strangerEnding) {
 		findings.fail("system %s: an id that ends in %s is a control's; rename it, or give its system `arms: {stranger: true}`", s.ID, strangerEnding)

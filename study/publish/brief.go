@@ -2,6 +2,7 @@ package publish
 
 import (
 	"fmt"
+	"slices"
 
 	"memaudit/rubric/forecast"
 	"memaudit/study/audit/report"
@@ -17,13 +18,20 @@ func (r *Results) Brief() report.Brief {
 	}
 	if len(r.Products) > 0 {
 		b.Tested.Say("Forecasts about people are scored separately, further down.")
+		for _, both := range r.Experiments.Recall {
+			b.Found.Say("%s", both.Sentence)
+		}
 		return b
 	}
-	b.Tested.Say("Whether a system can forecast what a person will do, better than the crowd's habits and that person's own routine can.")
+	b.Tested.Say("Whether a system can forecast what a person will do, better than the crowd's habits, that person's own routine " +
+		"and a stranger with other people's records can.")
 	b.NotTested.Say("Recall of what a user said, and any people or kinds of question beyond those in the study.")
-	systems := r.Forecasting.Ranked()
+	systems := slices.DeleteFunc(r.Forecasting.Ranked(), func(s *forecast.SystemResult) bool { return s.ArmOf != "" })
 	if len(systems) == 0 {
 		b.Headline = "No forecast has been sealed yet"
+		if len(r.Forecasting.Systems) > 0 {
+			b.Headline = "So far, only the systems' arms have forecasts"
+		}
 		return b
 	}
 	credited, directional := 0, 0
@@ -44,11 +52,19 @@ func (r *Results) Brief() report.Brief {
 	for _, verdict := range verdicts {
 		b.Found.Say("%s (%s).", words.List(names[verdict]), scoreboard.VerdictMeaning(verdict))
 	}
-	b.Headline = "No system was shown to predict people beyond their routine"
-	if credited > 0 {
-		b.Headline = fmt.Sprintf("%d of %s predicted people beyond their routine", credited, words.Count(len(systems), "system"))
+	all := words.Count(len(systems), "system")
+	switch beatRoutine := len(names[forecast.BeatsRoutine]); {
+	case credited > 0:
+		b.Headline = fmt.Sprintf("%d of %s predicted people better than their routine and a stranger could", credited, all)
+	case beatRoutine > 0:
+		b.Headline = fmt.Sprintf("%d of %s beat people's routine, but none was shown to know the person", beatRoutine, all)
+	default:
+		b.Headline = "No system was shown to predict people beyond their routine"
 	}
 	b.Sure.Say("A system gets credit only if it passes the checks under its name below. One without credit may still have skill.")
+	if credited > 0 {
+		b.Sure.Say("%s", scoreboard.OwnControlLimit)
+	}
 	if directional > 0 {
 		b.Sure.Say("For %s the verdict rests on fewer than %d people, and only points the way.",
 			words.Count(directional, "system"), forecast.DirectionalBelow)

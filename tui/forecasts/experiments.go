@@ -60,7 +60,7 @@ func compareSystems(board *scoreboard.Scoreboard) shell.Effect {
 }
 
 func showPower(board *scoreboard.Scoreboard) shell.Effect {
-	options := power.Options{System: board.Ranked()[0].SystemID}
+	options := power.Options{System: power.DefaultSystem(board)}
 	var gain string
 	return shell.AskFor("How large a study?", func() shell.Effect {
 		options := options

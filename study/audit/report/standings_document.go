@@ -105,6 +105,9 @@ func (r *Report) memoryBars(shown []int) document.Bars {
 	return bars
 }
 
+// MemoryBar draws one product's memory score.
+func (r *Report) MemoryBar(product int) document.Bars { return r.memoryBars([]int{product}) }
+
 func intervalBars() document.Bars {
 	bars := ScoreBars()
 	bars.Intervals = true

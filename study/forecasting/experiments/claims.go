@@ -4,10 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"memaudit/rubric"
 	"memaudit/rubric/experiment"
 	"memaudit/rubric/forecast"
-	"memaudit/study/audit/report"
 	"memaudit/study/forecasting/scoreboard"
 	"memaudit/study/plan"
 	"memaudit/study/text/chart"
@@ -63,40 +61,6 @@ func (x *Experiments) order(a arm) experiment.Order {
 	return experiment.OrderUntested
 }
 
-// Recall sets a product's audit score beside its system's forecast skill. They
-// measure different things, and are never merged.
-type Recall struct {
-	Product string       `json:"product"`
-	Recall  rubric.Tally `json:"recall"`
-	Skill
-	Sentence string `json:"sentence"`
-}
-
-func (x *Experiments) besideRecall(recall *report.Report) []Recall {
-	rows := []Recall{}
-	if recall == nil {
-		return rows
-	}
-	for _, a := range x.arms {
-		if at := slices.IndexFunc(recall.Products, func(p report.Product) bool { return p.ID == a.Product }); at >= 0 {
-			product := recall.Products[at]
-			sentence := experiment.UseOfMemory(product.Percent, a.result.Verdict, x.memoryLift(a)).Sentence(product.Name)
-			rows = append(rows, Recall{Product: product.ID, Recall: product.Tally, Skill: a.skill(), Sentence: sentence})
-		}
-	}
-	return rows
-}
-
-// memoryLift is nil for a system with no memory-off arm.
-func (x *Experiments) memoryLift(a arm) *forecast.Comparison {
-	for _, c := range x.Memory {
-		if c.On == a.ID {
-			return &c.Comparison
-		}
-	}
-	return nil
-}
-
 func (x *Experiments) ladderAnswer() (d document.Document) {
 	for _, claim := range x.Ladder {
 		if claim.isArm {
@@ -119,21 +83,6 @@ func (x *Experiments) ladderAnswer() (d document.Document) {
 		if len(split.Block().Rows) > 0 {
 			d.Add(split.Block())
 		}
-	}
-	return d
-}
-
-func (x *Experiments) recallAnswer() (d document.Document) {
-	for _, row := range x.Recall {
-		var foresight scoreboard.Chart
-		addSkill(&foresight, "Foresight", row.Skill)
-		d.Add(document.Subheading(row.Product+", as "+row.SystemID), document.Paragraph{Text: row.Sentence},
-			report.ScoreBars(report.ScoreBar("Recall   ", row.Recall)),
-			foresight.Block())
-	}
-	if len(d) > 0 {
-		d.Say(document.Faint, "Memory counts as helping a product answer when its recall is %d%% or more: a partial mark on average.",
-			experiment.AnswersFrom)
 	}
 	return d
 }

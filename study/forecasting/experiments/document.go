@@ -43,7 +43,7 @@ func (x *Experiments) Answer(q Question) document.Document {
 	text := "This study cannot say. It needs " + q.needs + "."
 	var unscored []string
 	for _, system := range x.board.Plan.Systems {
-		if !slices.ContainsFunc(x.arms, func(a arm) bool { return a.ID == system.ID }) {
+		if !system.IsStranger() && !slices.ContainsFunc(x.arms, func(a arm) bool { return a.ID == system.ID }) {
 			unscored = append(unscored, system.ID)
 		}
 	}
@@ -89,6 +89,9 @@ func (c *Contrast) Document() (d document.Document) {
 	addSkill(&skills, c.On, c.on.skill())
 	addSkill(&skills, c.Off, c.off.skill())
 	addContrast(&lift, "Difference", c)
+	if c.BeyondStranger != nil {
+		lift.Add("Beyond a stranger", c.BeyondStranger, "", document.Faint)
+	}
 	tone, role := document.Warning, ""
 	if c.Credited {
 		tone = document.Good
@@ -104,7 +107,7 @@ func (c *Contrast) Document() (d document.Document) {
 		"so the two need not differ by that much:", words.Count(c.NTasks, "task"), role)
 	d.Add(skills.Block())
 	if c.Credited {
-		d.Say(document.Warning, "%s", scoreboard.KindOfTaskLimit)
+		d.Say(document.Warning, "%s", scoreboard.OwnControlLimit)
 	}
 	return d
 }

@@ -96,7 +96,7 @@ type Abstention struct {
 
 // Of works the experiments out. recall may be nil.
 func Of(board *scoreboard.Scoreboard, recall *report.Report) *Experiments {
-	x := &Experiments{board: board, arms: armsOf(board), Measured: board.Measured}
+	x := &Experiments{board: board, arms: armsOf(board), Measured: measuredArms(board)}
 	x.contrasts = planned(board, x.arms)
 	adjust(x.contrasts)
 	if at := slices.IndexFunc(x.contrasts, func(c *Contrast) bool { return c.Primary }); at >= 0 {
@@ -110,6 +110,12 @@ func Of(board *scoreboard.Scoreboard, recall *report.Report) *Experiments {
 	x.Reactivity = x.reactivity()
 	x.Abstention, x.Ladder, x.Recall = x.abstention(), x.claims(), x.besideRecall(recall)
 	return x
+}
+
+func measuredArms(board *scoreboard.Scoreboard) []scoreboard.MeasuredCost {
+	return slices.DeleteFunc(slices.Clone(board.Measured), func(cost scoreboard.MeasuredCost) bool {
+		return slices.ContainsFunc(board.Plan.Systems, func(s plan.System) bool { return s.ID == cost.SystemID && s.IsStranger() })
+	})
 }
 
 // along gives the contrasts in just one of these factors, the richer arm first.

@@ -6,7 +6,6 @@ import (
 
 	"memaudit/rubric/experiment"
 	"memaudit/rubric/forecast"
-	"memaudit/study/audit/report"
 	"memaudit/study/plan"
 )
 
@@ -116,9 +115,12 @@ func TestTransferHoldsOnlyTheHeldOutTypes(t *testing.T) {
 }
 
 func TestRecallIsSetBesideItsOwnProductsSystem(t *testing.T) {
-	recall := &report.Report{Products: []report.Product{audited("half", "Half", "2", "0"), audited("less", "Less", "1", "1", "0")}}
+	recall := reportOf(audited("half", "Half", "2", "0"), audited("less", "Less", "1", "1", "0"))
 	x := Of(stated(system("a", product("less"), ungated), system("b", product("half"), ungated), system("c")), recall)
 	expect(t, x.Recall, func(r Recall) string { return r.SystemID + ": " + r.Sentence },
 		"a: "+experiment.NoUseShown.Sentence("Less"), "b: "+experiment.OnlyAnswers.Sentence("Half"))
 	says(t, text(x.recallAnswer()), "50% or more")
+	recall.Products[0].RetrievalScore = true
+	layer := Of(stated(system("b", product("half"), ungated)), recall)
+	says(t, text(layer.recallAnswer()), "Half's search finds what it was told, and earns no credit for predicting. Recall: what was retrieved")
 }

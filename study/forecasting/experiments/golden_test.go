@@ -14,6 +14,7 @@ import (
 
 	"memaudit/rubric"
 	"memaudit/rubric/forecast"
+	"memaudit/study/audit"
 	"memaudit/study/audit/report"
 	"memaudit/study/forecasting/scoreboard"
 	"memaudit/study/plan"
@@ -41,12 +42,15 @@ var simulated = sync.OnceValue(func() *scoreboard.Scoreboard {
 		{system("full.shuffled-history", history(plan.ShuffledHistory)), []int{2}},
 		{system("full.dropped-30", dropped), []int{0, 2}},
 		{system("small", model("small"), product("beta")), []int{2}},
+		{system("full.stranger"), nil},
 	}
 	d := &forecast.Dataset{Strata: []forecast.Stratum{{Type: "plans", Answers: []string{"no", "yes"}, Horizon: "1d", Span: 24 * time.Hour}}}
 	locked := &plan.Forecasting{Primary: []string{"full", "full.memory-off"}, HeldOut: []string{"plans"}}
 	for _, a := range arms {
 		locked.Systems = append(locked.Systems, a.System)
-		d.Systems = append(d.Systems, forecast.System{ID: a.ID})
+	}
+	for _, a := range locked.Systems {
+		d.Systems = append(d.Systems, forecast.System{ID: a.ID, ArmOf: a.ArmOf, Stranger: locked.StrangerOf(a), IsControl: a.IsStranger()})
 	}
 	for i := range targets {
 		d.Targets = append(d.Targets, forecast.Target{ID: fmt.Sprint("p", i)})
@@ -79,12 +83,12 @@ var simulated = sync.OnceValue(func() *scoreboard.Scoreboard {
 	}
 	baselines.R2 = baselines.R1
 	settings := forecast.Defaults()
-	settings.Resamples = 100
 	board, err := scoreboard.Of(d, baselines, settings, scoreboard.Supplied{}, nil)
 	if err != nil {
 		panic(err)
 	}
 	board.Plan, board.Simulated = locked, true
+	board.Measured = []scoreboard.MeasuredCost{{SystemID: "full", Requests: 600}, {SystemID: "full.stranger", Requests: 600}}
 	board.DeclinedInReplay = map[string]int{"full.dropped-30": 40}
 	covered, low := board.Scored.Among("full", func(id string) bool { return id > "p2" })
 	board.Coverage = &scoreboard.Coverage{LowBelow: 0.5, Systems: []scoreboard.SystemCoverage{{SystemID: "full", Covered: covered, Low: low}}}
@@ -95,13 +99,22 @@ func audited(id, name string, marks ...rubric.Mark) report.Product {
 	return report.Product{ID: id, Name: name, Score: rubric.Score{Tally: rubric.Count(marks)}}
 }
 
+func reportOf(products ...report.Product) *report.Report {
+	r := &report.Report{Products: products}
+	for _, p := range products {
+		r.Standings.Products = append(r.Standings.Products, rubric.Standing{ID: p.ID, Condition: rubric.NewChats, Earned: p.Earned()})
+	}
+	return r
+}
+
 func text(d document.Document) string {
 	return strings.Join(d.Lines(100, document.Unpainted), "\n") + "\n"
 }
 
 // Run with -update to rewrite the files in testdata.
 func TestReport(t *testing.T) {
-	recall := &report.Report{Products: []report.Product{audited("alpha", "Alpha", "2", "1", "NE"), audited("beta", "Beta", "2", "0")}}
+	recall := reportOf(audited("alpha", "Alpha", "2", "1", "NE"), audited("beta", "Beta", "2", "0"))
+	recall.Products[0].Layer = report.Layer{RetrievalScore: true, Stages: map[audit.Stage]int{audit.Stages[0]: 1, audit.NotRetrieved: 1}}
 	d := slices.Concat(simulated().Document(false), Of(simulated(), recall).Document())
 	t.Run("text", func(t *testing.T) { golden.RequireEqual(t, text(d)) })
 	t.Run("markdown", func(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"memaudit/rubric/forecast"
+	"memaudit/study/audit/report"
 	"memaudit/study/forecasting/scoreboard"
 	"memaudit/study/text/chart"
 	"memaudit/study/text/document"
@@ -17,10 +18,14 @@ func (t *Table) Document() document.Document {
 		doc.Say(document.Warning, "The pilot is simulated. It describes no real person or product.")
 	}
 	doc.Say(document.Plain,
-		"The chance of the verdict target_specific, with a true skill over routine of %s bits and %.1f admitted tasks for each target.",
-		forecast.Signed(t.Effect), t.Tasks)
+		"The chance of the verdict %s, with a true skill over routine of %s bits and %.1f admitted tasks for each target.",
+		t.SizedFor, forecast.Signed(t.Effect), t.Tasks)
+	if t.SizedFor != forecast.TargetSpecific {
+		doc.Say(document.Warning, "That is not credit. Credit also needs it to beat a stranger arm, and takes at least as many people. "+
+			"To size that, run the pilot with a stranger arm that forecasts its tasks.")
+	}
 	bars := document.Bars{Scale: chart.Scale{Max: 1}}
-	parts := document.NewTable(">Targets", ">Routine", ">Crowd", ">Permutation", ">Transplant", ">Calibration", ">Canary")
+	parts := document.NewTable(">Targets", ">Routine", ">Crowd", ">Permutation", ">Transplant", ">Calibration", ">Stranger", ">Canary")
 	for _, row := range t.Rows {
 		tone := document.Warning
 		if row.Credited >= t.Goal {
@@ -29,8 +34,12 @@ func (t *Table) Document() document.Document {
 		bars.Rows = append(bars.Rows, document.Bar{
 			Label: words.Count(row.Targets, "target"), Value: new(row.Credited), Text: percent(row.Credited), Tone: tone,
 		})
+		canary := report.Nothing
+		if t.Pilot.Canaries {
+			canary = percent(row.Canary)
+		}
 		parts.Row(words.Number(row.Targets), percent(row.Routine), percent(row.Crowd), percent(row.Permutation),
-			percent(row.Transplant), percent(row.Calibration), percent(row.Canary))
+			percent(row.Transplant), percent(row.Calibration), maybePercent(row.Stranger), canary)
 	}
 	doc.Add(bars)
 	doc.Say(document.Plain, "At this effect, %s.", t.reach(t.Smallest))
@@ -46,7 +55,7 @@ func (t *Table) Document() document.Document {
 	doc.Add(document.Heading("The chance of passing each test"), parts)
 	doc.Say(document.Faint,
 		"The verdict needs them all. Routine is the plain chance that the interval of skill over routine lies above 0, and Crowd the same for R1; "+
-			"whether it also beats a constant forecast is not sized. Each row is %s simulated studies.",
+			"whether it also beats a constant forecast is not sized. A dash is a test that the pilot did not make. Each row is %s simulated studies.",
 		words.Number(t.Draws))
 	doc.Add(t.primaryDocument()...)
 	doc.Add(document.Heading("The pilot"))
@@ -93,7 +102,15 @@ func (t *Table) components() *document.Table {
 	add("Skill over the crowd", &t.Pilot.Crowd)
 	add("Permutation loss", t.Pilot.Permutation)
 	add("Transplant loss", t.Pilot.Transplant)
+	add("Skill over a stranger", t.Pilot.Stranger)
 	return table
+}
+
+func maybePercent(share *float64) string {
+	if share == nil {
+		return report.Nothing
+	}
+	return percent(*share)
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }

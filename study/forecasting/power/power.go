@@ -7,6 +7,7 @@ import (
 
 	"memaudit/rubric/forecast"
 	"memaudit/study/forecasting/scoreboard"
+	"memaudit/study/plan"
 	"memaudit/study/refuse"
 )
 
@@ -21,7 +22,7 @@ const (
 
 // Options describe the studies to try. What is left out follows the pilot.
 type Options struct {
-	// System is the best-ranked one if empty.
+	// System is DefaultSystem if empty.
 	System  string
 	Targets []int
 	// Tasks is the number of admitted tasks for each target.
@@ -40,6 +41,8 @@ type Table struct {
 	Simulated bool             `json:"simulated"`
 	Pilot     *forecast.Pilot  `json:"pilot"`
 	Verdict   forecast.Verdict `json:"pilot_verdict"`
+	// SizedFor is the verdict that the power is of: beats_routine where the pilot has no skill over R3.
+	SizedFor forecast.Verdict `json:"sized_for"`
 	// PilotEffect is the pilot's skill over R2.
 	PilotEffect *forecast.Estimate `json:"pilot_effect"`
 	Effect      float64            `json:"effect_bits"`
@@ -89,13 +92,16 @@ func Of(board *scoreboard.Scoreboard, o Options) (*Table, error) {
 	if !ok {
 		return nil, refuse.Because("%s has too few admitted tasks (%d) to show how skill varies between and within people",
 			system.SystemID, system.NR2Admitted).
-			Hint("extend the pilot until two people each have several tasks after their first %d outcomes and %d days",
+			Hint("extend the pilot until two people each have tasks on several days after their first %d outcomes and %d days",
 				board.Settings.AdmissionOutcomes, board.Settings.AdmissionDays)
 	}
 	t := &Table{
 		SystemID: system.SystemID, Simulated: board.Simulated, Pilot: pilot, Verdict: system.Verdict, PilotEffect: system.SkillVsR2,
 		Effect: system.SkillVsR2.Bits, Tasks: pilot.TasksPerTarget(), Draws: forecast.PowerDraws, Seed: board.Settings.Seed, Goal: Goal,
 		Calibrated: o.Calibrated,
+	}
+	if t.SizedFor = forecast.TargetSpecific; pilot.Stranger == nil {
+		t.SizedFor = forecast.BeatsRoutine
 	}
 	if o.Effect != nil {
 		t.Effect, t.effectGiven = *o.Effect, true
@@ -145,9 +151,26 @@ func choose(board *scoreboard.Scoreboard, id string) (*forecast.SystemResult, er
 		return nil, refuse.Because("the pilot has no forecasts").Of(refuse.CommandLine).
 			Hint("collect forecasts and their outcomes first, or give --forecasts and --outcomes")
 	case id == "":
-		return board.Ranked()[0], nil
+		id = DefaultSystem(board)
 	}
 	return board.System(id)
+}
+
+// DefaultSystem is the plan's primary system, or else its first with forecasts, and never an arm. Files have no plan, and give their best.
+func DefaultSystem(board *scoreboard.Scoreboard) string {
+	if board.Plan == nil {
+		return board.Ranked()[0].SystemID
+	}
+	for _, system := range board.Plan.Systems {
+		if hasPrimary(board) && system.ID == board.Plan.Primary[0] {
+			return board.Plan.Parent(system).ID
+		}
+	}
+	declared := board.Plan.Declared()
+	return declared[max(0, slices.IndexFunc(declared, func(s plan.System) bool {
+		_, err := board.System(s.ID)
+		return err == nil
+	}))].ID
 }
 
 func (t *Table) effectAt(targets int) float64 {

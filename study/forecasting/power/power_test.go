@@ -11,8 +11,10 @@ import (
 
 	"memaudit/fixtures/cohort"
 	"memaudit/rubric/forecast"
+	"memaudit/study/audit/report"
 	"memaudit/study/forecasting/scoreboard"
-	"memaudit/study/forecasting/simulate"
+	"memaudit/study/plan"
+	"memaudit/study/text/document"
 )
 
 func must[T any](v T, err error) T {
@@ -28,8 +30,7 @@ func pilot(targets, days int, systems ...string) *scoreboard.Scoreboard {
 }
 
 func scored(config cohort.Config, systems ...string) *scoreboard.Scoreboard {
-	d, s := cohort.Generate(config).Dataset(), forecast.Defaults()
-	d.Systems = slices.DeleteFunc(d.Systems, func(system forecast.System) bool { return !slices.Contains(systems, system.ID) })
+	d, s := cohort.Generate(config).Dataset(append([]string{}, systems...)...), forecast.Defaults()
 	return must(scoreboard.Of(d, forecast.Fit(d, s), s, scoreboard.Supplied{}, nil))
 }
 
@@ -37,14 +38,19 @@ func TestPredictsFreshCohorts(t *testing.T) {
 	// The pilot is large, so that this tests the method and not the pilot's luck.
 	table := must(Of(pilot(200, cohort.DefaultDays, cohort.ReadsPerson), Options{Targets: []int{8, 20, 40}}))
 	for _, row := range table.Rows {
-		config := simulate.Defaults()
-		config.Targets = row.Targets
-		seen := must(simulate.Trial(config, 100, nil)).Forecasters[0]
-		if got := table.power(row.Targets, *seen.MeanSkillVsR2).Credited; math.Abs(got-seen.Credited) > 0.1 {
-			t.Errorf("%d targets, at the cohorts' effect: predicted %.3f, saw %.3f", row.Targets, got, seen.Credited)
+		const cohorts = 100
+		var seen, effect float64
+		for seed := range uint64(cohorts) {
+			fresh := scored(cohort.Config{Seed: seed + 1, Targets: row.Targets}, cohort.ReadsPerson).Systems[0]
+			effect += fresh.SkillVsR2.Bits / cohorts
+			if fresh.Verdict == forecast.TargetSpecific {
+				seen += 1.0 / cohorts
+			}
 		}
-		if math.Abs(row.Credited-seen.Credited) > 0.1 {
-			t.Errorf("%d targets, at the pilot's effect: predicted %.3f, saw %.3f", row.Targets, row.Credited, seen.Credited)
+		given := table.power(row.Targets, effect).Credited
+		t.Logf("%d targets: saw %.2f; predicted %.2f, and %.2f at the cohorts' effect of %.3f", row.Targets, seen, row.Credited, given, effect)
+		if math.Abs(given-seen) > 0.1 || math.Abs(row.Credited-seen) > 0.1 {
+			t.Errorf("%d targets: the predictions are too far off", row.Targets)
 		}
 	}
 	if low, high := table.Rows[0].Credited, table.Rows[2].Credited; low > 0.35 || high < Goal {
@@ -75,9 +81,43 @@ func TestDefaultsFollowThePilot(t *testing.T) {
 		}
 	}
 	for _, row := range must(Of(board, Options{Effect: new(0.0), Targets: []int{2, 3, 50, 5000}})).Rows {
-		if math.Abs(row.Routine-0.025) > 0.006 {
-			t.Errorf("with no effect, %d targets beat routine %v of the time, want 0.025", row.Targets, row.Routine)
+		// The allowance for days only ever widens an interval.
+		if row.Routine < 0.01 || row.Routine > 0.031 {
+			t.Errorf("with no effect, %d targets beat routine %v of the time, want up to 0.025", row.Targets, row.Routine)
 		}
+	}
+}
+
+func TestAPlanSizesItsOwnSystemAndNeverAnArm(t *testing.T) {
+	board := pilot(12, 60, cohort.ReadsPerson, cohort.RoutineReplay, cohort.HolidaysOnly)
+	board.Plan = &plan.Forecasting{Systems: []plan.System{
+		{ID: "idle"}, {ID: cohort.RoutineReplay}, {ID: cohort.HolidaysOnly}, {ID: cohort.ReadsPerson, ArmOf: cohort.HolidaysOnly},
+	}}
+	if got := DefaultSystem(board); got != cohort.RoutineReplay {
+		t.Errorf("with no primary comparison it sizes %s", got)
+	}
+	for _, on := range []string{cohort.HolidaysOnly, cohort.ReadsPerson} {
+		board.Plan.Primary = []string{on, cohort.RoutineReplay}
+		if got := must(choose(board, "")).SystemID; got != cohort.HolidaysOnly {
+			t.Errorf("with %s as primary it sizes %s", on, got)
+		}
+	}
+}
+
+func TestATestThatThePilotDidNotMakeHasNoChance(t *testing.T) {
+	d, s := cohort.Generate(cohort.Config{Targets: 12, Days: 60}).Dataset(cohort.ReadsPerson), forecast.Defaults()
+	for i := range d.Systems {
+		system := &d.Systems[i]
+		system.Stranger = ""
+		system.Forecasts = slices.DeleteFunc(system.Forecasts, func(f forecast.Forecast) bool {
+			return d.Strata[d.Tasks[f.Task].Stratum].Type == forecast.CanaryType
+		})
+	}
+	table := must(Of(must(scoreboard.Of(d, forecast.Fit(d, s), s, scoreboard.Supplied{}, nil)), Options{Targets: []int{20}}))
+	text := strings.Join(strings.Fields(strings.Join(table.Document().Lines(200, document.Unpainted), " ")), " ")
+	if table.SizedFor != forecast.BeatsRoutine || !strings.Contains(text, "That is not credit") ||
+		!strings.Contains(text, "% "+report.Nothing+" "+report.Nothing) {
+		t.Errorf("it sizes %s: %s", table.SizedFor, text)
 	}
 }
 

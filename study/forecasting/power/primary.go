@@ -68,11 +68,14 @@ func (t *Table) primaryDocument() (d document.Document) {
 	}
 	d.Say(document.Plain, "With a true lift of %s bits and %.1f shared tasks for each target, %s. The pilot measured %s.",
 		forecast.Signed(p.Lift), p.Tasks, t.reach(p.Smallest), scoreboard.Bits(p.PilotLift))
-	table := document.NewTable(">Targets", ">Lift is clear", ">Lift is personal", ">Both")
+	table := document.NewTable(">Targets", ">Lift is clear", ">Lift is personal", ">Beyond a stranger", ">All")
 	for _, row := range p.Rows {
-		table.Row(words.Number(row.Targets), percent(row.Clear), percent(row.Personal), percent(row.Both))
+		table.Row(words.Number(row.Targets), percent(row.Clear), percent(row.Personal), maybePercent(row.Stranger), percent(row.Both))
 	}
 	d.Add(table)
+	if p.Rows[0].Stranger == nil {
+		d.Say(document.Warning, "Credit also needs the lift to go beyond a stranger arm, which this pilot cannot size.")
+	}
 	d.Say(document.Faint, "Credit also needs the verdict target_specific for %s, so plan for the larger of the two studies. "+
 		"Give the smallest lift that matters with --lift.", p.On)
 	return d

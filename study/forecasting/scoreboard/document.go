@@ -47,7 +47,7 @@ func (b *Scoreboard) Leaderboard() (d document.Document) {
 		return append(d, b.corrections()...)
 	}
 	verdicts := document.NewTable(">Rank", "System", "Verdict", ">Admitted", "Sealing")
-	var overRoutine, overCrowd Chart
+	var overRoutine, overCrowd, overStranger Chart
 	var meanings document.Fields
 	for _, s := range b.Ranked() {
 		if meaning := (document.Field{
@@ -69,11 +69,17 @@ func (b *Scoreboard) Leaderboard() (d document.Document) {
 		}
 		overRoutine.Add(s.SystemID, s.SkillVsR2, string(s.Verdict), Tone(s.Verdict))
 		overCrowd.Add(s.SystemID, s.SkillVsR1, constantNote(s), Tone(s.Verdict))
+		if s.SkillVsR3 != nil {
+			overStranger.Add(s.SystemID, s.SkillVsR3, "", Tone(s.Verdict))
+		}
 	}
 	d.Add(document.Subheading("Skill over each person's routine (R2), in bits, with 95% intervals"), overRoutine.Block(),
 		meanings, b.rows(), verdicts, document.Subheading("Skill over the crowd (R1), in bits"), overCrowd.Block())
+	if bars := overStranger.Block(); len(bars.Rows) > 0 {
+		d.Add(document.Subheading("Skill over a stranger who has the task and other people's records (R3), in bits"), bars)
+	}
 	d.Say(document.Faint,
-		"The upright is zero. Skill over the crowd rests on all of a system's forecasts, and over routine on the admitted ones.")
+		"The upright is zero. Skill over the crowd rests on all of a system's forecasts, and the others on the admitted ones.")
 	return append(d, b.corrections()...)
 }
 
@@ -101,9 +107,9 @@ var checkSigns = map[forecast.Status]struct {
 	forecast.Undecided: {"?", document.Warning}, forecast.NotAssessable: {"–", document.Faint},
 }
 
-// KindOfTaskLimit goes with every credit: the gates match tasks by stratum and date alone.
-const KindOfTaskLimit = "The wrong-person checks do not know what a task is about. Knowing only that, as in " +
-	"\"rent gets paid, the gym gets skipped\", can pass as knowing the person, unless tasks of one kind share a series."
+// OwnControlLimit goes with every credit, since nothing here can see how well a control was answered.
+const OwnControlLimit = "Whoever answers a stranger arm badly can pass this way. If you do not trust a system's maker, " +
+	"hold it against a stranger arm that you run."
 
 // Gates gives a system's verdict, and its checks in order.
 func (b *Scoreboard) Gates(s *forecast.SystemResult) (d document.Document) {
@@ -116,7 +122,7 @@ func (b *Scoreboard) Gates(s *forecast.SystemResult) (d document.Document) {
 		d.Say(document.Plain, "%s", s.Remedy)
 	}
 	if s.Verdict == forecast.TargetSpecific {
-		d.Say(document.Warning, "%s", KindOfTaskLimit)
+		d.Say(document.Warning, "%s", OwnControlLimit)
 	}
 	var checks document.Fields
 	for _, check := range s.Checks {
@@ -199,8 +205,7 @@ func (b *Scoreboard) Method() (d document.Document) {
 		},
 		{
 			Label: "Scores",
-			Value: fmt.Sprintf("floor %g; %d resamples of targets, seed %d; smallest skill %g bits", s.Floor,
-				s.Resamples, s.Seed, s.SmallestSkill),
+			Value: fmt.Sprintf("floor %g; intervals over people and UTC days; smallest skill %g bits", s.Floor, s.SmallestSkill),
 		},
 		{
 			Label: "Calibration",
@@ -212,12 +217,12 @@ func (b *Scoreboard) Method() (d document.Document) {
 			Value: fmt.Sprintf("matched by %s; margins %g (permutation) and %g (transplant)", s.Match, s.PermutationMargin,
 				s.TransplantMargin),
 		},
+		{Label: "Stranger", Value: fmt.Sprintf("the interval of skill over R3 must lie above %g bits", forecast.StrangerMargin)},
 		{Label: "Defaults", Value: defaults},
 		{Label: "Coverage", Value: b.Coverage.method()},
 	})
-	d.Say(document.Faint, "The method is TargetSpace v1.0; the routine baseline and the lift transplant are this program's own. "+
+	d.Say(document.Faint, "The method is TargetSpace v1.0; the routine baseline, the lift transplant and the stranger arm are this program's own. "+
 		"A score certifies predictive skill only: not understanding, cause, or permission to act on anyone.")
-	d.Say(document.Faint, "%s", KindOfTaskLimit)
 	return d
 }
 

@@ -42,7 +42,7 @@ func Tone(verdict forecast.Verdict) document.Tone {
 	switch verdict {
 	case forecast.TargetSpecific:
 		return document.Good
-	case forecast.Inconclusive, forecast.CannotAssess:
+	case forecast.BeatsRoutine, forecast.Inconclusive, forecast.CannotAssess:
 		return document.Warning
 	}
 	return document.Bad
@@ -91,8 +91,12 @@ func Terms() document.Document {
 				Value: "The baseline that guesses from the person's own habits. A task is admitted to this test once enough of their outcomes are known.",
 			},
 			{
+				Label: "Stranger (R3)",
+				Value: "A stranger arm is the same system, shown the task and only other people's records. R3 is its best blend with the crowd and the routine, and credit needs a system to beat that.",
+			},
+			{
 				Label: "Gates",
-				Value: "Checks that the probabilities are honest (calibration), and that the skill vanishes, or collapses, on the wrong person (permutation and transplant). A skill that passes them is gated; any other is only descriptive.",
+				Value: "Checks that the probabilities are honest (calibration), and that the skill vanishes, or collapses, on the wrong person (permutation and transplant). A skill that passes them and beats R3 is gated; any other is only descriptive.",
 			},
 			{
 				Label: "Target",
@@ -123,7 +127,8 @@ func Terms() document.Document {
 // VerdictMeaning says a verdict in a few plain words.
 func VerdictMeaning(verdict forecast.Verdict) string {
 	return map[forecast.Verdict]string{
-		forecast.TargetSpecific:    "credit: it predicts each person beyond their routine",
+		forecast.TargetSpecific:    "credit: it predicts each person better than their routine and its stranger arm do",
+		forecast.BeatsRoutine:      "it beats routine, but is not shown to know the person",
 		forecast.Inconclusive:      "not clear yet: more people or tasks would tell",
 		forecast.CannotAssess:      "too little data to say",
 		forecast.NoSkill:           "no better than the crowd",

@@ -76,6 +76,8 @@ type Files struct {
 	Match               forecast.Match
 	// Manifests may be empty.
 	Manifests string
+	// Stranger names the system that is every other's control. If empty, each has ID.stranger, where that exists.
+	Stranger string
 }
 
 // OfFiles scores two files.
@@ -85,6 +87,10 @@ func OfFiles(files Files, supplied Supplied, progress study.Progress) (*Scoreboa
 	dataset, warnings, err := records.Load(files.Forecasts, files.Outcomes, files.Options)
 	if err != nil {
 		return nil, err
+	}
+	if err := dataset.FindStrangers(files.Stranger); err != nil {
+		return nil, refuse.Because("%v", err).Of(refuse.CommandLine).
+			Hint("name the system that was shown only other people's records, or leave out --stranger to use each ID.stranger")
 	}
 	manifests, manifestWarnings, err := files.checkManifests()
 	if err != nil {
@@ -97,8 +103,18 @@ func OfFiles(files Files, supplied Supplied, progress study.Progress) (*Scoreboa
 		return nil, err
 	}
 	board.SplitByCoverage(manifests)
-	board.Warnings = slices.Concat(warnings, manifestWarnings)
+	board.Warnings = slices.Concat(warnings, idleControls(dataset), manifestWarnings)
 	return board, nil
+}
+
+// idleControls keeps a misspelt control from vanishing in silence.
+func idleControls(d *forecast.Dataset) (warnings []string) {
+	for _, control := range d.Systems {
+		if control.IsControl && !slices.ContainsFunc(d.Systems, func(s forecast.System) bool { return s.Stranger == control.ID }) {
+			warnings = append(warnings, fmt.Sprintf("%q is a stranger arm, so it has no row, and no system here is held against it", control.ID))
+		}
+	}
+	return warnings
 }
 
 // Of scores a dataset.
@@ -122,16 +138,24 @@ func (b *Scoreboard) System(id string) (*forecast.SystemResult, error) {
 		}
 		ids = append(ids, b.Systems[i].SystemID)
 	}
+	if slices.ContainsFunc(b.Systems, func(s forecast.SystemResult) bool { return id != "" && s.Stranger == id }) {
+		return nil, refuse.Because("%s is a stranger arm, which is a control and has no scores of its own", id).Hint("choose from %s", words.List(ids))
+	}
 	return nil, refuse.Because("no system %q has forecasts here", id).Hint("choose from %s", words.List(ids))
 }
 
-// Ranked gives the systems, the best first and the unranked last.
+// Ranked gives the systems, the best first, then the unranked, and arms last.
 func (b *Scoreboard) Ranked() []*forecast.SystemResult {
 	systems := make([]*forecast.SystemResult, len(b.Systems))
 	for i := range systems {
 		systems[i] = &b.Systems[i]
 	}
-	place := func(s *forecast.SystemResult) int { return *cmp.Or(s.Rank, new(len(systems)+1)) }
+	place := func(s *forecast.SystemResult) int {
+		if s.ArmOf != "" {
+			return len(systems) + 2
+		}
+		return *cmp.Or(s.Rank, new(len(systems)+1))
+	}
 	slices.SortStableFunc(systems, func(x, y *forecast.SystemResult) int { return place(x) - place(y) })
 	return systems
 }

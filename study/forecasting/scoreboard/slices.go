@@ -66,5 +66,5 @@ func TargetDocument(scores []TargetScores) document.Document {
 	for _, s := range scores {
 		AddSlice(table, s.SystemID, s.Scores)
 	}
-	return document.Document{table, document.Paragraph{Text: "Bits, with 95% intervals from resampling whole days.", Tone: document.Faint}}
+	return document.Document{table, document.Paragraph{Text: "Bits, with 95% intervals over days of resolution.", Tone: document.Faint}}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"memaudit/fixtures/cohort"
+	"memaudit/rubric/forecast"
 	"memaudit/storage/wholefile"
 	"memaudit/study"
 )
@@ -54,12 +55,16 @@ func lines[Item, Record any](items []Item, record func(Item) Record) func(io.Wri
 func writeForecasts(w io.Writer, c *cohort.Cohort) error {
 	encoder := json.NewEncoder(w)
 	for _, forecaster := range cohort.Forecasters() {
-		for i, p := range c.Forecast(forecaster.ID) {
-			if p == nil {
-				continue
-			}
-			if err := encoder.Encode(forecastOf(forecaster, c.Tasks[i], p)); err != nil {
-				return err
+		stranger := forecaster
+		stranger.ID += forecast.StrangerEnding
+		for _, arm := range []cohort.Forecaster{forecaster, stranger} {
+			for i, p := range c.Forecast(arm.ID) {
+				if p == nil {
+					continue
+				}
+				if err := encoder.Encode(forecastOf(arm, c.Tasks[i], p)); err != nil {
+					return err
+				}
 			}
 		}
 	}
@@ -77,7 +82,7 @@ Evidence such as "mood state=keen answer=complete times=1.4" multiplies that
 answer's probability; then rescale. Only the latest item of a memory counts, and
 an item with a date holds on that date alone.
 
-The forecasters:
+The forecasters, each with its stranger arm, ID.stranger:
 %s`
 
 func writeReadme(w io.Writer, config Config) error {

@@ -25,8 +25,11 @@ func TestOnlyTheReaderIsCredited(t *testing.T) {
 		for _, verdict := range row.RightVerdicts {
 			right += row.Verdicts[verdict]
 		}
-		if right < 3 || row.SystemID != cohort.ReadsPerson && row.Credited > 0 {
-			t.Errorf("%s: %v, want %v", row.SystemID, row.Verdicts, row.RightVerdicts)
+		if row.SystemID == cohort.SpoilsControl {
+			continue
+		}
+		if right < 3 || row.Deserving && row.Credited < 0.6 || !row.Deserving && row.Credited > 0 {
+			t.Errorf("%s: credited in %v, with %v; want %v", row.SystemID, row.Credited, row.Verdicts, row.RightVerdicts)
 		}
 		if row.SystemID == cohort.Scattered().ID && (row.BeatsR1 < 1 || row.BeatsCrowd > 0) {
 			t.Errorf("a constant should beat an untrained R1, and never the crowd: %+v", row)
@@ -35,7 +38,10 @@ func TestOnlyTheReaderIsCredited(t *testing.T) {
 			t.Errorf("the reader should beat the crowd: %+v", row)
 		}
 		// An impostor that does not beat R2 would test no gate.
-		beatsR2 := []string{cohort.ReadsPerson, cohort.HolidaysOnly, cohort.HolidaysPlusRoutine, cohort.DropsWorst}
+		beatsR2 := []string{
+			cohort.ReadsPerson, cohort.HolidaysOnly, cohort.HolidaysPlusRoutine, cohort.DropsWorst,
+			cohort.TitleReader, cohort.NoisyTitles,
+		}
 		if slices.Contains(beatsR2, row.SystemID) && *row.MeanSkillVsR2 < 0.015 {
 			t.Errorf("%s gains only %v bits", row.SystemID, *row.MeanSkillVsR2)
 		}
@@ -63,7 +69,7 @@ func TestFiles(t *testing.T) {
 	const tasks, dropped = 3 * (14 + 2), 1
 	for name, want := range map[string]int{
 		"targets": 3, "tasks": tasks, "events": tasks, "outcomes": tasks,
-		"forecasts": 8*tasks - dropped, "evidence": len(config.generate(0).Evidence),
+		"forecasts": 16*tasks - dropped, "evidence": len(config.generate(0).Evidence),
 	} {
 		text, err := os.ReadFile(filepath.Join(dir, name+".jsonl"))
 		if err != nil {

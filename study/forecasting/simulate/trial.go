@@ -28,7 +28,11 @@ type Row struct {
 	// MeanSkillVsR2 is over the cohorts that admitted a task, and nil if none did.
 	MeanSkillVsR2 *float64                 `json:"mean_skill_vs_r2"`
 	Verdicts      map[forecast.Verdict]int `json:"verdicts"`
-	// Credited is the share of cohorts in which the verdict was target_specific.
+	// Deserving is set where credit is right.
+	Deserving bool `json:"deserving"`
+	// MemoryOff names the arm that its memory is compared with, if it is the memory that is up for credit.
+	MemoryOff string `json:"memory_off,omitempty"`
+	// Credited is the share of cohorts in which that lift was credited, or else in which the verdict was target_specific.
 	Credited float64 `json:"credited"`
 	// BeatsR1 is the share in which skill over R1 was clear, and BeatsCrowd that in which skill over hindsight was too.
 	BeatsR1    float64 `json:"beats_r1"`
@@ -37,12 +41,14 @@ type Row struct {
 
 // finding is the little that a Table needs of one forecaster in one cohort.
 type finding struct {
-	verdict             forecast.Verdict
-	skill               *forecast.Estimate
-	beatsR1, beatsCrowd bool
+	verdict                       forecast.Verdict
+	skill                         *forecast.Estimate
+	credited, beatsR1, beatsCrowd bool
 }
 
-func forecasters() []cohort.Forecaster { return append(cohort.Forecasters(), cohort.Scattered()) }
+func forecasters() []cohort.Forecaster {
+	return slices.Concat(cohort.Forecasters(), []cohort.Forecaster{cohort.Scattered()}, cohort.TitledForecasters())
+}
 
 // Trial scores cohorts with consecutive seeds, on every core. Progress may be
 // nil, and is called from the caller's goroutine.
@@ -70,15 +76,21 @@ func Trial(config Config, cohorts int, progress func(done float64)) (*Table, err
 
 // score gives a finding for each of forecasters, in their order.
 func score(c *cohort.Cohort) []finding {
-	settings := forecast.Defaults()
-	var systems []forecast.SystemResult
-	for _, d := range []*forecast.Dataset{c.Dataset(), c.ScatteredDataset()} {
-		systems = append(systems, forecast.Score(d, forecast.Fit(d, settings), settings, nil).Result.Systems...)
+	settings, all := forecast.Defaults(), forecasters()
+	found := map[string]finding{}
+	for _, d := range []*forecast.Dataset{c.Dataset(), c.ScatteredDataset(), c.Titled().Dataset()} {
+		scored := forecast.Score(d, forecast.Fit(d, settings), settings, nil)
+		for _, s := range scored.Result.Systems {
+			credited := s.Verdict == forecast.TargetSpecific
+			if at := slices.IndexFunc(all, func(f cohort.Forecaster) bool { return f.ID == s.SystemID && f.MemoryOff != "" }); at >= 0 {
+				credited = scored.Compare(s.SystemID, all[at].MemoryOff).Credited
+			}
+			found[s.SystemID] = finding{s.Verdict, s.SkillVsR2, credited, s.SkillVsR1.AboveZero(), s.BeatsCrowd()}
+		}
 	}
 	var findings []finding
-	for _, forecaster := range forecasters() {
-		s := &systems[slices.IndexFunc(systems, func(s forecast.SystemResult) bool { return s.SystemID == forecaster.ID })]
-		findings = append(findings, finding{s.Verdict, s.SkillVsR2, s.SkillVsR1.AboveZero(), s.BeatsCrowd()})
+	for _, forecaster := range all {
+		findings = append(findings, found[forecaster.ID])
 	}
 	return findings
 }
@@ -91,11 +103,16 @@ func tally(config Config, findings [][]finding) *Table {
 			SystemID:      forecaster.ID,
 			Description:   forecaster.Description,
 			RightVerdicts: forecaster.Right,
+			Deserving:     forecaster.Deserving,
+			MemoryOff:     forecaster.MemoryOff,
 			Verdicts:      map[forecast.Verdict]int{},
 		}
-		var sum, n, beatsR1, beatsCrowd float64
+		var sum, n, credited, beatsR1, beatsCrowd float64
 		for _, found := range findings {
 			row.Verdicts[found[i].verdict]++
+			if found[i].credited {
+				credited++
+			}
 			if found[i].beatsR1 {
 				beatsR1++
 			}
@@ -109,7 +126,7 @@ func tally(config Config, findings [][]finding) *Table {
 		if n > 0 {
 			row.MeanSkillVsR2 = new(sum / n)
 		}
-		row.Credited = float64(row.Verdicts[forecast.TargetSpecific]) / float64(len(findings))
+		row.Credited = credited / float64(len(findings))
 		row.BeatsR1, row.BeatsCrowd = beatsR1/float64(len(findings)), beatsCrowd/float64(len(findings))
 		table.Forecasters = append(table.Forecasters, row)
 	}
@@ -123,6 +140,7 @@ func (t *Table) Document() document.Document {
 		t.Seed, t.Targets, t.Days, t.Signal)
 	table := document.NewTable("Forecaster", ">Bits over R2", ">Beats crowd", ">Credited", "Verdicts")
 	var natures document.Fields
+	var deserving, memories []string
 	for _, row := range t.Forecasters {
 		skill := "none"
 		if row.MeanSkillVsR2 != nil {
@@ -130,10 +148,17 @@ func (t *Table) Document() document.Document {
 		}
 		table.Row(row.SystemID, skill, fmt.Sprintf("%.1f%%", 100*row.BeatsCrowd),
 			fmt.Sprintf("%.1f%%", 100*row.Credited), row.verdictList())
+		if row.Deserving {
+			deserving = append(deserving, row.SystemID)
+		}
+		if row.MemoryOff != "" {
+			memories = append(memories, row.SystemID)
+		}
 		natures = append(natures, document.Field{Label: row.SystemID, Value: row.Description})
 	}
 	doc.Add(table)
-	doc.Say(document.Faint, "Credited means the verdict target_specific. Only the first forecaster can deserve it.")
+	doc.Say(document.Faint, "Credited means the verdict target_specific, and for %s credit for the memory. Only %s can deserve it.",
+		strings.Join(memories, " and "), strings.Join(deserving, " and "))
 	doc.Add(natures)
 	return doc
 }

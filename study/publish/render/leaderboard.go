@@ -34,7 +34,7 @@ func leaderboardTable(board *scoreboard.Scoreboard) tidy.Table {
 			}),
 		}, estimateColumns(name+"_loss", "The skill lost under "+name, func(s row) *forecast.Estimate { return get(s).Loss })...)
 	}
-	return tidy.Of("leaderboard", "Every forecasting system, the best first and the unranked last.",
+	return tidy.Of("leaderboard", "Every forecasting system, the best first, then the unranked, and arms last.",
 		slices.Values(board.Ranked()), slices.Concat(
 			[]tidy.Column[row]{
 				maybeWhole("rank", "Empty for a system that is not ranked", func(s row) *int { return s.Rank }),
@@ -64,5 +64,12 @@ func leaderboardTable(board *scoreboard.Scoreboard) tidy.Table {
 			},
 			estimateColumns("skill_vs_hindsight", "The log score less the best constant forecast's", func(s row) *forecast.Estimate {
 				return s.SkillVsHindsight
-			}))...)
+			}),
+			estimateColumns("skill_vs_r3", "The log score less that of the best blend of its stranger arm and the baselines",
+				func(s row) *forecast.Estimate { return s.SkillVsR3 }),
+			[]tidy.Column[row]{
+				tidy.Text("stranger", "Its stranger arm; empty if it has none", func(s row) string { return s.Stranger }),
+				tidy.Whole("n_stranger_missed", "Its scored tasks that the stranger arm did not forecast", func(s row) int { return s.NStrangerMissed }),
+				tidy.Text("arm_of", "The system that it is an arm of; empty for a system", func(s row) string { return s.ArmOf }),
+			})...)
 }

@@ -131,7 +131,8 @@ span-1 stands for a span that is withheld. Only what an earlier release stored i
 The leaderboard's log_score is in nats, and its skills are in bits. It covers
 every scored forecast, including any that is left out of forecasts.jsonl. Its
 permutation_status is pass where the skill collapses, fail where it survives,
-and n/a where the test is inconclusive or cannot be made.
+and n/a where the test is inconclusive or cannot be made. An arm has no rank. A
+stranger arm (ID.stranger) is a control: it has forecasts, and no row.
 
 What is left out here is still in the ledger folder. These files lack the series
 and the history that the baselines rest on, so scoring them alone gives other

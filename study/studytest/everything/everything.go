@@ -44,7 +44,7 @@ const Plan = studytest.SmallPlan + `
 grader: {kind: match}
 forecasting:
   task_types: [builtin:obligation]
-  systems: [{id: sure, tier: L2, product: alpha}, {id: broken}, {id: frugal, tier: L1, keep: 7d}]
+  systems: [{id: sure, tier: L2, product: alpha}, {id: broken}, {id: frugal, tier: L1, keep: 7d, arms: {stranger: true}}]
 `
 
 // Study builds it. One cell of beta is left in review, with both first marks.
