@@ -57,7 +57,7 @@ func TestATrackKnowsOnlyWhatWasStoredInTime(t *testing.T) {
 
 func TestAStudyItsFilesAndItsBundleAgreeOnR3(t *testing.T) {
 	const days = 10
-	people, random := []string{"ann", "bob", "cy"}, rand.New(rand.NewPCG(1, 2))
+	people, random := []string{"ann", "bob", "cy", "dee"}, rand.New(rand.NewPCG(1, 2))
 	s := lt.Rehearsal(t, strangerPlan, people...)
 	var tasks, live, late []string
 	history := []string{historyHeader}
@@ -115,7 +115,7 @@ func TestAStudyItsFilesAndItsBundleAgreeOnR3(t *testing.T) {
 	equal(t, want != "", true)
 	equal(t, score(), want)
 
-	_, err = forecasting.Withdraw(s, "cy")
+	_, err = forecasting.Withdraw(s, "bob")
 	kit.Check(t, err)
 	lt.Verified(t, s)
 	done, err := bundle.Propose(s, filepath.Join(t.TempDir(), "bundle"), bundle.Options{}).Commit()
