@@ -73,6 +73,7 @@ func TestABundleScoresAsItsStudyAndOnlyIfItVerifies(t *testing.T) {
 	}{
 		{"forecast score --forecasts mine.jsonl --outcomes theirs.jsonl", exitRefused, "", "memaudit forecast score DIR"},
 		{"forecast score first --match week", exitUsage, "", "are for files"},
+		{"forecast score first --stranger mine", exitUsage, "", "are for files"},
 		{"forecast score first -s a.study", exitUsage, "", "not both"},
 		{"forecast score a.study", exitRefused, "", "is a study"},
 		{"forecast score second", exitUnverified, "", "second does not verify"},

@@ -67,8 +67,8 @@ func (f scoreFlags) score(g *globals) (board *scoreboard.Scoreboard, err error) 
 // scoreBundle takes only the flags that a study would.
 func (f scoreFlags) scoreBundle(g *globals, dir string) (*scoreboard.Scoreboard, error) {
 	switch {
-	case f.Forecasts != "" || f.Outcomes != "" || f.Manifests != "" || f.Match != "" || f.DateOrder != "":
-		return nil, usageError("--forecasts, --outcomes, --manifests, --match and --date-order are for files; a bundle holds all that it is scored by")
+	case f.Forecasts != "" || f.Outcomes != "" || f.Manifests != "" || f.Match != "" || f.Stranger != "" || f.DateOrder != "":
+		return nil, usageError("--forecasts, --outcomes, --manifests, --match, --stranger and --date-order are for files, and not a bundle")
 	case g.Study != "" && g.Study != os.Getenv("MEMAUDIT_STUDY"):
 		return nil, usageError("name a bundle, or a study with -s, and not both")
 	}

@@ -53,7 +53,7 @@ var forecastTabs = []forecastTab{
 
 func (f *Screen) Explain() string {
 	return "Does a system know its user, or only the past? Its forecasts are sealed before the outcome, then scored against " +
-		"the crowd and against that person's own routine. " +
+		"the crowd, that person's own routine, and a stranger arm that knows only other people. " +
 		"Green is credit, amber not clear yet, and red stopped; the Gates view says why.\n" +
 		"In a live study, load participants, then tasks, then forecasts, and later the events that resolve them."
 }

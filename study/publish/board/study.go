@@ -77,7 +77,7 @@ func (s *Study) readScores(scores *scoreboard.Scoreboard) {
 		}
 		// A leak's skill means nothing, and would dwarf the others.
 		if r.Verdict != forecast.LeakSuspected {
-			row.SkillVsR1, row.SkillVsR2 = r.SkillVsR1, r.SkillVsR2
+			row.SkillVsR1, row.SkillVsR2, row.SkillVsR3 = r.SkillVsR1, r.SkillVsR2, r.SkillVsR3
 		}
 		s.rows = append(s.rows, row)
 		for _, stratum := range r.Strata {
