@@ -70,7 +70,7 @@ var classes = map[string]classing{
 		public:  "target task public_id task_type task_case forecast_day resolution_day public_horizon",
 		guarded: "forecast_time", private: "resolution_time horizon",
 	},
-	"task_details":   {private: "target task task_id subject series question secret source item planned start files absent_columns"},
+	"task_details":   {private: "target task task_id subject series question secret source item planned start files absent_columns memo"},
 	"forecasts":      {public: "target task system retrospective seal record"},
 	"forecast_notes": {private: "target task system rest evidence_cutoff"},
 	"kept_bytes":     {private: "target task system bytes"},
@@ -81,6 +81,7 @@ var classes = map[string]classing{
 	"request_costs":  {private: "target task system prompt_tokens completion_tokens milliseconds"},
 	"layer_feeds":    {private: "target system user evidence_id mixed refused"},
 	"layer_hits":     {private: "target task system time memories"},
+	"doubts":         {public: "target task cause", private: "key text"},
 	"outcomes":       {public: "target task answer resolver method"},
 	"outcome_corrections": {
 		public: "target task from_answer to_answer at actor", text: "why", holds: "reasons for corrected outcomes",

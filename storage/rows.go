@@ -59,6 +59,7 @@ var tables = []*table{
 	personal(define[RequestCost]("request_costs")),
 	personal(define[LayerFeed]("layer_feeds")),
 	personal(define[LayerHits]("layer_hits")),
+	personal(define[Doubt]("doubts")),
 	personal(define[Outcome]("outcomes")),
 	personal(define[OutcomeCorrection]("outcome_corrections")),
 	personal(define[Baseline]("baselines")),

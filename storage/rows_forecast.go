@@ -60,10 +60,11 @@ type TaskDetail struct {
 	Item    string    `db:"item,null"`
 	Planned time.Time `db:"planned,null"`
 	Start   time.Time `db:"start,null"`
-	// Files counts the snapshot's files that held anything, and AbsentColumns lists, with spaces, the optional columns that it
-	// lacked. A later snapshot with less is taken for a broken export, and not for answers.
+	// Files and AbsentColumns are set only by format 2, whose rows' hashes cover them.
 	Files         int    `db:"files,null"`
 	AbsentColumns string `db:"absent_columns,null"`
+	// Memo is what the source's reader remembers of the snapshot.
+	Memo string `db:"memo,null"`
 }
 
 // Forecast is a sealed forecast, or a sealed abstention.
@@ -261,4 +262,16 @@ type LayerHits struct {
 	System   string    `db:"system"`
 	Time     time.Time `db:"time"`
 	Memories string    `db:"memories"`
+}
+
+// Doubt is an item of a source that gave no task or, with Task, no answer.
+type Doubt struct {
+	Stamp
+	Target string `db:"target"`
+	Task   int64  `db:"task,null"`
+	// Cause is in our own words.
+	Cause string `db:"cause"`
+	// Key knows the doubt again on a later day, and Text names the file, the line and the remedy.
+	Key  string `db:"key"`
+	Text string `db:"text"`
 }

@@ -25,6 +25,9 @@ type SourcedEvidence struct {
 	Item        storage.EvidenceItem
 }
 
+// OwnResolver stands in the outcomes that the program found.
+const OwnResolver = "memaudit"
+
 // fromSources stands in refusals where a file's name would.
 var fromSources = source{file: "the plan's sources"}
 
@@ -73,7 +76,7 @@ func ResolveSourced(s *study.Study, outcomes []SourcedOutcome) (Receipt, error) 
 			if outcome.Answer == "" {
 				unobserved++
 			}
-			c.resolve(task, storage.Outcome{Answer: outcome.Answer, Resolver: "memaudit", Method: outcome.Method})
+			c.resolve(task, storage.Outcome{Answer: outcome.Answer, Resolver: OwnResolver, Method: outcome.Method})
 		}
 		c.count("outcome", len(c.rows)-unobserved)
 		c.count("unobserved task", unobserved)

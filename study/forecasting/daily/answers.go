@@ -1,8 +1,10 @@
 package daily
 
 import (
-	"fmt"
+	"cmp"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -13,120 +15,111 @@ import (
 	"memaudit/study/text/words"
 )
 
-// The methods of the outcomes that a drive stores. They are published, so they hold none of a person's text.
-const (
-	byCalendar   = "calendar"
-	byList       = "to-do list"
-	byTick       = "to-do list, done at no stated time"
-	byGone       = "gone from the to-do list"
-	byRolled     = "rolled forward on the to-do list"
-	byNoSnapshot = "no usable snapshot in time"
-)
+// noSnapshot is why a task is unobserved where no reader has said more.
+const noSnapshot sources.Cause = "no usable snapshot in time"
 
-// finding is what a snapshot says of a task.
-type finding struct {
-	answer, method string
-	// lost is set if the snapshot no longer shows the task at all.
-	lost bool
-}
-
-// findings answers each task as the snapshot stands.
-func (s *Snapshot) findings(tasks []*forecasting.Task) []finding {
-	byID := map[string][]sources.Todo{}
-	for _, todo := range s.Todos {
-		byID[todo.ID] = append(byID[todo.ID], todo)
-	}
-	found := make([]finding, len(tasks))
-	for i, task := range tasks {
-		d := task.Detail
-		if s.Source.Kind == plan.TodoSource {
-			found[i] = todoFinding(s.Source, byID[d.Item], task.ForecastTime, task.ResolutionTime)
+// answer resolves the tasks whose answer the snapshot shows, and gives the others.
+func (r *round) answer(snapshot *Snapshot, from feed, open []*forecasting.Task, lossAccepted bool, outcome *Outcome) (left []*forecasting.Task) {
+	var due []*forecasting.Task
+	var asked []sources.Asked
+	for _, task := range open {
+		if !snapshot.decides(task, r.now) {
+			left = append(left, task)
 			continue
 		}
-		fate, shown := s.Calendar.Fate(sources.Occurrence{Series: d.Item, Planned: d.Planned, Start: d.Start, End: task.ResolutionTime})
-		found[i] = finding{answer: fate, method: byCalendar, lost: !shown}
+		d := task.Detail
+		due, asked = append(due, task), append(asked, sources.Asked{
+			Candidate: sources.Candidate{
+				Item: d.Item, Title: d.Subject, Planned: d.Planned, Start: d.Start, End: task.ResolutionTime, Memo: d.Memo,
+				Repeats: snapshot.Source.Kind == plan.CalendarSource && !d.Planned.IsZero(),
+			},
+			Issued: task.ForecastTime, SawCompletion: r.completes[from],
+		})
 	}
-	return found
+	var waiting []string
+	for i, found := range snapshot.Reading.Find(asked, lossAccepted) {
+		task := due[i]
+		if found.Doubt == nil {
+			r.outcomes = append(r.outcomes, forecasting.SourcedOutcome{TaskID: task.Detail.TaskID, Answer: found.Answer, Method: found.Method})
+			continue
+		}
+		text, _ := r.doubt(snapshot, from, task.Number, *found.Doubt)
+		left, waiting = append(left, task), append(waiting, text)
+	}
+	outcome.list(snapshot.Participant+": no answer for ", waiting)
+	return left
 }
 
-// todoFinding reads the rows that have a task's id: a repeating item may have one for each deadline.
-func todoFinding(source plan.Source, rows []sources.Todo, issued, deadline time.Time) finding {
-	if len(rows) == 0 {
-		return finding{answer: source.Gone, method: byGone, lost: true}
+// offer takes the snapshot's tasks, and tells of each item that gives none for want of understanding, the first time that it is met.
+func (r *round) offer(snapshot *Snapshot, from feed, outcome *Outcome) {
+	tasks, offer := snapshot.Tasks(r.now)
+	r.tasks = append(r.tasks, tasks...)
+	if !offer.Accounted() {
+		outcome.problem("%s: not every item of %s is accounted for, which is a fault in memaudit", snapshot.Participant, snapshot.Oldest)
 	}
-	todo := rows[0]
-	for _, row := range rows {
-		if storage.Storable(row.Due).Equal(deadline) {
-			todo = row
-			break
-		}
-		if row.Due.After(deadline) && (!todo.Due.After(deadline) || row.Due.Before(todo.Due)) {
-			todo = row
-		}
-	}
-	due := storage.Storable(todo.Due)
-	inTime := !todo.Done.IsZero() && !todo.Done.After(deadline)
-	// What the item's only row says outweighs what a moved date is assumed to mean.
-	settled := len(rows) == 1 && (todo.Cancelled || todo.Done.After(deadline))
-	switch {
-	case len(rows) > 1 && due.Before(deadline): // Only its earlier turns are left.
-		return finding{answer: source.Gone, method: byGone, lost: true}
-	case due.After(deadline) && inTime && todo.Done.After(issued):
-		return finding{answer: "complete", method: byList}
-	case due.After(deadline) && !settled:
-		return finding{answer: source.Rolled, method: byRolled}
-	case todo.Cancelled:
-		return finding{answer: "cancel", method: byList}
-	case todo.Completed && inTime:
-		return finding{answer: "complete", method: byList}
-	case todo.Completed && todo.Done.IsZero():
-		return finding{answer: "complete", method: byTick}
-	}
-	return finding{answer: "defer", method: byList}
+	r.skip(snapshot, from, offer.Doubts, outcome)
+	outcome.Read = append(outcome.Read, Account{snapshot.Participant, from.source, offer.Items, offer.Asking, offer.Passed, len(offer.Doubts)})
 }
 
-// suspectLoss says why the tasks that a snapshot no longer shows look like a broken export's doing, or is empty.
-func (s *Snapshot) suspectLoss(lost []*forecasting.Task, open int) string {
-	share := fmt.Sprintf("%d of %s", len(lost), words.Count(open, "open task"))
-	if s.lostMost(len(lost), open) {
-		return s.Oldest + " has lost " + share
-	}
-	for _, task := range lost {
-		if task.Detail.Files > s.Files {
-			return fmt.Sprintf("one of the files %s is missing or has been emptied, and the rest lack %s", s.Source.PathOf(s.Participant), share)
+func (r *round) skip(snapshot *Snapshot, from feed, doubts []sources.Doubt, outcome *Outcome) {
+	var skipped []string
+	for _, doubt := range doubts {
+		if text, isNew := r.doubt(snapshot, from, 0, doubt); isNew {
+			skipped = append(skipped, text)
 		}
 	}
-	return ""
+	outcome.list(snapshot.Participant+": skipped ", skipped)
 }
 
-// lostColumn names an optional column that was there when one of the tasks was issued, and is gone.
-func (s *Snapshot) lostColumn(open []*forecasting.Task) string {
-	for _, task := range open {
-		for _, column := range s.AbsentColumns {
-			if !slices.Contains(strings.Fields(task.Detail.AbsentColumns), column) {
-				return column
+// doubt keeps a doubt that the study does not have yet. Its key leaves out the line, which moves from one export to the next.
+func (r *round) doubt(snapshot *Snapshot, from feed, task int64, d sources.Doubt) (text string, isNew bool) {
+	d.File = strings.TrimPrefix(cmp.Or(d.File, snapshot.Oldest), r.folder+string(filepath.Separator))
+	row := storage.Doubt{Target: from.target, Task: task, Cause: string(d.Cause), Text: d.String()}
+	row.Key = digest(from.target, from.source, strconv.FormatInt(task, 10), row.Cause, d.Title, d.Detail)
+	r.causes[task] = d.Cause
+	if isNew = !r.doubted[row.Key]; isNew {
+		r.doubted[row.Key], r.doubts = true, append(r.doubts, row)
+	}
+	return row.Text, isNew
+}
+
+// list notes the first few of some items.
+func (o *Outcome) list(lead string, items []string) {
+	const most = 5
+	for _, item := range items[:min(len(items), most)] {
+		o.note("%s%s", lead, item)
+	}
+	if len(items) > most {
+		o.note("%s%s; `memaudit forecast status --all` lists them", lead, words.Count(len(items)-most, "more item"))
+	}
+}
+
+// decides is true if the snapshot was written between a task's resolution time and the end of its grace.
+// A later one is no witness: exports drop what is long past.
+func (s *Snapshot) decides(task *forecasting.Task, now time.Time) bool {
+	since := s.Written.Sub(task.ResolutionTime)
+	return !task.ResolutionTime.After(now) && since >= 0 && since <= s.Source.Grace.Duration()
+}
+
+// wait leaves tasks for a later snapshot, or gives up on those whose grace is over.
+func (r *round) wait(who string, source plan.Source, tasks []*forecasting.Task, outcome *Outcome) {
+	var causes []sources.Cause
+	for _, task := range tasks {
+		switch overdue := r.now.Sub(task.ResolutionTime); {
+		case overdue > source.Grace.Duration():
+			cause := cmp.Or(r.causes[task.Number], noSnapshot)
+			if cause == noSnapshot {
+				doubt := sources.Doubt{File: source.PathOf(who), Title: task.Detail.Subject, Cause: cause, Remedy: "`memaudit forecast correct` can give the answer"}
+				r.doubt(&Snapshot{}, feed{task.Target, source.Name()}, task.Number, doubt)
 			}
+			r.outcomes = append(r.outcomes, forecasting.SourcedOutcome{TaskID: task.Detail.TaskID, Method: string(cause)})
+			causes = append(causes, cause)
+		case overdue >= 0:
+			outcome.Waiting++
 		}
 	}
-	return ""
-}
-
-// lostMost allows for ordinary life. One or two losses are no sign, unless nothing else is left.
-func (s *Snapshot) lostMost(lost, open int) bool {
-	const fewest, month = 3, 30 * 24 * time.Hour
-	// Where the plan gives leaving the list a meaning, a list that is still this long has only had a productive day.
-	if lost*2 <= open || s.Source.Gone != "" && len(s.Todos) >= lost {
-		return false
+	if len(causes) > 0 {
+		outcome.note("%s: %s unobserved, since %s gave no answer within %s (%s); `memaudit forecast correct` can still give one",
+			who, words.Count(len(causes), "task"), source.PathOf(who), source.Grace, words.List(slices.Compact(slices.Sorted(slices.Values(causes)))))
 	}
-	if lost >= fewest {
-		return true
-	}
-	if s.Source.Kind == plan.CalendarSource {
-		until := s.Written.Add(month)
-		if lost > 1 {
-			until = s.Written // The export may leave the past out.
-		}
-		return len(s.Calendar.Between(s.Written.Add(-month), until)) == 0
-	}
-	return len(s.Todos) == 0
 }

@@ -13,6 +13,7 @@ import (
 	"memaudit/study"
 	"memaudit/study/forecasting"
 	"memaudit/study/forecasting/harness"
+	"memaudit/study/forecasting/sources"
 	"memaudit/study/refuse"
 	"memaudit/study/text/document"
 	"memaudit/study/text/words"
@@ -21,7 +22,7 @@ import (
 
 // Options adjust one drive.
 type Options struct {
-	// AcceptLoss names the participants whose files are right, although they have lost most of their open tasks.
+	// AcceptLoss names the participants whose files are right, so that what is absent from them is truly gone.
 	AcceptLoss []string
 	Progress   study.Progress
 	// Waiting, if set, is told why a system pauses, and for how long.
@@ -33,6 +34,7 @@ type Outcome struct {
 	Stored []forecasting.Stored `json:"stored"`
 	// Waiting counts the tasks that are due, and wait for a newer file.
 	Waiting     int           `json:"waiting"`
+	Read        []Account     `json:"read"`
 	Arms        []harness.Arm `json:"arms"`
 	Timestamped bool          `json:"timestamped"`
 	// Problems need a person; Notes do not.
@@ -40,6 +42,17 @@ type Outcome struct {
 	Notes    []string `json:"notes"`
 
 	stoodBack bool
+}
+
+// Account says what became of every item of one person's calendar or to-do list.
+type Account struct {
+	Participant string `json:"participant_id"`
+	Source      string `json:"source"`
+	Items       int    `json:"items"`
+	// Asking counts those that give a task, today's or an earlier day's.
+	Asking  int                  `json:"with_task"`
+	Passed  map[sources.Pass]int `json:"passed_over"`
+	Skipped int                  `json:"skipped"`
 }
 
 // Summary is the outcome in a few short sentences.
@@ -99,7 +112,7 @@ func explain(err error) string {
 // Drive does a day's work. Each step stores all or nothing and skips what is stored, so a drive that was killed is just run again.
 // What one participant's files or one system get wrong is a problem in the outcome, and the rest goes on.
 func Drive(ctx context.Context, s *study.Study, o Options) (Outcome, error) {
-	outcome := Outcome{Stored: []forecasting.Stored{}, Arms: []harness.Arm{}, Problems: []string{}, Notes: []string{}}
+	outcome := Outcome{Stored: []forecasting.Stored{}, Read: []Account{}, Arms: []harness.Arm{}, Problems: []string{}, Notes: []string{}}
 	path, err := filepath.EvalSymlinks(s.Path())
 	if err != nil {
 		return outcome, err
@@ -132,6 +145,9 @@ func (r *round) drive(ctx context.Context, s *study.Study, o Options, outcome *O
 	}
 	// Outcomes and evidence go first, so that today's baselines and forecasters see them.
 	if err := outcome.add(forecasting.ResolveSourced(s, r.outcomes)); err != nil {
+		return err
+	}
+	if err := outcome.add(forecasting.NoteDoubts(s, r.doubts)); err != nil {
 		return err
 	}
 	if err := outcome.add(forecasting.AddSourcedEvidence(s, r.evidence)); err != nil {

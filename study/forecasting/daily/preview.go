@@ -138,8 +138,12 @@ func (r *round) previewPerson(p *Prospect, id string) {
 			age := words.Span(r.now.Sub(snapshot.Written))
 			p.Problems = append(p.Problems, id+": "+snapshot.Oldest+" was last written "+age+" ago; a drive needs a fresher export")
 		}
-		if doubt := snapshot.Doubt(); doubt != "" {
+		if doubt := snapshot.Doubt(r.now); doubt != "" {
 			p.Problems = append(p.Problems, id+": "+doubt)
+		}
+		_, offer := snapshot.Tasks(r.now)
+		for _, doubt := range offer.Doubts[:min(len(offer.Doubts), 5)] {
+			p.Problems = append(p.Problems, id+": skipped "+doubt.String())
 		}
 		person.Evidence += len(snapshot.Items)
 		tasks = append(tasks, snapshot.dailyTasks(r.now, p.Days)...)
@@ -167,7 +171,8 @@ func (s *Snapshot) dailyTasks(from time.Time, days int) (tasks []ProspectTask) {
 	issued := map[string]bool{}
 	for n := range days {
 		now := from.Add(time.Duration(n) * day)
-		for _, task := range s.Tasks(now) {
+		offered, _ := s.Tasks(now)
+		for _, task := range offered {
 			if !issued[task.Detail.TaskID] {
 				issued[task.Detail.TaskID] = true
 				tasks = append(tasks, ProspectTask{s.Participant, task.TaskType, task.Detail.Subject, now.UTC(), task.ResolutionTime.UTC()})

@@ -11,6 +11,7 @@ import (
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/forecasting"
+	"memaudit/study/forecasting/sources"
 	"memaudit/study/plan"
 	"memaudit/study/text/words"
 )
@@ -29,17 +30,23 @@ type round struct {
 	people  []storage.Target
 	open    map[feed][]*forecasting.Task
 	shelves map[string]shelf
+	// completes holds the feeds that have shown a completion.
+	completes map[feed]bool
+	// doubted has the keys of the doubts so far, and causes each task's latest.
+	doubted map[string]bool
+	causes  map[int64]sources.Cause
 
 	outcomes []forecasting.SourcedOutcome
 	evidence []forecasting.SourcedEvidence
 	tasks    []forecasting.SourcedTask
+	doubts   []storage.Doubt
 }
 
 // feed is one source of one participant, by pseudonym.
 type feed struct{ target, source string }
 
 func newRound(v *study.View) (*round, error) {
-	state, err := forecasting.Load(v, storage.WithoutOutcome())
+	state, err := forecasting.Load(v)
 	if err != nil {
 		return nil, err
 	}
@@ -51,6 +58,7 @@ func newRound(v *study.View) (*round, error) {
 	r := &round{
 		plan: state.Plan, folder: filepath.Dir(v.Study().Path()), zone: protocol.Zone, now: v.Now, onClock: onClock,
 		people: state.Consenting(), open: map[feed][]*forecasting.Task{}, shelves: map[string]shelf{},
+		completes: map[feed]bool{}, doubted: map[string]bool{}, causes: map[int64]sources.Cause{},
 	}
 	slices.SortFunc(r.people, func(a, b storage.Target) int { return cmp.Compare(a.ParticipantID, b.ParticipantID) })
 	for _, person := range r.people {
@@ -58,7 +66,18 @@ func newRound(v *study.View) (*round, error) {
 	}
 	for _, task := range state.Tasks {
 		key := feed{task.Target, task.Detail.Source}
-		r.open[key] = append(r.open[key], task)
+		if task.Outcome == nil {
+			r.open[key] = append(r.open[key], task)
+		} else if task.Outcome.Answer == sources.Complete && task.Outcome.Resolver == forecasting.OwnResolver {
+			r.completes[key] = true
+		}
+	}
+	err = storage.Each(v.Reader, func(row *storage.Doubt) error {
+		r.doubted[row.Key], r.causes[row.Task] = true, sources.Cause(row.Cause)
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	return r, storage.Each(v.Reader, func(row *storage.EvidenceItem) error {
 		if stored := r.shelves[row.Target]; stored != nil {
@@ -89,7 +108,8 @@ func (r *round) consents(id string) bool {
 }
 
 func (r *round) readFeed(person storage.Target, source plan.Source, acceptLoss bool, outcome *Outcome) {
-	who, open := person.ParticipantID, r.open[feed{person.Target, source.Name()}]
+	from := feed{person.Target, source.Name()}
+	who, open := person.ParticipantID, r.open[from]
 	snapshot, err := r.snapshot(person, source)
 	if err != nil {
 		outcome.problem("%s: %s", who, explain(err))
@@ -100,65 +120,18 @@ func (r *round) readFeed(person storage.Target, source plan.Source, acceptLoss b
 	if stale {
 		outcome.problem("%s: %s is stale, last written %s ago; export it again", who, snapshot.Oldest, words.Span(r.now.Sub(snapshot.Written)))
 	}
-	if doubt := snapshot.Doubt(); doubt != "" {
+	if doubt := snapshot.Doubt(r.now); doubt != "" {
 		outcome.note("%s: %s", who, doubt)
 	}
 	if source.Kind == plan.EvidenceSource {
 		r.evidence = append(r.evidence, snapshot.newEvidence(r.shelves[person.Target])...)
 		return
 	}
-	if !r.answer(snapshot, open, acceptLoss, outcome) {
-		r.wait(who, source, open, outcome)
-		return
-	}
-	r.wait(who, source, slices.DeleteFunc(open, func(task *forecasting.Task) bool { return snapshot.decides(task, r.now) }), outcome)
+	r.wait(who, source, r.answer(snapshot, from, open, acceptLoss, outcome), outcome)
 	if !stale {
-		r.tasks = append(r.tasks, snapshot.Tasks(r.now)...)
+		r.offer(snapshot, from, outcome)
 	}
 }
-
-// answer resolves the tasks that the snapshot decides, unless it looks like a broken export.
-func (r *round) answer(snapshot *Snapshot, open []*forecasting.Task, acceptLoss bool, outcome *Outcome) (trusted bool) {
-	who := snapshot.Participant
-	// It says nothing of a task whose grace ended before it was written.
-	open = slices.DeleteFunc(slices.Clone(open), snapshot.tooLateFor)
-	if column := snapshot.lostColumn(open); column != "" && !acceptLoss {
-		outcome.problem("%s: %s no longer has its column %s; amend the source's columns to its new name or, if it is gone for good, %s",
-			who, snapshot.Oldest, column, howToAccept(who))
-		return false
-	}
-	var answered []forecasting.SourcedOutcome
-	var lost []*forecasting.Task
-	lostAndDue, unanswerable := false, 0
-	for i, found := range snapshot.findings(open) {
-		task := open[i]
-		decides := snapshot.decides(task, r.now)
-		if found.lost {
-			lost, lostAndDue = append(lost, task), lostAndDue || decides
-		}
-		if decides {
-			answered = append(answered, forecasting.SourcedOutcome{TaskID: task.Detail.TaskID, Answer: found.answer, Method: found.method})
-			if found.answer == "" {
-				unanswerable++
-			}
-		}
-	}
-	if loss := snapshot.suspectLoss(lost, len(open)); loss != "" && !acceptLoss {
-		if lostAndDue {
-			outcome.problem("%s: %s; export it again or, if it is right, %s", who, loss, howToAccept(who))
-			return false
-		}
-		outcome.note("%s: %s; check the export before they fall due", who, loss)
-	}
-	if unanswerable > 0 {
-		outcome.note("%s: %s unobserved, since the to-do has left %s or its date has moved on",
-			who, words.Count(unanswerable, "task"), snapshot.Oldest)
-	}
-	r.outcomes = append(r.outcomes, answered...)
-	return true
-}
-
-func howToAccept(who string) string { return "run `memaudit forecast drive --accept-loss " + who + "`" }
 
 func (r *round) snapshot(person storage.Target, source plan.Source) (*Snapshot, error) {
 	zone := r.zone
@@ -177,32 +150,4 @@ func (r *round) snapshot(person storage.Target, source plan.Source) (*Snapshot, 
 		snapshot.Written = r.now
 	}
 	return snapshot, nil
-}
-
-// decides is true if the snapshot was written between a task's resolution time and the end of its grace.
-// A later one is no witness: exports drop what is long past.
-func (s *Snapshot) decides(task *forecasting.Task, now time.Time) bool {
-	return !task.ResolutionTime.After(now) && !s.Written.Before(task.ResolutionTime) && !s.tooLateFor(task)
-}
-
-func (s *Snapshot) tooLateFor(task *forecasting.Task) bool {
-	return s.Written.Sub(task.ResolutionTime) > s.Source.Grace.Duration()
-}
-
-// wait leaves tasks for a later snapshot, or gives up on those whose grace is over.
-func (r *round) wait(who string, source plan.Source, tasks []*forecasting.Task, outcome *Outcome) {
-	givenUp := 0
-	for _, task := range tasks {
-		switch overdue := r.now.Sub(task.ResolutionTime); {
-		case overdue > source.Grace.Duration():
-			r.outcomes = append(r.outcomes, forecasting.SourcedOutcome{TaskID: task.Detail.TaskID, Method: byNoSnapshot})
-			givenUp++
-		case overdue >= 0:
-			outcome.Waiting++
-		}
-	}
-	if givenUp > 0 {
-		outcome.note("%s: %s unobserved, since no usable %s came within %s; `memaudit forecast correct` can still give the answers",
-			who, words.Count(givenUp, "task"), source.PathOf(who), source.Grace)
-	}
 }

@@ -29,15 +29,9 @@ type Snapshot struct {
 	// Written is when Oldest, the least recent of the files, was last changed.
 	Written time.Time
 	Oldest  string
-	// Files counts those that hold an event or a to-do.
-	Files int
-	// AbsentColumns are the optional ones that a to-do list lacks.
-	AbsentColumns []string
-
-	// One of these is filled, by the source's kind.
-	Calendar *sources.Calendar
-	Todos    []sources.Todo
-	Items    []sources.Item
+	// Reading is nil for evidence, which has Items.
+	Reading sources.Reading
+	Items   []sources.Item
 }
 
 // ReadSnapshot reads a participant's files. The source's path is relative to folder.
@@ -69,17 +63,9 @@ func ReadSnapshot(folder string, source plan.Source, participant string, zone *t
 func (s *Snapshot) read(paths []string) (err error) {
 	switch s.Source.Kind {
 	case plan.CalendarSource:
-		s.Calendar, err = sources.ReadCalendar(paths, s.Source.Encoding, s.Zone)
-		if err != nil {
-			return err
-		}
-		s.Files = s.Calendar.Files
+		s.Reading, err = sources.ReadCalendar(paths, s.Source.Encoding, s.Zone)
 	case plan.TodoSource:
-		list, err := sources.ReadTodos(paths, s.Source, s.Zone)
-		if err != nil {
-			return err
-		}
-		s.Todos, s.Files, s.AbsentColumns = list.Todos, list.Files, list.AbsentColumns
+		s.Reading, err = sources.ReadTodos(paths, s.Source, s.Zone)
 	case plan.EvidenceSource:
 		s.Items, err = sources.ReadEvidence(paths, s.Source, s.Zone)
 	}
@@ -106,18 +92,17 @@ func filesOf(folder string, source plan.Source, participant string) ([]string, e
 func (s *Snapshot) Stale(now time.Time) bool { return now.Sub(s.Written) > s.Source.Fresh.Duration() }
 
 // Doubt says why a snapshot that could be read can give nothing, or is empty.
-func (s *Snapshot) Doubt() string {
-	hasDeadline := func(todo sources.Todo) bool { return !todo.Due.IsZero() }
-	hasTitle := func(todo sources.Todo) bool { return todo.Title != "" }
-	switch {
-	case s.Calendar != nil && s.Files == 0:
-		return s.Oldest + " holds no event; check the export"
-	case s.Calendar == nil && len(s.Todos)+len(s.Items) == 0:
+func (s *Snapshot) Doubt(now time.Time) string {
+	items, undated := len(s.Items), 0
+	if s.Reading != nil {
+		offer := s.Reading.Offer(now, now)
+		items, undated = offer.Items, offer.Passed[sources.NoDeadline]
+	}
+	switch items {
+	case 0:
 		return s.Oldest + " holds no item; check the export"
-	case len(s.Todos) > 0 && !slices.ContainsFunc(s.Todos, hasDeadline):
+	case undated:
 		return "no item of " + s.Oldest + " has a deadline; check which column the source takes for due"
-	case len(s.Todos) > 0 && !slices.ContainsFunc(s.Todos, hasTitle):
-		return "no item of " + s.Oldest + " has a title; check which column the source takes for it"
 	}
 	return ""
 }
@@ -126,37 +111,30 @@ func (s *Snapshot) Doubt() string {
 const spoken = "Monday 2 January 2006, 15:04"
 
 // Tasks picks the tasks that the snapshot gives at a time, whatever its age and whatever is issued already.
-func (s *Snapshot) Tasks(now time.Time) (tasks []forecasting.SourcedTask) {
-	until := now.Add(s.Source.Lead.Duration())
-	if s.Source.Kind == plan.CalendarSource {
-		for _, o := range s.Calendar.Between(now, until) {
-			if !o.Start.After(now) {
-				continue
-			}
-			end := o.End
-			if end.Before(o.Start) {
-				end = o.Start
-			}
-			series := o.Series
-			if o.Planned.IsZero() {
-				series = seriesByTitle(o.Title)
-			}
-			tasks = append(tasks, s.task(end, storage.TaskDetail{
-				Subject: o.Title, Item: o.Series, Series: series, Planned: storage.Storable(o.Planned), Start: storage.Storable(o.Start),
-				Question: fmt.Sprintf("Will this event, set for %s, stay on the calendar as planned?", o.Start.In(s.Zone).Format(spoken)),
-			}))
-		}
+func (s *Snapshot) Tasks(now time.Time) (tasks []forecasting.SourcedTask, offer sources.Offer) {
+	if s.Reading == nil {
+		return nil, offer
 	}
-	for _, todo := range s.Todos {
-		if todo.Completed || todo.Cancelled || !todo.Due.After(now) || s.Source.Lead != "" && todo.Due.After(until) {
-			continue
-		}
-		tasks = append(tasks, s.task(todo.Due, storage.TaskDetail{
-			Subject: todo.Title, Item: todo.ID, Series: seriesByTitle(todo.Title), Planned: storage.Storable(todo.Due),
-			Question: fmt.Sprintf("Will this to-do be done by %s?", todo.Due.In(s.Zone).Format(spoken)),
-		}))
+	var until time.Time
+	if s.Source.Lead != "" {
+		until = now.Add(s.Source.Lead.Duration())
 	}
-	return tasks
+	offer = s.Reading.Offer(now, until)
+	for _, c := range offer.Candidates {
+		detail := storage.TaskDetail{
+			Subject: c.Title, Item: c.Item, Series: seriesByTitle(c.Title), Planned: storage.Storable(c.Planned), Memo: c.Memo,
+			Question: fmt.Sprintf("Will this to-do be done by %s?", c.End.In(s.Zone).Format(spoken)),
+		}
+		if s.Source.Kind == plan.CalendarSource {
+			detail.Start = storage.Storable(c.Start)
+			detail.Question = fmt.Sprintf("Will this event, set for %s, stay on the calendar as planned?", c.Start.In(s.Zone).Format(spoken))
+			if c.Repeats {
+				detail.Series = c.Item
+			}
+		}
+		tasks = append(tasks, s.task(slices.MaxFunc([]time.Time{c.Start, c.End}, time.Time.Compare), detail))
+	}
+	return tasks, offer
 }
 
 // seriesByTitle lets the routine baseline see what a forecaster sees: that "Pay rent" comes again, whatever id the app gives it.
@@ -165,8 +143,7 @@ func seriesByTitle(title string) string { return strings.Join(words.Split(title)
 
 // task names a task by its source, participant and occurrence, so that no later drive issues it again.
 func (s *Snapshot) task(resolution time.Time, detail storage.TaskDetail) forecasting.SourcedTask {
-	detail.Source, detail.Files = s.Source.Name(), s.Files
-	detail.AbsentColumns, detail.Series = strings.Join(s.AbsentColumns, " "), cmp.Or(detail.Series, detail.Item)
+	detail.Source, detail.Series = s.Source.Name(), cmp.Or(detail.Series, detail.Item)
 	detail.TaskID = string(s.Source.Kind) + "-" + digest(detail.Source, s.Participant, detail.Item, storage.FormatTime(detail.Planned))
 	return forecasting.SourcedTask{Participant: s.Participant, TaskType: s.Source.TaskType(), ResolutionTime: resolution, Detail: detail}
 }

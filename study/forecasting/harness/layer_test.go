@@ -84,7 +84,9 @@ func (listener) Stop() string { return "" }
 func listen(t *testing.T, s *study.Study, replay bool) (map[string][]shown, harness.Outcome, error) {
 	heard := map[string][]shown{}
 	outcome, err := harness.Run(t.Context(), s, harness.Options{
-		Replay: replay, Start: func(_ context.Context, arm plan.System) (harness.Forecaster, error) { return listener{arm.ID, heard}, nil },
+		Replay: replay, Start: func(_ context.Context, arm plan.System) (harness.Forecaster, error) {
+			return listener{arm.ID, heard}, nil
+		},
 	})
 	return heard, outcome, err
 }

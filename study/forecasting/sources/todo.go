@@ -25,6 +25,7 @@ type List struct {
 	// AbsentColumns are the optional fields for which a table's header has no column.
 	AbsentColumns []string
 
+	source plan.Source
 	// position finds an item by its ID and deadline, and first says where each ID was met.
 	position map[string]int
 	first    map[string]sighting
@@ -35,7 +36,7 @@ type sighting struct{ path, title string }
 // ReadTodos reads tables and VTODO files as one list.
 func ReadTodos(paths []string, source plan.Source, zone *time.Location) (*List, error) {
 	zone = cmp.Or(zone, time.UTC)
-	list := &List{position: map[string]int{}, first: map[string]sighting{}}
+	list := &List{source: source, position: map[string]int{}, first: map[string]sighting{}}
 	err := eachFile(paths, source.Encoding, func(path string, file *input.File) error {
 		held, err := list.read(path, file, source, zone)
 		if held {

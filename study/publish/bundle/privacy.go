@@ -42,6 +42,7 @@ const (
 	privateFile  secrecy = "a pasted page, a screenshot or unscripted messages"
 	exactTimes   secrecy = "the exact times of a participant's task or manifest"
 	layerText    secrecy = "what a memory layer holds or returned, and answers that repeat more than it was told"
+	doubtText    secrecy = "what an item of a participant's records says, that gave no answer"
 	privateValue secrecy = "a private value"
 )
 
@@ -51,6 +52,7 @@ var (
 	deviationsTable  = storage.TableOf[storage.Deviation]()
 	attachmentsTable = storage.TableOf[storage.Attachment]()
 	sendsTable       = storage.TableOf[storage.Send]()
+	doubtsTable      = storage.TableOf[storage.Doubt]()
 	callsTable       = storage.TableOf[storage.LayerCall]()
 )
 
@@ -105,7 +107,7 @@ func (p *privacy) withheld(row storage.RawRow) (columns []string, why secrecy) {
 }
 
 // alwaysPrivate words the private columns of the public tables.
-var alwaysPrivate = map[string]secrecy{sendsTable: failureText, callsTable: layerText, tasksTable: exactTimes, manifestsTable: exactTimes}
+var alwaysPrivate = map[string]secrecy{sendsTable: failureText, callsTable: layerText, doubtsTable: doubtText, tasksTable: exactTimes, manifestsTable: exactTimes}
 
 // dispensable tables can lose a whole row of an earlier release, whose columns cannot be withheld one by one.
 // No figure rests on a send, nor on a response that was replaced.
@@ -148,7 +150,7 @@ func (d *disclosed) standIn(row storage.RawRow, column string) storage.Value {
 		return audit.DeviationKind(textOf(row, "kind")).InGeneral()
 	case table == recordsTable && row.Value("delivered") == int64(0):
 		return "No reply was recorded. What was said of the failure stays in the study."
-	case table == attachmentsTable, table == callsTable, table == sendsTable && column == "note":
+	case table == attachmentsTable, table == callsTable, table == doubtsTable, table == sendsTable && column == "note":
 		return ""
 	case column == "note", column == "why":
 		return wrong

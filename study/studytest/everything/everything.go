@@ -181,6 +181,7 @@ func ForecastHalf(t testing.TB, s *study.Study) {
 	} {
 		studytest.Check(t, forecasting.LogLayer(s, asked.Target, row))
 	}
+	stored(forecasting.NoteDoubts(s, []storage.Doubt{{Target: asked.Target, Cause: "it cannot be read", Key: Marker, Text: Marker + "-doubt"}}))
 	studytest.Advance(t, s, 6*time.Hour)
 	stored(forecasting.Resolve(s, forecasting.Resolution{
 		Events: each("events.csv", "participant_id,time,kind,subject,value", "WHO,"+at(2*time.Hour)+",engaged,SECRET,OWN"),
