@@ -73,7 +73,8 @@ func ReadCalendar(paths []string, encoding input.Encoding, zone *time.Location) 
 // entry is an occurrence with what the calendar knows about it.
 type entry struct {
 	Occurrence
-	cancelled bool
+	cancelled, excluded bool
+	by                  *event
 	// planner is the series that planned it: nil for a single event, and for a change whose series is absent.
 	planner    *event
 	plannedEnd time.Time
@@ -81,7 +82,7 @@ type entry struct {
 
 func (e *event) entry(series string, planned time.Time, s slot) entry {
 	o := Occurrence{Series: series, Title: e.title, Planned: planned, Start: s.start.instant(), End: s.start.plus(s.length)}
-	return entry{Occurrence: o, cancelled: e.cancelled, plannedEnd: o.End}
+	return entry{Occurrence: o, by: e, cancelled: e.cancelled, plannedEnd: o.End}
 }
 
 // expand gives a series' entries by planned start: at least those that are planned or start before to.
@@ -126,8 +127,10 @@ func (c *Calendar) expand(series string, to time.Time) map[time.Time]entry {
 			planned := s.start.instant()
 			next := e.entry(series, planned, s)
 			next.planner = e
-			next.cancelled = e.cancelled || e.excludes(s.start)
+			next.excluded = e.excludes(s.start)
+			next.cancelled = e.cancelled || next.excluded
 			if change := changes[planned]; change != nil {
+				next.by = change
 				next.Title = cmp.Or(change.title, e.title)
 				next.Start, next.End = change.start.instant(), change.start.plus(change.length)
 				next.cancelled = next.cancelled || change.cancelled

@@ -13,7 +13,10 @@ import (
 
 // event is one VEVENT: a single event, a series, or a change to one occurrence of a series.
 type event struct {
-	uid, title        string
+	position
+	uid, title string
+	// dueOnDate is set for a to-do whose deadline is a whole day.
+	dueOnDate         bool
 	start             moment
 	length            length
 	cancelled         bool
@@ -46,8 +49,9 @@ func (e *event) newerThan(other *event) bool {
 	return cmp.Or(cmp.Compare(e.sequence, other.sequence), e.modified.Compare(other.modified)) > 0
 }
 
+// parseEvent reads when a VEVENT or a VTODO happens. A to-do needs a UID, and a DTSTART, a DUE or a RECURRENCE-ID.
 func parseEvent(c component, local zone) (e *event, err error) {
-	e = &event{uid: c.text("UID"), title: c.text("SUMMARY"), cancelled: c.hasStatus("CANCELLED")}
+	e = &event{position: c.position, uid: c.text("UID"), title: c.text("SUMMARY"), cancelled: c.hasStatus("CANCELLED")}
 	e.cancelled = e.cancelled || cancelledTitle.MatchString(e.title)
 	if e.uid == "" {
 		return nil, c.fault("the event has no UID, so it could not be found again")
@@ -68,12 +72,23 @@ func parseEvent(c component, local zone) (e *event, err error) {
 		return nil, err
 	}
 	e.created, e.changes = created, changes
-	start = cmp.Or(start, e.changes)
+	due, err := c.moment("DUE", local)
+	if err != nil {
+		return nil, err
+	}
+	start = cmp.Or(start, due, e.changes)
 	if start == nil {
 		return nil, c.fault("the event has no DTSTART")
 	}
 	e.start = *start
 	e.length, err = lengthOf(c, e.start)
+	if due != nil {
+		e.dueOnDate = due.allDay
+		if due.allDay {
+			due.wall = due.wall.Add(day)
+		}
+		e.length = e.start.until(*due)
+	}
 	if err != nil || e.changes != nil {
 		return e, err
 	}

@@ -58,6 +58,13 @@ type component struct {
 	kind       string
 	properties map[string][]*property
 	parts      []component
+	// flaw is set if a line that matters cannot be read. The component is then good only for its doubt.
+	flaw error
+}
+
+// doubt is the doubt for a component whose flaw, or whose reading by moment, instant, lengthOf or parseEvent, gave an error.
+func (c component) doubt(err error) Doubt {
+	return Doubt{File: c.path, Line: c.line, Title: c.text("SUMMARY"), Cause: "it cannot be read", Detail: err.Error()}
 }
 
 func (c component) first(name string) *property {
