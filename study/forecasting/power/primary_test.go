@@ -42,8 +42,10 @@ func TestThePrimaryComparisonsPowerPredictsFreshCohorts(t *testing.T) {
 		}
 		// The true lift is given, so that this tests the method and not the pilot's luck.
 		primary := must(Of(board, Options{System: on, Targets: []int{targets}, Lift: &trueLift})).Primary
-		if predicted := primary.Rows[0].Clear; math.Abs(predicted-seen) > 0.1 {
-			t.Errorf("%d targets: predicted %.3f, saw %.3f", targets, predicted, seen)
+		predicted := primary.Rows[0].Clear
+		t.Logf("%d targets: predicted %.3f, saw %.3f", targets, predicted, seen)
+		if math.Abs(predicted-seen) > 0.1 {
+			t.Errorf("%d targets: the prediction is too far off", targets)
 		}
 	}
 }

@@ -15,8 +15,8 @@ import (
 	"memaudit/study/input/table"
 )
 
-// asScorer makes the test binary score the two files that it is given and exit, so that its
-// peak memory owes nothing to the making of the files.
+// asScorer makes the test binary score the two files that it is given, against the stranger arm named after them, and exit,
+// so that its peak memory owes nothing to the making of the files.
 const asScorer = "MEMAUDIT_BENCH_SCORE"
 
 func TestMain(m *testing.M) {
@@ -42,11 +42,17 @@ func scoreFiles() error {
 	if err != nil {
 		return err
 	}
+	stranger := os.Args[3]
+	if err := d.FindStrangers(stranger); err != nil {
+		return err
+	}
 	f.Load = lap()
 	baselines := forecast.Fit(d, forecast.Defaults())
 	f.Fit = lap()
-	if result := forecast.Score(d, baselines, forecast.Defaults(), nil).Result; len(result.Systems) != len(d.Systems) {
-		return fmt.Errorf("%d of %d systems were scored", len(result.Systems), len(d.Systems))
+	for _, system := range forecast.Score(d, baselines, forecast.Defaults(), nil).Result.Systems {
+		if system.SkillVsR2 == nil || stranger != "" && system.SkillVsR3 == nil {
+			return fmt.Errorf("%s was not put to every test", system.SystemID)
+		}
 	}
 	f.Score = lap()
 	// The peak that wait reports would include the parent's at the fork.
@@ -67,7 +73,7 @@ func BenchmarkScoreFiles(b *testing.B) {
 		b.Run(fmt.Sprint(forecasts), func(b *testing.B) {
 			folder := saveStudy(b, forecasts)
 			saveAsCSV(b, folder)
-			for _, form := range []string{"jsonl", "csv", "pipe"} {
+			for _, form := range []string{"jsonl", "csv", "pipe", "stranger"} {
 				b.Run(form, func(b *testing.B) { benchmarkScore(b, folder, form) })
 			}
 		})
@@ -75,10 +81,16 @@ func BenchmarkScoreFiles(b *testing.B) {
 }
 
 func benchmarkScore(b *testing.B, folder, form string) {
-	extension := strings.Replace(form, "pipe", "jsonl", 1)
+	extension, stranger := "jsonl", ""
+	switch form {
+	case "csv":
+		extension = form
+	case "stranger":
+		stranger = "s0"
+	}
 	forecasts, outcomes := filepath.Join(folder, "forecasts."+extension), filepath.Join(folder, "outcomes."+extension)
 	for b.Loop() {
-		child := exec.CommandContext(b.Context(), os.Args[0], forecasts, outcomes)
+		child := exec.CommandContext(b.Context(), os.Args[0], forecasts, outcomes, stranger)
 		child.Env, child.Stderr = append(os.Environ(), asScorer+"=1"), os.Stderr
 		if form == "pipe" {
 			file, err := os.Open(forecasts)
