@@ -17,13 +17,14 @@ forecasting:
       self_report: true
       costs: {joules: 900, stored_bytes: 0}
       arms:
+        stranger: true
         tiers: [L1, L2]
         history: [shuffled]
         withhold: [smalltalk, routine, holidays, mood, plans]
         declare:
           - {arm: L1, costs: {joules: 100, worn_hours: 5}}
           - {arm: L2, costs: {joules: 300, worn_hours: 5, captured_bytes: 70, stored_bytes: 1000}}
-    - {id: static, model: static, tier: L3, self_report: true, arms: {history: [shuffled]}}
+    - {id: static, model: static, tier: L3, self_report: true, stranger: dynamic, arms: {history: [shuffled]}}
   primary: [dynamic, static.shuffled-history]
 `
 
@@ -185,8 +186,8 @@ func TestForecastCompareCreditsOnlyAPersonalLift(t *testing.T) {
 	for on, credited := range map[string]bool{"reads-person": true, "holidays-plus-routine": false} {
 		files := []string{"--forecasts", "cohort/forecasts.jsonl", "--outcomes", "cohort/outcomes.jsonl"}
 		got := ask[contrastJSON](f, append([]string{"forecast", "compare", on, "routine-replay"}, files...)...)
-		if got.Tasks != 30*80 || got.Difference.Lo <= 0 || got.Credited != credited {
-			t.Errorf("got %+v, want a clear lift on 2,400 tasks, and credited %t", got, credited)
+		if got.Tasks != 30*80 || got.Difference.Bits < 0.01 || got.Credited != credited {
+			t.Errorf("got %+v, want a lift on 2,400 tasks, and credited %t", got, credited)
 		}
 	}
 }

@@ -9,14 +9,14 @@ const replayPlan = `title: Replay
 forecasting:
   task_types: [builtin:recurring_commitment, builtin:canary]
   systems:
-    - {id: reads-person, tier: L6}
-    - {id: base-rates, tier: L6}
-    - {id: routine-replay, tier: L6}
-    - {id: overconfident, tier: L6}
-    - {id: holidays-only, tier: L6}
-    - {id: holidays-plus-routine, tier: L6}
-    - {id: drops-worst, tier: L6}
-    - {id: leaks, tier: L6}
+    - {id: reads-person, tier: L6, arms: {stranger: true}}
+    - {id: base-rates, tier: L6, arms: {stranger: true}}
+    - {id: routine-replay, tier: L6, arms: {stranger: true}}
+    - {id: overconfident, tier: L6, arms: {stranger: true}}
+    - {id: holidays-only, tier: L6, arms: {stranger: true}}
+    - {id: holidays-plus-routine, tier: L6, arms: {stranger: true}}
+    - {id: drops-worst, tier: L6, arms: {stranger: true}}
+    - {id: leaks, tier: L6, arms: {stranger: true}}
 `
 
 func TestForecastSimulatedFilesScoreAlikeAsFilesAndAsAStudy(t *testing.T) {
@@ -48,5 +48,6 @@ func TestForecastSimulatedFilesScoreAlikeAsFilesAndAsAStudy(t *testing.T) {
 		}
 		wantNear(t, want.ID+" log score", got.LogScore, want.LogScore, pointTolerance)
 		wantNear(t, want.ID+" skill over R1", got.SkillR1.Bits, want.SkillR1.Bits, pointTolerance)
+		wantNear(t, want.ID+" skill over R3", got.SkillR3.Bits, want.SkillR3.Bits, pointTolerance)
 	}
 }

@@ -79,6 +79,7 @@ type systemJSON struct {
 	Brier       float64    `json:"brier"`
 	SkillR1     *skillJSON `json:"skill_vs_r1"`
 	SkillR2     *skillJSON `json:"skill_vs_r2"`
+	SkillR3     *skillJSON `json:"skill_vs_r3"`
 	Calibration struct {
 		Status  string  `json:"status"`
 		ECE     float64 `json:"ece"`
