@@ -33,7 +33,8 @@ func TestAStrangerArmsMissesNeverHelp(t *testing.T) {
 		t.Error("missing just 5% gives no figure")
 	}
 	for _, r := range []*SystemResult{skill(19, SelfAttested), skill(1, SelfAttested)} {
-		if r.SkillVsR3 != nil || r.Verdict != BeatsRoutine || !strings.Contains(r.Reason, "blind, missed") || !strings.Contains(r.Remedy, "blind") {
+		if r.SkillVsR3 != nil || r.Verdict != BeatsRoutine || !strings.Contains(r.Reason, "blind, missed") ||
+			!strings.Contains(r.Remedy, "blind") {
 			t.Errorf("missing %d: %s: %s %s", r.NStrangerMissed, r.Verdict, r.Reason, r.Remedy)
 		}
 	}

@@ -109,7 +109,7 @@ func rule(r *SystemResult, s Settings) ruling {
 	case is(checkWrongPerson, NotAssessable) || is(checkGeneric, NotAssessable):
 		return ruling{CannotAssess, checkWrongPerson,
 			beats + "routine, but too few people or days have comparable tasks to swap.",
-			fmt.Sprintf("Issue tasks of one type and horizon that resolve in the same %s for several people, and do so on several days.", s.Match)}
+			fmt.Sprintf("On several days, issue tasks of one type and horizon that resolve in the same %s for several people.", s.Match)}
 	case is(checkWrongPerson, Undecided):
 		return ruling{Inconclusive, checkWrongPerson,
 			beats + "routine, but it is not yet clear that it loses that skill on the wrong person.", moreData}

@@ -55,7 +55,8 @@ func (t *Table) Document() document.Document {
 	doc.Add(document.Heading("The chance of passing each test"), parts)
 	doc.Say(document.Faint,
 		"The verdict needs them all. Routine is the plain chance that the interval of skill over routine lies above 0, and Crowd the same for R1; "+
-			"whether it also beats a constant forecast is not sized. A dash is a test that the pilot did not make. Each row is %s simulated studies.",
+			"whether it also beats a constant forecast is not sized. "+
+			"A dash is a test that the pilot did not make. Each row is %s simulated studies.",
 		words.Number(t.Draws))
 	doc.Add(t.primaryDocument()...)
 	doc.Add(document.Heading("The pilot"))

@@ -221,8 +221,8 @@ func (b *Scoreboard) Method() (d document.Document) {
 		{Label: "Defaults", Value: defaults},
 		{Label: "Coverage", Value: b.Coverage.method()},
 	})
-	d.Say(document.Faint, "The method is TargetSpace v1.0; the routine baseline, the lift transplant and the stranger arm are this program's own. "+
-		"A score certifies predictive skill only: not understanding, cause, or permission to act on anyone.")
+	d.Say(document.Faint, "The method is TargetSpace v1.0; the routine baseline, the lift transplant and the stranger arm are "+
+		"this program's own. A score certifies predictive skill only: not understanding, cause, or permission to act on anyone.")
 	return d
 }
 

@@ -92,7 +92,8 @@ func Terms() document.Document {
 			},
 			{
 				Label: "Stranger (R3)",
-				Value: "A stranger arm is the same system, shown the task and only other people's records. R3 is its best blend with the crowd and the routine, and credit needs a system to beat that.",
+				Value: "A stranger arm is the same system, shown the task and only other people's records. " +
+					"R3 is its best blend with the crowd and the routine, and credit needs a system to beat that.",
 			},
 			{
 				Label: "Gates",

@@ -139,7 +139,8 @@ func (b *Scoreboard) System(id string) (*forecast.SystemResult, error) {
 		ids = append(ids, b.Systems[i].SystemID)
 	}
 	if slices.ContainsFunc(b.Systems, func(s forecast.SystemResult) bool { return id != "" && s.Stranger == id }) {
-		return nil, refuse.Because("%s is a stranger arm, which is a control and has no scores of its own", id).Hint("choose from %s", words.List(ids))
+		return nil, refuse.Because("%s is a stranger arm, which is a control and has no scores of its own", id).
+			Hint("choose from %s", words.List(ids))
 	}
 	return nil, refuse.Because("no system %q has forecasts here", id).Hint("choose from %s", words.List(ids))
 }

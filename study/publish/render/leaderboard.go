@@ -69,7 +69,8 @@ func leaderboardTable(board *scoreboard.Scoreboard) tidy.Table {
 				func(s row) *forecast.Estimate { return s.SkillVsR3 }),
 			[]tidy.Column[row]{
 				tidy.Text("stranger", "Its stranger arm; empty if it has none", func(s row) string { return s.Stranger }),
-				tidy.Whole("n_stranger_missed", "Its scored tasks that the stranger arm did not forecast", func(s row) int { return s.NStrangerMissed }),
+				tidy.Whole("n_stranger_missed", "Its scored tasks that the stranger arm did not forecast",
+					func(s row) int { return s.NStrangerMissed }),
 				tidy.Text("arm_of", "The system that it is an arm of; empty for a system", func(s row) string { return s.ArmOf }),
 			})...)
 }
