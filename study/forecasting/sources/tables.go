@@ -1,10 +1,10 @@
 package sources
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +12,6 @@ import (
 
 	"memaudit/study/input"
 	"memaudit/study/input/table"
-	"memaudit/study/plan"
 	"memaudit/study/refuse"
 )
 
@@ -22,13 +21,45 @@ func contentID(text string, at time.Time) string {
 	return hex.EncodeToString(sum[:10])
 }
 
-// readTable insists on each column that is named, since a misspelt one would read as "not done".
-func readTable(file *input.File, columns []string, options table.Options, visit func(*table.Row)) error {
-	spec := table.Spec{Needed: slices.DeleteFunc(columns, func(name string) bool { return name == "" }), MayBeCut: true}
-	_, err := table.ReadFile(file, spec, options, visit)
-	if refusal, ok := refuse.As(err); ok && errors.Is(err, refuse.AmbiguousDate) {
-		return refusal.Hint("give the plan's source a date_order: dmy for day first, or mdy for month first")
+// The causes for which a row of any table is skipped.
+const (
+	unreadableRow Cause = "its row cannot be read"
+	ambiguousDate Cause = "its date could be read two ways"
+)
+
+// readRecords visits each record of an export. Within is where JSON has them, as table.Survey finds it, and needed are the
+// columns that a table's header must have. A row that cannot be visited, or is faulty after its visit, is a doubt.
+func readRecords(file *input.File, within string, needed []string, options table.Options, visit func(*table.Row)) (doubts []Doubt, err error) {
+	skip := func(line int, why error) {
+		doubts = append(doubts, Doubt{File: file.Name, Line: line, Cause: unreadableRow, Detail: why.Error(), Remedy: "mend the export"})
 	}
+	spec := table.Spec{Needed: named(needed...), Export: &table.Export{Within: within, Skip: skip}}
+	_, err = table.ReadFile(file, spec, options, func(row *table.Row) {
+		if visit(row); row.Faulty() {
+			doubts = append(doubts, doubtOfRow(file, row))
+		}
+	})
+	return doubts, err
+}
+
+// doubtOfRow words a row's first fault.
+func doubtOfRow(file *input.File, row *table.Row) Doubt {
+	fault := row.Faults()[0]
+	doubt := Doubt{File: file.Name, Line: row.Line(), Cause: unreadableRow, Detail: fault.Field + ": " + fault.Text, Remedy: "mend it in the app"}
+	if fault.Ambiguous {
+		doubt.Cause, doubt.Remedy = ambiguousDate, "give the plan's source a date_order: dmy for day first, or mdy for month first"
+	}
+	return doubt
+}
+
+// named leaves out the fields that have no name.
+func named(fields ...string) []string {
+	return slices.DeleteFunc(slices.Clone(fields), func(name string) bool { return name == "" })
+}
+
+// readTable refuses a table with any bad row.
+func readTable(file *input.File, columns []string, options table.Options, visit func(*table.Row)) error {
+	_, err := table.ReadFile(file, table.Spec{Needed: named(columns...)}, options, visit)
 	return err
 }
 
@@ -53,11 +84,26 @@ func cellTime(row *table.Row, name string) time.Time {
 	if text == "" {
 		return time.Time{}
 	}
+	if at, ok := unixTime(text); ok {
+		return at
+	}
 	if !isTime(text) {
 		row.Fault(name, "not a date or time such as 2027-01-31 09:00")
 		return time.Time{}
 	}
 	return row.MaybeTime(name)
+}
+
+// unixTime reads seconds or milliseconds from 1973 on. A smaller number is a spreadsheet's day, or a date such as 20270131.
+func unixTime(text string) (at time.Time, ok bool) {
+	number, err := strconv.ParseFloat(text, 64)
+	switch {
+	case err == nil && number >= 1e8 && number < 1e10:
+		return time.UnixMilli(int64(math.Round(number * 1000))).UTC(), true
+	case err == nil && number >= 1e11 && number < 1e13:
+		return time.UnixMilli(int64(number)).UTC(), true
+	}
+	return at, false
 }
 
 // isTime is true of a spreadsheet's serial number too.
@@ -75,72 +121,9 @@ func cellDeadline(row *table.Row, name string, zone *time.Location) (at time.Tim
 	local := at.In(zone)
 	midnight := local.Hour()+local.Minute()+local.Second() == 0
 	spellsMidnight := strings.Contains(text, ":") || strings.Contains(text, "T00") || strings.HasSuffix(text, "AM")
-	if at.IsZero() || !midnight || spellsMidnight {
+	if _, isUnix := unixTime(text); at.IsZero() || !midnight || spellsMidnight || isUnix {
 		return at, false
 	}
 	date := time.Date(local.Year(), local.Month(), local.Day(), 0, 0, 0, 0, time.UTC)
 	return moment{date, zoneOf(zone), true}.deadline(), true
-}
-
-// Item is a piece of evidence about a person.
-type Item struct {
-	ID, Text, Speaker, Supersedes string
-	Confidence                    *float64
-	Time, ValidUntil              time.Time
-}
-
-// ReadEvidence reads tables as one list, without repeats. An item without an id gets one from its time, speaker and text.
-func ReadEvidence(paths []string, source plan.Source, zone *time.Location) ([]Item, error) {
-	columns := source.Columns
-	zone = cmp.Or(zone, time.UTC)
-	var items []Item
-	seen := map[string]Item{}
-	visit := func(row *table.Row) {
-		item := itemOfRow(row, columns, zone)
-		known, repeated := seen[item.ID]
-		if !repeated {
-			seen[item.ID] = item
-			items = append(items, item)
-		} else if known.Text != item.Text || !known.Time.Equal(item.Time) {
-			row.Fault(cmp.Or(columns.ID, "id"), "an earlier item has the same id, with another text or time")
-		}
-	}
-	err := eachFile(paths, source.Encoding, func(_ string, file *input.File) error {
-		needed := []string{
-			cmp.Or(columns.Time, "time"), cmp.Or(columns.Text, "text"),
-			columns.ID, columns.Confidence, columns.Speaker, columns.ValidUntil, columns.Supersedes,
-		}
-		return readTable(file, needed, table.Options{Zone: zone, DateOrder: source.DateOrder}, visit)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-func itemOfRow(row *table.Row, columns plan.Columns, zone *time.Location) Item {
-	item := Item{
-		ID:         table.Whole(row.Optional(cmp.Or(columns.ID, "id"))),
-		Text:       row.Text(cmp.Or(columns.Text, "text")),
-		Speaker:    row.Optional(cmp.Or(columns.Speaker, "speaker")),
-		Supersedes: table.Whole(row.Optional(cmp.Or(columns.Supersedes, "supersedes"))),
-	}
-	if item.Text == "" {
-		row.Fault(cmp.Or(columns.Text, "text"), "missing")
-	}
-	// Read as the start of its day, an item with only a date could reach a forecast that was made before it was known.
-	item.Time, _ = cellDeadline(row, cmp.Or(columns.Time, "time"), zone)
-	if item.Time.IsZero() {
-		row.Fault(cmp.Or(columns.Time, "time"), "missing")
-	}
-	item.ValidUntil, _ = cellDeadline(row, cmp.Or(columns.ValidUntil, "valid_until"), zone)
-	name := cmp.Or(columns.Confidence, "confidence")
-	if confidence, given := row.Number(name); given {
-		item.Confidence = &confidence
-		if confidence < 0 || confidence > 1 {
-			row.Fault(name, "not from 0 to 1")
-		}
-	}
-	item.ID = cmp.Or(item.ID, contentID(item.Speaker+"\x00"+item.Text, item.Time))
-	return item
 }

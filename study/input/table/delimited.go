@@ -76,14 +76,18 @@ func (s *splitter) quoted(text string, size *int) (cell, rest string, err error)
 	}
 }
 
+// separators are those that the file may have.
+func (r *reader) separators() []string {
+	if declared := sepLine.FindSubmatch(r.src.Head()); declared != nil {
+		return []string{string(declared[1])}
+	}
+	return []string{",", ";", "\t", "|"}
+}
+
 // findSeparator takes the one under which the header looks best.
 func (r *reader) findSeparator() (separator string, best search, err error) {
-	candidates := []string{",", ";", "\t", "|"}
-	declared := sepLine.FindSubmatch(r.src.Head())
-	if declared != nil {
-		candidates = []string{string(declared[1])}
-	}
-	for _, candidate := range candidates {
+	declared := sepLine.Match(r.src.Head())
+	for _, candidate := range r.separators() {
 		var s search
 		split := splitter{lines: newLines(r.src.Text(nil)), separator: candidate}
 		for {
@@ -91,7 +95,7 @@ func (r *reader) findSeparator() (separator string, best search, err error) {
 			if errors.Is(err, bufio.ErrTooLong) && line == split.lines.number && !best.found {
 				return "", best, r.tooLong(line)
 			}
-			if err != nil || (declared == nil || line > 1) && !s.see(r.names, line, cells) {
+			if err != nil || (!declared || line > 1) && !s.see(r.names, line, cells) {
 				break
 			}
 		}
@@ -123,7 +127,7 @@ func (r *reader) readDelimited() error {
 			}
 			lastLine, lastWidth = line, len(cells)
 		case errors.Is(err, io.EOF):
-			if r.mayBeCut && lastWidth < len(r.row.fields) && !r.src.EndsLine() {
+			if r.export != nil && lastWidth < len(r.row.fields) && !r.src.EndsLine() {
 				r.reject(lastLine, errCutRow)
 			}
 			return nil

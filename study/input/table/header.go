@@ -1,6 +1,7 @@
 package table
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -109,7 +110,7 @@ func (r *reader) take(line int, cells []string) {
 	fields := r.row.fields
 	// In a sheet a note beside the table is harmless. In text it means that cells have shifted.
 	if r.sheet == "" && len(cells) > len(fields) && slices.ContainsFunc(cells[len(fields):], filled) {
-		r.problems.Add("%s: %d cells under a header of %d; quote any cell that holds the separator", r.place(line), len(cells), len(fields))
+		r.rejectRow(line, fmt.Errorf("%d cells under a header of %d; quote any cell that holds the separator", len(cells), len(fields)))
 		return
 	}
 	for i := range fields {

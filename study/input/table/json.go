@@ -188,9 +188,9 @@ func (r *reader) takeJSON(line int, text string) error {
 	case errors.Is(err, errTooDeep):
 		return refuse.Because("%s: %v", r.place(line), err).Hint("check that this is the right file")
 	case err != nil:
-		r.reject(line, err)
+		r.rejectRow(line, err)
 	case text[0] != '{':
-		r.reject(line, errNotObject)
+		r.rejectRow(line, errNotObject)
 	default:
 		for i := range fields {
 			fields[i].key = r.names.key(fields[i].label)
@@ -236,11 +236,14 @@ func fieldsOf(container gjson.Result, depth int) (fields []field, err error) {
 		if _, err := fieldsOf(value, depth+1); err != nil {
 			return nil, err
 		}
-		member := field{label: key.Str, text: value.Raw, json: value.Raw}
-		if value.Type == gjson.String || value.Type == gjson.Null {
-			member.text = value.Str
-		}
-		fields = append(fields, member)
+		fields = append(fields, fieldOf(key.Str, value))
 	}
 	return fields, nil
+}
+
+func fieldOf(label string, value gjson.Result) field {
+	if value.Type == gjson.String || value.Type == gjson.Null {
+		return field{label: label, text: value.Str, json: value.Raw}
+	}
+	return field{label: label, text: value.Raw, json: value.Raw}
 }

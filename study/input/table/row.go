@@ -3,6 +3,7 @@ package table
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"iter"
 	"slices"
 	"strconv"
@@ -23,10 +24,17 @@ type field struct {
 // Row is one record. It is reused between visits, but the strings it gives stay
 // valid; each keeps its whole line in memory unless it is cloned.
 type Row struct {
-	reader  *reader
-	line    int
-	fields  []field
-	faulted []string
+	reader *reader
+	line   int
+	fields []field
+	above  *node
+}
+
+// Fault is what is wrong with a field of a row.
+type Fault struct {
+	Field, Text string
+	// Ambiguous is set for a date that lacks only an order of day and month.
+	Ambiguous bool
 }
 
 // Line is where the record starts, counting from 1.
@@ -38,10 +46,17 @@ func (r *Row) Place() string { return r.reader.place(r.line) }
 // Fault notes what is wrong with a field. Only a field's first fault in a row
 // is kept, since later ones follow from it.
 func (r *Row) Fault(field, format string, args ...any) {
-	if field != "" && slices.Contains(r.faulted, field) {
+	if field != "" && slices.ContainsFunc(r.Faults(), func(f Fault) bool { return f.Field == field }) {
 		return
 	}
-	r.faulted = append(r.faulted, field)
+	ambiguous := slices.ContainsFunc(args, func(arg any) bool {
+		err, _ := arg.(error)
+		return errors.Is(err, refuse.AmbiguousDate)
+	})
+	r.reader.faults = append(r.reader.faults, Fault{field, fmt.Sprintf(format, args...), ambiguous})
+	if r.reader.export != nil {
+		return
+	}
 	if field != "" {
 		field = ", " + field
 	}
@@ -49,7 +64,10 @@ func (r *Row) Fault(field, format string, args ...any) {
 }
 
 // Faulty reports whether this row has a fault.
-func (r *Row) Faulty() bool { return len(r.faulted) > 0 }
+func (r *Row) Faulty() bool { return len(r.Faults()) > 0 }
+
+// Faults are this row's so far.
+func (r *Row) Faults() []Fault { return r.reader.faults }
 
 // quote shows a value in a message, cut short if it is long.
 func quote(text string) string { return strconv.Quote(words.Shortened(text, 60)) }
@@ -64,6 +82,9 @@ func (r *Row) field(name string) (f field) {
 		case filled(other.text) && Trim(other.text) != Trim(f.text):
 			r.Fault(name, "given twice, as %s and %s", quote(f.text), quote(other.text))
 		}
+	}
+	if f.label == "" && strings.Contains(name, ".") {
+		return r.nested(name)
 	}
 	return f
 }

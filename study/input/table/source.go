@@ -35,8 +35,16 @@ func (r *reader) run() error {
 	if err := r.src.CheckText(); err != nil {
 		return err
 	}
-	if objectStart.Match(head) || arrayStart.Match(head) {
+	switch holdsJSON := objectStart.Match(head) || arrayStart.Match(head); {
+	case holdsJSON && r.survey != nil:
+		return r.surveyJSON()
+	case holdsJSON && r.export != nil:
+		return r.readWithin()
+	case holdsJSON:
 		return r.readJSON()
+	case r.survey != nil:
+		r.surveyDelimited()
+		return nil
 	}
 	return r.readDelimited()
 }

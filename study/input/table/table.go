@@ -29,10 +29,18 @@ type Options struct {
 // Spec describes the table that is expected.
 type Spec struct {
 	Needed []string // snake_case names that identify the header row
-	// MayBeCut is for a file that another program rewrites. It must not end in the middle of a row.
-	MayBeCut bool
+	// Export is set for a file that an app rewrites and that nobody mends.
+	Export *Export
 	// Faults are those that a faster reader found before it handed over.
 	Faults refuse.Problems
+}
+
+// Export says how to read an app's file. A bad row costs only itself, but a file that is cut short is refused.
+type Export struct {
+	// Within is where the records of a JSON file are, as an Outline finds it.
+	Within string
+	// Skip is told of a row that cannot be visited. The faults of one that can are in its Faults.
+	Skip func(line int, why error)
 }
 
 // Summary is what a reading found besides the rows.
@@ -46,9 +54,11 @@ type reader struct {
 	src      *input.File
 	names    *names
 	options  Options
-	mayBeCut bool
+	export   *Export
+	survey   *Outline // set when the pass only outlines the file
 	visit    func(*Row)
 	row      Row
+	faults   []Fault // the row's
 	summary  Summary
 	problems refuse.Problems
 
@@ -75,7 +85,7 @@ func Read(path string, spec Spec, o Options, visit func(*Row)) (Summary, error) 
 // ReadFile is Read for a file that is open.
 func ReadFile(src *input.File, spec Spec, o Options, visit func(*Row)) (Summary, error) {
 	r := &reader{src: src, names: &names{spec.Needed, map[string]string{}}, options: o, visit: visit}
-	r.problems, r.mayBeCut = spec.Faults, spec.MayBeCut
+	r.problems, r.export = spec.Faults, spec.Export
 	if err := r.run(); err != nil {
 		return r.summary, refuse.Unreadable(src.Name, err)
 	}
@@ -87,7 +97,7 @@ func ReadFile(src *input.File, spec Spec, o Options, visit func(*Row)) (Summary,
 
 // emit hands the row, whose fields are set, to the visitor.
 func (r *reader) emit(line int) {
-	r.row.line, r.row.faulted = line, r.row.faulted[:0]
+	r.row.line, r.faults = line, r.faults[:0]
 	r.summary.Rows++
 	r.visit(&r.row)
 }
@@ -101,6 +111,15 @@ func (r *reader) place(line int) string {
 
 // reject notes a record that cannot be visited at all.
 func (r *reader) reject(line int, why any) { r.problems.Add("%s: %v", r.place(line), why) }
+
+// rejectRow is reject for a fault that leaves the rows around it sound.
+func (r *reader) rejectRow(line int, why error) {
+	if r.export != nil {
+		r.export.Skip(line, why)
+		return
+	}
+	r.reject(line, why)
+}
 
 func (r *reader) warn(format string, args ...any) {
 	r.summary.Warnings = append(r.summary.Warnings, fmt.Sprintf(format, args...))
@@ -128,6 +147,9 @@ func (r *reader) fileDates() *Dates {
 				r.dates.See(f.text)
 			}
 		}}
+		if r.export != nil {
+			pass.export = &Export{Within: r.export.Within, Skip: func(int, error) {}}
+		}
 		_ = pass.run() // The main pass meets the same error.
 	}
 	return r.dates

@@ -47,6 +47,12 @@ func (r *reader) readWorkbook() error {
 	}
 	var best search
 	for _, sheet := range book.GetSheetList() {
+		if r.survey != nil {
+			if err := r.eachRow(book, sheet, r.survey.seeRow); err != nil {
+				return err
+			}
+			continue
+		}
 		var s search
 		if err := r.eachRow(book, sheet, func(line int, cells []string) bool { return s.see(r.names, line, cells) }); err != nil {
 			return err
