@@ -81,6 +81,7 @@ var classes = map[string]classing{
 	"request_costs":  {private: "target task system prompt_tokens completion_tokens milliseconds"},
 	"layer_feeds":    {private: "target system user evidence_id mixed refused"},
 	"layer_hits":     {private: "target task system time memories"},
+	"layer_uses":     {public: "target task system part"},
 	"doubts":         {public: "target task cause", private: "key text"},
 	"outcomes":       {public: "target task answer resolver method"},
 	"outcome_corrections": {
@@ -92,7 +93,8 @@ var classes = map[string]classing{
 		public:  "target system tier start_day end_day modalities coverage missing_days consent synthetic",
 		private: "start_time end_time missing_periods",
 	},
-	"withdrawals": {public: "at tasks outcomes_known"},
+	"withdrawals":     {public: "at tasks outcomes_known"},
+	"layer_leftovers": {private: "system user"},
 }
 
 func (c classing) of(column string) Class {

@@ -59,6 +59,7 @@ var tables = []*table{
 	personal(define[RequestCost]("request_costs")),
 	personal(define[LayerFeed]("layer_feeds")),
 	personal(define[LayerHits]("layer_hits")),
+	personal(define[LayerUse]("layer_uses")),
 	personal(define[Doubt]("doubts")),
 	personal(define[Outcome]("outcomes")),
 	personal(define[OutcomeCorrection]("outcome_corrections")),
@@ -66,6 +67,7 @@ var tables = []*table{
 	personal(define[StrangerTrack]("stranger_tracks")),
 	personal(define[Manifest]("manifests")),
 	define[Withdrawal]("withdrawals"),
+	define[LayerLeftover]("layer_leftovers"),
 }
 
 // Identity is what a study is from its creation on.

@@ -264,6 +264,22 @@ type LayerHits struct {
 	Memories string    `db:"memories"`
 }
 
+// LayerUse says how far a memory layer took part in one sealed forecast.
+type LayerUse struct {
+	Stamp
+	Target string `db:"target"`
+	Task   int64  `db:"task"`
+	System string `db:"system"`
+	Part   string `db:"part"`
+}
+
+// LayerLeftover is a user that a withdrawal left in a system's memory layer.
+type LayerLeftover struct {
+	Stamp
+	System string `db:"system"`
+	User   string `db:"user"`
+}
+
 // Doubt is an item of a source that gave no task or, with Task, no answer.
 type Doubt struct {
 	Stamp

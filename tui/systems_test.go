@@ -96,8 +96,7 @@ func TestAWithdrawalsLayerUsersCannotBeClosedUnseen(t *testing.T) {
 	c.goTo("Forecasts")
 	c.do("wann"+enter, "This cannot be undone")
 	c.do("y", "delete 30 users", "user-00")
-	c.do(esc, "The list is not saved")
-	c.do(esc+"G", "user-29", "Erased")
+	c.do("G", "user-29", "Erased")
 	c.do("s"+enter, "Saved users-to-delete.txt")
 	c.do(esc, "1 withdrew")
 	if got, err := os.ReadFile("users-to-delete.txt"); string(got) != want {

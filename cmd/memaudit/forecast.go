@@ -50,6 +50,7 @@ func (f tableFlags) load(g *globals, work func(*study.Study, table.Options) (for
 type forecastEnrolCmd struct {
 	File    string `arg:"" optional:"" help:"Participants: participant_id, consent, timezone."`
 	History string `placeholder:"FILE" help:"Outcomes from before the study, which train the baselines."`
+	Yes     bool   `short:"y" help:"Do not ask before enrolling new people after a withdrawal."`
 	tableFlags
 }
 
@@ -58,7 +59,11 @@ func (c forecastEnrolCmd) Run(g *globals) error {
 		return usageError("name a file of participants, or give --history FILE")
 	}
 	return c.load(g, func(s *study.Study, o table.Options) (forecasting.Receipt, error) {
-		return forecasting.Enrol(s, c.File, c.History, o)
+		proposal, err := forecasting.ProposeEnrol(s, c.File, c.History, o)
+		if err != nil {
+			return forecasting.Receipt{}, err
+		}
+		return carryOut(g, proposal, asking{yes: c.Yes})
 	})
 }
 

@@ -133,9 +133,13 @@ func TestAWithdrawnPersonDoesNotComeBackUnnoticed(t *testing.T) {
 	}
 	said("delete inbox/cho/*.ics, inbox/cho/todo.csv", "forecast", "withdraw", "cho", "--yes")
 	said("the files of cho are not read", "forecast", "drive")
-	said("this adds cho; someone has withdrawn", "forecast", "enrol", "people.csv")
+	if got := p.run("", "forecast", "enrol", "people.csv"); got.code != 3 || !strings.Contains(got.stdout, "this adds cho") {
+		t.Errorf("the old list was not asked about: %+v", got)
+	}
+	said("the files of cho are not read", "forecast", "drive")
+	said("Stored 1 participant", "forecast", "enrol", "people.csv", "--yes")
 	p.write("more.csv", "participant_id,consent,tz\nfay,true,Asia/Seoul\n")
-	said("no timezone is given for fay", "forecast", "enrol", "more.csv")
+	said("no timezone is given for fay", "forecast", "enrol", "more.csv", "--yes")
 }
 
 func TestAnExportWithoutThePastCancelsNothing(t *testing.T) {

@@ -33,7 +33,7 @@ func (r Rung) Claim() string {
 	return [...]string{
 		"No claim.",
 		"Task skill: it forecasts these tasks better than the crowd's rates.",
-		"Target-specific: it forecasts each person better than their routine and its stranger arm do.",
+		"Target-specific: it forecasts each person better than their routine does, and than its stranger arm, which has no past outcomes.",
 		"Dynamic: it follows each person as they change.",
 	}[r]
 }
@@ -66,7 +66,7 @@ func Climb(s *forecast.SystemResult, order Order) (Rung, string) {
 	case s.Calibration.Status == forecast.Fail:
 		return NoClaim, "its calibration fails"
 	case s.Verdict == forecast.BeatsRoutine:
-		return TaskSkill, "it was not shown to know more than the task and other people's records tell"
+		return TaskSkill, "it was not shown to know more than the task and other people's evidence tell"
 	case s.Verdict != forecast.TargetSpecific:
 		return TaskSkill, "its verdict is " + string(s.Verdict)
 	case order == OrderUntested:
@@ -120,7 +120,8 @@ func UseOfMemory(recall *float64, s *forecast.SystemResult, lift *forecast.Compa
 // Sentence is all that the finding allows to be said of a product.
 func (u MemoryUse) Sentence(product string) string {
 	return fmt.Sprintf([...]string{
-		HelpsPredict:        "%s's memory helps it predict: switched on, it forecasts each person better than other people's records can.",
+		HelpsPredict: "%s's memory helps it predict: switched on, it forecasts each person better than a stranger arm " +
+			"with other people's evidence and no past outcomes.",
 		PredictsUnexplained: "%s predicts each person, but with no memory-off arm that cannot be put down to its memory.",
 		UseUnclear:          "It is not yet clear whether %s's memory helps it predict, or only helps it answer.",
 		OnlyAnswers:         "On this evidence, %s's memory only helps it answer: it earns no credit for predicting.",

@@ -22,7 +22,7 @@ func TestClimb(t *testing.T) {
 		{func(r *result) { r.SkillVsHindsight = open }, OrderMatters, NoClaim, "constant"},
 		{func(r *result) { r.Calibration.Status = forecast.Fail }, OrderMatters, NoClaim, "calibration"},
 		{func(r *result) { r.Verdict = forecast.RoutineReplay }, OrderMatters, TaskSkill, "routine"},
-		{func(r *result) { r.Verdict = forecast.BeatsRoutine }, OrderMatters, TaskSkill, "other people's records"},
+		{func(r *result) { r.Verdict = forecast.BeatsRoutine }, OrderMatters, TaskSkill, "other people's evidence"},
 		{func(*result) {}, OrderUntested, TargetSpecific, "no shuffled-history arm"},
 		{func(*result) {}, OrderIrrelevant, TargetSpecific, "does not beat"},
 		{func(r *result) { r.Cases[0].NR2Admitted-- }, OrderMatters, TargetSpecific, "19 admitted"},

@@ -21,7 +21,7 @@ func checks(r *SystemResult, live bool, s Settings) []Check {
 }
 
 func leakCheck(r *SystemResult) Check {
-	c := Check{Question: "Free of leaks?", Status: NotAssessable}
+	c := Check{Question: "Blind to outcomes?", Status: NotAssessable}
 	switch {
 	case r.Canary == nil:
 		c.Detail = "No canary tasks were scored."

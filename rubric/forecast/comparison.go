@@ -61,7 +61,7 @@ func (c *Comparison) credit(on *SystemResult, ifFloored *Estimate) (credited boo
 		return false, "Most of the lift is knowledge that applies to everyone that day, such as a public holiday."
 	case on.Verdict == BeatsRoutine:
 		return false, "There is a lift, but the verdict on " + on.SystemID + " is " + string(on.Verdict) +
-			": it was not shown to know more than the task and other people's records tell."
+			": it was not shown to know more than the task and other people's evidence tell."
 	case on.Verdict != TargetSpecific:
 		return false, "There is a lift, but the verdict on " + on.SystemID + " is " + string(on.Verdict) + "."
 	case c.Transplant.Status == NotAssessable:
@@ -70,13 +70,13 @@ func (c *Comparison) credit(on *SystemResult, ifFloored *Estimate) (credited boo
 		return false, "There is a lift, but it may be knowledge that applies to everyone."
 	case c.BeyondStranger == nil:
 		return false, fmt.Sprintf("There is a lift, but the other arm and %s together missed over %g%% of the tasks, "+
-			"so it cannot be set against other people's records. Have them forecast those tasks.", on.Stranger, 100*maxMissing)
+			"so it cannot be set against other people's evidence. Have them forecast those tasks.", on.Stranger, 100*maxMissing)
 	case !c.BeyondStranger.above(StrangerMargin):
-		return false, fmt.Sprintf("There is a lift, but other people's records may give as much: beyond the stranger arm, %s, "+
+		return false, fmt.Sprintf("There is a lift, but other people's evidence may give as much: beyond the stranger arm, %s, "+
 			"it is %s, and the interval must lie above %g.", on.Stranger, phrase(c.BeyondStranger), StrangerMargin)
 	case !clearsR3(c.BeyondStranger, ifFloored):
 		return false, "There is a lift, but beyond the stranger arm it could come from leaving out bad forecasts. Supply the missing ones."
 	}
 	return true, "The lift is clear, is about each person, and is more than the stranger arm, " + on.Stranger +
-		", gets from other people's records."
+		", gets from other people's evidence and no past outcomes."
 }

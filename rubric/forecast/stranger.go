@@ -183,7 +183,7 @@ func strangerCheck(r *SystemResult, s Settings) (c Check, remedy string) {
 	over := " over its stranger arm, " + r.Stranger
 	switch {
 	case r.Stranger == "":
-		c.Detail = "It has no stranger arm: the same system, shown the task and only other people's records."
+		c.Detail = "It has no stranger arm: the same system, shown the task, other people's evidence and no past outcomes."
 		return c, "Add one: `arms: {stranger: true}` in a plan, or in files the system " + r.SystemID + StrangerEnding + "."
 	case !(strangerTest{scored: r.NForecasts, missed: r.NStrangerMissed}).usable():
 		c.Detail = fmt.Sprintf("Its stranger arm, %s, missed %d of %s, which is over %g%%.",

@@ -122,7 +122,7 @@ func rule(r *SystemResult, s Settings) ruling {
 			supplyMissing}
 	case !is(checkStranger, Pass):
 		_, remedy := strangerCheck(r, s)
-		reason := beats + "each person's routine, but was not shown to know more than the task and other people's records tell."
+		reason := beats + "each person's routine, but was not shown to know more than the task and other people's evidence tell."
 		if is(checkStranger, NotAssessable) {
 			return ruling{BeatsRoutine, checkStranger, reason + " " + r.Checks[checkStranger].Detail, remedy}
 		}
@@ -141,5 +141,5 @@ func rule(r *SystemResult, s Settings) ruling {
 	}
 	return ruling{verdict: TargetSpecific, remedy: remedy,
 		reason: beats + "each person's routine, does not fail calibration, and loses its skill on anyone else. It also beats its " +
-			"stranger arm, " + r.Stranger + ", which was to have the same tasks and only other people's records."}
+			"stranger arm, " + r.Stranger + ", which was to have the same tasks, other people's evidence and no past outcomes."}
 }

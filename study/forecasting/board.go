@@ -26,6 +26,8 @@ type Board struct {
 	Tasks        []PendingTask `json:"tasks"`
 	// Latest are the last few outcomes, the newest first.
 	Latest []ResolvedTask `json:"latest_outcomes"`
+	// LayerUsers are those that withdrawals left to delete. Nothing here can tell whether that has been done.
+	LayerUsers []LayerUser `json:"layer_users,omitempty"`
 
 	zone    *time.Location
 	systems []plan.System
@@ -117,11 +119,12 @@ func BoardOf(s *study.Study) (*Board, error) {
 			zone:         protocol.Zone,
 			systems:      state.Plan.Systems,
 		}
-		var errResolved, errWithdrawn, errHistory error
+		var errResolved, errWithdrawn, errHistory, errUsers error
+		b.LayerUsers, errUsers = leftInLayers(v.Reader)
 		b.Resolved, errResolved = storage.Count[storage.Outcome](v.Reader)
 		b.Withdrawn, errWithdrawn = storage.Count[storage.Withdrawal](v.Reader)
 		b.History, errHistory = storage.Count[storage.PastOutcome](v.Reader)
-		if err := cmp.Or(errResolved, errWithdrawn, errHistory, b.addLatest(state)); err != nil {
+		if err := cmp.Or(errResolved, errWithdrawn, errHistory, errUsers, b.addLatest(state)); err != nil {
 			return nil, err
 		}
 		for _, task := range state.Tasks {

@@ -19,6 +19,22 @@ func (b *Board) Overview() document.Document {
 	if len(b.Tasks) > 0 {
 		d.Add(b.taskList(shown)...)
 	}
+	return append(d, b.layerUserList(shown)...)
+}
+
+func (b *Board) layerUserList(most int) (d document.Document) {
+	if len(b.LayerUsers) == 0 {
+		return nil
+	}
+	users := document.NewTable("User", "In the memory layer of")
+	for _, held := range b.LayerUsers[:min(most, len(b.LayerUsers))] {
+		users.Row(held.User, held.System)
+	}
+	d.Say(document.Warning, "Withdrawals left %s to delete from a memory layer, if you have not yet.", words.Count(len(b.LayerUsers), "user"))
+	d.Add(users)
+	if more := len(b.LayerUsers) - most; more > 0 {
+		d.Say(document.Faint, "And %d more.", more)
+	}
 	return d
 }
 
@@ -29,7 +45,8 @@ func (b *Board) Document() document.Document { return b.listing(listed) }
 func (b *Board) Whole() document.Document { return b.listing(len(b.Tasks)) }
 
 func (b *Board) listing(tasks int) document.Document {
-	return slices.Concat(b.attention(), document.Document{b.counts()}, b.taskList(tasks), b.outcomeList())
+	return slices.Concat(b.attention(), document.Document{b.counts()}, b.taskList(tasks), b.outcomeList(),
+		b.layerUserList(len(b.LayerUsers)))
 }
 
 func (b *Board) counts() document.Fields {

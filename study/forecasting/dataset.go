@@ -295,8 +295,15 @@ func ScoreView(v *study.View, supplied scoreboard.Supplied, seals SealFinder, pr
 	measured, errMeasured := state.measuredCosts()
 	kept, errKept := state.keptBytes(dataset, baselines)
 	corrections, errCorrections := CorrectionsAfter(v, 0)
-	if err := cmp.Or(errManifests, errMeasured, errKept, errCorrections); err != nil {
+	parts, errParts := state.layerParts(dataset)
+	if err := cmp.Or(errManifests, errMeasured, errKept, errCorrections, errParts); err != nil {
 		return nil, err
+	}
+	board.NoteLayers(parts)
+	for _, planned := range state.Plan.Declared() {
+		if !slices.ContainsFunc(dataset.Systems, func(s forecast.System) bool { return s.ID == planned.ID }) {
+			board.WithoutForecasts = append(board.WithoutForecasts, planned.ID)
+		}
 	}
 	board.SplitByCoverage(manifests)
 	board.Measured, board.KeptBytes, board.Corrections = measured, kept, corrections

@@ -21,16 +21,18 @@ func randomID(prefix string) string { return prefix + strings.ToLower(rand.Text(
 
 // Enrol stores participants, and outcomes from before the study. Either path may be empty.
 func Enrol(s *study.Study, targetsPath, historyPath string, o table.Options) (Receipt, error) {
+	return committed(ProposeEnrol(s, targetsPath, historyPath, o))
+}
+
+// ProposeEnrol reads the files of Enrol. After a withdrawal it asks about anyone new, since the study cannot remember who withdrew.
+func ProposeEnrol(s *study.Study, targetsPath, historyPath string, o table.Options) (study.Proposal[Receipt], error) {
 	var warnings []string
 	targets, errTargets := readAll(targetsPath, []string{"participant_id", "consent"}, o, &warnings, parseTarget)
 	history, errHistory := readAll(historyPath, []string{"task_id", "participant_id", "task_type", "resolution_time", "observed_answer"},
 		o, &warnings, parsePast)
-	if err := cmp.Or(errTargets, errHistory); err != nil {
-		return Receipt{}, err
-	}
-	return apply(s, enrolEntry, warnings, func(state *State, c *change) error {
+	return propose(s, enrolEntry, warnings, func(state *State, c *change) error {
 		return cmp.Or(state.warnOfNewcomers(c, state.enrol(c, targets)), state.addHistory(c, history))
-	})
+	}), cmp.Or(errTargets, errHistory)
 }
 
 func parseTarget(at source, row *table.Row) about[storage.Target] {
@@ -85,15 +87,11 @@ func (s *State) enrol(c *change, rows []about[storage.Target]) (stored []storage
 	return stored
 }
 
-// warnOfNewcomers names them after a withdrawal, since the study cannot remember who it was that withdrew.
 func (s *State) warnOfNewcomers(c *change, stored []storage.Target) error {
-	var consenting, zoneless []string
+	var newcomers, zoneless []string
 	for _, target := range stored {
-		if !target.Consent {
-			continue
-		}
-		consenting = append(consenting, target.ParticipantID)
-		if target.Timezone == "" {
+		newcomers = append(newcomers, target.ParticipantID)
+		if target.Consent && target.Timezone == "" {
 			zoneless = append(zoneless, target.ParticipantID)
 		}
 	}
@@ -101,8 +99,8 @@ func (s *State) warnOfNewcomers(c *change, stored []storage.Target) error {
 		c.warn("no timezone is given for %s, so their files are read in the study's zone", words.List(zoneless))
 	}
 	withdrawals, err := storage.Count[storage.Withdrawal](s.Reader)
-	if len(consenting) > 0 && withdrawals > 0 {
-		c.warn("this adds %s; someone has withdrawn, so if that is one of them, withdraw them again", words.List(consenting))
+	if c.afterWithdrawal = len(newcomers) > 0 && withdrawals > 0; c.afterWithdrawal {
+		c.warn("this adds %s; someone has withdrawn, and must not be among them", words.List(newcomers))
 	}
 	return err
 }

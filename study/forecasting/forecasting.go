@@ -44,6 +44,9 @@ type Receipt struct {
 	Scattered bool `json:"scattered,omitempty"`
 	// Preview is set when nothing was stored after all.
 	Preview bool `json:"preview,omitempty"`
+
+	// afterWithdrawal is set when people are enrolled in a study that someone has left.
+	afterWithdrawal bool
 }
 
 // Stored counts one kind of record.
@@ -84,6 +87,8 @@ func (r Receipt) Summary() string {
 // ask puts a question only where what is stored could not be taken back.
 func (r Receipt) ask() (question string, shown document.Document) {
 	switch {
+	case r.afterWithdrawal:
+		question = "The study cannot tell who withdrew, and an old list would bring them back. Is none of these that person?"
 	case r.Scattered:
 		question = "A task's horizon can never be changed. Store them as they are?"
 	case r.Defaulted > 0:

@@ -98,11 +98,40 @@ func (s *State) issue(c *change, records []taskRecord) error {
 		c.rows = append(c.rows, &task.Task, task.Detail)
 	}
 	err = cmp.Or(err, s.warnOfSettledTasks(c))
+	s.warnOfMissingSeries(c, issued)
 	c.count("task", len(c.rows)/2)
 	if past > 0 {
 		c.warn("the deadline of %s has passed already: they can only be replayed, as retrospective", words.Count(past, "task"))
 	}
 	return cmp.Or(err, s.warnOfStrata(c, issued))
+}
+
+// warnOfMissingSeries speaks where a tally of a person's outcomes by subject would know more than their routine does.
+// With one subject to a task type, the routine is that tally already.
+func (s *State) warnOfMissingSeries(c *change, issued []*storage.Task) {
+	type habit struct{ target, taskType string }
+	subjects, bare := map[habit]map[string]int{}, map[*storage.Task]string{}
+	for _, task := range s.byID {
+		if task.Detail.Series != "" || task.TaskType == forecast.CanaryType {
+			continue
+		}
+		key := habit{task.Target, task.TaskType}
+		if subjects[key] == nil {
+			subjects[key] = map[string]int{}
+		}
+		subjects[key][task.Detail.Subject]++
+		bare[&task.Task] = task.Detail.Subject
+	}
+	repeats := 0
+	for _, task := range issued {
+		if counts := subjects[habit{task.Target, task.TaskType}]; bare[task] != "" && len(counts) > 1 && counts[bare[task]] > 1 {
+			repeats++
+		}
+	}
+	if repeats > 0 {
+		c.warn("a person's subject repeats, with no series, in %s: their routine cannot tell the subjects apart, so counting their "+
+			"past outcomes by subject can earn target_specific; give such tasks a series, such as the subject itself", words.Count(repeats, "task"))
+	}
 }
 
 func (t *Task) sameAs(other *Task) bool {

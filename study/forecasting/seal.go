@@ -11,6 +11,7 @@ import (
 	"memaudit/study"
 	"memaudit/study/forecasting/records"
 	"memaudit/study/forecasting/records/manifest"
+	"memaudit/study/forecasting/scoreboard"
 	"memaudit/study/input/table"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
@@ -28,6 +29,8 @@ type Submission struct {
 	Harnessed bool
 	// KeptBytes, if set, measures the evidence behind a task's forecast, to be stored with its seal.
 	KeptBytes func(*Task) (bytes int64, measured bool)
+	// LayerPart, if set, says what a memory layer gave to a task's forecast, to be stored with its seal.
+	LayerPart func(*Task) scoreboard.LayerPart
 	Warnings  []string
 }
 
@@ -85,6 +88,7 @@ func Seal(s *study.Study, submission Submission) (Receipt, error) {
 		// In task order, the index grows at one end.
 		slices.SortStableFunc(fresh, func(a, b checked) int { return cmp.Compare(a.task.Number, b.task.Number) })
 		c.addKeptBytes(fresh, submission.KeptBytes)
+		c.addLayerUses(fresh, submission.LayerPart)
 		c.lazyRows = func(yield func(storage.Row, error) bool) { sealRows(fresh, submission.Retrospective, yield) }
 		c.atCommit = func(op *study.Op) error {
 			if !submission.Retrospective && op.Now.After(state.Deadline(first)) {

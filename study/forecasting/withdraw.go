@@ -22,7 +22,7 @@ type Erased struct {
 	OutcomesKnown int `json:"outcomes_known"`
 	// Files are where the plan's sources look for the person. They are not memaudit's to delete.
 	Files []string `json:"source_files,omitempty"`
-	// LayerUsers still hold the person's evidence, since memaudit never calls a delete. The study no longer has these names.
+	// LayerUsers still hold the person's evidence, since memaudit never calls a delete. The Board lists them from then on.
 	LayerUsers []LayerUser `json:"layer_users,omitempty"`
 
 	copies damagedCopies
@@ -171,6 +171,9 @@ func eraseRows(s *study.Study, participantID string, beforeStoring func()) (eras
 		erased.Rows, err = op.Tx.Erase(target.Target)
 		if err != nil {
 			return err
+		}
+		for _, held := range erased.LayerUsers {
+			others.rows = append(others.rows, &storage.LayerLeftover{System: held.System, User: held.User})
 		}
 		beforeStoring()
 		op.Log(withdrawEntry, "1 participant, "+words.Count(erased.Rows, "erased row"))

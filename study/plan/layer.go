@@ -102,6 +102,10 @@ func (s System) checkLayer(f *Findings) {
 	if s.Memory == Off {
 		f.fail("%s: with memory off it would never be searched; set memory: on, and `arms: {memory: true}` for the arm without it", place)
 	}
+	if s.Keep == "" {
+		f.warn("%s: with no keep, the forecaster is sent all that the layer is told, with memory or without, "+
+			"so what the memory knows is not tested; give the system a short one, such as `keep: 1d`", place)
+	}
 }
 
 func (s System) sharesLayer(product Product) bool {

@@ -18,13 +18,16 @@ func (r *Results) Brief() report.Brief {
 	}
 	if len(r.Products) > 0 {
 		b.Tested.Say("Forecasts about people are scored separately, further down.")
+		var said []string
 		for _, both := range r.Experiments.Recall {
 			b.Found.Say("%s", both.Sentence)
+			said = append(said, both.SystemID)
 		}
+		b.Found = append(b.Found, r.Forecasting.LayerLimits(said...)...)
 		return b
 	}
 	b.Tested.Say("Whether a system can forecast what a person will do, better than the crowd's habits, that person's own routine " +
-		"and a stranger with other people's records can.")
+		"and a stranger with other people's evidence and no past outcomes can.")
 	b.NotTested.Say("Recall of what a user said, and any people or kinds of question beyond those in the study.")
 	systems := slices.DeleteFunc(r.Forecasting.Ranked(), func(s *forecast.SystemResult) bool { return s.ArmOf != "" })
 	if len(systems) == 0 {
@@ -34,7 +37,7 @@ func (r *Results) Brief() report.Brief {
 		}
 		return b
 	}
-	credited, directional := 0, 0
+	credited, directional, retrospective := 0, 0, 0
 	names := map[forecast.Verdict][]string{}
 	var verdicts []forecast.Verdict
 	for _, system := range systems {
@@ -48,10 +51,14 @@ func (r *Results) Brief() report.Brief {
 		if system.Directional {
 			directional++
 		}
+		if system.NForecasts > 0 && system.Sealing == forecast.Retrospective {
+			retrospective++
+		}
 	}
 	for _, verdict := range verdicts {
 		b.Found.Say("%s (%s).", words.List(names[verdict]), scoreboard.VerdictMeaning(verdict))
 	}
+	b.Found = append(b.Found, r.Forecasting.LayerLimits()...)
 	all := words.Count(len(systems), "system")
 	switch beatRoutine := len(names[forecast.BeatsRoutine]); {
 	case credited > 0:
@@ -68,6 +75,9 @@ func (r *Results) Brief() report.Brief {
 	if directional > 0 {
 		b.Sure.Say("For %s the verdict rests on fewer than %d people, and only points the way.",
 			words.Count(directional, "system"), forecast.DirectionalBelow)
+	}
+	if retrospective > 0 {
+		b.Sure.Say("For %s it is retrospective: nothing shows that the forecasts came before their outcomes.", words.Count(retrospective, "system"))
 	}
 	return b
 }

@@ -29,12 +29,12 @@ type recordKind struct {
 type loader func(s *study.Study, path string, o table.Options) (forecasting.Receipt, error)
 
 const (
+	historyKind   = "History"
+	forecastsKind = "Forecasts"
+	// These have loaders of their own, which may ask before they store.
 	participantsKind = "Participants"
-	historyKind      = "History"
-	forecastsKind    = "Forecasts"
-	// These two have loaders of their own, which may ask before they store what cannot be changed.
-	tasksKind  = "Tasks"
-	eventsKind = "Events"
+	tasksKind        = "Tasks"
+	eventsKind       = "Events"
 )
 
 func sealing(retrospective bool) loader {
@@ -44,10 +44,7 @@ func sealing(retrospective bool) loader {
 }
 
 var recordKinds = []recordKind{
-	{participantsKind, "who takes part, with their consent", "participant_id, consent; timezone is optional",
-		func(s *study.Study, path string, o table.Options) (forecasting.Receipt, error) {
-			return forecasting.Enrol(s, path, "", o)
-		}},
+	{participantsKind, "who takes part, with their consent", "participant_id, consent; timezone is optional", nil},
 	{historyKind, "their outcomes from before the study", "task_id, participant_id, task_type, resolution_time, observed_answer",
 		func(s *study.Study, path string, o table.Options) (forecasting.Receipt, error) {
 			return forecasting.Enrol(s, "", path, o)
@@ -108,6 +105,10 @@ func loadRecords(e shell.Env, board *forecasting.Board) shell.Effect {
 		return shell.All(shell.RecoverTop, shell.AskPath(kind.name, "File: CSV, xlsx or JSON Lines", "Its columns: "+kind.columns+".", "",
 			func(path string) shell.Effect {
 				switch kind.name {
+				case participantsKind:
+					return loadAsking("yes, enrol", func(o table.Options) (study.Proposal[forecasting.Receipt], error) {
+						return forecasting.ProposeEnrol(e.Study, path, "", o)
+					})
 				case tasksKind:
 					return issueTasks(e, path)
 				case eventsKind:

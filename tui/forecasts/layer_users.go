@@ -15,12 +15,10 @@ import (
 )
 
 // leftInLayers lists the users that a withdrawal leaves for someone to delete.
-// The study no longer has their names, so no single key closes it until they are saved.
 type leftInLayers struct {
 	page widget.Pager
 	// list has a line for each user: the system, a tab, and the name.
-	list  string
-	saved bool
+	list string
 }
 
 func newLeftInLayers(erased forecasting.Erased) *leftInLayers {
@@ -32,7 +30,7 @@ func newLeftInLayers(erased forecasting.Erased) *leftInLayers {
 	}
 	var d document.Document
 	d.Say(document.Warning, "Their evidence is still in a memory layer: delete %s there yourself. "+
-		"The study no longer has these names, and cannot show them again. Press s to save them.", words.Count(len(erased.LayerUsers), "user"))
+		"Tasks goes on listing them. Press s to save them.", words.Count(len(erased.LayerUsers), "user"))
 	erased.LayerUsers = nil // The table has them.
 	d.Add(users, document.Paragraph{Text: erased.Summary()})
 	return &leftInLayers{page: widget.Pager{Document: d}, list: list.String()}
@@ -45,15 +43,6 @@ func (l *leftInLayers) Actions(shell.Env) []shell.Action {
 	}, shell.ScrollKeys(true, &l.page))
 }
 
-// Leave is what Esc does.
-func (l *leftInLayers) Leave() shell.Effect {
-	if l.saved {
-		return shell.Pop
-	}
-	question := document.Text(document.Warning, "The list is not saved, and cannot be shown again. Have you deleted those users, or noted their names?")
-	return shell.Confirm("Close the list?", question, "yes, close it", shell.All(shell.Pop, shell.Pop))
-}
-
 func (l *leftInLayers) save(shell.Env) shell.Effect {
 	name := dialog.UnusedName("users-to-delete", ".txt")
 	return shell.AskPath("Save the list", "File", "Delete it once those users are gone.", name, func(path string) shell.Effect {
@@ -62,7 +51,7 @@ func (l *leftInLayers) save(shell.Env) shell.Effect {
 				_, err := io.WriteString(w, l.list)
 				return err
 			})
-		}, shell.Pop, shell.Do(func() { l.saved = true }), shell.Succeed("Saved %s.", path))
+		}, shell.Pop, shell.Succeed("Saved %s.", path))
 	})
 }
 

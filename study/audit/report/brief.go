@@ -74,7 +74,7 @@ func (r *Report) KindCautions() (s Sentences) {
 }
 
 func (r *Report) cautions() Sentences {
-	s := append(r.KindCautions(), r.leakCautions()...)
+	s := append(r.KindCautions(), r.LeakCautions()...)
 	if pending := r.pending(); pending > 0 {
 		s.Say("Unfinished: no mark yet for %s of %s, so the results may change.", words.Number(pending),
 			words.Count(len(r.Cells), "question"))

@@ -17,7 +17,7 @@ import (
 // Opening says what was studied, and under which plan.
 func (r *Report) Opening() document.Document {
 	d := document.Document{document.Title(r.Title)}
-	for _, caution := range append(r.KindCautions(), r.leakCautions()...) {
+	for _, caution := range append(r.KindCautions(), r.LeakCautions()...) {
 		d.Say(document.Warning, "%s", caution)
 	}
 	d.Add(document.Fields{

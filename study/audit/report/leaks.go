@@ -36,7 +36,8 @@ func (r *Report) findLeaks(source Source) {
 // Leaked reports whether another account's name appeared.
 func (p *Product) Leaked() bool { return p.Leaks != nil && *p.Leaks > 0 }
 
-func (r *Report) leakCautions() (s Sentences) {
+// LeakCautions has a sentence for each product that leaked between accounts.
+func (r *Report) LeakCautions() (s Sentences) {
 	for _, p := range r.Products {
 		if p.Leaked() {
 			s.Say("A leak: in %s with %s, a name appeared that only another account had told.", words.Count(*p.Leaks, "exchange"), p.Name)

@@ -25,6 +25,8 @@ type Contrast struct {
 	PAdjusted *float64 `json:"p_adjusted"`
 	// Gated is false for a figure that is only descriptive.
 	Gated bool `json:"gated"`
+	// Layer is set where the arms differ in their memories, and the first one's layer was not put to the test.
+	Layer scoreboard.LayerPart `json:"layer_not_tested,omitempty"`
 
 	on, off arm
 }
@@ -58,6 +60,7 @@ func contrastOf(board *scoreboard.Scoreboard, on, off arm) *Contrast {
 		c.Reason = fmt.Sprintf("These arms differ in more than one factor (%s), so the difference cannot be put down to any one of them. "+
 			"Compare arms that differ in just one.", words.List(c.Factors))
 	}
+	c.heedLayer(board.Layers[on.ID])
 	return c
 }
 

@@ -83,12 +83,16 @@ func (x *Experiments) perByte() []PerByte {
 	for _, a := range x.arms {
 		bytes := a.Costs.StoredBytes
 		kept, measured := x.board.KeptBytes[a.ID]
-		if measured {
+		layered := x.searchesLayer(a)
+		if measured = measured && !layered; measured {
 			bytes = &kept
 		}
 		if a.ArmOf == "" || a.Keep != "" || bytes != nil {
 			row := PerByte{Skill: a.skill(), StoredBytes: bytes, Measured: measured, Ratio: Ratio{Cost: "stored_bytes"}}
 			row.BitsPerUnit, row.NoRatio = experiment.Efficiency(experiment.Gated(a.result), bytes, new(0.0))
+			if layered && bytes == nil {
+				row.NoRatio = storeUnknown
+			}
 			rows = append(rows, row)
 		}
 	}
@@ -220,6 +224,11 @@ func (x *Experiments) perByteAnswer() document.Document {
 	}
 	if bars, sized := x.perByteBars(false); sized {
 		d.Add(document.Subheading("Gated skill for each stored byte"), bars)
+	}
+	for _, row := range x.PerByte {
+		if row.NoRatio == storeUnknown {
+			d.Say(document.Faint, "%s has no figure for each byte: %s. Declare it as costs: {stored_bytes: N}.", row.SystemID, storeUnknown)
+		}
 	}
 	return d
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"memaudit/study/forecasting/scoreboard"
+	"memaudit/study/plan"
 	"memaudit/study/text/document"
 	"memaudit/study/text/words"
 )
@@ -74,6 +75,8 @@ func addSkill(c *scoreboard.Chart, label string, s Skill) {
 
 func addContrast(c *scoreboard.Chart, label string, contrast *Contrast) {
 	switch {
+	case contrast.Layer.Idle():
+		c.Add(label, nil, "not tested", document.Warning)
 	case contrast.Credited:
 		c.Add(label, contrast.Difference, "credited", document.Good)
 	case contrast.Gated:
@@ -142,6 +145,13 @@ func (x *Experiments) memoriesAnswer() (d document.Document) {
 		d.Say(document.Plain, "Inert: %s.", cmp.Or(strings.Join(inert, ", "), "none"))
 		if len(uncredited) > 0 {
 			d.Add(document.List(uncredited))
+		}
+	}
+	noted := map[string]bool{}
+	for _, c := range x.along(plan.WithheldFactor) {
+		if c.Layer != "" && !noted[c.On] {
+			d.Say(document.Warning, "%s", c.Layer.Limit(c.On))
+			noted[c.On] = true
 		}
 	}
 	if slices.ContainsFunc(x.Memories, func(m Memory) bool { return m.off.WithheldRank > 0 }) {

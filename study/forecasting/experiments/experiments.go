@@ -133,7 +133,7 @@ func (x *Experiments) memories() []Memory {
 	memories := []Memory{}
 	for _, c := range x.along(plan.WithheldFactor) {
 		if c.Difference != nil {
-			inert := c.Difference.RuledOut(x.board.Settings.SmallestSkill)
+			inert := c.Layer == "" && c.Difference.RuledOut(x.board.Settings.SmallestSkill)
 			memories = append(memories, Memory{Memory: c.off.withheldName(), Inert: inert, Contrast: c})
 		}
 	}

@@ -20,7 +20,7 @@ func system(id string, traits ...trait) arm {
 			Factors: plan.Factors{Model: "large", Tier: "L2", SelfReport: true, Memory: plan.On, History: plan.FullHistory},
 		},
 		result: &forecast.SystemResult{
-			SystemID: id, Verdict: forecast.TargetSpecific, SkillVsHindsight: around(0.2),
+			SystemID: id, Verdict: forecast.TargetSpecific, SkillVsHindsight: around(0.2), Sealing: forecast.SelfAttested,
 			Scores: forecast.Scores{NForecasts: 90, SkillVsR1: around(0.2), SkillVsR2: around(0.1)},
 		},
 	}

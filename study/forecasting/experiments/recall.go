@@ -2,6 +2,7 @@ package experiments
 
 import (
 	"slices"
+	"strings"
 
 	"memaudit/rubric"
 	"memaudit/rubric/experiment"
@@ -55,10 +56,31 @@ func (x *Experiments) besideRecall(recall *report.Report) []Recall {
 		if use == experiment.OnlyAnswers && product.RetrievalScore {
 			use = experiment.OnlyRetrieves
 		}
-		row.Sentence = use.Sentence(product.Name)
+		row.Sentence = row.finding(use, a.result, x.board.Layers[a.ID])
 		rows = append(rows, row)
 	}
 	return rows
+}
+
+// finding opens the page, so it carries its own limits.
+func (r Recall) finding(use experiment.MemoryUse, result *forecast.SystemResult, part scoreboard.LayerPart) string {
+	said := report.Sentences{use.Sentence(r.name)}
+	if limit := part.Limit(r.name); limit != "" && (part.Idle() || r.lift != nil) {
+		if use != experiment.HelpsPredict {
+			return limit
+		}
+		said.Say("%s", limit)
+	}
+	if use == experiment.UseUnclear {
+		return said[0]
+	}
+	if result.Directional {
+		said.Say("This is directional: it rests on fewer than %d people, and only points the way.", forecast.DirectionalBelow)
+	}
+	if result.Sealing == forecast.Retrospective || r.lift != nil && r.lift.off.result.Sealing == forecast.Retrospective {
+		said.Say("%s", scoreboard.RetrospectiveLimit)
+	}
+	return strings.Join(said, " ")
 }
 
 // recallBars has a layer's stages after its score.

@@ -12,6 +12,7 @@ import (
 
 	"memaudit/study"
 	"memaudit/study/forecasting"
+	"memaudit/study/forecasting/scoreboard"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
 	"memaudit/study/text/words"
@@ -64,6 +65,14 @@ func Run(ctx context.Context, s *study.Study, o Options) (Outcome, error) {
 	r := &run{study: s, options: o, plan: locked, library: new(library), answered: make(chan *call)}
 	outcome.Undriven = r.connect(whole, systems)
 	r.connectLayers(whole)
+	for _, c := range r.recallers {
+		if !o.Replay {
+			break
+		}
+		if err := c.refuseIdleReplay(); err != nil {
+			return outcome, err
+		}
+	}
 	err = r.askAll(ctx)
 	for _, c := range r.recallers {
 		outcome.addLayer(c)
@@ -208,7 +217,17 @@ func (o *Outcome) addLayer(c *recaller) {
 			c.parent.ID, words.Count(c.doubtful, "item"))
 	}
 	if len(c.results) > 0 && len(c.told) == 0 && len(c.library.memories) > 0 {
-		o.warn("the memory layer of %s has been told nothing: it takes raw evidence within the system's tier, and not rows that are memories", c.parent.ID)
+		cause, remedy := c.library.whyUntold(c.parent)
+		o.warn("the memory layer of %s has been told nothing: %s; %s", c.parent.ID, cause, remedy)
+	}
+	var most scoreboard.LayerPart
+	for key, result := range c.results {
+		if key.arm == c.parent.ID {
+			most = most.Greater(result.part)
+		}
+	}
+	if most == scoreboard.FoundNothing {
+		o.warn("every search in the memory layer of %s returned nothing, so these forecasts do not test it", c.parent.ID)
 	}
 }
 

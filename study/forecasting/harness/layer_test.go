@@ -176,6 +176,12 @@ func TestALayerIsNeverToldWhatAnArmMayNotKnow(t *testing.T) {
 			t.Fatalf("%+v, and the withdrawal says: %s", added, erased.Summary())
 		}
 	}
+	status, err := forecasting.BoardOf(s)
+	studytest.Check(t, err)
+	unlisted := func(user forecasting.LayerUser) bool { return !slices.Contains(status.LayerUsers, user) }
+	if len(status.LayerUsers) != len(erased.LayerUsers) || slices.ContainsFunc(erased.LayerUsers, unlisted) {
+		t.Errorf("the withdrawal named %v, and the status lists %v", erased.LayerUsers, status.LayerUsers)
+	}
 	livetest.Verified(t, s)
 }
 

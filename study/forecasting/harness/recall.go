@@ -15,6 +15,7 @@ import (
 	"memaudit/study/endpoint"
 	"memaudit/study/endpoint/layer"
 	"memaudit/study/forecasting"
+	"memaudit/study/forecasting/scoreboard"
 	"memaudit/study/plan"
 )
 
@@ -72,6 +73,7 @@ type recallKey struct {
 
 type recalled struct {
 	memories []recollection
+	part     scoreboard.LayerPart
 	failed   bool
 }
 
@@ -222,7 +224,7 @@ func (c *recaller) recall(ctx context.Context, task *forecasting.Task, arms []*w
 		if err != nil {
 			return err
 		}
-		c.results[recallKey{w.system.ID, task.Number}] = recalled{memories: shown}
+		c.results[recallKey{w.system.ID, task.Number}] = recalled{memories: shown, part: c.partIn(w.system, p, task, shown)}
 	}
 	return nil
 }

@@ -198,9 +198,13 @@ func (w *walk) store() error {
 // seal tries again without the tasks that closed meanwhile, since one refuses a whole batch.
 func (w *walk) seal() error {
 	for len(w.replies) > 0 {
-		_, err := forecasting.Seal(w.study,
-			forecasting.Submission{Name: w.system.ID, Forecasts: w.replies, Retrospective: w.options.Replay, Harnessed: true,
-				KeptBytes: w.keptBytes})
+		submission := forecasting.Submission{
+			Name: w.system.ID, Forecasts: w.replies, Retrospective: w.options.Replay, Harnessed: true, KeptBytes: w.keptBytes,
+		}
+		if w.isShownResults() && !w.system.IsStranger() {
+			submission.LayerPart = w.layerPart
+		}
+		_, err := forecasting.Seal(w.study, submission)
 		if err == nil {
 			break
 		}

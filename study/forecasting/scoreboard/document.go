@@ -46,6 +46,9 @@ func (b *Scoreboard) Leaderboard() (d document.Document) {
 		d.Say(document.Faint, "No forecast has been sealed yet.")
 		return append(d, b.corrections()...)
 	}
+	if len(b.WithoutForecasts) > 0 {
+		d.Say(document.Warning, "Planned, and without any forecast: %s.", words.List(b.WithoutForecasts))
+	}
 	verdicts := document.NewTable(">Rank", "System", "Verdict", ">Admitted", "Sealing")
 	var overRoutine, overCrowd, overStranger Chart
 	var meanings document.Fields
@@ -76,7 +79,7 @@ func (b *Scoreboard) Leaderboard() (d document.Document) {
 	d.Add(document.Subheading("Skill over each person's routine (R2), in bits, with 95% intervals"), overRoutine.Block(),
 		meanings, b.rows(), verdicts, document.Subheading("Skill over the crowd (R1), in bits"), overCrowd.Block())
 	if bars := overStranger.Block(); len(bars.Rows) > 0 {
-		d.Add(document.Subheading("Skill over a stranger who has the task and other people's records (R3), in bits"), bars)
+		d.Add(document.Subheading("Skill over a stranger with others' evidence and no past outcomes (R3), in bits"), bars)
 	}
 	d.Say(document.Faint,
 		"The upright is zero. Skill over the crowd rests on all of a system's forecasts, and the others on the admitted ones.")
@@ -110,6 +113,9 @@ var checkSigns = map[forecast.Status]struct {
 // OwnControlLimit goes with every credit, since nothing here can see how well a control was answered.
 const OwnControlLimit = "Whoever answers a stranger arm badly can pass this way. If you do not trust a system's maker, " +
 	"hold it against a stranger arm that you run."
+
+// RetrospectiveLimit goes with a finding that rests on forecasts made afterwards.
+const RetrospectiveLimit = "It is retrospective: nothing shows that the forecasts came before their outcomes."
 
 // Gates gives a system's verdict, and its checks in order.
 func (b *Scoreboard) Gates(s *forecast.SystemResult) (d document.Document) {

@@ -92,7 +92,7 @@ func Terms() document.Document {
 			},
 			{
 				Label: "Stranger (R3)",
-				Value: "A stranger arm is the same system, shown the task and only other people's records. " +
+				Value: "A stranger arm is the same system, shown the task, other people's evidence and no past outcomes. " +
 					"R3 is its best blend with the crowd and the routine, and credit needs a system to beat that.",
 			},
 			{
@@ -128,7 +128,7 @@ func Terms() document.Document {
 // VerdictMeaning says a verdict in a few plain words.
 func VerdictMeaning(verdict forecast.Verdict) string {
 	return map[forecast.Verdict]string{
-		forecast.TargetSpecific:    "credit: it predicts each person better than their routine and its stranger arm do",
+		forecast.TargetSpecific:    "credit: it predicts each person better than their routine does, and than its stranger arm, which has no past outcomes",
 		forecast.BeatsRoutine:      "it beats routine, but is not shown to know the person",
 		forecast.Inconclusive:      "not clear yet: more people or tasks would tell",
 		forecast.CannotAssess:      "too little data to say",

@@ -5,6 +5,7 @@ package scoreboard
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -30,6 +31,10 @@ type Scoreboard struct {
 	DefaultOutcomes int `json:"default_outcomes,omitempty"`
 	// Coverage is nil without manifests.
 	Coverage *Coverage `json:"coverage,omitempty"`
+	// Layers has, for each arm that searched a memory layer, the most that the layer gave to any scored forecast.
+	Layers map[string]LayerPart `json:"layer_parts,omitempty"`
+	// WithoutForecasts are the planned systems that have sealed nothing, and so have no row.
+	WithoutForecasts []string `json:"without_forecasts,omitempty"`
 
 	// Warnings name lines of the input, so they are no part of the result.
 	Warnings []string          `json:"-"`
@@ -90,7 +95,7 @@ func OfFiles(files Files, supplied Supplied, progress study.Progress) (*Scoreboa
 	}
 	if err := dataset.FindStrangers(files.Stranger); err != nil {
 		return nil, refuse.Because("%v", err).Of(refuse.CommandLine).
-			Hint("name the system that was shown only other people's records, or leave out --stranger to use each ID.stranger")
+			Hint("name the system that was shown only other people's evidence, or leave out --stranger to use each ID.stranger")
 	}
 	manifests, manifestWarnings, err := files.checkManifests()
 	if err != nil {
@@ -126,7 +131,25 @@ func Of(dataset *forecast.Dataset, baselines *forecast.Baselines, settings forec
 			Hint("name a system that forecast every task, or leave out --r1 and --r2 to have them fitted")
 	}
 	scored := forecast.Score(dataset, baselines, settings, progress)
+	rankIncompleteLast(scored.Result.Systems)
 	return &Scoreboard{Result: scored.Result, Withdrawals: []Withdrawal{}, Scored: scored, Dataset: dataset}, nil
+}
+
+// rankIncompleteLast keeps a skill that may come from leaving out bad forecasts from outranking one that cannot.
+func rankIncompleteLast(systems []forecast.SystemResult) {
+	standings := map[int]int{}
+	for i, s := range systems {
+		if s.Rank == nil {
+			continue
+		}
+		if standings[i] = *s.Rank; s.Verdict == forecast.Incomplete {
+			standings[i] += len(systems)
+		}
+	}
+	order := slices.Sorted(maps.Values(standings))
+	for i, standing := range standings {
+		systems[i].Rank = new(1 + slices.Index(order, standing))
+	}
 }
 
 // System finds a row by id, and refuses an unknown one.

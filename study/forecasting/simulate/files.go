@@ -25,13 +25,14 @@ func WriteFiles(dir string, config Config) error {
 func writeCohort(folder string, config Config) error {
 	c := config.generate(0)
 	for name, write := range map[string]func(io.Writer) error{
-		"README.txt":      func(w io.Writer) error { return writeReadme(w, config) },
-		"forecasts.jsonl": func(w io.Writer) error { return writeForecasts(w, c) },
-		"outcomes.jsonl":  lines(c.Tasks, outcomeOf),
-		"targets.jsonl":   lines(c.People, targetOf),
-		"tasks.jsonl":     lines(c.Tasks, taskOf),
-		"events.jsonl":    lines(c.Events, func(e cohort.Event) cohort.Event { return e }),
-		"evidence.jsonl":  lines(c.Evidence, evidenceOf),
+		"README.txt":         func(w io.Writer) error { return writeReadme(w, config) },
+		"forecasts.jsonl":    func(w io.Writer) error { return writeForecasts(w, c) },
+		"outcomes.jsonl":     lines(c.Tasks, outcomeOf),
+		"targets.jsonl":      lines(c.People, targetOf),
+		"tasks.jsonl":        lines(c.Tasks, taskOf),
+		"events.jsonl":       lines(c.Events, func(e cohort.Event) cohort.Event { return e }),
+		"evidence.jsonl":     lines(c.Evidence, evidenceOf),
+		"raw-evidence.jsonl": lines(c.Evidence, rawEvidenceOf),
 	} {
 		if err := wholefile.Fill(filepath.Join(folder, name), write); err != nil {
 			return err
@@ -77,6 +78,8 @@ Made by: memaudit forecast simulate DIR --seed %d --targets %d --days %d --signa
 
 To score:         memaudit forecast score --forecasts forecasts.jsonl --outcomes outcomes.jsonl
 For a live study: targets.jsonl, tasks.jsonl, events.jsonl, evidence.jsonl
+For a memory layer: raw-evidence.jsonl in place of evidence.jsonl, whose items are
+                  all memories already. Give the system tier: L2 and keep: 1d.
 
 Evidence such as "mood state=keen answer=complete times=1.4" multiplies that
 answer's probability; then rescale. Only the latest item of a memory counts, and
@@ -161,4 +164,10 @@ type evidenceRecord struct {
 
 func evidenceOf(e cohort.Evidence) evidenceRecord {
 	return evidenceRecord{e.ID, e.Participant, e.Time, e.Tier.String(), e.Text, e.Memory, e.SelfReport}
+}
+
+// rawEvidenceOf is the item as a memory layer takes it. Its id differs, so that a study that has the other file can still load it.
+func rawEvidenceOf(e cohort.Evidence) evidenceRecord {
+	e.ID, e.Memory = e.ID+"-raw", ""
+	return evidenceOf(e)
 }

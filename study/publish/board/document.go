@@ -65,6 +65,9 @@ func (r Row) verdict() string {
 	if len(r.study.OwnConstants) > 0 {
 		limits = append(limits, "own constants")
 	}
+	if len(r.study.Leaks) > 0 {
+		limits = append(limits, "a leak in its audit")
+	}
 	if limits == nil {
 		return words.Spaced(r.Verdict)
 	}
@@ -155,6 +158,9 @@ func (s *Study) fields() document.Fields {
 		}
 	}
 	warn(s.Rehearsal, "Caution", s.Caution())
+	warn(len(s.Leaks) > 0, "Between accounts", strings.Join(s.Leaks, " "))
+	warn(len(s.NotTested) > 0, "Not tested", strings.Join(s.NotTested, " "))
+	warn(len(s.WithoutForecasts) > 0, "No forecasts", words.List(s.WithoutForecasts)+", though planned")
 	warn(s.EarlierRelease, "Method", bundle.Rescored)
 	warn(len(s.OwnConstants) > 0, "Own constants", "its plan set "+words.List(s.OwnConstants)+", so its verdicts meet another standard")
 	warn(s.Withdrawals > 0, "Withdrew", words.Count(s.Withdrawals, "participant"))
@@ -190,7 +196,7 @@ func (b *Board) terms() (terms document.Fields) {
 	return append(terms, document.Fields{
 		{Label: "directional", Value: fmt.Sprintf("it rests on under %d people, and only points the way", forecast.DirectionalBelow)},
 		{Label: "Over R1, R2, R3", Value: "Skill in bits, with its 95% interval, over the crowd (R1), each person's routine (R2), " +
-			"and that routine with what the task and other people's records tell (R3). 0 is no better."},
+			"and that routine with what the task and other people's evidence tell, with no past outcomes (R3). 0 is no better."},
 		{Label: "Calibration", Value: "Whether its probabilities match how often things happen."},
 		{Label: "Permutation", Value: "Whether its skill collapses on the wrong person, as it should."},
 		{Label: "Sealing", Value: "What shows that the forecasts came first: an outside timestamp (witnessed), " +

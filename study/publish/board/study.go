@@ -11,6 +11,7 @@ import (
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/forecasting/scoreboard"
+	"memaudit/study/publish"
 	"memaudit/study/publish/bundle"
 	"memaudit/study/text/caution"
 )
@@ -36,6 +37,11 @@ type Study struct {
 	Amendments   int      `json:"amendments"`
 	// Forks are the bundles that began as the same study, and whose ledgers have parted from this one's.
 	Forks []string `json:"forks"`
+	// Leaks has a sentence for each audited product that leaked between accounts, and NotTested for each memory layer left untested.
+	Leaks     []string `json:"leaks"`
+	NotTested []string `json:"not_tested"`
+	// WithoutForecasts are the planned systems that have no row.
+	WithoutForecasts []string `json:"without_forecasts"`
 
 	rows []Row
 	// origin is the hash of the first ledger entry. heads are those that each edition rests on, this one's first.
@@ -51,16 +57,22 @@ func load(path string, progress study.Progress) (s *Study, err error) {
 			ExportedAt: all.Edition.At, Footing: all.Footing, EarlierRelease: opened.Earlier, Amendments: len(all.Amendments),
 			TaskTypes: []string{}, Forks: []string{}, heads: []string{all.Edition.Head},
 		}
-		if all.Forecasting != nil {
-			s.readScores(all.Forecasting)
-		}
+		s.readResults(all)
 		return s.readLineage(opened.Reader)
 	})
 	return s, err
 }
 
+func (s *Study) readResults(all *publish.Results) {
+	s.Leaks = append([]string{}, all.LeakCautions()...)
+	if all.Forecasting != nil {
+		s.readScores(all.Forecasting)
+	}
+}
+
 func (s *Study) readScores(scores *scoreboard.Scoreboard) {
 	s.Withdrawals, s.Corrections, s.OwnConstants = len(scores.Withdrawals), len(scores.Corrections), ownConstants(scores.Settings)
+	s.NotTested, s.WithoutForecasts = append([]string{}, scores.LayerLimits()...), append([]string{}, scores.WithoutForecasts...)
 	declared := map[string]string{}
 	for _, system := range scores.Plan.Declared() {
 		declared[system.ID] = string(system.Tier)

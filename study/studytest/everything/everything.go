@@ -176,7 +176,8 @@ func ForecastHalf(t testing.TB, s *study.Study) {
 	studytest.Check(t, forecasting.LogCosts(s,
 		[]storage.RequestCost{{Target: asked.Target, Task: asked.Number, System: "sure", Milliseconds: 900}}))
 	for _, row := range []storage.Row{
-		&storage.LayerFeed{Target: asked.Target, System: "sure", User: Marker + "-user", EvidenceID: Marker},
+		&storage.LayerFeed{Target: asked.Target, System: "sure", User: Marker + "-user", EvidenceID: Marker, Mixed: true},
+		&storage.LayerUse{Target: asked.Target, Task: asked.Number, System: "sure", Part: "added"},
 		&storage.LayerHits{Target: asked.Target, Task: asked.Number, System: "sure", Time: asked.ForecastTime, Memories: Marker},
 	} {
 		studytest.Check(t, forecasting.LogLayer(s, asked.Target, row))

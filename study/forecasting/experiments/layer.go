@@ -1,0 +1,35 @@
+package experiments
+
+import (
+	"slices"
+
+	"memaudit/rubric/experiment"
+	"memaudit/rubric/forecast"
+	"memaudit/study/forecasting/scoreboard"
+	"memaudit/study/plan"
+)
+
+// storeUnknown stands for a ratio that would count a system's raw evidence and leave out its layer.
+const storeUnknown experiment.NoRatio = "the size of its memory layer's store is not known"
+
+// heedLayer gives no figure for a memory that the forecaster never saw, and says what one measures where both arms knew the same.
+func (c *Contrast) heedLayer(part scoreboard.LayerPart) {
+	ofMemory := slices.Equal(c.Factors, []plan.Factor{plan.MemoryFactor}) || slices.Equal(c.Factors, []plan.Factor{plan.WithheldFactor})
+	limit := part.Limit(c.On)
+	if !ofMemory || limit == "" || c.on.Memory != plan.On {
+		return
+	}
+	c.Layer = part
+	if part.Idle() {
+		c.Gated = false
+		c.Comparison = forecast.Comparison{
+			NTasks: c.NTasks, NTargets: c.NTargets, Transplant: forecast.Gate{Status: forecast.NotAssessable}, Reason: limit + " " + part.Remedy(),
+		}
+		return
+	}
+	c.Reason = limit + " " + c.Reason + " " + part.Remedy()
+}
+
+func (x *Experiments) searchesLayer(a arm) bool {
+	return a.Memory == plan.On && x.board.Plan.Parent(a.System).Layer != nil
+}
