@@ -81,7 +81,7 @@ func TestAControlIsAwaitedOnlyIfThePlanAsksForIt(t *testing.T) {
 	c.see("for the control ours.stranger", "2 of 3")
 }
 
-func TestAWithdrawalsLayerUsersCannotBeClosedUnseen(t *testing.T) {
+func TestAWithdrawalsLayerUsersAreShownAndCanBeSaved(t *testing.T) {
 	t.Chdir(t.TempDir())
 	s := sealedByBoth(t, twoSystems)
 	targets, err := study.Query(s, func(v *study.View) ([]storage.Target, error) { return storage.All[storage.Target](v.Reader) })

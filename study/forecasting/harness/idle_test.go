@@ -100,3 +100,13 @@ func TestAReplayThatWouldTellALayerNothingSealsNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLockWarnsOfALayerWithoutKeep(t *testing.T) {
+	for system, warned := range map[string]bool{"tier: L2": true, "tier: L2, keep: 1d": false} {
+		locked, err := choreStudy(t, system, "", store.Faults{}, 0).Plan()
+		studytest.Check(t, err)
+		if warnings := fmt.Sprint(locked.Check().Warnings); strings.Contains(warnings, "with no keep") != warned {
+			t.Errorf("%s: %s", system, warnings)
+		}
+	}
+}
