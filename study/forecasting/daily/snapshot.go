@@ -63,7 +63,7 @@ func ReadSnapshot(folder string, source plan.Source, participant string, zone *t
 func (s *Snapshot) read(paths []string) (err error) {
 	switch s.Source.Kind {
 	case plan.CalendarSource:
-		s.Reading, err = sources.ReadCalendar(paths, s.Source.Encoding, s.Zone)
+		s.Reading, err = sources.ReadCalendar(paths, s.Source, s.Zone)
 	case plan.TodoSource:
 		s.Reading, err = sources.ReadTodos(paths, s.Source, s.Zone)
 	case plan.EvidenceSource:

@@ -13,6 +13,7 @@ import (
 
 	"memaudit/study"
 	"memaudit/study/input"
+	"memaudit/study/plan"
 	"memaudit/study/refuse"
 	"memaudit/study/text/safetext"
 	"memaudit/study/text/words"
@@ -38,6 +39,7 @@ type Derived struct {
 	SingleEvents int      `json:"single_events"`
 	NoSeries     int      `json:"without_series"`
 	CreatedLate  int      `json:"created_late"`
+	Skipped      int      `json:"skipped"`
 	Warnings     []string `json:"warnings"`
 }
 
@@ -48,7 +50,11 @@ func (d Derived) Summary() string {
 }
 
 func (d Derived) leftOut() string {
-	return fmt.Sprintf("%s, %s whose series is absent, and %s whose series was created after the forecast time",
+	skipped := ""
+	if d.Skipped > 0 {
+		skipped = words.Count(d.Skipped, "event") + " that could not be understood, "
+	}
+	return skipped + fmt.Sprintf("%s, %s whose series is absent, and %s whose series was created after the forecast time",
 		words.Count(d.SingleEvents, "single event"), words.Count(d.NoSeries, "changed occurrence"),
 		words.Count(d.CreatedLate, "occurrence"))
 }
@@ -61,14 +67,19 @@ func Derive(dir string, d Derivation) (Derived, error) {
 	if !d.From.Before(d.To) {
 		return Derived{}, refuse.Because("the period is empty").Of(refuse.EmptyPeriod).Hint("give a --to that is after --from")
 	}
-	calendar, err := ReadCalendar([]string{d.File}, d.Encoding, d.Zone)
+	calendar, err := ReadCalendar([]string{d.File}, plan.Source{Encoding: d.Encoding}, d.Zone)
 	if err != nil {
 		return Derived{}, err
 	}
-	taken, result := d.choose(calendar)
-	if len(taken) == 0 {
-		return Derived{}, refuse.Because("%s gives no task in that period; left out: %s", d.File, result.leftOut()).
-			Hint("choose a period in which the calendar has repeating events")
+	taken, doubts, result := d.choose(calendar)
+	switch {
+	case len(taken) > maxDerived:
+		return Derived{}, refuse.Because("%s gives over %s in that period, which is the limit", d.File, words.Count(maxDerived, "task")).
+			Of(refuse.TooLarge).Hint("choose a shorter period")
+	case len(taken) == 0:
+		refusal := refuse.Because("%s gives no task in that period; left out: %s", d.File, result.leftOut())
+		refusal.Details = firstDoubts(doubts)
+		return Derived{}, refusal.Hint("choose a period in which the calendar has repeating events")
 	}
 	result.Path = dir
 	result.Warnings = []string{"one export cannot show deleted series, or the end of a series that was cut short, so it overstates kept"}
@@ -76,63 +87,127 @@ func Derive(dir string, d Derivation) (Derived, error) {
 	case last.plannedEnd.After(d.Now):
 		result.Warnings = append(result.Warnings,
 			"some occurrences have not happened yet, and their answers are only today's plans: --to must not be after the day of the export")
-	case !edited.IsZero() && last.Planned.After(edited):
+	case !edited.IsZero() && last.planned.After(edited):
 		result.Warnings = append(result.Warnings, fmt.Sprintf(
 			"the calendar was last edited on %s, and later occurrences count as kept: --to must not be after the day of the export",
 			edited.In(d.Zone).Format(time.DateOnly)))
 	}
+	result.Warnings = append(result.Warnings, firstDoubts(doubts)...)
 	return result, study.WriteNewFolder(dir, func(folder string) error { return d.write(folder, taken) })
 }
 
-func (c *Calendar) lastEdited() (last time.Time) {
-	for _, events := range c.series {
-		for _, e := range events {
-			if e.modified.After(last) {
-				last = e.modified
-			}
-		}
+// firstDoubts names events by their lines alone, as the files that are written have no titles either.
+func firstDoubts(doubts []Doubt) (lines []string) {
+	const most = 20
+	for _, doubt := range doubts[:min(len(doubts), most)] {
+		doubt.Title = ""
+		lines = append(lines, "skipped "+doubt.String())
 	}
-	return last
+	if len(doubts) > most {
+		lines = append(lines, "skipped "+words.Count(len(doubts)-most, "more event"))
+	}
+	return lines
 }
 
-// choose takes only what was sure to be on the calendar at its forecast time, whatever became of it.
-func (d Derivation) choose(c *Calendar) (taken []entry, counts Derived) {
+// lastEdited is zero if no event says.
+func (c *Calendar) lastEdited() time.Time {
+	var last int64
+	for _, e := range c.placed {
+		last = max(last, e.modified)
+	}
+	if last == 0 {
+		return time.Time{}
+	}
+	return time.Unix(last, 0)
+}
+
+// maxDerived bounds the rows that a few frequent rules and a long period can ask for.
+const maxDerived = 500_000
+
+// pastTurn is an occurrence with its answer.
+type pastTurn struct {
+	item, answer        string
+	planned, plannedEnd time.Time
+}
+
+// choose takes only what was sure to be on the calendar at its forecast time, whatever became of it. It stops once past the limit.
+func (d Derivation) choose(c *Calendar) (taken []pastTurn, doubts []Doubt, counts Derived) {
+	doubted := map[Doubt]bool{}
+	skip := func(doubt *Doubt) {
+		if !doubted[*doubt] {
+			doubted[*doubt], doubts = true, append(doubts, *doubt)
+		}
+	}
+	for _, e := range c.unreadable {
+		skip(e.doubt)
+	}
+	for parts := range c.eachSeries() {
+		taken = append(taken, d.chooseAmong(c, parts, &counts, skip)...)
+		if len(taken) > maxDerived {
+			return taken, doubts, counts
+		}
+	}
 	fates := map[string]int{}
-	for series := range c.series {
-		for _, e := range c.expand(series, d.To) {
-			switch {
-			case !within(cmp.Or(e.Planned, e.Start), d.From, d.To):
-			case e.Planned.IsZero(), e.planner != nil && !e.planner.recurs():
-				counts.SingleEvents++
-			case e.planner == nil:
-				counts.NoSeries++
-			case e.planner.created.After(e.Planned.Add(-d.Lead)):
-				counts.CreatedLate++
-			default:
-				taken = append(taken, e)
-				fates[e.fate(e.Planned)]++
+	for _, t := range taken {
+		fates[t.answer]++
+	}
+	slices.SortFunc(taken, func(a, b pastTurn) int { return cmp.Or(a.planned.Compare(b.planned), cmp.Compare(a.item, b.item)) })
+	counts.Tasks, counts.Kept, counts.Moved, counts.Cancelled = len(taken), fates[Kept], fates[Moved], fates[Cancelled]
+	counts.Skipped = len(doubts)
+	return taken, doubts, counts
+}
+
+func (d Derivation) chooseAmong(c *Calendar, parts []*event, counts *Derived, skip func(*Doubt)) (taken []pastTurn) {
+	type identity struct {
+		item    string
+		planned time.Time
+	}
+	at, shared := map[identity]int{}, sharesUID(parts)
+	turns := turnsOf(parts, d.From, d.To)
+	slices.SortFunc(turns, inOrder)
+	for _, t := range turns {
+		switch when := cmp.Or(t.planned, t.start); {
+		case when.Before(d.From) || !when.Before(d.To):
+		case c.unread(t) != nil: // It is among the doubts already.
+		case t.planner == nil:
+			counts.NoSeries++
+		case !t.planner.recurs():
+			counts.SingleEvents++
+		case t.planner.created > t.planned.Add(-d.Lead).Unix() && t.planner.created > 0:
+			counts.CreatedLate++
+		default:
+			found := c.fate(t, occurrence{wordingOf(t.planner.title), t.planned}, byUID)
+			id := identity{askedTurn{turn: t, shared: shared}.item(), t.planned}
+			earlier, isCopy := at[id]
+			if isCopy && taken[earlier].answer != found.Answer {
+				taken[earlier].answer, found.Doubt = "", t.doubt(copiesDiffer)
+			}
+			if found.Doubt != nil {
+				found.Doubt.Remedy = "settle it in the calendar, and export it again"
+				skip(found.Doubt)
+			}
+			if !isCopy {
+				at[id], taken = len(taken), append(taken, pastTurn{id.item, found.Answer, t.planned, t.plannedEnd})
 			}
 		}
 	}
-	slices.SortFunc(taken, func(a, b entry) int { return cmp.Or(a.Planned.Compare(b.Planned), cmp.Compare(a.Series, b.Series)) })
-	counts.Tasks, counts.Kept, counts.Moved, counts.Cancelled = len(taken), fates[Kept], fates[Moved], fates[Cancelled]
-	return taken, counts
+	return slices.DeleteFunc(taken, func(t pastTurn) bool { return t.answer == "" })
 }
 
 // write leaves out titles, which may have been edited after the event, and gives every task the lead as its horizon,
 // since events of different lengths would each make a stratum.
-func (d Derivation) write(folder string, taken []entry) error {
+func (d Derivation) write(folder string, taken []pastTurn) error {
 	shared := []string{"task_id", "participant_id", "task_type", "series", "forecast_time", "resolution_time", "horizon"}
 	tasks := [][]string{shared}
 	outcomes := [][]string{slices.Concat(shared, []string{"planned_start", "observed_answer", "resolver"})}
 	for _, e := range taken {
 		task := []string{
-			"cal-" + contentID(d.Participant+"\x00"+e.Series, e.Planned), d.Participant, "calendar_occurrence",
-			safetext.SpreadsheetCell(e.Series),
-			e.Planned.Add(-d.Lead).Format(time.RFC3339), e.plannedEnd.Format(time.RFC3339), spanOf(d.Lead),
+			"cal-" + contentID(d.Participant+"\x00"+e.item, e.planned), d.Participant, "calendar_occurrence",
+			safetext.SpreadsheetCell(e.item),
+			e.planned.Add(-d.Lead).Format(time.RFC3339), e.plannedEnd.Format(time.RFC3339), spanOf(d.Lead),
 		}
 		tasks = append(tasks, task)
-		outcomes = append(outcomes, slices.Concat(task, []string{e.Planned.Format(time.RFC3339), e.fate(e.Planned), "calendar export"}))
+		outcomes = append(outcomes, slices.Concat(task, []string{e.planned.Format(time.RFC3339), e.answer, "calendar export"}))
 	}
 	return errors.Join(writeCSV(filepath.Join(folder, "tasks.csv"), tasks), writeCSV(filepath.Join(folder, "outcomes.csv"), outcomes))
 }

@@ -2,31 +2,38 @@ package sources
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/teambition/rrule-go"
 )
 
-// event is one VEVENT: a single event, a series, or a change to one occurrence of a series.
+// event is one VEVENT or VTODO: a single item, a series, or a change to a series. A file may hold a million, so it is kept small.
 type event struct {
 	position
 	uid, title string
-	// dueOnDate is set for a to-do whose deadline is a whole day.
-	dueOnDate         bool
-	start             moment
-	length            length
-	cancelled         bool
-	sequence          int
-	created, modified time.Time
-	changes           *moment // its RECURRENCE-ID
-	rules             []rule
-	added             []slot
-	excluded          map[time.Time]bool
-	excludedDays      map[time.Time]bool
+	start      moment
+	length     length
+	sequence   int
+	// created and modified are in Unix seconds, and 0 if the file does not say.
+	created, modified int64
+	// changes is its RECURRENCE-ID. With andLater, it changes the rest of the series too.
+	changes  *moment
+	andLater bool
+	// cancelled is set by its STATUS.
+	cancelled bool
+	// dueOnDate is set for a to-do whose deadline is a whole day, and neverDue for one with none.
+	dueOnDate, neverDue bool
+	// repetition is nil for an item that has no rule, and adds and excludes no date.
+	repetition *repetition
+	// listing is nil for a to-do.
+	*listing
+}
+
+type repetition struct {
+	rules                  []*rule
+	added                  []slot
+	excluded, excludedDays map[time.Time]bool
 }
 
 // slot is a place that a series plans for an occurrence.
@@ -35,64 +42,80 @@ type slot struct {
 	length length
 }
 
-// splitMark is what Google Calendar adds to a UID when "this and following" are edited.
-var splitMark = regexp.MustCompile(`(?:_R\d{8}(?:T\d{6}Z?)?)+(@|$)`)
-
-// cancelledTitle is how Outlook shows a meeting that its organizer called off. It leaves the STATUS as it was.
-var cancelledTitle = regexp.MustCompile(`^Cancell?ed: `)
-
-func seriesOf(uid string) string { return splitMark.ReplaceAllString(uid, "$1") }
-
-func (e *event) recurs() bool { return len(e.rules)+len(e.added) > 0 }
+func (e *event) recurs() bool {
+	return e.repetition != nil && len(e.repetition.rules)+len(e.repetition.added) > 0
+}
 
 func (e *event) newerThan(other *event) bool {
-	return cmp.Or(cmp.Compare(e.sequence, other.sequence), e.modified.Compare(other.modified)) > 0
+	return cmp.Or(cmp.Compare(e.sequence, other.sequence), cmp.Compare(e.modified, other.modified)) > 0
 }
 
 // parseEvent reads when a VEVENT or a VTODO happens. A to-do needs a UID, and a DTSTART, a DUE or a RECURRENCE-ID.
-func parseEvent(c component, local zone) (e *event, err error) {
-	e = &event{position: c.position, uid: c.text("UID"), title: c.text("SUMMARY"), cancelled: c.hasStatus("CANCELLED")}
-	e.cancelled = e.cancelled || cancelledTitle.MatchString(e.title)
+func parseEvent(c component, local zone) (*event, error) {
+	e := describe(c)
+	if err := cmp.Or(c.flaw, e.readTimes(c, local)); err != nil {
+		return nil, err
+	}
 	if e.uid == "" {
-		return nil, c.fault("the event has no UID, so it could not be found again")
+		return nil, c.unreadable(lacksUID, "there is no UID line")
 	}
-	if p := c.first("EXRULE"); p != nil {
-		return nil, p.fault("EXRULE is obsolete, and is not read")
-	}
-	if p := c.first("RECURRENCE-ID"); p != nil && p.parameter("RANGE") != "" {
-		return nil, p.fault("a change to a RANGE of occurrences is not read")
-	}
-	// These two only choose between copies of an event, so a bad one counts as the oldest.
+	return e, nil
+}
+
+// describe takes what can be taken of any component, readable or not.
+func describe(c component) *event {
+	// The copies let the lines be freed.
+	e := &event{position: c.position, uid: strings.Clone(c.text("UID")), title: strings.Clone(c.text("SUMMARY"))}
+	e.cancelled = isCancelWord(c.text("STATUS"))
+	// These only choose between copies or exclude a candidate, so a bad one counts as not given.
 	e.sequence, _ = strconv.Atoi(c.text("SEQUENCE"))
-	e.modified, _ = c.instant("LAST-MODIFIED", utc)
-	created, errCreated := c.instant("CREATED", utc)
+	stamp := func(name string) int64 {
+		at, _ := c.instant(name, utc)
+		return max(0, at.Unix())
+	}
+	e.created, e.modified = stamp("CREATED"), stamp("LAST-MODIFIED")
+	return e
+}
+
+func (e *event) readTimes(c component, local zone) error {
 	changes, errChanges := c.moment("RECURRENCE-ID", local)
 	start, errStart := c.moment("DTSTART", local)
-	if err := cmp.Or(errCreated, errChanges, errStart); err != nil {
-		return nil, err
+	due, errDue := c.moment("DUE", local)
+	if err := cmp.Or(errChanges, errStart, errDue); err != nil {
+		return err
 	}
-	e.created, e.changes = created, changes
-	due, err := c.moment("DUE", local)
-	if err != nil {
-		return nil, err
+	if start = cmp.Or(start, due, changes); start == nil {
+		return c.unreadable(badTime, "it has no DTSTART")
 	}
-	start = cmp.Or(start, due, e.changes)
-	if start == nil {
-		return nil, c.fault("the event has no DTSTART")
+	e.start, e.changes = *start, changes
+	if err := e.readLength(c, due); err != nil {
+		return err
 	}
-	e.start = *start
-	e.length, err = lengthOf(c, e.start)
-	if due != nil {
-		e.dueOnDate = due.allDay
-		if due.allDay {
-			due.wall = due.wall.Add(day)
-		}
-		e.length = e.start.until(*due)
+	if changes == nil {
+		return e.readRecurrence(c)
 	}
-	if err != nil || e.changes != nil {
-		return e, err
+	p := c.first("RECURRENCE-ID")
+	reach := p.parameter("RANGE")
+	if e.andLater = strings.EqualFold(reach, "THISANDFUTURE"); reach != "" && !e.andLater {
+		return p.unreadable(badRule, "the only RANGE that is read is THISANDFUTURE")
 	}
-	return e, e.readRecurrence(c)
+	return nil
+}
+
+func (e *event) readLength(c component, due *moment) (err error) {
+	if due == nil {
+		e.neverDue = c.kind == "VTODO" && c.first("DURATION") == nil
+		e.length, err = lengthOf(c, e.start)
+		return err
+	}
+	end := *due
+	if e.dueOnDate = end.allDay; e.dueOnDate {
+		end.wall = end.wall.Add(day)
+	}
+	if e.length = e.start.until(end); end.instant().Before(e.start.instant()) {
+		e.length = length{exact: end.instant().Sub(e.start.instant())}
+	}
+	return nil
 }
 
 func lengthOf(c component, start moment) (length, error) {
@@ -118,156 +141,132 @@ func lengthTo(p *property, text string, start moment) (length, error) {
 }
 
 func (e *event) readRecurrence(c component) error {
+	if p := c.first("EXRULE"); p != nil {
+		return p.unreadable(badRule, "EXRULE is obsolete, and is not read")
+	}
+	if cmp.Or(c.first("RRULE"), c.first("RDATE"), c.first("EXDATE")) == nil {
+		return nil
+	}
+	e.repetition = &repetition{}
 	for _, p := range c.properties["RRULE"] {
-		r, err := parseRule(p, e.start)
+		r, err := parseRule(p, e, c.from.file.effort)
 		if err != nil {
 			return err
 		}
-		e.rules = append(e.rules, r)
+		e.repetition.rules = append(e.repetition.rules, r)
 	}
-	for _, p := range c.properties["RDATE"] {
-		for text := range strings.SplitSeq(p.value, ",") {
-			from, to, isPeriod := strings.Cut(text, "/")
-			start, err := parseMoment(p, from, e.start.zone)
-			if err != nil {
+	return cmp.Or(eachValue(c.properties["RDATE"], e.addDate), eachValue(c.properties["EXDATE"], e.excludeDate))
+}
+
+func eachValue(properties []*property, read func(p *property, text string) error) error {
+	for _, p := range properties {
+		for text := range strings.FieldsFuncSeq(p.value, isComma) {
+			if err := read(p, text); err != nil {
 				return err
-			}
-			added := slot{e.align(start), e.length}
-			if isPeriod {
-				added.length, err = lengthTo(p, to, start)
-			}
-			if err != nil {
-				return err
-			}
-			e.added = append(e.added, added)
-		}
-	}
-	e.excluded, e.excludedDays = map[time.Time]bool{}, map[time.Time]bool{}
-	for _, p := range c.properties["EXDATE"] {
-		for text := range strings.SplitSeq(p.value, ",") {
-			m, err := parseMoment(p, text, e.start.zone)
-			if err != nil {
-				return err
-			}
-			if m.allDay {
-				e.excludedDays[m.wall] = true
-			} else {
-				e.excluded[e.align(m).instant()] = true
 			}
 		}
 	}
 	return nil
 }
 
-// align reads a reference to an occurrence in the series' own terms: Outlook names a day of an all-day series by a time.
+func (e *event) addDate(p *property, text string) error {
+	from, to, isPeriod := strings.Cut(text, "/")
+	start, err := parseMoment(p, from, e.start.zone)
+	if err != nil {
+		return err
+	}
+	added := slot{e.align(start), e.length}
+	if isPeriod {
+		added.length, err = lengthTo(p, to, start)
+	}
+	e.repetition.added = append(e.repetition.added, added)
+	return err
+}
+
+func (e *event) excludeDate(p *property, text string) error {
+	m, err := parseMoment(p, text, e.start.zone)
+	if err != nil {
+		return err
+	}
+	r := e.repetition
+	if r.excluded == nil {
+		r.excluded, r.excludedDays = map[time.Time]bool{}, map[time.Time]bool{}
+	}
+	if m.allDay {
+		r.excludedDays[m.wall] = true
+	} else {
+		r.excluded[e.align(m).instant()] = true
+	}
+	return nil
+}
+
+// align reads a reference to an occurrence in the series' own terms. An all-day series may name a day by a time:
+// a midnight is the date as it is written, and any other time is read on the participant's clocks.
 func (e *event) align(m moment) moment {
 	if !m.allDay && !e.start.allDay {
 		return m
+	}
+	if !isMidnight(m.wall) {
+		m = m.in(e.start.zone)
 	}
 	timeOfDay := e.start.wall.Sub(e.start.wall.Truncate(day))
 	return moment{m.wall.Truncate(day).Add(timeOfDay), e.start.zone, e.start.allDay}
 }
 
 // plannedFor gives the start that a change refers to. Outlook may name only the day, by its midnight.
-func (e *event) plannedFor(change moment) time.Time {
-	at := change.instant()
-	wall := at.Add(e.start.zone(at))
-	onceADay := len(e.added) == 0 && !slices.ContainsFunc(e.rules, func(r rule) bool { return r.perDay > 1 })
-	if onceADay && !change.allDay && !e.start.allDay && wall.Equal(wall.Truncate(day)) {
-		change = moment{wall: wall, allDay: true}
+func (e *event) plannedFor(change moment) moment {
+	onceADay := e.repetition == nil ||
+		len(e.repetition.added) == 0 && !slices.ContainsFunc(e.repetition.rules, func(r *rule) bool { return len(r.times) > 1 })
+	if !change.allDay && !e.start.allDay && onceADay && !e.hasOwnClock() {
+		if local := change.in(e.start.zone); isMidnight(local.wall) {
+			change = moment{wall: local.wall, allDay: true}
+		}
 	}
-	return e.align(change).instant()
+	return e.align(change)
+}
+
+// hasOwnClock is true if a rule's BYHOUR or the like gives another time of day than DTSTART's.
+func (e *event) hasOwnClock() bool {
+	clock := e.start.wall.Sub(e.start.wall.Truncate(day))
+	return e.repetition != nil && slices.ContainsFunc(e.repetition.rules, func(r *rule) bool { return r.times[0] != clock })
 }
 
 func (e *event) excludes(m moment) bool {
-	return e.excluded[m.instant()] || e.excludedDays[m.wall.Truncate(day)]
+	r := e.repetition
+	return r != nil && r.excluded != nil && (r.excluded[m.instant()] || r.excludedDays[m.wall.Truncate(day)])
 }
 
-// slots gives what the series plans, excluded or not: all that start before to, and perhaps some later ones.
-func (e *event) slots(to time.Time) []slot {
-	slots := append([]slot{{e.start, e.length}}, e.added...)
-	for _, r := range e.rules {
-		for _, start := range r.repeats(to) {
+// listed gives the slots that need no rule.
+func (e *event) listed() []slot {
+	slots := []slot{{e.start, e.length}}
+	if e.repetition != nil {
+		slots = append(slots, e.repetition.added...)
+	}
+	return slots
+}
+
+// ruled gives the slots that its rules plan in a window, excluded or not.
+func (e *event) ruled(from, to time.Time, spent *effort) (slots []slot) {
+	if e.repetition == nil {
+		return nil
+	}
+	for _, r := range e.repetition.rules {
+		for _, start := range r.repeats(from, to, spent) {
 			slots = append(slots, slot{start, e.length})
 		}
 	}
 	return slots
 }
 
-// The limits on a rule. Without them, one line could keep the library busy for hours.
-const (
-	maxPerDay    = 24
-	maxPerSeries = 1_000_000
-)
-
-var lastExpanded = time.Date(2100, 1, 1, 0, 0, 0, 0, time.UTC)
-
-// rule is an RRULE. The library steps through wall clocks; the zone, COUNT and UNTIL are applied here,
-// because the library neither counts a DTSTART that is off the rule nor places a skipped time as RFC 5545 does.
-type rule struct {
-	start         moment
-	walls         *rrule.RRule
-	count, perDay int
-	until         time.Time
-}
-
-func parseRule(p *property, start moment) (rule, error) {
-	r := rule{start: start, until: lastExpanded}
-	var parts []string
-	for part := range strings.SplitSeq(strings.ToUpper(p.value), ";") {
-		text, isUntil := strings.CutPrefix(part, "UNTIL=")
-		if isUntil {
-			until, err := parseMoment(p, text, start.zone)
-			if err != nil {
-				return r, err
-			}
-			r.until = until.deadline()
-		} else if part != "" {
-			parts = append(parts, part)
+// over is a time by which all that the event itself plans has ended.
+func (e *event) over() (last time.Time) {
+	for _, s := range e.listed() {
+		last = laterOf(last, s.start.plus(s.length))
+	}
+	if e.repetition != nil {
+		for _, r := range e.repetition.rules {
+			last = laterOf(last, r.until.Add(e.length.nominal()))
 		}
 	}
-	o, err := rrule.StrToROption(strings.Join(parts, ";"))
-	if err != nil || o.Count < 0 || o.Interval > maxPerSeries || len(o.Byeaster) > 0 {
-		return r, p.fault("RRULE cannot be read")
-	}
-	perDay := max(1, len(o.Byhour)) * max(1, len(o.Byminute)) * max(1, len(o.Bysecond))
-	if o.Freq == rrule.HOURLY {
-		if perDay > 1 || len(o.Byhour)+len(o.Bysetpos)+len(o.Bymonthday)+len(o.Byyearday)+len(o.Byweekno) > 0 {
-			return r, p.fault("an hourly RRULE can be narrowed only by BYDAY and BYMONTH")
-		}
-		perDay = 24
-	}
-	if o.Freq > rrule.HOURLY || perDay > maxPerDay {
-		return r, p.fault("RRULE can repeat more than %d times a day, which is the limit", maxPerDay)
-	}
-	if perDay*366*(lastExpanded.Year()-start.wall.Year()) > maxPerSeries {
-		return r, p.fault("RRULE can repeat more than %d times before %d, which is the limit", maxPerSeries, lastExpanded.Year())
-	}
-	r.count, r.perDay = o.Count, perDay
-	o.Count, o.Dtstart, o.Until = 0, start.wall, lastExpanded
-	r.walls, err = rrule.NewRRule(*o)
-	if err != nil {
-		return r, p.fault("RRULE has a part that is out of range")
-	}
-	if _, occurs := r.walls.Iterator()(); !occurs && start.wall.Before(lastExpanded) {
-		return r, p.fault("RRULE fits no day before %d", lastExpanded.Year())
-	}
-	return r, nil
-}
-
-// repeats gives the starts that follow DTSTART and lie before to.
-func (r rule) repeats(to time.Time) (starts []moment) {
-	next := r.walls.Iterator()
-	for r.count == 0 || len(starts)+1 < r.count {
-		wall, more := next()
-		m := moment{wall, r.start.zone, r.start.allDay}
-		at := m.instant()
-		if !more || at.After(r.until) || !at.Before(to) {
-			break
-		}
-		if wall.After(r.start.wall) {
-			starts = append(starts, m)
-		}
-	}
-	return starts
+	return last
 }

@@ -1,9 +1,10 @@
 // Package sources reads the records that people keep anyway: calendars, to-do lists and a memory store's items.
-// They are private, so a fault names its file and line, and never a title.
+// They are private, so the refusal of a file names its line, and never a title.
 package sources
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,17 +12,28 @@ import (
 	ics "github.com/arran4/golang-ical"
 
 	"memaudit/study/input"
-	"memaudit/study/input/table"
 	"memaudit/study/refuse"
 )
 
-const maxCalendarBytes = 128 << 20
+// form is how a property is written.
+type form struct {
+	// repeats is set if a component may have several.
+	repeats bool
+	// plain is set if the part of its value that we use has no colon. An unquoted one, as in TZID=GMT+02:00, is then harmless.
+	plain bool
+	// minor is set if a fault in it costs nothing.
+	minor bool
+}
 
-// usedProperties are the only ones parsed, so that a vendor's odd extension cannot spoil a file.
-var usedProperties = []string{
-	"BEGIN", "END", "UID", "SUMMARY", "STATUS", "SEQUENCE", "CREATED", "LAST-MODIFIED", "DTSTART", "DTEND", "DURATION",
-	"RRULE", "EXRULE", "RDATE", "EXDATE", "RECURRENCE-ID", "DUE", "COMPLETED", "PERCENT-COMPLETE",
-	"TZID", "TZOFFSETFROM", "TZOFFSETTO",
+// usedProperties are the only ones parsed, so that a vendor's odd extension cannot spoil an item.
+var usedProperties = map[string]form{
+	"UID": {}, "SUMMARY": {}, "STATUS": {}, "PERCENT-COMPLETE": {}, "DURATION": {},
+	"DTSTART": {plain: true}, "DTEND": {plain: true}, "DUE": {plain: true}, "COMPLETED": {plain: true}, "RECURRENCE-ID": {plain: true},
+	"RRULE": {repeats: true}, "EXRULE": {repeats: true}, "RDATE": {repeats: true, plain: true}, "EXDATE": {repeats: true, plain: true},
+	"SEQUENCE": {minor: true}, "CREATED": {minor: true}, "LAST-MODIFIED": {minor: true},
+	"ATTENDEE": {repeats: true, plain: true, minor: true}, "ORGANIZER": {plain: true, minor: true},
+	"TZID": {}, "TZOFFSETFROM": {}, "TZOFFSETTO": {},
+	"METHOD": {minor: true}, "X-WR-CALNAME": {minor: true}, "X-OWNER": {plain: true, minor: true},
 }
 
 // position is a line of a file.
@@ -30,29 +42,82 @@ type position struct {
 	line int
 }
 
+const mendTheLine = "export the calendar again as an .ics file, or mend that line"
+
+// fault refuses a whole file.
 func (p position) fault(format string, args ...any) error {
-	return refuse.Because("%s, line %d: %s", p.path, p.line, fmt.Sprintf(format, args...)).
-		Hint("export the calendar again as an .ics file, or mend that line")
+	return refuse.Because("%s, line %d: %s", p.path, p.line, fmt.Sprintf(format, args...)).Hint(mendTheLine)
 }
+
+// Why a component cannot be read.
+const (
+	badLine     Cause = "one of its lines cannot be read"
+	badEncoding Cause = "its text is not in the file's encoding"
+	badBounds   Cause = "its start or end in the file is missing"
+	badTime     Cause = "one of its times cannot be read"
+	badZone     Cause = "its time zone cannot be read"
+	badRule     Cause = "its rule of repetition cannot be read"
+	badStatus   Cause = "its status is a word that is not known"
+	lacksUID    Cause = "it has no UID to be found again by"
+)
+
+var flawRemedies = map[Cause]string{
+	badLine:     mendTheLine,
+	badEncoding: "name the file's encoding, such as windows-1252, or type the title again",
+	badBounds:   mendTheLine,
+	badTime:     "set its time again in the calendar, or mend that line",
+	badZone:     "give it a zone such as Europe/Paris, or export the calendar with its VTIMEZONE",
+	badRule:     "set how it repeats again in the calendar, or mend that line",
+	badStatus:   "make its STATUS CONFIRMED, TENTATIVE or CANCELLED",
+	lacksUID:    "create it again in the calendar, or give it a UID line",
+}
+
+// itemFlaw is an error that costs one component and no other.
+type itemFlaw struct {
+	position
+	cause  Cause
+	detail string
+}
+
+func (p position) unreadable(cause Cause, format string, args ...any) error {
+	return &itemFlaw{p, cause, fmt.Sprintf(format, args...)}
+}
+
+func (f *itemFlaw) Error() string { return f.Unwrap().Error() }
+
+func (f *itemFlaw) Unwrap() error { return f.fault("%s", f.detail) }
 
 type property struct {
 	position
-	name, value string
-	parameters  map[string][]string
+	name, parameters, value string
 	// zones is nil inside a VTIMEZONE, whose times name none.
 	zones *fileZones
 }
 
 func (p *property) parameter(name string) string {
-	for key, values := range p.parameters {
-		if strings.EqualFold(key, name) {
-			return strings.Join(values, ",")
+	for rest := p.parameters; rest != ""; {
+		var pair string
+		pair, rest, _ = cutUnquoted(rest, ';')
+		if key, value, _ := strings.Cut(pair, "="); strings.EqualFold(strings.TrimSpace(key), name) {
+			return ics.FromText(strings.Trim(value, `" `))
 		}
 	}
 	return ""
 }
 
-// component is what lies between a BEGIN and its END.
+func cutUnquoted(text string, mark byte) (before, after string, found bool) {
+	quoted := false
+	for i := range len(text) {
+		if text[i] == '"' {
+			quoted = !quoted
+		} else if text[i] == mark && !quoted {
+			return text[:i], text[i+1:], true
+		}
+	}
+	return text, "", false
+}
+
+// component is what lies between a BEGIN and its END. An empty property is left out.
 type component struct {
 	position
 	kind       string
@@ -60,11 +125,16 @@ type component struct {
 	parts      []component
 	// flaw is set if a line that matters cannot be read. The component is then good only for its doubt.
 	flaw error
+	// torn is set if lines are missing at its edge, and so perhaps whole components too.
+	torn bool
+	from *vcalendar
 }
 
 // doubt is the doubt for a component whose flaw, or whose reading by moment, instant, lengthOf or parseEvent, gave an error.
 func (c component) doubt(err error) Doubt {
-	return Doubt{File: c.path, Line: c.line, Title: c.text("SUMMARY"), Cause: "it cannot be read", Detail: err.Error()}
+	flaw := &itemFlaw{c.position, badLine, err.Error()}
+	errors.As(err, &flaw)
+	return Doubt{File: c.path, Line: flaw.line, Title: c.text("SUMMARY"), Cause: flaw.cause, Detail: flaw.detail, Remedy: flawRemedies[flaw.cause]}
 }
 
 func (c component) first(name string) *property {
@@ -85,151 +155,170 @@ func (c component) hasStatus(status string) bool {
 	return strings.EqualFold(c.text("STATUS"), status)
 }
 
-type contentLine struct {
-	number int
-	text   []byte
+func (c *component) spoil(err error) {
+	if c.flaw == nil {
+		c.flaw = err
+	}
 }
 
-// unfold joins continued lines. The library's own reader does too, but forgets their numbers.
-func unfold(data []byte) (lines []contentLine) {
-	for number := 1; len(data) > 0; number++ {
-		size, line, _ := table.ScanLines(data, true)
-		data = data[size:]
-		switch {
-		case len(line) == 0:
-		case len(lines) > 0 && (line[0] == ' ' || line[0] == '\t'):
-			last := &lines[len(lines)-1]
-			last.text = append(last.text, line[1:]...)
-		default:
-			lines = append(lines, contentLine{number, slices.Clip(line)})
-		}
-	}
-	return lines
+// vcalendar is one VCALENDAR of a file.
+type vcalendar struct {
+	file  *icalFile
+	head  component
+	zones *fileZones
 }
 
-// parseLine gives nil for a property that is not used.
-func parseLine(at position, line []byte) (*property, error) {
-	end := bytes.IndexAny(line, ";:")
-	if end < 1 {
-		return nil, at.fault("this is not a line of a calendar")
-	}
-	name := strings.ToUpper(string(line[:end]))
-	if !slices.Contains(usedProperties, name) {
-		return nil, nil
-	}
-	// The library's error would quote the line.
-	parsed, err := ics.ParseProperty(ics.ContentLine(name + string(line[end:])))
-	if err != nil || parsed == nil {
-		return nil, at.fault("%s cannot be read", name)
-	}
-	return &property{position: at, name: name, value: strings.TrimSpace(parsed.Value), parameters: parsed.ICalParameters}, nil
-}
-
-// calendarLines unfolds before it decodes where it can, because some programs fold in the middle of a character.
-func calendarLines(path string, e input.Encoding) ([]contentLine, error) {
-	data, err := input.ReadBytes(path, "a calendar", maxCalendarBytes)
-	if err != nil {
-		return nil, err
-	}
-	if bytes.HasPrefix(bytes.TrimPrefix(data, []byte("\ufeff")), []byte("BEGIN:")) {
-		data = joinKeepingNumbers(unfold(data))
-	}
-	data, err = input.Decode(path, data, e)
-	return unfold(data), err
-}
-
-func joinKeepingNumbers(lines []contentLine) (data []byte) {
-	number := 1
-	for _, line := range lines {
-		for ; number < line.number; number++ {
-			data = append(data, '\n')
-		}
-		data = append(data, line.text...)
-	}
-	return data
-}
-
-// readComponents visits each component of one kind, once the whole file is read: a zone may be defined after its use.
+// readComponents visits each component of one kind, readable or not, in a file or in a ZIP's calendars.
 func readComponents(path string, e input.Encoding, kind string, visit func(component) error) error {
-	calendars, err := parseCalendars(path, e)
-	if err != nil {
-		return err
-	}
-	for _, calendar := range calendars {
-		zones := &fileZones{defined: map[string]component{}, loaded: map[string]zone{}}
-		for _, c := range calendar.parts {
-			if c.kind == "VTIMEZONE" {
-				zones.defined[c.text("TZID")] = c
-			}
-		}
-		for _, c := range calendar.parts {
-			if c.kind != kind {
-				continue
-			}
-			c.useZones(zones)
-			if err := visit(c); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return readCalendars(path, e, kind, func(*vcalendar) {}, visit)
 }
 
-func (c component) useZones(zones *fileZones) {
-	for _, properties := range c.properties {
-		for _, p := range properties {
-			p.zones = zones
+// readCalendars also tells of each VCALENDAR, before its components.
+func readCalendars(path string, e input.Encoding, kind string, begin func(*vcalendar), visit func(component) error) error {
+	return eachICalFile(path, e, func(file *icalFile) error {
+		if err := file.narrow(); err != nil {
+			return err
 		}
-	}
-}
-
-// parseCalendars gives each VCALENDAR of a file. It refuses a file that is not whole.
-func parseCalendars(path string, e input.Encoding) (calendars []component, err error) {
-	lines, err := calendarLines(path, e)
-	if err != nil {
-		return nil, err
-	}
-	at := position{path, 1}
-	if len(lines) == 0 {
-		return nil, at.fault("the file is empty")
-	}
-	var open []component
-	for _, line := range lines {
-		at.line = line.number
-		if len(open) == 0 && !bytes.EqualFold(bytes.TrimSpace(line.text), []byte("BEGIN:VCALENDAR")) {
-			return nil, at.fault("a calendar starts with BEGIN:VCALENDAR")
-		}
-		p, err := parseLine(at, line.text)
+		outlines, err := file.outlines()
 		if err != nil {
-			return nil, err
+			return err
 		}
-		switch {
-		case p == nil:
-		case p.name == "BEGIN":
-			kind := strings.ToUpper(p.value)
-			if len(open) > 0 && kind == "VCALENDAR" || len(open) > 1 && (kind == "VEVENT" || kind == "VTODO") {
-				return nil, at.fault("the BEGIN on line %d has no END before this one", open[len(open)-1].line)
+		visited, garbled := 0, 0
+		for _, o := range outlines {
+			calendar := file.calendar(o)
+			begin(calendar)
+			for _, b := range o.blocks {
+				if b.kind != kind {
+					continue
+				}
+				c := calendar.parse(b, calendar.zones)
+				if flaw, ok := errors.AsType[*itemFlaw](c.flaw); ok && flaw.cause == badEncoding {
+					garbled++
+				}
+				visited++
+				if err := visit(c); err != nil {
+					return err
+				}
+				if err := file.effort.check(c.position); err != nil {
+					return err
+				}
 			}
-			open = append(open, component{position: at, kind: kind, properties: map[string][]*property{}})
-		case p.name == "END":
-			inner := open[len(open)-1]
-			open = open[:len(open)-1]
-			if !strings.EqualFold(p.value, inner.kind) {
-				return nil, at.fault("this END does not match the BEGIN on line %d", inner.line)
-			}
-			if len(open) == 0 {
-				calendars = append(calendars, inner)
-			} else {
-				outer := &open[len(open)-1]
-				outer.parts = append(outer.parts, inner)
-			}
-		default:
-			inner := open[len(open)-1]
-			inner.properties[p.name] = append(inner.properties[p.name], p)
+		}
+		if garbled > 0 && garbled == visited { // The fault is the file's, and no item's.
+			_, err = input.Decode(file.path, file.data, file.encoding)
+		}
+		return err
+	})
+}
+
+// calendar reads what every component may depend on: a zone may be defined after its use.
+func (f *icalFile) calendar(o outline) *vcalendar {
+	v := &vcalendar{file: f, zones: &fileZones{defined: map[string]component{}, loaded: map[string]loadedZone{}}}
+	v.head = v.component("VCALENDAR", 1)
+	for _, line := range o.head {
+		v.head.add(line, nil)
+	}
+	for _, b := range o.blocks {
+		if b.kind == "VTIMEZONE" {
+			definition := v.parse(b, nil)
+			v.zones.defined[definition.text("TZID")] = definition
 		}
 	}
-	if len(open) > 0 {
-		return nil, at.fault("the file is cut short: the BEGIN on line %d has no END", open[len(open)-1].line)
+	return v
+}
+
+func (v *vcalendar) component(kind string, line int) component {
+	return component{position: position{v.file.path, line}, kind: kind, properties: map[string][]*property{}, from: v}
+}
+
+func (v *vcalendar) parse(b block, zones *fileZones) component {
+	c := v.component(b.kind, b.line)
+	if b.torn {
+		c.torn, c.flaw = true, c.unreadable(badBounds, "it needs both BEGIN:%s and END:%[1]s", b.kind)
 	}
-	return calendars, nil
+	// The parts of a part are of no use, so they are read as parts of the whole.
+	var inner []int
+	mattered := false
+	for line := range unfold(v.file.data[b.start:b.end], b.line) {
+		at, current := position{c.path, line.number}, &c
+		if len(inner) > 0 {
+			current = &c.parts[inner[len(inner)-1]]
+		}
+		switch begins, ends := boundary(line.text); {
+		case begins != "" && line.number == b.line:
+		case begins != "":
+			inner, c.parts = append(inner, len(c.parts)), append(c.parts, v.component(begins, line.number))
+			mattered = false
+		case ends != "" && ends == current.kind && len(inner) > 0:
+			inner, mattered = inner[:len(inner)-1], false
+		case ends != "":
+			c.spoil(at.unreadable(badLine, "this END has no BEGIN"))
+		case isProperty(line.text):
+			mattered = current.add(line, zones)
+		case mattered || startsAsUsed(line.text):
+			// A stray line is harmless as the rest of a place or a description, which Apple and others do not always fold.
+			current.spoil(at.unreadable(badLine, "this is not a line of a calendar"))
+		}
+	}
+	if len(inner) > 0 {
+		part := c.parts[inner[0]]
+		c.spoil(part.unreadable(badLine, "this BEGIN has no END"))
+	}
+	return c
+}
+
+func leadingName(line []byte) []byte {
+	end := slices.IndexFunc(line, func(b byte) bool {
+		return (b < 'A' || b > 'Z') && (b < 'a' || b > 'z') && (b < '0' || b > '9') && b != '-' && b != '_'
+	})
+	if end < 0 {
+		return line
+	}
+	return line[:end]
+}
+
+func isProperty(line []byte) bool {
+	end := len(leadingName(line))
+	return end > 0 && end < len(line) && (line[end] == ':' || line[end] == ';')
+}
+
+// startsAsUsed is true of a damaged line such as "EXDATE 20270131".
+func startsAsUsed(line []byte) bool {
+	written, used := usedProperties[string(leadingName(line))]
+	return used && !written.minor
+}
+
+// add takes a line if its property is used, and reports whether a fault in it would matter.
+func (c *component) add(line contentLine, zones *fileZones) (matters bool) {
+	name := bytes.ToUpper(leadingName(line.text))
+	written, used := usedProperties[string(name)]
+	if !used {
+		return false
+	}
+	p := &property{position: position{c.path, line.number}, name: string(name), zones: zones}
+	text, decoded := c.from.file.decode(line.text[len(name):])
+	parameters, value, found := cutUnquoted(text, ':')
+	if last := strings.LastIndexByte(text, ':'); written.plain && parameters != "" && last >= 0 {
+		parameters, value, found = text[:last], text[last+1:], true
+	}
+	p.parameters, p.value = parameters, strings.TrimSpace(value)
+	if strings.Contains(p.value, `\`) {
+		p.value = strings.TrimSpace(ics.FromText(p.value))
+	}
+	earlier := c.first(p.name)
+	switch {
+	case written.minor:
+	case !decoded:
+		c.spoil(p.unreadable(badEncoding, "%s has bytes that are no characters", p.name))
+		return true
+	case !found:
+		c.spoil(p.unreadable(badLine, "%s has no colon before its value, or an open quotation mark", p.name))
+	case earlier != nil && !written.repeats && p.value != "" && earlier.value != p.value:
+		c.spoil(p.unreadable(badLine, "it has two different %s lines", p.name))
+		c.torn = c.torn || p.name == "UID"
+	}
+	if p.value != "" {
+		c.properties[p.name] = append(c.properties[p.name], p)
+	}
+	return !written.minor
 }

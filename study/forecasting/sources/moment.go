@@ -30,6 +30,38 @@ func (m moment) instant() time.Time {
 	return m.wall.Add(-before)
 }
 
+// in gives the same instant on the clocks of another zone.
+func (m moment) in(other zone) moment {
+	at := m.instant()
+	return moment{wall: at.Add(other(at)), zone: other}
+}
+
+func (m moment) same(other moment) bool { return m.instant().Equal(other.instant()) }
+
+func isMidnight(wall time.Time) bool { return wall.Equal(wall.Truncate(day)) }
+
+// dayNumber counts days from 1 January 1970. dateOfDay is its inverse.
+func dayNumber(wall time.Time) int { return int(wall.Truncate(day).Unix() / 86400) }
+
+func dateOfDay(n int) time.Time { return time.Unix(int64(n)*86400, 0).UTC() }
+
+// between includes both ends.
+func between(t, from, to time.Time) bool { return !t.Before(from) && !t.After(to) }
+
+func earlierOf(a, b time.Time) time.Time {
+	if b.Before(a) {
+		return b
+	}
+	return a
+}
+
+func laterOf(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
+
 // deadline is the instant, or the last second of a whole day.
 func (m moment) deadline() time.Time {
 	if m.allDay {
@@ -42,6 +74,12 @@ func (m moment) deadline() time.Time {
 type length struct {
 	days  int
 	exact time.Duration
+}
+
+// nominal takes every day for 24 hours, and no length for more than a century.
+func (l length) nominal() time.Duration {
+	const century = 36525
+	return time.Duration(min(l.days, century))*day + min(l.exact, century*day)
 }
 
 func (m moment) plus(l length) time.Time {
@@ -61,7 +99,7 @@ var durationForm = regexp.MustCompile(`^\+?P(?:(\d{1,4})W)?(?:(\d{1,5})D)?(?:T(?
 func parseLength(p *property, text string) (length, error) {
 	parts := durationForm.FindStringSubmatch(text)
 	if parts == nil || !strings.ContainsAny(text, "WDHMS") {
-		return length{}, p.fault("%s has no length such as PT1H30M", p.name)
+		return length{}, p.unreadable(badTime, "%s has no length such as PT1H30M", p.name)
 	}
 	var n [5]int
 	for i := range n {
@@ -74,15 +112,18 @@ func parseLength(p *property, text string) (length, error) {
 // parseMoment reads one of a property's times. Dates, and times that name no zone, are in local.
 func parseMoment(p *property, text string, local zone) (moment, error) {
 	text, inUTC := strings.CutSuffix(strings.ToUpper(strings.TrimSpace(text)), "Z")
-	if date, err := time.Parse(dateLayout, text); err == nil {
-		return moment{date, local, true}, nil
+	layout := timeLayout
+	if len(text) == len(dateLayout) {
+		layout = dateLayout
 	}
-	wall, err := time.Parse(timeLayout, text)
+	wall, err := time.Parse(layout, text)
 	if err != nil {
-		return moment{}, p.fault("%s has no time such as 20270131T090000", p.name)
+		return moment{}, p.unreadable(badTime, "%s has no time such as 20270131T090000", p.name)
 	}
 	name := p.parameter("TZID")
 	switch {
+	case layout == dateLayout:
+		return moment{wall, local, true}, nil
 	case inUTC:
 		return moment{wall: wall, zone: utc}, nil
 	case name == "" || p.zones == nil:
