@@ -30,8 +30,8 @@ type Calendar struct {
 	placed []*event
 	// unplaced has, by series, the unreadable events that might lie anywhere.
 	unplaced map[string][]*event
-	// unreadable has both kinds.
-	unreadable []*event
+	// unreadable has both kinds. strays are those among them that change a turn, and have no UID to say whose.
+	unreadable, strays []*event
 }
 
 // book is one calendar of a snapshot, such as Work or Family.
@@ -101,6 +101,9 @@ func (c *Calendar) add(from component) *event {
 	if err != nil {
 		e.doubt = new(from.doubt(err))
 		c.unreadable = append(c.unreadable, e)
+	}
+	if e.uid == "" && e.changes != nil {
+		c.strays = append(c.strays, e)
 	}
 	if from.torn {
 		e.book.tear = cmp.Or(e.book.tear, e.doubt)

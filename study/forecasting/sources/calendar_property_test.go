@@ -144,7 +144,7 @@ func TestNoAnswerDiffersFromWhatThePersonDid(t *testing.T) {
 		}
 		var open []task
 		for now := 0; now < 14*24; now += 24 {
-			for range 2 {
+			for range 4 {
 				diary[random.IntN(len(diary))].edit(random, now-24)
 			}
 			files, listed := exportDiary(random, diary, now)

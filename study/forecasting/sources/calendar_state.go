@@ -1,9 +1,6 @@
 package sources
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 // The methods of an occurrence's outcome: which line of the table gave it.
 const (
@@ -60,14 +57,20 @@ func (c *Calendar) unread(t turn) *Doubt {
 	if t.planner != nil && t.planner.doubt != nil {
 		return t.planner.doubt
 	}
-	others := c.unplaced[t.by.series]
-	at := slices.IndexFunc(others, func(e *event) bool {
-		return e.changes != nil || t.planner == nil || e.title == "" || retitled(wordingOf(t.title()), wordingOf(e.title)).keepsTitle()
-	})
-	if at < 0 {
-		return nil
+	mayHaveTitle := func(e *event) bool {
+		return e.title == "" || retitled(wordingOf(t.title()), wordingOf(e.title)).keepsTitle()
 	}
-	return others[at].doubt
+	for _, e := range c.unplaced[t.by.series] {
+		if e.changes != nil || t.planner == nil || mayHaveTitle(e) {
+			return e.doubt
+		}
+	}
+	for _, e := range c.strays {
+		if !t.planned.IsZero() && (e.start.wall.IsZero() || c.dayOf(e.anchor()) == c.dayOf(t.planned)) && mayHaveTitle(e) {
+			return e.doubt
+		}
+	}
+	return nil
 }
 
 // reply is the owner's. A change that lists nobody has its series' reply.

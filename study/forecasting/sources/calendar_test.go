@@ -120,6 +120,7 @@ func TestTheTableOfAnswers(t *testing.T) {
 		"its rule cannot be read":     {weekly, events{weeklyChoir + ";BYDAY=XX"}, badRule},
 		"its turn cannot be read":     {weekly, events{weeklyChoir, itsTurn + "|DTSTART:soon"}, badTime},
 		"some turn cannot be read":    {weekly, events{weeklyChoir, "UID:a|RECURRENCE-ID:soon"}, badTime},
+		"its turn lost its UID":       {weekly, events{weeklyChoir, "RECURRENCE-ID:20260608T100000Z|DTSTART:20260609"}, lacksUID},
 		"another turn cannot be read": {weekly, events{weeklyChoir, "UID:a|RECURRENCE-ID:20260601T100000Z|DTSTART:soon"}, Kept},
 		"it lost its UID and moved":   {once, events{"SUMMARY:Choir|DTSTART:20260908T100000Z"}, perhapsUnread},
 		"an unreadable one may be it": {once, events{"UID:b|SUMMARY:Choir|DTSTART:soon"}, perhapsUnread},
