@@ -52,6 +52,7 @@ var tables = []*table{
 	personal(define[Forecast]("forecasts")),
 	personal(define[ForecastNote]("forecast_notes")),
 	personal(define[KeptBytes]("kept_bytes")),
+	personal(define[ForecastInput]("forecast_inputs")),
 	personal(define[Event]("events")),
 	personal(define[Gap]("gaps")),
 	personal(define[EvidenceItem]("evidence_items")),

@@ -65,6 +65,8 @@ type TaskDetail struct {
 	AbsentColumns string `db:"absent_columns,null"`
 	// Memo is what the source's reader remembers of the snapshot.
 	Memo string `db:"memo,null"`
+	// Heard is set where the source knows only what a device heard.
+	Heard bool `db:"heard,null"`
 }
 
 // Forecast is a sealed forecast, or a sealed abstention.
@@ -97,6 +99,8 @@ type Event struct {
 	Kind    string    `db:"kind"`
 	Subject string    `db:"subject"`
 	Value   string    `db:"value"`
+	// TaskID, if set, is the organizer's id of the one task that the event is about.
+	TaskID string `db:"task_id,null"`
 }
 
 // Gap is a time in which a target was not observed.
@@ -210,6 +214,17 @@ type KeptBytes struct {
 	Bytes  int64  `db:"bytes"`
 }
 
+// ForecastInput has hashes of what the harness sent for a forecast.
+type ForecastInput struct {
+	Stamp
+	Target string `db:"target"`
+	Task   int64  `db:"task"`
+	System string `db:"system"`
+	// Shown covers the evidence and the history. Recipient covers who was asked, and what they were told of their arm.
+	Shown     int64 `db:"shown"`
+	Recipient int64 `db:"recipient"`
+}
+
 // Manifest says what evidence there was for a target at one tier. A later row
 // for the same target, tier and system replaces an earlier one.
 type Manifest struct {
@@ -228,7 +243,12 @@ type Manifest struct {
 	StartDay    time.Time `db:"start_day,null"`
 	EndDay      time.Time `db:"end_day,null"`
 	MissingDays string    `db:"missing_days,null"`
+	// Driven is set where the daily drive wrote it.
+	Driven bool `db:"driven,null"`
 }
+
+// NotDriven matches the manifests that someone loaded.
+func NotDriven() Filter { return Filter{condition: "driven IS NULL"} }
 
 // OutcomeCorrection changes a task's outcome. From or To is empty where the task is unobserved.
 type OutcomeCorrection struct {

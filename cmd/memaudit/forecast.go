@@ -96,12 +96,13 @@ func (c forecastSealCmd) Run(g *globals) error {
 }
 
 type forecastResolveCmd struct {
-	File     string `arg:"" optional:"" help:"Events: participant_id, time, kind, subject, value."`
+	File     string `arg:"" optional:"" help:"Events: participant_id, time, kind, subject, value, task_id."`
 	Events   string `placeholder:"FILE" help:"The same as naming the file first."`
 	Gaps     string `placeholder:"FILE" help:"Times in which a participant was not observed."`
 	Outcomes string `placeholder:"FILE" help:"Outcomes that were resolved elsewhere."`
 	Resolver string `placeholder:"NAME" help:"Who resolved those, where the file does not say."`
 	Through  string `placeholder:"TIME" help:"When the events were exported, if not just now. Later tasks stay unresolved."`
+	Complete bool   `help:"The events cover everyone: those who are not in the file get default answers too."`
 	Yes      bool   `short:"y" help:"Do not ask at the terminal before tasks get their default answer."`
 	DryRun   bool   `help:"Only say what would be stored."`
 	tableFlags
@@ -122,6 +123,7 @@ func (c forecastResolveCmd) Run(g *globals) error {
 			Outcomes: c.Outcomes,
 			Resolver: c.Resolver,
 			Through:  through,
+			Complete: c.Complete,
 		}
 		proposal, err := forecasting.ProposeResolve(s, r, o)
 		if err != nil {
@@ -144,7 +146,7 @@ func optionalTime(s *study.Study, text string) (time.Time, error) {
 }
 
 type forecastStatusCmd struct {
-	All bool `help:"List every unresolved task, and the latest outcomes."`
+	All bool `help:"List every unresolved task, every item that got no answer, and the latest outcomes."`
 }
 
 func (c forecastStatusCmd) Run(g *globals, s *study.Study) error {

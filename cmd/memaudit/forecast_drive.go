@@ -14,7 +14,7 @@ import (
 )
 
 type forecastDriveCmd struct {
-	AcceptLoss []string `placeholder:"ID" sep:"none" help:"Trust this participant's files, though they lost open tasks or a column. May be repeated."`
+	AcceptLoss []string `placeholder:"ID" sep:"none" help:"Trust this participant's files, so that what they lack is truly gone. May be repeated."`
 }
 
 func (c forecastDriveCmd) Run(g *globals, s *study.Study) error {

@@ -50,6 +50,7 @@ const (
 	CostMissing NoRatio = "the cost is not declared"
 	CostZero    NoRatio = "there is no added cost to divide by"
 	Confounded  NoRatio = "the arms differ in more than one factor"
+	NotTested   NoRatio = "not tested, since two arms were sent the same"
 )
 
 // Efficiency is added skill over added cost. gain is nil unless it is gated.

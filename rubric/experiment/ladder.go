@@ -41,11 +41,12 @@ func (r Rung) Claim() string {
 // Order is what is known of whether a system beats its shuffled-history arm.
 type Order int
 
-// The three cases.
+// OrderUnchanged is for an arm whose shuffling changed nothing that it was sent.
 const (
 	OrderUntested Order = iota
 	OrderIrrelevant
 	OrderMatters
+	OrderUnchanged
 )
 
 // Climb gives a system's rung, and what keeps it from the next.
@@ -71,6 +72,8 @@ func Climb(s *forecast.SystemResult, order Order) (Rung, string) {
 		return TaskSkill, "its verdict is " + string(s.Verdict)
 	case order == OrderUntested:
 		return TargetSpecific, "it has no shuffled-history arm to beat"
+	case order == OrderUnchanged:
+		return TargetSpecific, "order was not tested: its shuffled-history arm was sent just what it was sent"
 	case order == OrderIrrelevant:
 		return TargetSpecific, "it does not beat its shuffled-history arm"
 	case transition.NR2Admitted < FewestTransitions:
@@ -98,6 +101,8 @@ const (
 	NoUseShown
 	// OnlyRetrieves is OnlyAnswers for a memory layer that no reader answered from.
 	OnlyRetrieves
+	// UseUntested is for a system that was sent the same with its memory and without.
+	UseUntested
 )
 
 // UseOfMemory sets a product's recall, in percent, beside its system's verdict.
@@ -126,6 +131,7 @@ func (u MemoryUse) Sentence(product string) string {
 		UseUnclear:          "It is not yet clear whether %s's memory helps it predict, or only helps it answer.",
 		OnlyAnswers:         "On this evidence, %s's memory only helps it answer: it earns no credit for predicting.",
 		OnlyRetrieves:       "On this evidence, %s's search finds what it was told, and earns no credit for predicting.",
+		UseUntested:         "Whether %s's memory helps it predict was not tested: it was sent the same with its memory and without.",
 		NoUseShown:          "%s's memory is not shown to help it either answer or predict.",
 	}[u], product)
 }

@@ -114,7 +114,7 @@ func (p *player) resolve(date time.Time) {
 		}
 	}
 	p.load(events, func(s *study.Study, path string, o table.Options) (forecasting.Receipt, error) {
-		return forecasting.Resolve(s, forecasting.Resolution{Events: path}, o)
+		return forecasting.Resolve(s, forecasting.Resolution{Events: path, Complete: true}, o)
 	})
 }
 

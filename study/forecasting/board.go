@@ -28,6 +28,8 @@ type Board struct {
 	Latest []ResolvedTask `json:"latest_outcomes"`
 	// LayerUsers are those that withdrawals left to delete. Nothing here can tell whether that has been done.
 	LayerUsers []LayerUser `json:"layer_users,omitempty"`
+	// Unanswered has every item of the sources that got no answer, the newest first.
+	Unanswered []Unanswered `json:"unanswered"`
 
 	zone    *time.Location
 	systems []plan.System
@@ -127,6 +129,14 @@ func BoardOf(s *study.Study) (*Board, error) {
 		if err := cmp.Or(errResolved, errWithdrawn, errHistory, errUsers, b.addLatest(state)); err != nil {
 			return nil, err
 		}
+		doubts, err := storage.All[storage.Doubt](v.Reader)
+		if err != nil {
+			return nil, err
+		}
+		slices.Reverse(doubts)
+		if b.Unanswered, err = state.unanswered(doubts); err != nil {
+			return nil, err
+		}
 		for _, task := range state.Tasks {
 			b.add(state, task)
 		}
@@ -188,6 +198,8 @@ type Workload struct {
 	SealBy  time.Time `json:"seal_by,omitzero"`
 	// SealingForSystems is set if any of those waits for more than a stranger arm.
 	SealingForSystems bool `json:"-"`
+	// Unanswered has the items of the sources that wait for an answer, or went without one in the last week.
+	Unanswered []Unanswered `json:"unanswered,omitempty"`
 	// LastAsked is the forecast time of the task that was issued last.
 	LastAsked time.Time `json:"-"`
 }
@@ -200,8 +212,9 @@ func WorkloadOf(v *study.View, rules *plan.Forecasting) (*Workload, error) {
 	ahead, errAhead := storage.Count[storage.Task](v.Reader, storage.ResolvingAfter(v.Now))
 	recent, errRecent := storage.All[storage.Task](v.Reader, storage.ForecastWithin(v.Now.Add(-rules.SealWithin.Duration()), v.Now))
 	last, errLast := storage.Last[storage.Task](v.Reader)
+	unanswered, errUnanswered := recentlyUnanswered(v)
 	// No task is resolved before its resolution time.
-	load := &Workload{Enrolled: targets > 0, Tasks: tasks, Resolved: resolved, Due: max(tasks-ahead-resolved, 0)}
+	load := &Workload{Enrolled: targets > 0, Tasks: tasks, Resolved: resolved, Due: max(tasks-ahead-resolved, 0), Unanswered: unanswered}
 	if last != nil {
 		load.LastAsked = last.ForecastTime
 	}
@@ -223,7 +236,7 @@ func WorkloadOf(v *study.View, rules *plan.Forecasting) (*Workload, error) {
 			load.SealBy = deadline
 		}
 	}
-	return load, cmp.Or(errTargets, errTasks, errResolved, errAhead, errRecent, errLast)
+	return load, cmp.Or(errTargets, errTasks, errResolved, errAhead, errRecent, errLast, errUnanswered)
 }
 
 // yetToSeal lists the plan's systems that have neither sealed a task nor abstained.

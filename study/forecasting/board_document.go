@@ -19,7 +19,7 @@ func (b *Board) Overview() document.Document {
 	if len(b.Tasks) > 0 {
 		d.Add(b.taskList(shown)...)
 	}
-	return append(d, b.layerUserList(shown)...)
+	return slices.Concat(d, noAnswers(recent(b.Unanswered, b.Now), shown), b.layerUserList(shown))
 }
 
 func (b *Board) layerUserList(most int) (d document.Document) {
@@ -41,12 +41,19 @@ func (b *Board) layerUserList(most int) (d document.Document) {
 // Document is the overview with the first few hundred tasks, and the latest outcomes.
 func (b *Board) Document() document.Document { return b.listing(listed) }
 
-// Whole is Document with every unresolved task.
-func (b *Board) Whole() document.Document { return b.listing(len(b.Tasks)) }
+// Whole is Document with every unresolved task, and every item that got no answer.
+func (b *Board) Whole() document.Document { return b.listing(max(len(b.Tasks), len(b.Unanswered))) }
 
-func (b *Board) listing(tasks int) document.Document {
-	return slices.Concat(b.attention(), document.Document{b.counts()}, b.taskList(tasks), b.outcomeList(),
+func (b *Board) listing(most int) document.Document {
+	return slices.Concat(b.attention(), document.Document{b.counts()}, b.taskList(most), noAnswers(b.Unanswered, most), b.outcomeList(),
 		b.layerUserList(len(b.LayerUsers)))
+}
+
+func noAnswers(items []Unanswered, most int) document.Document {
+	if len(items) == 0 {
+		return nil
+	}
+	return append(document.Document{document.Subheading("Items with no answer")}, UnansweredDocument(items, most)...)
 }
 
 func (b *Board) counts() document.Fields {
@@ -158,10 +165,8 @@ func (b *Board) outcomeList() document.Document {
 	outcomes := document.NewTable("Task", "Outcome", "From")
 	for _, task := range b.Latest {
 		from := cmp.Or(map[string]string{byRule: "the rules", byDefault: "no event, so the default answer"}[task.Method], task.Method)
-		if task.Method == byCorrection {
-			from = "a correction, post hoc"
-		} else if task.Answer == "" && !task.sourced {
-			from = "a gap in observation"
+		if task.Method == byCorrection || task.Answer == "" {
+			from = whyUnobserved(task.Method)
 		}
 		outcomes.Row(b.Name(task), cmp.Or(task.Answer, "unobserved"), from)
 	}

@@ -296,7 +296,9 @@ func ScoreView(v *study.View, supplied scoreboard.Supplied, seals SealFinder, pr
 	kept, errKept := state.keptBytes(dataset, baselines)
 	corrections, errCorrections := CorrectionsAfter(v, 0)
 	parts, errParts := state.layerParts(dataset)
-	if err := cmp.Or(errManifests, errMeasured, errKept, errCorrections, errParts); err != nil {
+	same, errSame := state.sameInput(dataset)
+	shortfalls, errShortfalls := state.shortfalls()
+	if err := cmp.Or(errManifests, errMeasured, errKept, errCorrections, errParts, errSame, errShortfalls); err != nil {
 		return nil, err
 	}
 	board.NoteLayers(parts)
@@ -307,6 +309,7 @@ func ScoreView(v *study.View, supplied scoreboard.Supplied, seals SealFinder, pr
 	}
 	board.SplitByCoverage(manifests)
 	board.Measured, board.KeptBytes, board.Corrections = measured, kept, corrections
+	board.SameInput, board.Shortfalls = same, shortfalls
 	board.Footing, board.Plan = v.Study().Footing(), state.Plan
 	board.DeclinedInReplay = state.declinedInReplay
 	board.Private = scoreboard.Names{Targets: map[string]string{}, Tasks: make(map[string]string, len(state.byID))}

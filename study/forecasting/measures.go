@@ -1,6 +1,8 @@
 package forecasting
 
 import (
+	"cmp"
+
 	"memaudit/rubric/experiment"
 	"memaudit/rubric/forecast"
 	"memaudit/storage"
@@ -67,11 +69,13 @@ func LogCosts(s *study.Study, costs []storage.RequestCost) error {
 	return err
 }
 
-// Totals are all that a bundle has of what each request took.
+// Totals are all that a bundle has of what each request held and took.
 type Totals struct {
 	Costs []scoreboard.MeasuredCost `json:"measured_costs,omitempty"`
 	// KeptBytes is each system's mean for one forecast.
 	KeptBytes map[string]float64 `json:"kept_bytes,omitempty"`
+	// SameInput has the pairs of arms that were sent the same.
+	SameInput []scoreboard.Pair `json:"same_input,omitempty"`
 }
 
 // TotalsOf gives what scoring would, and reads the forecasts only if some were measured.
@@ -83,7 +87,9 @@ func TotalsOf(v *study.View) (totals Totals, err error) {
 	if totals.Costs, err = s.measuredCosts(); err != nil {
 		return totals, err
 	}
-	if last, err := storage.Last[storage.KeptBytes](v.Reader); err != nil || last == nil {
+	measured, errMeasured := storage.Last[storage.KeptBytes](v.Reader)
+	hashed, errHashed := storage.Last[storage.ForecastInput](v.Reader)
+	if err := cmp.Or(errMeasured, errHashed); err != nil || measured == nil && hashed == nil {
 		return totals, err
 	}
 	if err := s.loadTasks(nil); err != nil {
@@ -93,12 +99,15 @@ func TotalsOf(v *study.View) (totals Totals, err error) {
 	if err != nil {
 		return totals, err
 	}
+	if totals.SameInput, err = s.sameInput(dataset); err != nil {
+		return totals, err
+	}
 	totals.KeptBytes, err = s.keptBytes(dataset, baselines)
 	return totals, err
 }
 
 // IsZero reports whether nothing was measured.
-func (t Totals) IsZero() bool { return len(t.Costs) == 0 && len(t.KeptBytes) == 0 }
+func (t Totals) IsZero() bool { return len(t.Costs)+len(t.KeptBytes)+len(t.SameInput) == 0 }
 
 // measuredCosts adds up each arm's requests, in the order of the plan.
 func (s *State) measuredCosts() (costs []scoreboard.MeasuredCost, err error) {

@@ -16,15 +16,16 @@ import (
 	"memaudit/study/text/words"
 )
 
-// Observations are each target's events, in time order, and gaps.
+// Observations are each target's events and gaps, in time order.
 type Observations struct {
-	events map[string][]storage.Event
-	gaps   map[string][]storage.Gap
+	events   map[string][]storage.Event
+	gaps     map[string][]storage.Gap
+	gapLimit float64
 }
 
 // Observations loads every event and gap.
 func (s *State) Observations() (*Observations, error) {
-	o := &Observations{map[string][]storage.Event{}, map[string][]storage.Gap{}}
+	o := &Observations{map[string][]storage.Event{}, map[string][]storage.Gap{}, s.Plan.GapLimit()}
 	err := cmp.Or(
 		storage.Each(s.Reader, func(row *storage.Event) error {
 			o.events[row.Target] = append(o.events[row.Target], *row)
@@ -42,6 +43,9 @@ func (s *State) Observations() (*Observations, error) {
 func (o *Observations) sort() {
 	for _, events := range o.events {
 		slices.SortStableFunc(events, func(a, b storage.Event) int { return a.Time.Compare(b.Time) })
+	}
+	for _, gaps := range o.gaps {
+		slices.SortFunc(gaps, func(a, b storage.Gap) int { return a.Start.Compare(b.Start) })
 	}
 }
 
@@ -69,16 +73,39 @@ func (o *Observations) answer(task *Task) string {
 	return ""
 }
 
-// unobserved is true for any gap in the window, even if an event was seen:
+// unobserved is true where gaps cover too much of the window, even if an event was seen:
 // scoring only the gaps that showed one would choose tasks by their outcome.
 func (o *Observations) unobserved(task *Task) bool {
-	return slices.ContainsFunc(o.gaps[task.Target], func(gap storage.Gap) bool {
-		return gap.Start.Before(task.ResolutionTime) && gap.End.After(task.ForecastTime)
-	})
+	if !task.needsObserver() {
+		return false
+	}
+	var covered time.Duration
+	reached := task.ForecastTime
+	for _, gap := range o.gaps[task.Target] {
+		from, to := slices.MaxFunc([]time.Time{gap.Start, reached}, time.Time.Compare), gap.End
+		if to.After(task.ResolutionTime) {
+			to = task.ResolutionTime
+		}
+		if to.After(from) {
+			covered, reached = covered+to.Sub(from), to
+		}
+	}
+	return covered.Seconds()/task.ResolutionTime.Sub(task.ForecastTime).Seconds() > o.gapLimit
 }
 
-// concerns reads a subject as people type it, since a slip would give the default answer.
+// needsObserver is false where the answer stands in a calendar or a list, whether or not any device was on.
+func (t *Task) needsObserver() bool {
+	if t.Detail.Source != "" {
+		return t.Detail.Heard
+	}
+	return t.TaskType != plan.Source{Kind: plan.CalendarSource}.TaskType()
+}
+
+// concerns goes by an event's task id if it has one. It reads a subject as people type it, since a slip would give the default answer.
 func (t *Task) concerns(event storage.Event) bool {
+	if event.TaskID != "" {
+		return event.TaskID == t.Detail.TaskID
+	}
 	return t.Detail.Subject == "" || t.Detail.Subject == event.Subject || subjectKey(t.Detail.Subject) == subjectKey(event.Subject)
 }
 
@@ -109,6 +136,9 @@ func (s *State) warnOfEarlyEvents(c *change, observed *Observations, tasks []*Ta
 	for target, list := range observed.events {
 		for _, event := range list {
 			key := matter{target, subjectKey(event.Subject)}
+			if named := s.byID[event.TaskID]; named != nil {
+				key = named.matter()
+			}
 			events[key] = append(events[key], event)
 		}
 	}
@@ -125,7 +155,7 @@ func (s *State) warnOfEarlyEvents(c *change, observed *Observations, tasks []*Ta
 		if earlier, _ := slices.BinarySearchFunc(ends[key], task.ResolutionTime, time.Time.Compare); earlier > 0 {
 			since = ends[key][earlier-1]
 		}
-		if answeredBetween(s.Plan.TaskType(task.TaskType), events[key], since, task.ForecastTime) {
+		if answeredBetween(task, s.Plan.TaskType(task.TaskType), events[key], since, task.ForecastTime) {
 			ids = append(ids, task.Detail.TaskID)
 		}
 	}
@@ -137,10 +167,10 @@ func (s *State) warnOfEarlyEvents(c *change, observed *Observations, tasks []*Ta
 }
 
 // answeredBetween takes events in time order, and looks after from and up to to.
-func answeredBetween(taskType *plan.TaskType, events []storage.Event, from, to time.Time) bool {
+func answeredBetween(task *Task, taskType *plan.TaskType, events []storage.Event, from, to time.Time) bool {
 	for _, event := range between(events, from, to) {
 		for _, rule := range taskType.Rules {
-			if rule.Answer != taskType.Default && rule.Meets(event.Kind, event.Value, 0) {
+			if task.concerns(event) && rule.Answer != taskType.Default && rule.Meets(event.Kind, event.Value, 0) {
 				return true
 			}
 		}

@@ -74,6 +74,11 @@ func (s *State) horizonLabels() *horizonLabels {
 	for _, class := range s.Plan.Horizons {
 		h.classes = append(h.classes, spelt(class.Duration()))
 	}
+	for _, source := range s.Plan.Sources {
+		if source.Lead != "" { // All its tasks have that horizon, whenever they resolve.
+			h.classes = append(h.classes, spelt(source.Lead.Duration()))
+		}
+	}
 	for _, task := range s.Tasks {
 		if h.labels[task.Horizon] == "" {
 			h.name(task.Horizon, publicHorizon(&task.Task))

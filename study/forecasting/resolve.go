@@ -21,12 +21,25 @@ type Resolution struct {
 	// Through is the time up to which the events are complete; zero means now.
 	// Tasks that end later stay open, instead of getting their default answer.
 	Through time.Time
+	// Complete says that the file of events covers everyone, so that nothing happened to those who are not in it.
+	Complete bool
 }
 
 // appliesRules is false when only outcomes or gaps are loaded: without the
 // events, every due task would get its default answer.
 func (r Resolution) appliesRules() bool {
 	return r.Events != "" || !r.Through.IsZero() || r.Outcomes == "" && r.Gaps == ""
+}
+
+// covers reports whose events are known in full: those in the file, or with no file everyone's.
+func (r Resolution) covers(s *State, events []about[storage.Event]) func(target string) bool {
+	inFile := map[string]bool{}
+	for _, event := range events {
+		if target := s.enrolled(event.participant); target != nil {
+			inFile[target.Target] = true
+		}
+	}
+	return func(target string) bool { return r.Complete || r.Events == "" || inFile[target] }
 }
 
 type about[T any] struct {
@@ -67,7 +80,7 @@ func ProposeResolve(s *study.Study, r Resolution, o table.Options) (study.Propos
 		state.addObservations(c, observed, events, gaps)
 		state.importOutcomes(c, outcomes)
 		if r.appliesRules() {
-			state.applyRules(c, observed, cmp.Or(r.Through, state.Now))
+			state.applyRules(c, observed, cmp.Or(r.Through, state.Now), r.covers(state, events))
 		}
 		if c.Preview || c.problems.Count() > 0 || len(c.Stored) == 0 {
 			return nil
@@ -85,6 +98,7 @@ func parseEvent(at source, row *table.Row) about[storage.Event] {
 			Kind:    row.Need("kind"),
 			Subject: row.Label("subject"),
 			Value:   row.Text("value"),
+			TaskID:  row.Optional("task_id"),
 		},
 	}
 }
@@ -125,7 +139,11 @@ func (s *State) addObservations(c *change, observed *Observations, events []abou
 			continue
 		}
 		event.Target = target.Target
-		switch {
+		switch named := s.byID[event.TaskID]; {
+		case event.TaskID != "" && named == nil:
+			c.fault(record.source, "task_id", "no task %q has been issued; leave it empty to go by the subject", event.TaskID)
+		case named != nil && named.Target != event.Target:
+			c.fault(record.source, "participant_id", "task %s is about someone else", event.TaskID)
 		case event.Time.After(s.Now):
 			c.fault(record.source, "time", "it lies in the future, after %s", s.Now.Format(time.RFC3339))
 		case known[event]:
@@ -135,7 +153,6 @@ func (s *State) addObservations(c *change, observed *Observations, events []abou
 			c.rows = append(c.rows, &event)
 		}
 	}
-	observed.sort()
 	storedEvents := len(c.rows)
 	c.count("event", storedEvents)
 	for _, record := range gaps {
@@ -153,6 +170,7 @@ func (s *State) addObservations(c *change, observed *Observations, events []abou
 		observed.gaps[gap.Target] = append(observed.gaps[gap.Target], gap)
 		c.rows = append(c.rows, &gap)
 	}
+	observed.sort()
 	c.count("gap", len(c.rows)-storedEvents)
 	if len(c.rows) > 0 {
 		s.warnOfContradictions(c, observed)

@@ -265,7 +265,7 @@ func TestAPreviewNamesWhoWouldGetTheDefaultAndStoresNothing(t *testing.T) {
 	s := lt.Rehearsal(t, lt.Plan, "ann", "bob")
 	lt.Issue(t, s, lt.Task("a", "ann", "obligation", 0, day), lt.Task("b", "bob", "obligation", 0, day))
 	kit.Advance(t, s, 2*day)
-	r := forecasting.Resolution{Events: events(t, "ann,"+lt.At(time.Hour)+",engaged,,")}
+	r := forecasting.Resolution{Events: events(t, "ann,"+lt.At(time.Hour)+",engaged,,"), Complete: true}
 	proposal, err := forecasting.ProposeResolve(s, r, plain)
 	kit.Check(t, err)
 	preview, err := proposal.Try()

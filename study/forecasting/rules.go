@@ -3,7 +3,6 @@ package forecasting
 import (
 	"cmp"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"time"
@@ -18,6 +17,8 @@ import (
 const (
 	byRule    = "rule"
 	byDefault = "default"
+	// byGap is for a source's task. One that the rules left unobserved has byRule.
+	byGap = "a gap in observation"
 )
 
 // checkKinds catches an answer written where its event belongs, such as complete
@@ -75,8 +76,8 @@ func (s *State) respellValues(c *change, events []about[storage.Event]) {
 func (s *State) warnOfContradictions(c *change, observed *Observations) {
 	var ids []string
 	for _, task := range s.Tasks {
-		if o := task.Outcome; o != nil && (o.Method == byRule || o.Method == byDefault) && o.Answer != "" &&
-			(observed.unobserved(task) || cmp.Or(observed.answer(task), o.Answer) != o.Answer) {
+		if o := task.Outcome; o != nil && o.Resolver == OwnResolver && o.Answer != "" &&
+			(observed.unobserved(task) || task.Detail.Source == "" && cmp.Or(observed.answer(task), o.Answer) != o.Answer) {
 			ids = append(ids, task.Detail.TaskID)
 		}
 	}
@@ -86,9 +87,11 @@ func (s *State) warnOfContradictions(c *change, observed *Observations) {
 	}
 }
 
-func (s *State) applyRules(c *change, observed *Observations, through time.Time) {
+// applyRules leaves all the tasks of someone who is not covered, since answering only those with an event would choose them by their outcome.
+func (s *State) applyRules(c *change, observed *Observations, through time.Time, covers func(target string) bool) {
 	var answered, unobserved, sourced int
 	var defaulted []*Task
+	var absent []string
 	for _, task := range s.Tasks {
 		if task.Outcome != nil || task.ResolutionTime.After(through) {
 			continue
@@ -97,15 +100,18 @@ func (s *State) applyRules(c *change, observed *Observations, through time.Time)
 			sourced++
 			continue
 		}
-		outcome := storage.Outcome{Answer: observed.answer(task), Resolver: "memaudit", Method: byRule}
+		outcome := storage.Outcome{Answer: observed.answer(task), Resolver: OwnResolver, Method: byRule}
 		switch {
 		case observed.unobserved(task):
 			outcome.Answer = ""
 			unobserved++
+		case !covers(task.Target):
+			absent = append(absent, s.Participant(task.Target).ParticipantID)
+			continue
 		case outcome.Answer != "":
 			answered++
 		case task.Type.Default == "": // Only a canary has none.
-			outcome.Answer = task.Answers[rand.IntN(len(task.Answers))]
+			outcome.Answer = task.drawn()
 			answered++
 		default:
 			outcome.Answer, outcome.Method, defaulted = task.Type.Default, byDefault, append(defaulted, task)
@@ -117,6 +123,10 @@ func (s *State) applyRules(c *change, observed *Observations, through time.Time)
 	c.count("unobserved task", unobserved)
 	if sourced > 0 {
 		c.warn("left %s from the plan's sources for `memaudit forecast drive` to resolve", words.Count(sourced, "due task"))
+	}
+	if len(absent) > 0 {
+		c.warn("left %s unresolved, of people who are not in the file: %s; load their events, or give --complete if the file covers everyone",
+			words.Count(len(absent), "due task"), words.List(slices.Compact(slices.Sorted(slices.Values(absent)))))
 	}
 	c.Defaulted = len(defaulted)
 	if c.Defaulted > 0 {
@@ -135,7 +145,7 @@ func (s *State) warnOfDefaults(c *change, observed *Observations, defaulted []*T
 	for _, task := range defaulted {
 		window := observed.window(task)
 		stray := slices.IndexFunc(window, func(event storage.Event) bool {
-			return !subjects[matter{task.Target, subjectKey(event.Subject)}] &&
+			return event.TaskID == "" && !subjects[matter{task.Target, subjectKey(event.Subject)}] &&
 				slices.ContainsFunc(task.Type.Rules, func(rule plan.Rule) bool {
 					return rule.Meets(event.Kind, event.Value, event.Time.Sub(task.ForecastTime))
 				})

@@ -31,7 +31,9 @@ type Submission struct {
 	KeptBytes func(*Task) (bytes int64, measured bool)
 	// LayerPart, if set, says what a memory layer gave to a task's forecast, to be stored with its seal.
 	LayerPart func(*Task) scoreboard.LayerPart
-	Warnings  []string
+	// Inputs has what the harness sent, by task id.
+	Inputs   map[string]Input
+	Warnings []string
 }
 
 // checked is a forecast that may be sealed.
@@ -89,6 +91,7 @@ func Seal(s *study.Study, submission Submission) (Receipt, error) {
 		slices.SortStableFunc(fresh, func(a, b checked) int { return cmp.Compare(a.task.Number, b.task.Number) })
 		c.addKeptBytes(fresh, submission.KeptBytes)
 		c.addLayerUses(fresh, submission.LayerPart)
+		c.addInputs(fresh, submission.Inputs)
 		c.lazyRows = func(yield func(storage.Row, error) bool) { sealRows(fresh, submission.Retrospective, yield) }
 		c.atCommit = func(op *study.Op) error {
 			if !submission.Retrospective && op.Now.After(state.Deadline(first)) {
@@ -145,7 +148,7 @@ type slot struct {
 func (s *State) checkSubmission(c *change, submission Submission) ([]checked, error) {
 	sealed, errSealed := s.seals(submission.Forecasts)
 	observed, errObserved := s.Observations()
-	manifests, errManifests := Manifests(s.View)
+	manifests, errManifests := LoadedManifests(s.View)
 	if err := cmp.Or(errSealed, errObserved, errManifests); err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package forecasting
 
 import (
+	"slices"
 	"time"
 
 	"memaudit/storage"
@@ -11,6 +12,7 @@ import (
 type SourcedTask struct {
 	Participant, TaskType string
 	ResolutionTime        time.Time
+	Horizon               time.Duration
 	Detail                storage.TaskDetail
 }
 
@@ -41,7 +43,7 @@ func (s *State) Consenting() (targets []storage.Target) {
 	return targets
 }
 
-// IssueSourced stores the tasks that are new and still ahead, but for those whose participant has since withdrawn.
+// IssueSourced stores the tasks that are new and still ahead, but for those whose participant has since withdrawn, and the day's canaries.
 func IssueSourced(s *study.Study, tasks []SourcedTask) (Receipt, error) {
 	return apply(s, issueEntry, nil, func(state *State, c *change) error {
 		var records []taskRecord
@@ -54,24 +56,34 @@ func IssueSourced(s *study.Study, tasks []SourcedTask) (Receipt, error) {
 			seen[id] = true
 			records = append(records, taskRecord{
 				source: fromSources, participant: task.Participant, detail: task.Detail,
-				task: storage.Task{TaskType: task.TaskType, ForecastTime: state.Now, ResolutionTime: storage.Storable(task.ResolutionTime)},
+				task: storage.Task{
+					TaskType: task.TaskType, IssuedHorizon: spelt(task.Horizon),
+					ForecastTime: state.Now, ResolutionTime: storage.Storable(task.ResolutionTime),
+				},
 			})
 		}
-		if len(records) == 0 {
+		if records = append(records, state.canaries()...); len(records) == 0 {
 			return nil
 		}
 		return state.issue(c, records)
 	})
 }
 
-// ResolveSourced stores the outcomes of tasks that are due and have none yet.
+// ResolveSourced stores the outcomes of tasks that are due and have none yet, and draws those of the canaries.
 func ResolveSourced(s *study.Study, outcomes []SourcedOutcome) (Receipt, error) {
 	return apply(s, resolveEntry, nil, func(state *State, c *change) error {
+		observed, err := state.Observations()
+		if err != nil {
+			return err
+		}
 		unobserved := 0
-		for _, outcome := range outcomes {
+		for _, outcome := range slices.Concat(outcomes, state.canaryOutcomes()) {
 			task := state.byID[outcome.TaskID]
 			if task == nil || task.Outcome != nil || task.ResolutionTime.After(state.Now) {
 				continue
+			}
+			if observed.unobserved(task) {
+				outcome.Answer, outcome.Method = "", byGap
 			}
 			if outcome.Answer == "" {
 				unobserved++

@@ -17,6 +17,9 @@ func (p *Plan) checkForecasting(f *Findings) {
 	if fc.SealWithin.Duration() <= 0 {
 		f.fail("forecasting: seal_within is %q; write a span such as 1h", fc.SealWithin)
 	}
+	if limit := fc.GapLimit(); !(limit >= 0 && limit < 1) {
+		f.fail("forecasting: max_gap is %g; write a share from 0 to under 1, such as 0.2", limit)
+	}
 	types, systems := idSet{}, idSet{}
 	for i := range fc.TaskTypes {
 		types.add(f, "task_types", fc.TaskTypes[i].ID)

@@ -56,6 +56,7 @@ func (f *Forecasting) fillSourceDefaults() {
 			s.Grace = cmp.Or(s.Grace, "3d")
 		case EvidenceSource:
 			s.Tier = cmp.Or(Tier(strings.ToUpper(string(s.Tier))), "L1")
+			s.Memory = s.Memory.spelt()
 		}
 		for _, answer := range []*string{&s.Gone, &s.Rolled} {
 			if *answer == unobserved {
@@ -85,7 +86,7 @@ func (fc *Forecasting) checkSources(f *Findings) {
 		s.checkKeys(f, place)
 		s.checkAnswers(f, place, fc.TaskType(s.TaskType()))
 	}
-	fc.checkEvidenceTiers(f)
+	fc.checkEvidence(f)
 	if w := fc.Witness; w != nil {
 		if !endpoint.IsWebAddress(w.URL) {
 			f.fail("witness: url must be the authority's address, starting with https:// or http://, with no password in it")
@@ -94,26 +95,6 @@ func (fc *Forecasting) checkSources(f *Findings) {
 			f.fail("witness: roots is missing; name the PEM file of the authority's root certificates")
 		}
 	}
-}
-
-// checkEvidenceTiers catches arms that would all be shown nothing, whose tie would read as "memory does not help".
-func (fc *Forecasting) checkEvidenceTiers(f *Findings) {
-	evidence := slices.DeleteFunc(slices.Clone(fc.Sources), func(s Source) bool { return s.Kind != EvidenceSource })
-	for _, s := range evidence {
-		if !slices.ContainsFunc(fc.Systems, s.shownTo) {
-			f.fail("source %s: no system would be shown it; give one with memory the tier %s, or lower the source's", s.Name(), s.Tier)
-		}
-	}
-	for _, system := range fc.Declared() {
-		shown := slices.ContainsFunc(evidence, func(s Source) bool { return s.shownTo(system) })
-		if len(evidence) > 0 && system.Memory != Off && !shown {
-			f.warn("system %s: every source of evidence is above its tier, %s, so it is shown none", system.ID, system.Tier)
-		}
-	}
-}
-
-func (s Source) shownTo(system System) bool {
-	return system.Memory != Off && system.Tier.Level() >= s.Tier.Level()
 }
 
 func (s Source) checkPath(f *Findings, place string) {
@@ -157,10 +138,14 @@ func (s Source) checkKeys(f *Findings, place string) {
 	}
 	if s.Kind != EvidenceSource {
 		unused("tier", s.Tier != "")
-		unused("the columns of evidence", c.Time+c.Text+c.Confidence+c.Speaker+c.ValidUntil+c.Supersedes != "")
+		unused("memory, self_report or speakers", s.Memory != "" || s.SelfReport || s.Speakers != "")
+		c.ID = ""
+		unused("the columns of evidence", len(c.OfEvidence()) > 0)
 		return
 	}
 	unused("lead or grace", s.Lead+s.Grace != "")
+	oneOf(f, place, "memory", s.Memory, []Switch{On, Off})
+	oneOf(f, place, "speakers", s.Speakers, []Speakers{Wearer, Everyone})
 	if s.Tier.Level() < 0 {
 		f.fail("%s: tier is %q; write one from L0 to L6", place, s.Tier)
 	}

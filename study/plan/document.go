@@ -204,11 +204,16 @@ func (f *Forecasting) Document() document.Document {
 	if f.Constants.TierMargin != nil {
 		margin = fmt.Sprintf("a tier within %g bits of the best is enough", f.TierMargin())
 	}
+	gaps := ""
+	if f.MaxGap != nil {
+		gaps = fmt.Sprintf("a task is unobserved when they cover over %g of its window", *f.MaxGap)
+	}
 	return append(document.Document{document.Fields{
 		{Label: "Seal within", Value: string(f.SealWithin) + " of each task's forecast time"},
 		{Label: "Primary", Value: strings.Join(f.Primary, " against ")},
 		{Label: "Held out", Value: words.List(f.HeldOut)},
 		{Label: "Tier margin", Value: margin},
+		{Label: "Gaps", Value: gaps},
 	}, systems, types}, f.pilotDocument()...)
 }
 

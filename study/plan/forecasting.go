@@ -28,6 +28,8 @@ type Forecasting struct {
 	Constants *Constants `yaml:"constants" json:"constants"`
 	// Horizons are the classes into which tasks without a horizon of their own fall.
 	Horizons []span.Span `yaml:"horizons,omitempty,flow" json:"horizons,omitempty"`
+	// MaxGap is the share of a task's window that gaps may cover. Nil is DefaultMaxGap.
+	MaxGap *float64 `yaml:"max_gap,omitempty" json:"max_gap,omitempty"`
 	// Sources are the rules that turn people's records into tasks, outcomes and evidence.
 	Sources []Source `yaml:"sources,omitempty" json:"sources,omitempty"`
 	// Witness, if set, is the authority that timestamps each day's seals.
@@ -36,6 +38,12 @@ type Forecasting struct {
 
 // DefaultSealWithin holds where a plan names no span.
 const DefaultSealWithin span.Span = "1h"
+
+// DefaultMaxGap lets a device spend a night on its charger in a week, and not in a day.
+const DefaultMaxGap = 0.2
+
+// GapLimit is the share of a task's window that gaps may cover before it is unobserved.
+func (f *Forecasting) GapLimit() float64 { return *cmp.Or(f.MaxGap, new(DefaultMaxGap)) }
 
 // Planned is the size that the organizer intends, history included.
 type Planned struct {
@@ -198,13 +206,19 @@ func (f *Forecasting) fillDefaults() {
 		for j, tier := range s.Arms.Tiers {
 			s.Arms.Tiers[j] = Tier(strings.ToUpper(string(tier)))
 		}
-		switch strings.ToLower(string(s.Memory)) {
-		case "", "on", "true", "yes":
-			s.Memory = On
-		case "off", "false", "no":
-			s.Memory = Off
-		}
+		s.Memory = cmp.Or(s.Memory.spelt(), On)
 	}
+}
+
+// spelt takes true and yes for on, and false and no for off.
+func (s Switch) spelt() Switch {
+	switch strings.ToLower(string(s)) {
+	case "on", "true", "yes":
+		return On
+	case "off", "false", "no":
+		return Off
+	}
+	return s
 }
 
 // DefaultHorizons are the classes that a new plan is written with. A plan that leaves the key out has none.
@@ -228,6 +242,21 @@ func (f *Forecasting) HorizonOf(span time.Duration) time.Duration {
 		}
 	}
 	return nearest
+}
+
+// HorizonFrom gives the horizon of a source's task. Without a lead it goes by whole days in the person's zone, so that
+// what is due today has one horizon all over the world.
+func (f *Forecasting) HorizonFrom(source Source, issued, resolution time.Time, zone *time.Location) time.Duration {
+	if source.Lead != "" {
+		return source.Lead.Duration()
+	}
+	date := func(t time.Time) time.Time {
+		year, month, day := t.In(zone).Date()
+		return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
+	}
+	// A deadline at midnight ends the day before.
+	days := date(resolution.Add(-time.Second)).Sub(date(issued))
+	return f.HorizonOf(max(days, 24*time.Hour))
 }
 
 // horizonClasses are sorted, so that a tie goes to the shorter however the plan lists them.

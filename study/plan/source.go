@@ -30,8 +30,13 @@ type Source struct {
 	// Gone and Rolled answer a to-do that has left the list, or whose date has moved on. Empty is unobserved.
 	Gone   string `yaml:"gone,omitempty" json:"gone,omitempty"`
 	Rolled string `yaml:"rolled,omitempty" json:"rolled,omitempty"`
-	// Tier is that of evidence.
-	Tier Tier `yaml:"tier,omitempty" json:"tier,omitempty"`
+	// Tier, Memory and SelfReport hold for each row of evidence that does not give its own.
+	// With no Memory, a transcript is raw evidence and any other row a memory.
+	Tier       Tier   `yaml:"tier,omitempty" json:"tier,omitempty"`
+	Memory     Switch `yaml:"memory,omitempty" json:"memory,omitempty"`
+	SelfReport bool   `yaml:"self_report,omitempty" json:"self_report,omitempty"`
+	// Speakers says whose words a transcript holds. Empty is the wearer's.
+	Speakers Speakers `yaml:"speakers,omitempty" json:"speakers,omitempty"`
 }
 
 // SameRules reports whether two sources differ at most in how their export spells its columns, dates and letters.
@@ -65,6 +70,9 @@ type Columns struct {
 	Speaker    string `yaml:"speaker,omitempty" json:"speaker,omitempty"`
 	ValidUntil string `yaml:"valid_until,omitempty" json:"valid_until,omitempty"`
 	Supersedes string `yaml:"supersedes,omitempty" json:"supersedes,omitempty"`
+	Tier       string `yaml:"tier,omitempty" json:"tier,omitempty"`
+	Memory     string `yaml:"memory,omitempty" json:"memory,omitempty"`
+	SelfReport string `yaml:"self_report,omitempty" json:"self_report,omitempty"`
 }
 
 // Witness is a timestamp authority. Roots is a PEM file, relative to the study.
@@ -132,6 +140,7 @@ func (s Source) Document() document.Document {
 		add("Date moved on", cmp.Or(s.Rolled, "unobserved"))
 	case EvidenceSource:
 		add("Evidence", "for systems that read "+string(s.Tier)+" ("+s.Tier.Level().Evidence()+")")
+		add("Its rows", strings.Join(s.evidenceRules(), ", "))
 	}
 	if s.Kind != EvidenceSource {
 		add("Old files", "give no tasks after "+string(s.Fresh))
@@ -148,7 +157,7 @@ func (c Columns) inWords() string {
 	for _, column := range [][2]string{
 		{"id", c.ID}, {"title", c.Title}, {"due", c.Due}, {"done", c.Done}, {"cancelled", c.Cancelled},
 		{"time", c.Time}, {"text", c.Text}, {"confidence", c.Confidence}, {"speaker", c.Speaker},
-		{"valid_until", c.ValidUntil}, {"supersedes", c.Supersedes},
+		{"valid_until", c.ValidUntil}, {"supersedes", c.Supersedes}, {"tier", c.Tier}, {"memory", c.Memory}, {"self_report", c.SelfReport},
 	} {
 		if column[1] != "" {
 			named = append(named, column[0]+` is "`+column[1]+`"`)
@@ -169,7 +178,7 @@ func (f *Forecasting) sourceTable() document.Document {
 			rules = append(rules, "asked "+string(s.Lead)+" ahead")
 		}
 		if s.Kind == EvidenceSource {
-			rules = append(rules, "tier "+string(s.Tier))
+			rules = append(append(rules, "tier "+string(s.Tier)), s.evidenceRules()...)
 		} else {
 			rules = append(rules, "grace "+string(s.Grace))
 		}

@@ -51,7 +51,7 @@ func OfSource(
 		return nil, err
 	}
 	if !totals.IsZero() {
-		r.Forecasting.Measured, r.Forecasting.KeptBytes = totals.Costs, totals.KeptBytes
+		r.Forecasting.Measured, r.Forecasting.KeptBytes, r.Forecasting.SameInput = totals.Costs, totals.KeptBytes, totals.SameInput
 	}
 	r.Experiments = experiments.Of(r.Forecasting, r.Report)
 	return r, nil

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"memaudit/study/audit"
+	"memaudit/study/forecasting"
 	"memaudit/study/plan"
 	"memaudit/study/text/document"
 	"memaudit/study/text/words"
@@ -43,6 +44,11 @@ func (s *Status) Document(everyRun bool) document.Document {
 	}
 	if len(list) > 0 {
 		d.Add(document.Heading("To do"), list)
+	}
+	if unanswered := s.Unanswered(); len(unanswered) > 0 {
+		const shown = 10
+		d.Add(document.Heading("Items with no answer"))
+		d.Add(forecasting.UnansweredDocument(unanswered, shown)...)
 	}
 	return d
 }

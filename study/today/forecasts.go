@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"memaudit/study/forecasting"
 	"memaudit/study/text/words"
 )
 
@@ -41,6 +42,14 @@ func (s *Status) forecastTodo() (todo []Todo) {
 		add("status", words.Count(f.Tasks-f.Resolved, "task")+" not due yet")
 	}
 	return todo
+}
+
+// Unanswered gives the items of people's records that lately got no answer.
+func (s *Status) Unanswered() []forecasting.Unanswered {
+	if s.Forecasts == nil {
+		return nil
+	}
+	return s.Forecasts.Unanswered
 }
 
 // driven is true of a locked study whose tasks come from its sources.

@@ -35,6 +35,9 @@ const (
 	participantsKind = "Participants"
 	tasksKind        = "Tasks"
 	eventsKind       = "Events"
+	allEventsKind    = "All events"
+
+	eventColumns = "participant_id, time, kind, and the task's subject or task_id"
 )
 
 func sealing(retrospective bool) loader {
@@ -56,8 +59,8 @@ var recordKinds = []recordKind{
 		func(s *study.Study, path string, o table.Options) (forecasting.Receipt, error) {
 			return forecasting.Resolve(s, forecasting.Resolution{Gaps: path}, o)
 		}},
-	{eventsKind, "what happened, which resolves the tasks that are due",
-		"participant_id, time, kind, and the task's subject if it has one", nil},
+	{eventsKind, "what happened, which resolves the due tasks of those in it", eventColumns, nil},
+	{allEventsKind, "the same, where nothing happened to those who are not in it", eventColumns, nil},
 	{"Outcomes", "resolved elsewhere", "task_id, observed_answer, resolver",
 		func(s *study.Study, path string, o table.Options) (forecasting.Receipt, error) {
 			return forecasting.Resolve(s, forecasting.Resolution{Outcomes: path}, o)
@@ -111,8 +114,8 @@ func loadRecords(e shell.Env, board *forecasting.Board) shell.Effect {
 					})
 				case tasksKind:
 					return issueTasks(e, path)
-				case eventsKind:
-					return resolveTasks(e, forecasting.Resolution{Events: path})
+				case eventsKind, allEventsKind:
+					return resolveTasks(e, forecasting.Resolution{Events: path, Complete: kind.name == allEventsKind})
 				}
 				return shell.ReadFile("Loading",
 					func(o table.Options) (forecasting.Receipt, error) { return kind.load(e.Study, path, o) }, loaded)

@@ -121,6 +121,15 @@ func (f *sourceFields) evidenceGroups(path huh.Field) []*huh.Group {
 	return []*huh.Group{
 		huh.NewGroup(path, widget.Select("How rich is this evidence?", &f.Tier, tierOptions()...).
 			Description("A system is shown only the evidence at its own tier or below.").Inline(true)),
+		huh.NewGroup(
+			widget.Select("What are its rows, unless they say?", &f.Memory,
+				huh.NewOption("Memories, or raw evidence if they are a transcript", plan.Switch("")),
+				huh.NewOption("Raw evidence, which a memory layer is told", plan.Off),
+				huh.NewOption("Memories", plan.On)).Inline(true),
+			widget.Select("Is it what people say of themselves?", &f.SelfReport,
+				huh.NewOption("No", false), huh.NewOption("Yes: self-report", true)).Inline(true),
+			widget.Select("In a transcript, whose words are read?", &f.Speakers,
+				huh.NewOption("Only the wearer's", plan.Speakers("")), huh.NewOption("Everyone's", plan.Everyone)).Inline(true)),
 		columnGroup("Only the first two must be in the file.",
 			column("When it was noted", "time", &c.Time),
 			column("What it says", "text", &c.Text),

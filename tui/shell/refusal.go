@@ -65,6 +65,8 @@ var keysFor = []string{
 	"with `memaudit new FILE --rehearsal`", "of the kind Rehearsal, by New study",
 	"with --yes", "with y",
 	"say who you are with --as NAME", "press Esc, and hand the console to one of these",
+	"`memaudit forecast status --all`", "Forecasts",
+	"give --complete", `load it as "All events"`,
 	"--replay", `"The past ones"`,
 	"--missing-as-ne", `"Log items that the chat passes over as NE" ticked`,
 	"--date-order (dmy, mdy or ymd) and --timezone", "the order of its dates, and the time zone on the form",

@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"memaudit/study"
+	"memaudit/study/forecasting"
 	"memaudit/study/text/document"
 	"memaudit/study/text/safetext"
 	"memaudit/study/today"
@@ -64,6 +65,11 @@ func (t *Screen) Actions(e shell.Env) []shell.Action {
 		workload := shell.On("w", "workload", func(shell.Env) shell.Effect { return shell.Display("Probes to send by hand", e.Status.Workload()) })
 		workload.Quiet = e.Status.PileUps() == ""
 		actions = append(actions, accounts, workload)
+	}
+	if len(e.Status.Unanswered()) > 0 {
+		actions = append(actions, shell.On("a", "items with no answer", func(shell.Env) shell.Effect {
+			return shell.Display(noAnswer, unanswered(e))
+		}))
 	}
 	if hasDrivers(e) {
 		actions = append(actions, shell.On("d", "drive", driveProducts))
@@ -144,6 +150,11 @@ func (t *Screen) View(e shell.Env) []string {
 
 	const fewestTasks, shortestList, shortestLatest = 4, 10, 8
 	room, timelines := e.Height-len(lines), 0
+	var doubts []string
+	if len(e.Status.Unanswered()) > 0 {
+		doubts = unansweredView(e.Within(e.WithHeight(room / 2)))
+		room -= len(doubts)
+	}
 	rows := timelineRows(runs, room/2-1-widget.PanelHeight)
 	if len(rows) > 0 {
 		timelines = min(len(rows)+1+widget.PanelHeight, max(room/2, room-min(len(todo), fewestTasks)-widget.PanelHeight))
@@ -154,6 +165,7 @@ func (t *Screen) View(e shell.Env) []string {
 		list, latest = room-timelines, 0
 	}
 	lines = append(lines, t.todoView(e.Within(e.WithHeight(list)), todo)...)
+	lines = append(lines, doubts...)
 	if timelines > 0 {
 		lines = append(lines, runsView(e.Within(e.WithHeight(timelines)), rows)...)
 	}
@@ -165,6 +177,20 @@ func (t *Screen) View(e shell.Env) []string {
 		lines = append(lines, e.WithHeight(latest).Panel("Latest in the ledger", "", entries)...)
 	}
 	return lines
+}
+
+const noAnswer = "Items with no answer"
+
+func unanswered(e shell.Env) document.Document {
+	items := e.Status.Unanswered()
+	return forecasting.UnansweredDocument(items, len(items))
+}
+
+func unansweredView(e shell.Env) []string {
+	lines := e.Within(e.Inside()).Render(unanswered(e))
+	note := fmt.Sprintf("%d in all; a shows them", len(e.Status.Unanswered()))
+	height := min(e.Height, len(lines)+widget.PanelHeight)
+	return e.WithHeight(height).Panel(noAnswer, note, lines[:max(height-widget.PanelHeight, 0)])
 }
 
 func (t *Screen) todoView(e shell.Env, todo []today.Todo) []string {

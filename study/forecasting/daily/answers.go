@@ -52,7 +52,7 @@ func (r *round) answer(snapshot *Snapshot, from feed, open []*forecasting.Task, 
 
 // offer takes the snapshot's tasks, and tells of each item that gives none for want of understanding, the first time that it is met.
 func (r *round) offer(snapshot *Snapshot, from feed, outcome *Outcome) {
-	tasks, offer := snapshot.Tasks(r.now)
+	tasks, offer := r.tasksOf(snapshot, r.now)
 	r.tasks = append(r.tasks, tasks...)
 	if !offer.Accounted() {
 		outcome.problem("%s: not every item of %s is accounted for, which is a fault in memaudit", snapshot.Participant, snapshot.Oldest)
@@ -83,14 +83,16 @@ func (r *round) doubt(snapshot *Snapshot, from feed, task int64, d sources.Doubt
 	return row.Text, isNew
 }
 
+// mostListed is how many items of one file are named at once.
+const mostListed = 5
+
 // list notes the first few of some items.
 func (o *Outcome) list(lead string, items []string) {
-	const most = 5
-	for _, item := range items[:min(len(items), most)] {
+	for _, item := range items[:min(len(items), mostListed)] {
 		o.note("%s%s", lead, item)
 	}
-	if len(items) > most {
-		o.note("%s%s; `memaudit forecast status --all` lists them", lead, words.Count(len(items)-most, "more item"))
+	if len(items) > mostListed {
+		o.note("%s%s; `memaudit forecast status --all` lists them", lead, words.Count(len(items)-mostListed, "more item"))
 	}
 }
 

@@ -153,6 +153,9 @@ func (r *round) drive(ctx context.Context, s *study.Study, o Options, outcome *O
 	if err := outcome.add(forecasting.AddSourcedEvidence(s, r.evidence)); err != nil {
 		return err
 	}
+	if err := outcome.add(forecasting.NoteIntake(s, r.intakes)); err != nil {
+		return err
+	}
 	if err := outcome.add(forecasting.IssueSourced(s, r.tasks)); err != nil {
 		return err
 	}

@@ -55,6 +55,7 @@ type ProspectTask struct {
 	Subject        string    `json:"subject"`
 	ForecastTime   time.Time `json:"forecast_time"`
 	ResolutionTime time.Time `json:"resolution_time"`
+	horizon        time.Duration
 }
 
 // Preview reads the sources as a drive would, once a day from now, and writes nothing.
@@ -129,24 +130,21 @@ func (r *round) previewPerson(p *Prospect, id string) {
 	person := PersonProspect{Participant: id}
 	var tasks []ProspectTask
 	for _, source := range r.plan.Sources {
-		snapshot, err := r.snapshot(storage.Target{ParticipantID: id}, source)
+		err := contained(source.PathOf(id), func() error {
+			snapshot, err := r.snapshot(storage.Target{ParticipantID: id}, source)
+			if err != nil {
+				return err
+			}
+			for _, problem := range r.troublesOf(snapshot) {
+				p.Problems = append(p.Problems, id+": "+problem)
+			}
+			person.Evidence += len(snapshot.Items)
+			tasks = append(tasks, r.dailyTasks(snapshot, p.Days)...)
+			return nil
+		})
 		if err != nil {
 			p.Problems = append(p.Problems, id+": "+explain(err))
-			continue
 		}
-		if snapshot.Stale(r.now) {
-			age := words.Span(r.now.Sub(snapshot.Written))
-			p.Problems = append(p.Problems, id+": "+snapshot.Oldest+" was last written "+age+" ago; a drive needs a fresher export")
-		}
-		if doubt := snapshot.Doubt(r.now); doubt != "" {
-			p.Problems = append(p.Problems, id+": "+doubt)
-		}
-		_, offer := snapshot.Tasks(r.now)
-		for _, doubt := range offer.Doubts[:min(len(offer.Doubts), 5)] {
-			p.Problems = append(p.Problems, id+": skipped "+doubt.String())
-		}
-		person.Evidence += len(snapshot.Items)
-		tasks = append(tasks, snapshot.dailyTasks(r.now, p.Days)...)
 	}
 	type stratum struct {
 		taskType string
@@ -154,7 +152,7 @@ func (r *round) previewPerson(p *Prospect, id string) {
 	}
 	strata := map[stratum][]ProspectTask{}
 	for _, task := range tasks {
-		key := stratum{task.TaskType, r.plan.HorizonOf(task.ResolutionTime.Sub(task.ForecastTime))}
+		key := stratum{task.TaskType, task.horizon}
 		strata[key] = append(strata[key], task)
 	}
 	person.Tasks = len(tasks)
@@ -166,16 +164,33 @@ func (r *round) previewPerson(p *Prospect, id string) {
 	p.Admissible = p.Admissible || person.Admissible > 0
 }
 
+func (r *round) troublesOf(s *Snapshot) (troubles []string) {
+	if s.Stale(r.now) {
+		troubles = append(troubles, s.Oldest+" was last written "+words.Span(r.now.Sub(s.Written))+" ago; a drive needs a fresher export")
+	}
+	if doubt := s.Doubt(r.now); doubt != "" {
+		troubles = append(troubles, doubt)
+	}
+	_, offer := s.Tasks(r.now)
+	doubts := slices.Concat(offer.Doubts, s.Doubts)
+	for _, doubt := range doubts[:min(len(doubts), mostListed)] {
+		troubles = append(troubles, "skipped "+doubt.String())
+	}
+	return troubles
+}
+
 // dailyTasks gives each task once, on the first day that a drive would pick it.
-func (s *Snapshot) dailyTasks(from time.Time, days int) (tasks []ProspectTask) {
+func (r *round) dailyTasks(s *Snapshot, days int) (tasks []ProspectTask) {
 	issued := map[string]bool{}
 	for n := range days {
-		now := from.Add(time.Duration(n) * day)
-		offered, _ := s.Tasks(now)
+		now := r.now.Add(time.Duration(n) * day)
+		offered, _ := r.tasksOf(s, now)
 		for _, task := range offered {
 			if !issued[task.Detail.TaskID] {
 				issued[task.Detail.TaskID] = true
-				tasks = append(tasks, ProspectTask{s.Participant, task.TaskType, task.Detail.Subject, now.UTC(), task.ResolutionTime.UTC()})
+				tasks = append(tasks, ProspectTask{
+					s.Participant, task.TaskType, task.Detail.Subject, now.UTC(), task.ResolutionTime.UTC(), task.Horizon,
+				})
 			}
 		}
 	}

@@ -8,9 +8,11 @@ import (
 	"slices"
 	"time"
 
+	"memaudit/rubric/forecast"
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/forecasting"
+	"memaudit/study/forecasting/records"
 	"memaudit/study/forecasting/sources"
 	"memaudit/study/plan"
 	"memaudit/study/text/words"
@@ -40,6 +42,7 @@ type round struct {
 	evidence []forecasting.SourcedEvidence
 	tasks    []forecasting.SourcedTask
 	doubts   []storage.Doubt
+	intakes  []forecasting.Intake
 }
 
 // feed is one source of one participant, by pseudonym.
@@ -89,12 +92,16 @@ func newRound(v *study.View) (*round, error) {
 
 func (r *round) read(ctx context.Context, o Options, outcome *Outcome) error {
 	for _, person := range r.people {
+		intake := forecasting.Intake{Target: person.Target, Fresh: map[forecast.Tier][]string{}}
 		for _, source := range r.plan.Sources {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			r.readFeed(person, source, slices.Contains(o.AcceptLoss, person.ParticipantID), outcome)
+			read := func() (*Snapshot, error) { return r.snapshot(person, source) }
+			fresh := r.readFeed(person, source, read, slices.Contains(o.AcceptLoss, person.ParticipantID), outcome)
+			noteIntake(&intake, source, fresh)
 		}
+		r.intakes = append(r.intakes, intake)
 	}
 	if strangers := slices.DeleteFunc(r.namedByFiles(), r.consents); len(strangers) > 0 {
 		outcome.note("the files of %s are not read, since nobody is enrolled with consent under exactly that id; "+
@@ -107,30 +114,89 @@ func (r *round) consents(id string) bool {
 	return slices.ContainsFunc(r.people, func(person storage.Target) bool { return person.ParticipantID == id })
 }
 
-func (r *round) readFeed(person storage.Target, source plan.Source, acceptLoss bool, outcome *Outcome) {
+// readFeed gives the snapshot if it could be used and is fresh.
+func (r *round) readFeed(
+	person storage.Target, source plan.Source, read func() (*Snapshot, error), acceptLoss bool, outcome *Outcome,
+) (fresh *Snapshot) {
 	from := feed{person.Target, source.Name()}
 	who, open := person.ParticipantID, r.open[from]
-	snapshot, err := r.snapshot(person, source)
+	err := contained(source.PathOf(who), func() error {
+		snapshot, err := read()
+		if err != nil {
+			return err
+		}
+		stale := snapshot.Stale(r.now)
+		if stale {
+			outcome.problem("%s: %s is stale, last written %s ago; export it again", who, snapshot.Oldest, words.Span(r.now.Sub(snapshot.Written)))
+		}
+		if doubt := snapshot.Doubt(r.now); doubt != "" {
+			outcome.note("%s: %s", who, doubt)
+		}
+		if source.Kind == plan.EvidenceSource {
+			r.evidence = append(r.evidence, snapshot.newEvidence(r.shelves[person.Target])...)
+			r.skip(snapshot, from, snapshot.Doubts, outcome)
+		} else if open = r.answer(snapshot, from, open, acceptLoss, outcome); !stale {
+			r.offer(snapshot, from, outcome)
+		}
+		if !stale {
+			fresh = snapshot
+		}
+		return nil
+	})
 	if err != nil {
 		outcome.problem("%s: %s", who, explain(err))
-		r.wait(who, source, open, outcome)
-		return
 	}
-	stale := snapshot.Stale(r.now)
-	if stale {
-		outcome.problem("%s: %s is stale, last written %s ago; export it again", who, snapshot.Oldest, words.Span(r.now.Sub(snapshot.Written)))
+	r.wait(who, source, open, outcome)
+	return fresh
+}
+
+// contained keeps a reader that panics on one person's file from stopping everyone else's.
+func contained(path string, work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%s could not be read, through a fault in memaudit (%v)", path, cause)
+		}
+	}()
+	return work()
+}
+
+// noteIntake takes a nil snapshot for a source that gave nothing fresh.
+func noteIntake(intake *forecasting.Intake, source plan.Source, fresh *Snapshot) {
+	note := func(tier forecast.Tier, modality string) {
+		if !slices.Contains(intake.Fresh[tier], modality) {
+			intake.Fresh[tier] = append(intake.Fresh[tier], modality)
+		}
 	}
-	if doubt := snapshot.Doubt(r.now); doubt != "" {
-		outcome.note("%s: %s", who, doubt)
+	tier := cmp.Or(source.Tier, "L0").Level()
+	switch {
+	case fresh == nil || source.Kind == plan.EvidenceSource && len(fresh.Items) == 0:
+		intake.Lacking = append(intake.Lacking, tier)
+	case source.Kind != plan.EvidenceSource:
+		note(tier, string(source.Kind))
+	default:
+		for _, item := range fresh.Items {
+			note(item.Tier, modalityOf(item))
+		}
 	}
-	if source.Kind == plan.EvidenceSource {
-		r.evidence = append(r.evidence, snapshot.newEvidence(r.shelves[person.Target])...)
-		return
+}
+
+func modalityOf(item sources.Item) string {
+	switch {
+	case item.Spoken:
+		return "transcript"
+	case item.Memory == records.Memory{}:
+		return "text"
 	}
-	r.wait(who, source, r.answer(snapshot, from, open, acceptLoss, outcome), outcome)
-	if !stale {
-		r.offer(snapshot, from, outcome)
+	return "memories"
+}
+
+// tasksOf gives a snapshot's tasks their horizons.
+func (r *round) tasksOf(s *Snapshot, now time.Time) ([]forecasting.SourcedTask, sources.Offer) {
+	tasks, offer := s.Tasks(now)
+	for i := range tasks {
+		tasks[i].Horizon = r.plan.HorizonFrom(s.Source, now, tasks[i].ResolutionTime, s.Zone)
 	}
+	return tasks, offer
 }
 
 func (r *round) snapshot(person storage.Target, source plan.Source) (*Snapshot, error) {

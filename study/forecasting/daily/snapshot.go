@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"memaudit/rubric/forecast"
 	"memaudit/storage"
 	"memaudit/study/forecasting"
 	"memaudit/study/forecasting/sources"
@@ -29,9 +30,9 @@ type Snapshot struct {
 	// Written is when Oldest, the least recent of the files, was last changed.
 	Written time.Time
 	Oldest  string
-	// Reading is nil for evidence, which has Items.
+	// Reading is nil for evidence.
 	Reading sources.Reading
-	Items   []sources.Item
+	sources.Evidence
 }
 
 // ReadSnapshot reads a participant's files. The source's path is relative to folder.
@@ -67,7 +68,7 @@ func (s *Snapshot) read(paths []string) (err error) {
 	case plan.TodoSource:
 		s.Reading, err = sources.ReadTodos(paths, s.Source, s.Zone)
 	case plan.EvidenceSource:
-		s.Items, err = sources.ReadEvidence(paths, s.Source, s.Zone)
+		s.Evidence, err = sources.ReadEvidence(paths, s.Source, s.Zone)
 	}
 	return err
 }
@@ -98,10 +99,15 @@ func (s *Snapshot) Doubt(now time.Time) string {
 		offer := s.Reading.Offer(now, now)
 		items, undated = offer.Items, offer.Passed[sources.NoDeadline]
 	}
-	switch items {
-	case 0:
+	transcribed := forecast.ParseTier("L2")
+	switch {
+	case items == 0 && s.Overheard > 0:
+		return "no line of " + s.Oldest + " is marked as the wearer's; teach the device their voice, or give the source speakers: everyone"
+	case slices.ContainsFunc(s.Items, func(item sources.Item) bool { return item.Spoken && item.Tier < transcribed }):
+		return s.Oldest + " is a transcript, and is shown to systems that read no audio; give the source tier: L2"
+	case items == 0:
 		return s.Oldest + " holds no item; check the export"
-	case undated:
+	case items == undated:
 		return "no item of " + s.Oldest + " has a deadline; check which column the source takes for due"
 	}
 	return ""
@@ -122,7 +128,7 @@ func (s *Snapshot) Tasks(now time.Time) (tasks []forecasting.SourcedTask, offer 
 	offer = s.Reading.Offer(now, until)
 	for _, c := range offer.Candidates {
 		detail := storage.TaskDetail{
-			Subject: c.Title, Item: c.Item, Series: seriesByTitle(c.Title), Planned: storage.Storable(c.Planned), Memo: c.Memo,
+			Subject: c.Title, Item: c.Item, Series: seriesByTitle(c.Title), Planned: storage.Storable(c.Planned), Memo: c.Memo, Heard: c.Heard,
 			Question: fmt.Sprintf("Will this to-do be done by %s?", c.End.In(s.Zone).Format(spoken)),
 		}
 		if s.Source.Kind == plan.CalendarSource {
@@ -165,12 +171,12 @@ func (s *Snapshot) newEvidence(stored shelf) (items []forecasting.SourcedEvidenc
 		item := storage.EvidenceItem{
 			EvidenceID: prefix + cmp.Or(read.ID, digest(storage.FormatTime(read.Time), read.Text)),
 			Time:       storage.Storable(read.Time),
-			Tier:       int(s.Source.Tier.Level()),
+			Tier:       int(read.Tier),
+			SelfReport: read.SelfReport,
 			Text:       read.Text,
 			Speaker:    read.Speaker,
 			ValidUntil: storage.Storable(read.ValidUntil),
 		}
-		item.Memory = item.EvidenceID
 		if read.Confidence != nil {
 			item.Confidence = strconv.FormatFloat(*read.Confidence, 'f', -1, 64)
 		}
@@ -178,13 +184,14 @@ func (s *Snapshot) newEvidence(stored shelf) (items []forecasting.SourcedEvidenc
 			item.Supersedes = prefix + read.Supersedes
 		}
 		last, version := stored.latest(item.EvidenceID)
-		if version > 0 && sameContent(last, item) {
+		if version > 0 && sameContent(last, item) && last.Memory == read.Memory.Of(last.EvidenceID) {
 			continue
 		}
 		if version > 0 {
 			item.EvidenceID, item.Supersedes = versionID(item.EvidenceID, version+1), last.EvidenceID
-			item.Time, item.Memory = storage.Storable(s.Written), item.EvidenceID
+			item.Time = storage.Storable(s.Written)
 		}
+		item.Memory = read.Memory.Of(item.EvidenceID)
 		stored[item.EvidenceID] = item
 		items = append(items, forecasting.SourcedEvidence{Participant: s.Participant, Item: item})
 	}
@@ -210,5 +217,6 @@ func versionID(id string, version int) string {
 }
 
 func sameContent(a, b storage.EvidenceItem) bool {
-	return a.Text == b.Text && a.Speaker == b.Speaker && a.Confidence == b.Confidence && a.ValidUntil.Equal(b.ValidUntil)
+	return a.Text == b.Text && a.Speaker == b.Speaker && a.Confidence == b.Confidence && a.ValidUntil.Equal(b.ValidUntil) &&
+		a.Tier == b.Tier && a.SelfReport == b.SelfReport
 }

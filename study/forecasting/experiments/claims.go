@@ -52,6 +52,9 @@ func (x *Experiments) claims() []Claim {
 func (x *Experiments) order(a arm) experiment.Order {
 	for _, c := range x.along(plan.HistoryFactor) {
 		if c.On == a.ID && c.off.History == plan.ShuffledHistory {
+			if c.NotTested {
+				return experiment.OrderUnchanged
+			}
 			if c.clear() {
 				return experiment.OrderMatters
 			}

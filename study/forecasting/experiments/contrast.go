@@ -3,6 +3,7 @@ package experiments
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"memaudit/rubric"
 	"memaudit/rubric/experiment"
@@ -25,6 +26,8 @@ type Contrast struct {
 	PAdjusted *float64 `json:"p_adjusted"`
 	// Gated is false for a figure that is only descriptive.
 	Gated bool `json:"gated"`
+	// NotTested is set where both arms were sent the same, or a layer gave nothing. There is then no difference, and Reason says why.
+	NotTested bool `json:"not_tested"`
 	// Layer is set where the arms differ in their memories, and the first one's layer was not put to the test.
 	Layer scoreboard.LayerPart `json:"layer_not_tested,omitempty"`
 
@@ -55,7 +58,9 @@ func contrastOf(board *scoreboard.Scoreboard, on, off arm) *Contrast {
 	}
 	c.Factors = on.Differences(off.Factors)
 	c.Primary = isPrimary(board, on, off)
-	if len(c.Factors) > 1 {
+	if board.SentSame(on.ID, off.ID) {
+		c.markNotTested(c.whyNotTested())
+	} else if len(c.Factors) > 1 {
 		c.Credited, c.Gated = false, false
 		c.Reason = fmt.Sprintf("These arms differ in more than one factor (%s), so the difference cannot be put down to any one of them. "+
 			"Compare arms that differ in just one.", words.List(c.Factors))
@@ -64,60 +69,50 @@ func contrastOf(board *scoreboard.Scoreboard, on, off arm) *Contrast {
 	return c
 }
 
-func isPrimary(board *scoreboard.Scoreboard, on, off arm) bool {
-	return slices.Equal(board.Plan.Primary, []string{on.ID, off.ID})
+// notTested stands where a figure would.
+const notTested = "not tested"
+
+var nothingToChange = map[plan.Factor]string{
+	plan.MemoryFactor:      "there was no memory to show",
+	plan.SelfReportFactor:  "no evidence that they could be shown is marked as self-report",
+	plan.TierFactor:        "there was no evidence above the lower tier for them to be shown",
+	plan.HistoryFactor:     "there was too little of the past for that to change it",
+	plan.WithheldFactor:    "there was no such memory to withhold",
+	plan.KeepFactor:        "there was nothing for the policy to forget",
+	plan.DroppedFactor:     "no evidence came to be dropped",
+	plan.MisassignedFactor: "no evidence came to be swapped",
 }
 
-// richer reports whether on has what off lacks, in the one factor in which they differ.
-func richer(on, off plan.Factors, factor plan.Factor) bool {
-	switch factor {
-	case plan.MemoryFactor:
-		return on.Memory == plan.On
-	case plan.SelfReportFactor:
-		return on.SelfReport
-	case plan.HistoryFactor:
-		return on.History == plan.FullHistory
-	case plan.WithheldFactor:
-		return on.Withheld == "" && on.WithheldRank == 0
-	case plan.KeepFactor:
-		return on.Keep == ""
-	case plan.DroppedFactor:
-		return on.Dropped == 0
-	case plan.MisassignedFactor:
-		return on.Misassigned == 0
-	case plan.TierFactor:
-		return on.Tier.Level() > off.Tier.Level()
+func (c *Contrast) markNotTested(reason string) {
+	c.NotTested, c.Gated = true, false
+	c.Comparison = forecast.Comparison{NTasks: c.NTasks, NTargets: c.NTargets, Transplant: forecast.Gate{Status: forecast.NotAssessable}, Reason: reason}
+}
+
+func (c *Contrast) whyNotTested() string {
+	var causes []string
+	for _, factor := range c.Factors {
+		causes = append(causes, nothingToChange[factor])
 	}
-	return false
+	return fmt.Sprintf("Not tested: %s was sent just what %s was sent, since %s.", c.Off, c.On, strings.Join(causes, ", and "))
+}
+
+func isPrimary(board *scoreboard.Scoreboard, on, off arm) bool {
+	return slices.Equal(board.Plan.Primary, []string{on.ID, off.ID})
 }
 
 func differsOnlyIn(a, b arm, factor plan.Factor) bool {
 	return slices.Equal(a.Differences(b.Factors), []plan.Factor{factor})
 }
 
-// related is false for the arms of two systems that each have arms of their own:
-// the same declared factors do not make them the same program.
-func related(a, b arm) bool {
-	return a.ArmOf == b.ArmOf || a.ArmOf == b.ID || b.ArmOf == a.ID
-}
-
-// oneStepAbove reports whether on is richer than off in just one factor. Tiers are taken a step at a time.
-func oneStepAbove(on, off arm, arms []arm) bool {
-	factors := on.Differences(off.Factors)
-	if len(factors) != 1 || !related(on, off) || !richer(on.Factors, off.Factors, factors[0]) {
-		return false
-	}
-	return !slices.ContainsFunc(arms, func(a arm) bool {
-		between := off.Tier.Level() < a.Tier.Level() && a.Tier.Level() < on.Tier.Level()
-		return between && related(on, a) && differsOnlyIn(on, a, plan.TierFactor)
-	})
-}
-
 // planned gives every comparison that the lock implies: the primary one, and each pair of arms one step apart.
 func planned(board *scoreboard.Scoreboard, arms []arm) (contrasts []*Contrast) {
+	var systems []plan.System
+	for _, a := range arms {
+		systems = append(systems, a.System)
+	}
 	for _, on := range arms {
 		for _, off := range arms {
-			if oneStepAbove(on, off, arms) || isPrimary(board, on, off) {
+			if on.OneStepAbove(off.System, systems) || isPrimary(board, on, off) {
 				contrasts = append(contrasts, contrastOf(board, on, off))
 			}
 		}

@@ -90,7 +90,9 @@ func (x *Experiments) perByte() []PerByte {
 		if a.ArmOf == "" || a.Keep != "" || bytes != nil {
 			row := PerByte{Skill: a.skill(), StoredBytes: bytes, Measured: measured, Ratio: Ratio{Cost: "stored_bytes"}}
 			row.BitsPerUnit, row.NoRatio = experiment.Efficiency(experiment.Gated(a.result), bytes, new(0.0))
-			if layered && bytes == nil {
+			if x.isCopy(a) {
+				row.BitsPerUnit, row.NoRatio = nil, experiment.NotTested
+			} else if layered && bytes == nil {
 				row.NoRatio = storeUnknown
 			}
 			rows = append(rows, row)
@@ -110,7 +112,9 @@ func (c *Contrast) Ratios() []Ratio {
 	// The last cost, the stored bytes, has a question of its own.
 	for i, cost := range with[:len(with)-1] {
 		ratio := Ratio{Cost: cost.name, NoRatio: experiment.Confounded}
-		if len(c.Factors) <= 1 {
+		if c.NotTested {
+			ratio.NoRatio = experiment.NotTested
+		} else if len(c.Factors) <= 1 {
 			ratio.BitsPerUnit, ratio.NoRatio = experiment.Efficiency(gain, cost.amount, base[i].amount)
 		}
 		ratios = append(ratios, ratio)
@@ -129,12 +133,16 @@ func (x *Experiments) efficiencies() []Efficiency {
 	return rows
 }
 
+func (a arm) declaresBurdens() bool {
+	return a.Costs != (plan.Costs{}) || a.Privacy != (plan.Privacy{})
+}
+
 func (x *Experiments) pareto() []Option {
 	rows := []Option{}
 	var options []experiment.Option
 	for _, a := range x.arms {
 		skill := experiment.Gated(a.result)
-		if skill == nil || a.Costs == (plan.Costs{}) && a.Privacy == (plan.Privacy{}) {
+		if skill == nil || !a.declaresBurdens() || x.isCopy(a) {
 			continue
 		}
 		option := experiment.Option{Skill: *skill}
@@ -198,6 +206,11 @@ func (x *Experiments) paretoAnswer() (d document.Document) {
 			skills.Add(option.SystemID, option.Skill.Skill, "Pareto set", document.Good)
 		} else {
 			skills.Add(option.SystemID, option.Skill.Skill, "dominated", document.Faint)
+		}
+	}
+	for _, a := range x.arms {
+		if a.declaresBurdens() && x.isCopy(a) {
+			skills.Add(a.ID, nil, notTested, document.Faint)
 		}
 	}
 	d.Add(skills.Block())

@@ -73,10 +73,29 @@ func addSkill(c *scoreboard.Chart, label string, s Skill) {
 	}
 }
 
+// addArm gives an arm's skill, unless the contrast that it is there for, which may be nil, was not tested.
+func addArm(c *scoreboard.Chart, label string, s Skill, contrast *Contrast) {
+	if contrast != nil && contrast.NotTested {
+		addContrast(c, label, contrast)
+	} else {
+		addSkill(c, label, s)
+	}
+}
+
+// whyNotTested gives the reason of each contrast that was not tested. Any may be nil.
+func whyNotTested(contrasts ...*Contrast) (d document.Document) {
+	for _, c := range contrasts {
+		if c != nil && c.NotTested {
+			d.Say(document.Warning, "%s", c.Reason)
+		}
+	}
+	return d
+}
+
 func addContrast(c *scoreboard.Chart, label string, contrast *Contrast) {
 	switch {
-	case contrast.Layer.Idle():
-		c.Add(label, nil, "not tested", document.Warning)
+	case contrast.NotTested:
+		c.Add(label, nil, notTested, document.Warning)
 	case contrast.Credited:
 		c.Add(label, contrast.Difference, "credited", document.Good)
 	case contrast.Gated:
@@ -88,6 +107,10 @@ func addContrast(c *scoreboard.Chart, label string, contrast *Contrast) {
 
 // Document lays one contrast out.
 func (c *Contrast) Document() (d document.Document) {
+	d.Add(document.Subheading(c.On + " against " + c.Off))
+	if c.NotTested {
+		return append(d, whyNotTested(c)...)
+	}
 	var skills, lift scoreboard.Chart
 	addSkill(&skills, c.On, c.on.skill())
 	addSkill(&skills, c.Off, c.off.skill())
@@ -104,7 +127,7 @@ func (c *Contrast) Document() (d document.Document) {
 	} else if c.PAdjusted != nil {
 		role = fmt.Sprintf("; Holm-adjusted p = %.3f", *c.PAdjusted)
 	}
-	d.Add(document.Subheading(c.On+" against "+c.Off), lift.Block())
+	d.Add(lift.Block())
 	d.Say(tone, "%s", c.Reason)
 	d.Say(document.Faint, "On all %s that both forecast%s. Skill over routine, below, uses only the admitted ones, "+
 		"so the two need not differ by that much:", words.Count(c.NTasks, "task"), role)
@@ -134,7 +157,11 @@ func (x *Experiments) memoriesAnswer() (d document.Document) {
 		var inert, uncredited []string
 		for ; to < len(x.Memories) && x.Memories[to].On == x.Memories[from].On; to++ {
 			m := x.Memories[to]
-			addContrast(&ranking, fmt.Sprintf("%d. %s", m.Rank, m.Memory), m.Contrast)
+			label := m.Memory
+			if !m.NotTested {
+				label = fmt.Sprintf("%d. %s", m.Rank, m.Memory)
+			}
+			addContrast(&ranking, label, m.Contrast)
 			if m.Inert {
 				inert = append(inert, m.Memory)
 			} else if !m.Credited {
@@ -142,7 +169,9 @@ func (x *Experiments) memoriesAnswer() (d document.Document) {
 			}
 		}
 		d.Add(document.Subheading("What "+x.Memories[from].On+" loses without each memory"), ranking.Block())
-		d.Say(document.Plain, "Inert: %s.", cmp.Or(strings.Join(inert, ", "), "none"))
+		if !x.Memories[from].NotTested { // Those that were tested come first.
+			d.Say(document.Plain, "Inert: %s.", cmp.Or(strings.Join(inert, ", "), "none"))
+		}
 		if len(uncredited) > 0 {
 			d.Add(document.List(uncredited))
 		}
@@ -166,6 +195,7 @@ func variantsDocument(variants []Variant) document.Document {
 		return nil
 	}
 	var skills scoreboard.Chart
+	var losses []*Contrast
 	table := document.NewTable("Arm", "Loss against the full system", "Calibration", ">ECE")
 	for i, v := range variants {
 		if i == 0 || variants[i-1].Full.SystemID != v.Full.SystemID {
@@ -173,10 +203,14 @@ func variantsDocument(variants []Variant) document.Document {
 			table.Row(v.Full.SystemID, "", words.Spaced(v.Full.Calibration), scoreboard.Decimal(v.Full.ECE))
 		}
 		name := strings.Replace(v.Arm.SystemID, v.Full.SystemID+".", "… ", 1)
-		addSkill(&skills, name, v.Arm)
+		addArm(&skills, name, v.Arm, v.Loss)
+		if losses = append(losses, v.Loss); v.Loss.NotTested {
+			table.Row(name, notTested, "", "")
+			continue
+		}
 		table.Row(name, scoreboard.Bits(v.Loss.Difference), words.Spaced(v.Arm.Calibration), scoreboard.Decimal(v.Arm.ECE))
 	}
-	return document.Document{document.Subheading("Skill over routine"), skills.Block(), table}
+	return append(document.Document{document.Subheading("Skill over routine"), skills.Block(), table}, whyNotTested(losses...)...)
 }
 
 func (x *Experiments) historyAnswer() document.Document { return variantsDocument(x.History) }

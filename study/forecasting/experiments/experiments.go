@@ -64,7 +64,8 @@ func (a arm) skill() Skill {
 // Memory is what one memory adds: the full system less the arm without it.
 type Memory struct {
 	Memory string `json:"memory"`
-	Rank   int    `json:"rank"`
+	// Rank is 0 for a memory that was not tested.
+	Rank int `json:"rank"`
 	// Inert is set where any gain that matters is ruled out, and not merely unproven.
 	Inert bool `json:"inert"`
 	*Contrast
@@ -122,7 +123,7 @@ func measuredArms(board *scoreboard.Scoreboard) []scoreboard.MeasuredCost {
 func (x *Experiments) along(factors ...plan.Factor) []*Contrast {
 	contrasts := []*Contrast{}
 	for _, c := range x.contrasts {
-		if len(c.Factors) == 1 && slices.Contains(factors, c.Factors[0]) && richer(c.on.Factors, c.off.Factors, c.Factors[0]) {
+		if len(c.Factors) == 1 && slices.Contains(factors, c.Factors[0]) && c.on.Richer(c.off.Factors, c.Factors[0]) {
 			contrasts = append(contrasts, c)
 		}
 	}
@@ -146,7 +147,20 @@ func (x *Experiments) memories() []Memory {
 			memories[i].Rank = memories[i-1].Rank + 1
 		}
 	}
+	for _, c := range x.along(plan.WithheldFactor) {
+		if c.NotTested {
+			memories = append(memories, Memory{Memory: c.off.withheldName(), Contrast: c})
+		}
+	}
+	slices.SortStableFunc(memories, func(a, b Memory) int { return cmp.Compare(a.On, b.On) })
 	return memories
+}
+
+// isCopy reports whether an arm's results only repeat another's, so that what sets it apart was not tested.
+// Of a system and its own arm that is the arm, and of any other two the richer.
+func (x *Experiments) isCopy(a arm) bool {
+	return x.board.SentSame(a.ID, a.ArmOf) ||
+		slices.ContainsFunc(x.contrasts, func(c *Contrast) bool { return c.NotTested && c.On == a.ID && c.off.ArmOf != a.ID })
 }
 
 func (x *Experiments) variants(factors ...plan.Factor) []Variant {

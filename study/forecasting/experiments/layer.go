@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"memaudit/rubric/experiment"
-	"memaudit/rubric/forecast"
 	"memaudit/study/forecasting/scoreboard"
 	"memaudit/study/plan"
 )
@@ -21,13 +20,10 @@ func (c *Contrast) heedLayer(part scoreboard.LayerPart) {
 	}
 	c.Layer = part
 	if part.Idle() {
-		c.Gated = false
-		c.Comparison = forecast.Comparison{
-			NTasks: c.NTasks, NTargets: c.NTargets, Transplant: forecast.Gate{Status: forecast.NotAssessable}, Reason: limit + " " + part.Remedy(),
-		}
-		return
+		c.markNotTested(limit + " " + part.Remedy())
+	} else if !c.NotTested {
+		c.Reason = limit + " " + c.Reason + " " + part.Remedy()
 	}
-	c.Reason = limit + " " + c.Reason + " " + part.Remedy()
 }
 
 func (x *Experiments) searchesLayer(a arm) bool {

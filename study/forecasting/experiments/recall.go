@@ -53,7 +53,9 @@ func (x *Experiments) besideRecall(recall *report.Report) []Recall {
 			row.lift, lift = x.Memory[at], &x.Memory[at].Comparison
 		}
 		use := experiment.UseOfMemory(row.MemoryScore.Percent, a.result, lift)
-		if use == experiment.OnlyAnswers && product.RetrievalScore {
+		if row.lift != nil && row.lift.NotTested {
+			use = experiment.UseUntested
+		} else if use == experiment.OnlyAnswers && product.RetrievalScore {
 			use = experiment.OnlyRetrieves
 		}
 		row.Sentence = row.finding(use, a.result, x.board.Layers[a.ID])
@@ -71,7 +73,7 @@ func (r Recall) finding(use experiment.MemoryUse, result *forecast.SystemResult,
 		}
 		said.Say("%s", limit)
 	}
-	if use == experiment.UseUnclear {
+	if use == experiment.UseUnclear || use == experiment.UseUntested {
 		return said[0]
 	}
 	if result.Directional {

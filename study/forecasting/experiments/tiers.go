@@ -19,6 +19,8 @@ type TierLadder struct {
 	Steps    []TierStep `json:"steps"`
 	// Sufficient is the lowest tier that will do, and nil when none passes.
 	Sufficient *plan.Tier `json:"minimum_sufficient_tier"`
+	// NotTested is set where every tier was sent the same. No tier is then called sufficient.
+	NotTested bool `json:"not_tested"`
 }
 
 // TierStep is one tier, with its gain over the tier below.
@@ -35,24 +37,32 @@ func (x *Experiments) tierLadders() []TierLadder {
 	ladders, placed := []TierLadder{}, map[string]bool{}
 	for _, first := range x.arms {
 		family := slices.DeleteFunc(slices.Clone(x.arms), func(a arm) bool {
-			return a.ID != first.ID && (!related(first, a) || !differsOnlyIn(first, a, plan.TierFactor))
+			return a.ID != first.ID && (!first.Related(a.System) || !differsOnlyIn(first, a, plan.TierFactor))
 		})
 		if placed[first.ID] || len(family) < 2 {
 			continue
 		}
 		slices.SortStableFunc(family, func(a, b arm) int { return cmp.Compare(a.Tier, b.Tier) })
 		ladder := TierLadder{SystemID: first.ID}
-		results := make([]*forecast.SystemResult, len(family))
-		for i, a := range family {
-			placed[a.ID], results[i] = true, a.result
-			ladder.Steps = append(ladder.Steps, x.tierStep(a))
+		var tested []plan.Tier
+		var results []*forecast.SystemResult
+		for _, a := range family {
+			placed[a.ID], ladder.Steps = true, append(ladder.Steps, x.tierStep(a))
+			if !x.repeatsTierBelow(a) {
+				tested, results = append(tested, a.Tier), append(results, a.result)
+			}
 		}
-		if at, ok := experiment.Sufficient(results, experiment.TierMargin(x.board.Settings)); ok {
-			ladder.Sufficient = &family[at].Tier
+		ladder.NotTested = len(tested) < 2
+		if at, ok := experiment.Sufficient(results, experiment.TierMargin(x.board.Settings)); ok && !ladder.NotTested {
+			ladder.Sufficient = &tested[at]
 		}
 		ladders = append(ladders, ladder)
 	}
 	return ladders
+}
+
+func (x *Experiments) repeatsTierBelow(a arm) bool {
+	return slices.ContainsFunc(x.along(plan.TierFactor), func(c *Contrast) bool { return c.On == a.ID && c.NotTested })
 }
 
 func (x *Experiments) tierStep(a arm) TierStep {
@@ -84,7 +94,7 @@ func (x *Experiments) frontier() *Frontier {
 	for _, first := range x.arms {
 		alike := slices.DeleteFunc(slices.Clone(x.arms), func(a arm) bool {
 			a.Model, a.Tier = first.Model, first.Tier
-			return a.Factors != first.Factors || a.result.SkillVsR2 == nil
+			return a.Factors != first.Factors || a.result.SkillVsR2 == nil || x.repeatsTierBelow(a)
 		})
 		if len(alike) > len(grid) {
 			grid = alike
@@ -117,8 +127,10 @@ func (x *Experiments) frontier() *Frontier {
 func (x *Experiments) tierAnswer() (d document.Document) {
 	for _, ladder := range x.Tiers {
 		var skills, gains, coverage scoreboard.Chart
+		var steps []*Contrast
 		for _, step := range ladder.Steps {
-			addSkill(&skills, string(step.Tier), step.Skill)
+			addArm(&skills, string(step.Tier), step.Skill, step.Gain)
+			steps = append(steps, step.Gain)
 			if step.Gain != nil {
 				addContrast(&gains, fmt.Sprintf("%s over %s", step.Tier, step.Gain.off.Tier), step.Gain)
 			}
@@ -128,7 +140,9 @@ func (x *Experiments) tierAnswer() (d document.Document) {
 				coverage.Add(fmt.Sprintf("%s, %d low", step.Tier, low.NTargets), low.SkillVsR2, "", document.Faint)
 			}
 		}
-		if ladder.Sufficient == nil {
+		if ladder.NotTested {
+			d.Say(document.Warning, "Minimum sufficient tier of %s: %s, since every tier was sent the same.", ladder.SystemID, notTested)
+		} else if ladder.Sufficient == nil {
 			top := ladder.Steps[len(ladder.Steps)-1]
 			d.Say(document.Warning, "Minimum sufficient tier of %s: none passes. The verdict at its top tier is %s.",
 				ladder.SystemID, top.Verdict)
@@ -137,6 +151,7 @@ func (x *Experiments) tierAnswer() (d document.Document) {
 				ladder.SystemID, *ladder.Sufficient, experiment.TierMargin(x.board.Settings))
 		}
 		d.Add(document.Subheading("Skill over routine"), skills.Block(), document.Subheading("Each step's gain"), gains.Block())
+		d.Add(whyNotTested(steps...)...)
 		if len(coverage.Block().Rows) > 0 {
 			d.Add(document.Subheading("Targets with low coverage, apart (descriptive)"), coverage.Block())
 		}
@@ -148,7 +163,7 @@ func (x *Experiments) tierAnswer() (d document.Document) {
 	if len(x.SelfReport) > 0 {
 		d.Add(document.Subheading("What self-report adds"), selfReport.Block())
 	}
-	return d
+	return append(d, whyNotTested(x.SelfReport...)...)
 }
 
 var axisNames = map[experiment.Axis]string{
@@ -160,7 +175,7 @@ var axisNames = map[experiment.Axis]string{
 func (x *Experiments) frontierAnswer() (d document.Document) {
 	f := x.Frontier
 	if f == nil {
-		return nil
+		return whyNotTested(x.along(plan.TierFactor)...)
 	}
 	titles := []string{"Model"}
 	var envelope scoreboard.Chart
@@ -184,7 +199,7 @@ func (x *Experiments) frontierAnswer() (d document.Document) {
 	}
 	d.Add(document.Subheading("Skill over routine (* gated, else descriptive)"), grid)
 	d.Add(document.Subheading("The best at each tier"), envelope.Block())
-	return d
+	return append(d, whyNotTested(x.along(plan.TierFactor)...)...)
 }
 
 func gridCell(skill *Skill) string {
@@ -238,7 +253,9 @@ func (g TierGrid) Document() (d document.Document) {
 			addContrast(&tiers, string(c.on.Tier)+" over "+string(c.off.Tier)+", memory "+string(c.on.Memory), c)
 		}
 	}
+	var steps []*Contrast
 	for _, row := range g.Rows {
+		steps = append(steps, row.WithMemory, row.WithoutMemory)
 		addContrast(&memory, "At "+string(row.Tier), row.Memory)
 		addStep(row.WithMemory)
 		addStep(row.WithoutMemory)
@@ -247,5 +264,5 @@ func (g TierGrid) Document() (d document.Document) {
 	if len(tiers.Block().Rows) > 0 {
 		d.Add(document.Subheading("What each tier adds, with memory and without"), tiers.Block())
 	}
-	return d
+	return append(d, whyNotTested(steps...)...)
 }

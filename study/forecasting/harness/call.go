@@ -20,6 +20,8 @@ type call struct {
 	question
 	walk    *walk
 	request []byte
+	// shown is where the request's evidence and history start.
+	shown int
 	// pseudonyms are those of the library that the request was made from.
 	pseudonyms pseudonyms
 	// forecaster is nil for a chat model, and once it has been stopped.

@@ -135,7 +135,7 @@ func (l *lens) ordered(what string, p *person, t time.Time) []entry {
 func (l *lens) kept(p *person, t time.Time) (items []*item) {
 	age, newest := l.Keep.Limits()
 	for _, it := range until(p.evidence, t) {
-		forgotten := age > 0 && t.Sub(it.at) > age
+		forgotten := age > 0 && t.Sub(it.at) > age || !it.relabelled.IsZero() && !it.relabelled.After(t)
 		if !forgotten && l.reaches(it.at, t) && l.admits(it) && it.dropLot >= l.Dropped {
 			items = append(items, it)
 		}

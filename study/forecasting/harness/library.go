@@ -70,6 +70,8 @@ type item struct {
 	// lapsed is the content from validUntil on, if the item has such a time.
 	lapsed     string
 	validUntil time.Time
+	// relabelled, if set, is when the same text came again with another tier or kind. From then on only that is shown.
+	relabelled time.Time
 	// The lots are fixed, so a greater share impairs the same items and more.
 	dropLot, swapLot float64
 	donorLot         uint64
@@ -89,7 +91,7 @@ func (l *library) permits(pseudonym string, system plan.System) bool {
 // update loads the library at first, and again when anyone's consent may have changed.
 func (l *library) update(v *study.View) (changed bool, err error) {
 	withdrawals, errWithdrawals := storage.Count[storage.Withdrawal](v.Reader)
-	latest, errLatest := storage.Last[storage.Manifest](v.Reader)
+	latest, errLatest := storage.Last[storage.Manifest](v.Reader, storage.NotDriven())
 	consent := consentState{withdrawals, cmp.Or(latest, &storage.Manifest{}).Op}
 	if err := cmp.Or(errWithdrawals, errLatest); err != nil || l.people != nil && consent == l.consent {
 		return false, err
@@ -99,7 +101,7 @@ func (l *library) update(v *study.View) (changed bool, err error) {
 		return false, err
 	}
 	*l = library{people: map[string]*person{}, memories: map[string]bool{}, consent: consent, lackingRank: map[string]int{}}
-	l.manifests, err = forecasting.Manifests(state.View)
+	l.manifests, err = forecasting.LoadedManifests(state.View)
 	if err != nil {
 		return false, err
 	}
@@ -133,13 +135,18 @@ func (l *library) update(v *study.View) (changed bool, err error) {
 			return nil
 		}),
 	)
+	items := make(map[[2]string]*item, len(rows))
 	for _, row := range rows {
 		// Naming an item that is not there yet would tell of the future.
 		at, known := stamped[[2]string{row.Target, row.Supersedes}]
 		if !known || at.After(row.Time) {
 			row.Supersedes = ""
 		}
-		l.person(state, row.Target).addEvidence(&row, v.Study().ID())
+		it := l.person(state, row.Target).addEvidence(&row, v.Study().ID())
+		if old := items[[2]string{row.Target, row.Supersedes}]; old != nil && it.relabels(old) {
+			old.relabelled = it.at
+		}
+		items[[2]string{row.Target, row.EvidenceID}] = it
 	}
 	for _, p := range l.people {
 		slices.SortFunc(p.asked, time.Time.Compare)
@@ -171,7 +178,7 @@ func (p *person) addOutcome(taskID string, at time.Time, past pastOutcome) {
 	}
 }
 
-func (p *person) addEvidence(row *storage.EvidenceItem, studyID string) {
+func (p *person) addEvidence(row *storage.EvidenceItem, studyID string) *item {
 	id, tier := maskedID(studyID, row.Target, row.EvidenceID), forecast.Tier(row.Tier)
 	content := evidenceContent{Tier: tier.String(), Text: row.Text, Memory: row.Memory, SelfReport: row.SelfReport, Speaker: row.Speaker}
 	confidence, err := strconv.ParseFloat(row.Confidence, 64)
@@ -196,6 +203,14 @@ func (p *person) addEvidence(row *storage.EvidenceItem, studyID string) {
 		it.lapsed = contentOf(content)
 	}
 	p.evidence = append(p.evidence, it)
+	return it
+}
+
+// relabels reports whether an item says what an older one did, as another kind of evidence. An arm that may not see the new one
+// would otherwise still have the old.
+func (it *item) relabels(old *item) bool {
+	sameMemory := it.memory == old.memory || it.memory == it.name && old.memory == old.name
+	return it.text == old.text && (it.tier != old.tier || it.selfReport != old.selfReport || !sameMemory)
 }
 
 // maskedID stands for the organizer's id, which would betray a shuffle or a swap.

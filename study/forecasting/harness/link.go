@@ -10,6 +10,7 @@ import (
 
 	"memaudit/fixtures/example"
 	"memaudit/study/endpoint"
+	"memaudit/study/forecasting"
 	"memaudit/study/plan"
 	"memaudit/study/refuse"
 )
@@ -50,7 +51,7 @@ func (r *run) connect(whole *plan.Plan, systems []plan.System) (undriven []strin
 		if at < 0 {
 			at, r.links = len(r.links), append(r.links, r.newLink(whole, name, driver))
 		}
-		w := &walk{run: r, link: r.links[at], system: system, arm: Arm{System: system.ID}}
+		w := &walk{run: r, link: r.links[at], system: system, arm: Arm{System: system.ID}, inputs: map[string]forecasting.Input{}}
 		r.walks, w.link.walks = append(r.walks, w), append(w.link.walks, w)
 	}
 	return slices.Compact(undriven)

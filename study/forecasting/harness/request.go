@@ -2,6 +2,8 @@ package harness
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
 	"encoding/json"
 	"time"
 
@@ -60,8 +62,8 @@ func stampOf(key string, at time.Time) string {
 	return `"` + key + `":"` + at.UTC().Format(time.RFC3339Nano) + `",`
 }
 
-// appendRequest adds a task's request line.
-func (l *lens) appendRequest(out []byte, task *forecasting.Task, recalled []recollection) []byte {
+// appendRequest adds a task's request line. Its evidence and history start at shown.
+func (l *lens) appendRequest(out []byte, task *forecasting.Task, recalled []recollection) (line []byte, shown int) {
 	p, detail := l.library.people[task.Target], task.Detail
 	id := p.id
 	if l.system.IsStranger() {
@@ -72,13 +74,13 @@ func (l *lens) appendRequest(out []byte, task *forecasting.Task, recalled []reco
 		detail.Subject, detail.Series, cmp.Or(detail.Question, task.Type.Question), p.timezone,
 	})...)
 	out = append(append(out, `,"system":`...), encode(systemPart{l.Model, l.Tier, l.Memory})...)
-	out = append(out, `,"evidence":[`...)
+	shown, out = len(out), append(out, `,"evidence":[`...)
 	if l.system.IsStranger() {
-		return append(appendEntries(out, l.othersEvidence(p, task, recalled)), `],"history":[]}`+"\n"...)
+		return append(appendEntries(out, l.othersEvidence(p, task, recalled)), `],"history":[]}`+"\n"...), shown
 	}
 	out = appendEntries(out, l.evidence(p, task.ForecastTime, recalled))
 	out = appendEntries(append(out, `],"history":[`...), l.history(p, task.ForecastTime))
-	return append(out, "]}\n"...)
+	return append(out, "]}\n"...), shown
 }
 
 func appendEntries(out []byte, entries []entry) []byte {
@@ -89,4 +91,18 @@ func appendEntries(out []byte, entries []entry) []byte {
 		out = append(append(append(out, e.opening...), e.stamp...), e.content...)
 	}
 	return out
+}
+
+// inputOf hashes what a call sent. A model is told nothing of its arm, and a program its tier and whether it has memory.
+func (w *walk) inputOf(c *call) forecasting.Input {
+	recipient := append(encode(systemPart{w.system.Model, w.system.Tier, w.system.Memory}), w.plan.Parent(w.system).ID...)
+	if w.link.chat != nil {
+		driver, _ := json.Marshal(w.link.driver) // It came from the plan's JSON.
+		recipient = append(driver, w.system.Model...)
+	}
+	hash := func(data []byte) int64 {
+		sum := sha256.Sum256(data)
+		return int64(binary.BigEndian.Uint64(sum[:]))
+	}
+	return forecasting.Input{Shown: hash(c.request[c.shown:]), Recipient: hash(recipient)}
 }

@@ -162,6 +162,9 @@ func (r *run) settle(c *call) {
 	switch {
 	case c.reply != nil:
 		w.failures, w.rejected, w.replies = 0, nil, append(w.replies, c.reply)
+		if slices.ContainsFunc(r.plan.Systems, w.system.VariesEvidenceOf) {
+			w.inputs[c.Detail.TaskID] = w.inputOf(c)
+		}
 	case c.failed != nil:
 		w.miss(c.Detail.TaskID, *c.failed, c.stderr)
 		w.blame(c)
@@ -199,7 +202,7 @@ func (w *walk) store() error {
 func (w *walk) seal() error {
 	for len(w.replies) > 0 {
 		submission := forecasting.Submission{
-			Name: w.system.ID, Forecasts: w.replies, Retrospective: w.options.Replay, Harnessed: true, KeptBytes: w.keptBytes,
+			Name: w.system.ID, Forecasts: w.replies, Retrospective: w.options.Replay, Harnessed: true, KeptBytes: w.keptBytes, Inputs: w.inputs,
 		}
 		if w.isShownResults() && !w.system.IsStranger() {
 			submission.LayerPart = w.layerPart
@@ -227,6 +230,7 @@ func (w *walk) seal() error {
 		}
 	}
 	w.replies = nil
+	clear(w.inputs)
 	return nil
 }
 

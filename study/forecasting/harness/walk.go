@@ -45,7 +45,9 @@ type walk struct {
 	rejected  []string
 	rejection string
 	replies   []*records.Forecast
-	misses    []forecasting.Miss
+	// inputs has what was sent for each of the replies, by task id.
+	inputs map[string]forecasting.Input
+	misses []forecasting.Miss
 }
 
 func (w *walk) begin() error {
@@ -154,9 +156,9 @@ func (w *walk) send(ctx context.Context, q question, recalled []recollection) er
 		w.link.stop("%v", err)
 		return nil
 	}
-	request := w.lens.appendRequest(make([]byte, 0, w.requestSize), q.Task, recalled)
+	request, shown := w.lens.appendRequest(make([]byte, 0, w.requestSize), q.Task, recalled)
 	w.requestSize = len(request)
-	c := &call{question: q, walk: w, request: request, pseudonyms: w.library.pseudonyms, forecaster: forecaster}
+	c := &call{question: q, walk: w, request: request, shown: shown, pseudonyms: w.library.pseudonyms, forecaster: forecaster}
 	w.busy++
 	w.link.busy++
 	go func() {

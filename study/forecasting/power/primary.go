@@ -13,7 +13,9 @@ type Primary struct {
 	Off string `json:"off"`
 	// PilotLift is nil, and Rows empty, if the pilot's arms share too few tasks.
 	PilotLift *forecast.Estimate `json:"pilot_lift"`
-	Lift      float64            `json:"lift_bits"`
+	// NotTested is set, with no PilotLift, if they were sent the same.
+	NotTested bool    `json:"not_tested,omitempty"`
+	Lift      float64 `json:"lift_bits"`
 	// Tasks is how many both arms forecast for each target, admitted or not.
 	Tasks    float64      `json:"tasks_per_target"`
 	Rows     []PrimaryRow `json:"rows"`
@@ -33,7 +35,7 @@ func (t *Table) primaryOf(board *scoreboard.Scoreboard, lift *float64) *Primary 
 	}
 	p := &Primary{On: board.Plan.Primary[0], Off: board.Plan.Primary[1], Rows: []PrimaryRow{}}
 	pilot, ok := board.Scored.LiftPilot(p.On, p.Off)
-	if !ok {
+	if p.NotTested = board.SentSame(p.On, p.Off); !ok || p.NotTested {
 		return p
 	}
 	p.PilotLift, p.Lift = pilot.Lift, pilot.Lift.Bits
@@ -62,6 +64,10 @@ func (t *Table) primaryDocument() (d document.Document) {
 		return nil
 	}
 	d.Add(document.Heading("The primary comparison: " + p.On + " against " + p.Off))
+	if p.NotTested {
+		d.Say(document.Warning, "It cannot be sized, since it was not tested: the pilot sent both arms the same.")
+		return d
+	}
 	if p.PilotLift == nil {
 		d.Say(document.Warning, "It cannot be sized. That takes two people with several resolved tasks that both arms forecast.")
 		return d

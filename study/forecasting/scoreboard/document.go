@@ -44,7 +44,7 @@ func (b *Scoreboard) Leaderboard() (d document.Document) {
 	}
 	if len(b.Systems) == 0 {
 		d.Say(document.Faint, "No forecast has been sealed yet.")
-		return append(d, b.corrections()...)
+		return slices.Concat(d, b.shortfalls(), b.corrections())
 	}
 	if len(b.WithoutForecasts) > 0 {
 		d.Say(document.Warning, "Planned, and without any forecast: %s.", words.List(b.WithoutForecasts))
@@ -83,7 +83,7 @@ func (b *Scoreboard) Leaderboard() (d document.Document) {
 	}
 	d.Say(document.Faint,
 		"The upright is zero. Skill over the crowd rests on all of a system's forecasts, and the others on the admitted ones.")
-	return append(d, b.corrections()...)
+	return slices.Concat(d, b.shortfalls(), b.corrections())
 }
 
 // constantNote keeps a bar over R1 from reading as a win where a constant forecast may do as well.

@@ -29,6 +29,8 @@ type Scoreboard struct {
 	Corrections []Correction `json:"outcome_corrections,omitempty"`
 	// DefaultOutcomes counts a study's tasks that no event answered.
 	DefaultOutcomes int `json:"default_outcomes,omitempty"`
+	// Shortfalls has each person of a study with an unobserved task or a skipped item.
+	Shortfalls []Shortfall `json:"unanswered,omitempty"`
 	// Coverage is nil without manifests.
 	Coverage *Coverage `json:"coverage,omitempty"`
 	// Layers has, for each arm that searched a memory layer, the most that the layer gave to any scored forecast.
@@ -44,11 +46,24 @@ type Scoreboard struct {
 	KeptBytes map[string]float64 `json:"-"`
 	// Measured is published with the experiments.
 	Measured []MeasuredCost `json:"-"`
+	// SameInput has the pairs of arms that the harness is known to have sent the same.
+	SameInput []Pair `json:"-"`
 	// Plan is nil for two plain files.
 	Plan *plan.Forecasting `json:"-"`
 	// DeclinedInReplay counts abstentions that came after the outcome. The verdict takes them as missing.
 	DeclinedInReplay map[string]int `json:"-"`
 	Private          Names          `json:"-"`
+}
+
+// Pair is two systems, in the order of their ids.
+type Pair [2]string
+
+// PairOf takes the ids in any order.
+func PairOf(a, b string) Pair { return Pair{min(a, b), max(a, b)} }
+
+// SentSame reports whether two arms were sent the same, so that comparing them tests nothing.
+func (b *Scoreboard) SentSame(one, other string) bool {
+	return slices.Contains(b.SameInput, PairOf(one, other))
 }
 
 // Names gives the organizer's ids for a live study's pseudonyms and public ids.

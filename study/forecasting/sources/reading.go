@@ -54,6 +54,8 @@ type Candidate struct {
 	Repeats bool
 	// Start is an event's. End is when the task is decided.
 	Start, End time.Time
+	// Heard is set where the app knows only what a device heard, so that gaps count against the task.
+	Heard bool
 	// Memo is what the reader needs to remember of today's snapshot. It is stored with the task, and is private.
 	Memo string
 }

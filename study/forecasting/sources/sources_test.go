@@ -64,15 +64,6 @@ func TestTodos(t *testing.T) {
 	}
 }
 
-func TestEvidenceKeepsItsIDAcrossExports(t *testing.T) {
-	files := saved(t, `{"at":"2026-01-01T00:00:00Z","memory":"Runs","confidence":0.5}`, "at,memory\n2026-01-02,Swims\n2026-01-01 01:00,Runs\n")
-	got, err := ReadEvidence(files, plan.Source{Columns: plan.Columns{Time: "at", Text: "memory"}}, paris)
-	must(t, err)
-	if len(got) != 2 || *got[0].Confidence != 0.5 || !got[1].Time.Equal(newYear.Add(47*time.Hour-time.Second)) {
-		t.Errorf("got %+v", got)
-	}
-}
-
 func TestOneStatusColumnSaysDoneAndCancelled(t *testing.T) {
 	file := saved(t, "title,due,Status\nA,2026-03-29,Completed\nB,2026-03-29,Waiting on someone else\nC,2026-03-29,cancelled\nD,2026-03-29,needsAction\n")
 	todos, err := ReadTodos(file, plan.Source{Columns: plan.Columns{Done: "Status"}}, paris)

@@ -217,6 +217,9 @@ func (v *verifier) checkContent(replica *study.View, roots []byte, progress stud
 	if !v.about.Totals.IsZero() {
 		v.note("each request's tokens, time and bytes are withheld, so the systems' totals are the publisher's word")
 	}
+	if len(v.about.Totals.SameInput) > 0 {
+		v.note("what each arm was sent is withheld, so which comparisons were not tested is the publisher's word")
+	}
 	if v.about.Rendering != rendering {
 		return v.checkKept()
 	}

@@ -46,6 +46,36 @@ func (m *Manifest) Equal(other *Manifest) bool {
 		slices.EqualFunc(m.Missing, other.Missing, func(a, b Period) bool { return a.Start.Equal(b.Start) && a.End.Equal(b.End) })
 }
 
+// Through gives a manifest of whole days with one more, on which these modalities were read. With none, that day is
+// missing, unless an earlier reading of the same day had some.
+func (m Manifest) Through(day Period, modalities []string) *Manifest {
+	isNew, last := day.End.After(m.End), len(m.Missing)-1
+	m.Missing = slices.Clone(m.Missing)
+	endsMissing := last >= 0 && m.Missing[last].End.Equal(m.End)
+	dayBefore := day.Start.Add(-time.Microsecond)
+	switch read := len(modalities) > 0; {
+	case isNew && !read && endsMissing && m.End.Equal(dayBefore):
+		m.Missing[last].End = day.End
+	case isNew && !read:
+		m.Missing = append(m.Missing, day)
+	case !isNew && read && endsMissing && m.Missing[last].Start.Before(day.Start):
+		m.Missing[last].End = dayBefore
+	case !isNew && read && endsMissing:
+		m.Missing = m.Missing[:last]
+	}
+	if isNew {
+		m.End = day.End
+	}
+	m.Modalities = append([]string{}, slices.Compact(slices.Sorted(slices.Values(slices.Concat(m.Modalities, modalities))))...)
+	length := func(from, to time.Time) float64 { return to.Sub(from).Round(time.Hour).Hours() }
+	covered := length(m.Start, m.End)
+	for _, period := range m.Missing {
+		covered -= length(period.Start, period.End)
+	}
+	m.Coverage = covered / length(m.Start, m.End)
+	return &m
+}
+
 // Set holds the latest manifest for each key.
 type Set map[Key]*Manifest
 
