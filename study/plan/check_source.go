@@ -8,6 +8,7 @@ import (
 
 	"memaudit/study/endpoint"
 	"memaudit/study/input/table"
+	"memaudit/study/input/todoapp"
 	"memaudit/study/text/span"
 	"memaudit/study/text/words"
 )
@@ -132,7 +133,10 @@ func (s Source) checkKeys(f *Findings, place string) {
 	if s.Kind == CalendarSource {
 		unused("an id column or date_order", c.ID != "" || s.DateOrder != "")
 	}
-	if s.Kind != TodoSource {
+	if s.Kind == TodoSource {
+		s.checkListKeys(f, place)
+	} else {
+		unused("app, statuses or midnight_utc", s.App != "" || !s.Statuses.IsZero() || s.MidnightUTC != "")
 		unused("gone or rolled", s.Gone+s.Rolled != "")
 		unused("a to-do list's columns", c.Title+c.Due+c.Done+c.Cancelled != "")
 	}
@@ -148,6 +152,19 @@ func (s Source) checkKeys(f *Findings, place string) {
 	oneOf(f, place, "speakers", s.Speakers, []Speakers{Wearer, Everyone})
 	if s.Tier.Level() < 0 {
 		f.fail("%s: tier is %q; write one from L0 to L6", place, s.Tier)
+	}
+}
+
+func (s Source) checkListKeys(f *Findings, place string) {
+	oneOf(f, place, "app", s.App, todoapp.Names())
+	oneOf(f, place, "midnight_utc", s.MidnightUTC, []Midnight{MidnightIsDate, MidnightIsTime})
+	seen := map[string]bool{}
+	for _, status := range s.Statuses.all() {
+		word := todoapp.Word(status)
+		if seen[word] || word == "" {
+			f.fail("%s: the status %q is empty or is listed twice; give each word one meaning", place, status)
+		}
+		seen[word] = true
 	}
 }
 

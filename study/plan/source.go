@@ -2,10 +2,13 @@ package plan
 
 import (
 	"cmp"
+	"reflect"
+	"slices"
 	"strings"
 
 	"memaudit/study/input"
 	"memaudit/study/input/table"
+	"memaudit/study/input/todoapp"
 	"memaudit/study/text/document"
 	"memaudit/study/text/span"
 	"memaudit/study/text/words"
@@ -23,6 +26,11 @@ type Source struct {
 	// Grace is how long a task waits for a newer file before it is unobserved.
 	Grace   span.Span `yaml:"grace,omitempty" json:"grace,omitempty"`
 	Columns Columns   `yaml:"columns,omitempty" json:"columns,omitzero"`
+	// App names what writes a to-do list. Without it, each file is known by its own fields.
+	App      todoapp.Name `yaml:"app,omitempty" json:"app,omitempty"`
+	Statuses Statuses     `yaml:"statuses,omitempty" json:"statuses,omitzero"`
+	// MidnightUTC is for a to-do list whose deadlines at that time could be read two ways.
+	MidnightUTC Midnight `yaml:"midnight_utc,omitempty" json:"midnight_utc,omitempty"`
 	// DateOrder is for a table whose dates could be read two ways.
 	DateOrder table.DateOrder `yaml:"date_order,omitempty" json:"date_order,omitempty"`
 	// Encoding is for files that are not UTF-8 and have no byte-order mark.
@@ -39,10 +47,50 @@ type Source struct {
 	Speakers Speakers `yaml:"speakers,omitempty" json:"speakers,omitempty"`
 }
 
-// SameRules reports whether two sources differ at most in how their export spells its columns, dates and letters.
+// SameRules reports whether two sources differ at most in how their export spells its columns, statuses, dates and letters.
 func (s Source) SameRules(other Source) bool {
 	s.Columns, s.DateOrder, s.Encoding = other.Columns, other.DateOrder, other.Encoding
-	return s == other
+	s.App, s.Statuses, s.MidnightUTC = other.App, other.Statuses, other.MidnightUTC
+	return reflect.DeepEqual(s, other)
+}
+
+// Midnight says what a deadline at midnight UTC stands for.
+type Midnight string
+
+// The two readings.
+const (
+	MidnightIsDate Midnight = "date"
+	MidnightIsTime Midnight = "time"
+)
+
+// Statuses are a list's own words for where an item stands.
+type Statuses struct {
+	Open      []string `yaml:"open,omitempty,flow" json:"open,omitempty"`
+	Done      []string `yaml:"done,omitempty,flow" json:"done,omitempty"`
+	Cancelled []string `yaml:"cancelled,omitempty,flow" json:"cancelled,omitempty"`
+	Replaced  []string `yaml:"replaced,omitempty,flow" json:"replaced,omitempty"`
+}
+
+// IsZero keeps empty lists out of the hashed plan.
+func (s Statuses) IsZero() bool { return len(s.all()) == 0 }
+
+func (s Statuses) all() []string { return slices.Concat(s.Open, s.Done, s.Cancelled, s.Replaced) }
+
+// ByState gives the words for each state.
+func (s Statuses) ByState() map[todoapp.State][]string {
+	return map[todoapp.State][]string{
+		todoapp.Open: s.Open, todoapp.Completed: s.Done, todoapp.Cancelled: s.Cancelled, todoapp.Replaced: s.Replaced,
+	}
+}
+
+func (s Statuses) inWords() string {
+	var said []string
+	for i, list := range [][]string{s.Open, s.Done, s.Cancelled, s.Replaced} {
+		if len(list) > 0 {
+			said = append(said, []string{"open", "done", "cancelled", "replaced"}[i]+": "+strings.Join(list, ", "))
+		}
+	}
+	return strings.Join(said, "; ")
 }
 
 // SourceKind says what a source holds.
@@ -135,7 +183,8 @@ func (s Source) Document() document.Document {
 			ahead = "that is due within " + string(s.Lead)
 		}
 		add("Tasks", "each open item "+ahead)
-		add("Answers", "complete if done by the deadline, cancel if cancelled, defer if still open")
+		add("Answers", "complete if done by the deadline, cancel or replace if so marked, defer if still open")
+		add("App", cmp.Or(string(s.App), "known by each file's fields"))
 		add("Left the list", cmp.Or(s.Gone, "unobserved"))
 		add("Date moved on", cmp.Or(s.Rolled, "unobserved"))
 	case EvidenceSource:
@@ -147,6 +196,8 @@ func (s Source) Document() document.Document {
 		add("Late files", "leave a task waiting for "+string(s.Grace)+", then unobserved")
 	}
 	add("Columns", s.Columns.inWords())
+	add("Statuses", s.Statuses.inWords())
+	add("Midnight UTC", string(s.MidnightUTC))
 	add("Date order", string(s.DateOrder))
 	add("Encoding", string(s.Encoding))
 	return document.Document{fields}

@@ -20,6 +20,11 @@ forecasting:
 `
 	for _, c := range []struct{ old, new, want string }{
 		{"kind: todo", "kind: todo, gone: unobserved, rolled: complete, date_order: dmy", ""},
+		{"kind: todo", "kind: todo, app: things, midnight_utc: date, statuses: {done: [Erledigt, 2], cancelled: [-2]}", ""},
+		{"kind: todo", "kind: todo, app: thing", `app is "thing"`},
+		{"kind: todo", "kind: todo, midnight_utc: day", `midnight_utc is "day"`},
+		{"kind: todo", "kind: todo, statuses: {done: [Put off], open: [put-off]}", "listed twice"},
+		{"kind: calendar", "kind: calendar, app: things", "no use for app"},
 		{"kind: todo", "kind: mail", `kind is "mail"`},
 		{`todo, path: "in/{participant}/todo.csv"`, `calendar, path: "in/{participant}/*.ics"`, "listed twice"},
 		{"{participant}/todo", "todo", "everyone would get the same file"},

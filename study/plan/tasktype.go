@@ -170,6 +170,7 @@ func (f *Forecasting) sourceCases(t *TaskType) (cases []AnswerRule) {
 			cases = append(cases,
 				AnswerRule{"complete", "the to-do item is marked done by its deadline"},
 				AnswerRule{"cancel", "the to-do item is marked cancelled"},
+				AnswerRule{"replace", "the to-do item is marked replaced"},
 				AnswerRule{"defer", "the to-do item is still open at its deadline"},
 				AnswerRule{source.Gone, "the item is no longer on the list"},
 				AnswerRule{source.Rolled, "the item's due date has moved forward"})

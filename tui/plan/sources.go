@@ -69,9 +69,13 @@ func sourceForm(e shell.Env, index int, source plan.Source) shell.Effect {
 	// The plan's own task type stands before the pack's.
 	known := plan.Forecasting{TaskTypes: slices.Concat(e.Status.Plan.Forecasting.TaskTypes, pack)}
 	f := &sourceFields{Source: source, taskType: known.TaskType(source.TaskType())}
-	return shell.Ask("Source: "+string(source.Kind), func() shell.Effect {
+	save := func() shell.Effect {
 		return dialog.EditPlan(e, func(p *plan.Plan) { f.apply(p.Forecasting, index) }, nil)
-	}, f.groups)
+	}
+	if source.Kind == plan.TodoSource {
+		return newListForm(e, f, save).ask()
+	}
+	return shell.Ask("Source: "+string(source.Kind), save, f.groups)
 }
 
 // sourceFields holds a source while it is edited.
@@ -94,26 +98,7 @@ func (f *sourceFields) groups() []*huh.Group {
 	if f.Kind == plan.CalendarSource {
 		return []*huh.Group{timing, huh.NewGroup(f.encodingField())}
 	}
-	answers := []huh.Option[string]{huh.NewOption("Nobody can tell: leave it unobserved", "")}
-	for _, answer := range f.taskType.Answers {
-		answers = append(answers, widget.Option("Its answer is "+answer, answer))
-	}
-	c := &f.Columns
-	return []*huh.Group{
-		timing,
-		columnGroup("A calendar file of to-dos needs none.",
-			column("What tells items apart", "id", &c.ID),
-			column("What is to be done", "title", &c.Title),
-			column("Its deadline", "due", &c.Due),
-			column("When it was done", "done", &c.Done),
-			column("Whether it was cancelled", "cancelled", &c.Cancelled)),
-		huh.NewGroup(f.dateOrderField(), f.encodingField()),
-		huh.NewGroup(
-			widget.Select("An item has left the list. What does that mean?", &f.Gone, answers...).
-				Description("Many exports leave finished items out."),
-			widget.Select("An item's date has moved on. What does that mean?", &f.Rolled, answers...).
-				Description("Many apps move a repeating item on when it is done.")),
-	}
+	return []*huh.Group{timing}
 }
 
 func (f *sourceFields) evidenceGroups(path huh.Field) []*huh.Group {
@@ -155,7 +140,8 @@ func (f *sourceFields) encodingField() huh.Field {
 	return shell.Field("Its encoding, if not UTF-8", "Excel's plain CSV is often windows-1252.", (*string)(&f.Encoding)).Validate(known)
 }
 
-func (f *sourceFields) apply(to *plan.Forecasting, index int) {
+// trimmed is the source as it has been typed so far.
+func (f *sourceFields) trimmed() plan.Source {
 	source := f.Source
 	c := &source.Columns
 	for _, text := range []*string{
@@ -164,6 +150,11 @@ func (f *sourceFields) apply(to *plan.Forecasting, index int) {
 	} {
 		*text = strings.TrimSpace(*text)
 	}
+	return source
+}
+
+func (f *sourceFields) apply(to *plan.Forecasting, index int) {
+	source := f.trimmed()
 	if f.taskType != nil && to.TaskType(f.taskType.ID) == nil {
 		to.TaskTypes = append(to.TaskTypes, *f.taskType)
 	}

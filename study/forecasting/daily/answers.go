@@ -18,6 +18,20 @@ import (
 // noSnapshot is why a task is unobserved where no reader has said more.
 const noSnapshot sources.Cause = "no usable snapshot in time"
 
+// notAnAnswer is for a task type of the plan's own, which need not have replace.
+const notAnAnswer sources.Cause = "what became of it is no answer of its task type"
+
+func (s *Snapshot) asked(task *forecasting.Task) sources.Asked {
+	d := task.Detail
+	return sources.Asked{
+		Candidate: sources.Candidate{
+			Item: d.Item, Title: d.Subject, Planned: d.Planned, Start: d.Start, End: task.ResolutionTime, Memo: d.Memo,
+			Repeats: s.Source.Kind == plan.CalendarSource && !d.Planned.IsZero(),
+		},
+		Issued: task.ForecastTime,
+	}
+}
+
 // answer resolves the tasks whose answer the snapshot shows, and gives the others.
 func (r *round) answer(snapshot *Snapshot, from feed, open []*forecasting.Task, lossAccepted bool, outcome *Outcome) (left []*forecasting.Task) {
 	var due []*forecasting.Task
@@ -27,18 +41,16 @@ func (r *round) answer(snapshot *Snapshot, from feed, open []*forecasting.Task, 
 			left = append(left, task)
 			continue
 		}
-		d := task.Detail
-		due, asked = append(due, task), append(asked, sources.Asked{
-			Candidate: sources.Candidate{
-				Item: d.Item, Title: d.Subject, Planned: d.Planned, Start: d.Start, End: task.ResolutionTime, Memo: d.Memo,
-				Repeats: snapshot.Source.Kind == plan.CalendarSource && !d.Planned.IsZero(),
-			},
-			Issued: task.ForecastTime, SawCompletion: r.completes[from],
-		})
+		question := snapshot.asked(task)
+		question.SawCompletion = r.completes[from]
+		due, asked = append(due, task), append(asked, question)
 	}
 	var waiting []string
 	for i, found := range snapshot.Reading.Find(asked, lossAccepted) {
 		task := due[i]
+		if found.Doubt == nil && !slices.Contains(r.plan.TaskType(snapshot.Source.TaskType()).Answers, found.Answer) {
+			found.Doubt = &sources.Doubt{Title: task.Detail.Subject, Cause: notAnAnswer, Detail: found.Answer}
+		}
 		if found.Doubt == nil {
 			r.outcomes = append(r.outcomes, forecasting.SourcedOutcome{TaskID: task.Detail.TaskID, Answer: found.Answer, Method: found.Method})
 			continue

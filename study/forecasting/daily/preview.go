@@ -33,6 +33,7 @@ type Prospect struct {
 
 	People   []PersonProspect `json:"people"`
 	Tasks    []ProspectTask   `json:"tasks"`
+	Lists    []ListProspect   `json:"lists"`
 	Problems []string         `json:"problems"`
 	zone     *time.Location
 }
@@ -107,7 +108,7 @@ func (r *round) preview() *Prospect {
 	settings := r.plan.Settings()
 	p := &Prospect{
 		Days: usualDays, AdmissionOutcomes: settings.AdmissionOutcomes, AdmissionDays: settings.AdmissionDays,
-		People: []PersonProspect{}, Tasks: []ProspectTask{}, Problems: []string{}, zone: r.zone,
+		People: []PersonProspect{}, Tasks: []ProspectTask{}, Lists: []ListProspect{}, Problems: []string{}, zone: r.zone,
 	}
 	if planned := r.plan.Planned; planned != nil && planned.Days > 0 {
 		p.Days = min(planned.Days, mostDays)
@@ -138,6 +139,7 @@ func (r *round) previewPerson(p *Prospect, id string) {
 			for _, problem := range r.troublesOf(snapshot) {
 				p.Problems = append(p.Problems, id+": "+problem)
 			}
+			p.addList(snapshot)
 			person.Evidence += len(snapshot.Items)
 			tasks = append(tasks, r.dailyTasks(snapshot, p.Days)...)
 			return nil
@@ -261,6 +263,7 @@ func (p *Prospect) Document() (d document.Document) {
 	}
 	d.Add(people)
 	d.Say(document.Faint, "This assumes one drive a day at this hour, and that all is observed. What people add later is not counted.")
+	d = append(d, p.listsDocument()...)
 	if len(p.Tasks) == 0 {
 		return d
 	}

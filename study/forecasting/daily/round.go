@@ -136,6 +136,7 @@ func (r *round) readFeed(
 			r.evidence = append(r.evidence, snapshot.newEvidence(r.shelves[person.Target])...)
 			r.skip(snapshot, from, snapshot.Doubts, outcome)
 		} else if open = r.answer(snapshot, from, open, acceptLoss, outcome); !stale {
+			snapshot.recall(open, r.now)
 			r.offer(snapshot, from, outcome)
 		}
 		if !stale {

@@ -43,6 +43,7 @@ const (
 	NoDeadline  Pass = "no_deadline"
 	Duplicate   Pass = "duplicate"
 	Template    Pass = "template"
+	NotATodo    Pass = "not_a_to_do"
 )
 
 // Candidate is an occurrence or a deadline that may become a task.

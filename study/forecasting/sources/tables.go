@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"memaudit/study/input"
@@ -30,9 +29,7 @@ const (
 // readRecords visits each record of an export. Within is where JSON has them, as table.Survey finds it, and needed are the
 // columns that a table's header must have. A row that cannot be visited, or is faulty after its visit, is a doubt.
 func readRecords(file *input.File, within string, needed []string, options table.Options, visit func(*table.Row)) (doubts []Doubt, err error) {
-	skip := func(line int, why error) {
-		doubts = append(doubts, Doubt{File: file.Name, Line: line, Cause: unreadableRow, Detail: why.Error(), Remedy: "mend the export"})
-	}
+	skip := func(line int, why error) { doubts = append(doubts, skippedRow(file, line, why)) }
 	spec := table.Spec{Needed: named(needed...), Export: &table.Export{Within: within, Skip: skip}}
 	_, err = table.ReadFile(file, spec, options, func(row *table.Row) {
 		if visit(row); row.Faulty() {
@@ -42,12 +39,18 @@ func readRecords(file *input.File, within string, needed []string, options table
 	return doubts, err
 }
 
+const giveDateOrder = "give the plan's source a date_order: dmy for day first, or mdy for month first"
+
+func skippedRow(file *input.File, line int, why error) Doubt {
+	return Doubt{File: file.Name, Line: line, Cause: unreadableRow, Detail: why.Error(), Remedy: "mend the export"}
+}
+
 // doubtOfRow words a row's first fault.
 func doubtOfRow(file *input.File, row *table.Row) Doubt {
 	fault := row.Faults()[0]
 	doubt := Doubt{File: file.Name, Line: row.Line(), Cause: unreadableRow, Detail: fault.Field + ": " + fault.Text, Remedy: "mend it in the app"}
 	if fault.Ambiguous {
-		doubt.Cause, doubt.Remedy = ambiguousDate, "give the plan's source a date_order: dmy for day first, or mdy for month first"
+		doubt.Cause, doubt.Remedy = ambiguousDate, giveDateOrder
 	}
 	return doubt
 }
@@ -55,12 +58,6 @@ func doubtOfRow(file *input.File, row *table.Row) Doubt {
 // named leaves out the fields that have no name.
 func named(fields ...string) []string {
 	return slices.DeleteFunc(slices.Clone(fields), func(name string) bool { return name == "" })
-}
-
-// readTable refuses a table with any bad row.
-func readTable(file *input.File, columns []string, options table.Options, visit func(*table.Row)) error {
-	_, err := table.ReadFile(file, table.Spec{Needed: named(columns...)}, options, visit)
-	return err
 }
 
 func eachFile(paths []string, e input.Encoding, read func(path string, file *input.File) error) error {
@@ -117,13 +114,9 @@ func isTime(text string) bool {
 // cellDeadline is cellTime, but reads a date without a time as the end of that day.
 func cellDeadline(row *table.Row, name string, zone *time.Location) (at time.Time, allDay bool) {
 	at = cellTime(row, name)
-	text := strings.ToUpper(row.Text(name))
-	local := at.In(zone)
-	midnight := local.Hour()+local.Minute()+local.Second() == 0
-	spellsMidnight := strings.Contains(text, ":") || strings.Contains(text, "T00") || strings.HasSuffix(text, "AM")
-	if _, isUnix := unixTime(text); at.IsZero() || !midnight || spellsMidnight || isUnix {
+	text, local := row.Text(name), at.In(zone)
+	if _, isUnix := unixTime(text); at.IsZero() || !isMidnight(local) || spellsTime(text) || isUnix {
 		return at, false
 	}
-	date := time.Date(local.Year(), local.Month(), local.Day(), 0, 0, 0, 0, time.UTC)
-	return moment{date, zoneOf(zone), true}.deadline(), true
+	return onDay(local, zone).at, true
 }

@@ -1,13 +1,20 @@
 package sources
 
 import (
-	"time"
+	"slices"
 
-	"memaudit/study/plan"
+	"memaudit/study/input/todoapp"
 )
 
 // Complete is the answer for a to-do that was done in time.
 const Complete = "complete"
+
+// The other answers.
+const (
+	deferred = "defer"
+	canceled = "cancel"
+	replaced = "replace"
+)
 
 // The methods of a to-do's outcome.
 const (
@@ -17,64 +24,122 @@ const (
 	byRolled = "rolled forward on the to-do list"
 )
 
-// Offer gives the open items whose deadline is in the window.
-func (l *List) Offer(now, until time.Time) (offer Offer) {
-	for _, todo := range l.Todos {
-		if !todo.Completed && !todo.Cancelled && todo.Due.After(now) && (until.IsZero() || !todo.Due.After(until)) {
-			offer.Candidates = append(offer.Candidates, Candidate{Item: todo.ID, Title: todo.Title, Planned: todo.Due, End: todo.Due})
-		}
-	}
-	return offer
-}
+// Why a to-do gives no task, or no answer.
+const (
+	unreadableDeadline Cause = "its deadline cannot be read"
+	unreadableDone     Cause = "its time of completion cannot be read"
+	ambiguousMidnight  Cause = "every deadline is at midnight UTC, which could be a time or a whole day"
+	unknownStatus      Cause = "its status is not known"
+	statusesDisagree   Cause = "it is marked both as open and as done"
+	rowsDisagree       Cause = "two rows for it disagree"
+
+	cannotTellApart   Cause = "it cannot be told from another item with its title"
+	idReused          Cause = "its id may have passed to another item"
+	turnNotShown      Cause = "its series does not show this turn"
+	readDifferently   Cause = "its deadline is now read as a whole day"
+	noCompletionsSeen Cause = "the list has never shown a finished item"
+	columnLost        Cause = "its table has lost a column"
+	movedLater        Cause = "its deadline has moved later"
+	leftTheList       Cause = "it has left the list"
+	listFileMissing   Cause = "the file that held it is missing"
+	mayBeUnread       Cause = "a row that cannot be read could be it"
+	listEmptied       Cause = "the whole list has vanished"
+)
+
+const (
+	teachStatus   = "say what it means under statuses in the plan's source"
+	correctByHand = "`memaudit forecast correct` can give the answer"
+	exportOrVouch = "mend the export, or if it is right, drive with --accept-loss and the person's id"
+)
 
 // Find says what became of each to-do.
-func (l *List) Find(due []Asked, _ bool) (found []Finding) {
-	byID := map[string][]Todo{}
-	for _, todo := range l.Todos {
-		byID[todo.ID] = append(byID[todo.ID], todo)
-	}
+func (l *List) Find(due []Asked, lossAccepted bool) (found []Finding) {
 	for _, asked := range due {
-		finding := todoFinding(l.source, byID[asked.Item], asked.Issued, asked.End)
-		if finding.Answer == "" {
-			finding.Doubt = &Doubt{Title: asked.Title, Cause: Cause(finding.Method)}
+		memo := memoFrom(asked)
+		var finding Finding
+		switch t, doubt := l.locate(asked, memo); {
+		case doubt != nil:
+			finding.Doubt = doubt
+		case t == nil:
+			finding = l.findAbsent(memo, len(due), lossAccepted)
+		default:
+			if lossAccepted {
+				memo.Columns = nil
+			}
+			finding = l.findInRow(t, asked, memo)
+		}
+		if finding.Doubt != nil {
+			named := *finding.Doubt
+			named.Title, finding.Doubt = asked.Title, &named
 		}
 		found = append(found, finding)
 	}
 	return found
 }
 
-// todoFinding reads the rows that have a task's id: a repeating item may have one for each deadline.
-func todoFinding(source plan.Source, rows []Todo, issued, deadline time.Time) Finding {
-	if len(rows) == 0 {
-		return Finding{Answer: source.Gone, Method: byGone}
+// findAbsent gives the plan's answer for an item that has left the list, unless something else would explain that.
+func (l *List) findAbsent(memo todoMemo, due int, lossAccepted bool) Finding {
+	const tooManyAtOnce = 3
+	held := slices.IndexFunc(l.files, func(file *listFile) bool { return file.name == memo.File })
+	doubt := &Doubt{Remedy: exportOrVouch}
+	if held >= 0 {
+		doubt.File = l.files[held].path
 	}
-	todo := rows[0]
-	for _, row := range rows {
-		if row.Due.Equal(deadline) {
-			todo = row
-			break
-		}
-		if row.Due.After(deadline) && (!todo.Due.After(deadline) || row.Due.Before(todo.Due)) {
-			todo = row
-		}
-	}
-	due := todo.Due
-	inTime := !todo.Done.IsZero() && !todo.Done.After(deadline)
-	// What the item's only row says outweighs what a moved date is assumed to mean.
-	settled := len(rows) == 1 && (todo.Cancelled || todo.Done.After(deadline))
 	switch {
-	case len(rows) > 1 && due.Before(deadline): // Only its earlier turns are left.
-		return Finding{Answer: source.Gone, Method: byGone}
-	case due.After(deadline) && inTime && todo.Done.After(issued):
-		return Finding{Answer: "complete", Method: byList}
-	case due.After(deadline) && !settled:
-		return Finding{Answer: source.Rolled, Method: byRolled}
-	case todo.Cancelled:
-		return Finding{Answer: "cancel", Method: byList}
-	case todo.Completed && inTime:
-		return Finding{Answer: "complete", Method: byList}
-	case todo.Completed && todo.Done.IsZero():
-		return Finding{Answer: "complete", Method: byTick}
+	case !lossAccepted && held < 0 && memo.File != "":
+		doubt.File, doubt.Cause = memo.File, listFileMissing
+	case !lossAccepted && len(l.unread) > 0:
+		doubt.File, doubt.Line, doubt.Cause = l.unread[0].File, l.unread[0].Line, mayBeUnread
+	case l.source.Gone == "":
+		doubt.Cause, doubt.Remedy = leftTheList, "export finished items too, or "+correctByHand
+	case !lossAccepted && len(l.todos) == 0 && due >= tooManyAtOnce:
+		doubt.Cause = listEmptied
+	default:
+		return Finding{Answer: l.source.Gone, Method: byGone}
 	}
-	return Finding{Answer: "defer", Method: byList}
+	return Finding{Doubt: doubt}
+}
+
+func (l *List) findInRow(t *todo, asked Asked, memo todoMemo) Finding {
+	doubt := func(cause Cause, detail, remedy string) Finding {
+		return Finding{Doubt: t.doubted(cause, detail, remedy)}
+	}
+	later := t.due.at.After(asked.End)
+	// Of a completion that has only a day, the deadline's own is in time.
+	inTime, late := !t.done.unset() && !t.done.from.After(asked.End), t.done.from.After(asked.End)
+	doneSinceIssue := inTime && t.done.at.After(asked.Issued)
+	lost := slices.IndexFunc(memo.Columns, func(name string) bool { return t.file.isTable && !slices.Contains(t.file.columns, name) })
+	switch {
+	case t.doubt != nil:
+		return Finding{Doubt: t.doubt}
+	case t.repeats != nil && !later:
+		return doubt(turnNotShown, "", correctByHand)
+	case t.state == todoapp.Replaced:
+		return Finding{Answer: replaced, Method: byList}
+	case t.state == todoapp.Cancelled:
+		return Finding{Answer: canceled, Method: byList}
+	case later && doneSinceIssue, !later && t.closed() && inTime:
+		return Finding{Answer: Complete, Method: byList}
+	case later && t.due.written.Equal(asked.End):
+		return doubt(readDifferently, "", correctByHand)
+	case later && !(t.closed() && late) && l.source.Rolled == "":
+		return doubt(movedLater, "", "the plan's source has no answer for rolled; "+correctByHand)
+	case later && !(t.closed() && late):
+		return Finding{Answer: l.source.Rolled, Method: byRolled}
+	case t.closed() && !late:
+		return Finding{Answer: Complete, Method: byTick}
+	case doneSinceIssue:
+		return doubt(statusesDisagree, "", "mend it in the app")
+	case !t.closed() && lost >= 0:
+		return doubt(columnLost, memo.Columns[lost], exportOrVouch)
+	case !t.closed() && !l.showsCompletions(t.file, asked):
+		return doubt(noCompletionsSeen, "", "export finished items too, and name the column that marks them as done in the plan's source")
+	}
+	return Finding{Answer: deferred, Method: byList}
+}
+
+// showsCompletions is false where defer would be the only answer that a list could give.
+func (l *List) showsCompletions(file *listFile, asked Asked) bool {
+	hasColumn := len(file.columns) > 0
+	return l.source.Gone != "" || l.sawCompletion || file.app.Finished && hasColumn || asked.SawCompletion && (hasColumn || !file.isTable)
 }

@@ -130,12 +130,17 @@ func (r *Row) Parent() *Row {
 	return parent
 }
 
-// nested follows a name such as due.date into a field that holds an object.
+// nested follows a name such as due.date into a field that holds an object, or a list of one.
 func (r *Row) nested(name string) field {
 	outer, inner, _ := strings.Cut(name, ".")
 	found := r.field(outer)
 	for part := range strings.SplitSeq(inner, ".") {
 		object := gjson.Parse(found.text)
+		if list := object.Array(); object.IsArray() && len(list) > 1 {
+			return found // Nothing says which is meant, so it reads as no single value.
+		} else if len(list) == 1 {
+			object = list[0]
+		}
 		found = field{}
 		if !object.IsObject() {
 			break
@@ -153,10 +158,10 @@ func (r *Row) nested(name string) field {
 type Outline struct {
 	// JSON is set for records, which may leave out a field that is empty. A table's header names them all.
 	JSON bool
-	// Empty is set for JSON that has a list, and nothing in any.
-	Empty  bool
-	names  *names
-	groups []group
+	// Lists is set for JSON with something in a list, and Empty for JSON that has lists with nothing in any.
+	Lists, Empty bool
+	names        *names
+	groups       []group
 }
 
 // group is a row that may be a header, or all the objects at one path. It has each field's first value.
@@ -221,7 +226,7 @@ func (r *reader) surveyJSON() error {
 		}
 		return true
 	})
-	o.Empty = hasList && !hasElement
+	o.Lists, o.Empty = hasElement, hasList && !hasElement
 	depth := func(g group) int { return len(strings.FieldsFunc(g.path, func(c rune) bool { return c == '.' })) }
 	slices.SortStableFunc(o.groups, func(a, b group) int { return depth(a) - depth(b) })
 	return err

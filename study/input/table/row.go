@@ -89,12 +89,6 @@ func (r *Row) field(name string) (f field) {
 	return f
 }
 
-// HeaderLacks reports whether a table has no such column. It is false for JSON, whose records may leave out what is empty.
-func (r *Row) HeaderLacks(name string) bool {
-	key := r.reader.names.key(name)
-	return !slices.ContainsFunc(r.fields, func(f field) bool { return f.key == key || f.json != "" })
-}
-
 // Has reports whether the field has a value: an empty cell and null have none.
 func (r *Row) Has(name string) bool { return r.Text(name) != "" }
 
@@ -155,8 +149,17 @@ func (r *Row) time(name, text string) time.Time {
 	return at.UTC()
 }
 
-func (r *reader) instant(text string) (time.Time, error) {
-	wall, zoned, err := ParseTime(text, r.options.DateOrder)
+// Clock reads a field's time, or a part of it, as ParseTime does, but by the file's order of dates. It is zero after a fault.
+func (r *Row) Clock(name, text string) (wall time.Time, zoned bool) {
+	wall, zoned, err := r.reader.clock(text)
+	if err != nil {
+		r.Fault(name, "%v", err)
+	}
+	return wall, zoned
+}
+
+func (r *reader) clock(text string) (wall time.Time, zoned bool, err error) {
+	wall, zoned, err = ParseTime(text, r.options.DateOrder)
 	if errors.Is(err, refuse.AmbiguousDate) {
 		wall, zoned, err = ParseTime(text, r.fileDates().Order())
 	} else if err != nil {
@@ -164,6 +167,11 @@ func (r *reader) instant(text string) (time.Time, error) {
 			wall, err = serial, nil
 		}
 	}
+	return wall, zoned, err
+}
+
+func (r *reader) instant(text string) (time.Time, error) {
+	wall, zoned, err := r.clock(text)
 	switch {
 	case err != nil || zoned:
 		return wall, err
