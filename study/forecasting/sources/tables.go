@@ -115,7 +115,7 @@ func isTime(text string) bool {
 func cellDeadline(row *table.Row, name string, zone *time.Location) (at time.Time, allDay bool) {
 	at = cellTime(row, name)
 	text, local := row.Text(name), at.In(zone)
-	if _, isUnix := unixTime(text); at.IsZero() || !isMidnight(local) || spellsTime(text) || isUnix {
+	if _, isUnix := unixTime(text); at.IsZero() || !startsDay(local) || spellsTime(text) || isUnix {
 		return at, false
 	}
 	return onDay(local, zone).at, true

@@ -114,17 +114,14 @@ type plannedTodo struct {
 func (s *todoSeries) turns(from, to time.Time) (turns []plannedTodo) {
 	for _, turn := range turnsOf(s.parts, from, to) {
 		t := *s.rows[turn.by]
-		if !t.due.unset() {
-			first := t.due.at
-			t.due = when{from: turn.end.Add(t.due.from.Sub(first)), at: turn.end}
-			// What a series says of itself is about its first turn. Its end leaves the others in doubt.
-			if t.repeats != nil && !turn.end.Equal(first) {
-				t.done = when{}
-				if t.state == todoapp.Completed {
-					t.doubt = t.doubted(turnNotShown, "its whole series is marked as done", correctByHand)
-				}
+		// What a series says of itself is about its first turn. Its end leaves the others in doubt.
+		if t.repeats != nil && !turn.end.Equal(t.due.at) {
+			t.done = when{}
+			if t.state == todoapp.Completed {
+				t.doubt = t.doubted(turnNotShown, "its whole series is marked as done", correctByHand)
 			}
 		}
+		t.title, t.due = turn.title(), when{from: turn.end, at: turn.end}
 		if turn.excluded && t.state != todoapp.Completed {
 			t.state = todoapp.Cancelled
 		}

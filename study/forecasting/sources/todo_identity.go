@@ -70,11 +70,14 @@ func only(rows []*todo, keep func(*todo) bool) []*todo {
 
 // locate finds a task's row. With neither a row nor a doubt, the item has left the list.
 func (l *List) locate(asked Asked, memo todoMemo) (*todo, *Doubt) {
-	if turn := l.turnOf(asked, memo); turn != nil {
-		return turn, nil
-	}
 	hadTwin := slices.Contains(memo.Others, markOf(asked.Title, asked.End))
 	same := only(l.byTitle[asked.Title], func(t *todo) bool { return t.due.at.Equal(asked.End) })
+	if turn := l.turnOf(asked, memo); turn != nil {
+		if closed := only(same, (*todo).closed); len(closed) > 0 && !turn.closed() && !hadTwin {
+			return nil, closed[0].doubted(rowsDisagree, "", correctByHand)
+		}
+		return turn, nil
+	}
 	exact := only(same, func(t *todo) bool { return t.id == memo.ID })
 	// If its id stands for an item that was not there before, the id and the title point to different rows.
 	mayBeRenamed := !isCounted(memo.ID) && slices.ContainsFunc(l.byID[memo.ID], func(t *todo) bool {
@@ -107,11 +110,12 @@ func (l *List) locateChanged(asked Asked, memo todoMemo) (*todo, *Doubt) {
 		ownID := memo.ID != "" && !counted && t.id == memo.ID && t.title == asked.Title && len(l.byID[t.id]) == 1
 		return !t.overBefore(asked.Issued) && (ownID || !slices.Contains(memo.Others, t.mark()))
 	}
+	lacksID := func(t *todo) bool { return t.id == "" }
 	namesakes, withID := only(l.byTitle[asked.Title], couldBe), only(l.byID[memo.ID], couldBe)
 	if moved := only(namesakes, func(t *todo) bool { return memo.ID != "" && t.id == memo.ID }); len(moved) > 0 {
 		return nextAfter(moved, asked.End), nil
 	}
-	if len(namesakes) > 0 && (memo.ID == "" || counted || len(withID) > 0) {
+	if len(namesakes) > 0 && (memo.ID == "" || counted || len(withID) > 0 || slices.ContainsFunc(namesakes, lacksID)) {
 		t := namesakes[0]
 		// It has been moved, or is gone and this is its next turn. That is all one if the plan answers both alike.
 		eitherWay := l.source.Gone == l.source.Rolled && !t.closed() && t.due.at.After(asked.End)

@@ -152,7 +152,8 @@ const (
 
 func TestWhatARowShows(t *testing.T) {
 	for rows, want := range map[string]Cause{
-		rentOpen: deferred,
+		",Rent,soon,,": unreadableDeadline,
+		rentOpen:       deferred,
 		"r,Rent,2027-03-10 17:00,2027-03-10 17:00,":                 Complete,
 		"r,Rent,2027-03-10 17:00,2027-03-10 17:01,":                 deferred,
 		"r,Rent,2027-03-10 17:00,2027-03-10,":                       Complete,
@@ -346,6 +347,8 @@ func TestRepeatingVTODOs(t *testing.T) {
 		{name: "its turn is done", after: vtodos(series, turn+"DUE:20270310T170000Z|COMPLETED:20270310T160000Z"), want: is(Complete)},
 		{name: "its turn is done late", after: vtodos(turn+"DUE:20270310T170000Z|COMPLETED:20270310T180000Z", series), want: is(deferred)},
 		{name: "its turn is put off", after: vtodos(series, turn+"DUE:20270315T170000Z"), want: is("rolled")},
+		{name: "its change has no DUE", after: vtodos(series, turn+"COMPLETED:20270310T160000Z"), want: is(Complete)},
+		{name: "its change has no UID", after: vtodos(series, turn[len("UID:v|"):]+"DUE:20270310T170000Z|STATUS:COMPLETED"), want: is(rowsDisagree)},
 		{name: "excluded", after: vtodos(series + "|EXDATE:20270310T090000Z"), want: is(canceled)},
 		{name: "the series is ticked", after: vtodos(series + "|STATUS:COMPLETED"), want: is(turnNotShown)},
 		{name: "the series has ended", after: vtodos(series + ";COUNT=2"), want: is(turnNotShown)},

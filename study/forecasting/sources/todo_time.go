@@ -33,7 +33,8 @@ func onDay(shown time.Time, zone *time.Location) when {
 	return when{from: date.instant(), at: date.deadline()}
 }
 
-func isMidnight(t time.Time) bool { return t.Hour()+t.Minute()+t.Second() == 0 }
+// startsDay goes by the time's own clock.
+func startsDay(t time.Time) bool { return t.Hour()+t.Minute()+t.Second() == 0 }
 
 // meansNever knows the dates that programs write for "none": year 1, the start of Unix time, and Outlook's 4501.
 func meansNever(t time.Time) bool { return t.Year() <= 1970 || t.Year() > 4000 }
@@ -52,7 +53,7 @@ func readWhen(row *table.Row, field todoapp.Time, home *time.Location) when {
 	if meansNever(at) {
 		return when{}
 	}
-	if !zoned && isMidnight(at) && !spellsTime(text) {
+	if !zoned && startsDay(at) && !spellsTime(text) {
 		return onDay(at, home)
 	}
 	zone, known := zoneNamed(cell(row, field.Zone), home)
@@ -85,7 +86,7 @@ func readWhen(row *table.Row, field todoapp.Time, home *time.Location) when {
 	}
 	w := atInstant(at)
 	_, offset := at.Zone()
-	w.utcMidnight = zoned && offset == 0 && isMidnight(at)
+	w.utcMidnight = zoned && offset == 0 && startsDay(at)
 	return w
 }
 
@@ -101,11 +102,11 @@ func disguisedDate(at time.Time, dates todoapp.Dates, zone, home *time.Location)
 	switch {
 	case dates == todoapp.Undisguised:
 		return at, false
-	case isMidnight(at.In(zone)):
+	case startsDay(at.In(zone)):
 		return at.In(zone), true
-	case isMidnight(at.In(home)):
+	case startsDay(at.In(home)):
 		return at.In(home), true
-	case dates != todoapp.LocalMidnight && isMidnight(at.UTC()):
+	case dates != todoapp.LocalMidnight && startsDay(at.UTC()):
 		return at.UTC(), true
 	}
 	date = at.Add(journey).In(home)
