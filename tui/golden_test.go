@@ -58,7 +58,7 @@ var scenes = []struct {
 	{"pilot-todo", pilotDraft, shell.PlanScreen, "end up up"},
 	{"pilot-todo-columns", pilotDraft, shell.PlanScreen, "end up up enter enter enter enter enter enter enter enter enter"},
 	{"pilot-todo-gone", pilotDraft, shell.PlanScreen, "end up up enter enter enter enter enter"},
-	{"pilot-evidence-columns", pilotDraft, shell.PlanScreen, "end up enter enter enter"},
+	{"pilot-evidence-columns", pilotDraft, shell.PlanScreen, "end up enter enter enter enter enter enter"},
 	{"pilot-system", pilotDraft, shell.PlanScreen, "end"},
 	{"pilot-chat-model", pilotDraft, shell.PlanScreen, "end p enter"},
 	{"pilot-arms", pilotDraft, shell.PlanScreen, "end enter enter enter enter down enter enter enter enter"},

@@ -1,7 +1,6 @@
 package sources
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -13,13 +12,13 @@ import (
 // Sample shows the app and a few items as they are read, so that a person can check them against the app before the lock.
 func (l *List) Sample() (d document.Document) {
 	const shown = 5
-	if l.items == 0 {
+	if len(l.todos)+len(l.unread) == 0 {
 		return document.Text(document.Warning, "The list holds no item.")
 	}
-	d.Say(document.Strong, "Read as %s: %s.", words.List(l.Apps()), words.Count(l.items, "item"))
+	d.Say(document.Strong, "Read as %s: %s.", words.List(l.Apps()), words.Count(len(l.todos)+len(l.unread), "item"))
 	items := document.NewTable("Item", "Deadline", "Read as")
 	for _, t := range l.varied(shown) {
-		items.Row(words.Shortened(t.title, 40), cmp.Or(t.due.inWords(l.zone), "none"), t.inWords(l.zone))
+		items.Row(words.Shortened(t.title, 40), t.due.inWords(l.zone), t.inWords(l.zone))
 	}
 	d.Add(items)
 	doubts := slices.Clone(l.unread)
