@@ -51,7 +51,6 @@ type listing struct {
 	book   *book
 	// doubt is set if the event cannot be read.
 	doubt *Doubt
-	reply reply
 }
 
 // dateInName is what some apps add to the name of each export.

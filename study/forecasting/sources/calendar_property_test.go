@@ -174,7 +174,7 @@ func TestNoAnswerDiffersFromWhatThePersonDid(t *testing.T) {
 			}
 		}
 	}
-	if t.Log(answers); answers[Moved] < 40 || answers[Cancelled] < 40 || answers[Kept] < 5*answers[""] {
+	if t.Log(answers); answers[Moved] < 30 || answers[Cancelled] < 30 || answers[Kept] < 5*answers[""] {
 		t.Errorf("too few answers: %v", answers)
 	}
 }

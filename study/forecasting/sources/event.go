@@ -24,6 +24,8 @@ type event struct {
 	cancelled bool
 	// dueOnDate is set for a to-do whose deadline is a whole day, and neverDue for one with none.
 	dueOnDate, neverDue bool
+	// reply is that of the calendar's owner.
+	reply reply
 	// repetition is nil for an item that has no rule, and adds and excludes no date.
 	repetition *repetition
 	// listing is nil for a to-do.

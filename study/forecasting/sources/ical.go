@@ -187,7 +187,7 @@ func readCalendars(path string, e input.Encoding, kind string, begin func(*vcale
 		for _, o := range outlines {
 			calendar := file.calendar(o)
 			begin(calendar)
-			for _, b := range o.blocks {
+			for b := range file.blocks(o) {
 				if b.kind != kind {
 					continue
 				}
@@ -218,11 +218,9 @@ func (f *icalFile) calendar(o outline) *vcalendar {
 	for _, line := range o.head {
 		v.head.add(line, nil)
 	}
-	for _, b := range o.blocks {
-		if b.kind == "VTIMEZONE" {
-			definition := v.parse(b, nil)
-			v.zones.defined[definition.text("TZID")] = definition
-		}
+	for _, b := range o.zones {
+		definition := v.parse(b, nil)
+		v.zones.defined[definition.text("TZID")] = definition
 	}
 	return v
 }

@@ -145,10 +145,10 @@ func (f *icalFile) decode(line []byte) (text string, ok bool) {
 	return string(decoded), err == nil && (named == unicode.UTF8 || !bytes.ContainsRune(decoded, utf8.RuneError))
 }
 
-// contentLine is a line with its continuations. It lies from start to end in the data.
+// contentLine is a line with its continuations. start is its place in the data.
 type contentLine struct {
-	number, start, end int
-	text               []byte
+	number, start int
+	text          []byte
 }
 
 // unfold joins continued lines, and passes over empty ones. number is that of the data's first line.
@@ -160,13 +160,13 @@ func unfold(data []byte, number int) iter.Seq[contentLine] {
 			switch {
 			case len(text) == 0:
 			case line.text != nil && (text[0] == ' ' || text[0] == '\t'):
-				line.text, line.end = append(line.text, text[1:]...), at+size
+				line.text = append(line.text, text[1:]...)
 			default:
 				if line.text != nil && !yield(line) {
 					return
 				}
 				// Joining files leaves their byte-order marks in the middle.
-				line = contentLine{number, at, at + size, slices.Clip(bytes.TrimPrefix(text, []byte(byteOrderMark)))}
+				line = contentLine{number, at, slices.Clip(bytes.TrimPrefix(text, []byte(byteOrderMark)))}
 			}
 			at += size
 		}

@@ -2,6 +2,7 @@ package sources
 
 import (
 	"bytes"
+	"iter"
 	"slices"
 	"strings"
 )
@@ -14,10 +15,31 @@ type block struct {
 	torn bool
 }
 
-// outline is one VCALENDAR: its own lines, and its components.
+// outline is one VCALENDAR, with what its components depend on. Those are found again as they are visited, to save memory.
 type outline struct {
-	head   []contentLine
-	blocks []block
+	block
+	head  []contentLine
+	zones []block
+}
+
+// blocks gives the components of a VCALENDAR.
+func (f *icalFile) blocks(o outline) iter.Seq[block] {
+	return func(yield func(block) bool) {
+		more := true
+		sorter := &outliner{found: func(b block) {
+			b.start, b.end = o.start+b.start, o.start+b.end
+			more = more && yield(b)
+		}}
+		for line := range unfold(f.data[o.start:o.end], o.line) {
+			if line.number > o.line {
+				sorter.take(line)
+			}
+			if !more {
+				return
+			}
+		}
+		sorter.close(o.end-o.start, true)
+	}
 }
 
 // outerKinds never lie inside another component, so the reading finds its feet again at the next of them.
@@ -47,18 +69,20 @@ func (f *icalFile) outlines() (calendars []outline, err error) {
 	for line := range unfold(f.data, 1) {
 		at.line = line.number
 		begins, ends := boundary(line.text)
-		switch text := strings.ToUpper(string(bytes.TrimSpace(line.text[:min(len(line.text), 16)]))); {
+		switch text := bytes.TrimSpace(line.text); {
 		case open != nil && begins == "VCALENDAR":
 			return nil, at.fault("the file is cut short: the BEGIN on line %d has no END before this one", open.line)
 		case open != nil && ends == "VCALENDAR":
 			open.close(line.start, true)
+			open.end = line.start
 			calendars, open = append(calendars, open.outline), nil
 		case open != nil:
-			open.take(line, begins, ends)
+			open.take(line)
 		case begins == "VCALENDAR":
-			open = &outliner{line: line.number}
-		case text == "":
-		case len(calendars) == 0 || begins != "" || strings.HasPrefix("BEGIN:VCALENDAR", text):
+			open = &outliner{outline: outline{block: block{line: line.number, start: line.start}}}
+			open.found = open.keepZone
+		case len(text) == 0:
+		case len(calendars) == 0 || begins != "" || strings.HasPrefix("BEGIN:VCALENDAR", strings.ToUpper(string(text))):
 			return nil, at.fault("a calendar starts with BEGIN:VCALENDAR")
 		} // What else follows a calendar, such as a web server's footer, is no part of it.
 	}
@@ -74,12 +98,19 @@ func (f *icalFile) outlines() (calendars []outline, err error) {
 // outliner sorts the lines of one VCALENDAR into its outline.
 type outliner struct {
 	outline
-	line int
+	found func(block)
 	// current has no kind between components. It then starts at the first line since the last one, which may prove to have lost its BEGIN.
 	current block
 }
 
-func (o *outliner) take(line contentLine, begins, ends string) {
+func (o *outliner) keepZone(b block) {
+	if b.kind == "VTIMEZONE" {
+		o.zones = append(o.zones, b)
+	}
+}
+
+func (o *outliner) take(line contentLine) {
+	begins, ends := boundary(line.text)
 	if begins != "" && (o.current.kind == "" || slices.Contains(outerKinds, begins)) {
 		o.close(line.start, true)
 		o.current = block{kind: begins, line: line.number, start: line.start}
@@ -98,15 +129,19 @@ func (o *outliner) take(line contentLine, begins, ends string) {
 	case o.current.kind != "":
 	case bytes.EqualFold(leadingName(line.text), []byte("DTSTART")):
 		o.current.kind, o.current.torn = "VEVENT", true
-	default:
+	case startsAsHead(line.text):
 		o.head = append(o.head, line)
 	}
+}
+
+func startsAsHead(line []byte) bool {
+	return usedProperties[strings.ToUpper(string(leadingName(line)))].minor
 }
 
 func (o *outliner) close(end int, torn bool) {
 	if o.current.kind != "" {
 		o.current.end, o.current.torn = end, torn || o.current.torn
-		o.blocks = append(o.blocks, o.current)
+		o.found(o.current)
 	}
 	o.current = block{}
 }
