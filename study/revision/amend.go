@@ -248,7 +248,7 @@ func checkForecastingAmendment(op *study.Op, old, amended *plan.Forecasting) err
 	}
 	for _, was := range old.Sources {
 		if !slices.ContainsFunc(amended.Sources, was.SameRules) && inUse(storage.Count[storage.TaskDetail](op.Reader, storage.Is("source", was.Name()))) {
-			problems.Add("source %s has tasks, so it cannot go, and only its columns, date_order and encoding can change", was.Name())
+			problems.Add("source %s has tasks, so it cannot go, and only its columns, app, statuses, midnight_utc, date_order and encoding can change", was.Name())
 		}
 	}
 	if old.SealWithin != amended.SealWithin && inUse(storage.Count[storage.Task](op.Reader)) {

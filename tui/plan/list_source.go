@@ -101,7 +101,7 @@ func (f *listForm) askSpelling() shell.Effect {
 	return shell.Ask(listTitle, next, func() []*huh.Group {
 		return []*huh.Group{
 			huh.NewGroup(widget.Select("Which app writes it?", &f.App, apps...).Description("Keep the first if people use different apps.")),
-			columnGroup("A known app needs none. Write due.date for a field within a field.",
+			columnGroup("A known app needs none.\nWrite due.date for a field within a field.",
 				column("What tells items apart", "id", &c.ID),
 				column("What is to be done", "title", &c.Title),
 				column("Its deadline", "due", &c.Due),

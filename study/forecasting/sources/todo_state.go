@@ -115,7 +115,7 @@ func (r *listReader) sharpen(row *table.Row, t *todo) {
 	if t.state != todoapp.Completed || !t.done.wholeDay() {
 		return
 	}
-	touched, zoned, _ := table.ParseISO(cell(row, r.app.Touched))
+	touched, zoned, _ := table.ParseTime(cell(row, r.app.Touched), "")
 	date := t.done.at.In(r.list.zone).Format(time.DateOnly)
 	if zoned && (touched.UTC().Format(time.DateOnly) == date || touched.In(r.list.zone).Format(time.DateOnly) == date) {
 		t.done = atInstant(touched)

@@ -152,8 +152,9 @@ const (
 
 func TestWhatARowShows(t *testing.T) {
 	for rows, want := range map[string]Cause{
-		",Rent,soon,,": unreadableDeadline,
-		rentOpen:       deferred,
+		"r,Rent,2027-03-10 17:00,1-,": unknownStatus,
+		",Rent,soon,,":                unreadableDeadline,
+		rentOpen:                      deferred,
 		"r,Rent,2027-03-10 17:00,2027-03-10 17:00,":                 Complete,
 		"r,Rent,2027-03-10 17:00,2027-03-10 17:01,":                 deferred,
 		"r,Rent,2027-03-10 17:00,2027-03-10,":                       Complete,

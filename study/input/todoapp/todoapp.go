@@ -32,7 +32,7 @@ var wordBreaks = strings.NewReplacer(" ", "", "-", "", "_", "", "'", "", "’", 
 // Word is a status without its case and spacing. It keeps the sign of a number, so that -1 is no yes.
 func Word(text string) string {
 	text = table.Whole(strings.ReplaceAll(text, "−", "-"))
-	if strings.HasPrefix(text, "-") {
+	if strings.Trim(text, "-0123456789 ") == "" {
 		return text
 	}
 	return wordBreaks.Replace(strings.ToLower(text))
