@@ -25,19 +25,15 @@ func (s *Snapshot) list() *sources.List {
 	return list
 }
 
-// recall tells a list which of its items have a task that is still to come.
+// recall tells a calendar or list which of its items have a task that is still to come.
 func (s *Snapshot) recall(open []*forecasting.Task, now time.Time) {
-	list := s.list()
-	if list == nil {
-		return
-	}
 	var coming []sources.Asked
 	for _, task := range open {
 		if task.ResolutionTime.After(now) {
 			coming = append(coming, s.asked(task))
 		}
 	}
-	list.Recall(coming)
+	s.Reading.Recall(coming)
 }
 
 // ListProspect says what wrote one person's to-do list.

@@ -32,6 +32,8 @@ type Calendar struct {
 	unplaced map[string][]*event
 	// unreadable has both kinds. strays are those among them that change a turn, and have no UID to say whose.
 	unreadable, strays []*event
+	// heirs are the turns that an open task will be answered by, although they are not its own.
+	heirs map[namesake]bool
 }
 
 // book is one calendar of a snapshot, such as Work or Family.

@@ -57,6 +57,26 @@ type askedTurn struct {
 	plans map[int]int
 }
 
+func (t turn) asNamesake() namesake { return namesake{t.by.series, t.start.Unix()} }
+
+// Recall finds the open tasks whose event has been made again, or whose series has been retimed, on the same day.
+func (c *Calendar) Recall(open []Asked) {
+	s := &search{Calendar: c, days: map[int][]titledTurn{}}
+	c.heirs = map[namesake]bool{}
+	for _, asked := range open {
+		q := s.inquire(asked)
+		if own := q.ownTurns(); len(own) > 0 && !q.disowned(own[0]) {
+			continue
+		}
+		for _, t := range s.on(s.dayOf(asked.Start)) {
+			follows := t.start.Equal(asked.Start) || t.by.series == q.uid || q.noveltyOf(t.turn) != stoodBefore
+			if follows && slices.Equal(t.wording, q.was.title) {
+				c.heirs[t.asNamesake()] = true
+			}
+		}
+	}
+}
+
 // Offer gives the occurrences that start in the window. Each VEVENT is an item. A series may be endless, so no limit means a year.
 func (c *Calendar) Offer(now, until time.Time) Offer {
 	if until.IsZero() {
@@ -124,7 +144,7 @@ func (o *offering) place(parts []*event, turns []turn) map[*event]placing {
 			p.doubt = t.doubt(titleUnclear)
 		case t.reply() == perhapsDeclined:
 			p.doubt = t.doubt(ownerUnknown)
-		case taken[id]:
+		case taken[id], o.heirs[t.asNamesake()]:
 			p.pass = Duplicate
 		default:
 			p.asking, taken[id], o.asked = true, true, append(o.asked, asked)

@@ -202,3 +202,21 @@ func TestWhatIsAlreadyOffGivesNoTask(t *testing.T) {
 		t.Errorf("got %+v", offer)
 	}
 }
+
+func TestAnOccurrenceIsNotAskedAboutTwice(t *testing.T) {
+	now := time.Date(2026, 6, 7, 20, 0, 0, 0, time.UTC)
+	for name, c := range map[string]struct {
+		before, after []string
+		want          int
+	}{
+		"a new UID":          {[]string{choir}, []string{"UID:b|SUMMARY:Choir" + atTen}, 0},
+		"a retimed series":   {[]string{weeklyChoir}, []string{strings.Replace(weeklyChoir, "T10", "T15", 1)}, 0},
+		"a second rehearsal": {[]string{choir}, []string{choir, "UID:b|SUMMARY:Choir|DTSTART:20260608T150000Z"}, 2},
+	} {
+		later := calendarFrom(t, calendarOf(c.after...))
+		later.Recall([]Asked{choirTask(t, calendarOf(c.before...))})
+		if offer := later.Offer(now, now.Add(day)); len(offer.Candidates) != c.want || !offer.Accounted() {
+			t.Errorf("%s: %+v", name, offer)
+		}
+	}
+}

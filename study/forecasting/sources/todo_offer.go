@@ -68,8 +68,7 @@ func (t *todo) sort(now, until time.Time) (turns []plannedTodo, pass Pass, doubt
 func (t *todo) item() string      { return cmp.Or(t.id, contentID(t.title, t.due.at)) }
 func (t *todo) itemApart() string { return t.item() + "#" + t.mark() }
 
-// Recall is told of the tasks that are not due yet, before Offer. An item whose id has changed is then not asked about twice,
-// and one that has come by another's id is not left out.
+// Recall also sees to it that an item which has come by another's id is not left out.
 func (l *List) Recall(open []Asked) {
 	for _, asked := range open {
 		own, _ := l.locate(asked, memoFrom(asked))
