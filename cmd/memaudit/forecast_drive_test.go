@@ -5,11 +5,14 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"memaudit/study/forecasting"
+	"memaudit/study/forecasting/scoreboard"
 	"memaudit/study/rfc3161/tsatest"
 )
 
@@ -37,8 +40,8 @@ func TestDriveGetsATimestampOnlyFromTheTrustedAuthority(t *testing.T) {
 	p.exportAll(0)
 	p.write("roots.pem", readFile(t, stranger.Roots))
 	p.needsPerson("root")
-	if _, _, forecasts := p.checkTasks(allObserved); forecasts != 20 {
-		t.Errorf("got %d forecasts, want all 20 sealed in spite of the timestamp", forecasts)
+	if _, _, forecasts := p.checkTasks(allObserved); forecasts != 10*pilotArms {
+		t.Errorf("got %d forecasts, want all sealed in spite of the timestamp", forecasts)
 	}
 	p.write("roots.pem", readFile(t, trusted.Roots))
 	type drive struct{ Timestamped bool }
@@ -58,15 +61,13 @@ func TestAMissingOneOfSeveralFilesCancelsNothing(t *testing.T) {
 	p.follow(pilotNextDay)
 	p.exportAll(1)
 	must(t, os.Remove(filepath.Join(p.dir, "inbox/ana/work.ics")))
-	const held = "inbox/ana/*.ics is missing or has been emptied, and the rest lack 1 of 2 open tasks"
-	p.needsPerson(held)
+	p.says("ana: no answer for", "forecast", "drive")
 	p.write("inbox/ana/work.ics", "BEGIN:VCALENDAR\nEND:VCALENDAR\n")
-	p.needsPerson(held)
+	p.says("ana: no answer for", "forecast", "drive")
+	p.hasOutcomes(10)
 	p.write("inbox/ana/work.ics", work)
 	p.follow(pilotDrive)
-	if _, outcomes, _ := p.checkTasks(allObserved); outcomes != 11 {
-		t.Errorf("got %d outcomes, want 11", outcomes)
-	}
+	p.hasOutcomes(11)
 }
 
 func TestARenamedColumnIsMendedByAnAmendment(t *testing.T) {
@@ -77,44 +78,28 @@ func TestARenamedColumnIsMendedByAnAmendment(t *testing.T) {
 	p.exportAll(1)
 	for _, who := range pilotPeople {
 		list := "inbox/" + who + "/todo.csv"
-		p.write(list, strings.Replace(readFile(t, p.dir, list), "Completed at", "Finished", 1))
+		p.write(list, strings.Replace(readFile(t, p.dir, list), "done", "Erledigt", 1))
 	}
-	p.needsPerson("Completed at")
+	p.says("ana: no answer for", "forecast", "drive")
+	p.hasOutcomes(5)
 	if got := p.amend("lead: 1d", "lead: 2d"); !strings.Contains(got.stderr, "has tasks") {
 		t.Errorf("the rules of a source with tasks were amended:\n%s", got.stderr)
 	}
-	if got := p.amend("Completed at", "Finished"); got.code != 0 {
+	if got := p.amend("kind: todo", "kind: todo, columns: {done: Erledigt}"); got.code != 0 {
 		t.Fatal(got.stderr)
 	}
 	p.follow(pilotDrive)
-	if _, outcomes, _ := p.checkTasks(allObserved); outcomes != 10 {
-		t.Errorf("got %d outcomes, want 10", outcomes)
-	}
-}
-
-func TestAColumnThatThePlanDoesNotNameIsMissedToo(t *testing.T) {
-	p := startPilot(t)
-	list := func(lastColumn string) {
-		p.write("inbox/ana/todo.csv", "ID,Content,Due,Completed at,"+lastColumn+"\n1,Secret,"+p.at(0, 5).Format(time.RFC3339)+",,\n")
-	}
-	p.exportAll(0)
-	list("cancelled")
-	p.follow(pilotDrive)
-	p.follow(pilotNextDay)
-	p.exportAll(1)
-	list("dropped")
-	p.needsPerson("no longer has its column cancelled")
-	p.ok("forecast", "drive", "--accept-loss", "ana")
+	p.hasOutcomes(10)
 }
 
 func TestDriveWarnsOfAFileThatCanGiveNoTask(t *testing.T) {
 	p := startPilot(t)
 	p.exportAll(0)
-	p.write("inbox/ana/todo.csv", "ID,Content,Due,Completed at\n")
-	p.write("inbox/ben/todo.csv", "ID,Content,Due,Completed at\n1,Secret,,\n")
+	p.write("inbox/ana/todo.csv", "id,title,due,done\n")
+	p.write("inbox/ben/todo.csv", "id,title,due,done\n1,Secret,,\n")
 	p.write("inbox/cho/calendar.ics", "BEGIN:VCALENDAR\nEND:VCALENDAR\n")
 	notes := ask[struct{ Notes []string }](p.folder, "forecast", "drive").Notes
-	for i, want := range []string{"holds no item", "has a deadline", "holds no event"} {
+	for i, want := range []string{"holds no item", "has a deadline", "holds no item"} {
 		if len(notes) != 3 || !strings.HasPrefix(notes[i], pilotPeople[i]) || !strings.Contains(notes[i], want) {
 			t.Fatalf("want %q of %s in %q", want, pilotPeople[i], notes)
 		}
@@ -124,56 +109,61 @@ func TestDriveWarnsOfAFileThatCanGiveNoTask(t *testing.T) {
 func TestAWithdrawnPersonDoesNotComeBackUnnoticed(t *testing.T) {
 	p := startPilot(t)
 	p.exportAll(0)
-	said := func(want string, args ...string) {
-		t.Helper()
-		got := p.run("", args...)
-		if got.code != 0 || !strings.Contains(strings.Join(strings.Fields(got.stdout+got.stderr), " "), want) {
-			t.Errorf("%v exited %d, and should say %q:\n%s%s", args, got.code, want, got.stdout, got.stderr)
-		}
-	}
-	said("delete inbox/cho/*.ics, inbox/cho/todo.csv", "forecast", "withdraw", "cho", "--yes")
-	said("the files of cho are not read", "forecast", "drive")
+	p.says("delete inbox/cho/*.ics, inbox/cho/todo.*", "forecast", "withdraw", "cho", "--yes")
+	p.says("the files of cho are not read", "forecast", "drive")
 	if got := p.run("", "forecast", "enrol", "people.csv"); got.code != 3 || !strings.Contains(got.stdout, "this adds cho") {
 		t.Errorf("the old list was not asked about: %+v", got)
 	}
-	said("the files of cho are not read", "forecast", "drive")
-	said("Stored 1 participant", "forecast", "enrol", "people.csv", "--yes")
+	p.says("the files of cho are not read", "forecast", "drive")
+	p.says("Stored 1 participant", "forecast", "enrol", "people.csv", "--yes")
 	p.write("more.csv", "participant_id,consent,tz\nfay,true,Asia/Seoul\n")
-	said("no timezone is given for fay", "forecast", "enrol", "more.csv", "--yes")
+	p.says("no timezone is given for fay", "forecast", "enrol", "more.csv", "--yes")
 }
 
-func TestAnExportWithoutThePastCancelsNothing(t *testing.T) {
+func TestABundleSaysWhatWasNotTestedAndWhatGotNoAnswer(t *testing.T) {
 	p := startPilot(t)
-	calendar := func(hours ...int) {
-		text := "BEGIN:VCALENDAR\n"
-		for _, hour := range hours {
-			text += fmt.Sprintf("BEGIN:VEVENT\nUID:%d\nDTSTART:%s\nEND:VEVENT\n", hour, p.at(0, hour).Format("20060102T150405Z"))
+	drive := func(day int) {
+		p.exportAll(day)
+		for _, who := range pilotPeople {
+			p.write("inbox/"+who+"/memories.jsonl", `{"created_at": "never", "memory": "Secret"}`+"\n")
 		}
-		p.write("inbox/ana/calendar.ics", text+"END:VCALENDAR\n")
+		if day > 0 {
+			p.write("inbox/ben/todo.csv", "id,title,due,done\nother,Secret,2000-01-01,\n")
+		}
+		p.follow(pilotDrive)
 	}
-	p.exportAll(0)
-	calendar(3, 5, 100)
-	p.follow(pilotDrive)
+	drive(0)
 	p.follow(pilotNextDay)
-	p.exportAll(1)
-	calendar(100)
-	p.write("inbox/ben/todo.csv", "ID,Content,Due,Completed at\nother,Secret,2000-01-01,\n")
-	got := p.run("", "--json", "forecast", "drive")
-	for _, want := range []string{"has lost 2 of 2 open tasks", "ben: 1 task unobserved"} {
-		if got.code != 1 || !strings.Contains(got.stdout, want) {
-			t.Errorf("the drive exited %d, and should say %q:\n%s", got.code, want, got.stdout)
+	drive(1)
+	p.ok("clock", "advance", "3d")
+	drive(4)
+	p.follow(pilotPublish)
+	type board struct{ Unanswered []scoreboard.Shortfall }
+	own, published := ask[board](p.folder, "forecast", "score").Unanswered, ask[board](p.folder, "forecast", "score", "bundle").Unanswered
+	causes := []scoreboard.CauseCount{{Cause: "it has left the list", Unobserved: 1}, {Cause: "its row cannot be read", Skipped: 1}}
+	if len(own) != 5 || !slices.Equal(own[0].Causes, causes) || !reflect.DeepEqual(own, published) {
+		t.Errorf("the study has %+v, and its bundle %+v", own, published)
+	}
+	const reason = "Not tested: without was sent just what with-memory was sent, since there was no memory to show."
+	p.says(reason, "forecast", "experiments")
+	for _, text := range []string{reason, "it has left the list (1)"} {
+		if files := p.holding(text, "bundle"); !slices.ContainsFunc(files, func(name string) bool { return strings.HasSuffix(name, ".html") }) {
+			t.Errorf("%q is not on the page, but in %v", text, files)
 		}
+	}
+	if leaks := p.holding("Secret", "bundle"); len(leaks) > 0 {
+		t.Errorf("private text is in %v", leaks)
 	}
 }
 
 func TestASickDayAndAProductiveDayNeedNobody(t *testing.T) {
 	p := startPilot(t)
-	if got := p.amend("      lead: 1d\n", "      lead: 1d\n      gone: complete\n"); got.code != 0 {
+	if got := p.amend("kind: todo", "kind: todo, gone: complete"); got.code != 0 {
 		t.Fatal(got.stderr)
 	}
 	export := func(day int, status string) {
 		p.exportAll(day)
-		calendar, list := "BEGIN:VCALENDAR\n", "ID,Content,Due,Completed at\n"
+		calendar, list := "BEGIN:VCALENDAR\n", "id,title,due,done\n"
 		for i := range 3 {
 			calendar += fmt.Sprintf("BEGIN:VEVENT\nUID:%d\nDTSTART:%s\nSTATUS:%s\nEND:VEVENT\n", i, p.at(0, 3+i).Format("20060102T150405Z"), status)
 			list += fmt.Sprintf("%d-%d,Habit %[2]d,%s,\n", day, i, p.at(day, 5).Format(time.RFC3339))

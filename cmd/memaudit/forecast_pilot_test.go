@@ -27,6 +27,8 @@ type pilotRun struct {
 	folder
 	guide string
 	start time.Time
+	// apps has each person's to-do app. Without it they all keep a plain table.
+	apps []todoApp
 	// While hold is set, the model reports each request on asked and never answers.
 	hold  atomic.Bool
 	asked chan struct{}
@@ -86,24 +88,37 @@ func eventFate(person, day int) string {
 	return []string{"kept", "kept", "moved", "kept", "cancelled"}[(person+day)%5]
 }
 
-// todoFate is empty for an item that leaves the list.
-func todoFate(person, day int) string {
-	return []string{"complete", "defer", "complete", "defer", "complete", "complete", ""}[(person+day)%7]
+func (p *pilotRun) appOf(person int) todoApp {
+	if p.apps == nil {
+		return plainTable
+	}
+	return p.apps[person]
+}
+
+// todoFate is empty for an item that leaves the list, as a cancelled one does in an app with no such state.
+func (p *pilotRun) todoFate(person, day int) string {
+	fate := []string{"complete", "defer", "complete", "defer", "complete", "cancel", ""}[(person+day)%7]
+	if fate == "cancel" && !p.appOf(person).cancels {
+		return ""
+	}
+	return fate
 }
 
 // export writes a person's files as they stand on a morning: what became of a day shows only on the next.
 func (p *pilotRun) export(person, today int) {
-	const stamp = "20060102T150405Z"
 	who := pilotPeople[person]
+	zone, err := time.LoadLocation(regexp.MustCompile(who + ",true,(.*)").FindStringSubmatch(p.block("csv", 0))[1])
+	must(p.t, err)
 	event := func(day, hour int, more string) string {
 		return fmt.Sprintf("BEGIN:VEVENT\nUID:Secret-%s\nSUMMARY:Secret walk of %s\nDTSTART:%s\nDTEND:%s\n%sEND:VEVENT\n",
-			who, who, p.at(day, hour).Format(stamp), p.at(day, hour+1).Format(stamp), more)
+			who, who, p.at(day, hour).Format(compactTime), p.at(day, hour+1).Format(compactTime), more)
 	}
-	series, moved, todos, memories := "RRULE:FREQ=DAILY\n", "", "ID,Content,Due,Completed at\n", ""
+	series, moved, memories := "RRULE:FREQ=DAILY\n", "", ""
+	var chores []chore
 	for day := range today + 1 {
-		planned, done := p.at(day, 3).Format(stamp), ""
-		memories += fmt.Sprintf(`{"id": "m%d", "created_at": %q, "memory": "Secret note of %s"}`+"\n",
-			day, p.at(day, -1).Format(time.RFC3339), who)
+		planned := p.at(day, 3).Format(compactTime)
+		c := chore{id: fmt.Sprint("Secret-", day), title: "Secret chore of " + who, number: len(chores) + 1, due: p.at(day, 5).In(zone)}
+		memories += fmt.Sprintf(`{"id": "m%d", "created_at": %d, "memory": "Secret note of %s"}`+"\n", day, p.at(day, -1).Unix(), who)
 		if day < today {
 			switch eventFate(person, day) {
 			case "cancelled":
@@ -111,21 +126,24 @@ func (p *pilotRun) export(person, today int) {
 			case "moved":
 				moved += event(day, 6, "RECURRENCE-ID:"+planned+"\n")
 			}
-			switch fate := todoFate(person, day); {
+			switch fate := p.todoFate(person, day); {
 			case fate == "":
 				continue
+			case fate == "cancel":
+				c.cancelled = true
 			case fate == "complete":
-				done = p.at(day, 4).Format(time.RFC3339)
+				c.done = p.at(day, 4).In(zone)
 			case day%2 == 0: // Done, but late.
-				done = p.at(day, 9).Format(time.RFC3339)
+				c.done = p.at(day, 23).Add(30 * time.Minute).In(zone)
 			}
 		}
-		todos += fmt.Sprintf("Secret-%d,Secret chore of %s,%s,%s\n", day, who, p.at(day, 5).Format(time.RFC3339), done)
+		chores = append(chores, c)
 	}
-	inbox := filepath.Join("inbox", who)
+	inbox, app := filepath.Join("inbox", who), p.appOf(person)
 	must(p.t, os.MkdirAll(filepath.Join(p.dir, inbox), 0o700))
-	p.write(inbox+"/calendar.ics", "BEGIN:VCALENDAR\nVERSION:2.0\n"+event(0, 3, series)+moved+"END:VCALENDAR\n")
-	p.write(inbox+"/todo.csv", todos)
+	const oddities = "BEGIN:VEVENT\nSUMMARY:Secret ferry\nDTSTART:20190601T080000Z\nRRULE:\nEND:VEVENT\n"
+	p.write(inbox+"/calendar.ics", "BEGIN:VCALENDAR\nVERSION:2.0\n"+event(0, 3, series)+moved+oddities+"END:VCALENDAR\n")
+	p.write(inbox+"/"+app.file, app.export(chores))
 	p.write(inbox+"/memories.jsonl", memories)
 }
 
@@ -178,7 +196,7 @@ func (p *pilotRun) checkTasks(unobserved func(who string, day int, todo bool) bo
 			person, day := int(who[0]-'a'), int(task.ResolutionTime.Sub(p.start).Hours())/24
 			want, todo := eventFate(person, day), task.TaskType == "recurring_commitment"
 			if todo {
-				want = todoFate(person, day)
+				want = p.todoFate(person, day)
 			}
 			if unobserved(who, day, todo) {
 				want = ""
@@ -193,31 +211,27 @@ func (p *pilotRun) checkTasks(unobserved func(who string, day int, todo bool) bo
 	return tasks, outcomes, forecasts
 }
 
-func TestPilotGuideRunsThirtyDays(t *testing.T) {
-	const skipped, stale, killed, missingFrom, missingTo, last = 9, 14, 17, 20, 23, 30
+// pilotArms counts the guide's two systems, and the stranger arm of each.
+const pilotArms = 4
+
+func TestFivePeopleWithFiveAppsNeedNobodyForThirtyDays(t *testing.T) {
+	const skipped, uncharged, killed, last = 9, 14, 17, 30
 	p := startPilot(t)
+	// At this hour everyone has over five hours of their day left, and a new day before the next drive.
+	morning := time.Date(2090, 1, 4, 6, 0, 0, 0, time.UTC)
+	p.ok("clock", "advance", fmt.Sprintf("%ds", int(morning.Sub(p.start).Seconds())))
+	p.start, p.apps = morning, []todoApp{googleTasks, microsoftToDo, tickTick, taskwarrior, omiActionItems}
 	for day := range last + 1 {
-		for person, who := range pilotPeople {
-			if day != stale || who != "ben" {
-				p.export(person, day)
-			}
-		}
-		switch {
-		case day == skipped:
-		case day == stale:
-			p.needsPerson("todo.csv is stale")
-			p.ok("forecast", "resolve", "--yes") // It must give ben's waiting tasks no default answer.
-		case day == killed:
+		p.exportAll(day)
+		switch day {
+		case uncharged + 1:
+			gap := "," + p.at(uncharged, 1).Format(time.RFC3339) + "," + p.at(uncharged, 4).Format(time.RFC3339) + ",charger\n"
+			p.write("gaps.csv", "participant_id,start,end,reason\nana"+gap+"eve"+gap)
+			p.ok("forecast", "resolve", "--gaps", "gaps.csv")
+		case killed:
 			p.killDrive()
-			p.follow(pilotDrive)
-		case day >= missingFrom && day <= missingTo:
-			must(t, os.Remove(filepath.Join(p.dir, "inbox/eve/todo.csv")))
-			said := "inbox/eve/todo.csv is missing"
-			if day == missingTo {
-				said = "eve: 1 task unobserved"
-			}
-			p.needsPerson(said)
-		default:
+		}
+		if day != skipped {
 			p.follow(pilotDrive)
 		}
 		if day < last {
@@ -230,11 +244,20 @@ func TestPilotGuideRunsThirtyDays(t *testing.T) {
 		t.Errorf("a second drive on one day took the ledger from %d entries to %d", entries, again)
 	}
 
-	// Ten tasks on each day that was driven, less ben's two and eve's four. The last day's are not due.
-	const want = 10*30 - 2 - 4
-	tasks, outcomes, forecasts := p.checkTasks(func(who string, day int, todo bool) bool { return who == "eve" && todo && day == missingFrom-1 })
-	if tasks != want || outcomes != want-10 || forecasts != 2*want {
-		t.Errorf("got %d tasks, %d outcomes and %d forecasts; want %d, %d and %d", tasks, outcomes, forecasts, want, want-10, 2*want)
+	// Ten tasks on each day that was driven. The last day's are not due, and an item that left its list waits three days.
+	const want = 10 * 30
+	waiting := 0
+	for person := range pilotPeople {
+		for day := last - 3; day < last; day++ {
+			if p.todoFate(person, day) == "" {
+				waiting++
+			}
+		}
+	}
+	// Of the two with a gap, only eve has a list that a device had to hear.
+	tasks, outcomes, forecasts := p.checkTasks(func(who string, day int, todo bool) bool { return who == "eve" && todo && day == uncharged })
+	if tasks != want || outcomes != want-10-waiting || forecasts != pilotArms*want {
+		t.Errorf("got %d tasks, %d outcomes and %d forecasts; want %d, %d and %d", tasks, outcomes, forecasts, want, want-10-waiting, pilotArms*want)
 	}
 
 	costs := strings.Join(strings.Fields(p.ok("forecast", "experiments")), " ")
@@ -255,23 +278,50 @@ func TestPilotGuideRunsThirtyDays(t *testing.T) {
 	}
 }
 
-func TestPilotHoldsBackBrokenExports(t *testing.T) {
+// says fails unless a command succeeds and says something, however its lines are broken.
+func (p *pilotRun) says(want string, args ...string) {
+	p.t.Helper()
+	got := p.run("", args...)
+	if got.code != 0 || !strings.Contains(strings.Join(strings.Fields(got.stdout+got.stderr), " "), want) {
+		p.t.Errorf("%v exited %d, and should say %q:\n%s%s", args, got.code, want, got.stdout, got.stderr)
+	}
+}
+
+func (p *pilotRun) hasOutcomes(want int) {
+	p.t.Helper()
+	if _, outcomes, _ := p.checkTasks(allObserved); outcomes != want {
+		p.t.Errorf("got %d outcomes, want %d", outcomes, want)
+	}
+}
+
+func TestABrokenExportCostsOnlyItsOwnAnswers(t *testing.T) {
 	p := startPilot(t)
 	p.exportAll(0)
 	p.follow(pilotDrive)
 	p.follow(pilotNextDay)
-	p.exportAll(1)
-	p.write("inbox/ana/todo.csv", "ID,Content,Due,Completed at\nx,Secret chore,soon,\n")
-	p.write("inbox/eve/calendar.ics", "BEGIN:VCALENDAR\nVERSION:2.0\nEND:VCALENDAR\n")
-	p.needsPerson("line 2")
-	p.needsPerson("--accept-loss eve")
-	if _, outcomes, _ := p.checkTasks(allObserved); outcomes != 8 {
-		t.Errorf("got %d outcomes, want those of the 8 sound files", outcomes)
+	for person, who := range pilotPeople {
+		if who != "ben" {
+			p.export(person, 1)
+		}
 	}
-	p.export(0, 1)
+	p.write("inbox/ana/todo.csv", "id,title,due,done\nx,Secret odd one,soon,\n")
+	p.write("inbox/eve/calendar.ics", "BEGIN:VCALENDAR\nVERSION:2.0\nEND:VCALENDAR\n")
+	must(t, os.Remove(filepath.Join(p.dir, "inbox/cho/todo.csv")))
+	p.needsPerson("inbox/ben/todo.csv is stale")
+	p.needsPerson("inbox/cho/todo.* is missing")
+	p.ok("forecast", "resolve", "--yes") // It must give the waiting tasks no default answer.
+	p.hasOutcomes(5)
+	for _, command := range [][]string{{"status"}, {"forecast", "status"}, {"forecast", "status", "--all"}} {
+		p.says(`ana, skipped: inbox/ana/todo.csv, line 2, "Secret odd one": its deadline cannot be read`, command...)
+		p.says(`eve, waiting: inbox/eve/calendar.ics, "Secret walk of eve"`, command...)
+	}
+	for person := range 4 {
+		p.export(person, 1)
+	}
 	p.ok("forecast", "drive", "--accept-loss", "eve")
-	if _, outcomes, _ := p.checkTasks(allObserved); outcomes != 10 {
-		t.Errorf("got %d outcomes once the files were mended and accepted, want 10", outcomes)
+	p.hasOutcomes(10)
+	if status := p.ok("status"); strings.Contains(status, ", waiting:") {
+		t.Errorf("a task that has its answer is still listed:\n%s", status)
 	}
 
 	if status := p.ok("--json", "status"); !strings.Contains(status, "forecast drive") || !strings.Contains(status, "tasks are issued") {

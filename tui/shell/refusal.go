@@ -52,7 +52,7 @@ var remedies = map[refuse.Kind]string{
 // keysFor are the console's words for the commands and flags that warnings, notes and hints of a general kind name.
 var keysFor = []string{
 	"`memaudit backup`", "b on Today",
-	"run `memaudit forecast drive --accept-loss ", "press a on Forecasts, and name `",
+	"drive with --accept-loss and the person's id", "press a on Forecasts",
 	"run `memaudit forecast withdraw --scrub`", "press W on Forecasts",
 	"`memaudit forecast correct`", "c on Forecasts",
 	"`memaudit forecast drive`", "d on Forecasts",

@@ -182,7 +182,10 @@ func (t *Screen) View(e shell.Env) []string {
 const noAnswer = "Items with no answer"
 
 func unanswered(e shell.Env) document.Document {
-	items := e.Status.Unanswered()
+	items := slices.Clone(e.Status.Unanswered())
+	for i := range items {
+		items[i].Reason = shell.InKeys(items[i].Reason)
+	}
 	return forecasting.UnansweredDocument(items, len(items))
 }
 
