@@ -38,17 +38,17 @@ func TestAFileOfEventsAnswersOnlyThoseWhoAreInIt(t *testing.T) {
 
 func TestAnEventWithATaskIDAnswersThatTaskAlone(t *testing.T) {
 	s := lt.Rehearsal(t, lt.Plan, "ann", "bob")
-	_, err := forecasting.Issue(s, lt.File(t, "t.csv", lt.TaskHeader+",subject", lt.Task("tax", "ann", "obligation", 0, day)+",Taxes",
+	_, err := forecasting.Issue(s, lt.File(t, "t.csv", lt.TaskHeader+",subject", lt.Task("101", "ann", "obligation", 0, day)+",Taxes",
 		lt.Task("any", "ann", "obligation", 0, day)+",", lt.Task("his", "bob", "obligation", 0, day)+","), plain)
 	kit.Check(t, err)
 	kit.Advance(t, s, 2*day)
 	about := func(task string) forecasting.Resolution {
-		return forecasting.Resolution{Events: lt.File(t, "e.csv", "participant_id,time,kind,task_id", "ann,"+lt.At(time.Hour)+",engaged,"+task)}
+		return forecasting.Resolution{Events: lt.File(t, "e.csv", "participant_id,time,kind,task_id", "ann,"+lt.At(time.Hour)+",Ｅngaged.,"+task)}
 	}
 	for task, field := range map[string]string{"taks": "task_id", "his": "participant_id"} {
 		refused(t, s, "e.csv, line 2, "+field, func() (forecasting.Receipt, error) { return forecasting.Resolve(s, about(task), plain) })
 	}
-	resolve(t, s, about("tax"))
+	resolve(t, s, about("101.0"))
 	equal(t, standing(t, s), "engaged avoided ?")
 }
 

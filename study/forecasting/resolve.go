@@ -139,6 +139,9 @@ func (s *State) addObservations(c *change, observed *Observations, events []abou
 			continue
 		}
 		event.Target = target.Target
+		if s.byID[event.TaskID] == nil && s.byID[table.Whole(event.TaskID)] != nil { // A spreadsheet writes 101 as 101.0.
+			event.TaskID = table.Whole(event.TaskID)
+		}
 		switch named := s.byID[event.TaskID]; {
 		case event.TaskID != "" && named == nil:
 			c.fault(record.source, "task_id", "no task %q has been issued; leave it empty to go by the subject", event.TaskID)

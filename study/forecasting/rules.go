@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"memaudit/storage"
 	"memaudit/study/input/table"
 	"memaudit/study/plan"
@@ -21,8 +23,8 @@ const (
 	byGap = "a gap in observation"
 )
 
-// checkKinds catches an answer written where its event belongs, such as complete
-// for completed: the task would get its default answer.
+// checkKinds gives "Completed." the spelling of its rule, and catches an answer written where its event belongs, such as
+// complete for completed. Either way the task would get its default answer.
 func (s *State) checkKinds(c *change, events []about[storage.Event]) {
 	var kinds, answers, unused []string
 	for _, taskType := range s.Plan.TaskTypes {
@@ -32,9 +34,15 @@ func (s *State) checkKinds(c *change, events []about[storage.Event]) {
 		}
 	}
 	kinds = slices.Compact(slices.Sorted(slices.Values(kinds)))
-	for _, event := range events {
-		switch kind := strings.ToLower(event.row.Kind); {
-		case slices.Contains(kinds, kind) || slices.Contains(unused, kind):
+	letters := func(kind string) string { return words.Squeezed(norm.NFKC.String(kind)) }
+	for i, event := range events {
+		kind := strings.ToLower(event.row.Kind)
+		if slices.Contains(kinds, kind) || slices.Contains(unused, kind) {
+			continue
+		}
+		switch alike := slices.DeleteFunc(slices.Clone(kinds), func(known string) bool { return letters(known) != letters(kind) }); {
+		case len(alike) == 1 && letters(kind) != "":
+			events[i].row.Kind = alike[0]
 		case slices.Contains(answers, kind):
 			c.fault(event.source, "kind", "%q is an answer, and no kind of event; the rules read %s", kind, words.List(kinds))
 		default:
