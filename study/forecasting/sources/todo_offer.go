@@ -34,6 +34,7 @@ func (l *List) Offer(now, until time.Time) Offer {
 			taken[key{item, due.Unix()}] = true
 			offer.Candidates = append(offer.Candidates, Candidate{
 				Item: item, Title: turn.title, Planned: due, End: due, Repeats: t.repeats != nil, Memo: l.memoOf(turn, now).String(),
+				Heard: t.file.app.Heard,
 			})
 		}
 	}

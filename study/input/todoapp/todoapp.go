@@ -85,6 +85,8 @@ type App struct {
 
 	// Finished is set if the export keeps what is done, so that an open row means something from the first day.
 	Finished bool
+	// Heard is set where the list is what a device heard, so that gaps in observation count against its tasks.
+	Heard bool
 	// Homemade is set where people name their own columns, and the usual names for what is done are read too.
 	Homemade bool
 }
@@ -164,13 +166,13 @@ var Apps = []App{
 		ID:    "gid", Title: []string{"name"}, Due: times("due_at", "due_on"), Status: []string{"completed"}, Done: Time{Field: "completed_at"},
 	},
 	{
-		Name: "omi", Label: "Omi's action items", Finished: true,
+		Name: "omi", Label: "Omi's action items", Finished: true, Heard: true,
 		Marks: [][]string{{"id", "description", "due_at", "completed_at"}, {"id", "description", "completed", "conversation_id"}},
 		ID:    "id", Title: []string{"description"}, Due: times("due_at"), Status: []string{"completed"}, Done: Time{Field: "completed_at"},
 	},
 	{
 		// A conversation's own copy of an item need not be ticked when the item is.
-		Name: "omi", Label: "Omi's action items, within conversations",
+		Name: "omi", Label: "Omi's action items, within conversations", Heard: true,
 		Marks: [][]string{{"description", "due_at", "completed"}, {"description", "due_at", "completed_at"}},
 		ID:    "id", Title: []string{"description"}, Due: times("due_at"), Status: []string{"completed"}, Done: Time{Field: "completed_at"},
 	},
