@@ -55,7 +55,7 @@ func TestDriveGetsATimestampOnlyFromTheTrustedAuthority(t *testing.T) {
 func TestAMissingOneOfSeveralFilesCancelsNothing(t *testing.T) {
 	p := startPilot(t)
 	p.exportAll(0)
-	work := strings.ReplaceAll(readFile(t, p.dir, "inbox/ana/calendar.ics"), "UID:", "UID:work")
+	work := strings.NewReplacer("UID:", "UID:work", "Secret walk of ana", "Meeting").Replace(readFile(t, p.dir, "inbox/ana/calendar.ics"))
 	p.write("inbox/ana/work.ics", work)
 	p.follow(pilotDrive)
 	p.follow(pilotNextDay)

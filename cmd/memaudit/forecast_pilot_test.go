@@ -141,8 +141,10 @@ func (p *pilotRun) export(person, today int) {
 	}
 	inbox, app := filepath.Join("inbox", who), p.appOf(person)
 	must(p.t, os.MkdirAll(filepath.Join(p.dir, inbox), 0o700))
-	const oddities = "BEGIN:VEVENT\nSUMMARY:Secret ferry\nDTSTART:20190601T080000Z\nRRULE:\nEND:VEVENT\n"
-	p.write(inbox+"/calendar.ics", "BEGIN:VCALENDAR\nVERSION:2.0\n"+event(0, 3, series)+moved+oddities+"END:VCALENDAR\n")
+	if p.apps != nil { // A real calendar has something old and odd in it.
+		moved += "BEGIN:VEVENT\nSUMMARY:Secret ferry\nDTSTART:20190601T080000Z\nRRULE:\nEND:VEVENT\n"
+	}
+	p.write(inbox+"/calendar.ics", "BEGIN:VCALENDAR\nVERSION:2.0\n"+event(0, 3, series)+moved+"END:VCALENDAR\n")
 	p.write(inbox+"/"+app.file, app.export(chores))
 	p.write(inbox+"/memories.jsonl", memories)
 }
