@@ -13,6 +13,7 @@ import (
 
 	"memaudit/storage"
 	"memaudit/study"
+	"memaudit/study/forecasting/daily"
 	"memaudit/study/forecasting/livetest"
 	"memaudit/study/studytest"
 )
@@ -69,4 +70,15 @@ func TestScatteredTasksAreStoredOnlyAfterAYes(t *testing.T) {
 		t.Fatalf("%d tasks were stored before the answer (%v)", stored, err)
 	}
 	c.do("y", "Stored 6 tasks")
+}
+
+func TestTodayListsTheItemsThatGotNoAnswer(t *testing.T) {
+	t.Parallel()
+	s := livetest.Rehearsal(t, livetest.Plan+`  sources: [{kind: todo, path: "{participant}.csv"}]`, "ann")
+	studytest.Check(t, os.WriteFile(filepath.Join(s.Folder(), "ann.csv"), []byte("title,due,done\nWater the ferns,whenever,\n"), 0o600))
+	_, err := daily.Drive(t.Context(), s, daily.Options{})
+	studytest.Check(t, err)
+	c := openOn(t, s)
+	c.see("Items with no answer", "1 in all", "ann, skipped: ann.csv, line 2")
+	c.do("a", "Water the ferns")
 }
