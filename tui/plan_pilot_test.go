@@ -39,7 +39,7 @@ func TestAPilotIsPlannedByKeysAlone(t *testing.T) {
 	c.do(enter+down+enters(5)+down+enters(3), "Which app writes it?")
 	c.do(enter, "What does your export call each column?")
 	c.do(enter+"Content "+enters(8)+down+enter+"windows-1252"+enters(2), "Source: todo", "Press Enter to add one")
-	c.do(enter+down+down+enters(9)+"created_at"+enters(9), "Source: evidence", "Press Enter to add one")
+	c.do(enter+down+down+enters(6)+"created_at"+enters(9), "Source: evidence", "Press Enter to add one")
 	c.do("Gk", `time is "created_at"`)
 	c.do("dy", "system_id")
 

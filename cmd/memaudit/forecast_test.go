@@ -77,7 +77,7 @@ func (r rehearsal) resolve() {
 	r.write("events.csv",
 		fmt.Sprintf("participant_id,time,kind,subject\nannika,%[1]s,completed,rowing club\nbenedict,%[1]s,completed,choir\ncasimir,%[1]s,completed,rowing club\n",
 			r.at(6)))
-	r.write("gaps.csv", fmt.Sprintf("participant_id,start,end,reason\ncasimir,%s,%s,flat battery\n", r.at(8), r.at(9)))
+	r.write("gaps.csv", fmt.Sprintf("participant_id,start,end,reason\ncasimir,%s,%s,flat battery\n", r.at(4), r.at(9)))
 	r.ok("forecast", "resolve", "events.csv", "--gaps", "gaps.csv")
 	r.wantBoard(boardJSON{Participants: 4, Resolved: 3})
 }
