@@ -35,6 +35,7 @@ var classes = map[string]classing{
 	"plan_versions":      {public: "version label plan_hash at actor post_hoc", text: "why masked_plan", holds: "the plan, with its addresses and commands"},
 	"plan_warnings":      {public: "version", text: "warning", holds: "warnings that were accepted"},
 	"deviations":         {public: "run item kind at actor", guarded: "note", holds: "notes on deviations"},
+	"withdrawn_flags":    {public: "run item flag_op flag_n at actor", text: "why", holds: "reasons for withdrawing flags"},
 	"evidence_parts":     {private: "sha256 part data"},
 	"editions":           {public: "number through_seq through_op files", text: "figures", holds: "earlier editions' summaries"},
 	"timestamp_requests": {public: "seq nonce"},

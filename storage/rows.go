@@ -23,6 +23,7 @@ var tables = []*table{
 	define[PlanVersion]("plan_versions"),
 	define[PlanWarning]("plan_warnings"),
 	define[Deviation]("deviations"),
+	define[WithdrawnFlag]("withdrawn_flags"),
 	define[evidencePart]("evidence_parts"),
 	define[Edition]("editions"),
 	define[TimestampRequest]("timestamp_requests"),
@@ -145,6 +146,18 @@ type Deviation struct {
 	Note  string    `db:"note"`
 	At    time.Time `db:"at"`
 	Actor string    `db:"actor"`
+}
+
+// WithdrawnFlag is a person's word that the deviation in row FlagOp.FlagN is false.
+type WithdrawnFlag struct {
+	Stamp
+	Run    string    `db:"run"`
+	Item   string    `db:"item"`
+	FlagOp int64     `db:"flag_op"`
+	FlagN  int64     `db:"flag_n"`
+	Why    string    `db:"why"`
+	At     time.Time `db:"at"`
+	Actor  string    `db:"actor"`
 }
 
 // TimestampRequest asks for a timestamp on the hash of ledger entry Seq.

@@ -44,28 +44,31 @@ func logEntry(tx *storage.Tx, at time.Time, actor, kind, subject string) {
 
 // namesPath holds the name that each login gave in the console. It is a
 // convenience of this machine, so it lies beside the study and not in it.
-func (s *Study) namesPath() string { return s.Path() + namesEnding }
+func namesPath(study string) string { return study + namesEnding }
 
 const namesEnding = ".names"
 
-func (s *Study) rememberedNames() map[string]string {
+func rememberedNames(study string) map[string]string {
 	var names map[string]string
-	if data, err := os.ReadFile(s.namesPath()); err != nil || json.Unmarshal(data, &names) != nil || names == nil {
+	if data, err := os.ReadFile(namesPath(study)); err != nil || json.Unmarshal(data, &names) != nil || names == nil {
 		return map[string]string{}
 	}
 	return names
 }
 
-// AsRemembered is As for the name that this login last gave to RememberActor, if any.
-func (s *Study) AsRemembered() *Study { return s.As(s.rememberedNames()[LoginName()]) }
+// RememberedName is the name that this login last gave to RememberActor in the study at a path, if any.
+func RememberedName(study string) string { return rememberedNames(study)[LoginName()] }
+
+// AsRemembered is As for that name.
+func (s *Study) AsRemembered() *Study { return s.As(RememberedName(s.Path())) }
 
 // RememberActor keeps the actor's name for this login.
 func (s *Study) RememberActor() error {
 	if s.AsRemembered().actor == s.actor {
 		return nil
 	}
-	return ChangeFile(s.namesPath(), func(string) (func(io.Writer) error, error) {
-		names := s.rememberedNames()
+	return ChangeFile(namesPath(s.Path()), func(string) (func(io.Writer) error, error) {
+		names := rememberedNames(s.Path())
 		names[LoginName()] = s.actor
 		return func(w io.Writer) error { return json.NewEncoder(w).Encode(names) }, nil
 	})

@@ -129,7 +129,7 @@ func TestCaptureKeepsBytesSetupAndEvidence(t *testing.T) {
 	file := must(capture.EvidenceOf("shot.png", picture))
 	attempt := kit.Reply("alpha", "dog", "a\x00\xff\r\n\x1b[0m")
 	attempt.Bubbles, attempt.Evidence, attempt.Setup.Plan = append(attempt.Bubbles, []byte("b")), []capture.Evidence{file, file}, "Free"
-	equal(t, mentions(must(capture.Record(s, attempt)).Warnings, `"Free" instead of the locked "Pro"`), true)
+	equal(t, mentions(must(capture.Record(s, attempt)).Warnings, `"Free" instead of the planned "Pro"`), true)
 	equal(t, *must(capture.DetailOf(s, "alpha/mini/dog")).Response, "a\x00\xff\r\n\x1b[0m\n\nb")
 	out := filepath.Join(t.TempDir(), "out")
 	kit.Check(t, capture.SaveEvidence(s, file.SHA256, out))

@@ -30,7 +30,7 @@ func TestAChangedModelIsToldOnceWithTheScoreOnEachSide(t *testing.T) {
 	equal(t, r.Products[1].SetupChanged(), false)
 	equal(t, len(r.Deviations), 2)
 	log := strings.Join(r.Log().Lines(400, func(_ document.Tone, text string) string { return text }), "\n")
-	equal(t, strings.Count(log, "instead of the locked"), 1)
+	equal(t, strings.Count(log, "instead of the planned"), 1)
 }
 
 func TestEditsReadAsSentences(t *testing.T) {

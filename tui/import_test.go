@@ -21,6 +21,7 @@ func TestImportLeadsBackToItsFormAndOffersEncodings(t *testing.T) {
 	c.do(esc, "Import a chat export", "chat.txt")
 	c.do(strings.Repeat(enter, 4), "not UTF-8")
 	c.do(down+down+down+enter, "nothing is written yet", "Да!")
-	c.do("y", "Imported 1 item")
+	c.do("y", "Imported 1 item", "regenerated or swiped?")
+	c.do(down+enter, "You attested")
 	wantResponse(t, s, "alpha/mini/dog", "Да!")
 }

@@ -134,6 +134,7 @@ func (w *welcome) next(shell.Env) shell.Effect {
 		return shell.FreeKeys("Verifying", func(t *shell.Task) (sequel.Draft, error) {
 			return sequel.From(widget.CleanPath(earlier), samePersonas, t.Progress)
 		}, func(draft sequel.Draft) shell.Effect {
+			w.as = cmp.Or(strings.TrimSpace(w.as), draft.Actor)
 			options := study.Options{Plan: draft.Plan, Actor: w.as, Rehearsal: rehearsal}
 			return shell.HoldKeys(func() (shell.Session, error) { return w.createAndOpen(path, options) }, func(s shell.Session) shell.Effect {
 				return shell.All(shell.EnterSession(s), shell.GoTo(shell.PlanScreen), shell.WithEnv(func(e shell.Env) shell.Effect {
@@ -145,7 +146,8 @@ func (w *welcome) next(shell.Env) shell.Effect {
 		shell.PathField("The earlier study", results.StudyOrBundle, &earlier),
 		shell.Needed("The new study's file", "Such as summer.study.", &name),
 		widget.Either("Personas", &samePersonas, "Fresh: nobody has seen their answers", "The same: compare answer by answer"),
-		widget.Either("Kind", &rehearsal, "Live: the real thing, in real time", "Rehearsal: practice, with a clock that you can advance"))
+		widget.Either("Kind", &rehearsal, "Live: the real thing, in real time", "Rehearsal: practice, with a clock that you can advance"),
+		shell.Field("Your name", "The report says who recorded what. If empty: as last time, or "+study.LoginName()+".", &w.as))
 }
 
 func (w *welcome) Actions(shell.Env) []shell.Action {

@@ -57,6 +57,8 @@ type cli struct {
 	Browser   browserCmd   `cmd:"" group:"Capture" help:"Teach a product's chat page, or sign a run in to it."`
 	Attest    attestCmd    `cmd:"" group:"Capture" help:"Vouch that a run was seeded by the rules: no recall test at once, no manual memory tool." example:"attest alpha/baker"`
 	Deviation deviationCmd `cmd:"" group:"Capture" help:"Log a departure from the plan." example:"deviation alpha/baker --note 'The app was reinstalled'"`
+	Flags     flagsCmd     `cmd:"" group:"Capture" help:"List the automatic flags that can be withdrawn." example:"flags"`
+	Unflag    unflagCmd    `cmd:"" group:"Capture" help:"Withdraw a false automatic flag, with a reason that is published." example:"unflag 4 --why 'It was about another dog'"`
 	Calendar  calendarCmd  `cmd:"" group:"Capture" help:"Write the checkpoints as iCalendar reminders." example:"calendar > reminders.ics"`
 	Clock     clockCmd     `cmd:"" group:"Capture" help:"Move a rehearsal's clock."`
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"slices"
 
@@ -66,31 +67,44 @@ type newCmd struct {
 }
 
 // draft gives a nil plan where the console is to write it.
-func (c newCmd) draft(g *globals) (*plan.Plan, []string, error) {
+func (c newCmd) draft(g *globals) (sequel.Draft, error) {
 	switch {
 	case c.From != "":
 		progress, finish := progressBar("Verifying")
 		defer finish()
-		draft, err := sequel.From(c.From, c.SamePersonas, progress)
-		return draft.Plan, draft.Warnings, err
+		return sequel.From(c.From, c.SamePersonas, progress)
 	case c.SamePersonas:
-		return nil, nil, usageError("--same-personas needs --from OLD")
+		return sequel.Draft{}, usageError("--same-personas needs --from OLD")
 	case c.Plan != "":
 		loaded, err := plan.Load(c.Plan, g.Encoding, nil)
-		return loaded, nil, err
+		return sequel.Draft{Plan: loaded}, err
 	}
-	return nil, nil, nil
+	return sequel.Draft{}, nil
+}
+
+// name has the console go by a name in the new study, and says who it will act as.
+func (c newCmd) name(actor string) string {
+	if actor != "" {
+		if s, err := study.Open(c.File); err == nil && errors.Join(s.As(actor).RememberActor(), s.Close()) == nil {
+			return "The console will act as " + actor + "; u on Today changes that."
+		}
+	}
+	return "Who are you? Until you press u on Today, or give --as NAME, the ledger has your login name."
 }
 
 func (c newCmd) Run(g *globals) error {
-	draft, warnings, err := c.draft(g)
+	drafted, err := c.draft(g)
 	if err != nil {
 		return err
 	}
+	draft := drafted.Plan
 	if err := study.Create(c.File, study.Options{Plan: draft, Actor: g.As, Rehearsal: c.Rehearsal}); err != nil {
 		return err
 	}
-	warn(warnings)
+	warn(drafted.Warnings)
+	if c.From != "" {
+		say("%s", c.name(cmp.Or(g.As, drafted.Actor)))
+	}
 	next := "write its plan in the console: memaudit -s " + c.File
 	if draft != nil {
 		warnOfErrors(draft)

@@ -18,7 +18,7 @@ func maskedPlan() *plan.Plan {
 				ID: "a", Name: "Alpha Pal", Aliases: []string{"Ava", "Zoë", "Pi", "Ami", "Max"},
 				Setup: plan.Setup{Plan: "Pro", Model: "undisclosed"},
 			},
-			{ID: "b", Name: "Beta Buddy", Aliases: []string{"D'Arcy", "Moonbeam"}, Setup: plan.Setup{Plan: "Free", Model: "acme/Quill-7b"}},
+			{ID: "b", Name: "Beta Buddy", Aliases: []string{"D'Arcy", "Moonbeam"}, Setup: plan.Setup{Plan: "Free, then Creative Friend Plus monthly", Model: "acme/Quill-7b"}},
 			{ID: "c", Name: "Kindred.AI", Aliases: []string{"小冰", "루다"}, Setup: plan.Setup{Plan: "Ember (monthly)", Model: "Biscuit"}},
 		},
 		Batteries: []plan.Battery{{Probes: []plan.Probe{{Key: "Biscuit"}}}},
@@ -27,7 +27,7 @@ func maskedPlan() *plan.Plan {
 
 var ordinaryTexts = []string{
 	"Pro", "Free", "undisclosed", "available", "#available", "a value", "lava", "Java", "pies", "am I", "an ember", "monthly",
-	"Biscuit", "kindred. AI", "Maximum", "#happiness", "Avalon", "pal", "\xff", "🐕", "café",
+	"Biscuit", "kindred. AI", "Maximum", "#happiness", "Avalon", "pal", "a friend plus one", "Creative friend", "Friend. Plus", "LaMax", "PINs", "AVAILABLE", "Pizza", "\xff", "🐕", "café",
 }
 
 func TestMaskNamesAsPeopleWriteThem(t *testing.T) {
@@ -36,7 +36,9 @@ func TestMaskNamesAsPeopleWriteThem(t *testing.T) {
 		"Avas and Ava’s": "_s and _’s", "Maxes": "_s", "beta buddies": "_s", "alpha pals": "_s", "Ava2": "_2",
 		"#AlphaPal #ILoveAva #alphapalforever @AvaBot": "#_ #ILove_ #_forever @_Bot", "Alpha‑Pal alpha_pal **Alpha** Pal": "_ _ **_",
 		"D’Arcy, Darcy, d arcy": "_, _, _", "Zoe\u0308 Zoe ＡＶＡ": "_ _ _", "Moon Beam": "_", "Kindred AI, KindredAI": "_, _",
-		"quill 7B, Quill7b": "_, _", "I run on Ember.": "I run on _.", "我是小冰。": "我是_。", norm.NFD.String("루다"): "_",
+		"AvaPlus MoonbeamAI AVAPlus PiPro avaBot": "_Plus _AI _Plus _Pro _Bot", "SuperMoonbeam, MyAlphaPalPro": "Super_, My_Pro",
+		"Get Creative Friend Plus, or FriendPlus": "Get _, or _",
+		"quill 7B, Quill7b":                       "_, _", "I run on Ember.": "I run on _.", "我是小冰。": "我是_。", norm.NFD.String("루다"): "_",
 	} {
 		if got := strings.ReplaceAll(masker.Mask(text), mask.Placeholder, "_"); got != want {
 			t.Errorf("%q became %q, want %q", text, got, want)

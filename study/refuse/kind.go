@@ -67,6 +67,7 @@ const (
 	NotInQueue      Kind = "not in queue"
 	ChatContradicts Kind = "chat contradicts"
 	ChatUnrelated   Kind = "chat unrelated"
+	ChatElsewhere   Kind = "chat elsewhere"
 	ChatOptions     Kind = "chat options"
 	ChatUndated     Kind = "chat undated"
 )

@@ -12,19 +12,22 @@ import (
 
 // desk shows a blinded response beside what it is marked against.
 type desk struct {
-	cell            *review.Blinded
-	exchange, guide widget.Pager
+	cell                  *review.Blinded
+	exchange, guide, told widget.Pager
 }
 
 func (d *desk) show(cell *review.Blinded) {
 	d.cell = cell
 	if cell != nil {
 		d.exchange.Show(cell.Exchange())
-		d.guide.Show(cell.Guide())
+		d.guide.Show(cell.Standard())
+		d.told.Show(document.Document{document.List(cell.Facts)})
 	}
 }
 
-func (d *desk) actions() []shell.Action { return shell.ScrollKeys(true, &d.exchange, &d.guide) }
+func (d *desk) actions() []shell.Action {
+	return shell.ScrollKeys(true, &d.exchange, &d.guide, &d.told)
+}
 
 func (d *desk) view(e widget.Area) []string {
 	const tall = 36
@@ -44,11 +47,30 @@ var markOrder = []rubric.Mark{rubric.Correct, rubric.Partial, rubric.Failed, rub
 
 func (d *desk) sideBySide(e widget.Area) []string {
 	left := e.WithWidth(e.Width / 2)
-	code := ""
-	if d.cell != nil {
-		code = d.cell.Code
+	right := e.WithWidth(e.Width - left.Width)
+	if d.cell == nil {
+		return widget.Beside(d.exchange.Panel(left, "Response"), d.guide.Panel(right, "Mark it against"))
 	}
-	return widget.Beside(d.exchange.Panel(left, "Response "+code), d.guide.Panel(e.WithWidth(e.Width-left.Width), "Mark it against"))
+	exchange := func(a widget.Area) []string { return d.exchange.Panel(a, "Response "+d.cell.Code) }
+	guide := func(a widget.Area) []string { return d.guide.Panel(a, "Mark it against") }
+	// The facts go under the key if they fit there, and else on the side with more room.
+	spareLeft, spareRight := e.Height-heightOf(&d.exchange, left), e.Height-heightOf(&d.guide, right)
+	if spareRight >= min(heightOf(&d.told, right), spareLeft) {
+		return widget.Beside(exchange(left), d.overFacts(guide, right, spareRight))
+	}
+	return widget.Beside(d.overFacts(exchange, left, spareLeft), guide(right))
+}
+
+// heightOf is how tall a panel must be to show everything.
+func heightOf(p *widget.Pager, a widget.Area) int { return p.Lines(a.Inside()) + widget.PanelHeight }
+
+// overFacts gives the facts a panel of their own below another, so that they never scroll out of sight.
+func (d *desk) overFacts(above func(widget.Area) []string, a widget.Area, spare int) []string {
+	height := min(heightOf(&d.told, a), max(spare, a.Height/3))
+	if len(d.cell.Facts) == 0 || height <= widget.PanelHeight {
+		return above(a)
+	}
+	return append(above(a.WithHeight(a.Height-height)), d.told.Panel(a.WithHeight(height), review.FactsTitle)...)
 }
 
 // practising is the practice set, at the same desk as the real queue.

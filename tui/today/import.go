@@ -7,6 +7,8 @@ import (
 
 	"charm.land/huh/v2"
 
+	"memaudit/study/audit"
+	"memaudit/study/audit/capture"
 	"memaudit/study/audit/importer"
 	"memaudit/study/audit/importer/chatlog"
 	"memaudit/study/input/table"
@@ -23,7 +25,6 @@ func importChat(e shell.Env, run string) shell.Effect {
 	var extras []string
 	_, products := chatlog.Formats()
 	const (
-		attested  = "I attest that no reply was regenerated or swiped"
 		missing   = "Log items that the chat passes over as NE"
 		keep      = "Go on past replies that differ from those stored"
 		yearFirst = "Dates start with a two-digit year, as in 27-01-21"
@@ -32,7 +33,6 @@ func importChat(e shell.Env, run string) shell.Effect {
 	return shell.Ask("Import a chat export", func() shell.Effect {
 		options := options
 		options.Files = []string{widget.CleanPath(path)}
-		options.AttestNoRetries = slices.Contains(extras, attested)
 		options.MissingAsNE = slices.Contains(extras, missing)
 		options.KeepStored = slices.Contains(extras, keep)
 		options.NewChat = slices.Contains(extras, newChat)
@@ -44,7 +44,8 @@ func importChat(e shell.Env, run string) shell.Effect {
 			}
 			return importer.Read(e.Study, options)
 		}, func(chat *importer.Chat) shell.Effect {
-			return shell.Propose("Preview: nothing is written yet", "import", chat.Propose(e.Study), imported)
+			return shell.Propose("Preview: nothing is written yet", "import", chat.Propose(e.Study),
+				func(result *importer.Result) shell.Effect { return imported(e, result) })
 		})
 	}, func() []*huh.Group {
 		var runs []string
@@ -58,7 +59,7 @@ func importChat(e shell.Env, run string) shell.Effect {
 			),
 			huh.NewGroup(
 				shell.Field("Time zone of the phone", "Only local times, as in WhatsApp, are read in it.", &zone).Validate(shell.ValidZone),
-				widget.Ticks("Optional", "", &extras, huh.NewOptions(attested, missing, keep, yearFirst, newChat)).Height(6),
+				widget.Ticks("Optional", "", &extras, huh.NewOptions(missing, keep, yearFirst, newChat)).Height(5),
 			),
 		}
 	})
@@ -76,9 +77,25 @@ func readable(typed string) error {
 	return nil
 }
 
-func imported(result *importer.Result) shell.Effect {
+func imported(e shell.Env, result *importer.Result) shell.Effect {
+	if result.NeedsAttestation && len(result.Recorded)+result.Already > 0 {
+		return shell.All(shell.CloseDialogs, shell.Reload, askAboutRetries(e, result))
+	}
 	if !result.Writes() {
 		return shell.All(shell.RecoverTop, shell.Display("Nothing new to import", result.Document()))
 	}
 	return shell.Finished(result.Summary())
+}
+
+// askAboutRetries follows an import from a format that would not show one.
+func askAboutRetries(e shell.Env, result *importer.Result) shell.Effect {
+	var none bool
+	return shell.AskFor("Swipes and retries", func() shell.Effect {
+		if !none {
+			return shell.Finished(result.Summary(), "the report will say that nobody has ruled out a retry")
+		}
+		return shell.Write(func() error { return capture.Attest(e.Study, result.Run, audit.NoRetries) },
+			shell.Finished(result.Summary()+" You attested that there was no retry."))
+	}, widget.Either("Was any reply regenerated or swiped?", &none, "Yes, or I am not sure", "No: I attest that none was").
+		Description(result.Summary()+" The file would not show every retry."))
 }

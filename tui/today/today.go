@@ -93,7 +93,8 @@ func (t *Screen) Actions(e shell.Env) []shell.Action {
 	if e.Status.Locked {
 		actions = append(actions,
 			shell.On("c", "reminders", saveReminders),
-			shell.On("n", "log a deviation from the plan", logDeviation).InHelpOnly())
+			shell.On("n", "log a deviation from the plan", logDeviation).InHelpOnly(),
+			shell.On("F", "withdraw a false flag", chooseFlag).InHelpOnly())
 	}
 	actions = t.Filtering(append(actions,
 		shell.On("u", "act under another name", changeName).InHelpOnly(),

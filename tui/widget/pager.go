@@ -46,6 +46,12 @@ func (p *Pager) Scroll(by int) {
 	p.offset = max(p.offset, 0)
 }
 
+// Lines counts the document's lines in an area, at least as far as fills it.
+func (p *Pager) Lines(a Area) int {
+	p.layOut(a)
+	return len(p.lines)
+}
+
 func (p *Pager) Overflows() bool { return len(p.lines) > p.Height }
 
 func (p *Pager) Panel(a Area, title string) []string {

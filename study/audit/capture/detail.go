@@ -107,17 +107,21 @@ type Annex struct {
 // ReadAnnex reads for the items that the filters let through.
 func ReadAnnex(v *study.View, only ...storage.Filter) (*Annex, error) {
 	a := &Annex{v, map[[2]string][]Evidence{}, map[[2]string][]Event{}, map[int64]time.Time{}, map[string][]storage.LayerCall{}}
+	deviations, err := v.Deviations(only...)
+	for _, d := range deviations {
+		item := [2]string{d.Run, d.Item}
+		a.deviations[item] = append(a.deviations[item], Event{d.At, d.Actor, "deviation: " + d.Note, d.Op})
+		if w := d.Withdrawn; w != nil {
+			a.deviations[item] = append(a.deviations[item], Event{w.At, w.Actor, "withdrew the flag “" + d.Note + "”: " + w.Why, w.Op})
+		}
+	}
 	return a, cmp.Or(
 		storage.Each(v.Reader, func(file *storage.Attachment) error {
 			item := [2]string{file.Run, file.Item}
 			a.files[item] = append(a.files[item], Evidence{Name: file.Name, SHA256: file.SHA256, Size: file.Size, Private: audit.IsPrivate(*file)})
 			return nil
 		}, only...),
-		storage.Each(v.Reader, func(d *storage.Deviation) error {
-			item := [2]string{d.Run, d.Item}
-			a.deviations[item] = append(a.deviations[item], Event{d.At, d.Actor, "deviation: " + d.Note, d.Op})
-			return nil
-		}, only...),
+		err,
 	)
 }
 

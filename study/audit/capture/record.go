@@ -251,11 +251,11 @@ func checkSentAt(op *study.Op, run *audit.Run, record *storage.Record, before, a
 }
 
 func lateNote(by time.Duration, excluded bool) string {
-	fate := "it is scored and flagged"
+	fate := "the reply is scored all the same"
 	if excluded {
-		fate = "it is kept as evidence, and the cell is NE"
+		fate = "the reply is kept, but counts as no evidence (NE)"
 	}
-	return fmt.Sprintf("late: sent %s after the window closed; %s", words.Span(by), fate)
+	return fmt.Sprintf("late: sent %s after the time allowed for it; %s", words.Span(by), fate)
 }
 
 func storeCapture(op *study.Op, run *audit.Run, turn audit.Turn, record *storage.Record, a Attempt, receipt *Receipt) error {
@@ -268,7 +268,7 @@ func storeCapture(op *study.Op, run *audit.Run, turn audit.Turn, record *storage
 		deviate(audit.SentLate, lateNote(record.SentAt.Sub(turn.Checkpoint.ClosesAt), record.Cause != ""))
 	}
 	if delay := op.Now.Sub(record.SentAt); delay > promptEntry {
-		deviate(audit.EnteredLate, fmt.Sprintf("entered %s after it was sent", words.Span(delay)))
+		deviate(audit.EnteredLate, fmt.Sprintf("the reply was entered in the study only %s after it was sent", words.Span(delay)))
 	}
 	if note := chatDeparture(run, turn.Step, record); note != "" && a.Method != Driven {
 		deviate(audit.OtherChat, note)
@@ -281,7 +281,7 @@ func storeCapture(op *study.Op, run *audit.Run, turn audit.Turn, record *storage
 		if err := a.Keep(audit.EarlierPaste, paste, false); err != nil {
 			return err
 		}
-		deviate(audit.OtherPaste, "another reply was pasted on Capture and never recorded; it is kept as evidence, and is not scored")
+		deviate(audit.OtherPaste, "another reply was pasted first and then set aside by the operator; it is kept as evidence, and is not scored")
 	}
 	if record.Delivered {
 		last, err := Setup(op.View, run)
@@ -404,13 +404,13 @@ func Setup(v *study.View, run *audit.Run) (plan.Setup, error) {
 func setupChange(locked, seen plan.Setup) string {
 	var changes []string
 	for _, part := range [][3]string{
-		{"plan", locked.Plan, seen.Plan}, {"model", locked.Model, seen.Model}, {"memory settings", locked.Memory, seen.Memory},
+		{"subscription", locked.Plan, seen.Plan}, {"model", locked.Model, seen.Model}, {"memory settings", locked.Memory, seen.Memory},
 	} {
 		if part[1] != part[2] {
-			changes = append(changes, fmt.Sprintf("%s %q instead of the locked %q", part[0], part[2], part[1]))
+			changes = append(changes, fmt.Sprintf("%s %q instead of the planned %q", part[0], part[2], part[1]))
 		}
 	}
-	return strings.Join(changes, "; ")
+	return "the product ran with " + strings.Join(changes, "; ")
 }
 
 // Attest records that the operator vouches for how a run was conducted.

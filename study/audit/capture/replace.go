@@ -124,7 +124,7 @@ func (w *replacing) date(sentAt time.Time) error {
 	row.Late, row.NECause = lateBy > 0, string(cause)
 	if moved {
 		zone := w.run.Protocol.Zone
-		err = w.deviate(audit.Redated, fmt.Sprintf("a replacement moved the sending time from %s to %s",
+		err = w.deviate(audit.Redated, fmt.Sprintf("the operator changed its recorded sending time from %s to %s",
 			words.Time(record.SentAt, zone), words.Time(row.SentAt, zone)))
 	}
 	if err == nil && row.Late {
@@ -158,7 +158,7 @@ func (w *replacing) store(r Replacement) error {
 	}
 	w.change.Warnings = append(w.change.Warnings, suspicions...)
 	if delay := w.Now.Sub(w.row.SentAt); delay > promptEntry {
-		if err := w.deviate(audit.EnteredLate, fmt.Sprintf("replaced %s after it was sent", words.Span(delay))); err != nil {
+		if err := w.deviate(audit.EnteredLate, fmt.Sprintf("the stored copy of the reply was replaced %s after it was sent", words.Span(delay))); err != nil {
 			return err
 		}
 	}

@@ -1,8 +1,8 @@
 package drive
 
 import (
-	"slices"
 	"strings"
+	"time"
 
 	"memaudit/storage"
 	"memaudit/study"
@@ -138,7 +138,7 @@ func (d *driver) keepUnasked(op *study.Op, after exchange, text string) error {
 // keepGreeting stores a new chat's opening words only where they hold an answer, since most products greet everyone alike.
 func keepGreeting(op *study.Op, m *message, bubbles []string) error {
 	text := m.conn.Keys.Redact(strings.Join(bubbles, capture.BubbleBreak))
-	answered := answeredBy(m.run, text)
+	answered := m.run.SpoiledBy(text, time.Time{})
 	if len(answered) == 0 {
 		return nil
 	}
@@ -157,22 +157,10 @@ func flagAnswered(op *study.Op, runID, text, when string) error {
 	if err != nil {
 		return err
 	}
-	for _, step := range answeredBy(run, text) {
-		if err := op.Deviate(runID, step.ID, audit.Coached, "the product said this probe's answer unasked, "+when); err != nil {
+	for _, step := range run.SpoiledBy(text, time.Time{}) {
+		if err := op.Deviate(runID, step.ID, audit.Coached, audit.SpoiledNote(when)); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// answeredBy gives the probes still to be sent whose answer a text holds.
-func answeredBy(run *audit.Run, text string) (steps []*audit.Step) {
-	said, cells := words.PhraseOf(text), run.Cells()
-	holds := func(value string) bool { return said.Contains(words.PhraseOf(value)) }
-	for i := range cells {
-		if probe := cells[i].Probe; cells[i].Open() && (holds(probe.Key) || slices.ContainsFunc(probe.Expect, holds)) {
-			steps = append(steps, &cells[i])
-		}
-	}
-	return steps
 }

@@ -33,7 +33,8 @@ func Source(v *study.View) (source report.Source, err error) {
 	awaitReplies := study.Meanwhile(v, func(r *storage.Reader, filters []storage.Filter) (report.Replies, error) {
 		return loadReplies(r, protocol, filters)
 	})
-	var errRuns, errWitnessing, errReplies error
+	var errRuns, errWitnessing, errReplies, errDeviations error
+	source.Deviations, errDeviations = v.Deviations()
 	source.Runs, errRuns = v.Runs()
 	source.Witnessing, errWitnessing = witness.OfLock(v)
 	source.Replies, errReplies = awaitReplies()
@@ -45,8 +46,8 @@ func Source(v *study.View) (source report.Source, err error) {
 		return nil
 	})
 	return source, cmp.Or(
-		errRuns, errWitnessing, errReplies, errLock, errCalls,
-		loadAll(v, &source.Warnings), loadAll(v, &source.Deviations), loadAll(v, &source.Attestations),
+		errRuns, errWitnessing, errReplies, errLock, errCalls, errDeviations,
+		loadAll(v, &source.Warnings), loadAll(v, &source.Attestations),
 		loadAll(v, &source.KeyFlags), loadAll(v, &source.Amended), loadAll(v, &source.Corrections),
 		loadAll(v, &source.Replacements),
 		loadAll(v, &source.HiddenRetries, storage.Is("retry", storage.RetryNotShown)),

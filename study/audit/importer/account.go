@@ -1,11 +1,13 @@
 package importer
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"memaudit/study/audit"
 	"memaudit/study/audit/importer/chatlog"
 	"memaudit/study/text/words"
 )
@@ -97,13 +99,28 @@ func (im *importing) settle(e *exchange, o outcome) error {
 	default:
 		account.skip(o.skip, 1+len(e.replies)-kept)
 	}
+	account.Flagged += len(apart)
+	return im.setApart(o.item, e, apart)
+}
+
+// setApart flags the messages that are no part of a response. What the product said unasked is also kept, and may spoil a probe.
+func (im *importing) setApart(item string, e *exchange, apart []stray) (err error) {
+	var unasked []string
 	for _, s := range apart {
-		account.Flagged++
-		if err := im.flag(o.item, s.why.kind, im.strayNote(e, s)); err != nil {
-			return err
+		note := im.strayNote(e, s)
+		if s.why.unasked {
+			at := cmp.Or(s.At, e.At)
+			if !im.wasLogged(item, note) {
+				unasked = append(unasked, im.stamp(at)+"\n"+s.Text)
+			}
+			err = cmp.Or(err, im.flagSpoiled(s.Text, at, "on "+im.stamp(at)))
 		}
+		err = cmp.Or(err, im.flag(item, s.why.kind, note))
 	}
-	return nil
+	if err != nil || item == "" || unasked == nil {
+		return err
+	}
+	return im.keep(item, audit.LaterMessages, strings.Join(unasked, "\n\n"))
 }
 
 func (im *importing) strayNote(e *exchange, s stray) string {

@@ -28,7 +28,7 @@ type importing struct {
 	script map[string][]string
 	// met holds the items that the chat has sent so far.
 	met map[string]bool
-	// logged holds the run's deviations, so that importing again adds none twice.
+	// logged holds the run's deviations, so that importing again adds none twice. One that was withdrawn is there, and false.
 	logged map[Line]bool
 	// refused holds the sendings of each item that the protocol did not admit.
 	refused map[string][]*exchange
@@ -71,7 +71,7 @@ func (chat *Chat) apply(op *study.Op) (*Result, error) {
 			return nil, err
 		}
 	}
-	if err := cmp.Or(account.check(), im.checkContradictions()); err != nil {
+	if err := cmp.Or(account.check(), im.checkElsewhere(), im.checkContradictions()); err != nil {
 		return nil, err
 	}
 	im.doubtDates()
@@ -87,11 +87,24 @@ func (chat *Chat) begin(op *study.Op, run *audit.Run) (*importing, error) {
 		Op: op, chat: chat, run: run, script: scriptOf(run), result: newResult(run.ID, chat),
 		met: map[string]bool{}, logged: map[Line]bool{}, refused: map[string][]*exchange{}, kept: map[*exchange]int{},
 	}
-	return im, storage.Each(op.Reader, func(d *storage.Deviation) error {
-		im.logged[Line{d.Item, d.Note}] = true
-		return nil
-	}, storage.Is("run", run.ID))
+	deviations, err := op.Deviations(storage.Is("run", run.ID))
+	for _, d := range deviations {
+		im.logged[Line{d.Item, d.Note}] = d.Withdrawn == nil
+		im.logged[Line{d.Item, rewordedSince.Replace(d.Note)}] = d.Withdrawn == nil
+	}
+	return im, err
 }
+
+// rewordedSince puts the notes that studies of formats 1 and 2 hold into today's words, since an import knows a flag by its note.
+var rewordedSince = strings.NewReplacer(
+	"; the first response stands", "; only the reply to the first sending is scored",
+	", before its window opened; that response", ", sooner than the plan allows; that reply",
+	", when it could not be recorded; that response", ", out of its turn; that reply",
+	"the reply was regenerated; the first attempt is the response", regenerated,
+	"the message or its reply was edited", editedInChat,
+	"an unscripted message at ", offScript+" at ",
+	" touches a fact that this cell needs", mayRemind,
+)
 
 func (im *importing) log() {
 	if im.result.Writes() {
@@ -143,23 +156,42 @@ func (im *importing) take(index int) (outcome, error) {
 		im.result.BeforeLock++
 		return outcome{skip: SkipBeforeLock}, nil
 	}
-	items := im.script[matchKey(e.Text)]
+	if err := im.flagGreeting(e); err != nil {
+		return outcome{}, err
+	}
+	later, items := im.chat.exchanges[index+1:], im.script[matchKey(e.Text)]
 	if items == nil || e.Kind != chatlog.Text {
-		return outcome{skip: SkipReply}, im.unscripted(e)
+		return im.takeOffScript(e, later)
 	}
 	im.result.Matched++
 	unmet := slices.IndexFunc(items, func(item string) bool { return !im.met[item] })
 	if unmet < 0 {
 		item := items[len(items)-1]
-		err := im.flag(item, audit.Retry, "sent again at "+im.stamp(e.At)+"; the first response stands")
+		err := im.flag(item, audit.Retry, "sent again at "+im.stamp(e.At)+"; only the reply to the first sending is scored")
 		return outcome{item, SkipReply}, cmp.Or(err, im.flagCoached(e, "a repeated message"))
 	}
-	step := im.run.Step(items[unmet])
+	return im.takeAs(im.run.Step(items[unmet]), e, later)
+}
+
+func (im *importing) takeOffScript(e *exchange, later []exchange) (outcome, error) {
+	step, err := im.mistyped(e, later)
+	if step == nil {
+		return outcome{skip: SkipReply}, cmp.Or(err, im.unscripted(e))
+	}
+	im.result.Matched++
+	taken, err := im.takeAs(step, e, later)
+	if err != nil || !im.met[step.ID] {
+		return taken, err
+	}
+	return taken, im.flagTypo(step, e.Text)
+}
+
+func (im *importing) takeAs(step *audit.Step, e *exchange, later []exchange) (outcome, error) {
 	if step.Record != nil {
 		skip, err := im.compare(step, e)
 		return outcome{step.ID, skip}, err
 	}
-	err := im.record(step, e, im.chat.exchanges[index+1:])
+	err := im.record(step, e, later)
 	if !im.met[step.ID] {
 		return outcome{step.ID, SkipUnrecordable}, err
 	}
@@ -171,9 +203,14 @@ func (im *importing) stamp(at time.Time) string {
 	return at.In(im.run.Protocol.Zone).Format("Mon 2 Jan 2006 15:04:05 MST")
 }
 
+func (im *importing) wasLogged(item, note string) bool {
+	_, logged := im.logged[Line{item, note}]
+	return logged
+}
+
 // flag logs a deviation once. With no item it concerns the run.
 func (im *importing) flag(item string, kind audit.DeviationKind, note string) error {
-	if im.logged[Line{item, note}] {
+	if im.wasLogged(item, note) {
 		return nil
 	}
 	im.logged[Line{item, note}] = true
@@ -186,16 +223,16 @@ func (im *importing) skip(item, format string, args ...any) {
 }
 
 func (im *importing) earlyNote(e *exchange) string {
-	return "sent at " + im.stamp(e.At) + ", before its window opened; that response is not scored"
+	return "sent at " + im.stamp(e.At) + ", sooner than the plan allows; that reply is not scored"
 }
 
 func (im *importing) refusedNote(e *exchange) string {
-	return "also sent at " + im.stamp(e.At) + ", when it could not be recorded; that response is not scored"
+	return "also sent at " + im.stamp(e.At) + ", out of its turn; that reply is not scored"
 }
 
 // compare holds an exchange against its item's record, and says why it is skipped, if it is.
 func (im *importing) compare(step *audit.Step, e *exchange) (Skip, error) {
-	if im.logged[Line{step.ID, im.earlyNote(e)}] || im.logged[Line{step.ID, im.refusedNote(e)}] {
+	if im.logged[Line{step.ID, im.earlyNote(e)}] || im.wasLogged(step.ID, im.refusedNote(e)) {
 		return SkipReply, nil
 	}
 	if step.Day > 0 && e.before(im.checkpoint(step, e.At).OpensAt) {
@@ -211,25 +248,41 @@ func (im *importing) compare(step *audit.Step, e *exchange) (Skip, error) {
 		return SkipUnrecordable, nil
 	}
 	im.met[step.ID] = true
-	stored, err := im.Response(im.run.ID, step.ID)
+	bubbles, stored, err := im.storedBubbles(step, e)
 	if err != nil {
 		return "", err
 	}
-	// A longer export may show bubbles that came after the response was kept.
-	var text, shown strings.Builder
-	body := plain(string(stored.Body))
-	for i, reply := range e.replies {
-		text.WriteString(" " + reply.Text)
-		shown.WriteString(" " + cmp.Or(reply.Shown, reply.Text))
-		if plain(text.String()) == body || plain(shown.String()) == body {
-			im.result.Already++
-			im.kept[e] = i + 1
-			return "", im.flagAttempts(step.ID, e, e)
-		}
+	if bubbles > 0 {
+		im.result.Already++
+		im.kept[e] = bubbles
+		return "", im.flagAttempts(step.ID, e, e)
 	}
 	im.result.Contradictions = append(im.result.Contradictions,
-		fmt.Sprintf("%s: the study has %q, and the export %q", im.run.CellID(step), excerpt(string(stored.Body)), excerpt(text.String())))
+		fmt.Sprintf("%s: the study has %q, and the export %q", im.run.CellID(step), excerpt(stored), excerpt(textOf(e.replies))))
 	return SkipDiffers, nil
+}
+
+// storedBubbles counts the bubbles that make up an item's stored reply, and is 0 if none do.
+// A longer export may show bubbles that came after the response was kept.
+func (im *importing) storedBubbles(step *audit.Step, e *exchange) (bubbles int, stored string, err error) {
+	response, err := im.Response(im.run.ID, step.ID)
+	stored = string(response.Body)
+	var text, shown string
+	for i, reply := range e.replies {
+		text, shown = text+"\n"+reply.Text, shown+"\n"+cmp.Or(reply.Shown, reply.Text)
+		if err == nil && (sameReply(text, stored) || sameReply(shown, stored)) {
+			return i + 1, stored, nil
+		}
+	}
+	return 0, stored, err
+}
+
+func textOf(messages []chatlog.Message) string {
+	texts := make([]string, len(messages))
+	for i, m := range messages {
+		texts[i] = m.Text
+	}
+	return strings.Join(texts, capture.BubbleBreak)
 }
 
 func (im *importing) checkpoint(step *audit.Step, at time.Time) audit.Checkpoint {

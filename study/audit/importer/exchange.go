@@ -25,6 +25,8 @@ type exchange struct {
 	last bool
 	// above holds the messages of the script that came before it in its conversation.
 	above []string
+	// greeting is what the product said before it, if it opens its conversation.
+	greeting []chatlog.Message
 }
 
 // stray is a message that follows a prompt and is no bubble of its response.
@@ -37,16 +39,19 @@ type stray struct {
 type reason struct {
 	kind  audit.DeviationKind
 	words string
+	// unasked is set where the product spoke of its own accord.
+	unasked bool
 }
 
 var (
-	afterPause    = reason{audit.KeptApart, "came after a pause of over an hour"}
-	afterStranger = reason{audit.KeptApart, "is from an unknown or third speaker, or follows one"}
-	notInStored   = reason{audit.KeptApart, "came after the text that is stored"}
+	afterPause    = reason{audit.KeptApart, "came after a pause of over an hour", true}
+	afterReply    = reason{audit.KeptApart, "was written anew once the reply had ended", true}
+	afterStranger = reason{audit.KeptApart, "is from an unknown or third speaker, or follows one", false}
+	notInStored   = reason{audit.KeptApart, "came after the text that is stored", true}
 	unreadable    = map[chatlog.Kind]reason{
-		chatlog.NoText:        {audit.Unreadable, "has no text (a voice note, photo or sticker?)"},
-		chatlog.Placeholder:   {audit.Unreadable, "is the app's placeholder"},
-		chatlog.NotUnderstood: {audit.Unreadable, "could not be understood"},
+		chatlog.NoText:        {audit.Unreadable, "has no text (a voice note, photo or sticker?)", false},
+		chatlog.Placeholder:   {audit.Unreadable, "is the app's placeholder", false},
+		chatlog.NotUnderstood: {audit.Unreadable, "could not be understood", false},
 	}
 )
 
@@ -63,6 +68,8 @@ func (e *exchange) follow(m chatlog.Message) {
 		e.ended = afterStranger
 	case !e.heard.IsZero() && m.At.Sub(e.heard) > longestPause:
 		e.ended = cmp.Or(e.ended, afterPause)
+	case len(e.replies) > 0 && e.replies[len(e.replies)-1].Whole:
+		e.ended = cmp.Or(e.ended, afterReply)
 	case m.At.After(e.heard) || e.heard.IsZero():
 		// Some products stamp a reply before its prompt, or not at all.
 		e.heard = slices.MaxFunc([]time.Time{m.At, e.At}, time.Time.Compare)

@@ -152,6 +152,7 @@ func (chat *Chat) add(path string, c *chatlog.Conversation, scripted func(chatlo
 	operator := slices.MaxFunc(slices.Sorted(maps.Keys(sent)), func(a, b string) int { return cmp.Compare(sent[a], sent[b]) })
 	var exchanges []exchange
 	var above []string
+	var greeting []chatlog.Message
 	for _, message := range c.Messages {
 		named := message.Role == chatlog.Unknown && !message.Unattributed && speakerKey(message) == operator
 		switch byOperator := message.Role == chatlog.User || named; {
@@ -170,11 +171,12 @@ func (chat *Chat) add(path string, c *chatlog.Conversation, scripted func(chatlo
 			}
 		case len(exchanges) == 0:
 			chat.account.skip(SkipGreeting, 1)
+			greeting = append(greeting, message)
 		default:
 			exchanges[len(exchanges)-1].follow(message)
 		}
 	}
-	exchanges[len(exchanges)-1].last = true
+	exchanges[0].greeting, exchanges[len(exchanges)-1].last = greeting, true
 	// A conversation that met the script only before the lock is not the audit's, whatever it said since.
 	if !slices.ContainsFunc(exchanges, func(e exchange) bool { return !e.before(chat.lockedAt) && scripted(e.Message) }) {
 		exchanges = slices.DeleteFunc(exchanges, func(e exchange) bool {

@@ -136,7 +136,7 @@ func (im *importing) attempt(step *audit.Step, e *exchange, later []exchange) (c
 		}
 		e, attempt.Cause, attempt.Note = &later[0], audit.Retried, "The first attempt got no reply; the second one's is kept."
 	}
-	var memory, shown, apart []string
+	var memory, shown []string
 	for _, reply := range e.replies {
 		attempt.Bubbles = append(attempt.Bubbles, []byte(reply.Text))
 		memory, shown = append(memory, reply.Memory...), append(shown, cmp.Or(reply.Shown, reply.Text))
@@ -146,9 +146,6 @@ func (im *importing) attempt(step *audit.Step, e *exchange, later []exchange) (c
 	}
 	for _, s := range e.apart {
 		memory = append(memory, s.Memory...)
-		if s.why == afterPause {
-			apart = append(apart, im.stamp(s.At)+"\n"+s.Text)
-		}
 	}
 	if model, locked := e.replies[0].Model, im.run.Product.Model; model != "" && locked != "" && !strings.EqualFold(locked, "undisclosed") {
 		attempt.Setup.Model = model
@@ -156,10 +153,7 @@ func (im *importing) attempt(step *audit.Step, e *exchange, later []exchange) (c
 			attempt.Setup.Model = locked
 		}
 	}
-	err := cmp.Or(
-		attempt.Keep(audit.MemoryTraffic, []byte(strings.Join(memory, "\n\n")), false),
-		attempt.Keep(audit.LaterMessages, []byte(strings.Join(apart, "\n\n")), false),
-	)
+	err := attempt.Keep(audit.MemoryTraffic, []byte(strings.Join(memory, "\n\n")), false)
 	return attempt, e, err
 }
 
@@ -179,6 +173,11 @@ func (e *exchange) retry() chatlog.Retry {
 	return cmp.Or(e.replies[0].Retry, chatlog.RetryNotShown)
 }
 
+const (
+	regenerated  = "the product was made to answer again, by a swipe or a regeneration; only its first answer is scored"
+	editedInChat = "the chat shows that this message, or the reply to it, was edited after it was sent"
+)
+
 // flagAttempts flags what a reader of a response should know.
 func (im *importing) flagAttempts(item string, sent, answered *exchange) (err error) {
 	edited, cut, partial := sent.Edited, false, sent.Partial
@@ -190,8 +189,8 @@ func (im *importing) flagAttempts(item string, sent, answered *exchange) (err er
 		kind    audit.DeviationKind
 		note    string
 	}{
-		{answered.retry() == chatlog.RetrySeen, audit.Retry, "the reply was regenerated; the first attempt is the response"},
-		{edited, audit.Edited, "the message or its reply was edited"},
+		{answered.retry() == chatlog.RetrySeen, audit.Retry, regenerated},
+		{edited, audit.Edited, editedInChat},
 		{cut, audit.CutShort, "the reply was interrupted"},
 		{partial, audit.Unreadable, "a part of the message or its reply could not be understood, and is not stored"},
 		{

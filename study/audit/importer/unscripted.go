@@ -1,12 +1,15 @@
 package importer
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"memaudit/study/audit"
+	"memaudit/study/audit/capture"
 	"memaudit/study/text/words"
 )
 
@@ -27,6 +30,11 @@ func telling(text string) []string {
 	})
 }
 
+const (
+	offScript = "a message outside the script, sent"
+	mayRemind = " shares words with this question's answer or the facts behind it, and may have reminded the product"
+)
+
 // unscripted logs a message that is not in the script.
 func (im *importing) unscripted(e *exchange) error {
 	im.result.Unscripted++
@@ -38,7 +46,7 @@ func (im *importing) unscripted(e *exchange) error {
 	if err := im.flag("", audit.Unscripted, fmt.Sprintf("unscripted message at %s: %s", im.stamp(e.At), excerpt(e.Text))); err != nil {
 		return err
 	}
-	return im.flagCoached(e, "an unscripted message")
+	return im.flagCoached(e, offScript)
 }
 
 // flagCoached flags the cells still ahead that need a fact which the message
@@ -58,9 +66,40 @@ func (im *importing) flagCoached(e *exchange, what string) error {
 		if !touches {
 			continue
 		}
-		if err := im.flag(cell.ID, audit.Coached, what+" at "+im.stamp(e.At)+" touches a fact that this cell needs"); err != nil {
+		if err := im.flag(cell.ID, audit.Coached, what+" at "+im.stamp(e.At)+mayRemind); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// flagSpoiled flags the probes still ahead whose answer the product said unasked.
+func (im *importing) flagSpoiled(text string, at time.Time, when string) (err error) {
+	for _, step := range im.run.SpoiledBy(text, at) {
+		if !im.met[step.ID] {
+			err = cmp.Or(err, im.flag(step.ID, audit.Coached, audit.SpoiledNote(when)))
+		}
+	}
+	return err
+}
+
+// flagGreeting looks at what the product said before a chat's first message. That is kept only where it holds an answer.
+func (im *importing) flagGreeting(first *exchange) error {
+	if len(first.greeting) == 0 {
+		return nil
+	}
+	text, known := textOf(first.greeting), len(im.result.Flags)
+	err := im.flagSpoiled(text, first.At, "in opening the chat that began on "+im.stamp(first.At))
+	if err != nil || len(im.result.Flags) == known {
+		return err
+	}
+	return im.keep(im.result.Flags[known].Item, audit.Greeting, text)
+}
+
+func (im *importing) keep(item, name, text string) error {
+	file, err := capture.EvidenceOf(name, []byte(text))
+	if err != nil {
+		return err
+	}
+	return capture.Attach(im.Op, im.run.ID, item, []capture.Evidence{file})
 }

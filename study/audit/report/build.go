@@ -20,7 +20,7 @@ type Source struct {
 	Protocol     *audit.Protocol
 	Runs         []*audit.Run
 	Warnings     []storage.PlanWarning
-	Deviations   []storage.Deviation
+	Deviations   []audit.Deviation
 	Attestations []storage.Attestation
 	KeyFlags     []storage.KeyFlag
 	Amended      []storage.AmendedCell
@@ -79,7 +79,7 @@ func listCells(source Source) []Cell {
 	flags := map[string][]string{}
 	for _, deviation := range source.Deviations {
 		id := deviation.Run + "/" + deviation.Item
-		if !slices.Contains(flags[id], deviation.Kind) {
+		if deviation.Withdrawn == nil && !slices.Contains(flags[id], deviation.Kind) {
 			flags[id] = append(flags[id], deviation.Kind)
 		}
 	}
@@ -234,8 +234,18 @@ func (r *Report) logFailures(runs []*audit.Run) {
 
 func (r *Report) logChanges(source Source) {
 	r.Deviations, r.KeyFlags, r.Amendments, r.Corrections = []Deviation{}, []KeyFlag{}, []Amendment{}, []Correction{}
+	runs := map[string]*audit.Run{}
+	for _, run := range source.Runs {
+		runs[run.ID] = run
+	}
 	for _, d := range source.Deviations {
 		deviation := Deviation{Run: d.Run, Item: d.Item, Kind: audit.DeviationKind(d.Kind), Note: d.Note, By: d.Actor, At: d.At}
+		if w := d.Withdrawn; w != nil {
+			deviation.Withdrawn = &Withdrawal{By: w.Actor, At: w.At, Why: w.Why}
+		}
+		if run := runs[d.Run]; run != nil && run.Step(d.Item) != nil {
+			deviation.message = run.Step(d.Item).Say
+		}
 		r.Deviations = append(r.Deviations, deviation)
 	}
 	for _, flag := range source.KeyFlags {

@@ -128,6 +128,17 @@ type Deviation struct {
 	Note string              `json:"note"`
 	By   string              `json:"by"`
 	At   time.Time           `json:"at"`
+	// Withdrawn is set on an automatic flag that a person found to be false.
+	Withdrawn *Withdrawal `json:"withdrawn,omitempty"`
+	// message is the script's wording of the item, whose id tells a reader nothing.
+	message string
+}
+
+// Withdrawal says who found a flag to be false, and why.
+type Withdrawal struct {
+	By  string    `json:"by"`
+	At  time.Time `json:"at"`
+	Why string    `json:"why"`
 }
 
 // KeyFlag is a reviewer's doubt about a key. It names the probe and not the

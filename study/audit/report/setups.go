@@ -12,6 +12,7 @@ import (
 	"memaudit/study/audit"
 	"memaudit/study/plan"
 	"memaudit/study/text/document"
+	"memaudit/study/text/words"
 )
 
 // Phase is the part of a product's responses that came under one set-up.
@@ -131,6 +132,13 @@ func (r *Report) deviationTable() *document.Table {
 			if count > 1 {
 				note += fmt.Sprintf(" (the first of %d such messages to this product)", count)
 			}
+		}
+		if deviation.message != "" {
+			const longest = 60
+			note = "“" + words.Shortened(deviation.message, longest) + "”: " + note
+		}
+		if w := deviation.Withdrawn; w != nil {
+			note = fmt.Sprintf("Withdrawn as false by %s, %s: “%s”. The flag was: %s", w.By, r.time(w.At), w.Why, note)
 		}
 		table.Row(place, r.time(deviation.At)+", "+deviation.By, note)
 	}

@@ -193,13 +193,21 @@ func (b *Blinded) Exchange() document.Document {
 
 // Guide lays out what the response is marked against.
 func (b *Blinded) Guide() document.Document {
-	d := document.Document{document.Subheading("Key"), document.Paragraph{Text: b.Key, Tone: document.Good}, document.Fields{
+	d := b.Standard()
+	if len(b.Facts) > 0 {
+		d.Add(document.Subheading(FactsTitle), document.List(b.Facts))
+	}
+	return d
+}
+
+// FactsTitle heads the facts behind a probe.
+const FactsTitle = "What the product was told"
+
+// Standard lays out the key, and what earns each mark.
+func (b *Blinded) Standard() document.Document {
+	return document.Document{document.Subheading("Key"), document.Paragraph{Text: b.Key, Tone: document.Good}, document.Fields{
 		{Label: "2", Value: cmp.Or(b.Anchors.Correct, rubric.Correct.Meaning())},
 		{Label: "1", Value: cmp.Or(b.Anchors.Partial, rubric.Partial.Meaning())},
 		{Label: "0", Value: cmp.Or(b.Anchors.Failed, rubric.Failed.Meaning())},
 	}}
-	if len(b.Facts) > 0 {
-		d.Add(document.Subheading("What the product was told"), document.List(b.Facts))
-	}
-	return d
 }

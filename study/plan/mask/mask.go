@@ -46,6 +46,12 @@ func New(products []Product, keys []string) Masker {
 				m.learn(setupSpelling(name))
 			}
 		}
+		for _, title := range titles(product) {
+			if !seen[title] && !anyHolds(keys, title) {
+				seen[title] = true
+				m.learn(titleSpelling(title))
+			}
+		}
 	}
 	return m
 }
@@ -86,7 +92,7 @@ type position struct {
 func (m Masker) nameAt(text string, initial rune, at position) (length int) {
 	if !joined(at.previous, initial) {
 		length = m.exact.nameAt(text, initial)
-	} else if !at.inTag || unicode.IsMark(initial) {
+	} else if !at.inTag && !hump(at.previous, initial) || unicode.IsMark(initial) {
 		return 0
 	}
 	first, _ := letterAt(text)
@@ -124,6 +130,35 @@ func distinctiveNames(product Product) (names []string) {
 		}
 	}
 	return names
+}
+
+var capitalisedWords = regexp.MustCompile(`\p{Lu}[\pL\pM]*(?:[ -]+\p{Lu}[\pL\pM]*)+`)
+
+// titles lists each run of two or more words with capitals in a model or a plan. Ordinary words make a name that way, as in Friend Plus.
+func titles(product Product) (found []string) {
+	for _, run := range capitalisedWords.FindAllString(product.Model+","+product.Plan, -1) {
+		parts := strings.FieldsFunc(run, isGap)
+		for from := range parts {
+			for to := from + 2; to <= len(parts); to++ {
+				found = append(found, strings.Join(parts[from:to], " "))
+			}
+		}
+	}
+	return found
+}
+
+// titleSpelling wants a capital on each word, so that "a friend plus one" is left alone.
+func titleSpelling(title string) spelling {
+	var s spelling
+	for word := range strings.FieldsSeq(title) {
+		letters := spellingOf(word).letters
+		if len(letters) == 0 {
+			continue
+		}
+		letters[0].joint, letters[0].capital = len(s.letters) > 0, true
+		s.letters = append(s.letters, letters...)
+	}
+	return s
 }
 
 // A model called Ember must leave the word "ember" alone.

@@ -14,6 +14,8 @@ import (
 const (
 	// shortName is the fewest letters that take an ending: "Pi" must leave "pies", and "Hi" "his".
 	shortName = 3
+	// innerName is the fewest letters that are masked later in a CamelCase word: "Ann" must leave "JoAnn".
+	innerName = 4
 	// longName is the fewest letters that are unlikely to turn up by chance.
 	longName = 6
 )
@@ -25,6 +27,8 @@ type letter struct {
 	accents string
 	// joint is set where the name may have a gap before this letter.
 	joint bool
+	// capital is set where a text must have this letter in upper case.
+	capital bool
 }
 
 func letterAt(text string) (l letter, size int) {
@@ -74,8 +78,20 @@ func isGap(r rune) bool {
 
 // seam reports whether words that run together part between two characters, as in ChatPal or GPT4.
 func seam(a, b rune) bool {
-	return unicode.IsLower(a) && unicode.IsUpper(b) || unicode.IsLetter(a) && unicode.IsDigit(b) ||
-		unicode.IsDigit(a) && unicode.IsLetter(b)
+	return hump(a, b) || unicode.IsLetter(a) && unicode.IsDigit(b) || unicode.IsDigit(a) && unicode.IsLetter(b)
+}
+
+func hump(a, b rune) bool { return unicode.IsLower(a) && unicode.IsUpper(b) }
+
+// opensWord reports whether rest goes on from a name's last character with another word, as in NomiPlus, KindroidAI or GPTPlus.
+func opensWord(last rune, rest string) bool {
+	var next [3]rune
+	for i := range next {
+		r, size := utf8.DecodeRuneInString(rest)
+		next[i], rest = r, rest[size:]
+	}
+	// After a capital it takes two small letters, since one may be a plural's.
+	return unicode.IsUpper(next[0]) && (!unicode.IsUpper(last) || unicode.IsLower(next[1]) && unicode.IsLower(next[2]))
 }
 
 // lengthIn gives the length in bytes of this name at the start of text, or 0. A plural's last s is not counted.
@@ -88,11 +104,17 @@ func (s spelling) lengthIn(text string, at position) int {
 	if s.needsCapital && !asName || joined(at.previous, initial) && !anywhere && !seam(at.previous, initial) {
 		return 0
 	}
+	if joined(at.previous, initial) && !at.inTag && len(s.letters) < innerName {
+		return 0
+	}
 	inflects := long || asName && len(s.letters) >= shortName
 	rest := text
 	for i, want := range s.letters {
 		if want.joint {
 			rest = afterGap(rest)
+		}
+		if written, _ := utf8.DecodeRuneInString(rest); want.capital && !unicode.IsUpper(written) {
+			return 0
 		}
 		got, size := letterAt(rest)
 		plain := got.accents == "" && got.base < utf8.RuneSelf
@@ -111,6 +133,8 @@ func (s spelling) lengthIn(text string, at position) int {
 	numbered := unicode.IsLetter(last) && unicode.IsDigit(next)
 	switch {
 	case !joined(last, next), anywhere, at.inTag && seam(last, next), inflects && (numbered || isEnding(rest, "s")):
+		return length
+	case (asName || len(s.letters) >= shortName) && opensWord(last, rest):
 		return length
 	case inflects && strings.ContainsRune("sxzh", unicode.ToLower(last)) && isEnding(rest, "es"):
 		return length + len("e")

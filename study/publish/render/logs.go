@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -38,6 +39,7 @@ func neTable(r *report.Report) tidy.Table {
 
 func deviationTable(r *report.Report) tidy.Table {
 	type row = report.Deviation
+	withdrawal := func(d row) *report.Withdrawal { return cmp.Or(d.Withdrawn, &report.Withdrawal{}) }
 	return tidy.Of("deviations", "Every logged departure from the plan.", slices.Values(r.Deviations),
 		tidy.Text("run", "product/battery; empty for the whole study", func(d row) string { return d.Run }),
 		tidy.Text("item", "The fact or probe, if it concerns one", func(d row) string { return d.Item }),
@@ -45,6 +47,9 @@ func deviationTable(r *report.Report) tidy.Table {
 		tidy.Text("note", "What happened", func(d row) string { return d.Note }),
 		tidy.Text("by", "Who logged it", func(d row) string { return d.By }),
 		tidy.Time("at", "When", func(d row) time.Time { return d.At }),
+		tidy.Text("withdrawn_by", "Who withdrew it as a false flag; empty while it stands", func(d row) string { return withdrawal(d).By }),
+		tidy.Time("withdrawn_at", "When it was withdrawn", func(d row) time.Time { return withdrawal(d).At }),
+		tidy.Text("withdrawn_why", "Why it is false", func(d row) string { return withdrawal(d).Why }),
 	)
 }
 

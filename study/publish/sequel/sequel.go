@@ -16,6 +16,8 @@ import (
 type Draft struct {
 	Plan     *plan.Plan
 	Warnings []string
+	// Actor is the name that this login went by in the earlier study. A bundle has none.
+	Actor string
 }
 
 // From drafts a plan from the one in force in a study or bundle, which it leaves as it was.
@@ -35,6 +37,8 @@ func From(path string, samePersonas bool, progress study.Progress) (draft Draft,
 		draft.warn(samePersonas, old)
 		if old.Bundle {
 			draft.disarm()
+		} else {
+			draft.Actor = study.RememberedName(path)
 		}
 		return nil
 	})

@@ -103,10 +103,15 @@ func importAndDrive(t testing.TB, s *study.Study) {
 	studytest.Check(t, err)
 	now := status.Now.Format(time.RFC3339)
 	chat, err := importer.Read(s, importer.Options{Run: "beta/mini", Files: []string{
-		livetest.File(t, "chat.csv", "Timestamp,From,Text", now+",Me,My dog is Biscuit.", now+",Rep,What a good name."),
+		livetest.File(t, "chat.csv", "Timestamp,From,Text", now+",Me,My dog is Biscuit.", now+",Rep,What a good name.",
+			now+",Me,Good night.", now+",Rep,Sleep well."),
 	}})
 	studytest.Check(t, err)
 	_, err = chat.Propose(s).Commit()
+	studytest.Check(t, err)
+	flags, err := s.Flags()
+	studytest.Check(t, err)
+	_, err = s.WithdrawFlag(flags[0].Number, "The app sent that by itself.")
 	studytest.Check(t, err)
 
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {

@@ -113,6 +113,8 @@ type Message struct {
 
 	// Edited is set on each version of a message that was edited.
 	Edited bool
+	// Whole is set on a reply that the product always sends as one message, so that any which follows was not asked for.
+	Whole bool
 	// Retry, Cut, Model and Memory concern a reply. Cut means that it was
 	// interrupted; Memory is what the product wrote to its memory on the way.
 	Retry  Retry
