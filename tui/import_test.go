@@ -5,6 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"memaudit/study"
+	"memaudit/study/audit"
 	"memaudit/study/forecasting/livetest"
 	"memaudit/study/studytest"
 )
@@ -24,4 +26,18 @@ func TestImportLeadsBackToItsFormAndOffersEncodings(t *testing.T) {
 	c.do("y", "Imported 1 item", "regenerated or swiped?")
 	c.do(down+enter, "You attested")
 	wantResponse(t, s, "alpha/mini/dog", "Да!")
+}
+
+func TestAFalseFlagIsWithdrawnFromToday(t *testing.T) {
+	t.Parallel()
+	s := studytest.Rehearsal(t, studytest.SmallPlan)
+	studytest.Check(t, s.Do(func(op *study.Op) error {
+		op.Log("import", "alpha/mini")
+		return op.Deviate("alpha/mini", "pet", audit.Coached, "a message may have reminded it")
+	}))
+	c := openOn(t, s)
+	c.do("F", "Which flag is false?", "may have reminded it")
+	c.do(enter, "Why is it false?", "may have reminded it")
+	c.do("It was about food"+enter, "Withdrawn.")
+	c.do("F", "no automatic flag")
 }

@@ -39,14 +39,14 @@ type stray struct {
 type reason struct {
 	kind  audit.DeviationKind
 	words string
-	// unasked is set where the product spoke of its own accord.
+	// unasked is set where its words came into the chat unasked, for the product to reread.
 	unasked bool
 }
 
 var (
 	afterPause    = reason{audit.KeptApart, "came after a pause of over an hour", true}
 	afterReply    = reason{audit.KeptApart, "was written anew once the reply had ended", true}
-	afterStranger = reason{audit.KeptApart, "is from an unknown or third speaker, or follows one", false}
+	afterStranger = reason{audit.KeptApart, "is from an unknown or third speaker, or follows one", true}
 	notInStored   = reason{audit.KeptApart, "came after the text that is stored", true}
 	unreadable    = map[chatlog.Kind]reason{
 		chatlog.NoText:        {audit.Unreadable, "has no text (a voice note, photo or sticker?)", false},

@@ -17,6 +17,7 @@ const (
 	ChatGPT     Format = "chatgpt"
 	Claude      Format = "claude"
 	SillyTavern Format = "sillytavern"
+	Llama       Format = "llama"
 	CharacterAI Format = "characterai"
 	WhatsApp    Format = "whatsapp"
 	Telegram    Format = "telegram"
@@ -38,6 +39,7 @@ var formats = []format{
 	{ChatGPT, "ChatGPT", []string{"mapping"}, (*reading).chatGPT},
 	{Claude, "Claude", []string{"chat_messages"}, (*reading).claude},
 	{CharacterAI, "Character.AI", []string{"turns", "candidates"}, (*reading).characterAI},
+	{Llama, "llama.cpp", []string{"conv messages"}, (*reading).llama},
 	{Telegram, "Telegram", []string{"messages type", "chats.list"}, (*reading).telegram},
 	{SillyTavern, "SillyTavern", []string{"chat_metadata", "character_name", "mes"}, (*reading).sillyTavern},
 	{name: WhatsApp, product: "WhatsApp"},
@@ -132,5 +134,5 @@ type Summary struct {
 
 // StartsWithItsChat reports whether the format exports each chat from its first message. Any other may show only the end of a long one.
 func (f Format) StartsWithItsChat() bool {
-	return f == ChatGPT || f == Claude || f == SillyTavern || f == CharacterAI
+	return f == ChatGPT || f == Claude || f == SillyTavern || f == CharacterAI || f == Llama
 }

@@ -51,6 +51,15 @@ func (r *reading) json(file *input.File, progress func(float64)) error {
 	return errNotAChat
 }
 
+// truth is a yes or no as a JavaScript program stores it: any value, of which "", 0 and null mean no.
+type truth bool
+
+func (t *truth) UnmarshalJSON(data []byte) error {
+	// Converters write the words as strings.
+	*t = truth(!slices.Contains([]string{"false", "null", "0", "", "[]"}, strings.ToLower(strings.Trim(string(data), `"`))))
+	return nil
+}
+
 // have takes the paths that a record must all have, with spaces between them.
 func have(record gjson.Result, mark string) bool {
 	return !slices.ContainsFunc(strings.Fields(mark), func(path string) bool { return !record.Get(path).Exists() })

@@ -41,6 +41,14 @@ const (
 {"is_system":true,"mes":"note"}
 {"mes":"retry","swipes":["first","retry"],"swipe_id":1,"send_date":1700000009000}
 {"mes":"more","swipes":["more"],"send_date":1700000019000}`
+	llamaSample = `{"conv":{"id":"c"},"messages":[
+{"id":"b","parent":"u","children":[],"type":"text","role":"assistant","timestamp":1700000009000,"content":"retry","toolCalls":""},
+{"id":"r","parent":null,"children":["s"],"type":"root","role":"system","timestamp":1700000000000,"content":""},
+{"id":"s","parent":"r","children":["u"],"type":"system","role":"system","timestamp":1700000000000,"content":"Be kind."},
+{"id":"u","parent":"s","children":["call","b"],"type":"text","role":"user","timestamp":1700000001000,"content":"hi"},
+{"id":"call","parent":"u","children":["t"],"role":"assistant","timestamp":1700000002000,"content":"","toolCalls":"[{}]"},
+{"id":"t","parent":"call","children":["a"],"role":"tool","timestamp":1700000003000,"content":"42"},
+{"id":"a","parent":"t","children":[],"role":"assistant","timestamp":1700000004000,"content":"<think>hm</think> first","model":"m"}]}`
 	caiSample = `{"turns":[
 {"create_time":"2025-01-01T00:00:02Z","primary_candidate_id":"2","candidates":[{"raw_content":"retry","create_time":"2025-01-01T00:00:09Z"},{"raw_content":"first"}]},
 {"create_time":"2025-01-01T00:00:01Z","author":{"is_human":true},"candidates":[{"raw_content":"hi"}]}]}`
@@ -116,6 +124,12 @@ func TestReadFormats(t *testing.T) {
 		"claude":      {claudeSample, "hi|first seen"},
 		"older":       {strings.ReplaceAll(claudeSample, "parent_", "x"), "hi|first not_shown_by_format|retry not_shown_by_format"},
 		"sillytavern": {tavernSample, "hi|first seen|more not_shown_by_format"},
+		"its words for no": {
+			strings.NewReplacer(`{"mes"`, `{"is_user":0,"is_system":"","name":"A","mes"`, ":true", `:"true"`).Replace(tavernSample),
+			"hi|first seen|more not_shown_by_format",
+		},
+		"llama":       {llamaSample, "hi|first seen m"},
+		"llama, all":  {"[" + llamaSample + "," + llamaSample + "]", "hi|first seen m|hi|first seen m"},
 		"characterai": {caiSample, "hi|first seen"},
 		"telegram":    {telegramSample, "a b not_shown_by_format|c not_shown_by_format edited"},
 		"archive": {zipped(t, "user.json", "{", "conversations-001.json", claudeSample, "conversations-000.json", "["+gptSample+"]"),
@@ -178,7 +192,8 @@ func TestReadRefusals(t *testing.T) {
 		t.Fatal(err)
 	}
 	for content, want := range map[string]string{
-		"":                                      "--format",
+		"": "--format",
+		strings.Replace(llamaSample, `["call",`, `["gone",`, 1): "only the version that was on screen",
 		"Dear diary":                            "--format",
 		zipped(t, "user.json", "{}"):            "--format",
 		huge.String():                           "2 GiB",

@@ -15,17 +15,24 @@ type tavernLine struct {
 	Metadata      *struct{} `json:"chat_metadata"`
 
 	Name      string
-	IsUser    bool `json:"is_user"`
-	IsSystem  bool `json:"is_system"`
+	IsUser    truth `json:"is_user"`
+	IsSystem  truth `json:"is_system"`
 	Mes       *string
 	Swipes    []string
+	OnScreen  *int            `json:"swipe_id"`
 	SwipeInfo []tavernAttempt `json:"swipe_info"`
 	tavernAttempt
 }
 
 type tavernAttempt struct {
 	SendDate stamp `json:"send_date"`
-	Extra    struct{ Model, Type string }
+	// Generated is the time at which a model began the message.
+	Generated truth `json:"gen_started"`
+	Extra     struct {
+		Model, Type, API string
+		// Shown is what an extension put on screen in the text's place, such as a translation.
+		Shown string `json:"display_text"`
+	}
 }
 
 func (r *reading) sillyTavern(s *records) error {
@@ -57,22 +64,28 @@ func (l *tavernLine) message() (Message, stamp) {
 	switch {
 	case l.Mes == nil:
 		return Message{Kind: NotUnderstood, Unattributed: true, Speaker: l.Name}, l.SendDate
-	case l.IsSystem && ownWords && !l.IsUser && l.Extra.Type != "narrator":
+	case bool(l.IsSystem && !l.IsUser) && ownWords && l.Extra.Type != "narrator":
 		return Message{Kind: Notice, Text: *l.Mes}, l.SendDate
-	case l.IsUser, l.Extra.Type == "narrator": // The user writes the narrator's lines, and the model reads them.
+	case bool(l.IsUser), l.Extra.Type == "narrator": // The user writes the narrator's lines, and the model reads them.
 		return Message{Role: User, Speaker: l.Name, Text: *l.Mes}, l.SendDate
+	case l.Extra.API == "manual": // A person or a script wrote it in the character's name, with /sendas.
+		return Message{Role: Companion, Speaker: l.Name, Text: *l.Mes, Unattributed: true}, l.SendDate
 	}
 	// Regenerate leaves no trace, so a single swipe proves nothing.
-	m := Message{Role: Companion, Speaker: l.Name, Text: *l.Mes, Model: l.Extra.Model, Retry: RetryNotShown}
-	if len(l.Swipes) < 2 {
+	m := Message{Role: Companion, Speaker: l.Name, Text: *l.Mes, Model: l.Extra.Model, Retry: RetryNotShown, Whole: bool(l.Generated)}
+	if len(l.Swipes) > 1 {
+		m.Retry = RetrySeen
+	}
+	if len(l.Swipes) < 2 || l.OnScreen != nil && *l.OnScreen == 0 {
+		m.Shown = l.Extra.Shown
 		return m, l.SendDate
 	}
-	m.Text, m.Retry = l.Swipes[0], RetrySeen
+	m.Text = l.Swipes[0]
 	if len(l.SwipeInfo) == 0 {
 		return m, l.SendDate
 	}
 	first := l.SwipeInfo[0]
-	m.Model = cmp.Or(first.Extra.Model, m.Model)
+	m.Model, m.Shown = cmp.Or(first.Extra.Model, m.Model), first.Extra.Shown
 	return m, cmp.Or(first.SendDate, l.SendDate)
 }
 
