@@ -23,7 +23,7 @@ var remedies = map[refuse.Kind]string{
 	refuse.NotInQueue:      "go on with the response that is shown next; u changes your last mark, and m lists them all",
 	refuse.ChatContradicts: "check that this is the right account, or tick \"Go on past replies that differ\" on the form's second page",
 	refuse.ChatUnrelated:   "check that this is the export of that run's account, and that you chose the right run",
-	refuse.ChatElsewhere:   "use the chat of this run's own account; if both products really said the same, paste each reply by itself",
+	refuse.ChatElsewhere:   "choose the run whose chat this is; if two products really said the same, paste each reply by itself",
 	refuse.ChatOptions:     "check the file, and its format and time zone on the form",
 	refuse.ChatUndated:     "use another export, or paste the reply on Capture, where Ctrl-T gives its sending time",
 	refuse.BadBaseline:     "name a system that forecast every task, or leave both baselines empty to have them fitted",

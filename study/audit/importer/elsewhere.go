@@ -15,7 +15,7 @@ const (
 // checkElsewhere refuses a page or an export whose new replies are mostly those of another run.
 // It reads what the pass has recorded, so it comes at the pass's end.
 func (im *importing) checkElsewhere() error {
-	if len(im.result.Recorded) == 0 {
+	if !im.result.Writes() {
 		return nil
 	}
 	runs, err := im.Runs()
@@ -23,14 +23,38 @@ func (im *importing) checkElsewhere() error {
 		return err
 	}
 	for _, other := range runs {
-		if other.ID == im.run.ID || other.Script.Battery.ID != im.run.Script.Battery.ID {
-			continue
+		switch ours := im.run.Script.Battery.ID; {
+		case other.ID == im.run.ID:
+		case other.Script.Battery.ID == ours:
+			err = im.checkAgainst(other)
+		case other.Product.ID == im.run.Product.ID:
+			err = im.checkPersona(other)
 		}
-		if err := im.checkAgainst(other); err != nil {
+		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// checkPersona refuses an export that follows another persona's script. Personas share many questions, so it does match in part.
+func (im *importing) checkPersona(other *audit.Run) error {
+	script, ours, theirs := scriptOf(other), 0, 0
+	for _, e := range im.chat.exchanges {
+		switch key := matchKey(e.Text); {
+		case e.before(im.chat.lockedAt):
+		case script[key] == nil && im.script[key] != nil:
+			ours++
+		case script[key] != nil && im.script[key] == nil:
+			theirs++
+		}
+	}
+	if theirs < tellingReplies || theirs <= ours {
+		return nil
+	}
+	return refuse.Because("this export follows the script of %s, with %s that %s does not have; nothing was recorded",
+		other.Script.Battery.ID, words.Count(theirs, "message"), im.run.ID).Of(refuse.ChatElsewhere).
+		Hint("import it into the run of that persona")
 }
 
 func (im *importing) checkAgainst(other *audit.Run) error {

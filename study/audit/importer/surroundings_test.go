@@ -161,3 +161,27 @@ func TestAWithdrawnFlagStaysInTheLogAndLeavesItsCell(t *testing.T) {
 	same(t, strings.Contains(log, "“That biscuit was food.”. The flag was: “Who's my dog?”: a message outside the script"), true)
 	same(t, len(rows(f, func(r *storage.Reader, visit func(*storage.WithdrawnFlag) error) error { return storage.Each(r, visit) })), 1)
 }
+
+func TestAnotherPersonasExportIsRefused(t *testing.T) {
+	s := studytest.Rehearsal(t, `
+title: T
+reviewers: [ann, bob]
+products: [{id: alpha}]
+batteries:
+- {id: mini, persona: {name: Mia}, facts: [{id: a, say: Hello.}, {id: b, say: I row.}], probes: &probes [
+    {id: p, day: 7, dimension: factual_recall, say: "What is my sport?", key: Mine}]}
+- {id: other, persona: {name: Bo}, facts: [{id: a, say: Hello.}, {id: b, say: I ski.}, {id: c, say: I sew.}, {id: d, say: I run.}], probes: *probes}`)
+	locked, err := study.Query(s, func(v *study.View) (time.Time, error) { return v.Now, nil })
+	studytest.Check(t, err)
+	studytest.Advance(t, s, studytest.Day)
+	f := fixture{t, s, locked}
+	var turns []turn
+	for i, say := range []string{"Hello.", "I ski.", "I sew.", "I run."} {
+		turns = append(turns, said(time.Duration(i+1)*time.Minute, say, "Oh."))
+	}
+	o := f.chatGPT(turns)
+	_, err = f.attempt(true, o)
+	studytest.Refused(t, err, refuse.ChatElsewhere)
+	o.Run = "alpha/other"
+	f.imports(o, "a b c d")
+}
