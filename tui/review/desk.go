@@ -66,7 +66,12 @@ func heightOf(p *widget.Pager, a widget.Area) int { return p.Lines(a.Inside()) +
 
 // overFacts gives the facts a panel of their own below another, so that they never scroll out of sight.
 func (d *desk) overFacts(above func(widget.Area) []string, a widget.Area, spare int) []string {
-	height := min(heightOf(&d.told, a), max(spare, a.Height/3))
+	// Above a form there is only room for the response.
+	const roomy = 15
+	if a.Height >= roomy {
+		spare = max(spare, a.Height/3)
+	}
+	height := min(heightOf(&d.told, a), spare)
 	if len(d.cell.Facts) == 0 || height <= widget.PanelHeight {
 		return above(a)
 	}

@@ -19,7 +19,7 @@ type tavernLine struct {
 	IsSystem  truth `json:"is_system"`
 	Mes       *string
 	Swipes    []string
-	OnScreen  *int            `json:"swipe_id"`
+	OnScreen  stamp           `json:"swipe_id"`
 	SwipeInfo []tavernAttempt `json:"swipe_info"`
 	tavernAttempt
 }
@@ -76,7 +76,7 @@ func (l *tavernLine) message() (Message, stamp) {
 	if len(l.Swipes) > 1 {
 		m.Retry = RetrySeen
 	}
-	if len(l.Swipes) < 2 || l.OnScreen != nil && *l.OnScreen == 0 {
+	if len(l.Swipes) < 2 || l.OnScreen == "0" {
 		m.Shown = l.Extra.Shown
 		return m, l.SendDate
 	}
