@@ -121,7 +121,7 @@ func TestAReplacementKeepsToTheWindow(t *testing.T) {
 	equal(t, mentions(must(replaceAlpha(s, "pet", "Bis", time.Time{})).Warnings, "late"), true)
 	must(replaceAlpha(s, "pet", "Biscuit", time.Time{}))
 	equal(t, outcome(s, "alpha/mini/pet"), scheduledNE(audit.Late))
-	equal(t, mentions(must(replaceAlpha(s, "pet", "Biscuit", onDay(8))).Warnings, "moved the sending time"), true)
+	equal(t, mentions(must(replaceAlpha(s, "pet", "Biscuit", onDay(8))).Warnings, "changed its recorded sending time"), true)
 	equal(t, outcome(s, "alpha/mini/pet"), audit.Outcome{})
 	kit.Refused(t, errOf(replaceAlpha(s, "job", "Nice.", onDay(2))), refuse.NotAllowed)
 	kit.Refused(t, errOf(replaceAlpha(s, "dog", "Nice.", onDay(2))), refuse.BadTime)

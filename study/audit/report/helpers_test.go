@@ -111,10 +111,10 @@ func eventful() Source {
 		{Stamp: op(3), Run: "alpha/b", Item: "p1", Note: "The dog is Rex.", At: at, Actor: "Ana"},
 		{Stamp: op(3), Run: "beta/b", Item: "p2", Note: "Too strict.", At: at, Actor: "Ben"},
 	}
-	source.Deviations = []storage.Deviation{
-		{Run: "beta/b", Item: "p1", Kind: "late", Note: "Sent an hour late.", At: at, Actor: "Olu"},
-		{Run: "beta/b", Item: "p1", Kind: "late", Note: "The phone was flat.", At: at, Actor: "Olu"},
-		{Kind: "noted", Note: "The office moved.", At: at, Actor: "Cy"},
+	source.Deviations = []audit.Deviation{
+		{Deviation: storage.Deviation{Run: "beta/b", Item: "p1", Kind: "late", Note: "Sent an hour late.", At: at, Actor: "Olu"}},
+		{Deviation: storage.Deviation{Run: "beta/b", Item: "p1", Kind: "late", Note: "The phone was flat.", At: at, Actor: "Olu"}},
+		{Deviation: storage.Deviation{Kind: "noted", Note: "The office moved.", At: at, Actor: "Cy"}},
 	}
 	return source
 }
