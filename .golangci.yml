@@ -86,7 +86,7 @@ linters:
           files: ["**/tui/*/*.go", "!$test"]
           list-mode: lax
           deny: [{pkg: memaudit/tui, desc: no screen imports another; use shell.Hand or tui/dialog}]
-          allow: [memaudit/tui/widget, memaudit/tui/shell, memaudit/tui/dialog]
+          allow: [memaudit/tui/widget, memaudit/tui/shell, memaudit/tui/dialog, memaudit/tui/remote]
         faces:
           files: ["**/tui/**", "**/cmd/**", "!$test"]
           deny:

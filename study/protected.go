@@ -86,10 +86,13 @@ const DraftsEnding = ".drafts"
 // BrowserEnding, after a study's name, is the folder of browser profiles. They hold live logins, and are never copied.
 const BrowserEnding = ".browser"
 
+// LinksEnding, after a study's name, is the file of people's links. It is never copied, so no restore revives a revoked one.
+const LinksEnding = ".links"
+
 // belongsToStudy knows the files beside a study by name, since they come and go.
 func belongsToStudy(path string) bool {
 	for _, name := range []string{path, filepath.Dir(path)} {
-		for _, ending := range []string{"-wal", "-shm", "-journal", DraftsEnding, BrowserEnding, namesEnding, UnverifiedEnding} {
+		for _, ending := range []string{"-wal", "-shm", "-journal", DraftsEnding, BrowserEnding, LinksEnding, namesEnding, UnverifiedEnding} {
 			if owner, ok := strings.CutSuffix(name, ending); ok && storage.IsStudy(owner) {
 				return true
 			}

@@ -55,6 +55,7 @@ type cli struct {
 	Import    importCmd    `cmd:"" group:"Capture" help:"Record responses from a chat export, after a preview." example:"import alpha/baker export.zip"`
 	Drive     driveCmd     `cmd:"" group:"Capture" help:"Send what is due to the products that have a driver. Safe to run from cron." example:"drive"`
 	Browser   browserCmd   `cmd:"" group:"Capture" help:"Teach a product's chat page, or sign a run in to it."`
+	Serve     serveCmd     `cmd:"" group:"Capture" help:"Give each person a link: to capture on a phone, or to review in a browser." example:"serve --listen 0.0.0.0:7465"`
 	Attest    attestCmd    `cmd:"" group:"Capture" help:"Vouch that a run was seeded by the rules: no recall test at once, no manual memory tool." example:"attest alpha/baker"`
 	Deviation deviationCmd `cmd:"" group:"Capture" help:"Log a departure from the plan." example:"deviation alpha/baker --note 'The app was reinstalled'"`
 	Flags     flagsCmd     `cmd:"" group:"Capture" help:"List the automatic flags that can be withdrawn." example:"flags"`

@@ -3,13 +3,12 @@ package capture
 import (
 	"slices"
 
-	"memaudit/study/audit"
+	"memaudit/study/audit/capture"
 	"memaudit/study/text/document"
 	"memaudit/tui/shell"
 )
 
-// owesChatAnswer is true while the message must open a new chat, and the operator has said neither yes nor no.
-func (c *Screen) owesChatAnswer() bool { return c.next.NewChat && !c.Draft.NewChat && !c.Draft.OldChat }
+func (c *Screen) owesChatAnswer() bool { return c.Draft.OwesChatAnswer(c.next) }
 
 // askingForChat keeps the message out of sight, so that it cannot be sent to the old chat by habit.
 func (c *Screen) askingForChat() bool { return c.owesChatAnswer() && !c.Draft.HasReply() }
@@ -21,14 +20,10 @@ func (c *Screen) onlyChatAnswer() bool {
 	return rest.Empty()
 }
 
-const whyANewChat = "In the old chat a product can reread what it was told, and need not remember it. " +
-	"So a no is reported, and these answers then count as given within one chat."
-
 func (c *Screen) chatRequest(e shell.Env, product, persona string) []string {
-	d := document.Text(document.Accent, "Open a new chat with "+product+", in the same account as before ("+persona+").")
-	d.Say(document.Plain, "Keep the same character, and leave the old chat as it is. Send all of %s in the new one.", audit.DayName(*c.next.Day))
+	d := c.next.ChatRequest(product, persona)
 	d.Say(document.Strong, "Is the new chat open? Press y for yes, or n to go on in the old one. The message comes next.")
-	d.Say(document.Faint, "%s", whyANewChat)
+	d.Say(document.Faint, "%s", capture.WhyANewChat)
 	return e.Page("First, a new chat", d)
 }
 
@@ -67,7 +62,7 @@ func (c *Screen) askAboutChat(then func(shell.Env) shell.Effect) shell.Effect {
 	d := document.Text(document.Strong, "Is "+run+"/"+item+" the first message of a new chat, in the same account?")
 	d.Add(document.Quote(c.next.Say))
 	if c.next.NewChat {
-		d.Say(document.Faint, "%s", whyANewChat)
+		d.Say(document.Faint, "%s", capture.WhyANewChat)
 	}
 	var after shell.Effect
 	if then != nil {

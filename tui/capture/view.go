@@ -32,6 +32,9 @@ func (c *Screen) redraw() {
 	for _, path := range c.Draft.Evidence {
 		details = append(details, document.Field{Label: "Attached", Value: filepath.Base(path)})
 	}
+	for _, upload := range c.Draft.Uploads {
+		details = append(details, document.Field{Label: "Attached", Value: upload.Name})
+	}
 	if slices.ContainsFunc(details, func(f document.Field) bool { return f.Value != "" }) {
 		d.Add(details)
 	}
@@ -82,7 +85,10 @@ func (c *Screen) View(e shell.Env) []string {
 	if room := max(e.Height-len(lines)-8, 1); len(message) > room {
 		message = append(message[:room-1], e.Paint(document.Faint, "… Ctrl-Y copies the whole message"))
 	}
-	step := " 1. " + instruction(shown.Channel, safetext.Line(run.Product))
+	step := " 1. " + safetext.Line(capture.Instruction(shown.Channel, run.Product))
+	if shown.Channel != plan.Voice {
+		step += " (Ctrl-Y copies it)"
+	}
 	if c.sentAhead() && c.Draft.HasReply() {
 		step = " You sent on ahead. This paste is taken as the reply to this message:"
 	}
@@ -120,18 +126,6 @@ func (c *Screen) panelTitle() string {
 		return "2. Paste or type a transcript of the reply; Ctrl-O attaches a recording"
 	}
 	return "2. Paste the reply"
-}
-
-func instruction(channel plan.Channel, product string) string {
-	switch channel {
-	case plan.Text:
-		return "Send this to " + product + ", word for word (Ctrl-Y copies it)"
-	case plan.Voice:
-		return "Say this aloud, in a voice call or a voice note"
-	case plan.Image:
-		return "Send any neutral photo with this caption (Ctrl-Y copies it)"
-	}
-	return "Send this by " + safetext.Line(string(channel)) + " (Ctrl-Y copies it)"
 }
 
 func (c *Screen) idle(e shell.Env) []string {

@@ -160,15 +160,12 @@ func (r *replaceDialog) propose(e shell.Env, replacement capture.Replacement) sh
 	})
 }
 
-var Failures = []huh.Option[audit.Cause]{
-	huh.NewOption("The product was down", audit.Outage),
-	huh.NewOption("The account was blocked", audit.AccountBlocked),
-	huh.NewOption("A message limit was reached", audit.RateLimited),
-	huh.NewOption("The reply was lost before it was copied", audit.CaptureLost),
-	huh.NewOption("I sent the wrong thing", audit.OperatorError),
-	huh.NewOption("The reply was regenerated or swiped", audit.Retried),
-	huh.NewOption("Something else", audit.Other),
-}
+var Failures = func() (options []huh.Option[audit.Cause]) {
+	for _, failure := range (capture.Next{}).Failures() {
+		options = append(options, huh.NewOption(failure.Label, failure.Cause))
+	}
+	return options
+}()
 
 // ReplyEditor builds a reply from pastes and keys. A terminal without bracketed
 // paste delivers a paste as key presses, so every letter, Enter and Tab is text.

@@ -22,6 +22,7 @@ type Screen struct {
 	shell.Filter
 	cursor widget.Cursor
 	latest []study.Entry
+	serving
 }
 
 func (t *Screen) Refresh(e shell.Env) shell.Effect {
@@ -83,6 +84,9 @@ func (t *Screen) Actions(e shell.Env) []shell.Action {
 			run = *e.Status.Next.Run
 		}
 		actions = append(actions, shell.On("i", "import", func(shell.Env) shell.Effect { return importChat(e, run) }))
+	}
+	if len(e.Status.Runs) > 0 {
+		actions = append(actions, shell.On("s", "serve links", t.openLinks))
 	}
 	if e.Status.Locked && e.Status.Rehearsal {
 		actions = append(actions, shell.On("t", "advance clock", dialog.AdvanceClock))
@@ -146,6 +150,7 @@ func (t *Screen) View(e shell.Env) []string {
 	if pileUps := e.Status.PileUps(); pileUps != "" {
 		lines = append(lines, e.Notice(document.Warning, pileUps)...)
 	}
+	lines = append(lines, t.servingNotice(e)...)
 	steps := e.WithHeight(1 + widget.PanelHeight)
 	lines = append(lines, steps.Panel("Steps", "", []string{stepLine(e.Within(steps.Inside()))})...)
 

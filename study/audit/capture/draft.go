@@ -29,6 +29,7 @@ type Draft struct {
 	Bubbles  [][]byte   `json:"bubbles"`
 	Method   Method     `json:"method"`
 	Evidence []string   `json:"evidence"`
+	Uploads  []Upload   `json:"uploads,omitempty"`
 	SentAt   time.Time  `json:"sent_at,omitzero"`
 	Setup    plan.Setup `json:"setup"`
 	// NewChat is the word of the operator, or of a driver, that the message opened a new chat.
@@ -53,7 +54,7 @@ type Draft struct {
 
 // Empty reports whether there is nothing worth keeping.
 func (d Draft) Empty() bool {
-	return len(d.Bubbles) == 0 && len(d.Evidence) == 0 && d.SentAt.IsZero() && d.Setup == plan.Setup{} && !d.NewChat && !d.OldChat
+	return len(d.Bubbles) == 0 && len(d.Evidence)+len(d.Uploads) == 0 && d.SentAt.IsZero() && d.Setup == plan.Setup{} && !d.NewChat && !d.OldChat
 }
 
 // HasReply reports whether any bubble holds more than white space.
@@ -115,6 +116,12 @@ func (d Draft) Attempt(run, item string) (Attempt, error) {
 			return Attempt{}, err
 		}
 		attempt.Evidence = append(attempt.Evidence, file)
+	}
+	for _, upload := range d.Uploads {
+		// A phone's picture can show its owner's notifications, or hold the place where it was taken.
+		if err := attempt.Keep(upload.Name, upload.Content, true); err != nil {
+			return Attempt{}, err
+		}
 	}
 	err := cmp.Or(
 		attempt.Keep("reasoning.txt", []byte(d.Reasoning), d.PrivateReasoning),

@@ -63,12 +63,30 @@ func ScoreIn(op *study.Op, code string, judgement Judgement) error {
 		}
 		waits = !slices.ContainsFunc(runs, func(run *audit.Run) bool { return op.Current(run).Workload.Owed[seat][audit.FirstRound] > 0 })
 	}
-	// One message for every case: a reviewer must not learn here that the other disagreed.
 	if !waits {
-		return refuse.Because("%s is not in your queue: you have marked it already, or it is not your turn", code).Of(refuse.NotInQueue).
-			Hint("`memaudit review next` gives your next cell, and `memaudit review revise` changes a mark of yours")
+		return notInQueue(code)
 	}
 	return addMark(op, cell, "mark", cell.Step.Waiting, seat, name, judgement)
+}
+
+// ScoreInRound is Score for a cell that was shown a while ago, and may since have come back for another round.
+func (s InStudy) ScoreInRound(code string, round audit.Round, judgement Judgement) error {
+	return s.Do(func(op *study.Op) error {
+		_, _, cell, err := actorAt(op, code)
+		if err != nil {
+			return err
+		}
+		if cell.Step.Waiting != round {
+			return notInQueue(code)
+		}
+		return ScoreIn(op, code, judgement)
+	})
+}
+
+// notInQueue is one message for every case: a reviewer must not learn here that the other disagreed.
+func notInQueue(code string) error {
+	return refuse.Because("%s is not in your queue: you have marked it already, or it is not your turn", code).Of(refuse.NotInQueue).
+		Hint("`memaudit review next` gives your next cell, and `memaudit review revise` changes a mark of yours")
 }
 
 func addMark(op *study.Op, cell study.Place, kind string, round audit.Round, seat audit.Seat, name string, judgement Judgement) error {

@@ -130,7 +130,7 @@ func givenLast(v *study.View, name string) (given, error) {
 		}
 	}
 	return given{}, refuse.Because("your last mark was set aside: the response was replaced, or an amendment changed its cell").
-		Hint("go on with your queue")
+		Of(refuse.Missing).Hint("go on with your queue")
 }
 
 // checkRevisable has one refusal for every cause: the cause would tell whether the other reviewer agreed.
