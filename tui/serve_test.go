@@ -19,9 +19,7 @@ func TestTodayServesLinksAndShowsTheirWork(t *testing.T) {
 	c.do(enter+ctrlU+"0"+enter, "Enter shows", "operator", "ann", "bob")
 	shownLink := func() string {
 		c.press(enter)
-		screen := c.see("alone", "█▀")
-		t.Log(screen)
-		return regexp.MustCompile(`http://\S+`).FindString(screen)
+		return regexp.MustCompile(`http://\S+`).FindString(c.see("alone", "█▀", "http://"))
 	}
 	record := func(link, item string) int {
 		response, err := http.PostForm(link+"run", url.Values{"run": {"alpha/mini"}, "item": {item}, "reply": {"Noted: " + item}, "do": {"record"}})

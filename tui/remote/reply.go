@@ -108,8 +108,13 @@ func (e *entry) keepDraft() (err error) {
 	if err := cmp.Or(errNow, err); err != nil {
 		return err
 	}
+	// Emptying the box is saved as it happens, so this box never held the reply that waits.
+	if e.draft.HasReply() && e.reply == "" && e.deed != autosave {
+		e.reply = replyOf(e.draft)
+		return refuse.Because("a reply to this message was pasted elsewhere, and is in the box now").Of(refuse.Exists).Hint("check it, and try again")
+	}
 	// A reply that the console took keeps its bubbles and its bytes, unless it was edited here.
-	if e.r.Form.Has("reply") && e.reply != replyOf(e.draft) {
+	if e.reply != replyOf(e.draft) {
 		e.draft.Bubbles = nil
 		if strings.TrimSpace(e.reply) != "" {
 			if err := e.draft.Add([]byte(e.reply), capture.Pasted); err != nil {
@@ -219,10 +224,7 @@ func (e *entry) showAgain(doubts []string, digest string) error {
 	if err != nil || !e.isFor(&page.Next) {
 		return e.overtaken(err)
 	}
-	page.Doubts, page.Doubted = doubts, digest
-	if e.r.Form.Has("reply") {
-		page.Reply = e.reply
-	}
+	page.Reply, page.Doubts, page.Doubted = e.reply, doubts, digest
 	return e.show("run", page)
 }
 

@@ -25,6 +25,15 @@ func TestAStaleFormNeverStoresUnderTheNextItem(t *testing.T) {
 	}
 }
 
+func TestAnEmptyBoxNeitherDropsNorRecordsAReplyPastedElsewhere(t *testing.T) {
+	t.Parallel()
+	s := serve(t, studytest.SmallPlan)
+	check(t, capture.KeepDraft(s.study, run, "dog", capture.Draft{Bubbles: [][]byte{[]byte("One"), []byte("Two")}, Method: capture.Pasted}))
+	s.reply("dog", "", "record").is(http.StatusUnprocessableEntity, "pasted elsewhere", "One\n\nTwo")
+	s.reply("dog", "", "autosave").is(http.StatusNoContent)
+	s.reply("dog", "", "record").is(http.StatusUnprocessableEntity, "empty")
+}
+
 func TestADoubtedReplyComesBackUntilItIsVouchedFor(t *testing.T) {
 	t.Parallel()
 	s := serve(t, studytest.SmallPlan)

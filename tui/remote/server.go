@@ -93,7 +93,8 @@ var (
 	}
 	reviewerSite = site{
 		map[string]func(*visit) error{
-			"GET ": showQueue, "POST mark": takeMark, "POST flag": takeFlag, "GET marks": listMarks, "GET revise": showMarked, "GET practice": practise,
+			"GET ": showQueue, "GET mark": showQueue, "GET flag": showQueue, "POST mark": takeMark, "POST flag": takeFlag,
+			"GET marks": listMarks, "GET revise": showMarked, "GET practice": practise,
 		},
 		64 << 10,
 	}

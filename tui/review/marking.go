@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"memaudit/rubric"
-	"memaudit/study/audit"
 	"memaudit/study/audit/review"
 	"memaudit/study/text/document"
 	"memaudit/study/text/safetext"
@@ -64,26 +63,21 @@ func (r *Screen) skip(shell.Env) shell.Effect {
 	return shell.All(shell.Do(r.clearDesk), shell.RefreshScreen, shell.Succeed("Skipped %s. It comes back after the others.", code))
 }
 
-func markActions(give func(mark rubric.Mark, invented bool) shell.Effect) []shell.Action {
-	key := func(key, help string, mark rubric.Mark) shell.Action {
-		return shell.On(key, help, func(shell.Env) shell.Effect { return give(mark, false) })
+func markActions(give func(mark rubric.Mark, invented bool) shell.Effect) (actions []shell.Action) {
+	for _, choice := range review.Choices {
+		actions = append(actions, shell.On(choice.Key, choice.Label, func(shell.Env) shell.Effect { return give(choice.Mark, choice.Invented) }))
 	}
-	return []shell.Action{
-		key("2", "correct", rubric.Correct), key("1", "partial", rubric.Partial), key("0", "failed", rubric.Failed),
-		shell.On("i", "invented", func(shell.Env) shell.Effect { return give(rubric.Failed, true) }),
-		key("a", "NA", rubric.NA), key("e", "NE", rubric.NE),
-	}
+	return actions
 }
 
 // noted gets the note that a mark needs, if it needs one, with the response in view.
 func noted(cell *review.Blinded, judgement review.Judgement, above func(widget.Area) []string,
 	submit func(review.Judgement) shell.Effect) shell.Effect {
+	if !review.OffersNote(cell.Round, judgement.Mark) {
+		return submit(judgement)
+	}
 	question, check := "Why?", shell.Required
 	if !review.NeedsNote(cell.Round, judgement.Mark) {
-		if cell.Round == audit.FirstRound {
-			return submit(judgement)
-		}
-		// An adjudicator expects to give a reason, and its letters must not act as keys.
 		question, check = "Why? (optional)", func(string) error { return nil }
 	}
 	note := shell.Field(question, judgement.Mark.Meaning()+".", &judgement.Note).Validate(check)

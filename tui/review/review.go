@@ -182,7 +182,7 @@ func (r *Screen) View(e shell.Env) []string {
 		return e.Empty("Review", fmt.Sprintf("Nothing waits for %s, who has given %s.", r.reviewer, words.Count(r.queue.Marked, "mark")),
 			advice)
 	}
-	task := roundTasks[r.desk.cell.Round]
+	task := review.RoundTasks[r.desk.cell.Round]
 	if r.revising != nil {
 		task = e.Paint(document.Warning, fmt.Sprintf("revising: you gave %s", r.revising.Grade()))
 	}
@@ -244,12 +244,6 @@ func (r *Screen) clearDesk() {
 		delete(r.drafts, r.desk.cell.Code)
 	}
 	r.desk.cell, r.revising = nil, nil
-}
-
-var roundTasks = map[audit.Round]string{
-	audit.FirstRound:   "round 1",
-	audit.SecondRound:  "round 2: mark afresh, with a note",
-	audit.Adjudication: "round 3: your mark is final",
 }
 
 func packQueue(e shell.Env, reviewer string) shell.Effect {

@@ -8,6 +8,9 @@ const kept = {
   drop(key) { try { localStorage.removeItem(key); } catch {} },
 };
 
+// A page that answered a refused form is reloaded without sending the form again.
+history.replaceState(null, "", location.href);
+
 addEventListener("submit", event => {
   const question = event.submitter?.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
