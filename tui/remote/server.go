@@ -30,6 +30,8 @@ type Server struct {
 	study  *study.Study
 	http   *http.Server
 	report func(error)
+	// listening ends once the port is free again.
+	listening sync.WaitGroup
 	// drafting is held from reading an operator's draft until it is saved or recorded.
 	drafting sync.Mutex
 
@@ -62,16 +64,17 @@ func Start(s *study.Study, address string, report func(error)) (*Server, []Link,
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 2 * time.Minute, WriteTimeout: 3 * time.Minute, IdleTimeout: time.Minute,
 		ErrorLog: log.New(io.Discard, "", 0), // It would write over the console.
 	}
-	go func() {
+	server.listening.Go(func() {
 		if err := server.http.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			report(err)
 		}
-	}()
+	})
 	return server, links, nil
 }
 
 // Close lets requests under way finish, briefly: a browser keeps spare connections open, which would be waited for too.
 func (s *Server) Close() error {
+	defer s.listening.Wait()
 	patience, stop := context.WithTimeout(context.Background(), 2*time.Second)
 	defer stop()
 	if s.http.Shutdown(patience) != nil {

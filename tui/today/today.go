@@ -85,9 +85,6 @@ func (t *Screen) Actions(e shell.Env) []shell.Action {
 		}
 		actions = append(actions, shell.On("i", "import", func(shell.Env) shell.Effect { return importChat(e, run) }))
 	}
-	if len(e.Status.Runs) > 0 {
-		actions = append(actions, shell.On("s", "serve links", t.openLinks))
-	}
 	if e.Status.Locked && e.Status.Rehearsal {
 		actions = append(actions, shell.On("t", "advance clock", dialog.AdvanceClock))
 	}
@@ -99,6 +96,9 @@ func (t *Screen) Actions(e shell.Env) []shell.Action {
 			shell.On("c", "reminders", saveReminders),
 			shell.On("n", "log a deviation from the plan", logDeviation).InHelpOnly(),
 			shell.On("F", "withdraw a false flag", chooseFlag).InHelpOnly())
+	}
+	if len(e.Status.Runs) > 0 {
+		actions = append(actions, shell.On("s", "serve links", t.openLinks))
 	}
 	actions = t.Filtering(append(actions,
 		shell.On("u", "act under another name", changeName).InHelpOnly(),
