@@ -56,6 +56,8 @@ var classes = map[string]classing{
 	"attestations":  {public: "run kind at actor"},
 	"marks":         {public: "run item round seat actor mark invented gave_away", guarded: "note", holds: "reviewers' notes"},
 	"machine_marks": {public: "run item version mark", guarded: "reason", holds: "the grader's reasons"},
+	"sample_keys":   {public: "version key_hash", guarded: "secret"},
+	"draws":         {public: "run item drawn"},
 	"key_flags":     {public: "run item at actor", guarded: "note", holds: "doubts about keys"},
 	"amended_cells": {public: "version run item change reopens"},
 	"corrections":   {public: "run item from_mark to_mark cause at actor", guarded: "why", holds: "reasons for corrected marks"},

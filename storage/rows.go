@@ -37,6 +37,8 @@ var tables = []*table{
 	define[Attestation]("attestations"),
 	define[Mark]("marks"),
 	define[MachineMark]("machine_marks"),
+	define[SampleKey]("sample_keys"),
+	define[Draw]("draws"),
 	define[KeyFlag]("key_flags"),
 	define[AmendedCell]("amended_cells"),
 	define[Correction]("corrections"),

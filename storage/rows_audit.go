@@ -150,3 +150,19 @@ type Result struct {
 	SettledBy string `db:"settled_by"`
 	Invented  *bool  `db:"invented"`
 }
+
+// SampleKey orders the cells that a plan version brought in, for a sampled review.
+type SampleKey struct {
+	Stamp
+	Version int    `db:"version"`
+	Hash    string `db:"key_hash"`
+	Secret  string `db:"secret"`
+}
+
+// Draw says whether a captured cell is in the sample, from this operation on. Drawn is nil where that is no longer certain.
+type Draw struct {
+	Stamp
+	Run   string `db:"run"`
+	Item  string `db:"item"`
+	Drawn *bool  `db:"drawn"`
+}

@@ -55,6 +55,7 @@ func loadBesideMarks(r *storage.Reader, filters []storage.Filter,
 			names.share(&row.Run, &row.Item, &row.Reason)
 			return keep(&byRun.of(row.Run).MachineMarks, row)
 		}, filters...),
+		storage.Each(r, func(row *storage.Draw) error { return keep(&byRun.of(row.Run).Draws, row) }, filters...),
 		storage.Each(r, func(row *storage.AmendedCell) error { return keep(&byRun.of(row.Run).Amended, row) }, filters...),
 		storage.Each(r, func(row *storage.Correction) error { return keep(&byRun.of(row.Run).Corrections, row) }, filters...),
 		storage.Each(r, func(row *storage.Replacement) error { return keep(&byRun.of(row.Run).Replacements, row) }, filters...),

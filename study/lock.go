@@ -89,6 +89,8 @@ type Lock struct {
 	Runs     int      `json:"runs"`
 	Cells    int      `json:"cells"`
 	Accepted []string `json:"warnings"`
+	// SampleHash is that of the secret which orders the cells for a sampled review.
+	SampleHash string `json:"sample_hash,omitempty"`
 }
 
 // Summary says in a sentence what was locked.
@@ -126,7 +128,13 @@ func (s *Study) Lock(acceptWarnings bool) (lock Lock, err error) {
 			return err
 		}
 		lock = Lock{Hash: version.Hash, Accepted: findings.Warnings}
-		op.Log("lock", audit.LockSubject(version.Hash, draft))
+		subject := audit.LockSubject(version.Hash, draft)
+		if key, err := storage.Last[storage.SampleKey](op.Reader); err != nil {
+			return err
+		} else if key != nil {
+			lock.SampleHash, subject = key.Hash, subject+"; sample "+key.Hash
+		}
+		op.Log("lock", subject)
 		op.milestone = "lock"
 		for _, slot := range audit.NewProtocol([]audit.Version{version}).Slots() {
 			run := slot.Evaluate(audit.Rows{})
@@ -158,6 +166,9 @@ func (op *Op) AddVersion(row storage.PlanVersion, p *plan.Plan, warnings []strin
 	rows := []storage.Row{&row, &storage.Plan{Version: row.Version, JSON: string(canonical)}}
 	for _, warning := range warnings {
 		rows = append(rows, &storage.PlanWarning{Version: row.Version, Warning: warning})
+	}
+	if p.Sampled() {
+		rows = append(rows, audit.NewSampleKey(row.Version))
 	}
 	err = op.Tx.Add(rows...)
 	return audit.Version{PlanVersion: row, Plan: p}, err

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -130,6 +131,9 @@ func (s *Study) operation(work func(*Op) error) func(*storage.Tx) error {
 				return err
 			}
 		}
+		if err := op.storeDraws(); err != nil {
+			return err
+		}
 		return op.storeResults()
 	}
 }
@@ -170,6 +174,32 @@ func (op *Op) Replace(before, after *audit.Run) {
 		before = earlier.before
 	}
 	op.changed[after.ID] = runChange{before, after}
+}
+
+// storeDraws appends a row for each cell whose place in a sampled review has become certain, so that nothing else needs the secret.
+func (op *Op) storeDraws() (err error) {
+	var keys []storage.SampleKey
+	for _, id := range slices.Sorted(maps.Keys(op.changed)) {
+		run := op.changed[id].after
+		if !run.Protocol.Sampled() {
+			return nil
+		}
+		if keys == nil {
+			if keys, err = storage.All[storage.SampleKey](op.Reader); err != nil {
+				return err
+			}
+		}
+		due := run.DrawsDue(keys)
+		// Stored as they are drawn, the rows would give the order away.
+		slices.SortFunc(due, func(a, b *storage.Draw) int { return cmp.Compare(a.Item, b.Item) })
+		for _, draw := range due {
+			if err := op.Tx.Add(draw); err != nil {
+				return err
+			}
+		}
+		op.Advance(run, audit.Rows{Draws: due})
+	}
+	return nil
 }
 
 // storeResults appends a row for each cell whose standing changed, so that the

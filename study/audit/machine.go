@@ -8,7 +8,7 @@ import (
 )
 
 // Ungraded reports whether the step has a response to mark, and no machine mark on it that stands.
-func (s *Step) Ungraded() bool { return s.Record != nil && s.Record.Code != "" && s.Machine == nil }
+func (s *Step) Ungraded() bool { return s.captured() && s.Machine == nil }
 
 // ShownMachineMark is the machine mark, once the cell has settled. Until then nobody may see it.
 func (s *Step) ShownMachineMark() *storage.MachineMark {
@@ -38,7 +38,7 @@ func (r *Run) gradedAsNow(step *Step, version int) bool {
 		slices.Equal(battery.ForgottenBy(probe), r.Script.Battery.ForgottenBy(step.Probe))
 }
 
-// screened is a captured cell's outcome in a screening.
+// screened is a captured cell's outcome where the grader settles it.
 func (s *Step) screened() Outcome {
 	if s.Machine == nil {
 		return Outcome{}

@@ -70,6 +70,7 @@ type Rows struct {
 	Replacements      []*storage.Replacement
 	Marks             []*Mark
 	MachineMarks      []*storage.MachineMark
+	Draws             []*storage.Draw
 	Amended           []*storage.AmendedCell
 	Corrections       []*storage.Correction
 }
@@ -82,6 +83,8 @@ type Step struct {
 	Review
 	// Machine is the grader's standing mark, if any. Show it only through ShownMachineMark.
 	Machine *storage.MachineMark
+	// Draw is its place in a sampled review, once it is captured and that is certain.
+	Draw rubric.Draw
 	// Correction is the one in force, if any.
 	Correction *storage.Correction
 	// unavailable is set where the product lacks a channel that the item needs.
@@ -180,6 +183,9 @@ func (s Slot) evaluate(rows Rows, delivered []string) *Run {
 	for _, mark := range rows.MachineMarks {
 		r.takeMachineMark(r.Step(mark.Item), mark)
 	}
+	for _, draw := range rows.Draws {
+		r.takeDraw(r.Step(draw.Item), draw)
+	}
 	for _, correction := range rows.Corrections {
 		r.corrections[correction.Item] = append(r.corrections[correction.Item], correction)
 	}
@@ -254,6 +260,8 @@ func (r *Run) outcome(step *Step) Outcome {
 		return Outcome{Mark: rubric.NE, Cause: Cause(record.Cause), SettledBy: ByOperator}
 	case record != nil && step.Probe != nil && r.Protocol.Screening():
 		return step.screened()
+	case record != nil && step.Probe != nil && r.Protocol.Sampled() && step.Draw != rubric.Drawn:
+		return step.sampled()
 	case record != nil && step.Probe != nil:
 		return step.judge(r.Protocol.VersionOf(record).Plan, r.Protocol.Plan)
 	case record != nil:

@@ -45,7 +45,7 @@ func (r *Run) Add(more Rows) (skipped []*Step) {
 
 // changesThePast reports whether the rows can alter which earlier rows count.
 func (r *Run) changesThePast(more Rows) bool {
-	return len(more.Replacements)+len(more.Amended)+len(more.Corrections) > 0 ||
+	return len(more.Draws)+len(more.Replacements)+len(more.Amended)+len(more.Corrections) > 0 ||
 		slices.ContainsFunc(more.Records, func(record *storage.Record) bool {
 			step := r.Step(record.Item)
 			return r.Replaced(record.Item) || step != nil && (step.Record != nil || step.Marked())
@@ -67,6 +67,7 @@ func (u *update) evaluateAgain(more Rows) {
 		Replacements: slices.Concat(u.Rows.Replacements, more.Replacements),
 		Marks:        slices.Concat(u.Rows.Marks, more.Marks),
 		MachineMarks: slices.Concat(u.Rows.MachineMarks, more.MachineMarks),
+		Draws:        slices.Concat(u.Rows.Draws, more.Draws),
 		Amended:      slices.Concat(u.Rows.Amended, more.Amended),
 		Corrections:  slices.Concat(u.Rows.Corrections, more.Corrections),
 	})

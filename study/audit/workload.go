@@ -12,7 +12,7 @@ type Workload struct {
 }
 
 func (w *Workload) count(step *Step, weight int) {
-	if step.Record == nil || step.Record.Code == "" {
+	if !step.captured() {
 		return
 	}
 	w.Captured += weight

@@ -55,6 +55,7 @@ func (p *Plan) Check() Findings {
 	p.checkCounts(&f)
 	p.checkPaths(&f)
 	p.checkLayers(&f)
+	p.checkSample(&f)
 	if p.Forecasting != nil {
 		p.checkForecasting(&f)
 	} else if !p.HasAudit() {
@@ -189,9 +190,10 @@ var (
 		Allows:  func(value string) bool { return value == "" || Chats(value) == Fresh || Chats(value) == Single },
 		Allowed: fmt.Sprintf("%s or %s", Fresh, Single),
 	}
-	recallItemsLimit = wholeNumber(1, 1000)
-	recallBytesLimit = wholeNumber(1, 500_000)
-	accountSDLimit   = yaml.Limit{
+	reviewSampleLimit = wholeNumber(1, 100_000)
+	recallItemsLimit  = wholeNumber(1, 1000)
+	recallBytesLimit  = wholeNumber(1, 500_000)
+	accountSDLimit    = yaml.Limit{
 		Allows: func(value string) bool {
 			sd, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
 			return err == nil && sd >= DefaultAccountSD && sd <= MaxAccountSD
@@ -205,7 +207,9 @@ var fileRules = yaml.Rules{
 	Limits: map[reflect.Type]map[string]*yaml.Limit{
 		reflect.TypeFor[Plan]():    {"personas": &personasLimit, "filler": &fillerLimit},
 		reflect.TypeFor[Product](): {"control": &controlLimit, "chats": &chatsLimit},
-		reflect.TypeFor[Rules]():   {"account_sd": &accountSDLimit, "recall_items": &recallItemsLimit, "recall_bytes": &recallBytesLimit},
+		reflect.TypeFor[Rules](): {
+			"account_sd": &accountSDLimit, "recall_items": &recallItemsLimit, "recall_bytes": &recallBytesLimit, "review_sample": &reviewSampleLimit,
+		},
 	},
 }
 

@@ -175,13 +175,13 @@ func (b *Battery) departures() string {
 	return strings.Join(gaps, "; ")
 }
 
-// ProtocolName is "v1.1", or "adapted from v1.1" if a battery departs from it. A screening is neither.
+// ProtocolName is "v1.1", or "adapted from v1.1" if a battery or a sampled review departs from it. A screening is neither.
 func (p *Plan) ProtocolName() string {
 	if p.Screening() {
 		return ScreeningLabel
 	}
 	for i := range p.Batteries {
-		if p.Batteries[i].departures() != "" {
+		if p.Sampled() || p.Batteries[i].departures() != "" {
 			return "adapted from v" + p.Protocol
 		}
 	}

@@ -66,7 +66,10 @@ func (p *Plan) RulesDocument() document.Document {
 	if p.Screening() {
 		reviewers, adjudicator, disputes = "none: this is a screening, "+ScreeningLabel, "", ""
 	}
-	var reader string
+	var reader, sample string
+	if p.Sampled() {
+		sample = fmt.Sprintf("reviewers mark %s of each account, drawn in secret", words.Count(p.Rules.ReviewSample, "memory cell"))
+	}
 	if p.AuditsLayer() {
 		reader = fmt.Sprintf("%s; at most %s and %s bytes for each question", cmp.Or(p.Reader.String(), "none: what is retrieved is marked"),
 			words.Count(p.Rules.RecallItems, "memory"), words.Number(p.Rules.RecallBytes))
@@ -75,6 +78,7 @@ func (p *Plan) RulesDocument() document.Document {
 		{Label: "Reviewers", Value: reviewers},
 		{Label: "Adjudicator", Value: adjudicator},
 		{Label: "Grader", Value: p.Grader.String()},
+		{Label: "Sample", Value: sample},
 		{Label: "Reader", Value: reader},
 		{Label: "Window", Value: fmt.Sprintf("each checkpoint stays open for %s", words.Count(*p.Rules.WindowHours, "hour"))},
 		{Label: "Late", Value: p.Rules.Late.Meaning()},

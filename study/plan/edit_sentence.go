@@ -23,7 +23,8 @@ var keyWords = map[string]string{
 	"late": "rule for late responses", "material": "rule for disagreements", "account_sd": "assumed spread between accounts",
 	"max_message_chars": "longest message in characters", "key_env": "variable that holds the API key", "url": "address",
 	"seal_within": "time allowed for sealing", "personas": "number of personas", "needs": "prerequisites",
-	"recall_items": "number of memories for each question", "recall_bytes": "bytes of memories for each question", "layer": "memory layer",
+	"review_sample": "number of cells that reviewers mark in each account",
+	"recall_items":  "number of memories for each question", "recall_bytes": "bytes of memories for each question", "layer": "memory layer",
 	"expect": "expected phrases", "reject": "rejected phrases", "2": "anchor for a 2", "1": "anchor for a 1", "0": "anchor for a 0",
 }
 

@@ -92,6 +92,8 @@ type Rules struct {
 	Late        LateRule     `yaml:"late" json:"late"`
 	Material    MaterialRule `yaml:"material" json:"material"`
 	AccountSD   *float64     `yaml:"account_sd,omitempty" json:"account_sd,omitempty"`
+	// ReviewSample is how many memory cells of each account people mark. It is 0 where they mark every cell.
+	ReviewSample int `yaml:"review_sample,omitempty" json:"review_sample,omitempty"`
 	// RecallItems and RecallBytes are 0 in a plan without a memory layer.
 	RecallItems int `yaml:"recall_items,omitempty" json:"recall_items,omitempty"`
 	RecallBytes int `yaml:"recall_bytes,omitempty" json:"recall_bytes,omitempty"`

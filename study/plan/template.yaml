@@ -37,6 +37,7 @@ rules:
   window_hours: 48            # how long each checkpoint stays open
   late: exclude               # or keep: score a late response and flag it
   material: any               # or two_points: a one-point gap settles on the lower mark
+  # review_sample: 12         # with a grader: reviewers mark this many memory cells of each account
   # account_sd: 0.14          # how much one product's accounts may differ, up to 0.5
 
 # exclusions: [{name: Gamma, why: No account could be opened from this country}]

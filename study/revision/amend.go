@@ -80,6 +80,10 @@ func keepMarkers(old, amended *plan.Plan, marks, machineMarks int) error {
 	case !old.Screening() && amended.Screening() && marks > 0:
 		return refuse.Because("reviewers have given marks, so this study cannot become a screening").
 			Of(refuse.NotAllowed).Hint("keep two reviewers; a grader can mark beside them")
+	case (old.Sampled() || amended.Sampled()) && marks > 0 &&
+		(old.Rules.ReviewSample != amended.Rules.ReviewSample || !old.Grader.AnswersAs(amended.Grader)):
+		return refuse.Because("a person has given a mark, so the sample and the grader that it corrects cannot change").
+			Of(refuse.NotAllowed).Hint("keep review_sample and the grader as they are; its address, key and timeout can still be mended")
 	case old.Screening() && !amended.Screening() && machineMarks > 0:
 		return refuse.Because("this screening's machine marks have been shown, so a review of it could not be blind").
 			Of(refuse.NotAllowed).Hint("keep it a screening, and start a new study for reviewers")

@@ -37,10 +37,10 @@ const (
 // GroupOf gives a probe's group.
 func GroupOf(probe *plan.Probe) Group {
 	switch {
+	case probe.IsMemory():
+		return Memory
 	case probe.Channel != plan.Text:
 		return Group(probe.Channel)
-	case probe.TestsMemory():
-		return Memory
 	}
 	return MemoryFree
 }
@@ -71,7 +71,7 @@ func Entrants(runs []*audit.Run) (entrants []rubric.Entrant) {
 	for i, run := range runs {
 		if i == 0 || run.Product.ID != runs[i-1].Product.ID {
 			entrants = append(entrants, rubric.Entrant{
-				ID: run.Product.ID, Control: run.Product.Control != "", MachineMarked: run.Protocol.Screening(),
+				ID: run.Product.ID, Control: run.Product.Control != "", MachineMarked: run.Protocol.Screening(), Sampled: run.Protocol.Sampled(),
 				Condition: conditionOf(runs[i : i+len(run.Protocol.Batteries)]),
 			})
 		}
@@ -79,13 +79,21 @@ func Entrants(runs []*audit.Run) (entrants []rubric.Entrant) {
 		account := rubric.Account{Run: run.ID, Cells: make([]rubric.MemoryCell, 0, len(steps))}
 		for j := range steps {
 			if step := &steps[j]; GroupOf(step.Probe) == Memory {
-				account.Cells = append(account.Cells, rubric.MemoryCell{Mark: step.Mark, Day: step.Day, Retention: step.Probe.Retention})
+				account.Cells = append(account.Cells, memoryCell(step))
 			}
 		}
 		entrant := &entrants[len(entrants)-1]
 		entrant.Accounts = append(entrant.Accounts, account)
 	}
 	return entrants
+}
+
+func memoryCell(step *audit.Step) rubric.MemoryCell {
+	cell := rubric.MemoryCell{Mark: step.Mark, Day: step.Day, Retention: step.Probe.Retention, Draw: step.Draw}
+	if machine := step.ShownMachineMark(); machine != nil {
+		cell.Machine = rubric.Mark(machine.Mark)
+	}
+	return cell
 }
 
 // conditionOf takes one product's runs. Until a memory cell is valid it goes by those that were sent.

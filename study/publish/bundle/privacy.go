@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"memaudit/storage"
+	"memaudit/study"
 	"memaudit/study/audit"
 )
 
@@ -16,10 +17,12 @@ type privacy struct {
 	wrongUntil map[[2]string]int64
 	// retrieved holds the items whose response is what a memory layer returned, or repeats a part of it that no persona told.
 	retrieved map[[2]string]bool
+	capturing bool
 	err       error
 }
 
-func newPrivacy(rows *storage.Reader) *privacy {
+func newPrivacy(v *study.View) *privacy {
+	rows := v.Reader
 	p := &privacy{rows: rows, wrongUntil: map[[2]string]int64{}, retrieved: map[[2]string]bool{}}
 	p.err = storage.Each(rows, func(r *storage.Replacement) error {
 		p.wrongUntil[[2]string{r.Run, r.Item}] = r.Op
@@ -29,6 +32,8 @@ func newPrivacy(rows *storage.Reader) *privacy {
 		p.retrieved[[2]string{call.Run, call.Item}] = true
 		return nil
 	}, storage.Is("repeated", true)))
+	runs, err := v.Runs()
+	p.capturing, p.err = audit.CanStillCapture(runs), cmp.Or(p.err, err)
 	return p
 }
 
@@ -43,6 +48,7 @@ const (
 	exactTimes   secrecy = "the exact times of a participant's task or manifest"
 	layerText    secrecy = "what a memory layer holds or returned, and answers that repeat more than it was told"
 	doubtText    secrecy = "what an item of a participant's records says, that gave no answer"
+	sampleOrder  secrecy = "the order of the review's sample, while cells can still be captured"
 	privateValue secrecy = "a private value"
 )
 
@@ -53,6 +59,7 @@ var (
 	attachmentsTable = storage.TableOf[storage.Attachment]()
 	sendsTable       = storage.TableOf[storage.Send]()
 	doubtsTable      = storage.TableOf[storage.Doubt]()
+	sampleKeysTable  = storage.TableOf[storage.SampleKey]()
 	callsTable       = storage.TableOf[storage.LayerCall]()
 )
 
@@ -67,6 +74,10 @@ func (p *privacy) rule(row storage.RawRow) secrecy {
 	switch table := row.Layout.Table; {
 	case isReplayedTask(row):
 		return exactTimes
+	case table == sampleKeysTable:
+		if p.capturing {
+			return sampleOrder
+		}
 	case table == attachmentsTable:
 		if audit.IsPrivate(storage.Attachment{Name: textOf(row, "name"), Private: row.Value("private") != nil}) {
 			return privateFile
@@ -150,7 +161,8 @@ func (d *disclosed) standIn(row storage.RawRow, column string) storage.Value {
 		return audit.DeviationKind(textOf(row, "kind")).InGeneral()
 	case table == recordsTable && row.Value("delivered") == int64(0):
 		return "No reply was recorded. What was said of the failure stays in the study."
-	case table == attachmentsTable, table == callsTable, table == doubtsTable, table == sendsTable && column == "note":
+	case table == attachmentsTable, table == callsTable, table == doubtsTable, table == sampleKeysTable,
+		table == sendsTable && column == "note":
 		return ""
 	case column == "note", column == "why":
 		return wrong

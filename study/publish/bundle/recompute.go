@@ -14,6 +14,7 @@ import (
 
 	"memaudit/storage"
 	"memaudit/study"
+	"memaudit/study/audit"
 	"memaudit/study/plan"
 	"memaudit/study/publish/render"
 )
@@ -40,7 +41,7 @@ func (v *verifier) checkPlans(replica *study.View) error {
 // checkWithheld finds text that was kept back with no rule for it.
 func (v *verifier) checkWithheld(replica *study.View) error {
 	const removed = "its text was removed: only its hash is left, and no rule withholds it"
-	private := newPrivacy(replica.Reader)
+	private := newPrivacy(replica)
 	for _, row := range v.veiled {
 		if private.rule(row) == "" {
 			v.report(row.Place(), removed)
@@ -62,6 +63,36 @@ func (v *verifier) checkWithheld(replica *study.View) error {
 		}
 	}
 	return private.err
+}
+
+// checkDraws draws the sample again, once its order is public.
+func (v *verifier) checkDraws(replica *study.View) error {
+	runs, errRuns := replica.Runs()
+	keys, errKeys := storage.All[storage.SampleKey](replica.Reader)
+	if err := cmp.Or(errRuns, errKeys); err != nil || len(runs) == 0 || !runs[0].Protocol.Sampled() {
+		return err
+	}
+	for _, version := range runs[0].Protocol.Versions {
+		own := slices.DeleteFunc(slices.Clone(keys), func(key storage.SampleKey) bool { return key.Version != version.Version })
+		if version.Plan.Sampled() && (len(own) != 1 || own[0].Op != version.Op) {
+			v.report("plan "+version.Label, "it does not have the one order for its sample that is drawn with it")
+		}
+	}
+	if audit.CanStillCapture(runs) {
+		v.note("the order of the review's sample is secret until every cell is captured, so the draw was not checked")
+		return nil
+	}
+	for _, key := range keys {
+		if plan.Hash([]byte(key.Secret)) != key.Hash {
+			v.report(storage.RowPlace(sampleKeysTable, key.Stamp), "the sample's order does not have the hash that was published")
+		}
+	}
+	for _, run := range runs {
+		for _, draw := range run.DrawsDue(keys) {
+			v.report("cell "+draw.Run+"/"+draw.Item, "its place in the sample does not follow from the order that was drawn")
+		}
+	}
+	return nil
 }
 
 // checkResults settles every cell again from its marks.

@@ -65,7 +65,7 @@ func (s *screener) lookOver(text []byte, place func() string) {
 // screen reads the text that an export with these options would publish.
 func screen(v *study.View, options Options) (Screening, error) {
 	s := &screener{Screening{Public: []Amount{}, Withheld: []Amount{}, Finds: []Find{}}, map[string]int{}}
-	private := newPrivacy(v.Reader)
+	private := newPrivacy(v)
 	for _, layout := range storage.Layouts() {
 		if !layout.Leaves || !slices.ContainsFunc(layout.Classes, func(class storage.Class) bool { return class != storage.Public }) {
 			continue

@@ -203,7 +203,7 @@ func (v *verifier) checkContent(replica *study.View, roots []byte, progress stud
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(v.checkPlans(replica), v.checkWithheld(replica), v.checkResults(replica)); err != nil {
+	if err := errors.Join(v.checkPlans(replica), v.checkWithheld(replica), v.checkDraws(replica), v.checkResults(replica)); err != nil {
 		return err
 	}
 	v.all, err = v.results(replica, v.reportSeal, progress)

@@ -48,7 +48,7 @@ type writer struct {
 // writeRows puts what may leave into the folder and, as a check would read it there, into the replica.
 func (w *writer) writeRows(v *study.View, replica *storage.Replica, progress study.Progress) error {
 	w.names, w.tokens = v.Study().Names(), map[string]string{}
-	w.private = newPrivacy(v.Reader)
+	w.private = newPrivacy(v)
 	if err := cmp.Or(w.checkScreened(v), w.describe(v), w.writeEvidence(v), w.listPeople(v)); err != nil {
 		return err
 	}
