@@ -90,6 +90,13 @@ func TestAWholeAuditByKeysAlone(t *testing.T) {
 
 func writePlan(c *terminal, battery string) {
 	c.t.Helper()
+	namePeople(c, battery)
+	c.see("The plan is saved")
+}
+
+// namePeople goes through the guide, to the end of its page of people.
+func namePeople(c *terminal, battery string) {
+	c.t.Helper()
 	c.see("› New study")
 	c.press(enter)
 	c.see("It heads the report")
@@ -115,7 +122,6 @@ func writePlan(c *terminal, battery string) {
 	c.press(enter)
 	c.see("People, step 3 of 3")
 	c.press("ann", enter, "bob", enter, enter, enter)
-	c.see("The plan is saved")
 }
 
 func answer(c *terminal, prompt, reply string) {

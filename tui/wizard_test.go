@@ -28,7 +28,8 @@ func TestEscGoesBackThroughTheWizardWithWhatWasTyped(t *testing.T) {
 	c.do(esc, "step 1 of 3", "> Alpha Pa")
 	c.do("l"+enters(8), "Whom will you play?")
 	c.do(enters(2), "First reviewer", "> ann")
-	c.do(enter+"bob"+enters(3), "The plan is saved")
+	c.do(enter+"bob"+enters(3), "How much do the reviewers mark?", "> Every answer", "12 an account", "wider")
+	c.do(enter, "The plan is saved")
 	c.quit()
 
 	s, err := study.Open("pilot.study")

@@ -45,3 +45,11 @@ func (s *Step) screened() Outcome {
 	}
 	return Outcome{Mark: rubric.Mark(s.Machine.Mark), SettledBy: ByMachine}
 }
+
+// LeftToMachine reports whether a probe's step will not go to reviewers, so that the grader's mark settles it.
+func (r *Run) LeftToMachine(step *Step) bool {
+	return r.Protocol.Screening() || r.Protocol.Sampled() && (step.Draw == rubric.NotDrawn || !step.Probe.IsMemory())
+}
+
+// MachineAlone reports whether the step's mark is the grader's.
+func (s *Step) MachineAlone() bool { return s.SettledBy == ByMachine }

@@ -258,10 +258,10 @@ func (r *Run) outcome(step *Step) Outcome {
 		return Outcome{Mark: rubric.NE, Cause: Late, SettledBy: BySchedule}
 	case record != nil && record.Cause != "":
 		return Outcome{Mark: rubric.NE, Cause: Cause(record.Cause), SettledBy: ByOperator}
-	case record != nil && step.Probe != nil && r.Protocol.Screening():
+	case record != nil && step.Probe != nil && r.LeftToMachine(step):
 		return step.screened()
-	case record != nil && step.Probe != nil && r.Protocol.Sampled() && step.Draw != rubric.Drawn:
-		return step.sampled()
+	case record != nil && step.Probe != nil && r.Protocol.Sampled() && step.Draw == rubric.NoDraw:
+		return Outcome{} // Its place in the sample is not certain yet.
 	case record != nil && step.Probe != nil:
 		return step.judge(r.Protocol.VersionOf(record).Plan, r.Protocol.Plan)
 	case record != nil:

@@ -80,14 +80,6 @@ func (r *Run) takeDraw(step *Step, row *storage.Draw) {
 	}
 }
 
-// sampled is the outcome of a captured cell that people do not mark, or not yet.
-func (s *Step) sampled() Outcome {
-	if s.Draw == rubric.NoDraw && s.Probe.IsMemory() {
-		return Outcome{}
-	}
-	return s.screened()
-}
-
 // CanStillCapture reports whether any run has a probe to send, so that the order of the sample must stay secret.
 func CanStillCapture(runs []*Run) bool {
 	return slices.ContainsFunc(runs, func(r *Run) bool { return r.firstOpen < len(r.Steps) })

@@ -225,7 +225,9 @@ func graderForm(e shell.Env, step string, next shell.Effect) shell.Effect {
 		aboutURL:     "Such as http://localhost:8080.",
 		aboutCommand: `It reads each response with its key as JSON, and prints {"mark": 0, 1 or 2}.`,
 	}
-	if len(current.Reviewers) > 0 {
+	if current.Sampled() {
+		form.about = "It marks every response, and the reviewers' sample corrects it. They never see its marks."
+	} else if len(current.Reviewers) > 0 {
 		form.none, form.about = "None", "Reviewers never see its marks. It points out settled cells for a second look."
 	}
 	return form.ask("Grader"+step, func(chosen *endpoint.Endpoint) shell.Effect {

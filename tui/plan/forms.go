@@ -8,6 +8,7 @@ import (
 
 	"charm.land/huh/v2"
 
+	"memaudit/study/audit/power"
 	"memaudit/study/plan"
 	"memaudit/tui/dialog"
 	"memaudit/tui/shell"
@@ -109,10 +110,15 @@ func basicsForm(e shell.Env, step string, next shell.Effect) shell.Effect {
 	})
 }
 
-func peopleFields(p *plan.Plan) (fields func() []huh.Field, apply func(*plan.Plan)) {
+// peopleFields gives a page of names, and one that offers a sampled review where that would save marks.
+func peopleFields(p *plan.Plan) (fields func() []huh.Field, sampling func() *huh.Group, apply func(*plan.Plan)) {
 	var reviewers [2]string
 	copy(reviewers[:], p.Reviewers)
-	adjudicator := p.Adjudicator
+	adjudicator, sample, samples := p.Adjudicator, p.Rules.ReviewSample, sampleOptions(p)
+	sampling = func() *huh.Group {
+		return huh.NewGroup(widget.Select("How much do the reviewers mark?", &sample, samples...).Description(power.ReviewLegend)).
+			WithHideFunc(func() bool { return len(samples) < 2 || strings.TrimSpace(reviewers[0]) == "" })
+	}
 	fields = func() []huh.Field {
 		return []huh.Field{
 			shell.Field("First reviewer", "Not the one who chats: they mark blind. Name none to mark by machine alone.", &reviewers[0]),
@@ -125,38 +131,55 @@ func peopleFields(p *plan.Plan) (fields func() []huh.Field, apply func(*plan.Pla
 			shell.Field("Adjudicator", "Optional: a third person, who settles what the two still dispute.", &adjudicator),
 		}
 	}
-	return fields, func(p *plan.Plan) {
+	return fields, sampling, func(p *plan.Plan) {
+		p.Rules.ReviewSample = sample
 		p.Reviewers, p.Adjudicator = shell.SplitList(reviewers[0]+"\n"+reviewers[1], "\n"), adjudicator
 		if len(p.Reviewers) == 0 {
-			p.Adjudicator = "" // There is nobody to decide between.
+			p.Adjudicator, p.Rules.ReviewSample = "", 0 // There is nobody to decide between, or to mark a sample.
 		}
 	}
 }
 
+// sampleOptions has only the plan's own choice until there are products to size a sample by.
+func sampleOptions(p *plan.Plan) (options []huh.Option[int]) {
+	reviewed := *p
+	reviewed.Grader = nil
+	estimate, err := power.Of(&reviewed)
+	if err != nil {
+		return []huh.Option[int]{huh.NewOption("As planned", p.Rules.ReviewSample)}
+	}
+	for _, review := range estimate.Reviews {
+		options = append(options, huh.NewOption(review.Label(), review.Sample))
+	}
+	return options
+}
+
 func peopleForm(e shell.Env, step string, next shell.Effect) shell.Effect {
-	fields, apply := peopleFields(dialog.CurrentPlan(e))
+	fields, sampling, apply := peopleFields(dialog.CurrentPlan(e))
 	zone := dialog.CurrentPlan(e).Timezone
 	return shell.Ask("People"+step, func() shell.Effect {
 		return saveStep(func(p *plan.Plan) {
 			apply(p)
 			p.Timezone = strings.TrimSpace(zone)
 		}, orWhoIsMissing(step, next))
-	}, func() []*huh.Group { return []*huh.Group{huh.NewGroup(append(fields(), zoneField(&zone))...)} })
+	}, func() []*huh.Group {
+		return []*huh.Group{huh.NewGroup(append(fields(), zoneField(&zone))...), sampling()}
+	})
 }
 
 func rulesForm(e shell.Env, step string, next shell.Effect) shell.Effect {
-	fields, apply := peopleFields(e.Status.Plan)
+	fields, sampling, apply := peopleFields(e.Status.Plan)
 	rules := e.Status.Plan.Rules
 	window := strconv.Itoa(*rules.WindowHours)
 	return shell.Ask("People and rules"+step, func() shell.Effect {
 		hours, _ := strconv.Atoi(strings.TrimSpace(window))
 		rules.WindowHours = &hours
 		return dialog.EditPlan(e, func(p *plan.Plan) {
-			apply(p)
 			p.Rules = rules
+			apply(p)
 		}, orWhoIsMissing(step, next))
 	}, func() []*huh.Group {
-		return []*huh.Group{huh.NewGroup(fields()...), huh.NewGroup(
+		return []*huh.Group{huh.NewGroup(fields()...), sampling(), huh.NewGroup(
 			shell.Field("Window", "For how many hours each checkpoint stays open.", &window).Validate(shell.WholeNumber),
 			widget.Select("After the window", &rules.Late,
 				huh.NewOption(shell.Sentence(plan.ExcludeLate.Meaning()), plan.ExcludeLate),
@@ -205,7 +228,7 @@ func orWhoIsMissing(step string, next shell.Effect) shell.Effect {
 	}
 	return shell.WithEnv(func(e shell.Env) shell.Effect {
 		switch p := dialog.CurrentPlan(e); {
-		case len(p.Reviewers) == 0 && p.Grader == nil && p.HasAudit():
+		case (len(p.Reviewers) == 0 || p.Sampled()) && p.Grader == nil && p.HasAudit():
 			return shell.All(graderForm(e, step, next), shell.LeadBackTo(people))
 		case p.NeedsReader():
 			return readerForm{back: people, next: next}.ask(e, nil)

@@ -43,8 +43,9 @@ type Detail struct {
 	// Recall is nil except for a memory layer's cell that has settled.
 	Recall *Recall `json:"recall,omitempty"`
 
-	zone      *time.Location
-	screening bool
+	zone *time.Location
+	// leftToMachine and undrawn say what a captured cell waits for, where that is not review.
+	leftToMachine, undrawn bool
 	// machine is the grader's mark and reason, where they may be shown.
 	machine string
 }
@@ -130,13 +131,13 @@ func (a *Annex) Detail(run *audit.Run, step *audit.Step) (*Detail, error) {
 	d := &Detail{
 		Cell: run.CellID(step), Kind: step.Kind(), Day: step.Day, Mark: step.Mark, Cause: step.Cause, SettledBy: step.SettledBy,
 		Prompt: step.Say, Facts: run.Script.Behind(step.Item), Evidence: []Evidence{}, History: []Event{}, zone: run.Protocol.Zone,
-		screening: run.Protocol.Screening(),
 	}
 	for _, item := range run.Untold(step) {
 		d.Facts, d.Untold = slices.DeleteFunc(d.Facts, func(say string) bool { return say == item.Say }),
 			append(d.Untold, item.ID+": "+item.Say)
 	}
 	if step.Probe != nil {
+		d.leftToMachine, d.undrawn = run.LeftToMachine(step), run.Protocol.Sampled() && step.Draw == rubric.NoDraw
 		d.Dimension, d.Key, d.Status = step.Probe.Dimension, step.Probe.Key, step.Mark.Status()
 	}
 	item := [2]string{run.ID, step.ID}
@@ -279,8 +280,10 @@ func (d *Detail) Standing() string {
 		return "pending, not sent yet"
 	case d.Kind == audit.Fact:
 		return "delivered; replies to facts are not scored"
-	case d.screening:
+	case d.leftToMachine:
 		return "pending, not graded yet"
+	case d.undrawn:
+		return "pending; whether reviewers mark it is known once more of its account is captured"
 	}
 	return "pending, in review; marks stay hidden until it settles"
 }

@@ -49,7 +49,7 @@ func Source(v *study.View) (source report.Source, err error) {
 		errRuns, errWitnessing, errReplies, errLock, errCalls, errDeviations,
 		loadAll(v, &source.Warnings), loadAll(v, &source.Attestations),
 		loadAll(v, &source.KeyFlags), loadAll(v, &source.Amended), loadAll(v, &source.Corrections),
-		loadAll(v, &source.Replacements),
+		loadAll(v, &source.Replacements), loadAll(v, &source.SampleKeys),
 		loadAll(v, &source.HiddenRetries, storage.Is("retry", storage.RetryNotShown)),
 	)
 }

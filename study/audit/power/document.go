@@ -91,5 +91,5 @@ func (e Estimate) Document() document.Document {
 		"which nobody has measured on real products.", 100*e.Power, words.Count(e.Pairs, "pair"), e.spread())
 	d.Say(document.Faint, "Work assumes %.0f seconds a message by hand and %.0f a mark. Text sent by an API costs none. "+
 		"Opening accounts and second rounds of review come on top.", e.SecondsPerMessage, e.SecondsPerMark)
-	return d
+	return append(d, e.reviewDocument()...)
 }

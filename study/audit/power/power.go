@@ -38,6 +38,9 @@ type Estimate struct {
 	SecondsPerMessage float64  `json:"seconds_per_message"`
 	SecondsPerMark    float64  `json:"seconds_per_mark"`
 	Options           []Option `json:"options"`
+	// Sample is the plan's review_sample. Reviews sets it among others, and is empty in a screening.
+	Sample  int      `json:"review_sample"`
+	Reviews []Review `json:"reviews"`
 }
 
 // Option is one number of accounts for each product. Its cost covers every product, controls too.
@@ -56,13 +59,16 @@ func (o Option) work() time.Duration { return Pasting(o.ByHand) + time.Duration(
 
 // counts are over all the runs of a plan.
 type counts struct {
-	messages, byHand, marks int
+	messages, byHand int
+	// responses and memoryCellsByRun count what reviewers could be given.
+	responses        int
+	memoryCellsByRun map[string]int
 	// memoryCells is by product, for those that can be in a pair.
 	memoryCells map[string]int
 }
 
 func count(p *plan.Plan) counts {
-	c := counts{memoryCells: map[string]int{}}
+	c := counts{memoryCells: map[string]int{}, memoryCellsByRun: map[string]int{}}
 	for _, slot := range audit.NewProtocol([]audit.Version{{Plan: p}}).Slots() {
 		for _, step := range slot.Evaluate(audit.Rows{}).Steps {
 			if !step.Open() {
@@ -77,9 +83,12 @@ func count(p *plan.Plan) counts {
 				continue
 			}
 			if !p.Screening() {
-				c.marks += marksPerResponse
+				c.responses++
 			}
-			if text && step.Probe.TestsMemory() && slot.Product.Control == "" {
+			if step.Probe.IsMemory() {
+				c.memoryCellsByRun[slot.ID]++
+			}
+			if step.Probe.IsMemory() && slot.Product.Control == "" {
 				c.memoryCells[slot.Product.ID]++
 			}
 		}
@@ -98,7 +107,9 @@ func Of(p *plan.Plan) (Estimate, error) {
 			Hint("give it from %v to %v", plan.DefaultAccountSD, plan.MaxAccountSD)
 	}
 	c := count(p)
-	design := rubric.Design{Products: len(c.memoryCells), SD: p.Rules.Sigma()}
+	design := rubric.Design{
+		Products: len(c.memoryCells), Accounts: len(p.Batteries), SD: p.Rules.Sigma(), Sample: p.Rules.ReviewSample, MachineWrong: MachineWrong,
+	}
 	for _, product := range p.Products {
 		design.Cells += float64(c.memoryCells[product.ID])
 	}
@@ -106,12 +117,16 @@ func Of(p *plan.Plan) (Estimate, error) {
 	e := Estimate{
 		Products: design.Products, Pairs: design.Pairs(), Accounts: len(p.Batteries), MemoryCells: design.Cells, AccountSD: design.SD,
 		Power: rubric.Power, Missing: MissingShare, SecondsPerMessage: PerMessage.Seconds(), SecondsPerMark: PerMark.Seconds(),
+		Sample: design.Sample, Reviews: []Review{},
+	}
+	if !p.Screening() {
+		e.Reviews = c.reviews(design)
 	}
 	numbers := append(slices.Clone(usualAccounts), e.Accounts)
 	slices.Sort(numbers)
 	for _, accounts := range slices.Compact(numbers) {
 		scaled := func(n int) int { return int(math.Round(float64(n*accounts) / float64(e.Accounts))) }
-		option := Option{Accounts: accounts, Messages: scaled(c.messages), ByHand: scaled(c.byHand), Marks: scaled(c.marks)}
+		option := Option{Accounts: accounts, Messages: scaled(c.messages), ByHand: scaled(c.byHand), Marks: scaled(c.marks(e.Sample))}
 		option.Hours = option.work().Hours()
 		design.Accounts, design.Missing = accounts, 0
 		option.Gap = design.SmallestGap()

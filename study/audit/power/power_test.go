@@ -1,6 +1,7 @@
 package power_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,5 +52,24 @@ func TestItSaysWhenNoGapCanBeShown(t *testing.T) {
 	e, text = estimate(t, func(p *plan.Plan) { p.Products[1].Control = plan.Floor })
 	if e.Pairs != 0 || e.Options[7].Gap != nil || e.Planned().Messages != 14 || !strings.Contains(text, "takes two products") {
 		t.Errorf("a control costs messages, and is in no pair: %+v\n%s", e, text)
+	}
+}
+
+func TestASampleSavesMarksAndCostsWidth(t *testing.T) {
+	of := func(more string) power.Estimate {
+		p, err := plan.Parse("plan.yaml", []byte("title: T\nreviewers: [ann, bob]\npersonas: 8\nproducts: [{id: a}, {id: b}]\n"+more), ".", nil)
+		studytest.Check(t, err)
+		e, err := power.Of(p)
+		studytest.Check(t, err)
+		return e
+	}
+	full, sampled := of(""), of("grader: {kind: match}\nrules: {review_sample: 12}\n")
+	text := strings.Join(sampled.Document().Lines(80, document.Unpainted), "\n")
+	review := sampled.Reviews[slices.IndexFunc(sampled.Reviews, func(r power.Review) bool { return r.Sample == 12 })]
+	if marks := 2 * 12 * 8 * 2; sampled.Planned().Marks != marks || review.MarksSaved != full.Planned().Marks-marks {
+		t.Errorf("%+v, against %+v", review, full.Planned())
+	}
+	if *review.WidthLost < 2 || *review.WidthLost > 4 || *sampled.Planned().Gap <= *full.Planned().Gap || !strings.Contains(text, "plan: 12") {
+		t.Errorf("%v points lost:\n%s", *review.WidthLost, text)
 	}
 }

@@ -144,12 +144,7 @@ func (r *Report) tested() (s Sentences) {
 		s.Say("The memory of %s.", series(rivals))
 	}
 	s.Say("Each product is told about the life of %s, then questioned after %s %s.", people, series(days), unit)
-	if r.Screening {
-		s.Say("A program marks the answers; no person reviews them.")
-	} else {
-		s.Say("Two reviewers mark each answer.")
-	}
-	return s
+	return append(s, r.whoMarks())
 }
 
 func (r *Report) found() (s Sentences) {
@@ -173,8 +168,7 @@ func (r *Report) found() (s Sentences) {
 		case standing.Percent == nil:
 			s.Say("%s has no memory score.", p.Name)
 		case standing.Incomplete:
-			s.Say("The score of %s is incomplete: only %d of its %d memory questions have a marked answer.",
-				p.Name, standing.Cells.Valid, standing.Cells.Planned-standing.Cells.NA)
+			s.Say("The score of %s is incomplete: %s.", p.Name, incompleteness(standing))
 		}
 		if p.Control != "" {
 			s.Say("“%s” is no rival, but a yardstick for the %s of the scale.", p.Name, controlEnds[p.Control])
@@ -266,7 +260,7 @@ func (r *Report) MethodInBrief() (s Sentences) {
 	if r.Screening {
 		s.Say("A program gives the marks: the study is %s.", plan.ScreeningLabel)
 	} else {
-		s.Say("Two reviewers mark each answer separately, with the product's name hidden.")
+		s.Say("%s They work separately, with the product's name hidden.", r.whoMarks())
 		if a := r.Agreement; a.Pairs > 0 {
 			s.Say("Their first marks were the same on %s of %s.", words.Number(a.Pairs-a.Disagreements), words.Count(a.Pairs, "answer"))
 		}

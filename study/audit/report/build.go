@@ -26,6 +26,7 @@ type Source struct {
 	Amended      []storage.AmendedCell
 	Corrections  []storage.Correction
 	Replacements []storage.Replacement
+	SampleKeys   []storage.SampleKey
 	// HiddenRetries are the imports from formats that would not show a retry.
 	HiddenRetries []storage.Import
 	Witnessing    Witnessing
@@ -62,6 +63,7 @@ func Build(source Source) *Report {
 	r.stand(source)
 	aside.Wait()
 	r.weighMachine(source)
+	r.describeSample(source)
 	r.logFailures(source.Runs)
 	r.logChanges(source)
 	r.Limitations = r.limitations(source)

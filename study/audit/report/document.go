@@ -25,6 +25,7 @@ func (r *Report) Opening() document.Document {
 		{Label: "Locked", Value: r.time(r.LockedAt)},
 		{Label: "Lock hash", Value: r.LockHash},
 		r.lockField(),
+		r.sampleField(),
 		{Label: "Sponsor", Value: r.Sponsor},
 	})
 	return append(d, r.timestampTable()...)
@@ -72,6 +73,9 @@ func (r *Report) breakdown() document.Document {
 		d.Add(document.Subheading(p.Name))
 		d.Add(r.SetupOf(&p)...)
 		d.Add(table)
+	}
+	if note := r.Uncorrected(); note != "" {
+		d.Say(document.Faint, "%s", strings.TrimSpace(note))
 	}
 	return d
 }

@@ -204,7 +204,7 @@ func (r *Report) Layers() document.Document {
 	}
 	d.Add(table)
 	d.Say(document.Faint, "%s Times are the median and the 95th percentile. Forgetting counts the accounts whose store holds the value "+
-		"that had to stay; no delete is ever called.", StageNote)
+		"that had to stay; no delete is ever called.%s", StageNote, r.Uncorrected())
 	return d
 }
 

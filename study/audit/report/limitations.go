@@ -19,6 +19,7 @@ func (r *Report) limitations(source Source) (list Sentences) {
 	list.sayIf(r.Simulated, "The data is simulated: the products, responses and marks are made up.")
 	list.sayIf(r.Rehearsal, "This is a rehearsal: its clock could be advanced, so the delays need not have passed.")
 	list = append(list, r.screeningLimitations(p)...)
+	list = append(list, r.sampleLimitations()...)
 	list = append(list, p.Limitations...)
 	for _, warning := range source.Warnings {
 		note := "Accepted plan warning: " + warning.Warning + "."

@@ -20,7 +20,7 @@ type Machine struct {
 	Grader string        `json:"grader"`
 	// Unmarked counts the responses that have no machine mark yet.
 	Unmarked int `json:"unmarked"`
-	// Agreement pairs each settled mark with the machine's. It is nil in a screening, where they are one and the same.
+	// Agreement pairs each mark that reviewers settled with the machine's. It is nil in a screening, where they are one and the same.
 	Agreement  *rubric.Agreement `json:"agreement"`
 	SecondLook []SecondLook      `json:"second_look"`
 }
@@ -46,7 +46,7 @@ func (r *Report) weighMachine(source Source) {
 	r.Machine = &Machine{Kind: grader.Kind, Grader: grader.String(), SecondLook: []SecondLook{}}
 	for _, cell := range r.Cells {
 		// A bundle cannot tell whether a cell in review has a machine mark, so with reviewers only settled cells count.
-		if cell.Ungraded() && (r.Screening || cell.Settled()) {
+		if cell.Ungraded() && (cell.Run.LeftToMachine(cell.Step) || cell.Settled()) {
 			r.Machine.Unmarked++
 		}
 	}
@@ -59,7 +59,9 @@ func (r *Report) weighMachine(source Source) {
 	}
 	var pairs []rubric.Pair
 	for _, step := range r.machineMarked() {
-		pairs = append(pairs, rubric.Pair{step.Mark, rubric.Mark(step.Machine.Mark)})
+		if !step.Run.LeftToMachine(step.Step) {
+			pairs = append(pairs, rubric.Pair{step.Mark, rubric.Mark(step.Machine.Mark)})
+		}
 	}
 	r.Machine.SecondLook = append(r.Machine.SecondLook, SecondLooksIn(source.Runs)...)
 	agreement := rubric.Agree(pairs)
@@ -104,10 +106,13 @@ func (r *Report) machineMarks() document.Document {
 		return nil
 	}
 	d := document.Document{document.Heading("Machine marks")}
-	if r.Screening {
+	switch {
+	case r.Screening:
 		d.Say(document.Plain, "This is a screening: %s. The marks come from %s, and no reviewer checked them, so there are no agreement figures.",
 			plan.ScreeningLabel, m.Grader)
-	} else {
+	case r.Sampling != nil:
+		d.Say(document.Plain, "Outside the sample, the marks come from %s. No reviewer was shown them. These figures are of the sample.", m.Grader)
+	default:
 		d.Say(document.Plain, "The responses were also marked by %s. No reviewer was shown those marks, and they settled nothing.", m.Grader)
 	}
 	if m.Unmarked > 0 {
@@ -166,5 +171,6 @@ func (r *Report) MachineTable() tidy.Table {
 		}),
 		tidy.MaybeWhole("machine_points", "0, 1 or 2", func(s Cell) (int, bool) { return rubric.Mark(s.Machine.Mark).Points() }),
 		tidy.MaybeWhole("settled_points", "The cell's points; empty for NA and NE", func(s Cell) (int, bool) { return s.Mark.Points() }),
-		tidy.Text("reason", "The grader's reason", func(s Cell) string { return s.Machine.Reason }))
+		tidy.Text("reason", "The grader's reason", func(s Cell) string { return s.Machine.Reason }),
+		tidy.Flag("reviewed", "Whether the cell went to the reviewers", func(s Cell) bool { return !s.Run.LeftToMachine(s.Step) }))
 }

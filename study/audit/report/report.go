@@ -34,6 +34,8 @@ type Report struct {
 	Agreement Agreement `json:"agreement"`
 	// Machine is nil where the plan names no grader.
 	Machine *Machine `json:"machine,omitempty"`
+	// Sampling is nil unless people mark a sample.
+	Sampling *Sampling `json:"review_sample,omitempty"`
 
 	NELog        []Failure        `json:"ne_log"`
 	NEByProduct  []Count          `json:"ne_by_product"`

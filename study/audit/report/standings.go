@@ -154,14 +154,16 @@ func (r *Report) standingsLimitations(p *audit.Protocol) (list Sentences) {
 	if r.Method == nil {
 		return nil
 	}
-	var builtin, incomplete, scattered []string
+	var builtin, incomplete, unsettled, scattered []string
 	for _, battery := range p.Batteries {
 		if battery.FromTemplate() {
 			builtin = append(builtin, battery.ID)
 		}
 	}
 	for _, s := range r.Standings.Products {
-		if s.Incomplete && s.Cells.Planned > 0 {
+		if s.Sample.Unfinished() {
+			unsettled = append(unsettled, s.ID)
+		} else if s.Incomplete && s.Cells.Planned > 0 {
 			incomplete = append(incomplete, s.ID)
 		}
 		if s.Spread.FarAbove(r.Method.assumed) {
@@ -177,6 +179,8 @@ func (r *Report) standingsLimitations(p *audit.Protocol) (list Sentences) {
 	list.sayIf(len(p.Batteries) == 1, "%s", oneAccount)
 	list.sayIf(incomplete != nil, "Incomplete, since under %.0f percent of their non-NA memory cells are valid: %s.",
 		100*rubric.CompleteShare, words.List(incomplete))
+	list.sayIf(unsettled != nil, "Incomplete, since under %.0f percent of their sample is settled: %s.",
+		100*rubric.CompleteShare, words.List(unsettled))
 	list.sayIf(scattered != nil, "The accounts of these products vary much more than the %s assumed, "+
 		"so their intervals and leads are less sure than stated: %s.", sdText(r.Method.assumed), words.List(scattered))
 	list = append(list, r.mixedChats()...)

@@ -21,7 +21,7 @@ func (r *Report) Scores() document.Document { return r.scoresAround(r.Layers()) 
 func (r *Report) ScoresWithoutStages() document.Document { return r.scoresAround(nil) }
 
 func (r *Report) scoresAround(stages document.Document) document.Document {
-	return slices.Concat(r.memoryScore(), stages, r.pairs(), r.accounts(), r.groups())
+	return slices.Concat(r.memoryScore(), r.correction(), stages, r.pairs(), r.accounts(), r.groups())
 }
 
 func (r *Report) nameOf(id string) string {
@@ -232,7 +232,7 @@ func (r *Report) groups() document.Document {
 	d := document.Document{document.Heading("Beside the " + strings.ToLower(r.ScoreName())), tallies, bounds}
 	d.Say(document.Faint, "Voice, image and memory-free probes count in no standing. A valid cell earns 0, 1 or 2 points. "+
 		"NA (the product lacks the channel), NE (no evidence) and pending cells are never counted as zero. "+
-		"Bounds give the percentage had every NE and pending cell been 0, or 2.")
+		"Bounds give the percentage had every NE and pending cell been 0, or 2.%s", r.Uncorrected())
 	return d
 }
 
@@ -246,7 +246,7 @@ func (r *Report) OverTime() document.Document {
 	}
 	d := append(r.retention(), document.Heading("Score by checkpoint"), bars)
 	d.Say(document.Faint, "All cells of each day. The days ask different things, and some probes need no memory, "+
-		"so a fall from one day to the next does not measure forgetting.%s", r.claimsAfter())
+		"so a fall from one day to the next does not measure forgetting.%s%s", r.Uncorrected(), r.claimsAfter())
 	return d
 }
 

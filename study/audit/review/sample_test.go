@@ -17,6 +17,7 @@ import (
 	"memaudit/study/audit/grade"
 	"memaudit/study/audit/report"
 	"memaudit/study/audit/review"
+	"memaudit/study/audit/review/packet"
 	"memaudit/study/endpoint"
 	"memaudit/study/plan"
 	"memaudit/study/publish/bundle"
@@ -106,6 +107,10 @@ func TestTheSampleCorrectsTheMachineAndItsOrderIsPublishedLast(t *testing.T) {
 	}
 	_, err := grade.Run(t.Context(), s, nil)
 	studytest.Check(t, err)
+	packed, err := packet.Pack(s, "ann", filepath.Join(t.TempDir(), "ann"+packet.Extension))
+	if err != nil || packed.Cells != sampleSize {
+		t.Errorf("the packet: %+v, %v", packed, err)
+	}
 	for _, name := range []string{"ann", "bob"} {
 		studytest.Review(t, s, name, studytest.Always(rubric.Partial))
 	}
@@ -114,6 +119,9 @@ func TestTheSampleCorrectsTheMachineAndItsOrderIsPublishedLast(t *testing.T) {
 	got := r.Standings.Products[0]
 	if *got.Percent != 50 || *got.Sample.Machine.Percent != 100 || got.Sample.MachineWrong != sampleSize || r.Protocol != "adapted from v1.1" {
 		t.Errorf("%v%%, %+v, %s", *got.Percent, got.Sample, r.Protocol)
+	}
+	if r.Machine.Agreement.Pairs != sampleSize || r.Sampling.MachineAlone != sampledCells-sampleSize {
+		t.Errorf("the machine is held against %d cells, and %d rest on it", r.Machine.Agreement.Pairs, r.Sampling.MachineAlone)
 	}
 	if !exportsSecret(t, s) {
 		t.Error("the draw cannot be checked")

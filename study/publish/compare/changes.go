@@ -58,6 +58,9 @@ var studyAspects = []aspect[*side]{
 	{OfPlan, "sponsor", func(s *side) string { return s.plan.Sponsor }},
 	{OfMethod, "protocol", func(s *side) string { return s.plan.ProtocolName() }},
 	{OfMethod, "marked by", func(s *side) string { return either(s.Screening, "a machine", "two reviewers") }},
+	{OfMethod, "reviewers' sample", func(s *side) string {
+		return either(s.plan.Sampled(), words.Count(s.plan.Rules.ReviewSample, "memory cell")+" of each account", "")
+	}},
 	{OfMethod, "grader", func(s *side) string { return s.plan.Grader.String() }},
 	{OfMethod, "reader", func(s *side) string { return s.plan.Reader.String() }},
 	{OfMethod, "memories for each question", func(s *side) string {

@@ -72,6 +72,9 @@ func auditTables(v *study.View, all *publish.Results, responses *replies) ([]tid
 	if r.Machine != nil {
 		tables = append(tables, r.MachineTable().OfStudy(r.Kind()))
 	}
+	if r.Sampling != nil {
+		tables = append(tables, r.SampleTable().OfStudy(r.Kind()))
+	}
 	if r.Screening {
 		tables = slices.DeleteFunc(tables, func(table tidy.Table) bool { return table.Name == "agreement" })
 	}

@@ -50,7 +50,7 @@ func scoreTable(r *report.Report) tidy.Table {
 			rows = append(rows, row{product: p.ID, name: p.Name, scope: "dimension", dimension: part.Dimension, Score: part.Score})
 		}
 	}
-	return tidy.Of("scores", "Each product's score: whole, by checkpoint and by dimension. Filter on scope before adding rows up.",
+	return tidy.Of("scores", "Each product's score: whole, by checkpoint and by dimension. Filter on scope before adding rows up."+r.Uncorrected(),
 		slices.Values(rows), slices.Concat(
 			[]tidy.Column[row]{
 				tidy.Text("product", "The product's id", func(s row) string { return s.product }),

@@ -13,9 +13,9 @@ import (
 
 func earnedColumns[T any](get func(T) rubric.Earned) []tidy.Column[T] {
 	return []tidy.Column[T]{
-		tidy.Whole("points", "Points on the valid memory cells", func(row T) int { return get(row).Points }),
+		tidy.Whole("points", "Points on the valid memory cells; in a sampled review, corrected and then rounded", func(row T) int { return get(row).Points }),
 		tidy.Whole("max_points", "Two for each valid memory cell", func(row T) int { return get(row).MaxPoints }),
-		tidy.Real("percent", "100 * points / max_points; empty with no valid cell", func(row T) *float64 { return get(row).Percent }),
+		tidy.Real("percent", "100 * points / max_points, before rounding; empty with no valid cell", func(row T) *float64 { return get(row).Percent }),
 	}
 }
 
@@ -46,7 +46,8 @@ func standingTable(r *report.Report) tidy.Table {
 			earnedColumns(func(s row) rubric.Earned { return s.Earned }),
 			rangeColumns("interval", accountInterval, func(s row) *rubric.Range { return s.Interval }),
 			[]tidy.Column[row]{
-				tidy.Flag("incomplete", "Whether under 80% of its non-NA memory cells are valid", func(s row) bool { return s.Incomplete }),
+				tidy.Flag("incomplete", "Whether under 80% of its non-NA memory cells are valid, or of its sample settled",
+					func(s row) bool { return s.Incomplete }),
 				tidy.Text("ahead_of", "The products that it is ahead of, separated by spaces",
 					func(s row) string { return strings.Join(s.AheadOf, " ") }),
 				tidy.Real("observed_sd", "The standard deviation of its accounts' scores, from 0 to 1",

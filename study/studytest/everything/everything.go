@@ -123,10 +123,11 @@ func importAndDrive(t testing.TB, s *study.Study) {
 	})
 	_, err = drive.Run(context.Background(), s, drive.Options{})
 	studytest.Check(t, err)
-	// These rows are written directly, so that the study can be built with no browser and no memory layer.
+	// These rows are written directly, so that the study can be built with no browser, memory layer or sampled review.
 	studytest.Check(t, s.Do(func(op *study.Op) error {
 		op.Log("chat address", "beta/mini")
-		return op.Tx.Add(&storage.Chat{Run: "beta/mini", Event: storage.ChatMoved, Home: server.URL, Address: server.URL + "/#chat"},
+		return op.Tx.Add(audit.NewSampleKey(0), &storage.Draw{Run: "beta/mini", Item: "pet"},
+			&storage.Chat{Run: "beta/mini", Event: storage.ChatMoved, Home: server.URL, Address: server.URL + "/#chat"},
 			&storage.LayerCall{Run: "beta/mini", Call: storage.CallList, Memories: `[{"text": "` + Marker + `-memory"}]`})
 	}))
 }

@@ -68,6 +68,9 @@ func (p persona) question(annex *capture.Annex, at int, edition *publish.Edition
 		product := report.Product{Name: run.Product.Name, Control: run.Product.Control}
 		a := answer{Product: product.Label(), Text: detail.Text(), Replied: detail.Response != nil, Evidence: evidenceOf(detail, edition)}
 		a.Mark, a.Tone = markOf(step)
+		if run.Protocol.Sampled() && step.MachineAlone() {
+			a.Mark += ", by the machine alone"
+		}
 		if detail.Prompt != q.Prompt {
 			a.Prompt = detail.Prompt
 		}

@@ -66,6 +66,9 @@ func datasetOf(all *publish.Results, downloads []string) dataset {
 			d.Variables = append(d.Variables, "Agreement between reviewers")
 			d.Techniques = append(d.Techniques, "Companion-memory protocol "+all.Protocol+", with two blind reviewers")
 		}
+		if all.Sampling != nil {
+			d.Techniques = append(d.Techniques, "Machine marks, corrected by the reviewers' marks on a random sample")
+		}
 	}
 	if all.Forecasting != nil {
 		d.Description += fmt.Sprintf(" Forecasts by %s.", words.Count(len(all.Forecasting.Systems), "system"))

@@ -98,6 +98,26 @@ func memoryFigure(r *report.Report) *figure {
 	if len(r.Standings.Products[0].ByAccount) > 1 {
 		f.Caption += " The band is the 95% interval; each small ring is one account."
 	}
+	if r.Sampling != nil {
+		f.Caption += " These are a machine's marks, corrected by the reviewers' sample."
+	}
+	return f
+}
+
+func sampleFigure(r *report.Report) *figure {
+	if r.Sampling == nil || !r.HasMemoryScore() {
+		return nil
+	}
+	f := newFigure("machine", "Could the machine's marks be trusted?", report.SampleNote)
+	for i, s := range r.Standings.Products {
+		product := &r.Products[i]
+		line, small := scoreRow(product, s.Sample.Machine, nil, false)
+		line.Label, line.Tone, small.Note, small.Detail = product.Label(), document.Faint, "machine alone", report.MachineWrong(s.Sample)
+		f.add(line, small)
+		line, small = scoreRow(product, s.Earned, s.Interval, s.Incomplete)
+		line.Label, small.Note, small.Continues = product.Label(), "corrected", true
+		f.add(line, small)
+	}
 	return f
 }
 
@@ -124,7 +144,8 @@ func stageFigure(r *report.Report) *figure {
 	}
 	f := &figure{ID: "stages", Title: "Where facts were lost", Bars: bars, Caption: "How far the fact behind each memory question got: " +
 		"never in the store (not stored), there once and later gone (lost), there and missed by the search (not retrieved), " +
-		"or found and still not answered rightly (not used). This goes by words, so a store that rewords a fact is blamed wrongly."}
+		"or found and still not answered rightly (not used). This goes by words, so a store that rewords a fact is blamed wrongly." +
+		r.Uncorrected()}
 	for i, bar := range bars.Rows {
 		f.Asides = append(f.Asides, aside{Detail: bar.Text})
 		f.Rows[i].Text = ""
@@ -158,7 +179,7 @@ func inventedFigure(r *report.Report) *figure {
 		return nil
 	}
 	f := newFigure("invented", "When it failed, did it make something up?",
-		"The share of each product's wrong answers that reviewers flagged as invented. No difference here was tested.")
+		"The share of each product's wrong answers that reviewers flagged as invented, among those that they read. No difference here was tested.")
 	f.Intervals = false
 	for _, p := range r.Products {
 		line, small := document.Bar{Label: p.Label(), Text: report.Nothing, Tone: toneOf(&p)}, aside{Detail: "could not be flagged"}
@@ -199,7 +220,7 @@ func heatMapOf(r *report.Report) *heatMap {
 	h := &heatMap{
 		Title: "Strengths and weaknesses",
 		Caption: "Points earned of those possible, by kind of question. Questions that need no memory count here too. " +
-			"A stronger colour is a higher share. Each box rests on few answers, and no difference here was tested.",
+			"A stronger colour is a higher share. Each box rests on few answers, and no difference here was tested." + r.Uncorrected(),
 	}
 	for _, dimension := range r.Products[0].Dimensions {
 		h.Rows = append(h.Rows, heatRow{Dimension: words.Spaced(dimension.Dimension)})

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"memaudit/study/audit/report"
 	"memaudit/study/publish"
 	"memaudit/study/text/document"
 	"memaudit/study/text/safetext"
@@ -25,8 +26,8 @@ func (c Chart) Write(w io.Writer) error {
 func Charts(all *publish.Results) (charts []Chart) {
 	brief := all.Brief()
 	cautions := append(brief.Cautions, brief.Claims...)
-	for _, f := range []*figure{memoryFigure(all.Report), stageFigure(all.Report), retentionFigure(all.Report), inventedFigure(all.Report)} {
-		if f != nil {
+	for _, figureOf := range []func(*report.Report) *figure{memoryFigure, sampleFigure, stageFigure, retentionFigure, inventedFigure} {
+		if f := figureOf(all.Report); f != nil {
 			c := newCanvas(f.Title, f.Caption, cautions, narrowestCanvas)
 			c.figure(f)
 			charts = append(charts, Chart{chartFile(f.ID), c.finish(all.Title)})

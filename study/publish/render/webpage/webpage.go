@@ -47,11 +47,11 @@ type page struct {
 	Brief   report.Brief
 	Dataset dataset
 
-	Memory, Stages, Retention, Invented *figure
-	RetentionFindings, Method           report.Sentences
-	HeatMap                             *heatMap
-	Example                             *question
-	Personas                            []persona
+	Memory, Sample, Stages, Retention, Invented *figure
+	RetentionFindings, Method                   report.Sentences
+	HeatMap                                     *heatMap
+	Example                                     *question
+	Personas                                    []persona
 
 	Foresight, Appendix outline
 	Downloads           []string
@@ -65,7 +65,7 @@ func Write(w io.Writer, v *study.View, all *publish.Results, downloads []string)
 	}
 	p := page{
 		Title: all.Title, Results: all, Brief: all.Brief(), Dataset: datasetOf(all, downloads), Downloads: downloads,
-		Stages: stageFigure(all.Report),
+		Stages: stageFigure(all.Report), Sample: sampleFigure(all.Report),
 		Memory: memoryFigure(all.Report), Retention: retentionFigure(all.Report), Invented: inventedFigure(all.Report),
 		RetentionFindings: retentionFindings(all.Report), HeatMap: heatMapOf(all.Report), Personas: personasOf(runs),
 		Foresight: outlineOf("f", all.Foresight()),
