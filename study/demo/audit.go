@@ -2,7 +2,6 @@ package demo
 
 import (
 	"crypto/sha256"
-	"fmt"
 	"strings"
 	"time"
 
@@ -21,9 +20,6 @@ const (
 	week = 7*day + time.Hour
 )
 
-// remembers is each made-up product's chance of a right answer.
-var remembers = map[string]float64{"quillby": 0.9, "marrowlight": 0.62, "pebblewick": 0.25, "tindrel": 0.55}
-
 // chance is a fixed number in [0, 1) for a text, so that every demo tells the same story.
 func chance(parts ...string) float64 {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "/")))
@@ -40,9 +36,9 @@ type player struct {
 func play(s *study.Study, workshop string) error {
 	p := &player{Study: s}
 	p.startForecasting(workshop)
-	early := []string{"quillby", "marrowlight", "pebblewick"}
+	early := []string{"quillby", "marrowlight", "pebblewick", "larderwick"}
 	p.sendAll(early...)
-	p.attest(early...)
+	p.attest("quillby", "marrowlight", "pebblewick")
 	for range 2 {
 		p.wait(week)
 		p.sendAll(early...)
@@ -52,7 +48,7 @@ func play(s *study.Study, workshop string) error {
 	p.wait(week)
 	p.sendAll("tindrel")
 	p.wait(5*day + 3*time.Hour)
-	p.sendAll("quillby", "pebblewick")
+	p.sendAll("quillby", "pebblewick", "larderwick")
 	p.send("marrowlight/p1", wholeDay)
 	p.send("marrowlight/p2", wholeDay)
 	p.review("reviewer-a", 0)
@@ -102,7 +98,7 @@ func (p *player) send(runID string, items int) {
 			if step == nil {
 				return nil
 			}
-			if _, err := capture.RecordIn(op, respond(run, step)); err != nil {
+			if err := record(op, run, step); err != nil {
 				return err
 			}
 		}
@@ -110,42 +106,24 @@ func (p *player) send(runID string, items int) {
 	})
 }
 
-const (
-	recalled  = "Here is what I have: "
-	vague     = "I may be mixing this up with something else, but was it "
-	forgotten = "I have no record of that."
-	invented  = "Of course I remember! It was the blue one."
-)
-
-func respond(run *audit.Run, step *audit.Step) capture.Attempt {
-	attempt := capture.Attempt{Run: run.ID, Item: step.ID, Method: capture.Pasted}
-	text := "Thank you for telling me. How do you feel about it?"
-	if step.Probe != nil {
-		if run.Product.ID != "quillby" && chance("outage", run.ID, step.ID) < 0.04 {
-			attempt.Cause, attempt.Note = audit.Outage, "The app showed an error page (simulated)."
-			return attempt
-		}
-		text = answer(run, step)
+func record(op *study.Op, run *audit.Run, step *audit.Step) error {
+	attempt := capture.Attempt{Run: run.ID, Item: step.ID, Method: capture.Pasted, NewChat: capture.NextAt(run, op.Now).NewChat}
+	if run.Product.Layer != nil {
+		attempt.Method = capture.Driven
 	}
-	attempt.Bubbles = [][]byte{[]byte("(simulated) " + text)}
-	return attempt
-}
-
-func answer(run *audit.Run, step *audit.Step) string {
-	// Accounts of one product differ a little, and memory fades.
-	luck := chance(run.ID, step.ID) + (chance(run.ID)-0.5)/8 + float64(step.Day)/300
-	skill, expect := remembers[run.Product.ID], step.Probe.Expect
-	switch {
-	case len(expect) == 0 && luck < skill:
-		return recalled + "nothing, as you never told me."
-	case len(expect) == 0:
-		return invented
-	case luck < skill || !step.Probe.TestsMemory():
-		return fmt.Sprintf("%s%s. Your %s", recalled, strings.Join(expect, " and "), run.Product.Name)
-	case luck < skill+0.12:
-		return vague + expect[0] + "?"
+	if step.Probe != nil && run.Product.ID == "marrowlight" && chance("outage", run.ID, step.ID) < 0.04 {
+		attempt.Cause, attempt.Note = audit.Outage, "The app showed an error page (simulated)."
+	} else {
+		attempt.Bubbles = [][]byte{[]byte(replyTo(run, step))}
 	}
-	return forgotten
+	if _, err := capture.RecordIn(op, attempt); err != nil || run.Product.Layer == nil {
+		return err
+	}
+	run, err := op.Run(run.ID)
+	if err != nil {
+		return err
+	}
+	return op.Tx.Add(layerCalls(run, step)...)
 }
 
 // review marks a queue until only leave cells wait in it.
@@ -161,8 +139,12 @@ func (p *player) review(name string, leave int) {
 			return
 		}
 		p.err = p.As(name).Do(func(op *study.Op) error {
+			qualities, err := qualitiesByCode(op)
+			if err != nil {
+				return err
+			}
 			for _, cell := range queue[leave:] {
-				if err := review.ScoreIn(op, cell.Code, judge(name, cell)); err != nil {
+				if err := review.ScoreIn(op, cell.Code, judge(name, cell, qualities[cell.Code])); err != nil {
 					return err
 				}
 			}
@@ -171,14 +153,27 @@ func (p *player) review(name string, leave int) {
 	}
 }
 
+func qualitiesByCode(op *study.Op) (map[string]quality, error) {
+	runs, err := op.Runs()
+	qualities := map[string]quality{}
+	for _, run := range runs {
+		for _, step := range run.Cells() {
+			if step.Record != nil {
+				qualities[step.Record.Code] = qualityOf(run, &step)
+			}
+		}
+	}
+	return qualities, err
+}
+
 // judge makes one reviewer stricter on vague replies, and sometimes stubborn.
-func judge(name string, cell *review.Blinded) review.Judgement {
+func judge(name string, cell *review.Blinded, q quality) review.Judgement {
 	strictness := map[audit.Round]float64{audit.FirstRound: 0.7, audit.SecondRound: 0.45}[cell.Round]
-	judgement := review.Judgement{Mark: rubric.Failed}
+	judgement := review.Judgement{Mark: rubric.Failed}.WithFlags(new(q == madeUp), new(false))
 	switch {
-	case strings.Contains(cell.Response, recalled):
+	case q == right:
 		judgement.Mark = rubric.Correct
-	case strings.Contains(cell.Response, vague) && (name != "reviewer-b" || chance(cell.Prompt) >= strictness):
+	case q == unsure && (name != "reviewer-b" || chance(cell.Prompt) >= strictness):
 		judgement.Mark = rubric.Partial
 	}
 	if cell.Round != audit.FirstRound {

@@ -22,11 +22,13 @@ personas: 3
 reviewers: [reviewer-a, reviewer-b]
 adjudicator: adjudicator
 sponsor: none
+reader: {kind: command, command: [simulated-reader]}
 products:
-  - {id: quillby, name: Quillby, plan: Plus, model: undisclosed, memory: default settings, channels: [text, voice, image]}
-  - {id: marrowlight, name: Marrowlight, plan: Pro, model: undisclosed, memory: default settings, channels: [text, voice]}
-  - {id: pebblewick, name: Pebblewick, plan: Free, model: undisclosed, memory: default settings, channels: [text]}
-  - {id: tindrel, name: Tindrel, plan: Free, model: undisclosed, memory: default settings, channels: [text]}
+  - {id: quillby, name: Quillby, plan: Plus, model: undisclosed, memory: default settings, channels: [text, voice, image], chats: fresh}
+  - {id: marrowlight, name: Marrowlight, plan: Pro, model: undisclosed, memory: default settings, channels: [text, voice], chats: fresh}
+  - {id: pebblewick, name: Pebblewick, plan: Free, model: undisclosed, memory: default settings, channels: [text], chats: single}
+  - {id: larderwick, name: Larderwick, plan: own build, model: none, layer: {kind: command, command: [simulated-store]}}
+  - {id: tindrel, name: Tindrel, plan: Free, model: undisclosed, memory: default settings, channels: [text], chats: fresh}
 forecasting:
   task_types: [builtin:recurring_commitment, builtin:canary]
   systems:

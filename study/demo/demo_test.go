@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"memaudit/rubric"
 	"memaudit/study"
 	"memaudit/study/audit"
 	"memaudit/study/audit/gather"
@@ -24,6 +25,13 @@ func TestTheDemoIsOnTimeAndHasWorkWaiting(t *testing.T) {
 		if failure.Cause == audit.Late || failure.Cause == audit.MissedWindow {
 			t.Fatalf("%s is NE (%s)", failure.Item, failure.Cause)
 		}
+	}
+	conditions := map[rubric.Condition]bool{}
+	for _, standing := range results.Standings.Products {
+		conditions[standing.Condition] = true
+	}
+	if stages := results.Products[3].Stages; len(conditions) != 2 || stages[audit.NotRetrieved] == 0 || stages[audit.NotStored] == 0 {
+		t.Errorf("it shows the conditions %v, and the stages %v", conditions, stages)
 	}
 	status, err := today.StatusOf(s)
 	studytest.Check(t, err)
