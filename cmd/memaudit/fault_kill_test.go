@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,6 +21,8 @@ import (
 
 	"memaudit/storage"
 	"memaudit/study/forecasting"
+	"memaudit/study/studytest/store"
+	"memaudit/study/today"
 )
 
 // killable is one write, with the folder as it was before and what it does when left alone.
@@ -30,8 +34,9 @@ type killable struct {
 	snapshot      string
 	takes         time.Duration
 	before, after []storage.Entry
-	// inSteps is set for a drive, of which any first part may be stored.
-	inSteps bool
+	// work is set for a command of several operations, of which any first part may be stored. It must end as wholeWork.
+	work      func(folder) string
+	wholeWork string
 }
 
 // course runs a study from start to end, and keeps each write for killing.
@@ -171,8 +176,47 @@ func driveWrite(t *testing.T) killable {
 	p.exportAll(1)
 	c := &course{folder: p.folder}
 	c.keep("forecast drive", "", "forecast", "drive")
-	c.writes[0].inSteps = true
+	c.inSteps(forecastWork, "10 resolved, 10 open, 20 sealed")
 	return c.writes[0]
+}
+
+// inSteps describes the write that was kept last.
+func (c *course) inSteps(work func(folder) string, whole string) {
+	w := &c.writes[len(c.writes)-1]
+	w.work, w.wholeWork = work, whole
+}
+
+// sampledWrites are those of a memory layer and a product in new chats, in a sampled review.
+func sampledWrites(t *testing.T) []killable {
+	c := &course{folder: newFolder(t)}
+	c.write("mira.yaml", readFile(t, "testdata/small/mira.yaml"))
+	reader := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write([]byte(`{"choices": [{"message": {"content": "Pilchard."}}]}`))
+	}))
+	t.Cleanup(reader.Close)
+	c.write("plan.yaml", fmt.Sprintf("title: Sampled\nbatteries: [./mira.yaml]\nreviewers: [ana, ben]\ngrader: {kind: match}\n"+
+		"rules: {review_sample: 2}\nreader: {kind: openai, url: %q, model: m}\nproducts: [{id: alpha, chats: fresh}, {id: kept, %s}]\n",
+		reader.URL, store.Serve(t, store.Faults{}).Layer()))
+	c.write("reply.txt", "Pilchard.")
+	c.ok("new", "a.study", "--plan", "plan.yaml", "--rehearsal")
+	c.keep("lock with a sample", "", "lock", "--yes")
+	c.ok("drive")
+	for _, fact := range []string{"dog", "town"} {
+		c.write("noted.txt", "Noted, the "+fact+".")
+		c.ok("record", smallRun, fact, "--response-file", "noted.txt")
+	}
+	c.ok("clock", "advance", "7d")
+	c.ok("drive")
+	c.keep("record in a new chat", "", "record", smallRun, "dog-name", "--response-file", "reply.txt", "--new-chat")
+	c.ok("clock", "advance", "7d")
+	load := func(f folder) today.ReviewLoad {
+		return ask[struct{ Review today.ReviewLoad }](f, "-s", "a.study", "status").Review
+	}
+	c.keep("drive a layer, which draws", "", "drive")
+	c.inSteps(func(f folder) string { return fmt.Sprint(load(f).Captured, " captured") }, "4 captured")
+	c.keep("grade", "", "grade")
+	c.inSteps(func(f folder) string { return fmt.Sprint(load(f).Ungraded, " ungraded") }, "0 ungraded")
+	return c.writes
 }
 
 // forecastWork counts what a drive leaves, however its steps were cut.
@@ -210,11 +254,10 @@ func (w killable) kill(t *testing.T, after time.Duration) (landed, stored bool) 
 	if len(got) < len(w.before) || !slices.Equal(got[:len(w.before)], w.before) {
 		t.Fatalf("earlier work was lost: %+v", got)
 	}
-	if w.inSteps {
-		const wholeDay = "10 resolved, 10 open, 20 sealed"
-		stored = forecastWork(f) == wholeDay
+	if w.work != nil {
+		stored = w.work(f) == w.wholeWork
 		f.ok(w.args...)
-		if work := forecastWork(f); work != wholeDay || code == 0 && !stored {
+		if work := w.work(f); work != w.wholeWork || code == 0 && !stored {
 			t.Fatalf("after a second try there are %s; the first exited %d", work, code)
 		}
 		w.checkFiles(f, true)
@@ -297,7 +340,7 @@ func numberFromEnv(t *testing.T, name string, otherwise int) int {
 
 func TestKilledInAnyWriteLosesNothing(t *testing.T) {
 	t.Parallel()
-	writes := append(slices.Concat(auditWrites(t), forecastWrites(t)), driveWrite(t))
+	writes := append(slices.Concat(auditWrites(t), sampledWrites(t), forecastWrites(t)), driveWrite(t))
 	kills, seed := numberFromEnv(t, "MEMAUDIT_KILLS", len(writes)), numberFromEnv(t, "MEMAUDIT_SEED", 1)
 	var landed, landedStored atomic.Int64
 	t.Cleanup(func() {
