@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"charm.land/huh/v2"
 	"github.com/charmbracelet/x/ansi"
 
 	"memaudit/study/audit"
@@ -38,12 +37,8 @@ func (c *Screen) askMissed(e shell.Env) shell.Effect {
 func (c *Screen) askCause(title, cost string, log func(audit.Cause, string) shell.Effect) shell.Effect {
 	var cause audit.Cause
 	var note string
-	causes := slices.Clone(dialog.Failures)
-	if c.next.Late {
-		causes = slices.Insert(causes, 0, huh.NewOption("I missed the window", audit.MissedWindow))
-	}
 	return shell.AskFor(title, func() shell.Effect { return log(cause, note) },
-		widget.Select("What went wrong?", &cause, causes...).
+		widget.Select("What went wrong?", &cause, dialog.Failures(c.next)...).
 			Description("A refusal or a filter notice is a reply: go back and paste it."),
 		shell.Needed("Note (needed)", "The report quotes this. "+cost, &note))
 }

@@ -160,12 +160,13 @@ func (r *replaceDialog) propose(e shell.Env, replacement capture.Replacement) sh
 	})
 }
 
-var Failures = func() (options []huh.Option[audit.Cause]) {
-	for _, failure := range (capture.Next{}).Failures() {
+// Failures offers the causes of an NE for a message.
+func Failures(next capture.Next) (options []huh.Option[audit.Cause]) {
+	for _, failure := range next.Failures() {
 		options = append(options, huh.NewOption(failure.Label, failure.Cause))
 	}
 	return options
-}()
+}
 
 // ReplyEditor builds a reply from pastes and keys. A terminal without bracketed
 // paste delivers a paste as key presses, so every letter, Enter and Tab is text.

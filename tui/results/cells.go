@@ -158,7 +158,7 @@ func correctCell(e shell.Env, detail *capture.Detail, then shell.Effect) shell.E
 			return propose()
 		}
 		return shell.All(shell.Pop, shell.AskFor("Correct "+detail.Cell+" to NE", propose,
-			widget.Select("Why is there no evidence?", &cause, dialog.Failures...)))
+			widget.Select("Why is there no evidence?", &cause, dialog.Failures(capture.Next{})...)))
 	}, widget.Select("It stands at "+string(detail.Mark)+". What should it be?", &mark, options...))
 }
 
