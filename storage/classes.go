@@ -63,6 +63,7 @@ var classes = map[string]classing{
 	"imports":       {public: "run item format retry raw_time zone model"},
 	"sends":         {public: "run item at not_before hold trouble history_cut", private: "note prompt_bytes prompt_tokens reply_tokens"},
 	"chats":         {private: "run day event home address"},
+	"furniture":     {private: "product shape dropped"},
 	"layer_calls":   {public: "run item day version call microseconds complete as_response repeated leak found", private: "memories"},
 
 	"targets": {private: "target participant_id consent timezone"},

@@ -44,6 +44,7 @@ var tables = []*table{
 	define[Import]("imports"),
 	define[Send]("sends"),
 	define[Chat]("chats"),
+	define[Furniture]("furniture"),
 	define[LayerCall]("layer_calls"),
 
 	personal(define[Target]("targets")),

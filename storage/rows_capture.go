@@ -17,6 +17,15 @@ type Import struct {
 // RetryNotShown is the Retry of a format that hides further attempts.
 const RetryNotShown = "not_shown_by_format"
 
+// Furniture is the operator's word on a line that a product's pasted pages repeat.
+type Furniture struct {
+	Stamp
+	Product string `db:"product"`
+	// Shape is the line with its digits masked. It may hold an account's name.
+	Shape   string `db:"shape"`
+	Dropped bool   `db:"dropped"`
+}
+
 // Send is a driver's intent to send an item or, with NotBefore, the proof that it did not arrive.
 // With PromptTokens, it is the server's count of a request that did.
 type Send struct {

@@ -43,7 +43,7 @@ func (c importCmd) Run(g *globals) error {
 		return g.with(func(s *study.Study) error { return c.importPage(g, s) })
 	}
 	if c.pageFlags != (pageFlags{}) {
-		return refuse.Because("--sent-at, --drop-furniture and --footer-lines are for the text of a chat page").
+		return refuse.Because("--sent-at, --drop-furniture, --footer-lines and --as-shown are for the text of a chat page").
 			Hint("add --format transcript, or leave them out: an export has its own times")
 	}
 	return g.with(func(s *study.Study) error {
@@ -65,15 +65,12 @@ func (c importCmd) Run(g *globals) error {
 // pageFlags are those of import that concern only a transcript.
 type pageFlags struct {
 	SentAt        string `placeholder:"TIME" help:"When a transcript's new messages were sent, if not just now."`
-	DropFurniture bool   `help:"Leave a transcript's names, clock times, buttons and footer out of the replies."`
-	FooterLines   uint16 `placeholder:"N" help:"Count the last N lines of a transcript's last reply as furniture too."`
+	DropFurniture bool   `help:"Confirm that the lines around most of a transcript's replies are the page's, and leave them out."`
+	AsShown       bool   `help:"Take a transcript as the preview shows it, whatever is in doubt."`
+	FooterLines   uint16 `placeholder:"N" help:"Count the last N lines of a transcript's last reply as the page's footer."`
 }
 
-var pageControls = importer.Controls{
-	Drop:    "--drop-furniture",
-	Footer:  "--footer-lines N with --drop-furniture takes off N lines",
-	Missing: "--missing-as-ne",
-}
+var pageControls = importer.Controls{Drop: "--drop-furniture", Missing: "--missing-as-ne"}
 
 func (c importCmd) importPage(g *globals, s *study.Study) error {
 	if len(c.Files) > 1 {
@@ -84,7 +81,8 @@ func (c importCmd) importPage(g *globals, s *study.Study) error {
 		return err
 	}
 	page.Run, page.MissingAsNE, page.AttestNoRetries = c.RunID, c.MissingAsNE, c.AttestNoRetries
-	page.DropFurniture, page.FooterLines, page.Draft.NewChat = c.DropFurniture, int(c.FooterLines), c.NewChat
+	page.DropFurniture, page.AsShown = c.DropFurniture, c.AsShown
+	page.Mends.FooterLines, page.Draft.NewChat = int(c.FooterLines), c.NewChat
 	page.SentAt, err = optionalTime(s, c.SentAt)
 	if err != nil {
 		return err

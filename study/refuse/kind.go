@@ -58,6 +58,7 @@ const (
 	NoItem          Kind = "no item"
 	NoPage          Kind = "no page"
 	NotAReviewer    Kind = "not a reviewer"
+	PageInDoubt     Kind = "page in doubt"
 	PageUnmatched   Kind = "page unmatched"
 	Locked          Kind = "locked"
 	NotLocked       Kind = "not locked"

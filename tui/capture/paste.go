@@ -2,14 +2,12 @@ package capture
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"memaudit/study"
 	"memaudit/study/audit/capture"
 	"memaudit/study/audit/importer"
 	"memaudit/tui/shell"
-	"memaudit/tui/widget"
 )
 
 func (c *Screen) copied() int { return c.talk.Copied(c.Draft) }
@@ -75,16 +73,6 @@ func (c *Screen) keepCopies(e shell.Env, run, item string, change func(*study.St
 	})
 }
 
-var pageKeys = importer.Controls{Drop: "d", Footer: "- takes off a line and + puts it back", Missing: "m"}
-
-// pagePreview shows how a pasted chat page splits into exchanges, before any is recorded.
-type pagePreview struct {
-	page    importer.Page
-	preview *importer.PageResult
-	pager   widget.Pager
-	capture *Screen
-}
-
 // takePaste opens the preview if the paste is a conversation, and otherwise takes it as a bubble.
 func (c *Screen) takePaste(e shell.Env, text string) shell.Effect {
 	page := importer.Pasted(*c.next.Run, text, c.Draft)
@@ -95,70 +83,6 @@ func (c *Screen) takePaste(e shell.Env, text string) shell.Effect {
 		if c.owesChatAnswer() {
 			return c.askAboutChat(func(e shell.Env) shell.Effect { return c.takePaste(e, text) })
 		}
-		return shell.Push(&pagePreview{page, preview, widget.Pager{Document: preview.Document(pageKeys)}, c})
-	})
-}
-
-func (p *pagePreview) Explain() string {
-	return "The paste holds messages of the script, so it was split at them. Check that each reply is whole, and only the product's.\n" +
-		"Furniture is what the page puts around the replies: names, clock times, buttons, a footer. " +
-		"Reviewers read whatever is kept. The page itself is stored as evidence either way."
-}
-
-func (p *pagePreview) View(e shell.Env) []string {
-	return p.pager.Panel(e.Area, "Pasted page: nothing is recorded yet")
-}
-
-func (p *pagePreview) Actions(shell.Env) []shell.Action {
-	var actions []shell.Action
-	if p.preview.Writes() {
-		actions = append(actions, shell.On("y ctrl+s", "record", p.record))
-	}
-	if p.preview.Furniture() > 0 {
-		help := "drop furniture"
-		if p.page.DropFurniture {
-			help = "keep furniture"
-		}
-		actions = append(actions, p.choice("d", help, func(page *importer.Page) { page.DropFurniture = !page.DropFurniture }))
-	}
-	if p.preview.PassesOver || p.page.MissingAsNE {
-		help := "missing as NE"
-		if p.page.MissingAsNE {
-			help = "leave missing open"
-		}
-		actions = append(actions, p.choice("m", help, func(page *importer.Page) { page.MissingAsNE = !page.MissingAsNE }))
-	}
-	return slices.Concat(actions, []shell.Action{
-		shell.On("r", "it is one reply", func(e shell.Env) shell.Effect {
-			return shell.All(shell.Pop, p.capture.addBubble(e, []byte(p.page.Text), capture.Pasted))
-		}),
-		p.choice("-", "take the last reply's last line for a footer, and drop the furniture", func(page *importer.Page) {
-			page.FooterLines, page.DropFurniture = p.preview.FooterLines+1, true
-		}).InHelpOnly(),
-		p.choice("+", "put that line back", func(page *importer.Page) { page.FooterLines = max(p.preview.FooterLines-1, 0) }).InHelpOnly(),
-	}, shell.ScrollKeys(true, &p.pager))
-}
-
-// choice is a key that changes how the page is read, and shows the outcome.
-func (p *pagePreview) choice(key, help string, change func(*importer.Page)) shell.Action {
-	return shell.On(key, help, func(e shell.Env) shell.Effect {
-		page := p.page
-		change(&page)
-		return shell.HoldKeys(page.Propose(e.Study, pageKeys).Try,
-			func(preview *importer.PageResult) shell.Effect {
-				p.page, p.preview = page, preview
-				p.pager.Update(preview.Document(pageKeys))
-				return nil
-			})
-	})
-}
-
-func (p *pagePreview) record(e shell.Env) shell.Effect {
-	page, c := p.page, p.capture
-	return shell.HoldKeys(page.Propose(e.Study, pageKeys).Commit, func(result *importer.PageResult) shell.Effect {
-		if len(result.Recorded) > 0 {
-			c.Draft, c.Typed, c.unsaved = capture.Draft{}, false, false
-		}
-		return announce(e, result.Run, result.Finished, result.Summary(), result.Warnings())
+		return shell.Push(newPagePreview(c, page, preview))
 	})
 }

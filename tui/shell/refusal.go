@@ -43,6 +43,7 @@ var remedies = map[refuse.Kind]string{
 	refuse.NoItem:          "an amendment may have withdrawn it; press Esc, and choose again",
 	refuse.NoPage:          "give its chat page: choose the product on Plan, and press t",
 	refuse.NotAReviewer:    "press Esc to hand the console back; Plan names the reviewers, under People and rules",
+	refuse.PageInDoubt:     "the study has changed since the page was read; press Esc, and paste it again",
 	refuse.PageUnmatched:   "copy the whole page again, or paste each reply by itself; Ctrl-E logs a message that had no reply",
 	refuse.NoForecasting:   "add one: choose Forecasting on Plan, and press Enter",
 	refuse.NobodyEnrolled:  "press o on Forecasts, and load the participants",

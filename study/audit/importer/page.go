@@ -35,9 +35,9 @@ type Page struct {
 	// Draft holds the evidence, the changed setup and the word of a new chat that wait on Capture. They go with the first new item.
 	Draft capture.Draft
 
-	DropFurniture bool
-	// FooterLines counts the last reply's last lines that are furniture too.
-	FooterLines                  int
+	// DropFurniture confirms the page's furniture. AsShown takes the page as it is read, whatever is in doubt.
+	DropFurniture, AsShown       bool
+	Mends                        transcript.Mends
 	MissingAsNE, AttestNoRetries bool
 }
 
@@ -51,28 +51,33 @@ func ReadPage(path string, encoding input.Encoding) (Page, error) {
 	return Page{Text: string(text), Method: capture.Imported}, err
 }
 
-// split also gives, for each message that it looked for, the items with those words.
-func (p Page) split(run *audit.Run) (transcript.Page, [][]string) {
-	script := transcript.Script{
-		Senders:  []string{run.Script.Battery.Persona.Name},
-		Products: append([]string{run.Product.Name, run.Product.ID}, run.Product.Aliases...),
-		Plain:    plain,
+// splitPage is a page as it is read for a run.
+type splitPage struct {
+	transcript.Page
+	script transcript.Script
+	// items holds, for each message of the script, the items with those words.
+	items [][]string
+}
+
+func (p Page) split(v *study.View, run *audit.Run) (splitPage, error) {
+	page, byWording := splitPage{script: transcript.Script{Plain: plain}}, scriptOf(run)
+	earlier, turns := maps.Clone(byWording), map[string]int{}
+	add := func(wording, item string) {
+		message := transcript.Message{Text: wording, Turn: turns[item], Awaited: run.Step(item).Open()}
+		page.script.Messages, page.items = append(page.script.Messages, message), append(page.items, byWording[matchKey(wording)])
 	}
-	byWording := scriptOf(run)
-	for _, item := range run.Script.Items {
-		script.Messages = append(script.Messages, item.Say)
-	}
-	// The wordings of earlier plans come last, out of the sending order.
-	earlier := maps.Clone(byWording)
-	var items [][]string
-	for _, message := range script.Messages {
-		items = append(items, byWording[matchKey(message)])
-		delete(earlier, matchKey(message))
+	for turn, item := range run.Script.Items {
+		turns[item.ID] = turn
+		add(item.Say, item.ID)
+		delete(earlier, matchKey(item.Say))
 	}
 	for _, wording := range slices.Sorted(maps.Keys(earlier)) {
-		script.Messages, items = append(script.Messages, wording), append(items, earlier[wording])
+		add(wording, earlier[wording][0])
 	}
-	return transcript.Split(p.Text, script), items
+	var err error
+	page.script.Furniture, err = knownFurniture(v, run)
+	page.Page = transcript.Split(p.Text, page.script, p.Mends)
+	return page, err
 }
 
 // Pasted is a page that came to Capture. A sending time that the operator gave overrules those of the copies.
@@ -105,7 +110,7 @@ func (p Page) Propose(s *study.Study, controls Controls) study.Proposal[*PageRes
 			if err != nil {
 				return nil, err
 			}
-			return result, result.refusal()
+			return result, result.refusal(controls)
 		})
 		if err != nil {
 			return nil, err
@@ -125,21 +130,26 @@ func (p Page) isConversation(v *study.View) (bool, error) {
 	if err != nil || len(p.Text) > MaxPageSize {
 		return false, err
 	}
-	page, items := p.split(run)
-	return slices.ContainsFunc(page.Exchanges, func(e transcript.Exchange) bool {
-		open := slices.ContainsFunc(items[e.Message], func(item string) bool { return run.Step(item).Open() })
-		return e.Answered() && open || e.Message != page.Exchanges[0].Message
-	}), nil
+	page, err := p.split(v, run)
+	// A reply may well say nearly what a message does.
+	exact := slices.DeleteFunc(page.Exchanges, func(e transcript.Exchange) bool { return e.Typos > 0 && len(page.Exchanges) == 1 })
+	return slices.ContainsFunc(exact, func(e transcript.Exchange) bool {
+		open := slices.ContainsFunc(page.items[e.Message], func(item string) bool { return run.Step(item).Open() })
+		return e.Answered() && open || !page.sameWords(e, exact[0])
+	}), err
+}
+
+func (p splitPage) sameWords(a, b transcript.Exchange) bool {
+	return p.items[a.Message][0] == p.items[b.Message][0]
 }
 
 // paging is one pass of a page over a run.
 type paging struct {
 	*importing
 	Page
-	shown     *PageResult
-	exchanges []transcript.Exchange
-	items     [][]string
-	evidence  capture.Evidence
+	page     splitPage
+	shown    *PageResult
+	evidence capture.Evidence
 }
 
 func (p Page) apply(op *study.Op) (*PageResult, error) {
@@ -147,7 +157,10 @@ func (p Page) apply(op *study.Op) (*PageResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	page, items := p.split(run)
+	page, err := p.split(op.View, run)
+	if err != nil {
+		return nil, err
+	}
 	if len(page.Exchanges) == 0 {
 		return nil, refuse.Because("no message on the page is one of the script of %s", run.ID).Of(refuse.ChatUnrelated).
 			Hint("select the whole conversation of that run's account, with the messages that you sent, and save it as plain text")
@@ -161,21 +174,25 @@ func (p Page) apply(op *study.Op) (*PageResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	shown := &PageResult{
-		Result: im.result, FurnitureDropped: p.DropFurniture, LinesAbove: page.Above, title: page.Title, zone: run.Protocol.Zone,
+	shown := &PageResult{Result: im.result, LinesAbove: page.Above, Page: page.Page, Doubts: []Doubt{}, zone: run.Protocol.Zone}
+	shown.FurnitureDropped, shown.asShown = p.DropFurniture || !page.hasNewFurniture(), p.AsShown
+	for _, item := range run.Script.Items {
+		shown.Script = append(shown.Script, Line{item.ID, item.Say})
 	}
-	shown.FooterLines = page.EndEarlier(p.FooterLines)
-	pg := &paging{importing: im, Page: p, shown: shown, exchanges: page.Exchanges, items: items}
+	pg := &paging{importing: im, Page: p, page: page, shown: shown}
 	pg.evidence, err = capture.EvidenceOf(audit.PastedPage, []byte(p.Text[page.Start:]))
 	for i := 0; i < len(page.Exchanges) && err == nil; i++ {
 		err = pg.takeExchange(i)
 	}
-	if err == nil && p.Method == capture.Imported {
-		err = im.attest()
+	for _, step := range []func() error{im.checkElsewhere, pg.checkDiffering, im.attest, pg.rememberFurniture} {
+		if err == nil {
+			err = step()
+		}
 	}
 	if err != nil {
 		return nil, err
 	}
+	pg.listDoubts()
 	for _, day := range im.run.Checkpoints(op.Now) {
 		if last := len(im.result.Recorded) - 1; last >= 0 && day.Open == 0 && day.Day == run.Step(im.result.Recorded[last].Item).Day {
 			shown.Finished = &day.Day
@@ -185,38 +202,67 @@ func (p Page) apply(op *study.Op) (*PageResult, error) {
 	return shown, nil
 }
 
+// replyOf keeps the furniture that nobody has confirmed.
+func (pg *paging) replyOf(e transcript.Exchange) string {
+	if pg.shown.FurnitureDropped {
+		return e.Text(transcript.Reply)
+	}
+	return e.WithFurniture()
+}
+
 func (pg *paging) takeExchange(index int) error {
-	e := pg.exchanges[index]
-	step, again, err := pg.stepOf(e)
+	e, written := &pg.page.Exchanges[index], len(pg.result.Recorded)+len(pg.result.Flags)
+	step, again, err := pg.stepOf(*e)
 	if err != nil {
 		return err
 	}
-	shown := Exchange{Item: step.ID, Message: step.Say, Furniture: append([]string{}, e.Furniture()...), Notes: []string{}, Aside: e.Aside}
-	pg.result.Matched++
-	pg.result.Read[0].Messages++
-	if e.Answered() {
-		shown.Reply = e.Reply(pg.DropFurniture)
-		pg.result.Read[0].Messages++
-	}
+	shown := Exchange{Item: step.ID, Message: step.Say, Notes: []string{}}
 	switch {
 	case again:
 		shown.Fate = Repeated
-		err = pg.flag(step.ID, audit.Retry, "the page shows it sent again; the first response stands")
+		err = pg.flag(step.ID, audit.Retry, "the page shows it sent again; only the reply to the first sending is scored")
 	case step.Record != nil:
 		err = pg.passOver(step, e, &shown)
 	default:
 		err = pg.recordExchange(step, index, &shown)
 	}
-	if e.Aside != "" {
+	shown.Furniture, shown.Aside, shown.Later = append([]string{}, e.LeftOut()...), e.Text(transcript.Aside), e.Text(transcript.Later)
+	pg.result.Matched++
+	pg.result.Read[0].Messages++
+	if e.Answered() {
+		shown.Reply = pg.replyOf(*e)
+		pg.result.Read[0].Messages++
+	}
+	if shown.Aside != "" {
 		pg.result.Unscripted++
 		err = cmp.Or(err, pg.flag("", audit.Unscripted, "the page shows an unscripted message after "+step.ID))
 	}
-	err = cmp.Or(err, pg.flagCoaching(step.ID, shown))
+	if e.Typos > 0 && (shown.Fate == New || shown.Fate == Stored) {
+		err = cmp.Or(err, pg.flagTypo(step, e.Text(transcript.Sent)))
+	}
+	err = cmp.Or(err, pg.flagCoaching(step.ID, shown), pg.keepLater(step.ID, shown.Later))
+	shown.writes = len(pg.result.Recorded)+len(pg.result.Flags) > written
 	pg.shown.Exchanges = append(pg.shown.Exchanges, shown)
 	return err
 }
 
-// flagCoaching goes by the item's own time, since the page gives none for what followed it.
+// keepLater goes by the item's own time, since the page gives none for what followed it.
+func (pg *paging) keepLater(item, text string) error {
+	record, known := pg.run.Step(item).Record, len(pg.result.Flags)
+	if text == "" || record == nil {
+		return nil
+	}
+	opening, _, _ := strings.Cut(text, "\n")
+	err := cmp.Or(
+		pg.flag(item, audit.KeptApart, fmt.Sprintf("the product said more after its reply, unasked, which is not scored: %q", excerpt(opening))),
+		pg.flagSpoiled(text, record.SentAt, "after its reply to "+item),
+	)
+	if err != nil || len(pg.result.Flags) == known {
+		return err
+	}
+	return pg.keep(item, audit.LaterMessages, text)
+}
+
 func (pg *paging) flagCoaching(item string, shown Exchange) (err error) {
 	record := pg.run.Step(item).Record
 	if record == nil {
@@ -234,7 +280,7 @@ func (pg *paging) flagCoaching(item string, shown Exchange) (err error) {
 
 // stepOf chooses among the items that share a message's words. again is set when the page has met them all.
 func (pg *paging) stepOf(e transcript.Exchange) (step *audit.Step, again bool, err error) {
-	for _, item := range pg.items[e.Message] {
+	for _, item := range pg.page.items[e.Message] {
 		candidate := pg.run.Step(item)
 		if state := pg.checkpoint(candidate, cmp.Or(pg.SentAt, pg.Now)).
 			State; step != nil && (state == audit.Upcoming || state == audit.Waiting) {
@@ -259,39 +305,69 @@ func (pg *paging) agrees(step *audit.Step, e transcript.Exchange) (bool, error) 
 		return true, nil
 	}
 	response, err := pg.Response(pg.run.ID, step.ID)
-	stored, bare := words.Squeezed(string(response.Body)), words.Squeezed(e.Reply(true))
-	return strings.Contains(words.Squeezed(e.Reply(false)), stored) || strings.Contains(bare, stored) || strings.Contains(stored, bare), err
+	stored, bare := lettersOf(response.Text()), lettersOf(e.Text(transcript.Reply))
+	return strings.Contains(lettersOf(e.WithFurniture()), stored) || strings.Contains(stored, bare) || sameReply(response.Text(), e.Text(transcript.Reply)), err
 }
 
-func (pg *paging) passOver(step *audit.Step, e transcript.Exchange, shown *Exchange) error {
+func lettersOf(text string) string { return words.Squeezed(plain(text)) }
+
+func (pg *paging) passOver(step *audit.Step, e *transcript.Exchange, shown *Exchange) error {
 	shown.Fate = Stored
-	if pg.logged[Line{step.ID, earlyOnPage(e)}] {
+	if pg.logged[Line{step.ID, earlyOnPage(*e)}] {
 		return nil
 	}
 	pg.met[step.ID] = true
 	pg.result.Already++
-	agrees, err := pg.agrees(step, e)
-	if agrees || err != nil {
-		return err
+	if !step.Record.Delivered {
+		return nil
 	}
 	stored, err := pg.Response(pg.run.ID, step.ID)
 	if err != nil {
 		return err
 	}
-	shown.Fate, shown.stored = Differs, stored.Text()
+	e.Fit(lettersOf(stored.Text()))
+	if agrees, err := pg.agrees(step, *e); agrees || err != nil {
+		return err
+	}
+	shown.Fate, shown.Stored = Differs, stored.Text()
 	pg.result.Contradictions = append(pg.result.Contradictions, pg.run.CellID(step)+": the study has another reply than the page")
 	return pg.flag(step.ID, audit.PageDiffers, "a page that was pasted later shows another reply; the stored one stands")
 }
 
+// checkDiffering refuses a page that has another run's replies where the study has this run's.
+func (pg *paging) checkDiffering() error {
+	differing := slices.DeleteFunc(slices.Clone(pg.shown.Exchanges), func(e Exchange) bool { return e.Fate != Differs })
+	if len(differing) < tellingReplies {
+		return nil
+	}
+	runs, err := pg.Runs()
+	for _, other := range runs {
+		theirs := map[string]bool{}
+		for _, e := range differing {
+			if step := other.Step(e.Item); step != nil && step.Record != nil && step.Record.Delivered {
+				response, failed := pg.Response(other.ID, e.Item)
+				if err = cmp.Or(err, failed); sameReply(response.Text(), e.Reply) {
+					theirs[e.Reply] = true
+				}
+			}
+		}
+		if len(theirs) >= tellingReplies && err == nil {
+			return refuse.Because("this page seems to be that of %s, which has %d of its replies word for word; nothing was recorded for %s",
+				other.ID, len(theirs), pg.run.ID).Of(refuse.ChatElsewhere).Hint("copy the chat of this run's own account")
+		}
+	}
+	return err
+}
+
 // earlyOnPage names the reply by its first line, so that the same page is not taken as on time once the window has opened.
 func earlyOnPage(e transcript.Exchange) string {
-	opening, _, _ := strings.Cut(e.Reply(true), "\n")
+	opening, _, _ := strings.Cut(e.Text(transcript.Reply), "\n")
 	sum := sha256.Sum256([]byte(plain(opening)))
 	return fmt.Sprintf("on a page before its window opened; that response (%x) is not scored", sum[:4])
 }
 
 func (pg *paging) recordExchange(step *audit.Step, index int, shown *Exchange) error {
-	e, sentAt := pg.exchanges[index], pg.timeOf(step, index)
+	e, sentAt := pg.page.Exchanges[index], pg.timeOf(step, index)
 	hold := func(why string) {
 		shown.Fate, shown.Notes = Held, append(shown.Notes, why)
 		pg.skip(step.ID, "%s", why)
@@ -304,7 +380,7 @@ func (pg *paging) recordExchange(step *audit.Step, index int, shown *Exchange) e
 	case early || pg.logged[Line{step.ID, earlyOnPage(e)}]:
 		hold("too early: it was sent before its window opened")
 		return pg.flag(step.ID, audit.SentEarly, earlyOnPage(e))
-	case !e.Answered() && index+1 == len(pg.exchanges):
+	case !e.Answered() && index+1 == len(pg.page.Exchanges):
 		hold("the page ends before its reply")
 		return nil
 	}
@@ -330,12 +406,12 @@ func (pg *paging) recordExchange(step *audit.Step, index int, shown *Exchange) e
 	}
 	pg.Draft = capture.Draft{}
 	shown.Fate, shown.SentAt = New, sentAt
-	for _, note := range slices.Concat([]string{pg.result.Recorded[len(pg.result.Recorded)-1].Note, attempt.Note}, e.Doubts) {
+	for _, note := range []string{pg.result.Recorded[len(pg.result.Recorded)-1].Note, attempt.Note} {
 		if note != "" {
 			shown.Notes = append(shown.Notes, note)
 		}
 	}
-	if pg.Method != capture.Imported || len(attempt.Bubbles) == 0 {
+	if len(attempt.Bubbles) == 0 {
 		return nil
 	}
 	return pg.Tx.Add(&storage.Import{
@@ -351,18 +427,18 @@ func (pg *paging) attemptOf(step *audit.Step, index int) (capture.Attempt, error
 			attempt.Below = append(attempt.Below, above.Item)
 		}
 	}
-	e := pg.exchanges[index]
-	if e.Message >= len(pg.run.Steps) { // It was sent in an earlier plan's words.
-		attempt.Prompt = e.Wording
+	e := pg.page.Exchanges[index]
+	if inEarlierWords := e.Message >= len(pg.run.Steps); inEarlierWords || e.Typos > 0 {
+		attempt.Prompt = strings.TrimSpace(e.Text(transcript.Sent))
 	}
 	if !e.Answered() {
 		attempt.Cause, attempt.Note = audit.Other, "The page shows no reply."
-		if next := pg.exchanges[index+1]; next.Message == e.Message && next.Answered() {
+		if next := pg.page.Exchanges[index+1]; pg.page.sameWords(next, e) && next.Answered() {
 			e, attempt.Cause, attempt.Note = next, audit.Retried, "The first attempt got no reply; the second one's is kept."
 		}
 	}
 	if e.Answered() {
-		attempt.Bubbles = [][]byte{[]byte(e.Reply(pg.DropFurniture))}
+		attempt.Bubbles = [][]byte{[]byte(pg.replyOf(e))}
 	}
 	return attempt, err
 }
@@ -371,8 +447,8 @@ func (pg *paging) attemptOf(step *audit.Step, index int) (capture.Attempt, error
 // and none went before the item above it.
 func (pg *paging) timeOf(step *audit.Step, index int) time.Time {
 	items := []string{step.ID}
-	for i := index + 1; i < len(pg.exchanges) && len(pg.CopiedAt) > 0; i++ {
-		items = append(items, pg.items[pg.exchanges[i].Message]...)
+	for i := index + 1; i < len(pg.page.Exchanges) && len(pg.CopiedAt) > 0; i++ {
+		items = append(items, pg.page.items[pg.page.Exchanges[i].Message]...)
 	}
 	at := cmp.Or(pg.SentAt, pg.Now)
 	for _, item := range items {

@@ -1,9 +1,12 @@
 package importer
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"time"
 
+	"memaudit/study/audit/importer/transcript"
 	"memaudit/study/refuse"
 	"memaudit/study/text/document"
 	"memaudit/study/text/words"
@@ -12,14 +15,18 @@ import (
 // PageResult is a Result with each exchange of the page, as it was read.
 type PageResult struct {
 	*Result
-	Exchanges        []Exchange `json:"exchanges"`
-	FurnitureDropped bool       `json:"furniture_dropped"`
+	Exchanges []Exchange `json:"exchanges"`
+	Doubts    []Doubt    `json:"doubts"`
+	// FurnitureDropped is false while the page has furniture that nobody has confirmed.
+	FurnitureDropped bool `json:"furniture_dropped"`
 	// LinesAbove counts the lines before the first message, which are kept nowhere.
-	LinesAbove  int `json:"lines_above"`
-	FooterLines int `json:"-"`
+	LinesAbove int `json:"lines_above"`
+	// Page has an exchange for each of Exchanges. Script has each item with its words, as Mends number them.
+	Page   transcript.Page `json:"-"`
+	Script []Line          `json:"-"`
 	// Finished names the checkpoint that the page ended, if it did.
 	Finished *int `json:"finished_day,omitempty"`
-	title    string
+	asShown  bool
 	// missing is the first message that the page passes over.
 	missing *Line
 	zone    *time.Location
@@ -46,33 +53,74 @@ type Exchange struct {
 	Reply     string    `json:"reply"`
 	Furniture []string  `json:"furniture"`
 	Aside     string    `json:"unscripted,omitempty"`
+	Later     string    `json:"unasked,omitempty"`
 	Notes     []string  `json:"notes"`
-
-	// stored is the study's reply, where the page differs from it.
-	stored string
+	// Stored is the study's reply, where the page differs from it.
+	Stored string `json:"-"`
+	// writes is set if it adds a record or a flag.
+	writes bool
 }
 
-// Furniture counts the pieces in the new replies.
-func (r *PageResult) Furniture() (pieces int) {
-	for _, e := range r.Exchanges {
-		if e.Fate == New && e.Reply != "" {
-			pieces += len(e.Furniture)
-		}
+// AsksFurniture reports whether furniture that nobody has confirmed would reach a stored reply.
+func (r *PageResult) AsksFurniture() bool {
+	return !r.FurnitureDropped && slices.ContainsFunc(r.Exchanges, func(e Exchange) bool { return e.Fate == New })
+}
+
+func (r *PageResult) inDoubt() bool { return !r.asShown && (len(r.Doubts) > 0 || r.AsksFurniture()) }
+
+// question is empty for a page that will be refused.
+func (r *PageResult) question() string {
+	if r.inDoubt() {
+		return ""
 	}
-	return pieces
+	return r.Result.question()
 }
 
-// refusal is an error where the page has new messages, and nothing at all comes of it.
-func (r *PageResult) refusal() error {
-	if r.Writes() || len(r.Skipped) == 0 {
+// refusal is an error where something is in doubt, or the page has new messages and nothing at all comes of it.
+func (r *PageResult) refusal(controls Controls) error {
+	var reasons []string
+	if r.missing != nil {
+		reasons = append(reasons, r.missingNote(controls))
+	}
+	if !r.Writes() && len(r.Skipped) > 0 {
+		for _, line := range r.Skipped {
+			reasons = append(reasons, line.Item+": "+strings.TrimSpace(line.Note))
+		}
+		return refuse.Because("nothing on the page can be recorded for %s", r.Run).Listing(reasons).Of(refuse.PageUnmatched).
+			Hint("check the page and --sent-at")
+	}
+	if !r.Writes() || !r.inDoubt() {
 		return nil
 	}
-	var reasons []string
-	for _, line := range r.Skipped {
-		reasons = append(reasons, line.Item+": "+strings.TrimSpace(line.Note))
+	return refuse.Because("the page leaves doubts, so nothing was recorded for %s", r.Run).
+		Listing(append(reasons, r.questions(controls)...)).Of(refuse.PageInDoubt).
+		Hint("paste it on Capture in the console, where each can be mended; or read it with --dry-run, and add --as-shown if that is right")
+}
+
+func (r *PageResult) missingNote(controls Controls) string {
+	return fmt.Sprintf("Scroll up and copy again: many pages drop what is off the screen, and message %s is missing (%q). "+
+		"It holds up those after it. If it was never sent, %s logs it as NE and goes on.", r.missing.Item, r.missing.Note, controls.Missing)
+}
+
+func (r *PageResult) questions(controls Controls) (questions []string) {
+	if r.AsksFurniture() {
+		questions = append(questions, fmt.Sprintf("Most replies have these around them: %s. If they are the page's, %s leaves them out.",
+			r.furniture(), controls.Drop))
 	}
-	return refuse.Because("nothing on the page can be recorded for %s", r.Run).Listing(reasons).Of(refuse.PageUnmatched).
-		Hint("check the page and --sent-at; --missing-as-ne logs a message that the page lacks as NE, and goes on")
+	for _, doubt := range r.Doubts {
+		questions = append(questions, fmt.Sprintf("%s, line %d, %q: %s", doubt.Item, doubt.Line, doubt.Text, doubt.Kind.Question()))
+	}
+	return questions
+}
+
+func (r *PageResult) furniture() string {
+	var samples []string
+	for _, piece := range r.Page.Furniture {
+		if !piece.Header && !piece.Kept {
+			samples = append(samples, excerpt(piece.Sample))
+		}
+	}
+	return strings.Join(samples, " | ")
 }
 
 // Summary is the result in a sentence.
@@ -98,19 +146,18 @@ func (r *PageResult) Warnings() (warnings []string) {
 }
 
 // Controls name the key or the flag for each choice, as the subject of a sentence.
-type Controls struct{ Drop, Footer, Missing string }
+type Controls struct{ Drop, Missing string }
 
-// Document shows each exchange whole, below what needs attention.
-func (r *PageResult) Document(controls Controls) (d document.Document) {
+// Overview says what the page would add, with what needs attention first.
+func (r *PageResult) Overview(controls Controls) (d document.Document) {
+	if r.missing != nil {
+		d.Say(document.Warning, "%s", r.missingNote(controls))
+	}
 	for _, warning := range r.Warnings() {
 		d.Say(document.Warning, "%s.", warning)
 	}
 	if n := len(r.Contradictions); n > 0 {
 		d.Say(document.Bad, "The page differs from %s. Is it really the page of %s?", words.Count(n, "stored response"), r.Run)
-	}
-	if r.missing != nil {
-		d.Say(document.Warning, "Message %s is missing, and holds up those after it: %q. If it was sent in other words, "+
-			"check the reply above its place. %s logs it as NE and goes on.", r.missing.Item, r.missing.Note, controls.Missing)
 	}
 	onPage := map[string]bool{}
 	for _, e := range r.Exchanges {
@@ -122,76 +169,58 @@ func (r *PageResult) Document(controls Controls) (d document.Document) {
 		}
 	}
 	d.Say(document.Strong, "%s: %d new, %d stored already.", r.Run, len(r.Recorded), r.Already)
-	switch pieces := words.Count(r.Furniture(), "piece"); {
-	case r.Furniture() == 0:
-	case r.FurnitureDropped:
-		d.Say(document.Good, "Dropped from the replies: %s of furniture, each listed below.", pieces)
-	default:
-		d.Say(document.Warning, "Kept in the replies: %s of furniture (names, times, buttons). %s drops all that is listed below.",
-			pieces, controls.Drop)
-	}
-	// The last reply is many screens down, so the outcome of moving its end is repeated here.
-	last := r.Exchanges[len(r.Exchanges)-1]
-	if r.FurnitureDropped && r.FooterLines > 0 && last.Fate == New && last.Reply != "" {
-		lastLine := last.Reply[strings.LastIndex(last.Reply, "\n")+1:]
-		d.Say(document.Plain, "Without its footer, the last reply ends: %s", excerpt(lastLine))
-	}
-	if r.NeedsAttestation {
-		d.Say(document.Warning, "A page would not show a retry. Unless you attest that there was none, the report says so.")
-	}
-	if r.title != "" {
-		d.Say(document.Warning, "This is read as a title or a sidebar, not as the first exchange, and is not kept:")
-		d.Add(document.Quote(r.title))
-	}
-	for _, e := range r.Exchanges {
-		r.describe(&d, e)
-	}
-	if last.Fate == New && strings.Contains(last.Reply, "\n") {
-		d.Say(document.Faint, "If the last reply ends in the page's footer, %s.", controls.Footer)
-	}
-	if r.LinesAbove > 0 {
-		d.Say(document.Faint, "Not kept: %s above the first message.", words.Count(r.LinesAbove, "line"))
+	if furniture := r.furniture(); r.FurnitureDropped && furniture != "" {
+		d.Say(document.Faint, "Left out as furniture: %s", furniture)
 	}
 	for _, flag := range r.Flags {
 		d.Say(document.Warning, "Flag: %s.", strings.TrimPrefix(flag.Item+": "+flag.Note, ": "))
 	}
+	for _, e := range r.Exchanges {
+		if e.Stored != "" {
+			d.Say(document.Warning, "%s: the study has %q, which stays. If the page is right, replace that reply afterwards.",
+				e.Item, excerpt(e.Stored))
+		}
+		for _, note := range e.Notes {
+			d.Say(document.Warning, "%s: %s.", e.Item, strings.TrimSuffix(note, "."))
+		}
+	}
 	return d
 }
 
-func (r *PageResult) describe(d *document.Document, e Exchange) {
-	if e.Fate == Stored {
-		if e.Aside != "" {
-			d.Say(document.Faint, "Not in the script, after %s: %s", e.Item, excerpt(e.Aside))
-		}
-		return
+// Document adds the doubts, and each exchange that is not stored already.
+func (r *PageResult) Document(controls Controls) document.Document {
+	d := r.Overview(controls)
+	if r.NeedsAttestation {
+		d.Say(document.Warning, "A page would not show a retry. Unless you attest that there was none, the report says so.")
 	}
-	fate := map[Fate]string{
+	if questions := r.questions(controls); questions != nil {
+		d.Add(document.Subheading("In doubt"), document.List(questions))
+	}
+	for _, e := range r.Exchanges {
+		if e.Fate == Stored && !e.writes {
+			continue
+		}
+		d.Add(document.Subheading(r.Heading(e)))
+		d.Say(document.Accent, "%s", e.Message)
+		for _, part := range [][2]string{{"", e.Reply}, {"Then the product said, unasked:", e.Later}, {"Then, outside the script:", e.Aside}} {
+			if part[0] != "" && part[1] != "" {
+				d.Say(document.Warning, "%s", part[0])
+			}
+			if part[1] != "" {
+				d.Add(document.Quote(part[1]))
+			}
+		}
+	}
+	return d
+}
+
+// Heading names an exchange, and says what becomes of it.
+func (r *PageResult) Heading(e Exchange) string {
+	return e.Item + ", " + map[Fate]string{
 		New:      "sent " + words.Time(e.SentAt, r.zone),
+		Stored:   "stored already",
 		Differs:  "stored with another reply, which stays",
 		Repeated: "sent again; the first reply counts",
 		Held:     "not recorded",
 	}[e.Fate]
-	d.Add(document.Subheading(e.Item + ", " + fate))
-	d.Say(document.Accent, "%s", e.Message)
-	if e.Reply != "" {
-		d.Add(document.Quote(e.Reply))
-	}
-	if e.stored != "" {
-		d.Say(document.Warning, "The study has: %s", excerpt(e.stored))
-		d.Say(document.Faint, "If the page is right, replace that reply afterwards.")
-	}
-	if len(e.Furniture) > 0 {
-		label := "Furniture"
-		if r.FurnitureDropped || e.Reply == "" {
-			label = "Dropped"
-		}
-		d.Say(document.Faint, "%s: %s", label, strings.Join(e.Furniture, " | "))
-	}
-	for _, note := range e.Notes {
-		d.Say(document.Warning, "Note: %s.", strings.TrimSuffix(note, "."))
-	}
-	if e.Aside != "" {
-		d.Say(document.Warning, "Then comes a message that is not in the script. This is no part of the reply:")
-		d.Add(document.Quote(e.Aside))
-	}
 }

@@ -127,6 +127,7 @@ func importAndDrive(t testing.TB, s *study.Study) {
 	studytest.Check(t, s.Do(func(op *study.Op) error {
 		op.Log("chat address", "beta/mini")
 		return op.Tx.Add(&storage.Chat{Run: "beta/mini", Event: storage.ChatMoved, Home: server.URL, Address: server.URL + "/#chat"},
+			&storage.Furniture{Product: "beta", Shape: Marker + "-furniture", Dropped: true},
 			&storage.LayerCall{Run: "beta/mini", Call: storage.CallList, Memories: `[{"text": "` + Marker + `-memory"}]`})
 	}))
 }

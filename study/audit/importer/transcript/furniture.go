@@ -1,287 +1,297 @@
 package transcript
 
 import (
-	"iter"
-	"maps"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode/utf8"
 )
 
-const (
-	space       = `[\s\p{Zs}\p{Cf}]`
-	clockTime   = `(\d{1,2}):(\d\d)(?::\d\d)?(?:` + space + `?[ap]\.?` + space + `?m\b\.?)?`
-	numericDate = `\d{1,4}[./-]\d{1,2}[./-]\d{1,4}`
-	stamp       = `[\[(]?(?:(?:` + numericDate + `|today|yesterday),?(?: at)? )?` + clockTime + `(?:, ` + numericDate + `)?[\])]?`
-	weekday     = `(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?`
-	month       = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?`
-	age         = `just now|\d+ ?(?:s|m|h|d|min|sec|second|minute|hour|day|week)s? ago`
-
-	// sentence is the shape of every line that is too long, or too well punctuated, to be furniture.
-	sentence = "\n"
-	// longestFurniture is in bytes.
-	longestFurniture = 60
-)
-
-var (
-	clock        = regexp.MustCompile(`(?i)` + clockTime)
-	stamps       = regexp.MustCompile(`(?i)` + stamp + `|\b(?:` + age + `)\b`)
-	leadingClock = regexp.MustCompile(`(?i)^` + space + `*` + stamp + space + `*(?:- )?`)
-	leadingLabel = regexp.MustCompile(`(?i)^` + space + `*(?:` + stamp + space + `*(?:- )?)?` +
-		`\pL[\pL\pN.'_-]{0,24}(?: \pL[\pL\pN.'_-]{0,24}){0,2}(?: ?` + stamp + `)?[:：]` + space + `*`)
-	trailingClock = regexp.MustCompile(`(?i)` + space + `*` + stamp + `(?:` + space + `|[✓✔·]|read|seen|sent|delivered|edit|copy)*$`)
-	date          = regexp.MustCompile(`^(?:today|yesterday|` + numericDate + `|` + weekday + `|(?:` + weekday + `,? )?(?:` +
-		month + ` \d{1,2}|\d{1,2} ` + month + `)(?:,? \d{4})?)(?:,? at)?$`)
-	buttons = regexp.MustCompile(`^(?:(?:copy|copied|edit|edit message|retry|regenerate|regenerate response|share|like|dislike|reply|report|` +
-		`good response|bad response|read aloud|more|more actions|delete|send|seen|read|delivered|sent|\d+ ?/ ?\d+|[👍👎✓✔])[ |·•]*)+$`)
-	footer = regexp.MustCompile(`(?i)^\s*(?:(?:type|write|send|enter) (?:a |your )?message\b.{0,30}|ask anything.{0,3}|` +
-		`(?:message|reply to) \S+(?: \S+)?(?:…|\.\.\.)|(?:\S+ ){1,4}(?:can|may) make mistakes\b.{0,60}|©.{0,80}|` +
-		`terms\b.{0,20}\bprivacy\b.{0,20}|privacy\b.{0,20}\bterms\b.{0,20}|this is an? a\.?i\.? .{0,20}not a real person.{0,120})\s*$`)
-)
-
-// shape is a short line without what varies from one message to the next. That of a time alone is empty.
-func (s *splitting) shape(line string) string {
-	line = strings.TrimSpace(line)
-	if len(line) > longestFurniture {
-		return sentence
-	}
-	shape := strings.Trim(stamps.ReplaceAllString(strings.ToLower(s.Plain(line)), ""), " :-·•|,")
-	if last, _ := utf8.DecodeLastRuneInString(shape); strings.ContainsRune(".!?。", last) {
-		return sentence
-	}
-	return strings.TrimSuffix(shape, " said")
+// Piece is a line, or a name or time beside one, that most exchanges share.
+type Piece struct {
+	Shape Shape
+	// Sample is how it reads in one exchange.
+	Sample string
+	// Header is set for a line that stands before every message.
+	Header bool
+	// Kept is set where the operator has said that these are the product's own words.
+	Kept bool
 }
 
-func (s *splitting) shapes(names []string) map[string]bool {
-	shapes := map[string]bool{}
-	for _, name := range names {
-		if shape := s.shape(name); shape != "" && shape != sentence {
-			shapes[shape] = true
+func (p Piece) on(line Line) bool {
+	beside := append(prefixes(line.Whole()), suffixes(line.Whole())...)
+	return p.Shape == line.shape || slices.ContainsFunc(beside, func(text string) bool { return besideShape(text) == p.Shape })
+}
+
+// run is an unbroken run of shapes, read inwards from one end of an exchange.
+type run []Shape
+
+func backwards[S ~[]E, E any](lines S) S {
+	lines = slices.Clone(lines)
+	slices.Reverse(lines)
+	return lines
+}
+
+// matched counts the first lines that follow a run.
+func (s *splitting) matched(lines []int, shapes run) (n int) {
+	for n < min(len(lines), len(shapes)) && s.Lines[lines[n]].shape == shapes[n] {
+		n++
+	}
+	return n
+}
+
+func (s *splitting) opensWith(lines []int, shapes run) bool {
+	return len(shapes) > 0 && s.matched(lines, shapes) == len(shapes)
+}
+
+func (s *splitting) count(lines []int, shape Shape) int {
+	return len(slices.DeleteFunc(slices.Clone(lines), func(at int) bool { return s.Lines[at].shape != shape }))
+}
+
+// shared gives a sample of the lines with which most exchanges open. An exchange whose end is not known may have a line anywhere.
+func (s *splitting) shared(bodies [][]int, unended []int) (sample []int) {
+	const longest = 20
+	bodies = slices.Clone(bodies)
+	for depth := range longest {
+		bodies = slices.DeleteFunc(bodies, func(body []int) bool { return len(body) <= depth })
+		var shapes []Shape
+		for _, body := range bodies {
+			shapes = append(shapes, s.Lines[body[depth]].shape)
 		}
+		shape, n := commonest(shapes)
+		if n == 0 || !s.isPattern(shape, n+min(s.count(unended, shape), 1)) {
+			break
+		}
+		bodies = slices.DeleteFunc(bodies, func(body []int) bool { return s.Lines[body[depth]].shape != shape })
+		sample = bodies[0][:depth+1]
+	}
+	return sample
+}
+
+// isPattern asks for less of a shape that earlier pages had as furniture.
+func (s *splitting) isPattern(shape Shape, exchanges int) bool {
+	return usual(exchanges, len(s.Exchanges)) || s.Script.Furniture[shape] && 2*exchanges >= len(s.Exchanges)
+}
+
+// list adds a piece to the page, and reports whether it is furniture.
+func (s *splitting) list(shape Shape, sample string, header bool) bool {
+	furniture, answered := s.mends.furniture[shape]
+	if !answered {
+		furniture, answered = s.Script.Furniture[shape]
+	}
+	kept := answered && !furniture && !header
+	s.Page.Furniture = append(s.Page.Furniture, Piece{shape, strings.TrimSpace(sample), header, kept})
+	return !kept
+}
+
+// runOf lists a sample's lines, and gives their run as far as the first that is the product's own.
+func (s *splitting) runOf(sample []int, header bool) (shapes run) {
+	for _, at := range sample {
+		if !s.list(s.Lines[at].shape, s.Lines[at].Text, header) {
+			break
+		}
+		shapes = append(shapes, s.Lines[at].shape)
 	}
 	return shapes
 }
 
-// recognised reports whether a shape is that of a time, a name, a date or a row of buttons.
-func (s *splitting) recognised(shape string) bool {
-	return shape == "" || shape == s.heading || s.senders[shape] || s.products[shape] || date.MatchString(shape) ||
-		buttons.MatchString(shape)
-}
-
-// trailing gives the clock time that ends a line, with any ticks after it.
-func trailing(line string) string {
-	end := line[max(len(line)-longestFurniture, 0):]
-	if !strings.Contains(end, ":") {
-		return ""
-	}
-	return trailingClock.FindString(end)
-}
-
-// layout is what a page's exchanges have in common.
+// layout is the furniture of a page. The header and the tail are read upwards.
 type layout struct {
-	*splitting
-	exchanges []Exchange
-	// having counts the exchanges in which each shape stands on a line of its own.
-	having map[string]int
-	// minutes are the clock times in each exchange.
-	minutes [][]int
+	header, head, tail run
+	label, stamp       Shape
 }
 
-func (s *splitting) markFurniture(exchanges []Exchange, sendings []sighting) {
-	l := layout{splitting: s, exchanges: exchanges, having: map[string]int{}}
-	for i, e := range exchanges {
-		minutes, shapes := minutesIn(sendings[i].before+" "+sendings[i].after), map[string]bool{}
-		for _, line := range e.Lines {
-			if line.speaks() {
-				shapes[s.shape(line.Text)] = true
-				minutes = append(minutes, minutesIn(line.Text)...)
-			}
+func (s *splitting) markFurniture() {
+	var l layout
+	l.header = s.markHeader()
+	l.label, l.stamp = s.markBeside()
+	var alike bool
+	l.head, alike = s.markHead()
+	l.tail = s.markTail()
+	for i := range s.Exchanges {
+		e := &s.Exchanges[i]
+		s.markInside(e, l)
+		if alike && len(l.head)+len(l.tail) > 0 {
+			e.doubt(Alike, e.From)
 		}
-		for shape := range shapes {
-			l.having[shape]++
-		}
-		l.minutes = append(l.minutes, minutes)
-	}
-	l.markFooter()
-	for i := range exchanges {
-		l.markLines(i)
-		l.markBeside(i, sendings[i])
-	}
-	// Only one from each end: replies that are all alike would otherwise be worn away.
-	l.markUnvarying(slices.All)
-	l.markUnvarying(slices.Backward)
-}
-
-// usual reports whether a shape stands in most exchanges, which one alone cannot show.
-func (l layout) usual(shape string) bool {
-	return l.having[shape] > 1 && 2*l.having[shape] >= len(l.exchanges)
-}
-
-// markFooter takes all from a line that only a footer has, or from the buttons that close the last reply.
-func (l layout) markFooter() {
-	lines := l.exchanges[len(l.exchanges)-1].Lines
-	from, answered := len(lines), false
-	for i, line := range lines {
-		shape := l.shape(line.Text)
-		if footer.MatchString(line.Text) {
-			from = min(from, i)
-			break
-		}
-		if answered && l.usual(shape) && buttons.MatchString(shape) {
-			from = i
-		}
-		answered = answered || line.speaks() && !l.recognised(shape)
-	}
-	for i := from; i < len(lines); i++ {
-		lines[i] = Line{Before: lines[i].Text}
 	}
 }
 
-// markLines marks the lines that are all furniture. A name, a time or a day can also be an answer,
-// so it must be usual on this page, or else stand outside a reply that has other words.
-func (l layout) markLines(index int) {
-	e := &l.exchanges[index]
-	first, last := -1, -1
-	for i, line := range e.Lines {
-		if line.speaks() && !l.recognised(l.shape(line.Text)) {
-			last = i
-			if first < 0 {
-				first = i
-			}
-		}
+// bodies gives what is left of each exchange's reply.
+func (s *splitting) bodies() (bodies [][]int) {
+	for _, e := range s.Exchanges {
+		bodies = append(bodies, e.having(Reply))
 	}
-	var named []string
-	for i, line := range e.Lines {
-		shape := l.shape(line.Text)
-		if !line.speaks() || !l.recognised(shape) {
-			continue
-		}
-		outside := first >= 0 && (i < first || i > last)
-		alone := len(l.exchanges) == 1
-		var furniture bool
-		switch {
-		case shape == "":
-			furniture = (l.usual(shape) || alone && outside) && l.keepsTime(index, line.Text) || !clock.MatchString(line.Text) && outside
-		case shape == l.heading:
-			furniture = index+1 < len(l.exchanges) && !slices.ContainsFunc(e.Lines[i+1:], func(below Line) bool {
-				return below.speaks() && l.shape(below.Text) != ""
-			})
-		case date.MatchString(shape):
-			furniture = l.usual(shape) && outside || first >= 0 && i > last && closed(e.Lines[last].Text)
-		case buttons.MatchString(shape):
-			furniture = l.usual(shape) || outside && strings.ContainsAny(shape, "abcdefghijklmnopqrstuvwxyz✓✔") &&
-				closed(e.Lines[last].Text)
-		default:
-			// The second of two names, with nothing else, is the answer to a question about it.
-			furniture = (l.usual(shape) || l.products[shape] && i < first) && (first >= 0 || !slices.Contains(named, shape))
-			named = append(named, shape)
-		}
-		if furniture {
-			e.Lines[i] = Line{Before: line.Text}
-		}
+	return bodies
+}
+
+// ends gives the bodies upwards, but for the last, which the page's footer may follow.
+func (s *splitting) ends() (ends [][]int, last []int) {
+	for _, body := range s.bodies() {
+		ends = append(ends, backwards(body))
 	}
-	if first < 0 && e.Answered() {
-		e.Doubts = append(e.Doubts, "the reply looks like a name, a time or a button, and is kept as the product's words")
+	return ends[:len(ends)-1], ends[len(ends)-1]
+}
+
+func (s *splitting) mark(lines []int, role Role) {
+	for _, at := range lines {
+		s.Lines[at].Role = role
 	}
 }
 
-// closed reports whether a line ends as a sentence does, so that the next is not its wrapped end.
-func closed(line string) bool {
-	last, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(line))
-	return strings.ContainsRune(".!?)*\"", last) || last > 0x2000
-}
-
-// markBeside marks names and times on a reply's own lines, where the message had them in the same place.
-func (l layout) markBeside(index int, sent sighting) {
-	lines, speaker := l.exchanges[index].Lines, ""
-	for i := range lines {
-		line := &lines[i]
-		if !line.speaks() {
-			continue
-		}
-		if after := trailing(line.Text); sent.after != "" && after != "" && l.keepsTime(index, after) {
-			line.Text, line.After = strings.TrimSuffix(line.Text, after), after
-		}
-		before := leadingLabel.FindString(line.Text)
-		if speaker == "" && l.label != "" {
-			speaker = l.shape(before)
-		}
-		if shape := l.shape(before); shape == "" || shape != speaker && !l.products[shape] {
-			before = ""
-			if sent.before != "" && l.label == "" {
-				before = leadingClock.FindString(line.Text)
-			}
-		}
-		line.Before, line.Text = before, line.Text[len(before):]
+// strip gives a role to the lines that follow a run, and doubts an exchange that lacks some of it.
+func (s *splitting) strip(e *Exchange, lines []int, shapes run, role Role) {
+	n := s.matched(lines, shapes)
+	s.mark(lines[:n], role)
+	if n < len(shapes) && n < len(lines) {
+		e.doubt(FurnitureMissing, lines[n])
 	}
 }
 
-// keepsTime tells the page's clock from a time in a reply: another time nearby is within the hour.
-func (l layout) keepsTime(index int, text string) bool {
-	const hour, halfDay = 60, 12 * 60
-	own := minutesIn(text)
-	if len(own) == 0 {
-		return true
-	}
-	near := 0
-	for _, minutes := range l.minutes[max(index-1, 0):min(index+2, len(l.minutes))] {
-		for _, minute := range minutes {
-			if apart := (minute - own[0] + 10*halfDay) % halfDay; min(apart, halfDay-apart) <= hour {
-				near++
-			}
-			// One of them is the time itself.
-			if near > 1 {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func minutesIn(text string) (minutes []int) {
-	if !strings.Contains(text, ":") {
+func (s *splitting) markHeader() run {
+	ends, last := s.ends()
+	if len(ends) == 0 {
 		return nil
 	}
-	for _, match := range clock.FindAllStringSubmatch(text, 2) {
-		hours, _ := strconv.Atoi(match[1]) // The pattern has checked both.
-		past, _ := strconv.Atoi(match[2])
-		minutes = append(minutes, 60*hours+past)
+	top := backwards(s.filled(Span{0, s.Exchanges[0].From}))
+	sample := s.shared(append(slices.Clip(ends), top), nil)
+	// A line that ends every reply, and a greeting, stands before every message too. But then the last exchange has it as often.
+	for depth, at := range sample {
+		shape := s.Lines[at].shape
+		if depth == len(top) || s.Lines[top[depth]].shape != shape || s.count(last, shape) >= s.count(ends[len(ends)/2], shape) {
+			sample = sample[:depth]
+			break
+		}
 	}
-	return minutes
+	header := s.runOf(sample, true)
+	for i, end := range ends {
+		s.strip(&s.Exchanges[i], end, header, Outside)
+	}
+	return header
 }
 
-// markUnvarying marks a short line that opens, or closes, every reply: a name or a button that no list knows.
-// A line that is the whole of any reply stays, however often it comes.
-func (l layout) markUnvarying(order func([]Line) iter.Seq2[int, Line]) {
-	var edges []*Line
-	shapes := map[string]bool{}
-	for _, e := range l.exchanges {
-		var found []*Line
-		for i, line := range order(e.Lines) {
-			if line.speaks() {
-				found = append(found, &e.Lines[i])
-			}
-			if len(found) == 2 {
+// markBeside takes off the name or time with which most replies open, and the time that ends them where one ends the messages.
+func (s *splitting) markBeside() (label, stamp Shape) {
+	var labels, stamps []Shape
+	samples, bodies := map[Shape]string{}, s.bodies()
+	for _, body := range bodies {
+		if len(body) == 0 {
+			continue
+		}
+		for _, before := range prefixes(s.Lines[body[0]].Text) {
+			labels, samples[besideShape(before)] = append(labels, besideShape(before)), before
+		}
+		for _, at := range body {
+			if after := suffixes(s.Lines[at].Text); after != nil && s.frame.stamp != "" {
+				stamps, samples[besideShape(after[0])] = append(stamps, besideShape(after[0])), after[0]
 				break
 			}
 		}
-		if len(found) == 0 {
-			continue
+	}
+	choose := func(shapes []Shape, ofMessages Shape) Shape {
+		shape, n := commonest(shapes)
+		if n > 0 && (s.isPattern(shape, n) || ofMessages != "" && len(bodies) == 1) && s.list(shape, samples[shape], false) {
+			return shape
 		}
-		if len(found) == 1 || found[0].Text != found[0].whole() {
-			return
+		return ""
+	}
+	label, stamp = choose(labels, s.frame.label), choose(stamps, s.frame.stamp)
+	for _, at := range slices.Concat(bodies...) {
+		if before := withShape(prefixes(s.Lines[at].Text), label); before != "" {
+			s.narrow(at, before, "")
 		}
-		edges, shapes[l.shape(found[0].Text)] = append(edges, found[0]), true
+		if after := withShape(suffixes(s.Lines[at].Text), stamp); after != "" {
+			s.narrow(at, "", after)
+		}
 	}
-	if len(edges) < 2 || len(shapes) > 1 {
-		return
+	return label, stamp
+}
+
+// withShape picks the name or time that has a shape.
+func withShape(texts []string, shape Shape) string {
+	if i := slices.IndexFunc(texts, func(text string) bool { return besideShape(text) == shape }); i >= 0 {
+		return texts[i]
 	}
-	if shape := slices.Collect(maps.Keys(shapes))[0]; shape == sentence || len(strings.Fields(shape)) > 3 {
-		return
+	return ""
+}
+
+// markHead also reports whether most exchanges are alike from end to end. The reply is then taken to be their first sentence.
+func (s *splitting) markHead() (head run, alike bool) {
+	bodies := s.bodies()
+	sample := s.shared(bodies, nil)
+	longer := slices.DeleteFunc(slices.Clone(bodies), func(body []int) bool { return len(body) <= len(sample) })
+	if alike = len(sample) > 0 && 2*len(longer) <= len(bodies); alike {
+		sentence := slices.IndexFunc(sample, func(at int) bool { return !s.Lines[at].endsInWord() })
+		if sentence < 0 {
+			sentence = len(sample) - 1
+		}
+		sample = sample[:sentence]
 	}
-	for _, line := range edges {
-		*line = Line{Before: line.Text}
+	head = s.runOf(sample, false)
+	for i, body := range bodies {
+		s.strip(&s.Exchanges[i], body, head, Furniture)
+	}
+	return head, alike
+}
+
+func (s *splitting) markTail() run {
+	ends, last := s.ends()
+	var aboveFirstLines [][]int
+	for _, end := range ends {
+		aboveFirstLines = append(aboveFirstLines, end[:max(len(end)-1, 0)])
+	}
+	tail := s.runOf(s.shared(aboveFirstLines, last), false)
+	for i, end := range ends {
+		s.strip(&s.Exchanges[i], end, tail, Furniture)
+	}
+	s.endLast(last, tail)
+	return tail
+}
+
+// endLast parts the last reply, whose lines are given upwards, from the page's footer.
+func (s *splitting) endLast(lines []int, tail run) {
+	e, ended := &s.Exchanges[len(s.Exchanges)-1], false
+	for i := range lines {
+		if ended = s.opensWith(lines[i:], tail); ended {
+			s.mark(lines[:i], Dropped)
+			s.mark(lines[i:i+len(tail)], Furniture)
+			lines = lines[i+len(tail):]
+			break
+		}
+	}
+	switch footer := min(s.mends.FooterLines, len(lines)-1); {
+	case footer > 0:
+		s.mark(lines[:footer], Dropped)
+	case ended || len(lines) == 0:
+	case len(lines) > 1 || len(tail) > 0 || s.Lines[lines[0]].isLabel():
+		e.doubt(Unended, lines[len(lines)-1])
+	}
+}
+
+// markInside ends a reply where furniture shows that another message follows.
+func (s *splitting) markInside(e *Exchange, l layout) {
+	body, role := e.having(Reply), Reply
+	if len(body) > 0 && (l.label != "" && s.Lines[body[0]].Before == "" || l.stamp != "" && s.Lines[body[len(body)-1]].After == "") {
+		e.doubt(FurnitureMissing, body[0])
+	}
+	shapes, header, tail := slices.Concat(l.header, l.head, l.tail), backwards(l.header), backwards(l.tail)
+	for i := 0; i < len(body); i++ {
+		line, skipped := &s.Lines[body[i]], 0
+		switch {
+		case i > 0 && s.opensWith(body[i:], l.head):
+			role, skipped = max(role, Later), len(l.head)
+		case s.opensWith(body[i:], header):
+			role, skipped = Aside, len(header)
+		case i > 0 && s.opensWith(body[i:], tail):
+			role, skipped = max(role, Later), len(tail)
+		case s.frame.label != "" && withShape(prefixes(line.Text), s.frame.label) != "":
+			role = Aside
+		case i > 0 && (line.Before != "" || s.Lines[body[i-1]].After != ""):
+			role = max(role, Later)
+		}
+		line.Role = role
+		if role != Reply || slices.Contains(shapes, line.shape) {
+			e.doubt(FurnitureInside, body[i])
+		}
+		s.mark(body[i:i+skipped], Dropped)
+		i += max(skipped-1, 0)
 	}
 }

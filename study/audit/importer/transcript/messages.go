@@ -1,241 +1,193 @@
 package transcript
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"memaudit/study/text/words"
 )
 
-// sighting is a run of lines that holds a message, with nothing but furniture beside it.
-type sighting struct {
-	message, from, to int
-	label, heading    string
-	// before and after are the furniture on its own lines.
-	before, after string
-	doubts        []string
+// frame is what most sent messages have around them.
+type frame struct {
+	// label and stamp stand on a message's own lines.
+	label, stamp Shape
+	above, below side
 }
 
-func (s *splitting) sightings() (all []sighting) {
-	for i := 0; i < len(s.lines); i++ {
-		if blank(s.lines[i]) {
-			continue
-		}
-		for _, before := range slices.Compact([]string{"", leadingClock.FindString(s.lines[i]), leadingLabel.FindString(s.lines[i])}) {
-			if found, ok := s.sightingAt(i, before); ok {
-				found.label, found.heading = s.shape(before), s.headingAbove(i)
-				all, i = append(all, found), found.to-1
-				break
-			}
-		}
-	}
-	return all
+// side is the blank lines next to a message, and the line beyond them. In a frame, either may be left open.
+type side struct {
+	blanks    int
+	neighbour Shape
 }
 
-// sightingAt takes the longest message that starts on a line.
-func (s *splitting) sightingAt(from int, before string) (found sighting, ok bool) {
-	sofar := ""
-	for i := from; i < len(s.lines); i++ {
-		line := s.lines[i]
-		if i == from {
-			line = line[len(before):]
-		}
-		if blank(line) {
-			if i == from {
-				break
-			}
-			continue
-		}
-		for _, after := range slices.Compact([]string{trailing(line), ""}) {
-			wording := strings.TrimSuffix(sofar+s.fold(line[:len(line)-len(after)]), ".")
-			if message, known := s.message[wording]; known {
-				found, ok = sighting{message: message, from: from, to: i + 1, before: before, after: after}, true
-			}
-		}
-		sofar += s.fold(line)
-		next, _ := slices.BinarySearch(s.wordings, sofar)
-		if next == len(s.wordings) || !strings.HasPrefix(s.wordings[next], sofar) {
-			break
+// anyBlanks leaves a frame's blank lines open. It also stands for the page's top or end, which fit any frame.
+const anyBlanks = -1
+
+func (s *splitting) sideOf(at, step int) side {
+	for blanks := 0; 0 <= at && at < len(s.Lines); at, blanks = at+step, blanks+1 {
+		if !s.Lines[at].Blank() {
+			return side{blanks, s.Lines[at].shape}
 		}
 	}
-	return found, ok
+	return side{blanks: anyBlanks}
 }
 
-// headingAbove gives the shape of the nearest line that is more than a time.
-func (s *splitting) headingAbove(line int) string {
-	for _, text := range slices.Backward(s.lines[:line]) {
-		if shape := s.shape(text); !blank(text) && (shape != "" || !clock.MatchString(text)) {
-			return shape
-		}
-	}
-	return ""
+func (f side) admits(found side) bool {
+	return found.blanks == anyBlanks ||
+		(f.blanks == anyBlanks || f.blanks == found.blanks) && (f.neighbour == "" || f.neighbour == found.neighbour)
 }
 
-// withoutQuotations learns how the page marks what the operator sent, and keeps the sightings that are marked so.
-func (s *splitting) withoutQuotations(all []sighting) []sighting {
-	all = slices.DeleteFunc(all, func(x sighting) bool { return s.products[x.label] })
-	s.label, _ = s.commonest(all, func(x sighting) string { return x.label })
-	all = slices.DeleteFunc(all, func(x sighting) bool { return x.label != s.label })
+// marked reports whether the frame has more than blank lines, which a quotation may have too.
+func (f frame) marked() bool { return cmp.Or(f.label, f.above.neighbour, f.below.neighbour) != "" }
 
-	_, messages := s.commonest(all, func(sighting) string { return "" })
-	heading, headed := s.commonest(all, func(x sighting) string { return x.heading })
-	// A line above every message could also be a reply that never varies.
-	unknownName := headed == messages && messages > 1 && s.moreThanHeadings(all, heading)
-	if s.senders[heading] && 2*headed >= messages && (headed > 1 || messages == 1) || unknownName {
-		s.heading = heading
-	}
-	marked := map[int]bool{}
+func (s *splitting) fitsAbove(x sighting) bool {
+	return besideShape(x.before) == s.frame.label && s.frame.above.admits(s.sideOf(x.From-1, -1))
+}
+
+func (s *splitting) fitsBelow(x sighting) bool {
+	return (x.after == "") == (s.frame.stamp == "") && s.frame.below.admits(s.sideOf(x.To, 1))
+}
+
+func each[T any](all []sighting, trait func(sighting) T) (traits []T) {
 	for _, x := range all {
-		marked[x.message] = marked[x.message] || s.heading != "" && x.heading == s.heading
+		traits = append(traits, trait(x))
 	}
-	var kept []sighting
-	for _, x := range all {
-		introduced := len(kept) > 0 && s.introduced(x)
-		switch {
-		case s.heading != "" && x.heading == s.heading:
-		case marked[x.message] || introduced:
-			if len(kept) > 0 && !marked[x.message] {
-				last := &kept[len(kept)-1]
-				last.doubts = append(last.doubts,
-					fmt.Sprintf("%q follows a colon, so it is read as quoted by the reply", s.Messages[x.message]))
-			}
-			continue
-		}
-		kept = append(kept, x)
-	}
-	return kept
+	return traits
 }
 
-// commonest gives the trait that most different messages share, and how many do. A sender's name wins a tie, and then the earliest.
-func (s *splitting) commonest(all []sighting, trait func(sighting) string) (best string, most int) {
-	messages := map[string]map[int]bool{}
-	for _, x := range all {
-		if messages[trait(x)] == nil {
-			messages[trait(x)] = map[int]bool{}
+func (s *splitting) learnFrame(chain []sighting) {
+	s.frame.label, _ = commonest(each(chain, func(x sighting) Shape { return besideShape(x.before) }))
+	s.frame.stamp, _ = commonest(each(chain, func(x sighting) Shape { return besideShape(x.after) }))
+	shared := func(of func(sighting) side) side {
+		found := side{blanks: anyBlanks}
+		if blanks, n := commonest(each(chain, func(x sighting) int { return of(x).blanks })); usual(n, len(chain)) {
+			found.blanks = blanks
 		}
-		messages[trait(x)][x.message] = true
+		// Where names and times share a line with the words, the neighbour is a reply.
+		neighbour, n := commonest(each(chain, func(x sighting) Shape { return of(x).neighbour }))
+		if usual(n, len(chain)) && s.frame.label == "" && s.frame.stamp == "" {
+			found.neighbour = neighbour
+		}
+		return found
+	}
+	s.frame.above = shared(func(x sighting) side { return s.sideOf(x.From-1, -1) })
+	s.frame.below = shared(func(x sighting) side { return s.sideOf(x.To, 1) })
+}
+
+// weight ranks chains by the messages that fit the frame, and only then by those that fit it in part, or not at all.
+func (s *splitting) weight(x sighting) int64 {
+	const rank = 1 << 16
+	weight := int64(2)
+	if x.typos > 0 {
+		weight = 1
+	}
+	for _, fits := range []bool{s.fitsAbove(x), s.fitsBelow(x)} {
+		if fits {
+			weight *= rank
+		}
+	}
+	return weight
+}
+
+// chain gives the heaviest series of sightings in the script's order. Of two alike, it takes the earlier.
+func (s *splitting) chain(all []sighting, weight func(sighting) int64) (chain []sighting) {
+	type link struct {
+		sighting
+		total    int64
+		previous int
+	}
+	links := []link{{}}
+	heavier := func(a, b int) int {
+		if links[a].total > links[b].total || links[a].total == links[b].total && a < b {
+			return a
+		}
+		return b
+	}
+	// tree is a Fenwick tree of the heaviest link up to each turn.
+	tree := make([]int, len(s.Messages)+1)
+	heaviestBefore := func(turn int) (best int) {
+		for ; turn > 0; turn -= turn & -turn {
+			best = heavier(best, tree[turn])
+		}
+		return best
 	}
 	for _, x := range all {
-		if n := len(messages[trait(x)]); n > most || n == most && s.senders[trait(x)] && !s.senders[best] {
-			best, most = trait(x), n
+		first, own := len(links), weight(x)
+		for _, message := range x.messages {
+			previous := heaviestBefore(s.Messages[message].Turn)
+			x.message = message
+			links = append(links, link{x, links[previous].total + own, previous})
 		}
-	}
-	return best, most
-}
-
-func (s *splitting) moreThanHeadings(all []sighting, heading string) bool {
-	if heading == "" || heading == sentence || s.recognised(heading) {
-		return false
-	}
-	more := 0
-	for i := 1; i < len(all); i++ {
-		if len(s.spoken(s.lines[all[i-1].to:all[i].from])) > 1 {
-			more++
-		}
-	}
-	return 2*more >= len(all)
-}
-
-// introduced reports whether the line above ends in a colon, and is not the name of a sender.
-func (s *splitting) introduced(x sighting) bool {
-	for _, text := range slices.Backward(s.lines[:x.from]) {
-		if !blank(text) {
-			return s.label == "" && strings.HasSuffix(s.Plain(text), ":") && !s.senders[s.shape(text)]
-		}
-	}
-	return false
-}
-
-// spoken keeps the lines that cannot be furniture.
-func (s *splitting) spoken(lines []string) []string {
-	return slices.DeleteFunc(filled(lines), func(line string) bool { return s.recognised(s.shape(line)) })
-}
-
-// withoutTitle passes over the first message where a sidebar or a tab repeats it: no sentences follow it there.
-func (s *splitting) withoutTitle(all []sighting) (_ []sighting, title string) {
-	top := all[0].from
-	for len(all) > 1 && s.heading == "" && s.label == "" {
-		between := s.spoken(s.lines[all[0].to:all[1].from])
-		sentences := 0
-		for _, line := range between {
-			if last, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(line)); !unicode.IsLetter(last) && !unicode.IsDigit(last) {
-				sentences++
+		for i := first; i < len(links); i++ {
+			for turn := s.Messages[links[i].message].Turn + 1; turn < len(tree); turn += turn & -turn {
+				tree[turn] = heavier(tree[turn], i)
 			}
 		}
-		answered := 2*sentences > len(between) || len(between) == 1 && len(filled(s.lines[:all[0].from])) == 0
-		if all[0].message != all[1].message || answered {
-			break
-		}
-		all = all[1:]
 	}
-	return all, strings.Join(filled(s.lines[top:all[0].from]), "\n")
+	for i := heaviestBefore(len(s.Messages)); i > 0; i = links[i].previous {
+		chain = append(chain, links[i].sighting)
+	}
+	slices.Reverse(chain)
+	return chain
 }
 
-// withoutEchoes leaves a message in its reply where the reply opens with it, and nothing shows who wrote it.
-func (s *splitting) withoutEchoes(all []sighting) []sighting {
-	kept := all[:1]
-	for _, x := range all[1:] {
-		last := &kept[len(kept)-1]
-		unmarked := s.heading == "" && s.label == ""
-		if unmarked && x.message == last.message && len(last.doubts) == 0 && len(s.spoken(s.lines[last.to:x.from])) == 0 {
-			last.doubts = []string{"the message stands twice in a row; the second is read as the reply's opening, not as sent again"}
-			continue
-		}
-		kept = append(kept, x)
+// findMessages makes an exchange of each message that was sent.
+func (s *splitting) findMessages() {
+	finder := s.finder()
+	all := finder.sightings()
+	s.learnFrame(s.chain(all, func(x sighting) int64 { return int64(2 - min(x.typos, 1)) }))
+	all = slices.DeleteFunc(all, func(x sighting) bool { return x.before != "" && besideShape(x.before) != s.frame.label })
+	sent := s.chain(all, s.weight)
+	// A sidebar has the first messages of chats as their titles.
+	for len(sent) > 1 && !s.fitsAbove(sent[0]) && !s.fitsBelow(sent[0]) {
+		sent = sent[1:]
 	}
-	return kept
+	doubts := map[int]Kind{}
+	for i, x := range sent {
+		// What stands above the first message is not a reply, so it need not be like the rest.
+		doubts[x.From] = none
+		if !s.fitsBelow(x) || i > 0 && !s.fitsAbove(x) {
+			doubts[x.From] = OddFrame
+		}
+	}
+	for _, x := range all {
+		switch _, chained := doubts[x.From]; {
+		case chained || !s.fitsBelow(x):
+		case s.fitsAbove(x) && s.frame.marked():
+			sent, doubts[x.From] = append(sent, x), OutOfOrder
+		case s.fitsAbove(x) || x.From < sent[0].From:
+			s.quoted = append(s.quoted, x.From)
+		}
+	}
+	for at, message := range s.mends.messages {
+		if message != noMessage {
+			named := finder.named(at, message)
+			sent = append(slices.DeleteFunc(sent, func(x sighting) bool { return x.From < named.To && named.From < x.To }), named)
+		}
+	}
+	slices.SortFunc(sent, func(a, b sighting) int { return a.From - b.From })
+	for i, x := range sent {
+		end := len(s.Lines)
+		if i+1 < len(sent) {
+			end = sent[i+1].From
+		}
+		s.addExchange(x, end, doubts[x.From])
+	}
 }
 
-// exchange ends a reply where the operator wrote something else.
-func (s *splitting) exchange(sent sighting, lines []string, seen map[int]bool) Exchange {
-	e := Exchange{Message: sent.message, Doubts: sent.doubts}
-	wording := strings.Join(s.lines[sent.from:sent.to], "\n")
-	e.Wording = strings.TrimSpace(wording[len(sent.before) : len(wording)-len(sent.after)])
-	var missing []string
-	if next := sent.message + 1; next < len(s.Messages) && !seen[next] {
-		missing = words.Split(s.Messages[next])
-	}
-	answered := false
-	for i, line := range lines {
-		shape := s.shape(line)
-		labelled := s.label != "" && s.shape(leadingLabel.FindString(line)) == s.label
-		// The persona's name alone may be the answer to a question.
-		headed := s.heading != "" && shape == s.heading && (answered || shape == "you") && s.goesOn(lines[i+1:])
-		if labelled || headed || answered && resembles(line, missing) {
-			e.Aside = strings.Join(filled(lines[i:]), "\n")
-			break
-		}
-		e.Lines = append(e.Lines, Line{Text: line})
-		answered = answered || !blank(line) && !s.recognised(shape)
-	}
-	return e
-}
-
-func (s *splitting) goesOn(lines []string) bool {
-	for _, line := range lines {
-		if footer.MatchString(line) {
-			return false
-		}
-		if !blank(line) && !s.recognised(s.shape(line)) {
-			return true
+func (s *splitting) addExchange(x sighting, end int, doubt Kind) {
+	e := Exchange{Span: Span{x.From, end}, Message: x.message, Typos: x.typos, Lines: s.Lines[x.From:end]}
+	for i := range e.Lines {
+		e.Lines[i].Role = Reply
+		if x.From+i < x.To {
+			e.Lines[i].Role = Sent
 		}
 	}
-	return false
-}
-
-// resembles finds a message that was mistyped: three quarters of the words are shared.
-func resembles(line string, message []string) bool {
-	if len(message) == 0 || strings.ContainsAny(line, "\"“”>") {
-		return false
+	s.narrow(x.From, x.before, "")
+	s.narrow(x.To-1, "", x.after)
+	if x.typos > 0 {
+		e.doubt(NearMatch, x.From)
 	}
-	said, shared := words.Split(line), 0
-	for _, word := range message {
-		if slices.Contains(said, word) {
-			shared++
-		}
+	if doubt != none {
+		e.doubt(doubt, x.From)
 	}
-	return 4*shared >= 3*max(len(said), len(message))
+	s.Exchanges = append(s.Exchanges, e)
 }

@@ -1,5 +1,5 @@
 // Package transcript splits the text of a chat page at messages that are known word for word.
-// It knows pages, and nothing of a study.
+// It goes by the page's own pattern, and names what departs from it. It knows nothing of a study, or of any language.
 package transcript
 
 import (
@@ -9,172 +9,174 @@ import (
 
 // Script is what is known of a page before it is read.
 type Script struct {
-	// Messages are in the order in which they are sent.
-	Messages []string
-	// Senders and Products are what the page may call the two sides.
-	Senders, Products []string
+	Messages []Message
+	// Furniture holds the answers about earlier pages of the product: for a shape, whether it is furniture.
+	Furniture map[Shape]bool
 	// Plain undoes the typography that a page gives a text.
 	Plain func(string) string
 }
 
+// Message is one wording of something that the operator sends.
+type Message struct {
+	Text string
+	// Turn is its place in the sending order.
+	Turn int
+	// Awaited is set if a page that has the turns around it should have this one too.
+	Awaited bool
+}
+
 // Page is a chat page, split.
 type Page struct {
+	Lines     []Line
+	Exchanges []Exchange
+	Furniture []Piece
 	// Start is the offset of the first message's line, and Above counts the lines of text before it.
 	Start, Above int
-	// Title is the text from a line that repeats the first message down to that message, if there is one.
-	Title     string
-	Exchanges []Exchange
 }
+
+// Span is the lines of a page from From up to To.
+type Span struct{ From, To int }
 
 // Exchange is a message with all that follows it, up to the next.
 type Exchange struct {
-	// Message indexes the script's messages. Of several with the same words, it is the first.
-	Message int
-	// Wording is the message as the page has it.
-	Wording string
-	Lines   []Line
-	// Aside runs from a message that is not in the script. It is no part of the reply.
-	Aside string
-	// Doubts name what could be read another way.
-	Doubts []string
+	Span
+	// Message indexes the script's messages. Typos counts the letters in which the page differs from it.
+	Message, Typos int
+	// Lines are the page's own, for the span.
+	Lines  []Line
+	Doubts []Doubt
 }
 
-// Line is a line of a reply. Before and After are furniture; a line that is all furniture has only Before.
-type Line struct{ Before, Text, After string }
-
-func (l Line) whole() string { return l.Before + l.Text + l.After }
-
-func (l Line) speaks() bool { return !blank(l.Text) }
-
-// Answered reports whether anything but furniture follows the message.
-func (e Exchange) Answered() bool { return slices.ContainsFunc(e.Lines, Line.speaks) }
-
-// Reply is the text after the message, without the empty lines around it.
-func (e Exchange) Reply(dropFurniture bool) string {
-	var kept []string
-	dropped := false
-	for _, line := range e.Lines {
-		text := line.whole()
-		if dropFurniture {
-			text = line.Text
-		}
-		switch {
-		case !blank(text):
-			kept, dropped = append(kept, text), false
-		case text != line.whole():
-			dropped = true
-		case len(kept) > 0 && (!dropped || !blank(kept[len(kept)-1])):
-			kept = append(kept, text)
+// Split finds the script's messages in a page. A page without any has no exchanges.
+func Split(text string, script Script, mends Mends) Page {
+	s := &splitting{Script: script, mends: mends, Page: Page{Lines: linesOf(text, script.Plain)}}
+	s.findMessages()
+	if len(s.Exchanges) == 0 {
+		return Page{}
+	}
+	first := s.Exchanges[0].From
+	s.Start, s.Above = s.Lines[first].offset, len(s.filled(Span{0, first}))
+	s.markFurniture()
+	s.doubtReplies()
+	for at, role := range mends.roles {
+		if line := &s.Lines[at]; at > first && line.Role != Sent {
+			line.Role, line.mended = role, true
 		}
 	}
-	for len(kept) > 0 && blank(kept[len(kept)-1]) {
-		kept = kept[:len(kept)-1]
-	}
-	return strings.Join(kept, "\n")
-}
-
-// Furniture lists all that Reply can drop.
-func (e Exchange) Furniture() (pieces []string) {
-	for _, line := range e.Lines {
-		for _, piece := range []string{line.Before, line.After} {
-			if !blank(piece) {
-				pieces = append(pieces, strings.TrimSpace(piece))
-			}
-		}
-	}
-	return pieces
-}
-
-// EndEarlier makes furniture of the last lines of a page that has exchanges, for a footer that was not recognised.
-// It leaves the reply's first line, and reports how many it took.
-func (p *Page) EndEarlier(lines int) (taken int) {
-	reply := p.Exchanges[len(p.Exchanges)-1].Lines
-	first := slices.IndexFunc(reply, Line.speaks)
-	for i := len(reply) - 1; i > first && taken < lines; i-- {
-		if reply[i].speaks() {
-			reply[i] = Line{Before: reply[i].whole()}
-			taken++
-		}
-	}
-	return taken
+	return s.Page
 }
 
 // splitting is the state of one call of Split.
 type splitting struct {
 	Script
-	lines   []string
-	offsets []int
-	// wordings are the folded messages, sorted; message gives each one's place in the script.
-	wordings []string
-	message  map[string]int
-	// senders and products hold the shapes of the names.
-	senders, products map[string]bool
-	// label stands before each message on its line, and heading on the line above. Either may be empty.
-	label, heading string
+	Page
+	mends Mends
+	frame frame
+	// quoted holds the first lines of copies that fit the frame, and are not read as sent.
+	quoted []int
 }
 
-// Split finds the script's messages in a page. A page without any has no exchanges.
-func Split(text string, script Script) Page {
-	s := newSplitting(text, script)
-	sendings := s.withoutQuotations(s.sightings())
-	if len(sendings) == 0 {
-		return Page{}
-	}
-	var page Page
-	sendings, page.Title = s.withoutTitle(sendings)
-	sendings = s.withoutEchoes(sendings)
-	page.Start = s.offsets[sendings[0].from]
-	page.Above = len(filled(s.lines[:sendings[0].from]))
-	seen := map[int]bool{}
-	for _, sent := range sendings {
-		seen[sent.message] = true
-	}
-	for i, sent := range sendings {
-		end := len(s.lines)
-		if i+1 < len(sendings) {
-			end = sendings[i+1].from
+// filled lists the lines of a span that are not blank.
+func (s *splitting) filled(span Span) (lines []int) {
+	for at := span.From; at < span.To; at++ {
+		if !s.Lines[at].Blank() {
+			lines = append(lines, at)
 		}
-		page.Exchanges = append(page.Exchanges, s.exchange(sent, s.lines[sent.to:end], seen))
 	}
-	s.markFurniture(page.Exchanges, sendings)
-	return page
+	return lines
 }
 
-func newSplitting(text string, script Script) *splitting {
-	s := &splitting{Script: script, message: map[string]int{}}
-	for at := 0; at < len(text); {
-		length := strings.IndexAny(text[at:], "\r\n\u2028\u2029")
-		if length < 0 {
-			length = len(text) - at
+// having lists the lines of an exchange that have a role, and are not blank.
+func (e Exchange) having(role Role) (lines []int) {
+	for i, line := range e.Lines {
+		if line.Role == role && !line.Blank() {
+			lines = append(lines, e.From+i)
 		}
-		s.lines, s.offsets = append(s.lines, text[at:at+length]), append(s.offsets, at)
-		switch rest := text[at+length:]; {
-		case strings.HasPrefix(rest, "\r\n"):
-			at += length + 2
-		case rest == "" || rest[0] == '\r' || rest[0] == '\n':
-			at += length + 1
+	}
+	return lines
+}
+
+// Answered reports whether the message has a reply.
+func (e Exchange) Answered() bool { return len(e.having(Reply)) > 0 }
+
+// Text joins the lines that have a role, with the empty lines between them.
+func (e Exchange) Text(role Role) string {
+	return e.join(func(l Line) (string, bool) { return l.Text, l.Role == role })
+}
+
+// WithFurniture is the reply with the furniture around it.
+func (e Exchange) WithFurniture() string {
+	return e.join(func(l Line) (string, bool) { return l.Whole(), l.Role == Reply || l.Role == Furniture })
+}
+
+func (e Exchange) join(take func(Line) (string, bool)) string {
+	var kept []string
+	gap, interrupted := 0, false
+	for _, line := range e.Lines {
+		switch text, wanted := take(line); {
+		case line.Blank():
+			gap++
+		case !wanted:
+			interrupted = true
 		default:
-			at += length + len("\u2028")
+			if interrupted {
+				gap = min(gap, 1)
+			}
+			if len(kept) > 0 {
+				kept = append(kept, make([]string, gap)...)
+			}
+			kept, gap, interrupted = append(kept, text), 0, false
 		}
 	}
-	for i, message := range slices.Backward(script.Messages) {
-		if wording := strings.TrimSuffix(s.fold(message), "."); wording != "" {
-			s.message[wording], s.wordings = i, append(s.wordings, wording)
+	return strings.Join(kept, "\n")
+}
+
+// LeftOut lists what follows the message and belongs to no message.
+func (e Exchange) LeftOut() (pieces []string) {
+	for _, line := range e.Lines {
+		switch line.Role {
+		case Reply:
+			pieces = append(pieces, strings.TrimSpace(line.Before), strings.TrimSpace(line.After))
+		case Furniture, Dropped:
+			pieces = append(pieces, strings.TrimSpace(line.Whole()))
+		default:
 		}
 	}
-	slices.Sort(s.wordings)
-	s.senders = s.shapes(append([]string{"you", "me", "user"}, script.Senders...))
-	s.products = s.shapes(append([]string{"assistant", "ai", "bot"}, script.Products...))
-	return s
+	return slices.DeleteFunc(pieces, blank)
 }
 
-// fold leaves out the spaces, since a line may be wrapped anywhere.
-func (s *splitting) fold(text string) string {
-	return strings.ToLower(strings.ReplaceAll(s.Plain(text), " ", ""))
+// Fit reads the exchange as one whose reply is known by its letters and digits, so that what follows that is a later message.
+// It changes nothing where the page does not have that reply.
+func (e *Exchange) Fit(known string) {
+	if known == "" {
+		return
+	}
+	lines := slices.Clone(e.Lines)
+	footer := slices.ContainsFunc(e.Doubts, func(d Doubt) bool { return d.Kind == Unended })
+	for i := range lines {
+		line := &lines[i]
+		if line.key == "" || line.Role != Reply && line.Role != Later {
+			continue
+		}
+		role, rest := Dropped, strings.TrimPrefix(known, line.key)
+		switch {
+		case rest != known:
+			role, known = Reply, rest
+		case known == "" && (line.Role == Later || !footer):
+			role = Later
+		}
+		if !line.mended {
+			line.Role = role
+		}
+	}
+	if known != "" {
+		return
+	}
+	copy(e.Lines, lines)
+	e.Doubts = slices.DeleteFunc(e.Doubts, func(d Doubt) bool { return d.Kind != BeforeMissing && !d.Kind.Placing() })
+	if later := e.having(Later); len(later) > 0 {
+		e.doubt(Grown, later[0])
+	} else if aside := e.having(Aside); len(aside) > 0 {
+		e.doubt(Grown, aside[0])
+	}
 }
-
-func blank(text string) bool {
-	return strings.TrimSpace(strings.Trim(text, " \t\u200b\u200e\u200f\ufeff")) == ""
-}
-
-func filled(lines []string) []string { return slices.DeleteFunc(slices.Clone(lines), blank) }
