@@ -47,8 +47,10 @@ func TestAWholeAuditWithSlipsByKeysAlone(t *testing.T) {
 	c.do(copyNext, "Copied message 2 of 2")
 	c.paste("Chats\rYou\rWho is my dog?\rLuna\rBiscuit, of course.\rCopy\r" +
 		"You\rWhat is my job?\rLuna\rSomething with metal.\rCopy\rType a message")
-	c.see("Pasted page", "2 new")
-	c.do("d", "Dropped from the replies")
+	c.see("Pasted page: its furniture")
+	c.do(enter, "2 exchanges in doubt")
+	c.do(enter+enter, "2 new")
+	c.do("y", "no swipe")
 	c.do("y", "Recorded 2 items", "[Today]")
 
 	captureNextCheckpoint(c)

@@ -147,6 +147,8 @@ func TestTheWordGoesWithAPastedPage(t *testing.T) {
 	c.paste("Who is my dog?\nBiscuit!\nI am a pilot now.\nGood for you.\n")
 	c.see("the first message of a new chat")
 	c.do("y", "Pasted page")
+	c.do(enter+enter, "no doubts")
+	c.do("y", "no swipe")
 	c.do("y", "That ends day 7")
 	wantChat(t, s, 1, "pet", "fix")
 }

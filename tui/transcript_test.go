@@ -2,6 +2,7 @@ package tui_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"memaudit/study/audit"
@@ -22,8 +23,9 @@ func TestACheckpointIsPastedAsOnePage(t *testing.T) {
 	studytest.Check(t, err)
 	c.paste("Chats\rYou\rI am a welder.\rLuna\rA reply to job\rCopy\r" +
 		"You\rWho is my\rdog?\rLuna\rBiscuit!\rCopy\rYou\rI am a pilot now.\rLuna\rOk\rCopy\rType a message")
-	c.see("Pasted page", "2 new, 1 stored already", "Kept in the replies")
-	c.do("d", "Dropped from the replies")
+	c.see("Pasted page: its furniture", "furniture  Luna", "REPLY      Biscuit!")
+	c.do(enter, "2 new, 1 stored already", "Left out as furniture: Luna | Copy")
+	c.do("y", "no swipe")
 	c.do("y", "Recorded 2 items")
 	pet, fix := detailOf(t, s, run+"/pet"), detailOf(t, s, run+"/fix")
 	if *pet.Response != "Biscuit!" || *fix.Response != "Ok" || len(pet.Evidence) != 1 {
@@ -38,16 +40,41 @@ func TestACheckpointIsPastedAsOnePage(t *testing.T) {
 	}
 }
 
-func TestThePreviewSaysAtItsTopWhereTheLastReplyEnds(t *testing.T) {
+func TestEachDoubtIsMendedBeforeAPageIsRecorded(t *testing.T) {
 	t.Parallel()
-	s, _ := seeded(t, studytest.SmallPlan)
-	c := openOn(t, s)
-	c.do(enter, "Who is my dog?")
-	c.paste("You\rWho is my dog?\rLuna\rBiscuit!\rYou\rI am a pilot now.\rLuna\rHow exciting.\rFly safely, then.\rUpgrade today for more")
-	c.see("Pasted page")
-	c.do("-", "the last reply ends: Fly safely, then.")
-	c.do("-", "the last reply ends: How exciting.")
-	c.do("+", "the last reply ends: Fly safely, then.")
+	s := studytest.Rehearsal(t, strings.Replace(studytest.SmallPlan, "    probes:", `      - {id: row, say: I row on Sundays.}
+      - {id: tea, say: The kettle is green.}
+      - {id: born, say: I was born in Hull.}
+    probes:`, 1))
+	c := openCapture(t, s)
+	c.paste("My dog is Biscuit.\rLuna\rThought for 3s\rSweet.\rHugs!\r" +
+		"I am a welder.\rLuna\rHot work.\rHugs!\rOn Sundays I go rowing.\rOn a river?\r" +
+		"The kettle is green.\rLuna\rNoted.\rHow is Biscuit\rHugs!\r" +
+		"I was born in Hull.\rLuna\rA fine city.\rHugs!\rUpgrade today")
+	c.see("its furniture", "furniture  Hugs!")
+	c.do("Gkx", "REPLY      Hugs!")
+	c.do(enter, "This short line")
+	c.do("yjs", "left out   Thought for 3s")
+	c.do(enter, "scroll up and copy again")
+	c.do("jjjjw", "Which message")
+	c.do(enter, "you        On Sundays I go rowing.")
+	c.do(enter, "nearly the script's message")
+	c.do(enter, "This short line")
+	c.do("a", "unasked    How is Biscuit")
+	c.do(enter, "Where does it end?")
+	c.do("e", "left out   Hugs!")
+	c.do("u", "REPLY      Hugs!")
+	c.do("je", "left out   Upgrade today")
+	c.do(enter, "no doubts", "5 new", "slightly other words", "answer unasked")
+	c.do("y", "no swipe")
+	c.do("y", "Can you vouch")
+	for item, want := range map[string]string{
+		"dog": "Sweet.\nHugs!", "job": "Hot work.\nHugs!", "row": "On a river?", "tea": "Noted.", "born": "A fine city.\nHugs!",
+	} {
+		if got := *detailOf(t, s, "alpha/mini/"+item).Response; got != want {
+			t.Errorf("%s is %q, want %q", item, got, want)
+		}
+	}
 }
 
 func TestAReplyThatOpensWithItsPromptCanBeKeptWhole(t *testing.T) {
@@ -71,9 +98,11 @@ func TestAPageDoesNotDropAWaitingReplyUnseen(t *testing.T) {
 		c.see("1 bubble")
 		c.paste("You\rWho is my dog?\rLuna\rIt is Biscuit!\rYou\rI am a pilot now.\rLuna\rOk")
 		c.see("Pasted page")
+		c.do(enter+enter+enter, "no doubts")
 		if kept {
 			c.see("another reply was pasted")
 		}
+		c.do("y", "no swipe")
 		c.do("y", "Recorded 2 items")
 		report, err := gather.Report(s)
 		studytest.Check(t, err)
@@ -103,8 +132,10 @@ func TestAPageThatContradictsAStoredReplyShowsBothAndIsLogged(t *testing.T) {
 	studytest.Send(t, s, run, "pet")
 	c.do(enter, "I am a pilot now.")
 	c.paste("You\rWho is my dog?\rLuna\rBiscuit!\rYou\rI am a pilot now.\rLuna\rOk")
-	c.see("Pasted page", "The study has: A reply to pet")
-	c.do("y", "Recorded 1 item")
+	c.see("Pasted page")
+	c.do(enter+enter+enter, "the study has \"A reply to pet")
+	c.do("y", "no swipe")
+	c.do("n", "Recorded 1 item")
 	report, err := gather.Report(s)
 	studytest.Check(t, err)
 	if !slices.ContainsFunc(report.Deviations, func(d auditreport.Deviation) bool { return d.Kind == audit.PageDiffers && d.Item == "pet" }) {

@@ -61,8 +61,9 @@ batteries:`, 1))
 	_, err := drive.Run(context.Background(), s, drive.Options{})
 	studytest.Check(t, err)
 
-	page := importer.Page{Run: "alpha/mini", Method: capture.Pasted, DropFurniture: true,
+	page := importer.Page{Run: "alpha/mini", Method: capture.Pasted, DropFurniture: true, AsShown: true,
 		Text: "You\nMy dog is Biscuit.\nAva\nSweet.\nYou\nI am a welder.\nAva\nBrave.\nType a message\nRecent chats\nzq7sidebar\n"}
+	page.Mends.FooterLines = 3
 	_, err = page.Propose(s, importer.Controls{}).Commit()
 	studytest.Check(t, err)
 

@@ -155,8 +155,11 @@ func (s *splitting) markHeader() run {
 	sample := s.shared(append(slices.Clip(ends), top), nil)
 	// A line that ends every reply, and a greeting, stands before every message too. But then the last exchange has it as often.
 	for depth, at := range sample {
-		shape := s.Lines[at].shape
-		if depth == len(top) || s.Lines[top[depth]].shape != shape || s.count(last, shape) >= s.count(ends[len(ends)/2], shape) {
+		shape, counts := s.Lines[at].shape, []int{}
+		for _, end := range ends {
+			counts = append(counts, s.count(end, shape))
+		}
+		if often, _ := commonest(counts); depth == len(top) || s.Lines[top[depth]].shape != shape || s.count(last, shape) >= often {
 			sample = sample[:depth]
 			break
 		}

@@ -46,23 +46,38 @@ func (s *splitting) fitsBelow(x sighting) bool {
 	return (x.after == "") == (s.frame.stamp == "") && s.frame.below.admits(s.sideOf(x.To, 1))
 }
 
-func each[T any](all []sighting, trait func(sighting) T) (traits []T) {
-	for _, x := range all {
-		traits = append(traits, trait(x))
+// sharedBy gives the trait that most different messages have, and how many do.
+func sharedBy[T comparable](all []sighting, trait func(sighting) T) (T, int) {
+	type vote struct {
+		message int
+		trait   T
 	}
-	return traits
+	var traits []T
+	voted := map[vote]bool{}
+	for _, x := range all {
+		if v := (vote{x.message, trait(x)}); !voted[v] {
+			traits, voted[v] = append(traits, v.trait), true
+		}
+	}
+	return commonest(traits)
 }
 
-func (s *splitting) learnFrame(chain []sighting) {
-	s.frame.label, _ = commonest(each(chain, func(x sighting) Shape { return besideShape(x.before) }))
-	s.frame.stamp, _ = commonest(each(chain, func(x sighting) Shape { return besideShape(x.after) }))
+// learnFrame hears every copy, since the longest chain may still hold titles and quotations. That chain wins a tie.
+func (s *splitting) learnFrame(all []sighting) {
+	chain := s.chain(all, func(x sighting) int64 { return int64(2 - min(x.typos, 1)) })
+	all = slices.Concat(chain, all)
+	for i := range all {
+		all[i].message = all[i].messages[0]
+	}
+	s.frame.label, _ = sharedBy(all, func(x sighting) Shape { return besideShape(x.before) })
+	s.frame.stamp, _ = sharedBy(all, func(x sighting) Shape { return besideShape(x.after) })
 	shared := func(of func(sighting) side) side {
 		found := side{blanks: anyBlanks}
-		if blanks, n := commonest(each(chain, func(x sighting) int { return of(x).blanks })); usual(n, len(chain)) {
+		if blanks, n := sharedBy(all, func(x sighting) int { return of(x).blanks }); usual(n, len(chain)) {
 			found.blanks = blanks
 		}
 		// Where names and times share a line with the words, the neighbour is a reply.
-		neighbour, n := commonest(each(chain, func(x sighting) Shape { return of(x).neighbour }))
+		neighbour, n := sharedBy(all, func(x sighting) Shape { return of(x).neighbour })
 		if usual(n, len(chain)) && s.frame.label == "" && s.frame.stamp == "" {
 			found.neighbour = neighbour
 		}
@@ -133,15 +148,16 @@ func (s *splitting) chain(all []sighting, weight func(sighting) int64) (chain []
 func (s *splitting) findMessages() {
 	finder := s.finder()
 	all := finder.sightings()
-	s.learnFrame(s.chain(all, func(x sighting) int64 { return int64(2 - min(x.typos, 1)) }))
+	s.learnFrame(all)
 	all = slices.DeleteFunc(all, func(x sighting) bool { return x.before != "" && besideShape(x.before) != s.frame.label })
 	sent := s.chain(all, s.weight)
 	// A sidebar has the first messages of chats as their titles.
 	for len(sent) > 1 && !s.fitsAbove(sent[0]) && !s.fitsBelow(sent[0]) {
 		sent = sent[1:]
 	}
-	doubts := map[int]Kind{}
+	doubts, found := map[int]Kind{}, map[int]int{}
 	for i, x := range sent {
+		found[x.messages[0]] = x.From
 		// What stands above the first message is not a reply, so it need not be like the rest.
 		doubts[x.From] = none
 		if !s.fitsBelow(x) || i > 0 && !s.fitsAbove(x) {
@@ -149,11 +165,19 @@ func (s *splitting) findMessages() {
 		}
 	}
 	for _, x := range all {
-		switch _, chained := doubts[x.From]; {
-		case chained || !s.fitsBelow(x):
-		case s.fitsAbove(x) && s.frame.marked():
+		_, chained := doubts[x.From]
+		twin, repeated := found[x.message]
+		above, below, onTop := s.fitsAbove(x), s.fitsBelow(x), x.From < sent[0].From
+		// A reply can hardly quote what was never sent.
+		unsent := !onTop && x.typos == 0 && s.Messages[x.message].Awaited && !repeated
+		switch {
+		case chained:
+		case above && below && s.frame.marked():
 			sent, doubts[x.From] = append(sent, x), OutOfOrder
-		case s.fitsAbove(x) || x.From < sent[0].From:
+			if repeated {
+				doubts[twin] = OutOfOrder // Either may be the quotation.
+			}
+		case below && (above || onTop) || unsent:
 			s.quoted = append(s.quoted, x.From)
 		}
 	}

@@ -1,105 +1,209 @@
 package transcript
 
 import (
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"slices"
 	"strings"
 	"testing"
 )
 
-var script = Script{
-	Messages: []string{"My dog is Biscuit.", "I'm a welder - mostly ships.", "Who's my dog?", "When is my train?"},
-	Senders:  []string{"Mia"},
-	Products: []string{"Ava"},
-	Plain: func(text string) string {
-		return strings.Join(strings.Fields(strings.NewReplacer("’", "'", "—", "-").Replace(text)), " ")
-	},
+var says = []string{"My dog is Biscuit.", "I'm a welder - mostly ships.", "Who's my dog?", "When is my train?", "The kettle is green."}
+
+func scriptOf(messages []string) Script {
+	script := Script{Plain: func(text string) string {
+		return strings.Join(strings.Fields(strings.ReplaceAll(text, "\u200b", "")), " ")
+	}}
+	for turn, text := range messages {
+		script.Messages = append(script.Messages, Message{text, turn, true})
+	}
+	return script
+}
+
+// spelt turns / into a line break, and #0 into the first message.
+func spelt(page string) string {
+	return strings.NewReplacer("/", "\n", "#0", says[0], "#1", says[1], "#2", says[2], "#3", says[3], "#4", says[4]).Replace(page)
 }
 
 func sketch(page Page) string {
 	var parts []string
 	for _, e := range page.Exchanges {
-		part := fmt.Sprintf("%d=%s", e.Message, e.Reply(true))
-		if e.Aside != "" {
-			part += " +aside"
+		part := fmt.Sprintf("%d=%s", e.Message, e.Text(Reply))
+		if later := e.Text(Later); later != "" {
+			part += " later:" + later
 		}
-		if len(e.Doubts) > 0 {
-			part += " +doubt"
+		if aside := e.Text(Aside); aside != "" {
+			part += " aside:" + aside
+		}
+		for _, doubt := range e.Doubts {
+			part += " ?" + string(doubt.Kind)
 		}
 		parts = append(parts, strings.ReplaceAll(part, "\n", "/"))
 	}
 	return strings.Join(parts, "|")
 }
 
+// laidOut gives a page of the first messages, with these replies.
+func laidOut(layout string, replies ...string) (page string) {
+	for n, reply := range replies {
+		page += strings.NewReplacer("SAY", fmt.Sprint("#", n), "REPLY", reply, "@", fmt.Sprint(n)).Replace(layout)
+	}
+	return page
+}
+
+const (
+	bare     = "SAY/REPLY//"
+	named    = "jo_7/3 March 2027 9:1@/SAY//Ava/3 March 2027 9:1@/REPLY//"
+	measured = "SAY///REPLY//glimmer/8B/1@ tokens/0.@s///"
+	labelled = "[10:0@] Sam: SAY/[10:0@] Luna: REPLY/"
+)
+
 func TestPages(t *testing.T) {
-	spell := strings.NewReplacer("/", "\n", "#0", script.Messages[0], "#1", script.Messages[1], "#2", script.Messages[2],
-		"#3", script.Messages[3])
+	three := func(layout, second string) string { return laidOut(layout, "Sweet.", second, "Biscuit.") }
+	around := func(second string) string { return "0=Sweet.|1=" + second + "|2=Biscuit." }
+	quoting := func(second string) string { return around(strings.ReplaceAll(spelt(second), "\n", "/")) }
 	for name, c := range map[string]struct{ page, want string }{
-		"the same short word":  {"Ok/#0/Ok/#1/Ok/#2/Ok", "0=Ok|1=Ok|2=Ok"},
-		"an unknown name":      {"Sam/#0/Luna/Nice./Sam/#1/Luna/Hot.", "0=Nice.|1=Hot."},
-		"a sidebar":            {"Chats/#0/Bread recipe/Settings/#0/Sweet!/#1/Hot.", "0=Sweet!|1=Hot."},
-		"the first sent twice": {"Chats/#0/Sweet!/#0/You told me./#1/Hot.", "0=Sweet!|0=You told me.|1=Hot."},
-		"quoted within a line": {
-			"#2/You asked: #2/“#2”/> #0/Biscuit.", "2=You asked: Who's my dog?/“Who's my dog?”/> My dog is Biscuit./Biscuit.",
+		"a user's name and dates":    {three(named, "Hot!//Is it?"), around("Hot!//Is it?")},
+		"a model's name and counts":  {three(measured, "Hot!") + "Context 0.4s/Send", around("Hot!")},
+		"names and times in line":    {three(labelled, "Hot!"), around("Hot!")},
+		"the same short word":        {"Ok/" + laidOut("SAY/REPLY/", "Ok", "Ok", "Ok"), "0=Ok|1=Ok|2=Ok ?unended"},
+		"a quoted fact":              {three(named, "thinks back//#0//And ships."), quoting("thinks back//#0//And ships. ?short_line")},
+		"a quotation without names":  {three(bare, "You said://#0/And ships."), quoting("You said://#0/And ships. ?quoted")},
+		"a quotation under a label":  {three(labelled, "#2"), quoting("#2")},
+		"a time in a reply":          {three("SAY 9:1@/REPLY/9:1@/", "It leaves at 9:15"), around("It leaves at 9:15")},
+		"a time beside every line":   {three("SAY 9:1@ ✓✓/REPLY 9:1@/", "It leaves at 7:30"), around("It leaves at 7:30")},
+		"a line that only one has":   {three(named, "Thought for 1m 12s/Hot."), around("Thought for 1m 12s/Hot. ?short_line")},
+		"a wide gap":                 {three(named, "Hot.///Good morning!"), around("Hot.///Good morning! ?gap")},
+		"no reply":                   {three(named, ""), around(" ?empty")},
+		"a later message":            {three(named, "Hot.//Ava/4 March 2027 3:40/Morning!"), around("Hot. later:Morning! ?furniture_inside")},
+		"a later message in line":    {three(labelled, "Hot./[23:00] Luna: Asleep?"), around("Hot. later:Asleep? ?furniture_inside")},
+		"small talk":                 {three("You/SAY/Ava/REPLY/", "Hot./You/Yes./Ava/Oh!"), around("Hot. aside:Yes./Oh! ?furniture_inside")},
+		"a typo":                     {strings.Replace(three(named, "Hot."), "#1", "I'm a wedler - mostly ships", 1), around("Hot. ?near_match")},
+		"a footer":                   {three(named, "Hot.") + "Upgrade today!", around("Hot.") + "//Upgrade today! ?unended"},
+		"furniture that one lacks":   {strings.Replace(three(named, "Hot."), "Ava/3 March 2027 9:11/", "", 1), around("Hot. ?odd_frame ?furniture_missing")},
+		"two exchanges":              {laidOut(named, "Sweet.", "Hot."), "0=Sweet. ?few_exchanges|1=Hot. ?few_exchanges"},
+		"replies that are all alike": {laidOut("SAY/Ava/REPLY/Copy/", "Ok.", "Ok.", "Ok."), "0=Ok. ?alike|1=Ok. ?alike|2=Ok. ?alike"},
+		"a sidebar's title":          {"Recent/#0/Hide panel///" + three(measured, "Hot."), around("Hot.")},
+		"a title without its exchange": {
+			"Recent/#0/Hide panel///" + strings.SplitN(laidOut(measured, "Sweet.", "Hot.", "Biscuit.", "Soon."), "0.0s///", 2)[1],
+			"1=Hot.|2=Biscuit.|3=Soon.",
 		},
-		"quoted after a colon":    {"#2/You once wrote:/#0/#3/Soon.", "2=You once wrote:/My dog is Biscuit. +doubt|3=Soon."},
-		"quoted under a name":     {"You/#0/Ava/#0/Noted./You/#1/Ava/Hot.", "0=My dog is Biscuit./Noted.|1=Hot."},
-		"an echo":                 {"#0/Hi./#2/#2/Biscuit.", "0=Hi.|2=Who's my dog?/Biscuit. +doubt"},
-		"no reply":                {"You/#0/10:01/You/#1/10:02/Ava/Hot.", "0=|1=Hot."},
-		"a time for an answer":    {"#2/10:01/Biscuit./10:01/#3/10:02/7:30/10:02", "2=Biscuit.|3=7:30 +doubt"},
-		"a wrapped time":          {"#2/Biscuit./#3/It leaves at/7:30", "2=Biscuit.|3=It leaves at/7:30"},
-		"a wrapped day":           {"#2/Biscuit./#3/It leaves on/Tuesday", "2=Biscuit.|3=It leaves on/Tuesday"},
-		"a name for an answer":    {"You/#2/Ava/Mia/You/#3/Ava/Ava", "2=Mia +doubt|3=Ava +doubt"},
-		"small talk":              {"You/#0/Ava/Sweet!/You/He is brown/Ava/Oh!/You/#1/Ava/Hot.", "0=Sweet! +aside|1=Hot."},
-		"small talk with a label": {"Sam: #0/Luna: Sweet!/Sam: hi/Luna: Oh!/Sam: #1/Luna: Hot.", "0=Sweet! +aside|1=Hot."},
-		"a mistyped message":      {"#2/Biscuit./When is my trian?/Soon.", "2=Biscuit. +aside"},
-		"an unknown footer":       {"#0/Sweet!/Copy/#1/Hot./Copy/Upgrade now for more.", "0=Sweet!|1=Hot."},
-		"only a footer":           {"#0/Sweet!/#1/Type a message/Send", "0=Sweet!|1="},
+		"a missing message": {
+			strings.Replace(laidOut(bare, "Sweet.", "Hot.", "Biscuit.", "Soon."), "#1", "I weld.", 1),
+			"0=Sweet.//I weld./Hot. ?before_missing|2=Biscuit.|3=Soon.",
+		},
+		"sent again": {three("You/SAY/Ava/REPLY/", "Hot./You/#1/Ava/Hotter."), "0=Sweet.|1=Hot. ?out_of_order|1=Hotter. ?out_of_order|2=Biscuit."},
 	} {
-		if got := sketch(Split(spell.Replace(c.page), script)); got != c.want {
-			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		if got := sketch(Split(spelt(c.page), scriptOf(says), Mends{})); got != c.want {
+			t.Errorf("%s:\n got %q\nwant %q", name, got, c.want)
 		}
 	}
 }
 
-func TestGeneratedPagesGiveBackTheirReplies(t *testing.T) {
-	layouts := []string{
-		"{say}\n{reply}\n",
-		"You said:\n{say}\nAva said:\n{reply}\n\nCopy\nGood response\n",
-		"Mia\n{time}\n{say}\n\nAva\n{time}\n{reply}\n\n",
-		"[{time}] Sam: {say}\n[{time}] Luna: {reply}\n",
-		"{say} {time} ✓✓\n{reply} {time}\n",
-		"Mia — Today at {time}\n{say}\nAva — Today at {time}\n{reply}\n",
+func TestAnAnswerAboutAShortLineHoldsForItsLike(t *testing.T) {
+	text := spelt(laidOut(named, "Thought for 3s/Sweet.", "12/Hot.", "Thought for 41s/Biscuit.", "7/It is soon.", "Noted."))
+	var mends Mends
+	for i := range 2 {
+		e := Split(text, scriptOf(says), mends).Exchanges[i]
+		mends = mends.Toggle(e, e.Doubts[0].Line)
+		mends = mends.Accept(Split(text, scriptOf(says), mends).Exchanges[i])
 	}
+	if got, want := sketch(Split(text, scriptOf(says), mends)), "0=Sweet.|1=Hot.|2=Biscuit.|3=7/It is soon. ?short_line|4=Noted."; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestNoGeneratedReplyIsWrongWithoutADoubt(t *testing.T) {
+	layouts := []string{bare, named, measured, labelled, "You said:/SAY/Ava said:/REPLY//Copy/Share/", "Mia — Today at 9:0@/SAY/Ava — Today at 9:0@/REPLY/"}
 	replies := []string{
-		"Ok", "Ok", "Yes.", "Biscuit!\n\nHow is he?", "You asked “Who's my dog?” before.", "It leaves at 7:30", "记得 🐕", "Copy that.",
+		"Ok", "Yes.", "Biscuit!//How is he?", "You asked “#2” before.", "It leaves at 7:30", "记得 🐕", "Copy that.", "Ava", "9:15",
+		"Hmm.//#0//So there.", "#1", "#4/Is it?", "Two things:/Copy/Paste", "One.///Two.",
 	}
-	random := rand.New(rand.NewPCG(12, 3))
-	pick := func(from ...string) string { return from[random.IntN(len(from))] }
-	for range 500 {
-		layout := pick(layouts...)
-		text := pick("", "Chats\n"+script.Messages[0]+"\nBread recipe\nSettings\n")
+	random, exact := rand.New(rand.NewPCG(12, 3)), 0
+	for range 1000 {
 		var want []string
-		for i, message := range script.Messages[:2+random.IntN(3)] {
-			say := strings.NewReplacer("'", pick("'", "’"), "-", pick("-", "—"), " ", pick(" ", "  ", "\u00a0", "\n")).Replace(message)
-			reply := pick(replies...)
-			text += strings.NewReplacer("{say}", say, "{reply}", reply, "{time}", fmt.Sprintf("10:%02d PM", i)).Replace(layout)
-			want = append(want, fmt.Sprintf("%d=%s", i, strings.ReplaceAll(reply, "\n", "/")))
+		for _, i := range random.Perm(len(replies))[:3+random.IntN(3)] {
+			want = append(want, replies[i])
 		}
-		text += pick("", "Type a message…\nSend\n", "Ava can make mistakes. Check important info.")
-		text = strings.ReplaceAll(text, "\n", pick("\n", "\r", "\r\n"))
-		page := Split(text, script)
-		if got := sketch(page); got != strings.Join(want, "|") {
-			t.Fatalf("%q\ngot  %q\nwant %q", text, got, strings.Join(want, "|"))
-		}
-		if strings.Contains(text[page.Start:], "Bread") {
-			t.Fatalf("the sidebar is within the evidence of %q", text)
-		}
-		for _, e := range page.Exchanges {
-			letters := func(text string) int { return len(strings.Join(strings.Fields(text), "")) }
-			if letters(e.Reply(false)) != letters(e.Reply(true))+letters(strings.Join(e.Furniture(), "")) {
-				t.Fatalf("%q loses more than its listed furniture %q", e.Reply(false), e.Furniture())
+		text := []string{"", "Chats/#0/Bread recipe/Settings//"}[random.IntN(2)] + laidOut(layouts[random.IntN(len(layouts))], want...) +
+			[]string{"", "Type a message…/Send/"}[random.IntN(2)]
+		page := Split(strings.ReplaceAll(spelt(text), "\n", []string{"\n", "\r", "\r\n"}[random.IntN(3)]), scriptOf(says), Mends{})
+		for i, e := range page.Exchanges {
+			doubted := len(e.Doubts) > 0 || i+1 < len(page.Exchanges) &&
+				slices.ContainsFunc(page.Exchanges[i+1].Doubts, func(d Doubt) bool { return d.Kind.Placing() })
+			if right := e.Message < len(want) && e.Text(Reply) == spelt(want[e.Message]); right {
+				exact++
+			} else if !doubted {
+				t.Fatalf("%q\ngives %q", text, sketch(page))
 			}
 		}
+	}
+	if exact < 3000 {
+		t.Errorf("only %d replies are exact", exact)
+	}
+}
+
+// The pages were copied whole from the two front ends, and each reply was read from its own element. Only SillyTavern's greeting is replaced.
+func TestRealPages(t *testing.T) {
+	read := func(name string) []byte {
+		data, err := os.ReadFile("testdata/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return data
+	}
+	var replies, exact, doubted int
+	for _, product := range []string{"sillytavern", "llama"} {
+		var truth []struct {
+			Day        int
+			Say, Reply string
+		}
+		if err := json.Unmarshal(read(product+".json"), &truth); err != nil {
+			t.Fatal(err)
+		}
+		var messages []string
+		for _, turn := range truth {
+			messages = append(messages, turn.Say)
+		}
+		for _, day := range []int{0, 7, 14, 30} {
+			text, mends := string(read(fmt.Sprintf("%s-day%d.txt", product, day))), Mends{}
+			page := Split(text, scriptOf(messages), mends)
+			for i := range page.Exchanges {
+				e := page.Exchanges[i]
+				if e.Message != i {
+					t.Fatalf("%s, day %d: exchange %d is read as message %d", product, day, i, e.Message)
+				}
+				if truth[i].Day != day {
+					continue
+				}
+				replies++
+				if slices.Equal(strings.Fields(e.Text(Reply)), strings.Fields(truth[i].Reply)) {
+					exact++
+				} else if len(e.Doubts) == 0 {
+					t.Errorf("%s, day %d: without a doubt, %q is read as %q", product, day, truth[i].Reply, e.Text(Reply))
+				}
+				if len(e.Doubts) > 0 {
+					doubted, mends = doubted+1, mends.Accept(e)
+					page = Split(text, scriptOf(messages), mends)
+				}
+			}
+		}
+	}
+	if got, want := fmt.Sprint(replies, exact, doubted), "108 103 19"; got != want {
+		t.Errorf("replies, exact and doubted are %s, and the manual says %s", got, want)
+	}
+}
+
+func BenchmarkSplit(b *testing.B) {
+	for _, copies := range []int{1000, 10000} {
+		text := spelt(strings.Repeat(laidOut(named, "Sweet.", "Hot.//Is it?", "Biscuit.", "Soon."), copies))
+		b.Run(fmt.Sprint(copies), func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				Split(text, scriptOf(says), Mends{})
+			}
+		})
 	}
 }
