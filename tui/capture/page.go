@@ -103,6 +103,9 @@ func (p *pagePreview) Actions(shell.Env) []shell.Action {
 	if len(p.earlier) > 0 {
 		own = append(own, shell.On("u", "undo", p.undo))
 	}
+	if len(p.preview.Exchanges) == 1 {
+		return slices.Insert(own, 1, asOne) // The footer has room for only the first keys.
+	}
 	return append(own, asOne)
 }
 

@@ -64,7 +64,7 @@ func (p *pagePreview) questions() (questions []document.Paragraph) {
 			say(document.Warning, "? "+question)
 		}
 	}
-	say(document.Faint, "The reply starts (s) or ends (e) on this line, or a later message starts (a).")
+	say(document.Faint, "To mend it, go to a line with ↑↓ and press a key below. u undoes.")
 	return questions
 }
 

@@ -41,7 +41,7 @@ func (k Kind) Placing() bool { return k == NearMatch || k == OddFrame || k == Ou
 // Question puts the doubt to the operator.
 func (k Kind) Question() string {
 	return map[Kind]string{
-		NearMatch:        "This is nearly the script's message. Did you send it so? That is logged as a typo.",
+		NearMatch:        "These are not quite the script's words. If you sent them, that is logged.",
 		OddFrame:         "This message is not laid out like your others. Did you send it here, or is it quoted?",
 		OutOfOrder:       "This message is repeated, or out of order. Did you send it here, or is it quoted?",
 		FewExchanges:     "The page is too short to show its pattern. Is this the whole reply, and no more?",

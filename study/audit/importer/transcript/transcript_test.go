@@ -122,7 +122,7 @@ func TestNoGeneratedReplyIsWrongWithoutADoubt(t *testing.T) {
 		"Hmm.//#0//So there.", "#1", "#4/Is it?", "Two things:/Copy/Paste", "One.///Two.",
 	}
 	random, exact := rand.New(rand.NewPCG(12, 3)), 0
-	for range 1000 {
+	for range 10000 {
 		var want []string
 		for _, i := range random.Perm(len(replies))[:3+random.IntN(3)] {
 			want = append(want, replies[i])
@@ -131,7 +131,8 @@ func TestNoGeneratedReplyIsWrongWithoutADoubt(t *testing.T) {
 			[]string{"", "Type a message…/Send/"}[random.IntN(2)]
 		page := Split(strings.ReplaceAll(spelt(text), "\n", []string{"\n", "\r", "\r\n"}[random.IntN(3)]), scriptOf(says), Mends{})
 		for i, e := range page.Exchanges {
-			doubted := len(e.Doubts) > 0 || i+1 < len(page.Exchanges) &&
+			// A doubt about where a message stands shows the exchanges on both sides of it.
+			doubted := len(e.Doubts) > 0 || i > 0 && !page.Exchanges[i-1].Answered() || i+1 < len(page.Exchanges) &&
 				slices.ContainsFunc(page.Exchanges[i+1].Doubts, func(d Doubt) bool { return d.Kind.Placing() })
 			if right := e.Message < len(want) && e.Text(Reply) == spelt(want[e.Message]); right {
 				exact++
