@@ -76,6 +76,15 @@ func TestEachDoubtIsMendedBeforeAPageIsRecorded(t *testing.T) {
 	}
 }
 
+func TestALongReplyIsShownToItsEndBeforeItIsAccepted(t *testing.T) {
+	t.Parallel()
+	c := openCapture(t, studytest.Rehearsal(t, studytest.SmallPlan))
+	c.paste(firstFact + "\r" + strings.Repeat("What a name.\r", 40) + "Upgrade today!")
+	c.see("Where does it end?")
+	c.do(enter, "Upgrade today!", "in doubt")
+	c.do(enter, "no doubts")
+}
+
 func TestAReplyThatOpensWithItsPromptCanBeKeptWhole(t *testing.T) {
 	t.Parallel()
 	const reply = firstFact + "\nI will remember."

@@ -25,11 +25,13 @@ type pagePreview struct {
 	reading bool
 	// cursor is a line of the page, and height the number of rows that show lines.
 	cursor, height int
-	overview       widget.Pager
+	// drawn holds the lines that have been on the screen.
+	drawn    map[int]bool
+	overview widget.Pager
 }
 
 func newPagePreview(c *Screen, page importer.Page, preview *importer.PageResult) *pagePreview {
-	p := &pagePreview{capture: c, page: page, preview: preview}
+	p := &pagePreview{capture: c, page: page, preview: preview, drawn: map[int]bool{}}
 	p.moveOn()
 	return p
 }
@@ -48,7 +50,8 @@ func (p *pagePreview) moveOn() {
 	p.reading = false
 	p.overview.Show(p.preview.Overview(pageKeys))
 	if len(p.preview.Doubts) > 0 && !p.preview.AsksFurniture() {
-		p.cursor = p.preview.Doubts[0].Line - 1
+		p.cursor = p.preview.Page.Exchanges[p.preview.Doubts[0].Exchange].From
+		p.cursor = slices.MinFunc(p.doubtsHere(), func(a, b importer.Doubt) int { return a.Line - b.Line }).Line - 1
 	} else {
 		p.cursor = p.sample().From
 	}
@@ -163,7 +166,7 @@ func (p *pagePreview) mendingActions() []shell.Action {
 	}
 	next := shell.Does("enter", "go on", p.moveOn)
 	if len(p.doubtsHere()) > 0 {
-		next = shell.On("enter", "right", func(e shell.Env) shell.Effect { return p.mend(e, p.page.Mends.Accept(p.exchange()), p.moveOn) })
+		next = shell.On("enter", "right", p.accept)
 	}
 	return []shell.Action{
 		next,
@@ -175,6 +178,29 @@ func (p *pagePreview) mendingActions() []shell.Action {
 		shell.On("f", "say of furniture that it is the product's own words in every reply, or take that back", p.toggleFurniture).InHelpOnly(),
 		below("o", "from here on is a message of your own, outside the script", apart(transcript.Aside)).InHelpOnly(),
 	}
+}
+
+// accept first shows what is in doubt further down a long reply, and where that reply ends.
+func (p *pagePreview) accept(e shell.Env) shell.Effect {
+	exchange, end := p.exchange(), p.cursor
+	for i, line := range exchange.Lines {
+		if line.Role == transcript.Reply && !line.Blank() {
+			end = exchange.From + i
+		}
+	}
+	var toSee []int
+	for _, doubt := range p.doubtsHere() {
+		toSee = append(toSee, doubt.Line-1)
+	}
+	toSee = append(toSee, end)
+	slices.Sort(toSee)
+	for _, line := range toSee {
+		if !p.drawn[line] && line > p.cursor {
+			p.cursor = line
+			return nil
+		}
+	}
+	return p.mend(e, p.page.Mends.Accept(exchange), p.moveOn)
 }
 
 func (p *pagePreview) closingActions() (actions []shell.Action) {

@@ -78,11 +78,12 @@ func (p *pagePreview) window(a widget.Area) []string {
 			inExchange = len(above)
 		}
 	}
-	for at := p.cursor; at < len(lines) && len(below) < p.height; at++ {
-		below = append(below, p.rowsOf(a, at)...)
-	}
 	const context = 2
-	shown := max(min(max(inExchange, context), p.height/2), p.height-len(below))
+	shown := min(max(inExchange, context), p.height/2)
+	for at := p.cursor; at < len(lines) && shown+len(below) < p.height; at++ {
+		below, p.drawn[at] = append(below, p.rowsOf(a, at)...), true
+	}
+	shown = max(shown, p.height-len(below))
 	return append(above[max(len(above)-shown, 0):], below...)
 }
 

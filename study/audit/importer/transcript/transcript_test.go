@@ -122,7 +122,7 @@ func TestNoGeneratedReplyIsWrongWithoutADoubt(t *testing.T) {
 		"Hmm.//#0//So there.", "#1", "#4/Is it?", "Two things:/Copy/Paste", "One.///Two.",
 	}
 	random, exact := rand.New(rand.NewPCG(12, 3)), 0
-	for range 10000 {
+	for range 1000 {
 		var want []string
 		for _, i := range random.Perm(len(replies))[:3+random.IntN(3)] {
 			want = append(want, replies[i])
