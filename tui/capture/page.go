@@ -25,13 +25,11 @@ type pagePreview struct {
 	reading bool
 	// cursor is a line of the page, and height the number of rows that show lines.
 	cursor, height int
-	// drawn holds the lines that have been on the screen.
-	drawn    map[int]bool
-	overview widget.Pager
+	overview       widget.Pager
 }
 
 func newPagePreview(c *Screen, page importer.Page, preview *importer.PageResult) *pagePreview {
-	p := &pagePreview{capture: c, page: page, preview: preview, drawn: map[int]bool{}}
+	p := &pagePreview{capture: c, page: page, preview: preview}
 	p.moveOn()
 	return p
 }
@@ -194,8 +192,9 @@ func (p *pagePreview) accept(e shell.Env) shell.Effect {
 	}
 	toSee = append(toSee, end)
 	slices.Sort(toSee)
+	_, lastShown := p.layOut(e.Inside())
 	for _, line := range toSee {
-		if !p.drawn[line] && line > p.cursor {
+		if line > lastShown {
 			p.cursor = line
 			return nil
 		}

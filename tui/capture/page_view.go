@@ -29,21 +29,27 @@ func (p *pagePreview) View(e shell.Env) []string {
 	if p.settled() && !p.reading {
 		return p.overview.Panel(e.Area, "Pasted page: no doubts, and nothing is recorded yet")
 	}
-	title, inside := "Pasted page", e.Inside()
+	title := "Pasted page"
 	if p.preview.AsksFurniture() {
 		title += ": its furniture"
 	} else if n := len(slices.CompactFunc(slices.Clone(p.preview.Doubts), func(a, b importer.Doubt) bool { return a.Exchange == b.Exchange })); n > 0 {
 		title += ": " + words.Count(n, "exchange") + " in doubt"
 	}
-	var rows []string
+	rows, _ := p.layOut(e.Inside())
+	return e.Panel(title, p.preview.Heading(p.preview.Exchanges[p.current()]), rows)
+}
+
+// layOut puts the questions above the page's lines, and gives the last line that has room.
+func (p *pagePreview) layOut(inside widget.Area) (rows []string, last int) {
 	for _, question := range p.questions() {
 		for _, line := range document.Wrap(question.Text, inside.Width) {
-			rows = append(rows, e.Paint(question.Tone, line))
+			rows = append(rows, inside.Paint(question.Tone, line))
 		}
 	}
-	rows = append(rows[:min(len(rows), max(inside.Height/2, 1))], e.Paint(document.Faint, strings.Repeat("─", max(inside.Width, 0))))
+	rows = append(rows[:min(len(rows), max(inside.Height/2, 1))], inside.Paint(document.Faint, strings.Repeat("─", max(inside.Width, 0))))
 	p.height = max(inside.Height-len(rows), 1)
-	return e.Panel(title, p.preview.Heading(p.preview.Exchanges[p.current()]), append(rows, p.window(inside)...))
+	lines, last := p.window(inside)
+	return append(rows, lines...), last
 }
 
 func (p *pagePreview) questions() (questions []document.Paragraph) {
@@ -69,7 +75,7 @@ func (p *pagePreview) questions() (questions []document.Paragraph) {
 }
 
 // window draws the lines around the cursor, with all of its exchange where that fits.
-func (p *pagePreview) window(a widget.Area) []string {
+func (p *pagePreview) window(a widget.Area) (rows []string, last int) {
 	var above, below []string
 	inExchange, lines := 0, p.preview.Page.Lines
 	for at := p.cursor - 1; at >= 0 && len(above) < p.height; at-- {
@@ -81,10 +87,10 @@ func (p *pagePreview) window(a widget.Area) []string {
 	const context = 2
 	shown := min(max(inExchange, context), p.height/2)
 	for at := p.cursor; at < len(lines) && shown+len(below) < p.height; at++ {
-		below, p.drawn[at] = append(below, p.rowsOf(a, at)...), true
+		below, last = append(below, p.rowsOf(a, at)...), at
 	}
 	shown = max(shown, p.height-len(below))
-	return append(above[max(len(above)-shown, 0):], below...)
+	return append(above[max(len(above)-shown, 0):], below...), last
 }
 
 // rowsOf gives one row for a run of blank lines.
