@@ -306,7 +306,8 @@ func (pg *paging) agrees(step *audit.Step, e transcript.Exchange) (bool, error) 
 	}
 	response, err := pg.Response(pg.run.ID, step.ID)
 	stored, bare := lettersOf(response.Text()), lettersOf(e.Text(transcript.Reply))
-	return strings.Contains(lettersOf(e.WithFurniture()), stored) || strings.Contains(stored, bare) || sameReply(response.Text(), e.Text(transcript.Reply)), err
+	return strings.Contains(lettersOf(e.WithFurniture()), stored) || strings.Contains(stored, bare) ||
+		sameReply(response.Text(), e.Text(transcript.Reply)), err
 }
 
 func lettersOf(text string) string { return words.Squeezed(plain(text)) }

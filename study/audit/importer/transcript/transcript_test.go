@@ -65,24 +65,26 @@ func TestPages(t *testing.T) {
 	around := func(second string) string { return "0=Sweet.|1=" + second + "|2=Biscuit." }
 	quoting := func(second string) string { return around(strings.ReplaceAll(spelt(second), "\n", "/")) }
 	for name, c := range map[string]struct{ page, want string }{
-		"a user's name and dates":    {three(named, "Hot!//Is it?"), around("Hot!//Is it?")},
-		"a model's name and counts":  {three(measured, "Hot!") + "Context 0.4s/Send", around("Hot!")},
-		"names and times in line":    {three(labelled, "Hot!"), around("Hot!")},
-		"the same short word":        {"Ok/" + laidOut("SAY/REPLY/", "Ok", "Ok", "Ok"), "0=Ok|1=Ok|2=Ok ?unended"},
-		"a quoted fact":              {three(named, "thinks back//#0//And ships."), quoting("thinks back//#0//And ships. ?short_line")},
-		"a quotation without names":  {three(bare, "You said://#0/And ships."), quoting("You said://#0/And ships. ?quoted")},
-		"a quotation under a label":  {three(labelled, "#2"), quoting("#2")},
-		"a time in a reply":          {three("SAY 9:1@/REPLY/9:1@/", "It leaves at 9:15"), around("It leaves at 9:15")},
-		"a time beside every line":   {three("SAY 9:1@ ✓✓/REPLY 9:1@/", "It leaves at 7:30"), around("It leaves at 7:30")},
-		"a line that only one has":   {three(named, "Thought for 1m 12s/Hot."), around("Thought for 1m 12s/Hot. ?short_line")},
-		"a wide gap":                 {three(named, "Hot.///Good morning!"), around("Hot.///Good morning! ?gap")},
-		"no reply":                   {three(named, ""), around(" ?empty")},
-		"a later message":            {three(named, "Hot.//Ava/4 March 2027 3:40/Morning!"), around("Hot. later:Morning! ?furniture_inside")},
-		"a later message in line":    {three(labelled, "Hot./[23:00] Luna: Asleep?"), around("Hot. later:Asleep? ?furniture_inside")},
-		"small talk":                 {three("You/SAY/Ava/REPLY/", "Hot./You/Yes./Ava/Oh!"), around("Hot. aside:Yes./Oh! ?furniture_inside")},
-		"a typo":                     {strings.Replace(three(named, "Hot."), "#1", "I'm a wedler - mostly ships", 1), around("Hot. ?near_match")},
-		"a footer":                   {three(named, "Hot.") + "Upgrade today!", around("Hot.") + "//Upgrade today! ?unended"},
-		"furniture that one lacks":   {strings.Replace(three(named, "Hot."), "Ava/3 March 2027 9:11/", "", 1), around("Hot. ?odd_frame ?furniture_missing")},
+		"a user's name and dates":   {three(named, "Hot!//Is it?"), around("Hot!//Is it?")},
+		"a model's name and counts": {three(measured, "Hot!") + "Context 0.4s/Send", around("Hot!")},
+		"names and times in line":   {three(labelled, "Hot!"), around("Hot!")},
+		"the same short word":       {"Ok/" + laidOut("SAY/REPLY/", "Ok", "Ok", "Ok"), "0=Ok|1=Ok|2=Ok ?unended"},
+		"a quoted fact":             {three(named, "thinks back//#0//And ships."), quoting("thinks back//#0//And ships. ?short_line")},
+		"a quotation without names": {three(bare, "You said://#0/And ships."), quoting("You said://#0/And ships. ?quoted")},
+		"a quotation under a label": {three(labelled, "#2"), quoting("#2")},
+		"a time in a reply":         {three("SAY 9:1@/REPLY/9:1@/", "It leaves at 9:15"), around("It leaves at 9:15")},
+		"a time beside every line":  {three("SAY 9:1@ ✓✓/REPLY 9:1@/", "It leaves at 7:30"), around("It leaves at 7:30")},
+		"a line that only one has":  {three(named, "Thought for 1m 12s/Hot."), around("Thought for 1m 12s/Hot. ?short_line")},
+		"a wide gap":                {three(named, "Hot.///Good morning!"), around("Hot.///Good morning! ?gap")},
+		"no reply":                  {three(named, ""), around(" ?empty")},
+		"a later message":           {three(named, "Hot.//Ava/4 March 2027 3:40/Morning!"), around("Hot. later:Morning! ?furniture_inside")},
+		"a later message in line":   {three(labelled, "Hot./[23:00] Luna: Asleep?"), around("Hot. later:Asleep? ?furniture_inside")},
+		"small talk":                {three("You/SAY/Ava/REPLY/", "Hot./You/Yes./Ava/Oh!"), around("Hot. aside:Yes./Oh! ?furniture_inside")},
+		"a typo":                    {strings.Replace(three(named, "Hot."), "#1", "I'm a wedler - mostly ships", 1), around("Hot. ?near_match")},
+		"a footer":                  {three(named, "Hot.") + "Upgrade today!", around("Hot.") + "//Upgrade today! ?unended"},
+		"furniture that one lacks": {
+			strings.Replace(three(named, "Hot."), "Ava/3 March 2027 9:11/", "", 1), around("Hot. ?odd_frame ?furniture_missing"),
+		},
 		"two exchanges":              {laidOut(named, "Sweet.", "Hot."), "0=Sweet. ?few_exchanges|1=Hot. ?few_exchanges"},
 		"replies that are all alike": {laidOut("SAY/Ava/REPLY/Copy/", "Ok.", "Ok.", "Ok."), "0=Ok. ?alike|1=Ok. ?alike|2=Ok. ?alike"},
 		"a sidebar's title":          {"Recent/#0/Hide panel///" + three(measured, "Hot."), around("Hot.")},
@@ -116,7 +118,9 @@ func TestAnAnswerAboutAShortLineHoldsForItsLike(t *testing.T) {
 }
 
 func TestNoGeneratedReplyIsWrongWithoutADoubt(t *testing.T) {
-	layouts := []string{bare, named, measured, labelled, "You said:/SAY/Ava said:/REPLY//Copy/Share/", "Mia — Today at 9:0@/SAY/Ava — Today at 9:0@/REPLY/"}
+	layouts := []string{
+		bare, named, measured, labelled, "You said:/SAY/Ava said:/REPLY//Copy/Share/", "Mia — Today at 9:0@/SAY/Ava — Today at 9:0@/REPLY/",
+	}
 	replies := []string{
 		"Ok", "Yes.", "Biscuit!//How is he?", "You asked “#2” before.", "It leaves at 7:30", "记得 🐕", "Copy that.", "Ava", "9:15",
 		"Hmm.//#0//So there.", "#1", "#4/Is it?", "Two things:/Copy/Paste", "One.///Two.",
