@@ -42,7 +42,7 @@ func (im *importing) nearestWording(text string) (nearest string) {
 		if len(meant) < shortest || max(len(sent)-len(meant), len(meant)-len(sent)) > allowed {
 			continue
 		}
-		switch slips := slipsBetween(sent, meant); {
+		switch slips := words.Slips(sent, meant); {
 		case slips > allowed:
 		case slips < fewest:
 			nearest, fewest = wording, slips
@@ -51,27 +51,6 @@ func (im *importing) nearestWording(text string) (nearest string) {
 		}
 	}
 	return nearest
-}
-
-// slipsBetween counts the letters that are added, lost, changed, or swapped with the next.
-func slipsBetween(a, b []rune) int {
-	earlier, previous, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range a {
-		earlier, previous, row = previous, row, earlier
-		row[0] = i + 1
-		for j := range b {
-			row[j+1] = min(previous[j+1], row[j], previous[j]) + 1
-			if a[i] == b[j] {
-				row[j+1] = previous[j]
-			} else if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
-				row[j+1] = min(row[j+1], earlier[j-1]+1)
-			}
-		}
-	}
-	return row[len(b)]
 }
 
 // flagTypo also flags the probes whose very answer was mistyped, since the product never heard it.

@@ -128,6 +128,7 @@ func importAndDrive(t testing.TB, s *study.Study) {
 		op.Log("chat address", "beta/mini")
 		return op.Tx.Add(audit.NewSampleKey(0), &storage.Draw{Run: "beta/mini", Item: "pet"},
 			&storage.Chat{Run: "beta/mini", Event: storage.ChatMoved, Home: server.URL, Address: server.URL + "/#chat"},
+			&storage.Furniture{Product: "beta", Shape: Marker + "-furniture", Dropped: true},
 			&storage.LayerCall{Run: "beta/mini", Call: storage.CallList, Memories: `[{"text": "` + Marker + `-memory"}]`})
 	}))
 }
