@@ -55,6 +55,7 @@ var remedies = map[refuse.Kind]string{
 var keysFor = []string{
 	"`memaudit backup`", "b on Today",
 	"drive with --accept-loss and the person's id", "press a on Forecasts",
+	"drive with --accept-loss", "press a on Forecasts",
 	"run `memaudit forecast withdraw --scrub`", "press W on Forecasts",
 	"`memaudit forecast correct`", "c on Forecasts",
 	"`memaudit forecast drive`", "d on Forecasts",

@@ -30,6 +30,8 @@ func (o offering) Offer(time.Time, time.Time) sources.Offer {
 	return sources.Offer{Items: len(o), Asking: len(o), Candidates: o}
 }
 
+func (offering) Recall([]sources.Asked) {}
+
 func (offering) Find([]sources.Asked, bool) []sources.Finding { panic("out of range") }
 
 func TestRewrittenEvidenceDatesFromItsSnapshot(t *testing.T) {
