@@ -74,7 +74,7 @@ func (s *State) correctable(id string) (*Task, error) {
 	}
 	switch {
 	case task == nil:
-		return nil, refuse.Because("no task %q has been issued", id).Of(refuse.Missing).Hint("give its task_id or its public id")
+		return nil, refuse.Because("no task %q has been issued", id).Of(refuse.Missing).Hint("give its task_id, which `memaudit forecast status --all` shows, or its public id")
 	case task.Outcome == nil:
 		return nil, refuse.Because("task %s has no outcome to correct yet", id).Of(refuse.TooEarly).Hint("resolve it first, once it is due")
 	case task.TaskType == forecast.CanaryType:

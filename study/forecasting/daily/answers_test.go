@@ -32,6 +32,8 @@ func (o offering) Offer(time.Time, time.Time) sources.Offer {
 
 func (offering) Recall([]sources.Asked) {}
 
+func (offering) Holds(sources.Asked) bool { return false }
+
 func (offering) Find([]sources.Asked, bool) []sources.Finding { panic("out of range") }
 
 func TestRewrittenEvidenceDatesFromItsSnapshot(t *testing.T) {

@@ -79,9 +79,11 @@ func Preview(s *study.Study) (*Prospect, error) {
 	r := &round{plan: p.Forecasting, folder: filepath.Dir(s.Path())}
 	r.zone, _ = plan.LoadZone(p.Timezone) // The checks have passed it.
 	err = s.Read(func(v *study.View) (err error) {
+		var errPeople error
 		r.now = v.Now
+		r.people, errPeople = storage.All[storage.Target](v.Reader)
 		r.onClock, err = v.OnClock()
-		return err
+		return cmp.Or(err, errPeople)
 	})
 	if err != nil {
 		return nil, err
@@ -129,10 +131,14 @@ func (r *round) preview() *Prospect {
 
 func (r *round) previewPerson(p *Prospect, id string) {
 	person := PersonProspect{Participant: id}
+	enrolled := storage.Target{ParticipantID: id}
+	if at := slices.IndexFunc(r.people, func(t storage.Target) bool { return t.ParticipantID == id }); at >= 0 {
+		enrolled = r.people[at]
+	}
 	var tasks []ProspectTask
 	for _, source := range r.plan.Sources {
 		err := contained(source.PathOf(id), func() error {
-			snapshot, err := r.snapshot(storage.Target{ParticipantID: id}, source)
+			snapshot, err := r.snapshot(enrolled, source)
 			if err != nil {
 				return err
 			}

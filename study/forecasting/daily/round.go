@@ -30,8 +30,9 @@ type round struct {
 	// onClock puts a file's time on the study's clock.
 	onClock func(time.Time) time.Time
 	people  []storage.Target
-	open    map[feed][]*forecasting.Task
-	shelves map[string]shelf
+	// open is the part of issued that has no outcome.
+	issued, open map[feed][]*forecasting.Task
+	shelves      map[string]shelf
 	// completes holds the feeds that have shown a completion.
 	completes map[feed]bool
 	// doubted has the keys of the doubts so far, and causes each task's latest.
@@ -60,7 +61,8 @@ func newRound(v *study.View) (*round, error) {
 	}
 	r := &round{
 		plan: state.Plan, folder: filepath.Dir(v.Study().Path()), zone: protocol.Zone, now: v.Now, onClock: onClock,
-		people: state.Consenting(), open: map[feed][]*forecasting.Task{}, shelves: map[string]shelf{},
+		people: state.Consenting(), issued: map[feed][]*forecasting.Task{},
+		open: map[feed][]*forecasting.Task{}, shelves: map[string]shelf{},
 		completes: map[feed]bool{}, doubted: map[string]bool{}, causes: map[int64]sources.Cause{},
 	}
 	slices.SortFunc(r.people, func(a, b storage.Target) int { return cmp.Compare(a.ParticipantID, b.ParticipantID) })
@@ -69,6 +71,7 @@ func newRound(v *study.View) (*round, error) {
 	}
 	for _, task := range state.Tasks {
 		key := feed{task.Target, task.Detail.Source}
+		r.issued[key] = append(r.issued[key], task)
 		if task.Outcome == nil {
 			r.open[key] = append(r.open[key], task)
 		} else if task.Outcome.Answer == sources.Complete && task.Outcome.Resolver == forecasting.OwnResolver {
@@ -122,6 +125,9 @@ func (r *round) readFeed(
 	who, open := person.ParticipantID, r.open[from]
 	err := contained(source.PathOf(who), func() error {
 		snapshot, err := read()
+		if err == nil && !acceptLoss {
+			err = r.checkWhose(snapshot, person)
+		}
 		if err != nil {
 			return err
 		}

@@ -54,7 +54,7 @@ func ReadSnapshot(folder string, source plan.Source, participant string, zone *t
 	}
 	if err := s.read(paths); err != nil {
 		if refusal, ok := refuse.As(err); ok && errors.Is(err, refuse.UnknownEncoding) {
-			return nil, refusal.Of("").Hint("give the plan's source an encoding, such as windows-1252 for a file from Excel")
+			return nil, refusal.Of("").Hint("save it as UTF-8, or give the plan's source an encoding, such as windows-1252 for Excel's files")
 		}
 		return nil, err
 	}
@@ -165,11 +165,9 @@ type shelf map[string]storage.EvidenceItem
 // newEvidence gives the items that are not on the shelf, and puts them there. Evidence never changes, so an item
 // that its store has rewritten becomes a new one, which dates from the snapshot and supersedes the last version.
 func (s *Snapshot) newEvidence(stored shelf) (items []forecasting.SourcedEvidence) {
-	// Two sources may both number their items from 1.
-	prefix := digest(s.Source.Name())[:6] + ":"
 	for _, read := range s.Items {
 		item := storage.EvidenceItem{
-			EvidenceID: prefix + cmp.Or(read.ID, digest(storage.FormatTime(read.Time), read.Text)),
+			EvidenceID: s.evidenceID(read),
 			Time:       storage.Storable(read.Time),
 			Tier:       int(read.Tier),
 			SelfReport: read.SelfReport,
@@ -181,7 +179,7 @@ func (s *Snapshot) newEvidence(stored shelf) (items []forecasting.SourcedEvidenc
 			item.Confidence = strconv.FormatFloat(*read.Confidence, 'f', -1, 64)
 		}
 		if read.Supersedes != "" {
-			item.Supersedes = prefix + read.Supersedes
+			item.Supersedes = s.evidenceID(sources.Item{ID: read.Supersedes})
 		}
 		last, version := stored.latest(item.EvidenceID)
 		if version > 0 && sameContent(last, item) && last.Memory == read.Memory.Of(last.EvidenceID) {
@@ -196,6 +194,11 @@ func (s *Snapshot) newEvidence(stored shelf) (items []forecasting.SourcedEvidenc
 		items = append(items, forecasting.SourcedEvidence{Participant: s.Participant, Item: item})
 	}
 	return items
+}
+
+// evidenceID starts with the source's own mark, since two sources may both number their items from 1.
+func (s *Snapshot) evidenceID(item sources.Item) string {
+	return digest(s.Source.Name())[:6] + ":" + cmp.Or(item.ID, digest(storage.FormatTime(item.Time), item.Text))
 }
 
 // latest gives an item's last version and its number, which is 0 for an item that is not stored.

@@ -22,6 +22,12 @@ func (c *Calendar) Find(due []Asked, lossAccepted bool) (found []Finding) {
 	return found
 }
 
+// Holds goes by the UID and the title together, since some exports number their events afresh.
+func (c *Calendar) Holds(asked Asked) bool {
+	uid, _ := c.seriesOfItem(asked.Item)
+	return slices.ContainsFunc(c.series(uid), func(e *event) bool { return e.title == asked.Title })
+}
+
 // search keeps what several inquiries need. Most need none of it, since their UID settles them.
 type search struct {
 	*Calendar
@@ -333,7 +339,8 @@ func (q *inquiry) successor() *Doubt {
 			return t.doubt(perhapsAnother)
 		}
 	}
-	for n := -weekAround; n <= weekAround; n++ {
+	// An event that is put off is often made again for the same day of the next week.
+	for n := -weekAround; n <= weekAround+1; n++ {
 		for _, t := range q.on(q.dayOf(q.was.start) + n) {
 			if !q.isStranger(t) || t.by.doubt != nil {
 				continue

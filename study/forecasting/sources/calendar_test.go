@@ -92,6 +92,7 @@ func TestTheTableOfAnswers(t *testing.T) {
 		"a new UID":                   {once, events{at("b", "0608T10")}, Kept},
 		"a new UID, called off":       {once, events{"UID:b|SUMMARY:Peruttu: Choir" + atTen}, Cancelled},
 		"made again that day":         {once, events{at("b", "0608T15")}, Moved},
+		"made again a week later":     {once, events{at("b", "0615T10")}, perhapsAnother},
 		"made again twice":            {once, events{at("b", "0608T15"), at("c", "0608T17")}, perhapsAnother},
 		"made again that week":        {once, events{at("b", "0611T10")}, perhapsAnother},
 		"made again with more words":  {once, events{"UID:b|SUMMARY:Choir, new date|DTSTART:20260611T100000Z"}, perhapsAnother},

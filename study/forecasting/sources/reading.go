@@ -9,6 +9,8 @@ import (
 // Reading is one snapshot of a calendar or a to-do list. An answer needs a record that shows it, and what
 // cannot be understood costs its own item and no other.
 type Reading interface {
+	// Holds reports whether the item of a task is plainly there, whatever has become of it.
+	Holds(asked Asked) bool
 	// Recall is told of the tasks that are not due yet, before Offer, so that an item whose id has changed is not asked about twice.
 	Recall(open []Asked)
 	// Offer accounts for every item, and gives those to ask about from now until a time. A zero until sets no limit.

@@ -34,6 +34,8 @@ const (
 	rowsDisagree       Cause = "two rows for it disagree"
 
 	cannotTellApart   Cause = "it cannot be told from another item with its title"
+	movedOrRepeated   Cause = "with no id of its own, it may have been moved, or be followed by its next turn"
+	goneUnfinished    Cause = "it has left a list that keeps finished items, so it may have been deleted"
 	idReused          Cause = "its id may have passed to another item"
 	turnNotShown      Cause = "its series does not show this turn"
 	readDifferently   Cause = "its deadline is now read as a whole day"
@@ -92,6 +94,8 @@ func (l *List) findAbsent(memo todoMemo, due int, lossAccepted bool) Finding {
 		doubt.File, doubt.Line, doubt.Cause = l.unread[0].File, l.unread[0].Line, mayBeUnread
 	case l.source.Gone == "":
 		doubt.Cause, doubt.Remedy = leftTheList, "export finished items too, or "+correctByHand
+	case !lossAccepted && l.source.Gone == Complete && held >= 0 && l.files[held].app.Finished && l.sawCompletion:
+		doubt.Cause, doubt.Remedy = goneUnfinished, correctByHand // The plan's answer is for other people's apps, which drop what is done.
 	case !lossAccepted && len(l.todos) == 0 && due >= tooManyAtOnce:
 		doubt.Cause = listEmptied
 	default:
@@ -133,7 +137,8 @@ func (l *List) findInRow(t *todo, asked Asked, memo todoMemo) Finding {
 	case !t.closed() && lost >= 0:
 		return doubt(columnLost, memo.Columns[lost], exportOrVouch)
 	case !t.closed() && !l.showsCompletions(t.file, asked):
-		return doubt(noCompletionsSeen, "", "export finished items too, and name the column that marks them as done in the plan's source")
+		return doubt(noCompletionsSeen, "",
+			"export finished items too, with a column that marks them; for an app that drops them, the plan's source needs an answer for gone")
 	}
 	return Finding{Answer: deferred, Method: byList}
 }

@@ -68,6 +68,14 @@ func only(rows []*todo, keep func(*todo) bool) []*todo {
 	return slices.DeleteFunc(slices.Clone(rows), func(t *todo) bool { return !keep(t) })
 }
 
+// Holds goes by the title, with the deadline or an id that is no row's number.
+func (l *List) Holds(asked Asked) bool {
+	id := memoFrom(asked).ID
+	return slices.ContainsFunc(l.byTitle[asked.Title], func(t *todo) bool {
+		return t.due.at.Equal(asked.End) || id != "" && t.id == id && !isCounted(id)
+	})
+}
+
 // locate finds a task's row. With neither a row nor a doubt, the item has left the list.
 func (l *List) locate(asked Asked, memo todoMemo) (*todo, *Doubt) {
 	hadTwin := slices.Contains(memo.Others, markOf(asked.Title, asked.End))
@@ -121,6 +129,9 @@ func (l *List) locateChanged(asked Asked, memo todoMemo) (*todo, *Doubt) {
 		eitherWay := l.source.Gone == l.source.Rolled && !t.closed() && t.due.at.After(asked.End)
 		if len(namesakes) == 1 && len(withID) == 0 && (eitherWay || t.doubt != nil || t.due.written.Equal(asked.End)) {
 			return t, nil
+		}
+		if len(namesakes) == 1 && len(withID) == 0 {
+			return nil, t.doubted(movedOrRepeated, "", "export the items' ids too, or "+correctByHand)
 		}
 		return nil, t.doubted(cannotTellApart, "", correctByHand)
 	}
