@@ -176,7 +176,7 @@ func driveWrite(t *testing.T) killable {
 	p.exportAll(1)
 	c := &course{folder: p.folder}
 	c.keep("forecast drive", "", "forecast", "drive")
-	c.inSteps(forecastWork, "10 resolved, 10 open, 20 sealed")
+	c.inSteps(forecastWork, "10 resolved, 10 open, 40 sealed")
 	return c.writes[0]
 }
 

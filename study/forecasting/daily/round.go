@@ -33,6 +33,7 @@ type round struct {
 	// open is the part of issued that has no outcome.
 	issued, open map[feed][]*forecasting.Task
 	shelves      map[string]shelf
+	belongings   map[string]*belongings
 	// completes holds the feeds that have shown a completion.
 	completes map[feed]bool
 	// doubted has the keys of the doubts so far, and causes each task's latest.
@@ -63,7 +64,8 @@ func newRound(v *study.View) (*round, error) {
 		plan: state.Plan, folder: filepath.Dir(v.Study().Path()), zone: protocol.Zone, now: v.Now, onClock: onClock,
 		people: state.Consenting(), issued: map[feed][]*forecasting.Task{},
 		open: map[feed][]*forecasting.Task{}, shelves: map[string]shelf{},
-		completes: map[feed]bool{}, doubted: map[string]bool{}, causes: map[int64]sources.Cause{},
+		belongings: map[string]*belongings{},
+		completes:  map[feed]bool{}, doubted: map[string]bool{}, causes: map[int64]sources.Cause{},
 	}
 	slices.SortFunc(r.people, func(a, b storage.Target) int { return cmp.Compare(a.ParticipantID, b.ParticipantID) })
 	for _, person := range r.people {
@@ -126,7 +128,7 @@ func (r *round) readFeed(
 	err := contained(source.PathOf(who), func() error {
 		snapshot, err := read()
 		if err == nil && !acceptLoss {
-			err = r.checkWhose(snapshot, person)
+			err = r.checkWhose(snapshot, person, outcome)
 		}
 		if err != nil {
 			return err
