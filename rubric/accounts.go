@@ -37,6 +37,8 @@ func total(sums []Sum) (whole Sum) {
 	for _, sum := range sums {
 		whole.Points += sum.Points
 		whole.MaxPoints += sum.MaxPoints
+		whole.sample.cells += sum.sample.cells
+		whole.sample.settled += sum.sample.settled
 	}
 	return whole
 }

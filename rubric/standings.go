@@ -71,17 +71,21 @@ type Earned struct {
 	Points    int      `json:"points"`
 	MaxPoints int      `json:"max_points"`
 	Percent   *float64 `json:"percent"`
+	// Estimated is set where a sample stands for other cells, so that Points is no count.
+	Estimated bool `json:"-"`
 }
 
 // Earned leaves out a tally's counts of cells.
-func (t Tally) Earned() Earned { return Earned{t.Points, t.MaxPoints, t.Percent} }
+func (t Tally) Earned() Earned {
+	return Earned{Points: t.Points, MaxPoints: t.MaxPoints, Percent: t.Percent}
+}
 
 func (s Sum) earned() Earned {
 	if s.MaxPoints == 0 {
 		return Earned{}
 	}
 	points := s.possiblePoints()
-	return Earned{int(math.Round(points)), int(s.MaxPoints), new(100 * points / s.MaxPoints)}
+	return Earned{int(math.Round(points)), int(s.MaxPoints), new(100 * points / s.MaxPoints), s.sample.cells > s.sample.settled}
 }
 
 // Standing is one product's memory score.

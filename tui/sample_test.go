@@ -58,7 +58,7 @@ func TestASampledAuditByKeysEndsInABundleThatVerifies(t *testing.T) {
 		c.press(esc, "y")
 	}
 	c.goTo("Results")
-	c.see("12/12 100.0%", "0/12 0.0%", "wrong on 4 of 4")
+	c.see("12/12 100.0%", "about 0.0%", "wrong on 4 of 4")
 	c.do("x", "New folder")
 	c.press(enter, enter)
 	c.see("Exported edition 1")

@@ -50,7 +50,11 @@ func suspicionsIn(v *study.View, run *audit.Run, step *audit.Step, bubbles [][]b
 	case len(slices.Compact(slices.Clone(parts))) < len(parts):
 		suspicions = append(suspicions, "the reply repeats the last paste: the same bubble is there twice")
 	}
-	return slices.Concat(suspicions, scriptQuoted(run, whole), strangersNamed(run, whole)), nil
+	suspicions = append(suspicions, scriptQuoted(run, whole)...)
+	for _, stranger := range StrangersNamed(run, whole) {
+		suspicions = append(suspicions, fmt.Sprintf("the reply names %q, which belongs to another product, %s", stranger.Name, stranger.Product))
+	}
+	return suspicions, nil
 }
 
 // squeezed leaves out what copying changes: spacing, line ends and a byte-order mark.
@@ -94,26 +98,35 @@ func scriptQuoted(run *audit.Run, reply string) []string {
 	return []string{fmt.Sprintf("the reply holds %d messages of the script of %s, as a whole chat page would", most, persona)}
 }
 
-// strangersNamed finds other products' names, but none that this product shares or that the script itself says.
-func strangersNamed(run *audit.Run, reply string) (suspicions []string) {
+// Stranger is a name that belongs to another product.
+type Stranger struct{ Name, Product string }
+
+// StrangersNamed finds other products' names in most of the replies, but none that this product shares or that the script itself says.
+func StrangersNamed(run *audit.Run, replies ...string) (named []Stranger) {
 	// A product without a name goes by its id, and a short one is an ordinary word.
 	const shortestID = 3
 	familiar := append([]string{run.Product.Name, run.Script.Battery.Persona.Name}, run.Product.Aliases...)
 	for _, item := range run.Script.Items {
 		familiar = append(familiar, item.Say)
 	}
-	said, expected := words.PhraseOf(reply), words.PhraseOf(strings.Join(familiar, "\n"))
+	expected, said := words.PhraseOf(strings.Join(familiar, "\n")), make([]words.Phrase, len(replies))
+	for i, reply := range replies {
+		said[i] = words.PhraseOf(reply)
+	}
+	inMost := func(phrase words.Phrase) bool {
+		return 2*len(slices.DeleteFunc(slices.Clone(said), func(reply words.Phrase) bool { return !reply.Contains(phrase) })) > len(said)
+	}
 	for _, other := range run.Protocol.Products {
 		names := slices.Clone(other.Aliases)
 		if other.Name != other.ID || utf8.RuneCountInString(other.ID) >= shortestID {
 			names = append(names, other.Name)
 		}
 		for _, name := range names {
-			if phrase := words.PhraseOf(name); said.Contains(phrase) && !expected.Contains(phrase) {
-				suspicions = append(suspicions, fmt.Sprintf("the reply names %q, which belongs to another product, %s", name, other.ID))
+			if phrase := words.PhraseOf(name); inMost(phrase) && !expected.Contains(phrase) {
+				named = append(named, Stranger{name, other.ID})
 				break
 			}
 		}
 	}
-	return suspicions
+	return named
 }

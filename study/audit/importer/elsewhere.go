@@ -2,6 +2,7 @@ package importer
 
 import (
 	"memaudit/study/audit"
+	"memaudit/study/audit/capture"
 	"memaudit/study/refuse"
 	"memaudit/study/text/words"
 )
@@ -22,6 +23,19 @@ func (im *importing) checkElsewhere() error {
 	if err != nil {
 		return err
 	}
+	var replies []string
+	for _, line := range im.result.Recorded {
+		if record := im.run.Step(line.Item).Record; record != nil && record.Delivered {
+			response, err := im.Response(im.run.ID, line.Item)
+			if err != nil {
+				return err
+			}
+			replies = append(replies, response.Text())
+		}
+	}
+	if err := im.checkNames(replies); err != nil {
+		return err
+	}
 	for _, other := range runs {
 		switch ours := im.run.Script.Battery.ID; {
 		case other.ID == im.run.ID:
@@ -33,6 +47,19 @@ func (im *importing) checkElsewhere() error {
 		if err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// checkNames refuses a chat in which most replies, with whatever stands around them, name another product.
+func (im *importing) checkNames(replies []string) error {
+	if len(replies) < tellingReplies || !im.result.Writes() {
+		return nil
+	}
+	if named := capture.StrangersNamed(im.run, replies...); len(named) > 0 {
+		return refuse.Because("this %s seems to be that of %s, since most of its replies name %q; nothing was recorded for %s",
+			im.chat.source(), named[0].Product, named[0].Name, im.run.ID).Of(refuse.ChatElsewhere).
+			Hint("use the chat of this run's own account; if this product goes by that name too, amend it into its aliases")
 	}
 	return nil
 }

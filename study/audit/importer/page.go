@@ -184,7 +184,7 @@ func (p Page) apply(op *study.Op) (*PageResult, error) {
 	for i := 0; i < len(page.Exchanges) && err == nil; i++ {
 		err = pg.takeExchange(i)
 	}
-	for _, step := range []func() error{im.checkElsewhere, pg.checkDiffering, im.attest, pg.rememberFurniture} {
+	for _, step := range []func() error{im.checkElsewhere, pg.checkFurniture, pg.checkDiffering, im.attest, pg.rememberFurniture} {
 		if err == nil {
 			err = step()
 		}
@@ -333,6 +333,15 @@ func (pg *paging) passOver(step *audit.Step, e *transcript.Exchange, shown *Exch
 	shown.Fate, shown.Stored = Differs, stored.Text()
 	pg.result.Contradictions = append(pg.result.Contradictions, pg.run.CellID(step)+": the study has another reply than the page")
 	return pg.flag(step.ID, audit.PageDiffers, "a page that was pasted later shows another reply; the stored one stands")
+}
+
+// checkFurniture refuses a page that sets another product's name beside its replies.
+func (pg *paging) checkFurniture() error {
+	var furniture []string
+	for _, e := range pg.page.Exchanges {
+		furniture = append(furniture, strings.Join(e.LeftOut(), "\n"))
+	}
+	return pg.checkNames(furniture)
 }
 
 // checkDiffering refuses a page that has another run's replies where the study has this run's.

@@ -84,7 +84,10 @@ func (r *PageResult) refusal(controls Controls) error {
 	}
 	if !r.Writes() && len(r.Skipped) > 0 {
 		for _, line := range r.Skipped {
-			reasons = append(reasons, line.Item+": "+strings.TrimSpace(line.Note))
+			// Below a missing message, all the rest are out of order for that one reason.
+			if r.missing == nil || len(reasons) < 2 {
+				reasons = append(reasons, line.Item+": "+strings.TrimSpace(line.Note))
+			}
 		}
 		return refuse.Because("nothing on the page can be recorded for %s", r.Run).Listing(reasons).Of(refuse.PageUnmatched).
 			Hint("check the page and --sent-at")

@@ -16,7 +16,7 @@ import (
 const pagePlan = `
 title: Pages
 reviewers: [ann, bob]
-products: [{id: alpha}, {id: beta}]
+products: [{id: alpha, aliases: [Odile]}, {id: beta}]
 batteries:
   - id: mini
     persona: {name: Mia}
@@ -139,4 +139,14 @@ func TestAnotherRunsPageIsRefused(t *testing.T) {
 	page.Text += pageOf("Who is my dog?", "Biscuit.")
 	_, err = f.tryPage(page)
 	studytest.Refused(t, err, refuse.ChatElsewhere)
+}
+
+func TestAPageThatNamesAnotherProductIsRefused(t *testing.T) {
+	for _, text := range []string{
+		pageOf(seeding[0], "Odile\nAw.", seeding[2], "Odile\nOh, really?", seeding[4], "Odile\nNice."),
+		pageOf(seeding[0], "Aw, says Odile.", seeding[2], "Odile likes that.", seeding[4], "Nice."),
+	} {
+		_, err := forPages(t).tryPage(importer.Page{Run: "beta/mini", Text: text, DropFurniture: true, AsShown: true})
+		studytest.Refused(t, err, refuse.ChatElsewhere)
+	}
 }

@@ -23,6 +23,9 @@ func earnedText(e rubric.Earned) string {
 	if e.Percent == nil {
 		return Nothing
 	}
+	if e.Estimated {
+		return fmt.Sprintf("about %.1f%%", tenths(*e.Percent))
+	}
 	return share(e.Points, e.MaxPoints, *e.Percent)
 }
 

@@ -56,6 +56,14 @@ func (r *Report) Uncorrected() string {
 	return " These figures are not corrected: outside the reviewers' sample they rest on the machine alone."
 }
 
+// SampledDays follows the retention figures. It is empty in any other kind of review.
+func (r *Report) SampledDays() string {
+	if r.Sampling == nil {
+		return ""
+	}
+	return " Each day counts only the accounts with a sampled answer on it, so two days may rest on different accounts."
+}
+
 // MachineWrong says how often the reviewers' mark was not the machine's.
 func MachineWrong(s *rubric.Sample) string {
 	if s.Compared == 0 {
@@ -67,7 +75,8 @@ func MachineWrong(s *rubric.Sample) string {
 // SampleNote says what a sample corrects, and what it does not.
 const SampleNote = "Each account's machine marks are moved by the mean gap between the reviewers and the machine in its sample, " +
 	"and the interval widens for the answers that no person read. That corrects the memory score, the leads and retention, " +
-	"even where the machine favours one product. Every other figure rests on the machine alone outside the sample."
+	"even where the machine favours one product. A corrected figure is an estimate, and is cut off at 0 and 100%, so the parts need " +
+	"not add up. Every other figure rests on the machine alone outside the sample."
 
 // correction sets each product's machine score beside the corrected one.
 func (r *Report) correction() document.Document {
@@ -80,7 +89,7 @@ func (r *Report) correction() document.Document {
 			fmt.Sprintf("%d of %d", s.Sample.Settled, s.Sample.Drawn))
 	}
 	d := document.Document{document.Heading("The machine's score, and the corrected one"), table}
-	d.Say(document.Faint, "%s %s Corrected points are rounded, and their percentages come from the exact ones.", r.whoMarks(), SampleNote)
+	d.Say(document.Faint, "%s %s", r.whoMarks(), SampleNote)
 	return d
 }
 

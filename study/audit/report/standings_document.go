@@ -222,12 +222,12 @@ func (r *Report) accounts() document.Document {
 // groups accounts for every cell, in the memory score or beside it.
 func (r *Report) groups() document.Document {
 	tallies, bounds := NewTallyTable("Probes"), document.NewTable("Product", ">Bounds of the memory score", ">Bounds of all cells")
-	for i, p := range r.Products {
+	for _, p := range r.Products {
 		for _, group := range p.Groups {
 			tallies.Row(append([]string{p.Name + ", " + strings.ReplaceAll(string(group.Group), "_", "-")}, TallyCells(group.Tally)...)...)
 		}
 		tallies.Row(append([]string{p.Name + ", all"}, TallyCells(p.Tally)...)...)
-		bounds.Row(p.Name, RangeText(r.Standings.Products[i].Cells.Extremes()), RangeText(p.Bounds))
+		bounds.Row(p.Name, RangeText(p.Groups[0].Extremes()), RangeText(p.Bounds))
 	}
 	d := document.Document{document.Heading("Beside the " + strings.ToLower(r.ScoreName())), tallies, bounds}
 	d.Say(document.Faint, "Voice, image and memory-free probes count in no standing. A valid cell earns 0, 1 or 2 points. "+
@@ -269,6 +269,6 @@ func (r *Report) retention() document.Document {
 	d := document.Document{document.Heading("Retention"), bars, changes}
 	d.Say(document.Faint, "Facts of one kind were dealt to the days at random, and each asked once. The change is the last day less "+
 		"the first, in percentage points, averaged over the accounts with a valid cell on both. Where its 95%% interval includes 0, "+
-		"this study cannot tell the days apart. A change in one account describes only that account.%s", r.claimsAfter())
+		"this study cannot tell the days apart. A change in one account describes only that account.%s%s", r.SampledDays(), r.claimsAfter())
 	return d
 }

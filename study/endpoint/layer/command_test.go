@@ -112,7 +112,9 @@ func TestAStrayLineIsNoReplyAndWhatFollowsItAnswersNothingElse(t *testing.T) {
 		at := Moment{User: stray + "\n" + `{"memories": []}`}
 		_, errSearch := store.Search(t.Context(), at, "q", 5)
 		for _, err := range []error{errSearch, store.Add(t.Context(), at, "a")} {
-			equal(t, *failure(t, err), endpoint.Error{Symptom: endpoint.Garbled, Why: "the reply is not of the documented form: " + stray})
+			equal(t, failure(t, err).Symptom, endpoint.Garbled)
+			equal(t, failure(t, err).Fate, endpoint.Fate{})
+			equal(t, strings.Contains(failure(t, err).Why, stray+";"), true)
 		}
 		equal(t, requestsHeard(t, store), 0)
 	}

@@ -63,6 +63,9 @@ func scoreRow(product *report.Product, earned rubric.Earned, interval *rubric.Ra
 		return bar, small
 	}
 	small.Detail = fmt.Sprintf("%d/%d points", earned.Points, earned.MaxPoints)
+	if earned.Estimated {
+		small.Detail = "estimated"
+	}
 	if interval != nil {
 		bar.Lo, bar.Hi = interval.Lo, interval.Hi
 		small.Detail = fmt.Sprintf("%.0f–%.0f%% · %s", math.Round(interval.Lo), math.Round(interval.Hi), small.Detail)
@@ -126,7 +129,7 @@ func retentionFigure(r *report.Report) *figure {
 		return nil
 	}
 	f := newFigure("retention", "Does the memory last?",
-		"Similar facts were each asked about once, on a day chosen at random. A band is a 95% interval.")
+		"Similar facts were each asked about once, on a day chosen at random. A band is a 95% interval."+r.SampledDays())
 	for i, s := range r.Standings.Products {
 		for j, day := range s.Retention.Days {
 			line, small := scoreRow(&r.Products[i], day.Earned, day.Interval, s.Incomplete)
@@ -157,11 +160,11 @@ func stageFigure(r *report.Report) *figure {
 func retentionFindings(r *report.Report) (s report.Sentences) {
 	var level []string
 	for i, standing := range r.Standings.Products {
-		if standing.Retention == nil || standing.Retention.Change.Interval == nil || r.Products[i].Control != "" {
+		if standing.Retention == nil || standing.Retention.Change.Difference == nil || r.Products[i].Control != "" {
 			continue
 		}
 		change, name := standing.Retention.Change, r.Products[i].Name
-		if change.Interval.Lo <= 0 && change.Interval.Hi >= 0 {
+		if change.Interval == nil || change.Interval.Lo <= 0 && change.Interval.Hi >= 0 {
 			level = append(level, name)
 			continue
 		}
