@@ -12,6 +12,8 @@ import (
 	"memaudit/rubric"
 	"memaudit/storage"
 	"memaudit/study"
+	"memaudit/study/audit/review"
+	"memaudit/study/audit/review/packet"
 	"memaudit/study/publish"
 	"memaudit/study/publish/bundle"
 	"memaudit/study/studytest"
@@ -19,9 +21,12 @@ import (
 
 // The files in testdata/format-N were written by the release of that format, and are
 // never made again: every later one must open and verify them as they are.
-var formats = []string{"format-1", "format-2"}
+var formats = []string{"format-1", "format-2", "format-3"}
 
-func inEachFormat(t *testing.T, test func(t *testing.T, studyPath, bundlePath string)) {
+// earlierFormats are upgraded when they are opened.
+var earlierFormats = formats[:len(formats)-1]
+
+func inEach(t *testing.T, formats []string, test func(t *testing.T, studyPath, bundlePath string)) {
 	for _, format := range formats {
 		t.Run(format, func(t *testing.T) {
 			studyPath, bundlePath := thawFormat(t, format)
@@ -32,15 +37,22 @@ func inEachFormat(t *testing.T, test func(t *testing.T, studyPath, bundlePath st
 
 func thawFormat(t *testing.T, format string) (studyPath, bundlePath string) {
 	t.Helper()
-	studyPath, bundlePath = filepath.Join(t.TempDir(), "frozen.study"), filepath.Join(t.TempDir(), "bundle")
-	frozen, err := os.ReadFile(filepath.Join("testdata", format, "frozen.study"))
-	studytest.Check(t, err)
-	studytest.Check(t, os.WriteFile(studyPath, frozen, 0o600))
-	archive, err := zip.OpenReader(filepath.Join("testdata", format, "bundle.zip"))
-	studytest.Check(t, err)
-	studytest.Check(t, os.CopyFS(bundlePath, archive))
+	return thawFile(t, format, "frozen.study"), thawFolder(t, format, "bundle.zip")
+}
+
+func thawFile(t *testing.T, format, name string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	studytest.Check(t, os.WriteFile(path, must(os.ReadFile(filepath.Join("testdata", format, name))), 0o600))
+	return path
+}
+
+func thawFolder(t *testing.T, format, name string) string {
+	t.Helper()
+	path, archive := filepath.Join(t.TempDir(), "bundle"), must(zip.OpenReader(filepath.Join("testdata", format, name)))
+	studytest.Check(t, os.CopyFS(path, archive))
 	studytest.Check(t, archive.Close())
-	return studyPath, bundlePath
+	return path
 }
 
 // figures are the part of a report that must come out the same in every release.
@@ -64,7 +76,7 @@ type figures struct {
 }
 
 func TestAStudyAndABundleOfEachFormatOpenWholeAndVerify(t *testing.T) {
-	inEachFormat(t, openWholeAndVerify)
+	inEach(t, formats, openWholeAndVerify)
 }
 
 func openWholeAndVerify(t *testing.T, studyPath, bundlePath string) {
@@ -95,7 +107,7 @@ func openWholeAndVerify(t *testing.T, studyPath, bundlePath string) {
 	}
 }
 
-func TestEachFrozenStudyUsesEveryTableAndView(t *testing.T) { inEachFormat(t, usesEveryTableAndView) }
+func TestEachFrozenStudyUsesEveryTableAndView(t *testing.T) { inEach(t, formats, usesEveryTableAndView) }
 
 func usesEveryTableAndView(t *testing.T, path, _ string) {
 	db := must(sql.Open("sqlite3", path))
@@ -114,5 +126,24 @@ func usesEveryTableAndView(t *testing.T, path, _ string) {
 	}
 	if !storage.IsStudy(path) || len(relations) < 40 {
 		t.Errorf("it has only %d tables and views", len(relations))
+	}
+}
+
+func TestTheFrozenPacketsOfFormat3Merge(t *testing.T) {
+	s := must(study.Open(thawFile(t, "format-3", "frozen.study"))).As(studytest.Operator)
+	defer func() { studytest.Check(t, s.Close()) }()
+	path := thawFile(t, "format-3", "ann.packet")
+	packed := must(packet.Open(path))
+	studytest.Check(t, packed.Score(must(packed.Queue()).Next.Code, review.Judgement{Mark: rubric.Partial, Note: "Read again."}))
+	for path, marks := range map[string]int{path: 1, thawFile(t, "format-3", "bob.xlsx"): 0} {
+		if merged := must(packet.Merge(s, path, "")); merged.Marks != marks {
+			t.Errorf("%s: %+v", filepath.Base(path), merged)
+		}
+	}
+}
+
+func TestTheFrozenSampleIsDrawnAlike(t *testing.T) {
+	if v, err := bundle.Verify(thawFolder(t, "format-3", "sampled.zip"), nil, nil); err != nil || !v.OK {
+		t.Errorf("%+v, %v", v.Findings, err)
 	}
 }

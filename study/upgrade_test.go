@@ -33,7 +33,7 @@ func naming(path string, messages []string) []string {
 }
 
 func TestOfManyWhoOpenAnOldStudyOneBacksItUpAndSaysSo(t *testing.T) {
-	inEachFormat(t, func(t *testing.T, path, _ string) {
+	inEach(t, earlierFormats, func(t *testing.T, path, _ string) {
 		old := formatIn(path)
 		warnings, failures := make([][]string, 6), make([]error, 6)
 		var openers sync.WaitGroup
@@ -57,7 +57,7 @@ func TestOfManyWhoOpenAnOldStudyOneBacksItUpAndSaysSo(t *testing.T) {
 }
 
 func TestAnOldBackupIsReadAndRestoredWithoutBeingChanged(t *testing.T) {
-	inEachFormat(t, func(t *testing.T, path, _ string) {
+	inEach(t, earlierFormats, func(t *testing.T, path, _ string) {
 		notes := must(study.VerifyFile(path, nil, nil)).Notes
 		backup := backupsOf(path)[0]
 		if len(naming(backup, notes)) != 1 {
