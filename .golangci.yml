@@ -6,8 +6,8 @@ linters:
   enable: [copyloopvar, depguard, errorlint, gocritic, misspell, modernize, nolintlint, unconvert, unparam, usetesting]
   settings:
     misspell:
-      # Words of WhatsApp's Spanish and Italian placeholders.
-      ignore-rules: [eliminaste, eliminato]
+      # Words of WhatsApp's Spanish and Italian placeholders, and of Italian calendars.
+      ignore-rules: [eliminaste, eliminato, cancellato]
     depguard:
       # The import directions of docs/development/architecture.md. Tests may reach further, to check what was stored.
       rules:

@@ -31,13 +31,14 @@ forecasting:
 	c := openOn(t, s)
 	c.goTo("Forecasts")
 	c.see("Press d once a day")
-	c.do("d", "Stored 1 task", "Piano")
+	c.do("d", "1 task", "Piano")
 
-	export("id,title,due,done", "1,Piano,"+due+",", "2,Taxes,"+due+",")
+	studytest.Advance(t, s, 4*time.Hour)
+	export("id,title,due,done", "1,Piano,"+due+",", "2,Taxes,"+due+",yes")
 	c.resize(400, 24) // So that no line break parts the hint.
-	c.do("d", "press a on Forecasts, and name `ann`")
+	c.do("d", "its table has lost a column", "press a on Forecasts")
 	c.do("abob"+enter, "is not enrolled")
-	c.do(ctrlU+"ann"+enter, "Stored 1 task", "Taxes")
+	c.do(ctrlU+"ann"+enter, "Stored 1 outcome")
 }
 
 func TestAnInterruptedWithdrawalIsFinishedByAKey(t *testing.T) {

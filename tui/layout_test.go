@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -76,7 +77,11 @@ var deeper = map[string]func(*terminal){
 		c.gone("Points out of")
 		c.until(fits)
 		c.press(esc)
-		for _, view := range []string{"[Standings]", "]  Agreement", "[Agreement]", "[Log and limitations]"} {
+		views := []string{"[Standings]", "]  Agreement", "[Agreement]", "[Log and limitations]"}
+		if strings.Contains(c.see("Points out of"), " Stages ") {
+			views = slices.Insert(views, 1, "[Stages]")
+		}
+		for _, view := range views {
 			c.press(tab)
 			c.see(view)
 			c.until(fits)

@@ -40,7 +40,7 @@ Mend the fence,Not started,"March 13, 2027"
 	c.do(enters(7)+"Erledigt, Fertig"+enters(6), "Read as Notion", "13:00 CET  done")
 	c.do(enter, "done: Erledigt, Fertig")
 	c.quit()
-	if got := storedForecasting(t, "pilot.study").Sources[0]; !slices.Equal(got.Statuses.Done, []string{"Erledigt", "Fertig"}) || got.App != "" {
+	if got := storedForecasting(t).Sources[0]; !slices.Equal(got.Statuses.Done, []string{"Erledigt", "Fertig"}) || got.App != "" {
 		t.Errorf("the source is %+v", got)
 	}
 }

@@ -12,9 +12,9 @@ import (
 	"memaudit/tui"
 )
 
-func storedForecasting(t *testing.T, path string) *plan.Forecasting {
+func storedForecasting(t *testing.T) *plan.Forecasting {
 	t.Helper()
-	s, err := study.Open(path)
+	s, err := study.Open("pilot.study")
 	studytest.Check(t, err)
 	defer func() { studytest.Check(t, s.Close()) }()
 	stored, err := s.Plan()
@@ -50,7 +50,7 @@ func TestAPilotIsPlannedByKeysAlone(t *testing.T) {
 	c.do("Ly", "Locked")
 	c.quit()
 
-	got := storedForecasting(t, "pilot.study")
+	got := storedForecasting(t)
 	if len(got.Sources) != 2 || got.TaskType("calendar_occurrence") == nil {
 		t.Fatalf("the sources are %+v, with the task types %+v", got.Sources, got.TaskTypes)
 	}
@@ -84,7 +84,7 @@ forecasting:
       arms: {tiers: [L0, L2], memory_by_tier: true, keep: [7d]}
       driver: {kind: openai, url: "http://127.0.0.1:8080", timeout: 9s, concurrency: 3}
 `, true).Backup("pilot.study"))
-	want := storedForecasting(t, "pilot.study").Declared()[0]
+	want := storedForecasting(t).Declared()[0]
 	want.Model = "smallest"
 
 	c := open(t, tui.Options{})
@@ -94,7 +94,7 @@ forecasting:
 	c.do("G"+enter+enter+"e"+enter+enter+enter, "system_id", "smalle")
 	c.do("p"+enter+enter+"st"+enter+enter+enter, "system_id", "smallest")
 	c.quit()
-	if got := storedForecasting(t, "pilot.study").Declared()[0]; !reflect.DeepEqual(got, want) {
+	if got := storedForecasting(t).Declared()[0]; !reflect.DeepEqual(got, want) {
 		t.Errorf("the system is %+v, want %+v", got, want)
 	}
 }

@@ -66,7 +66,7 @@ func newFrame(d *Dataset, b *Baselines, s Settings) *frame {
 	})
 	f.arrange()
 
-	at := filled(len(f.slots), -1)
+	at := unplaced(len(f.slots))
 	f.r1, f.r2 = view{at, b.R1}, view{at, b.R2}
 	type cell struct{ stratum, period int32 }
 	numbers := map[cell]int{}
@@ -143,7 +143,7 @@ func (f *frame) arrange() {
 }
 
 func (f *frame) viewOf(system *System) view {
-	v := view{filled(len(f.slots), -1), system.P}
+	v := view{unplaced(len(f.slots)), system.P}
 	for _, forecast := range system.Forecasts {
 		v.at[f.place[forecast.Task]] = int32(forecast.Offset)
 	}
@@ -166,7 +166,8 @@ func compareHorizons(x, y *Stratum) int {
 	return cmp.Or(cmp.Compare(x.Span, y.Span), strings.Compare(x.Horizon, y.Horizon))
 }
 
-func filled(n int, value int32) []int32 { return slices.Repeat([]int32{value}, n) }
+// unplaced gives n indices, none of which points anywhere yet.
+func unplaced(n int) []int32 { return slices.Repeat([]int32{-1}, n) }
 
 func sortedIndices[T any](list []T, compare func(x, y *T) int) []int32 {
 	indices := make([]int32, len(list))

@@ -26,8 +26,8 @@ func TrackAsStored(d *Dataset, stranger *System, s Settings) *Track {
 }
 
 func track(d *Dataset, stranger *System, s Settings, asStored bool) *Track {
-	t := &Track{Offset: filled(len(d.Tasks), -1)}
-	said, size := filled(len(d.Tasks), -1), 0
+	t := &Track{Offset: unplaced(len(d.Tasks))}
+	said, size := unplaced(len(d.Tasks)), 0
 	for _, forecast := range stranger.Forecasts {
 		said[forecast.Task], t.Offset[forecast.Task] = int32(forecast.Offset), int32(size)
 		size += len(d.Strata[d.Tasks[forecast.Task].Stratum].Answers)

@@ -80,7 +80,7 @@ func world(targets, days, k, strata int) *Dataset {
 // forget leaves only the outcomes of some tasks, as when their forecasts are cut from a file.
 func forget(d *Dataset, gone func(*Task) bool) {
 	var kept []Task
-	place := filled(len(d.Tasks), -1)
+	place := unplaced(len(d.Tasks))
 	for i, task := range d.Tasks {
 		if stratum := d.Strata[task.Stratum]; gone(&task) {
 			d.History = append(d.History, Past{

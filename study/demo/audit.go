@@ -48,14 +48,14 @@ func play(s *study.Study, workshop string) error {
 	p.wait(week)
 	p.sendAll("tindrel")
 	p.wait(5*day + 3*time.Hour)
-	p.sendAll("quillby", "pebblewick", "larderwick")
-	p.send("marrowlight/p1", wholeDay)
-	p.send("marrowlight/p2", wholeDay)
+	p.sendAll("quillby", "marrowlight", "larderwick")
+	p.send("pebblewick/p1", wholeDay)
+	p.send("pebblewick/p2", wholeDay)
 	p.review("reviewer-a", 0)
 	p.review("reviewer-b", 0)
 	p.review("reviewer-a", 2)
 	p.review("adjudicator", 2)
-	p.send("marrowlight/p3", 5)
+	p.send("pebblewick/p3", 5)
 	p.replayArms()
 	return p.err
 }
@@ -111,7 +111,7 @@ func record(op *study.Op, run *audit.Run, step *audit.Step) error {
 	if run.Product.Layer != nil {
 		attempt.Method = capture.Driven
 	}
-	if step.Probe != nil && run.Product.ID == "marrowlight" && chance("outage", run.ID, step.ID) < 0.04 {
+	if step.Probe != nil && run.Product.ID == "pebblewick" && chance("outage", run.ID, step.ID) < 0.04 {
 		attempt.Cause, attempt.Note = audit.Outage, "The app showed an error page (simulated)."
 	} else {
 		attempt.Bubbles = [][]byte{[]byte(replyTo(run, step))}

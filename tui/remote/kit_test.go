@@ -52,11 +52,6 @@ func (s *served) toDay7() {
 	studytest.Advance(s.t, s.study, 7*studytest.Day)
 }
 
-func (s *served) record(item, reply string) {
-	_, err := capture.Record(s.study, studytest.Reply(run, item, reply))
-	check(s.t, err)
-}
-
 func (s *served) detail(item string) *capture.Detail {
 	detail, err := capture.DetailOf(s.study, run+"/"+item)
 	check(s.t, err)

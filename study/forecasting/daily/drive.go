@@ -184,7 +184,7 @@ func (r *round) check(o Options) error {
 func (r *round) forecast(ctx context.Context, s *study.Study, o Options, outcome *Outcome) error {
 	for _, system := range r.plan.Declared() {
 		if system.Driver == nil {
-			outcome.note("%s has no driver; seal its forecasts with `memaudit forecast run` or `memaudit forecast seal`", system.ID)
+			outcome.note("%s has no driver; run a forecaster with `memaudit forecast run`, or load its forecasts with `memaudit forecast seal`", system.ID)
 		}
 	}
 	if !r.plan.HasDriver() {

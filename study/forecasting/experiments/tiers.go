@@ -140,13 +140,14 @@ func (x *Experiments) tierAnswer() (d document.Document) {
 				coverage.Add(fmt.Sprintf("%s, %d low", step.Tier, low.NTargets), low.SkillVsR2, "", document.Faint)
 			}
 		}
-		if ladder.NotTested {
+		switch {
+		case ladder.NotTested:
 			d.Say(document.Warning, "Minimum sufficient tier of %s: %s, since every tier was sent the same.", ladder.SystemID, notTested)
-		} else if ladder.Sufficient == nil {
+		case ladder.Sufficient == nil:
 			top := ladder.Steps[len(ladder.Steps)-1]
 			d.Say(document.Warning, "Minimum sufficient tier of %s: none passes. The verdict at its top tier is %s.",
 				ladder.SystemID, top.Verdict)
-		} else {
+		default:
 			d.Say(document.Good, "Minimum sufficient tier of %s: %s, the lowest within %g bits of the best gated skill.",
 				ladder.SystemID, *ladder.Sufficient, experiment.TierMargin(x.board.Settings))
 		}

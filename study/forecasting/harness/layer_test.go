@@ -81,14 +81,14 @@ func (l listener) Ask(_ context.Context, request []byte) ([]byte, error) {
 
 func (listener) Stop() string { return "" }
 
-func listen(t *testing.T, s *study.Study, replay bool) (map[string][]shown, harness.Outcome, error) {
+func listen(t *testing.T, s *study.Study, replay bool) (map[string][]shown, error) {
 	heard := map[string][]shown{}
-	outcome, err := harness.Run(t.Context(), s, harness.Options{
+	_, err := harness.Run(t.Context(), s, harness.Options{
 		Replay: replay, Start: func(_ context.Context, arm plan.System) (harness.Forecaster, error) {
 			return listener{arm.ID, heard}, nil
 		},
 	})
-	return heard, outcome, err
+	return heard, err
 }
 
 func owners(s shown) []string {
@@ -101,7 +101,7 @@ func owners(s shown) []string {
 
 func TestAStrangerArmKnowsOnlyFiveOtherPeople(t *testing.T) {
 	s := diaryStudy(t, "{id: s, tier: L2, arms: {stranger: true}}")
-	heard, _, err := listen(t, s, true)
+	heard, err := listen(t, s, true)
 	studytest.Check(t, err)
 	for i, asked := range heard["s.stranger"] {
 		own := heard["s"][i]
@@ -121,7 +121,7 @@ func TestAStrangerArmKnowsOnlyFiveOtherPeople(t *testing.T) {
 	}
 	_, err = forecasting.Withdraw(s, drawn[0])
 	studytest.Check(t, err)
-	heard, _, err = listen(t, s, false)
+	heard, err = listen(t, s, false)
 	studytest.Check(t, err)
 	if now := owners(heard["s.stranger"][0]); len(now) != 5 || slices.Contains(now, drawn[0]) {
 		t.Errorf("after %s withdrew, it was shown %v", drawn[0], now)
@@ -132,10 +132,10 @@ func TestALayerIsNeverToldWhatAnArmMayNotKnow(t *testing.T) {
 	layer := store.Serve(t, store.Faults{})
 	s := diaryStudy(t, "{id: s, tier: L2, keep: 1d, "+layer.Layer()+
 		", arms: {memory: true, stranger: true, tiers: [L0], history: [zero, short], withhold: 'top:1'}}")
-	live, _, err := listen(t, s, false)
+	live, err := listen(t, s, false)
 	studytest.Check(t, err)
 	// The layer knows the present by now, so the replay must not search the same users.
-	replayed, _, err := listen(t, s, true)
+	replayed, err := listen(t, s, true)
 	studytest.Check(t, err)
 	for _, search := range layer.Searches() {
 		if slices.ContainsFunc(search.Results, func(m store.Memory) bool { return m.Time.After(search.Time) }) {
@@ -195,13 +195,13 @@ func TestAnArmIsNotAskedWithoutItsSearch(t *testing.T) {
 			return asked == call && down
 		}})
 		s := diaryStudy(t, "{id: s, tier: L2, "+layer.Layer()+", arms: {memory: true}}")
-		heard, _, err := listen(t, s, false)
+		heard, err := listen(t, s, false)
 		studytest.Refused(t, err, refuse.Stopped, "memory layer of s")
 		if len(heard["s"]) != 0 || len(heard["s.memory-off"]) != 1 {
 			t.Errorf("with %s down, the arms were asked %v", call, heard)
 		}
 		down = false
-		heard, _, err = listen(t, s, false)
+		heard, err = listen(t, s, false)
 		studytest.Check(t, err)
 		// Ten days of two items, less the two adds that may have arrived.
 		if want := map[string]int{"add": 18, "search": 20}[call]; len(heard["s"]) != 1 || len(layer.Added()) != want {

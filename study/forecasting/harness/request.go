@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"memaudit/study/forecasting"
@@ -98,7 +99,7 @@ func (w *walk) inputOf(c *call) forecasting.Input {
 	recipient := append(encode(systemPart{w.system.Model, w.system.Tier, w.system.Memory}), w.plan.Parent(w.system).ID...)
 	if w.link.chat != nil {
 		driver, _ := json.Marshal(w.link.driver) // It came from the plan's JSON.
-		recipient = append(driver, w.system.Model...)
+		recipient = slices.Concat(driver, []byte(w.system.Model))
 	}
 	hash := func(data []byte) int64 {
 		sum := sha256.Sum256(data)

@@ -131,9 +131,9 @@ func (r *evidenceReader) takeRow(row *table.Row) {
 		Spoken: r.marksWearer,
 	}
 	// Read as the start of its day, an item with only a date could reach a forecast that was made before it was known.
-	item.Time, _ = cellDeadline(row, c.Time, r.zone)
+	item.Time = cellDeadline(row, c.Time, r.zone)
 	if optional(c.ValidUntil) != "" {
-		if until, _ := cellDeadline(row, c.ValidUntil, r.zone); until.Year() < never {
+		if until := cellDeadline(row, c.ValidUntil, r.zone); until.Year() < never {
 			item.ValidUntil = until
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 )
 
+const calendarOpening = "BEGIN:VCALENDAR"
+
 // block is the text of one component, which is parsed only when it is visited.
 type block struct {
 	kind             string
@@ -82,8 +84,8 @@ func (f *icalFile) outlines() (calendars []outline, err error) {
 			open = &outliner{outline: outline{block: block{line: line.number, start: line.start}}}
 			open.found = open.keepZone
 		case len(text) == 0:
-		case len(calendars) == 0 || begins != "" || strings.HasPrefix("BEGIN:VCALENDAR", strings.ToUpper(string(text))):
-			return nil, at.fault("a calendar starts with BEGIN:VCALENDAR")
+		case len(calendars) == 0 || begins != "" || strings.HasPrefix(calendarOpening, strings.ToUpper(string(text))):
+			return nil, at.fault("a calendar starts with " + calendarOpening)
 		} // What else follows a calendar, such as a web server's footer, is no part of it.
 	}
 	switch {

@@ -112,11 +112,11 @@ func isTime(text string) bool {
 }
 
 // cellDeadline is cellTime, but reads a date without a time as the end of that day.
-func cellDeadline(row *table.Row, name string, zone *time.Location) (at time.Time, allDay bool) {
-	at = cellTime(row, name)
+func cellDeadline(row *table.Row, name string, zone *time.Location) time.Time {
+	at := cellTime(row, name)
 	text, local := row.Text(name), at.In(zone)
 	if _, isUnix := unixTime(text); at.IsZero() || !startsDay(local) || spellsTime(text) || isUnix {
-		return at, false
+		return at
 	}
-	return onDay(local, zone).at, true
+	return onDay(local, zone).at
 }

@@ -111,7 +111,7 @@ func (l *List) findInRow(t *todo, asked Asked, memo todoMemo) Finding {
 	later := t.due.at.After(asked.End)
 	// Of a completion that has only a day, the deadline's own is in time.
 	inTime, late := !t.done.unset() && !t.done.from.After(asked.End), t.done.from.After(asked.End)
-	doneSinceIssue := inTime && t.done.at.After(asked.Issued)
+	doneSinceIssue, doneLate := inTime && t.done.at.After(asked.Issued), t.closed() && late
 	lost := slices.IndexFunc(memo.Columns, func(name string) bool { return t.file.isTable && !slices.Contains(t.file.columns, name) })
 	switch {
 	case t.doubt != nil:
@@ -126,9 +126,9 @@ func (l *List) findInRow(t *todo, asked Asked, memo todoMemo) Finding {
 		return Finding{Answer: Complete, Method: byList}
 	case later && t.due.written.Equal(asked.End):
 		return doubt(readDifferently, "", correctByHand)
-	case later && !(t.closed() && late) && l.source.Rolled == "":
+	case later && !doneLate && l.source.Rolled == "":
 		return doubt(movedLater, "", "the plan's source has no answer for rolled; "+correctByHand)
-	case later && !(t.closed() && late):
+	case later && !doneLate:
 		return Finding{Answer: l.source.Rolled, Method: byRolled}
 	case t.closed() && !late:
 		return Finding{Answer: Complete, Method: byTick}

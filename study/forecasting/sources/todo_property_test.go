@@ -107,7 +107,7 @@ func live(random *rand.Rand, chores []*chore, now time.Time, form listForm) []*c
 	for range random.IntN(4) {
 		c := &chore{number: len(chores), title: fmt.Sprint("Chore ", len(chores)), due: now.Add(time.Duration(5+24*random.IntN(4)) * time.Hour)}
 		// A new turn that took the title and the number of a dropped one would be the same row as one that had rolled on.
-		if random.IntN(3) == 0 && !(form.ids == "row" && form.dropsClosed) && isFree("Bins", c.due) {
+		if random.IntN(3) == 0 && (form.ids != "row" || !form.dropsClosed) && isFree("Bins", c.due) {
 			c.title = "Bins"
 		}
 		chores = append(chores, c)

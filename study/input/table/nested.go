@@ -241,7 +241,7 @@ func (o *Outline) Find(fields ...string) (within []string) {
 			outer, _, _ := strings.Cut(name, ".")
 			value, has := g.values[o.names.key(name)]
 			_, hasOuter := g.values[o.names.key(outer)]
-			return !has && !(hasOuter && o.JSON) || exact && value != want
+			return !has && (!hasOuter || !o.JSON) || exact && value != want
 		}
 		if !slices.ContainsFunc(fields, lacks) && !slices.Contains(within, g.path) {
 			within = append(within, g.path)

@@ -88,12 +88,13 @@ func markdownBars(bars Bars) []string {
 	lines := []string{markdownRow("", "", ""), markdownRow("---", "---", "---")}
 	for _, bar := range bars.Rows {
 		drawing := ""
-		if bar.Counts != nil {
+		switch {
+		case bar.Counts != nil:
 			drawing = "`" + bars.stacked(bar, width, Unpainted) + "`"
-		} else if bar.Value != nil && bars.Intervals {
+		case bar.Value != nil && bars.Intervals:
 			// Markdown would fold ordinary spaces.
 			drawing = "`" + strings.ReplaceAll(bars.interval(bar, width), " ", "\u00a0") + "`"
-		} else if bar.Value != nil {
+		case bar.Value != nil:
 			filled, empty := chart.Bar(bars.Scale.Share(*bar.Value), width)
 			drawing = "`" + filled + empty + "`"
 		}

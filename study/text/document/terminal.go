@@ -225,11 +225,12 @@ func (t *terminal) bars(bars Bars) {
 			tone = Accent
 		}
 		drawing := Pad("", width)
-		if bar.Counts != nil {
+		switch {
+		case bar.Counts != nil:
 			drawing = bars.stacked(bar, width, t.paint)
-		} else if bar.Value != nil && bars.Intervals {
+		case bar.Value != nil && bars.Intervals:
 			drawing = t.paint(tone, bars.interval(bar, width))
-		} else if bar.Value != nil {
+		case bar.Value != nil:
 			filled, empty := chart.Bar(bars.Scale.Share(*bar.Value), width)
 			drawing = t.paint(tone, filled) + t.paint(Faint, empty)
 		}

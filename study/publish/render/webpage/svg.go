@@ -25,7 +25,7 @@ func (c Chart) Write(w io.Writer) error {
 // Charts gives the charts that the page shows. Each names its study and repeats its cautions, since it will travel alone.
 func Charts(all *publish.Results) (charts []Chart) {
 	brief := all.Brief()
-	cautions := append(brief.Cautions, brief.Claims...)
+	cautions := slices.Concat(brief.Cautions, brief.Claims)
 	for _, figureOf := range []func(*report.Report) *figure{memoryFigure, sampleFigure, stageFigure, retentionFigure, inventedFigure} {
 		if f := figureOf(all.Report); f != nil {
 			c := newCanvas(f.Title, f.Caption, cautions, narrowestCanvas)
