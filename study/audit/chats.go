@@ -1,44 +1,47 @@
 package audit
 
+import "memaudit/storage"
+
 // Chats tells in which chat each of a run's items was sent.
 type Chats struct {
 	run *Run
-	// of goes by position in the script.
-	of []int64
 	// Current is the chat of the last record, and Newest the highest number so far.
 	Current, Newest int64
 	// Since counts the records that came before the run last changed to Current, and OpenedOn is the day on which Newest began.
 	Since, OpenedOn int
 	// lastOfFacts is the newest chat in which a fact was told.
 	lastOfFacts int64
+	records     int
 }
 
-// Chats follows the run's records.
+// Chats gives them as the run's records leave them.
 func (r *Run) Chats() Chats {
-	c := Chats{run: r, of: make([]int64, len(r.Steps))}
-	for i, record := range r.Rows.Records {
-		if record.Chat != nil {
-			c.Current, c.Since = *record.Chat, i
-		}
-		opens := c.Current > c.Newest
-		c.Newest = max(c.Newest, c.Current)
-		step := r.Step(record.Item)
-		if step == nil {
-			continue
-		}
-		c.of[step.at] = c.Current
-		if opens {
-			c.OpenedOn = step.Day
-		}
-		if step.Probe == nil {
-			c.lastOfFacts = max(c.lastOfFacts, c.Current)
-		}
-	}
+	c := r.chats
+	c.run = r
 	return c
 }
 
+// follow takes the run's records in order. step is nil for an item that was withdrawn.
+func (c *Chats) follow(step *Step, record *storage.Record) {
+	if record.Chat != nil {
+		c.Current, c.Since = *record.Chat, c.records
+	}
+	opens := c.Current > c.Newest
+	c.Newest, c.records = max(c.Newest, c.Current), c.records+1
+	if step == nil {
+		return
+	}
+	step.chat = c.Current
+	if opens {
+		c.OpenedOn = step.Day
+	}
+	if step.Probe == nil {
+		c.lastOfFacts = max(c.lastOfFacts, c.Current)
+	}
+}
+
 // Of gives the chat of a step that has a record.
-func (c Chats) Of(step *Step) int64 { return c.of[step.at] }
+func (c Chats) Of(step *Step) int64 { return step.chat }
 
 // Later reports whether a probe was asked in a later chat than all that it needs, or than every fact if it names none.
 func (c Chats) Later(step *Step) bool {
@@ -47,9 +50,9 @@ func (c Chats) Later(step *Step) bool {
 		told = 0
 	}
 	for _, need := range step.needs {
-		told = max(told, c.of[need])
+		told = max(told, c.run.Steps[need].chat)
 	}
-	return step.Record != nil && c.of[step.at] > told
+	return step.Record != nil && step.chat > told
 }
 
 // WantsNew reports whether the plan has an item open a new chat: it is a probe, and its checkpoint has had none yet.

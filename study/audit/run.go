@@ -85,6 +85,7 @@ type Step struct {
 	Machine *storage.MachineMark
 	// Draw is its place in a sampled review, once it is captured and that is certain.
 	Draw rubric.Draw
+	chat int64
 	// Correction is the one in force, if any.
 	Correction *storage.Correction
 	// unavailable is set where the product lacks a channel that the item needs.
@@ -113,6 +114,7 @@ type Run struct {
 	dayReached           int
 	seededAt, lastSentAt time.Time
 	// Copies share these two, which only a whole evaluation writes.
+	chats       Chats
 	reopenedAt  map[string]int64
 	corrections map[string][]*storage.Correction
 }
@@ -170,7 +172,9 @@ func (s Slot) evaluate(rows Rows, delivered []string) *Run {
 		r.takeRecord(r.Step(item), sketch)
 	}
 	for _, record := range rows.Records {
-		r.takeRecord(r.Step(record.Item), record)
+		step := r.Step(record.Item)
+		r.takeRecord(step, record)
+		r.chats.follow(step, record)
 	}
 	for _, amended := range rows.Amended {
 		if amended.Reopens {

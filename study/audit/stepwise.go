@@ -85,6 +85,7 @@ func (u *update) extend(more Rows) {
 	for _, record := range more.Records {
 		step := u.Step(record.Item)
 		u.change(step, func() { u.takeRecord(step, record) })
+		u.chats.follow(step, record)
 	}
 	if u.dayReached > dayBefore {
 		u.leaveDays(dayBefore)

@@ -433,8 +433,9 @@ func (pg *paging) attemptOf(step *audit.Step, index int) (capture.Attempt, error
 	attempt, err := capture.Draft{Evidence: pg.Draft.Evidence, Setup: pg.Draft.Setup, NewChat: pg.Draft.NewChat}.Attempt(pg.run.ID, step.ID)
 	attempt.Method, attempt.Evidence = pg.Method, append(attempt.Evidence, pg.evidence)
 	for _, above := range pg.shown.Exchanges {
-		if above.Reply != "" {
-			attempt.Below = append(attempt.Below, above.Item)
+		if above.Reply != "" && pg.isRecorded(above.Item) {
+			attempt.Below = []string{above.Item}
+			break
 		}
 	}
 	e := pg.page.Exchanges[index]

@@ -123,8 +123,11 @@ func (chat *Chat) source() string {
 func (im *importing) attempt(step *audit.Step, e *exchange, later []exchange) (capture.Attempt, *exchange, error) {
 	attempt := capture.Attempt{Run: im.run.ID, Item: step.ID, Method: capture.Imported, Prompt: e.Text}
 	attempt.NewChat = e.format.StartsWithItsChat() || im.chat.options.NewChat && len(im.result.Recorded) == im.gaps
+	// The topmost message on record says which chat this is.
 	for _, wording := range e.above {
-		attempt.Below = append(attempt.Below, im.script[wording]...)
+		if attempt.Below = im.script[wording]; slices.ContainsFunc(attempt.Below, im.isRecorded) {
+			break
+		}
 	}
 	if len(e.replies) == 0 {
 		attempt.Cause, attempt.Note = audit.Other, "The export shows no reply."
@@ -204,3 +207,5 @@ func (im *importing) flagAttempts(item string, sent, answered *exchange) (err er
 	}
 	return err
 }
+
+func (im *importing) isRecorded(item string) bool { return im.run.Step(item).Record != nil }
