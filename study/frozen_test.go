@@ -107,7 +107,9 @@ func openWholeAndVerify(t *testing.T, studyPath, bundlePath string) {
 	}
 }
 
-func TestEachFrozenStudyUsesEveryTableAndView(t *testing.T) { inEach(t, formats, usesEveryTableAndView) }
+func TestEachFrozenStudyUsesEveryTableAndView(t *testing.T) {
+	inEach(t, formats, usesEveryTableAndView)
+}
 
 func usesEveryTableAndView(t *testing.T, path, _ string) {
 	db := must(sql.Open("sqlite3", path))
