@@ -1,10 +1,13 @@
 package importer
 
 import (
+	"cmp"
 	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
 	"memaudit/study/refuse"
 	"memaudit/study/text/words"
+	"slices"
+	"strings"
 )
 
 // Two products may both say "Noted.", so it takes several different replies, or long ones, to show one chat in two places.
@@ -114,4 +117,38 @@ func (im *importing) checkAgainst(other *audit.Run) error {
 	return refuse.Because("this %s seems to be that of %s, which has %d of its %s word for word; nothing was recorded for %s",
 		im.chat.source(), other.ID, shared, words.Count(len(im.result.Recorded), "new item"), im.run.ID).Of(refuse.ChatElsewhere).
 		Hint("use the chat of this run's own account; if both products really said the same, record each reply by itself")
+}
+
+// checkFurniture refuses a page that sets another product's name beside its replies.
+func (pg *paging) checkFurniture() error {
+	var furniture []string
+	for _, e := range pg.page.Exchanges {
+		furniture = append(furniture, strings.Join(e.LeftOut(), "\n"))
+	}
+	return pg.checkNames(furniture)
+}
+
+// checkDiffering refuses a page that has another run's replies where the study has this run's.
+func (pg *paging) checkDiffering() error {
+	differing := slices.DeleteFunc(slices.Clone(pg.shown.Exchanges), func(e Exchange) bool { return e.Fate != Differs })
+	if len(differing) < tellingReplies {
+		return nil
+	}
+	runs, err := pg.Runs()
+	for _, other := range runs {
+		theirs := map[string]bool{}
+		for _, e := range differing {
+			if step := other.Step(e.Item); step != nil && step.Record != nil && step.Record.Delivered {
+				response, failed := pg.Response(other.ID, e.Item)
+				if err = cmp.Or(err, failed); sameReply(response.Text(), e.Reply) {
+					theirs[e.Reply] = true
+				}
+			}
+		}
+		if len(theirs) >= tellingReplies && err == nil {
+			return refuse.Because("this page seems to be that of %s, which has %d of its replies word for word; nothing was recorded for %s",
+				other.ID, len(theirs), pg.run.ID).Of(refuse.ChatElsewhere).Hint("copy the chat of this run's own account")
+		}
+	}
+	return err
 }
