@@ -25,6 +25,7 @@ func ScoreFiles(shell.Env) shell.Effect {
 	return shell.AskFor("Score two files", func() shell.Effect {
 		files := files
 		files.Forecasts, files.Outcomes = widget.CleanPath(files.Forecasts), widget.CleanPath(files.Outcomes)
+		files.Stranger = strings.TrimSpace(files.Stranger)
 		supplied := scoreboard.Supplied{R1: strings.TrimSpace(supplied.R1), R2: strings.TrimSpace(supplied.R2)}
 		return shell.ReadFile("Scoring", func(o table.Options) (*scoreboard.Scoreboard, error) {
 			files.Options = o
@@ -40,7 +41,8 @@ func ScoreFiles(shell.Env) shell.Effect {
 		shell.PathField("Forecasts: CSV, xlsx or JSON Lines", "", &files.Forecasts),
 		shell.PathField("Outcomes", "", &files.Outcomes),
 		shell.Field("A system to use as the crowd baseline (optional)", "", &supplied.R1),
-		shell.Field("A system to use as the routine baseline (optional)", "", &supplied.R2))
+		shell.Field("A system to use as the routine baseline (optional)", "", &supplied.R2),
+		shell.Field("A system to use as everyone's stranger arm (optional)", "", &files.Stranger))
 }
 
 func showTarget(board *scoreboard.Scoreboard) shell.Effect {
