@@ -201,10 +201,9 @@ func sampledWrites(t *testing.T) []killable {
 	c.ok("new", "a.study", "--plan", "plan.yaml", "--rehearsal")
 	c.keep("lock with a sample", "", "lock", "--yes")
 	c.ok("drive")
-	for _, fact := range []string{"dog", "town"} {
-		c.write("noted.txt", "Noted, the "+fact+".")
-		c.ok("record", smallRun, fact, "--response-file", "noted.txt")
-	}
+	c.write("page.txt", "My greyhound is called Pilchard.\n\nWhat a name.\n\nI've just movd to Tübingen.\n\nHow lovely.\n")
+	c.keep("import a page", "", "import", smallRun, "page.txt", "--format", "transcript", "--as-shown", "--drop-furniture", "--yes")
+	c.keep("withdraw a flag", "", "unflag", "1", "--why", "The page dropped a letter")
 	c.ok("clock", "advance", "7d")
 	c.ok("drive")
 	c.keep("record in a new chat", "", "record", smallRun, "dog-name", "--response-file", "reply.txt", "--new-chat")
