@@ -2,6 +2,7 @@ package storage
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strconv"
@@ -87,35 +88,63 @@ func (c *ChainCheck) AddEntry(entry Entry) {
 	leaves := c.byOp[entry.Op]
 	delete(c.byOp, entry.Op)
 	slices.SortFunc(leaves, func(a, b placedLeaf) int { return int(a.n - b.n) })
-	hashes := make([]Hash, len(leaves))
-	counts := map[string]int{}
-	for i, leaf := range leaves {
-		hashes[i] = leaf.hash
-		counts[c.tables[leaf.table]]++
-	}
-	if formatCounts(counts) != entry.RowCounts {
-		c.reportCounts(entry.place(), entry.RowCounts, counts)
-	} else if MerkleRoot(hashes) != entry.RowsRoot {
+	if !c.countsHold(entry.RowCounts, leaves) {
+		c.reportCounts(entry, leaves)
+	} else if rootOf(leaves, func(leaf *placedLeaf) Hash { return leaf.hash }) != entry.RowsRoot {
 		c.Report(entry.place(), "its rows (%s) do not give its hash: one was edited or replaced", entry.RowCounts)
 	} else if last := len(leaves) - 1; last >= 0 && (leaves[0].n != 0 || leaves[last].n != int64(last)) {
 		c.Report(entry.place(), "its rows (%s) are misnumbered: one was edited", entry.RowCounts)
 	}
 }
 
-func (c *ChainCheck) reportCounts(place, logged string, found map[string]int) {
-	expected := map[string]int{}
-	for part := range strings.FieldsSeq(logged) {
-		table, count, _ := strings.Cut(part, ":")
-		expected[table], _ = strconv.Atoi(count)
-		found[table] += 0
-	}
-	for _, table := range slices.Sorted(maps.Keys(found)) {
-		switch surplus := found[table] - expected[table]; {
-		case surplus > 0:
-			c.Report(place, "table %s has %d row(s) that the entry did not write: added", table, surplus)
-		case surplus < 0:
-			c.Report(place, "table %s lacks %d row(s) that the entry wrote: removed", table, -surplus)
+// countsOf reads an entry's RowCounts.
+func countsOf(logged string) iter.Seq2[string, int] {
+	return func(yield func(table string, rows int) bool) {
+		for part := range strings.FieldsSeq(logged) {
+			table, count, _ := strings.Cut(part, ":")
+			rows, _ := strconv.Atoi(count)
+			if !yield(table, rows) {
+				return
+			}
 		}
+	}
+}
+
+func (c *ChainCheck) countsHold(logged string, leaves []placedLeaf) bool {
+	total, previous := 0, ""
+	for table, rows := range countsOf(logged) {
+		total += rows
+		at := int32(slices.Index(c.tables, table))
+		for _, leaf := range leaves {
+			if leaf.table == at {
+				rows--
+			}
+		}
+		if rows != 0 || table <= previous {
+			return false
+		}
+		previous = table
+	}
+	return total == len(leaves)
+}
+
+func (c *ChainCheck) reportCounts(entry Entry, leaves []placedLeaf) {
+	before, surplus := len(c.findings), map[string]int{}
+	for _, leaf := range leaves {
+		surplus[c.tables[leaf.table]]++
+	}
+	for table, rows := range countsOf(entry.RowCounts) {
+		surplus[table] -= rows
+	}
+	for _, table := range slices.Sorted(maps.Keys(surplus)) {
+		if rows := surplus[table]; rows > 0 {
+			c.Report(entry.place(), "table %s has %d row(s) that the entry did not write: added", table, rows)
+		} else if rows < 0 {
+			c.Report(entry.place(), "table %s lacks %d row(s) that the entry wrote: removed", table, -rows)
+		}
+	}
+	if len(c.findings) == before {
+		c.Report(entry.place(), "its list of rows (%s) was edited", entry.RowCounts)
 	}
 }
 
@@ -124,6 +153,10 @@ func (c *ChainCheck) Finish() []Finding {
 	if c.previous.Seq == 0 {
 		c.Report("ledger", "it has no entries")
 	}
+	return c.strays()
+}
+
+func (c *ChainCheck) strays() []Finding {
 	for _, op := range slices.Sorted(maps.Keys(c.byOp)) {
 		first := c.byOp[op][0]
 		c.Report(RowPlace(c.tables[first.table], Stamp{op, first.n}),

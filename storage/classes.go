@@ -112,7 +112,7 @@ func (c classing) of(column string) Class {
 }
 
 // classed fills in what the layout's table may publish.
-func (l Layout) classed() Layout {
+func (l *Layout) classed() *Layout {
 	c := classes[l.Table]
 	l.Leaves, l.Holds = c.public != "", c.holds
 	l.Classes = make([]Class, len(l.Columns))
@@ -128,8 +128,8 @@ func (l Layout) classed() Layout {
 }
 
 // Layouts describes every table whose rows the ledger covers.
-func Layouts() []Layout {
-	layouts := make([]Layout, len(tables))
+func Layouts() []*Layout {
+	layouts := make([]*Layout, len(tables))
 	for i, t := range tables {
 		layouts[i] = t.layout
 	}
@@ -137,4 +137,4 @@ func Layouts() []Layout {
 }
 
 // ClassOf gives the class of one of the table's columns.
-func (l Layout) ClassOf(column string) Class { return l.Classes[slices.Index(l.Columns, column)] }
+func (l *Layout) ClassOf(column string) Class { return l.Classes[slices.Index(l.Columns, column)] }

@@ -8,10 +8,10 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 
-	"github.com/transparency-dev/merkle/compact"
 	"github.com/transparency-dev/merkle/rfc6962"
 )
 
@@ -70,8 +70,8 @@ type Layout struct {
 }
 
 // NewLayout hashes the columns in name order, all but the hash itself.
-func NewLayout(table string, columns []string) Layout {
-	layout := Layout{Table: table, Columns: columns}
+func NewLayout(table string, columns []string) *Layout {
+	layout := &Layout{Table: table, Columns: columns}
 	for i, column := range columns {
 		if column != "hash" {
 			layout.hashed = append(layout.hashed, i)
@@ -95,7 +95,7 @@ func (n Names) hasher() *Hasher { return &Hasher{token: n.cachedTokens()} }
 // Leaf is the RFC 6962 leaf hash of a row: its table's name, then each column's
 // name, type and value. NULLs are left out, so that a later format can add a
 // column without changing old hashes.
-func (h *Hasher) Leaf(layout Layout, values []Value) Hash {
+func (h *Hasher) Leaf(layout *Layout, values []Value) Hash {
 	if len(layout.veiled) > 0 {
 		values = RawRow{layout, values}.Without(nil).Values
 	}
@@ -136,16 +136,25 @@ func appendSized[T string | []byte](out []byte, data T) []byte {
 }
 
 // MerkleRoot is the RFC 6962 root over leaf hashes, in hexadecimal.
-func MerkleRoot(leaves []Hash) string {
+func MerkleRoot(leaves []Hash) string { return rootOf(leaves, func(leaf *Hash) Hash { return *leaf }) }
+
+func rootOf[T any](leaves []T, hash func(*T) Hash) string {
 	if len(leaves) == 0 {
 		return hex.EncodeToString(rfc6962.DefaultHasher.EmptyRoot())
 	}
-	tree := (&compact.RangeFactory{Hash: rfc6962.DefaultHasher.HashChildren}).NewEmptyRange(0)
-	for i := range leaves {
-		_ = tree.Append(leaves[i][:], nil) // Neither call fails on a range that starts at 0.
+	root := subtreeRoot(leaves, hash)
+	return hex.EncodeToString(root[:])
+}
+
+// subtreeRoot allocates nothing, where the library would take a tenth of a check's time.
+func subtreeRoot[T any](leaves []T, hash func(*T) Hash) Hash {
+	if len(leaves) == 1 {
+		return hash(&leaves[0])
 	}
-	root, _ := tree.GetRootHash(nil)
-	return hex.EncodeToString(root)
+	split := 1 << (bits.Len(uint(len(leaves)-1)) - 1)
+	left, right := subtreeRoot(leaves[:split], hash), subtreeRoot(leaves[split:], hash)
+	node := append(make([]byte, 0, 1+2*sha256.Size), rfc6962.RFC6962NodeHashPrefix)
+	return sha256.Sum256(append(append(node, left[:]...), right[:]...))
 }
 
 func randomBytes(n int) []byte {

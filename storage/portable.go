@@ -123,13 +123,15 @@ func appendMember(out []byte, key string, value Value) []byte {
 	return append(out, "null"...)
 }
 
-// Renamed gives a copy of the row with rename applied to its actor.
-func (row RawRow) Renamed(rename func(string) string) RawRow {
-	values := slices.Clone(row.Values)
+// Clone gives a row that outlives its reading.
+func (row RawRow) Clone() RawRow { return RawRow{row.Layout, slices.Clone(row.Values)} }
+
+// Rename applies rename to the row's actor, in place.
+func (row RawRow) Rename(rename func(string) string) RawRow {
 	if name, ok := row.Value(ActorColumn).(string); ok {
-		values[slices.Index(row.Layout.Columns, ActorColumn)] = rename(name)
+		row.Values[slices.Index(row.Layout.Columns, ActorColumn)] = rename(name)
 	}
-	return RawRow{row.Layout, values}
+	return row
 }
 
 // Withheld gives the row with nothing but its place and its hash.

@@ -8,7 +8,7 @@ import (
 
 // RawRow is a row as stored, with its salt and hash: what a hash is checked from.
 type RawRow struct {
-	Layout Layout
+	Layout *Layout
 	Values []Value
 }
 
@@ -48,7 +48,12 @@ func (row RawRow) about() string {
 
 func (r *Reader) eachRaw(t *table, filters []Filter, visit func(RawRow) error) error {
 	condition, args := t.visible(filters)
-	query := fmt.Sprintf("SELECT %s FROM %s %s ORDER BY rowid", quoted(t.layout.Columns), t.name, condition)
+	// Both are the order written, and neither needs a sort: a filter is mostly on op, which has an index.
+	order := "rowid"
+	if len(filters) > 0 {
+		order = "op, n"
+	}
+	query := fmt.Sprintf("SELECT %s FROM %s %s ORDER BY %s", quoted(t.layout.Columns), t.name, condition, order)
 	return r.scan(query, args, func(values []Value) error { return visit(RawRow{t.layout, values}) })
 }
 

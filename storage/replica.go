@@ -16,10 +16,9 @@ type Replica struct {
 	made    *operation
 }
 
-// dropTaskIndexes saves their upkeep: reports read all that concerns tasks in order.
+// dropTaskIndexes saves the upkeep of those that no report uses.
 const dropTaskIndexes = `
-DROP INDEX tasks_by_number; DROP INDEX tasks_by_forecast_time; DROP INDEX tasks_by_resolution_time;
-DROP INDEX forecasts_by_task; DROP INDEX outcomes_by_task; DROP INDEX baselines_by_task`
+DROP INDEX tasks_by_forecast_time; DROP INDEX tasks_by_resolution_time; DROP INDEX forecasts_by_task; DROP INDEX baselines_by_task`
 
 // BuildReplica creates one at path, with no care for crashes.
 func BuildReplica(path string, fill func(*Replica) error) (err error) {

@@ -25,7 +25,7 @@ type table struct {
 	fields  []field
 	// erasable tables hold participants' rows: they may be staged and erased.
 	erasable bool
-	layout   Layout
+	layout   *Layout
 }
 
 type field struct {

@@ -26,7 +26,7 @@ func IsEmpty(value Value) bool {
 	return value == nil || value == "" || isBytes && len(data) == 0
 }
 
-func newSalt(layout Layout, values []Value) []byte {
+func newSalt(layout *Layout, values []Value) []byte {
 	if slices.ContainsFunc(layout.veiled, func(i int) bool { return !IsEmpty(values[i]) }) {
 		return randomBytes(2 * saltSize)
 	}

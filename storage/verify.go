@@ -170,11 +170,11 @@ func (c *Check) checkRows(r *Reader, progress func(float64)) error {
 	return nil
 }
 
-func (c *Check) addErased(r *Reader) error {
+func (c *Check) addErased(r *Reader, only ...Filter) error {
 	return Each(r, func(erasure *Erasure) error {
 		c.chain.AddLeaf(erasure.Leaf())
 		return nil
-	})
+	}, only...)
 }
 
 // Ledger holds the rows so far against every entry, and hands each entry on.

@@ -115,7 +115,7 @@ func (r *reader) load(replica *storage.Replica, progress study.Progress) error {
 		r.head = entry
 		return nil
 	})
-	r.finished = r.chain.Finish()
+	r.finished, r.chain = r.chain.Finish(), nil // It had room for a hash of every row.
 	return nil
 }
 
@@ -153,13 +153,13 @@ func (r *reader) loadRow(replica *storage.Replica, row hashedRow) error {
 	isGuarded := func(column string) bool { return row.Layout.ClassOf(column) == storage.Guarded }
 	// A replayed task shows its rule by itself, and there may be too many to keep.
 	if !isReplayedTask(row.RawRow) && slices.ContainsFunc(row.Veiled(), isGuarded) {
-		r.veiled = append(r.veiled, row.RawRow)
+		r.veiled = append(r.veiled, row.Clone())
 	}
 	return r.store(replica, row.RawRow)
 }
 
 // mayLack reports whether an honest bundle can have any row of a table as a hash alone.
-func (r *reader) mayLack(layout storage.Layout) bool {
+func (r *reader) mayLack(layout *storage.Layout) bool {
 	if layout.Table == plansTable {
 		return r.about.Pseudonyms
 	}

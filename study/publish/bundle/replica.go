@@ -71,9 +71,9 @@ func (d *disclosed) nameOf(token string) string {
 	return token
 }
 
-// store adds a published row, and the plan that it stands in for, if any.
+// store adds a published row, which it takes over, and the plan that it stands in for, if any.
 func (d *disclosed) store(replica *storage.Replica, row storage.RawRow) error {
-	if err := replica.AddRaw(row.Filled(d.standIn).Renamed(d.nameOf)); err != nil || !d.about.Pseudonyms || row.Layout.Table != versionsTable {
+	if err := replica.AddRaw(row.Filled(d.standIn).Rename(d.nameOf)); err != nil || !d.about.Pseudonyms || row.Layout.Table != versionsTable {
 		return err
 	}
 	var version storage.PlanVersion

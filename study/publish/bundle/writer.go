@@ -150,7 +150,7 @@ func (w *writer) writeTable(v *study.View, table string, published func(storage.
 			row = w.disclose(row)
 			if !row.IsWithheld() {
 				w.keepTyped(row)
-				published(row.Renamed(w.token))
+				published(row.Clone().Rename(w.token))
 			}
 			line = append(row.AppendJSON(line[:0], w.token), '\n')
 			_, err := out.Write(line)
