@@ -1,7 +1,7 @@
 package rubric
 
 // Draw is a cell's part in a sampled review, where a machine marks every response and people mark a few drawn at random.
-type Draw int
+type Draw int8
 
 const (
 	// NoDraw is every cell of a full review, and any other that has no response to draw. Its Mark counts as it stands.

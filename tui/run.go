@@ -45,7 +45,7 @@ type Options struct {
 // Run shows the console until the user leaves it.
 func Run(options Options) error {
 	// A console stays open for hours on a heap that hardly changes, so it can afford to collect garbage early.
-	const heapGrowthPercent = 25
+	const heapGrowthPercent = 20
 	debug.SetGCPercent(heapGrowthPercent)
 	// A closed terminal is a way of quitting, and must save drafts like any other.
 	hungUp, stop := signal.NotifyContext(context.Background(), syscall.SIGHUP)

@@ -85,11 +85,11 @@ type Step struct {
 	Machine *storage.MachineMark
 	// Draw is its place in a sampled review, once it is captured and that is certain.
 	Draw rubric.Draw
-	chat int64
-	// Correction is the one in force, if any.
-	Correction *storage.Correction
 	// unavailable is set where the product lacks a channel that the item needs.
 	unavailable bool
+	chat        int64
+	// Correction is the one in force, if any.
+	Correction *storage.Correction
 }
 
 // Open reports whether the item has yet to be sent.

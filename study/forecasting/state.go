@@ -73,6 +73,22 @@ func Load(v *study.View, only ...storage.Filter) (*State, error) {
 	return s, s.loadTasks(only)
 }
 
+// EachTask visits the tasks in the order of their numbers, with only a part of them in memory.
+func EachTask(v *study.View, visit func(*Task) error) error {
+	const atOnce = 32_768
+	last, err := storage.Last[storage.Task](v.Reader)
+	for first := int64(0); err == nil && last != nil && first <= last.Number; first += atOnce {
+		part, err := Load(v, storage.Between(first, first+atOnce-1))
+		for i := 0; err == nil && i < len(part.Tasks); i++ {
+			err = visit(part.Tasks[i])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return err
+}
+
 func loadParticipants(v *study.View) (s *State, err error) {
 	s = &State{View: v, targets: map[string]*storage.Target{}, byTarget: map[string]*storage.Target{}, byID: map[string]*Task{}}
 	s.Plan, err = PlanOf(v)

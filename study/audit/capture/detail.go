@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"memaudit/rubric"
@@ -103,11 +104,16 @@ type Annex struct {
 	times map[int64]time.Time
 	// calls holds the searches and lists of the runs that have been asked for.
 	calls map[string][]storage.LayerCall
+	// marks holds those runs' marks, sorted by item.
+	marks map[string][]*audit.Mark
 }
 
 // ReadAnnex reads for the items that the filters let through.
 func ReadAnnex(v *study.View, only ...storage.Filter) (*Annex, error) {
-	a := &Annex{v, map[[2]string][]Evidence{}, map[[2]string][]Event{}, map[int64]time.Time{}, map[string][]storage.LayerCall{}}
+	a := &Annex{
+		view: v, files: map[[2]string][]Evidence{}, deviations: map[[2]string][]Event{}, times: map[int64]time.Time{},
+		calls: map[string][]storage.LayerCall{}, marks: map[string][]*audit.Mark{},
+	}
 	deviations, err := v.Deviations(only...)
 	for _, d := range deviations {
 		item := [2]string{d.Run, d.Item}
@@ -249,13 +255,22 @@ func (d *Detail) addChanges(a *Annex, run *audit.Run, step *audit.Step) (err err
 		d.machine = words.WithNote(mark.Mark, mark.Reason)
 		err = d.addMark(a, mark.Op, "the grader", words.WithNote("machine mark "+mark.Mark, mark.Reason))
 	}
-	for _, mark := range run.Rows.Marks {
-		if mark.Item == step.ID {
-			what := standing(fmt.Sprintf("marked %s in round %d", mark.Mark, mark.Round), mark.Op)
-			err = cmp.Or(err, d.addMark(a, mark.Op, mark.Actor, words.WithNote(what, mark.Note)))
-		}
+	for _, mark := range a.marksOn(run, step) {
+		what := standing(fmt.Sprintf("marked %s in round %d", mark.Mark, mark.Round), mark.Op)
+		err = cmp.Or(err, d.addMark(a, mark.Op, mark.Actor, words.WithNote(what, mark.Note)))
 	}
 	return err
+}
+
+// marksOn gives every mark that an item has had, in the order given.
+func (a *Annex) marksOn(run *audit.Run, step *audit.Step) []*audit.Mark {
+	byItem := func(mark *audit.Mark, item string) int { return strings.Compare(mark.Item, item) }
+	if a.marks[run.ID] == nil {
+		a.marks[run.ID] = slices.SortedStableFunc(slices.Values(run.Rows.Marks), func(x, y *audit.Mark) int { return byItem(x, y.Item) })
+	}
+	first, _ := slices.BinarySearchFunc(a.marks[run.ID], step.ID, byItem)
+	end, _ := slices.BinarySearchFunc(a.marks[run.ID], step.ID+"\x00", byItem)
+	return a.marks[run.ID][first:end]
 }
 
 // addMark reads the times of many operations at once, since a run's marks lie close together.

@@ -12,28 +12,24 @@ import (
 // privacy holds the rules by which a guarded column stays behind. They rest on public columns alone, so a check
 // can apply them to the replica, and find a publisher who withheld more.
 type privacy struct {
-	rows *storage.Reader
+	view *study.View
 	// wrongUntil holds, by run and item, the operation that last replaced a text as the wrong one.
 	wrongUntil map[[2]string]int64
 	// retrieved holds the items whose response is what a memory layer returned, or repeats a part of it that no persona told.
 	retrieved map[[2]string]bool
-	capturing bool
 	err       error
 }
 
 func newPrivacy(v *study.View) *privacy {
-	rows := v.Reader
-	p := &privacy{rows: rows, wrongUntil: map[[2]string]int64{}, retrieved: map[[2]string]bool{}}
-	p.err = storage.Each(rows, func(r *storage.Replacement) error {
+	p := &privacy{view: v, wrongUntil: map[[2]string]int64{}, retrieved: map[[2]string]bool{}}
+	p.err = storage.Each(v.Reader, func(r *storage.Replacement) error {
 		p.wrongUntil[[2]string{r.Run, r.Item}] = r.Op
 		return nil
 	}, storage.Is("cause", audit.WrongText))
-	p.err = cmp.Or(p.err, storage.Each(rows, func(call *storage.LayerCall) error {
+	p.err = cmp.Or(p.err, storage.Each(v.Reader, func(call *storage.LayerCall) error {
 		p.retrieved[[2]string{call.Run, call.Item}] = true
 		return nil
 	}, storage.Is("repeated", true)))
-	runs, err := v.Runs()
-	p.capturing, p.err = audit.CanStillCapture(runs), cmp.Or(p.err, err)
 	return p
 }
 
@@ -75,7 +71,8 @@ func (p *privacy) rule(row storage.RawRow) secrecy {
 	case isReplayedTask(row):
 		return exactTimes
 	case table == sampleKeysTable:
-		if p.capturing {
+		runs, err := p.view.Runs()
+		if p.err = cmp.Or(p.err, err); audit.CanStillCapture(runs) {
 			return sampleOrder
 		}
 	case table == attachmentsTable:
@@ -91,7 +88,7 @@ func (p *privacy) rule(row storage.RawRow) secrecy {
 	case row.Leaf().Op < p.wrongUntil[[2]string{run, item}]:
 		return wrongText
 	case table == recordsTable && row.Value("delivered") == int64(0):
-		sends, err := storage.Count[storage.Send](p.rows, storage.Is("run", run), storage.Is("item", item))
+		sends, err := storage.Count[storage.Send](p.view.Reader, storage.Is("run", run), storage.Is("item", item))
 		p.err = cmp.Or(p.err, err)
 		if sends > 0 {
 			return failureText

@@ -30,23 +30,19 @@ type outcomeRecord struct {
 }
 
 func (t targetSpace) outcomes(w io.Writer, counts tally) error {
-	state, err := forecasting.Load(t.View)
-	if err != nil {
-		return err
-	}
 	out := newEncoder(w)
-	for _, task := range state.Tasks {
+	return forecasting.EachTask(t.View, func(task *forecasting.Task) error {
 		if task.Outcome == nil {
-			continue
+			return nil
 		}
 		name, why := taskName(task.Type)
 		if task.Outcome.Answer == "" {
 			why = unobserved
 		}
 		if !counts.keep(why) {
-			continue
+			return nil
 		}
-		if err := out.Encode(outcomeRecord{
+		return out.Encode(outcomeRecord{
 			ForecastID:     task.PublicID,
 			ParticipantID:  task.Target,
 			TaskID:         task.PublicID,
@@ -57,11 +53,8 @@ func (t targetSpace) outcomes(w io.Writer, counts tally) error {
 			Resolver:       task.Outcome.Resolver,
 			Method:         task.Outcome.Method,
 			Metadata:       taskMetadata{t.all.Kind(), task.TaskType},
-		}); err != nil {
-			return err
-		}
-	}
-	return nil
+		})
+	})
 }
 
 type manifestRecord struct {
