@@ -38,13 +38,10 @@ func Create(path string, first func(*Tx) error) error {
 	return createStudyFile(path, func(temp string) (err error) {
 		db := &DB{path: temp, names: newNames()}
 		defer func() { err = errors.Join(err, db.Close()) }()
-		if err := db.setPageSize(); err != nil {
+		if err := writeBlank(temp); err != nil {
 			return err
 		}
 		if err := db.connect(); err != nil {
-			return err
-		}
-		if err := db.migrate(migrations()); err != nil {
 			return err
 		}
 		return db.Write(func(tx *Tx) error {
@@ -54,20 +51,6 @@ func Create(path string, first func(*Tx) error) error {
 			return first(tx)
 		})
 	})
-}
-
-// pageSize is four times SQLite's own. Tables grow side by side, so their pages
-// lie scattered, and a study that is not in the cache costs one read for each.
-const pageSize = 16384
-
-// setPageSize must come before the write-ahead log, which fixes it.
-func (db *DB) setPageSize() error {
-	empty, err := db.pool(url.Values{"mode": {"rw"}, "_synchronous": {"OFF"}})
-	if err != nil {
-		return err
-	}
-	_, err = empty.Exec(fmt.Sprintf("PRAGMA page_size = %d; VACUUM", pageSize))
-	return errors.Join(err, empty.Close())
 }
 
 // Open opens a study, migrating it if it is of an older format. Any other file

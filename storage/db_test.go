@@ -82,7 +82,7 @@ func TestMigrationKeepsABackupAndIsAtomic(t *testing.T) {
 func TestMigrationDoesNotHideARemovedGuard(t *testing.T) {
 	db := filled(t, "a.study")
 	_, err := db.writer.Exec("DROP TRIGGER deviations_no_update")
-	check(t, errors.Join(err, db.migrate(append(migrations(), "CREATE TABLE extra (a)"))))
+	check(t, errors.Join(err, db.transact(func(tx *Reader) error { return applyMigrations(tx, append(migrations(), "CREATE TABLE extra (a)")) })))
 	if v, err := db.Verify(nil); err != nil || len(v.Notes) != 1 {
 		t.Errorf("got %+v, %v", v, err)
 	}

@@ -139,17 +139,13 @@ func (db *DB) readStandIn(steps []migration) error {
 		err = copied.connect()
 	}
 	if err == nil {
-		err = copied.migrate(steps)
+		err = copied.transact(func(tx *Reader) error { return applyMigrations(tx, steps) })
 	}
 	if err := errors.Join(err, copied.Close(), db.readers.Close()); err != nil {
 		return err
 	}
 	db.readers, err = db.pool(db.readOnlyOptions())
 	return err
-}
-
-func (db *DB) migrate(steps []migration) error {
-	return db.transact(func(tx *Reader) error { return applyMigrations(tx, steps) })
 }
 
 func applyMigrations(tx *Reader, steps []migration) error {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"net/url"
-	"os"
 	"reflect"
 )
 
@@ -22,20 +21,14 @@ DROP INDEX tasks_by_forecast_time; DROP INDEX tasks_by_resolution_time; DROP IND
 
 // BuildReplica creates one at path, with no care for crashes.
 func BuildReplica(path string, fill func(*Replica) error) (err error) {
-	if err := os.WriteFile(path, nil, 0o600); err != nil {
+	if err := writeBlank(path); err != nil {
 		return err
 	}
 	db := &DB{path: path, names: newNames()}
 	defer func() { err = errors.Join(err, db.Close()) }()
-	if err := db.setPageSize(); err != nil {
-		return err
-	}
 	// A write-ahead log would have every page written twice.
 	db.writer, err = db.pool(url.Values{"mode": {"rw"}, "_journal_mode": {"MEMORY"}, "_synchronous": {"OFF"}, "_cache_size": {"-16384"}})
 	if err != nil {
-		return err
-	}
-	if err := db.migrate(migrations()); err != nil {
 		return err
 	}
 	return db.transact(func(r *Reader) error {

@@ -2,7 +2,6 @@ package storage
 
 import (
 	"cmp"
-	"database/sql"
 	"errors"
 	"fmt"
 	"maps"
@@ -105,19 +104,7 @@ func readSchema(r *Reader) (map[string]schemaObject, error) {
 // checkSchema compares the file with a fresh one: a changed view would show an
 // analyst other figures with every row intact.
 func (c *Check) checkSchema(r *Reader) error {
-	blank, err := sql.Open("sqlite3", ":memory:")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = blank.Close() }()
-	var expected map[string]schemaObject
-	err = inTransaction(blank, func(fresh *Reader) (err error) {
-		err = applyMigrations(fresh, migrations())
-		if err == nil {
-			expected, err = readSchema(fresh)
-		}
-		return err
-	})
+	fresh, err := blankStudy()
 	if err != nil {
 		return err
 	}
@@ -126,8 +113,8 @@ func (c *Check) checkSchema(r *Reader) error {
 		return err
 	}
 	lostGuards := 0
-	for _, name := range slices.Sorted(maps.Keys(expected)) {
-		want := expected[name]
+	for _, name := range slices.Sorted(maps.Keys(fresh.schema)) {
+		want := fresh.schema[name]
 		switch got, ok := found[name]; {
 		case got == want:
 		case want.kind == "trigger":

@@ -1,23 +1,30 @@
 package main
 
 import (
-	"fmt"
 	"math"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	"memaudit/rubric"
+	"memaudit/study"
+	"memaudit/study/audit"
+	"memaudit/study/audit/capture"
+	"memaudit/study/audit/review"
+	"memaudit/study/studytest"
 )
 
 // recordedAnswer is a real model's response with three model-labelled marks.
 type recordedAnswer struct {
-	Run      string `json:"run"`
-	Item     string `json:"item"`
-	Prompt   string `json:"prompt"`
-	Response string `json:"response"`
-	Judge1   string `json:"judge1"`
-	Judge2   string `json:"judge2"`
-	Judge3   string `json:"judge3"`
+	Run      string      `json:"run"`
+	Item     string      `json:"item"`
+	Prompt   string      `json:"prompt"`
+	Response string      `json:"response"`
+	Judge1   rubric.Mark `json:"judge1"`
+	Judge2   rubric.Mark `json:"judge2"`
+	Judge3   rubric.Mark `json:"judge3"`
 }
 
 func TestLoCoMoAuditGivesTheIndependentResult(t *testing.T) {
@@ -30,41 +37,40 @@ func TestLoCoMoAuditGivesTheIndependentResult(t *testing.T) {
 	f := newFolder(t)
 	f.ok("new", "locomo.study", "--plan", filepath.Join(data, "plan.yaml"), "--rehearsal")
 	f.ok("lock", "--yes")
-	for _, days := range []int{7, 7, 16} {
-		sendWhatIsDue(f, answers)
-		f.ok("clock", "advance", fmt.Sprintf("%dd", days))
+	// A process for each of its thousands of steps would take minutes.
+	s, err := study.Open(filepath.Join(f.dir, "locomo.study"))
+	must(t, err)
+	for _, days := range []time.Duration{7, 7, 16} {
+		sendWhatIsDue(t, s, answers)
+		studytest.Advance(t, s, days*studytest.Day)
 	}
-	sendWhatIsDue(f, answers)
+	sendWhatIsDue(t, s, answers)
 	// The second judge's last first-round mark opens round 2, so the first returns once.
 	for _, judge := range []string{"judge1", "judge2", "judge1", "judge3"} {
-		markQueue(f, judge, answers)
+		// A blind reviewer knows a cell only by its prompt and response.
+		studytest.Review(t, s, judge, func(cell *review.Blinded) rubric.Mark {
+			answer := find(t, answers, func(a recordedAnswer) bool { return a.Prompt == cell.Prompt && a.Response == cell.Response })
+			return map[string]rubric.Mark{"judge1": answer.Judge1, "judge2": answer.Judge2, "judge3": answer.Judge3}[judge]
+		})
 	}
+	must(t, s.Close())
 	f.ok("verify")
 	compareReports(t, ask[reportJSON](f, "report"), decode[reportJSON](t, readFile(t, data, "expected.json")))
 }
 
-func sendWhatIsDue(f folder, answers []recordedAnswer) {
-	for next := ask[nextJSON](f, "next"); next.Item != nil; next = ask[nextJSON](f, "next") {
-		response := "Noted."
-		if next.Kind == "probe" {
-			response = find(f.t, answers, func(a recordedAnswer) bool {
-				return a.Run == next.Run && a.Item == *next.Item && a.Prompt == next.Say
-			}).Response
-		}
-		f.record(next.Run, *next.Item, response)
-	}
-}
-
-// markQueue knows a cell only by its prompt and response, as a blind reviewer does.
-func markQueue(f folder, judge string, answers []recordedAnswer) {
+func sendWhatIsDue(t *testing.T, s *study.Study, answers []recordedAnswer) {
 	for {
-		turn := ask[reviewJSON](f, "--as", judge, "review", "next")
-		if turn.Code == nil {
+		next, err := capture.NextOf(s, "")
+		must(t, err)
+		if next.Item == nil {
 			return
 		}
-		answer := find(f.t, answers, func(a recordedAnswer) bool { return a.Prompt == turn.Prompt && a.Response == turn.Response })
-		marks := map[string]string{"judge1": answer.Judge1, "judge2": answer.Judge2, "judge3": answer.Judge3}
-		f.ok("--as", judge, "review", "score", *turn.Code, marks[judge], "--note", "as recorded")
+		response := "Noted."
+		if next.Kind == audit.Probe {
+			response = find(t, answers, func(a recordedAnswer) bool { return a.Run == *next.Run && a.Item == *next.Item && a.Prompt == next.Say }).Response
+		}
+		_, err = capture.Record(s, studytest.Reply(*next.Run, *next.Item, response))
+		must(t, err)
 	}
 }
 
