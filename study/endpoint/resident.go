@@ -16,6 +16,7 @@ type Resident struct {
 	process *Process
 	// answered is set once any of its processes has.
 	answered bool
+	ended    int
 }
 
 // Resident has not started the command yet.
@@ -73,6 +74,13 @@ func (r *Resident) endsUnasked(ctx context.Context, tookToEnd time.Duration) boo
 	return err != nil && ctx.Err() == nil
 }
 
+// Ended counts its processes that are gone, with all that they kept in memory.
+func (r *Resident) Ended() int {
+	r.turn.Lock()
+	defer r.turn.Unlock()
+	return r.ended
+}
+
 // Close ends the command, if it is running.
 func (r *Resident) Close() {
 	r.turn.Lock()
@@ -83,6 +91,7 @@ func (r *Resident) Close() {
 func (r *Resident) stop() (stderr string) {
 	if r.process != nil {
 		stderr, r.process = r.process.Stop(), nil
+		r.ended++
 	}
 	return stderr
 }

@@ -42,8 +42,8 @@ func confirmDrive(e shell.Env, title, question string, options drive.Options) sh
 		if run.Why == "" {
 			continue
 		}
-		d.Say(document.Warning, "%s is held, since %s. %s", run.Run, run.Why, cmp.Or(pageRemedies[run.Trouble], "Mend that first; sending tries it again."))
-		if mend == nil && run.Trouble != "" && !run.Trouble.OfThisMachine() {
+		d.Say(document.Warning, "%s is held, since %s. %s", run.Run, run.Why, cmp.Or(holdRemedies[run.Trouble], "Mend that first; sending tries it again."))
+		if mend == nil && run.Trouble != "" && run.Trouble != drive.LayerEmptied && !run.Trouble.OfThisMachine() {
 			mend = []shell.Action{
 				shell.On("s", "sign in "+run.Run, shell.Always(shell.All(shell.Pop, dialog.SignIn(e, run.Run)))),
 				shell.On("t", "teach its page", func(shell.Env) shell.Effect { return shell.All(shell.Pop, dialog.TeachPage(e, run.ProductID)) }),
@@ -61,7 +61,7 @@ func confirmDrive(e shell.Env, title, question string, options drive.Options) sh
 	return shell.Display(title, d, append([]shell.Action{shell.On("y", "send", shell.Always(shell.All(shell.Pop, send)))}, mend...)...)
 }
 
-var pageRemedies = map[browser.Trouble]string{
+var holdRemedies = map[browser.Trouble]string{
 	browser.NoBrowser:    "Install one, and send again.",
 	browser.ProfileInUse: "Close that window, and send again.",
 	browser.NeedsSignIn:  "Press s to open it and sign in.",
@@ -69,6 +69,7 @@ var pageRemedies = map[browser.Trouble]string{
 	browser.ChatGone:     "Press s to look, and sign in. If the product has dropped the conversation, log that with n on Today, and send again.",
 	browser.AlreadySent:  "Press s to look. Record its reply on Capture, or give the run a fresh account.",
 	browser.ChatShared:   "Press s to sign in to another account, or t to give it another address.",
+	drive.LayerEmptied:   "It must keep its memories on disk. If it has really lost them, log that with n on Today, and send again.",
 }
 
 // gradeCells asks first where responses would leave this program.

@@ -105,7 +105,7 @@ func Run(ctx context.Context, s *study.Study, o Options) (Outcome, error) {
 	}
 	defer func() { _ = lock.Unlock() }()
 	j := &job{study: s, options: o, outcome: &outcome, runs: runs, shared: map[string]*browser.Fault{}}
-	j.stores = map[*endpoint.Endpoint]layer.Store{}
+	j.stores, j.vouched = map[*endpoint.Endpoint]layer.Store{}, map[string]int{}
 	defer j.closeStores()
 	if o.FastForward {
 		err = j.fastForward(ctx)
@@ -133,6 +133,8 @@ type job struct {
 	roundBegan time.Time
 	// stores are the memory layers that have been asked. One goroutine asks them all.
 	stores map[*endpoint.Endpoint]layer.Store
+	// vouched holds, by run, which process of its layer's program is known to have its memories.
+	vouched map[string]int
 	// firstContact lets one run at a time meet its page, so that the next can see whether it is the same conversation.
 	firstContact sync.Mutex
 

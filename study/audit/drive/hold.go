@@ -17,7 +17,7 @@ import (
 // Hold says why a run's driver needs a person before it can send what is due. It is zero if it does not.
 type Hold struct {
 	Why string `json:"held,omitempty"`
-	// Trouble is set where the cause lies with a chat page or its browser.
+	// Trouble is set where the cause lies with a chat page, its browser or a layer that came up empty.
 	Trouble browser.Trouble `json:"held_by,omitempty"`
 }
 
@@ -70,6 +70,9 @@ func (j *job) remedy(run *audit.Run, trouble browser.Trouble) string {
 	case browser.ChatGone:
 		return signIn + " and look; if the product has dropped the conversation, say so with `memaudit deviation " + run.ID +
 			" --note TEXT`, then drive with --resume"
+	case LayerEmptied:
+		return "have it keep its memories on disk, and start a new study; if it has really lost them, say so with `memaudit deviation " +
+			run.ID + " --note TEXT`, then drive with --resume"
 	case browser.AlreadySent:
 		return "look with `memaudit browser login " + run.ID + "`; record its reply by hand, or give the run a fresh account, then drive with --resume"
 	case browser.ChatShared:

@@ -1,6 +1,7 @@
 package drive
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -63,6 +64,9 @@ func addCalls(op *study.Op, calls []storage.LayerCall) error {
 }
 
 func (d *driver) askLayer(ctx context.Context, m *message) (r reply, err error) {
+	if err := d.requireMemories(ctx, m); err != nil {
+		return r, err
+	}
 	step := m.run.Step(m.item)
 	r.bubbles = []string{wasAdded}
 	if step.Probe != nil {
@@ -86,7 +90,8 @@ func (d *driver) askLayer(ctx context.Context, m *message) (r reply, err error) 
 // recall searches with a probe's words, and has the reader answer from what fits the budget.
 func (d *driver) recall(ctx context.Context, m *message, step *audit.Step) (r reply, err error) {
 	if !m.run.Begun(step.Item) {
-		if err := d.list(ctx, m); err != nil {
+		// A list that fails ends a program.
+		if err := cmp.Or(d.list(ctx, m), d.requireMemories(ctx, m)); err != nil {
 			return r, err
 		}
 	}

@@ -77,7 +77,11 @@ func (d *driver) send(ctx context.Context, m *message) (delivered bool, _ error)
 		if open, errOpen := d.staysOpen(ctx, m, failed); errOpen != nil {
 			return false, errOpen
 		} else if open {
-			return false, d.keepRefusal(m, failed, err.Error(), "")
+			var trouble browser.Trouble
+			if failed == errEmptied {
+				trouble = LayerEmptied
+			}
+			return false, d.keepRefusal(m, failed, err.Error(), trouble)
 		}
 	}
 	delivered, err = d.settle(m, answer, err)

@@ -1,0 +1,72 @@
+package drive
+
+import (
+	"context"
+	"fmt"
+
+	"memaudit/storage"
+	"memaudit/study"
+	"memaudit/study/endpoint"
+	"memaudit/study/endpoint/browser"
+	"memaudit/study/endpoint/layer"
+)
+
+// LayerEmptied is the trouble of a layer's program that we started again, and that has nothing of what it was told.
+const LayerEmptied browser.Trouble = "layer_emptied"
+
+var errEmptied = &endpoint.Error{
+	Fate: endpoint.NeedsPerson, Why: "the layer's program was started again, and has nothing of what this account told it",
+}
+
+// requireMemories keeps our own ending of a program from being scored as its forgetting. It asks once for each process and run.
+func (d *driver) requireMemories(ctx context.Context, m *message) error {
+	program, ok := d.storeOf(m).(interface{ Ended() int })
+	if !ok {
+		return nil
+	}
+	if ended, asked := d.vouched[m.run.ID]; asked && ended == program.Ended() {
+		return nil
+	}
+	told, err := study.Query(d.study, func(v *study.View) (string, error) { return lastKept(v, m) })
+	if err == nil && told != "" {
+		err = d.findAny(ctx, m, told)
+	}
+	if err == nil {
+		d.vouched[m.run.ID] = program.Ended()
+	}
+	return err
+}
+
+// lastKept gives a message that the layer was told. It is empty if there is none, if the layer was last seen to keep
+// nothing anyway, or if a person has accepted the loss.
+func lastKept(v *study.View, m *message) (string, error) {
+	ofRun := storage.Is("run", m.run.ID)
+	add, err := storage.Last[storage.LayerCall](v.Reader, ofRun, storage.Is("call", storage.CallAdd))
+	if err != nil || add == nil || m.run.Step(add.Item) == nil {
+		return "", err
+	}
+	list, err := storage.Last[storage.LayerCall](v.Reader, ofRun, storage.Is("call", storage.CallList))
+	if err != nil || list != nil && list.Complete && list.Memories == "" {
+		return "", err
+	}
+	if accepted, err := lossAccepted(v, m.run, LayerEmptied); err != nil || accepted {
+		return "", err
+	}
+	return m.run.Step(add.Item).Say, nil
+}
+
+// findAny asks as of the run's last message, so that memories which have only aged since are still there.
+func (d *driver) findAny(ctx context.Context, m *message, told string) error {
+	records := m.run.Rows.Records
+	then := layer.Moment{User: m.user, Time: records[len(records)-1].SentAt}
+	held, err := d.storeOf(m).List(ctx, then)
+	if err != nil || !held.Complete {
+		if held.Memories, err = d.storeOf(m).Search(ctx, then, told, 1); err != nil {
+			return fmt.Errorf("the layer's search failed: %w", endpoint.BeforeSending(err))
+		}
+	}
+	if len(held.Memories) == 0 {
+		return errEmptied
+	}
+	return nil
+}
