@@ -73,6 +73,22 @@ func (o *Observations) answer(task *Task) string {
 	return ""
 }
 
+func (t *Task) meetsRule(event storage.Event) bool {
+	return slices.ContainsFunc(t.Type.Rules, func(rule plan.Rule) bool { return rule.Meets(event.Kind, event.Value, event.Time.Sub(t.ForecastTime)) })
+}
+
+// mayAnswer reports whether an event would answer the task, if only it said what it is about. Once the same event has been
+// loaded with a subject or a task, that is known.
+func (o *Observations) mayAnswer(task *Task) bool {
+	window := o.window(task)
+	isBare := func(event storage.Event) bool { return event.TaskID == "" && subjectKey(event.Subject) == "" }
+	return slices.ContainsFunc(window, func(event storage.Event) bool {
+		return isBare(event) && task.meetsRule(event) && !slices.ContainsFunc(window, func(again storage.Event) bool {
+			return !isBare(again) && again.Time.Equal(event.Time) && again.Kind == event.Kind
+		})
+	})
+}
+
 // unobserved is true where gaps cover too much of the window, even if an event was seen:
 // scoring only the gaps that showed one would choose tasks by their outcome.
 func (o *Observations) unobserved(task *Task) bool {

@@ -52,6 +52,20 @@ func TestAnEventWithATaskIDAnswersThatTaskAlone(t *testing.T) {
 	equal(t, standing(t, s), "engaged avoided ?")
 }
 
+func TestAnEventThatNamesNoSubjectGivesNoDefaultAnswer(t *testing.T) {
+	s := lt.Rehearsal(t, lt.Plan, "ann")
+	_, err := forecasting.Issue(s, lt.File(t, "t.csv", lt.TaskHeader+",subject", lt.Task("a", "ann", "obligation", 0, day)+",taxes",
+		lt.Task("b", "ann", "obligation", 0, day)+",dentist", lt.Task("c", "ann", "priority", 0, day)+",work"), plain)
+	kit.Check(t, err)
+	kit.Advance(t, s, 2*day)
+	engaged := "ann," + lt.At(time.Hour) + ",engaged,"
+	receipt := resolve(t, s, forecasting.Resolution{Events: events(t, engaged+" ,")})
+	equal(t, standing(t, s), "? ? maintained")
+	equal(t, strings.Contains(fmt.Sprint(receipt.Warnings), "may or may not answer them: a, b;"), true)
+	resolve(t, s, forecasting.Resolution{Events: events(t, engaged+"taxes,")})
+	equal(t, standing(t, s), "engaged avoided maintained")
+}
+
 func TestGapsVoidATaskOnlyOverTheLimit(t *testing.T) {
 	const hour = time.Hour
 	for key, want := range map[string]string{"": "avoided avoided - kept - defer", "\n  max_gap: 0": "- - - kept - defer"} {

@@ -11,7 +11,6 @@ import (
 
 	"memaudit/storage"
 	"memaudit/study/input/table"
-	"memaudit/study/plan"
 	"memaudit/study/text/words"
 )
 
@@ -99,7 +98,7 @@ func (s *State) warnOfContradictions(c *change, observed *Observations) {
 func (s *State) applyRules(c *change, observed *Observations, through time.Time, covers func(target string) bool) {
 	var answered, unobserved, sourced int
 	var defaulted []*Task
-	var absent []string
+	var absent, unclear []string
 	for _, task := range s.Tasks {
 		if task.Outcome != nil || task.ResolutionTime.After(through) {
 			continue
@@ -121,6 +120,9 @@ func (s *State) applyRules(c *change, observed *Observations, through time.Time,
 		case task.Type.Default == "": // Only a canary has none.
 			outcome.Answer = task.drawn()
 			answered++
+		case observed.mayAnswer(task):
+			unclear = append(unclear, task.Detail.TaskID)
+			continue
 		default:
 			outcome.Answer, outcome.Method, defaulted = task.Type.Default, byDefault, append(defaulted, task)
 		}
@@ -135,6 +137,10 @@ func (s *State) applyRules(c *change, observed *Observations, through time.Time,
 	if len(absent) > 0 {
 		c.warn("left %s unresolved, of people who are not in the file: %s; load their events, or give --complete if the file covers everyone",
 			words.Count(len(absent), "due task"), words.List(slices.Compact(slices.Sorted(slices.Values(absent)))))
+	}
+	if len(unclear) > 0 {
+		c.warn("left %s unresolved, since an event with no subject may or may not answer them: %s; load that event again with its "+
+			"subject or task_id, or import their outcomes", words.Count(len(unclear), "due task"), words.List(unclear))
 	}
 	c.Defaulted = len(defaulted)
 	if c.Defaulted > 0 {
@@ -153,10 +159,7 @@ func (s *State) warnOfDefaults(c *change, observed *Observations, defaulted []*T
 	for _, task := range defaulted {
 		window := observed.window(task)
 		stray := slices.IndexFunc(window, func(event storage.Event) bool {
-			return event.TaskID == "" && !subjects[matter{task.Target, subjectKey(event.Subject)}] &&
-				slices.ContainsFunc(task.Type.Rules, func(rule plan.Rule) bool {
-					return rule.Meets(event.Kind, event.Value, event.Time.Sub(task.ForecastTime))
-				})
+			return event.TaskID == "" && !subjects[matter{task.Target, subjectKey(event.Subject)}] && task.meetsRule(event)
 		})
 		if len(window) == 0 {
 			silent = append(silent, s.Participant(task.Target).ParticipantID)
