@@ -47,5 +47,8 @@ func writeBlank(path string) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(path, b.file, 0o600)
+	if err := os.WriteFile(path, b.file, 0o600); err != nil {
+		return fmt.Errorf("%w (%w)", ErrFull, err)
+	}
+	return nil
 }
