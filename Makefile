@@ -14,8 +14,9 @@ build:
 demo: build
 	cd bin && rm -rf demo.study demo.study-* demo.study.* && ./$(BINARY) demo
 
+# More packages at once than a small machine has cores, since those that drive a browser mostly wait.
 test:
-	go test -timeout 30m ./...
+	go test -p 4 -timeout 30m ./...
 
 # Only what runs side by side, since the detector makes a test several times slower.
 RACE := go test -race -timeout 30m
