@@ -134,18 +134,34 @@ func (s *Study) Erase(erase func() error) error {
 		return err
 	}
 	if err := erase(); err != nil {
-		return err
+		return s.ExplainErasure(err)
 	}
 	s.AwaitBackups()
 	err := s.db.Scrub()
 	s.backups.lock.Lock()
 	defer s.backups.lock.Unlock()
 	s.backups.unscrubbed = err != nil
-	if err != nil {
+	if errors.Is(err, storage.ErrDamaged) {
+		return fmt.Errorf("the participant is erased from the tables, but may remain in the file's broken pages; %s", s.lastResort())
+	} else if err != nil {
 		return fmt.Errorf("the participant is erased from the tables, but old copies may remain in the file or its backups (%w); "+
 			"close other programs, then run `memaudit forecast withdraw --scrub`", err)
 	}
 	return nil
+}
+
+// ExplainErasure is for an error after CheckErasable has passed, when damage can no longer be sent to a backup.
+func (s *Study) ExplainErasure(err error) error {
+	if !errors.Is(err, refuse.Damaged) {
+		return err
+	}
+	return refuse.Because("nobody can be erased from %s, since its pages are broken and no backup verifies", s.Path()).
+		Of(refuse.Damaged).Hint("%s", s.lastResort())
+}
+
+func (s *Study) lastResort() string {
+	return fmt.Sprintf("put a sound copy of your own in %s, restore it and withdraw again; without one, only deleting the study erases them",
+		storage.BackupFolder(s.Path()))
 }
 
 // Scrub finishes an Erase that was cut short.

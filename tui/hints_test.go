@@ -46,7 +46,7 @@ func TestAnInterruptedWithdrawalIsFinishedByAKey(t *testing.T) {
 	s := livetest.Rehearsal(t, livetest.Plan, "ann", "bob")
 	kept := filepath.Join(t.TempDir(), "kept")
 	studytest.Check(t, s.Backup(kept))
-	_, err := forecasting.Withdraw(s, "bob")
+	_, err := forecasting.ProposeWithdrawal(s, "bob", false).Commit()
 	studytest.Check(t, err)
 	// The withdrawal was killed before it had purged this backup.
 	leftover := filepath.Join(storage.BackupFolder(s.Path()), "000001-lock.study")

@@ -78,6 +78,22 @@ func TestWithNoGoodBackupAWithdrawalErasesInPlace(t *testing.T) {
 	}
 }
 
+func TestBrokenPagesWithNoGoodBackupNameTheOnlyWayLeft(t *testing.T) {
+	t.Parallel()
+	for table, code := range map[string]int{"marks": 1, "targets": 3} {
+		f := twoEnrolled(t)
+		must(t, os.RemoveAll(filepath.Join(f.dir, "a.study.backups")))
+		db, err := sql.Open("sqlite3", filepath.Join(f.dir, "a.study"))
+		must(t, err)
+		var start int
+		must(t, db.QueryRow("SELECT (rootpage - 1) * page_size FROM sqlite_schema, pragma_page_size WHERE name = ?", table).Scan(&start))
+		must(t, db.Close())
+		whole := readFile(t, f.dir, "a.study")
+		f.write("a.study", whole[:start]+"broken"+whole[start+6:])
+		f.run("", "forecast", "withdraw", leaver, "--yes").says(t, code, "only deleting the study")
+	}
+}
+
 func TestADamagedCopyThatWillNotOpenIsDeletedOnlyOnAYes(t *testing.T) {
 	t.Parallel()
 	for name, damage := range map[string]func(string) string{

@@ -54,7 +54,7 @@ func TestACorrectionReachesEveryReaderAndGoesWithItsPerson(t *testing.T) {
 	kit.Check(t, err)
 	equal(t, board.Latest[0].Answer, "displaced")
 
-	_, err = forecasting.Withdraw(s, "ann")
+	_, err = forecasting.ProposeWithdrawal(s, "ann", false).Commit()
 	kit.Check(t, err)
 	equal(t, len(stored[storage.OutcomeCorrection](t, s)), 0)
 	lt.Verified(t, s)

@@ -45,7 +45,7 @@ func TestManifestsKeepNoFreeTextAndAreErased(t *testing.T) {
 		})
 	}
 	lt.Verified(t, s)
-	_, err := forecasting.Withdraw(s, "ann")
+	_, err := forecasting.ProposeWithdrawal(s, "ann", false).Commit()
 	kit.Check(t, err)
 	equal(t, len(stored[storage.Manifest](t, s)), 0)
 }

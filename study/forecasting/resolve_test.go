@@ -242,11 +242,11 @@ func TestWithdrawalLeavesNoTraceAndMovesNoBaseline(t *testing.T) {
 			kit.Check(t, s.Backup(filepath.Join(storage.BackupFolder(s.Path()), "old.study")))
 			equal(t, len(filesHolding(t, s, marker)) >= 2, true)
 			pseudonym := stored[storage.Target](t, s)[0].Target
-			erased, err := forecasting.Withdraw(s, marker)
+			erased, err := forecasting.ProposeWithdrawal(s, marker, false).Commit()
 			kit.Check(t, err)
 			equal(t, [3]int{erased.Rows, erased.Tasks, erased.OutcomesKnown}, [3]int{10, 1, 1})
 			equal(t, fmt.Sprint(filesHolding(t, s, marker), filesHolding(t, s, pseudonym)), "[] []")
-			_, err = forecasting.Withdraw(s, marker)
+			_, err = forecasting.ProposeWithdrawal(s, marker, false).Commit()
 			kit.Refused(t, err, refuse.Missing)
 		}
 		kit.Advance(t, s, day)

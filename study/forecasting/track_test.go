@@ -115,7 +115,7 @@ func TestAStudyItsFilesAndItsBundleAgreeOnR3(t *testing.T) {
 	equal(t, want != "", true)
 	equal(t, score(), want)
 
-	_, err = forecasting.Withdraw(s, "bob")
+	_, err = forecasting.ProposeWithdrawal(s, "bob", false).Commit()
 	kit.Check(t, err)
 	lt.Verified(t, s)
 	done, err := bundle.Propose(s, filepath.Join(t.TempDir(), "bundle"), bundle.Options{}).Commit()

@@ -80,7 +80,8 @@ func locate(s *study.Study, participantID string) (storage.Person, damagedCopies
 	return who, copies, notEnrolled
 }
 
-// ProposeWithdrawal refuses, when it is tried, whom Withdraw would. A damaged copy that will not open
+// ProposeWithdrawal erases everything about a participant. The ledger stays whole, and every later report says that someone withdrew.
+// It refuses, when it is tried, whom its commit would. A damaged copy that will not open
 // is deleted only if the question named it, or if yes was said beforehand.
 func ProposeWithdrawal(s *study.Study, participantID string, yes bool) study.Proposal[Erased] {
 	var named []string
@@ -90,7 +91,7 @@ func ProposeWithdrawal(s *study.Study, participantID string, yes bool) study.Pro
 				return preview, err
 			}
 			_, preview.copies, err = locate(s, participantID)
-			return preview, err
+			return preview, s.ExplainErasure(err)
 		},
 		Commit: func() (Erased, error) {
 			return withdraw(s, participantID, func(path string) bool { return yes || slices.Contains(named, path) })
@@ -107,12 +108,6 @@ func ProposeWithdrawal(s *study.Study, participantID string, yes bool) study.Pro
 		},
 		Slow: true,
 	}
-}
-
-// Withdraw erases everything about a participant. The ledger stays whole, and every later report
-// says that someone withdrew. It keeps a damaged copy that will not open, and then fails.
-func Withdraw(s *study.Study, participantID string) (Erased, error) {
-	return ProposeWithdrawal(s, participantID, false).Commit()
 }
 
 func withdraw(s *study.Study, participantID string, mayDelete func(path string) bool) (erased Erased, err error) {

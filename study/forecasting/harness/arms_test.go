@@ -137,7 +137,7 @@ func TestNoArmSeesTheFutureOrAHigherTier(t *testing.T) {
 	}
 	livetest.Verified(t, s)
 
-	_, err = forecasting.Withdraw(s, "ann")
+	_, err = forecasting.ProposeWithdrawal(s, "ann", false).Commit()
 	studytest.Check(t, err)
 	livetest.Verified(t, s)
 }

@@ -188,7 +188,7 @@ func TestNothingIsSentAfterAWithdrawal(t *testing.T) {
 	var asked atomic.Int32
 	s.Store(modelStudy(t, "", 1, 4, func(w http.ResponseWriter, body string) {
 		if asked.Add(1) == 1 {
-			if _, err := forecasting.Withdraw(s.Load(), "ann"); err != nil {
+			if _, err := forecasting.ProposeWithdrawal(s.Load(), "ann", false).Commit(); err != nil {
 				t.Error(err)
 			}
 		} else if strings.Contains(body, "PRIVATE") {

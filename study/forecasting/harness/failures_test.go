@@ -50,7 +50,7 @@ func TestFailuresAreLoggedAndARunResumes(t *testing.T) {
 	if err != nil || outcome.Total() != (harness.Arm{Asked: 5, Sealed: 5, Already: 3}) {
 		t.Fatalf("resuming: %+v, %v", outcome, err)
 	}
-	_, err = forecasting.Withdraw(s, "ann")
+	_, err = forecasting.ProposeWithdrawal(s, "ann", false).Commit()
 	studytest.Check(t, err)
 	wantCauses(t, s)
 	livetest.Verified(t, s)

@@ -119,7 +119,7 @@ func TestAStrangerArmKnowsOnlyFiveOtherPeople(t *testing.T) {
 	if len(drawn) != 5 || slices.Contains(drawn, "ann") || !slices.Equal(drawn, owners(heard["s.stranger"][1])) {
 		t.Fatalf("it was shown %v, then %v", drawn, owners(heard["s.stranger"][1]))
 	}
-	_, err = forecasting.Withdraw(s, drawn[0])
+	_, err = forecasting.ProposeWithdrawal(s, drawn[0], false).Commit()
 	studytest.Check(t, err)
 	heard, err = listen(t, s, false)
 	studytest.Check(t, err)
@@ -169,7 +169,7 @@ func TestALayerIsNeverToldWhatAnArmMayNotKnow(t *testing.T) {
 		t.Errorf("the stranger arm was shown %v", stranger.Evidence)
 	}
 
-	erased, err := forecasting.Withdraw(s, "ann")
+	erased, err := forecasting.ProposeWithdrawal(s, "ann", false).Commit()
 	studytest.Check(t, err)
 	for _, added := range layer.Added() {
 		if strings.HasPrefix(added.Text, "ann") != strings.Contains(erased.Summary(), added.User) {

@@ -201,7 +201,7 @@ func ForecastHalf(t testing.TB, s *study.Study) {
 			return err
 		}))
 	}
-	_, err = forecasting.Withdraw(s, Marker+"-0")
+	_, err = forecasting.ProposeWithdrawal(s, Marker+"-0", false).Commit()
 	studytest.Check(t, err)
 }
 
