@@ -80,7 +80,7 @@ func (db *DB) Scrub() error {
 }
 
 // replaceBackups makes the new copy first, so that a crash never leaves the study
-// without one. The old ones go even if that fails, since they hold the erased rows.
+// without one. The old ones go even if that fails, since they hold the erased rows. Those of another study stay.
 func (db *DB) replaceBackups() error {
 	folder := BackupFolder(db.path)
 	old, err := os.ReadDir(folder)
@@ -89,12 +89,13 @@ func (db *DB) replaceBackups() error {
 	} else if err != nil {
 		return err
 	}
+	ours := db.id()
 	_, err = db.AutoBackup("withdrawal")
 	err = errors.Join(err, wholefile.RemoveLeftovers(folder))
 	// Leftovers have gone first, so the last to go is one that BackupBefore finds.
 	for _, entry := range old {
 		path := filepath.Join(folder, strings.TrimSuffix(entry.Name(), "-wal"))
-		if filepath.Ext(path) == ".study" || IsStudy(path) {
+		if (filepath.Ext(path) == ".study" || IsStudy(path)) && mayBeOf(ours, path) {
 			err = errors.Join(err, RemoveCopy(path))
 		}
 	}
@@ -108,6 +109,7 @@ func (db *DB) BackupBefore(r *Reader, op int64) (bool, error) {
 	return slices.ContainsFunc(backups, func(backup fs.DirEntry) bool {
 		number, _, _ := strings.Cut(backup.Name(), "-")
 		entries, err := strconv.ParseInt(number, 10, 64)
-		return err == nil && entries < seq && filepath.Ext(backup.Name()) == ".study"
+		return err == nil && entries < seq && filepath.Ext(backup.Name()) == ".study" &&
+			mayBeOf(r.studyID(), filepath.Join(BackupFolder(db.path), backup.Name()))
 	}), err
 }

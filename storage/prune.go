@@ -32,7 +32,7 @@ func backupNames(occasions string) *regexp.Regexp {
 func (db *DB) PruneBackups(sound string) error {
 	folder := BackupFolder(db.path)
 	entries, err := os.ReadDir(folder)
-	ours := studyIn(sound)
+	ours := db.id()
 	for _, names := range frequentNames {
 		var older []fs.FileInfo
 		room := frequentKept
@@ -43,7 +43,7 @@ func (db *DB) PruneBackups(sound string) error {
 			}
 			if entry.Name() == filepath.Base(sound) {
 				room--
-			} else if id := studyIn(filepath.Join(folder, entry.Name())); id == ours || id == "" {
+			} else if mayBeOf(ours, filepath.Join(folder, entry.Name())) {
 				older = append(older, info)
 			}
 		}
@@ -56,21 +56,32 @@ func (db *DB) PruneBackups(sound string) error {
 	return err
 }
 
-// studyIn tells a backup from one of an earlier study of the same name. It is empty for a file that cannot say.
-func studyIn(path string) (id string) {
+// mayBeOf tells a study's backup from one of an earlier study of the same name. A file that cannot say may be of any.
+func mayBeOf(study, path string) bool {
 	file := &DB{path: path}
-	pool, err := file.pool(file.readOnlyOptions())
-	if err != nil {
-		return ""
+	var err error
+	if file.readers, err = file.pool(file.readOnlyOptions()); err != nil {
+		return true
 	}
-	defer func() { _ = pool.Close() }()
-	_ = inTransaction(pool, func(r *Reader) error {
-		return Each(r, func(identity *Identity) error {
-			id = identity.ID
-			return nil
-		})
+	defer func() { _ = file.Close() }()
+	id := file.id()
+	return id == study || id == "" || study == ""
+}
+
+// id is empty if it cannot be read.
+func (db *DB) id() (id string) {
+	_ = db.Read(func(r *Reader) error {
+		id = r.studyID()
+		return nil
 	})
 	return id
+}
+
+func (r *Reader) studyID() string {
+	if identity, _ := Last[Identity](r); identity != nil {
+		return identity.ID
+	}
+	return ""
 }
 
 // RemoveCopy deletes a copy of a study with SQLite's side files.

@@ -40,7 +40,7 @@ func (row RawRow) Leaf() Leaf {
 
 // about says which cell a row concerns, where it concerns one.
 func (row RawRow) about() string {
-	if run, item := row.Value("run"), row.Value("item"); run != nil && item != nil {
+	if run, item := row.Value("run"), row.Value("item"); !IsEmpty(run) && item != nil {
 		return fmt.Sprintf(" (%v/%v)", run, item)
 	}
 	return ""

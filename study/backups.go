@@ -142,7 +142,7 @@ func (s *Study) Erase(erase func() error) error {
 	defer s.backups.lock.Unlock()
 	s.backups.unscrubbed = err != nil
 	if errors.Is(err, storage.ErrDamaged) {
-		return fmt.Errorf("the participant is erased from the tables, but may remain in the file's broken pages; %s", s.lastResort())
+		return fmt.Errorf("the file cannot be rebuilt, so whoever was erased may remain in its broken pages; %s", s.lastResort())
 	} else if err != nil {
 		return fmt.Errorf("the participant is erased from the tables, but old copies may remain in the file or its backups (%w); "+
 			"close other programs, then run `memaudit forecast withdraw --scrub`", err)

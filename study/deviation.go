@@ -6,6 +6,7 @@ import (
 	"memaudit/storage"
 	"memaudit/study/audit"
 	"memaudit/study/refuse"
+	"memaudit/study/text/words"
 )
 
 // LogDeviation records a departure from the plan that only a person could see.
@@ -18,6 +19,9 @@ func (s *Study) LogDeviation(runID, note string) error {
 		if _, err := op.Protocol(); err != nil {
 			return err
 		}
+		if err := op.requireNoParticipantIn(note); err != nil {
+			return err
+		}
 		subject := "whole study"
 		if runID != "" {
 			run, err := op.Run(runID)
@@ -28,6 +32,18 @@ func (s *Study) LogDeviation(runID, note string) error {
 		}
 		op.Log("deviation", subject)
 		return op.Deviate(runID, "", audit.Noted, strings.TrimSpace(note))
+	})
+}
+
+// requireNoParticipantIn guards a note as it is typed, since a withdrawal erases the only record of whose id it holds.
+func (v *View) requireNoParticipantIn(note string) error {
+	said := words.PhraseOf(note)
+	return storage.Each(v.Reader, func(target *storage.Target) error {
+		if !said.GivesAway(target.ParticipantID) {
+			return nil
+		}
+		return refuse.Because("the note is published, and %q is a participant's id", target.ParticipantID).
+			Of(refuse.Private).Hint("say what happened without naming anyone, as in \"one participant's export was late\"")
 	})
 }
 

@@ -28,7 +28,7 @@ type WayBack struct {
 // FindWayBack chooses a study's newest backup that verifies.
 func FindWayBack(path string, progress Progress) (_ WayBack, ok bool) {
 	var found []WayBack
-	for _, backup := range InFolder(storage.BackupFolder(path)) {
+	for _, backup := range FilesEnding(storage.BackupFolder(path), "") {
 		if way, err := describeBackup(backup); err == nil {
 			found = append(found, way)
 		}

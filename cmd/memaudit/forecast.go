@@ -8,6 +8,7 @@ import (
 	"memaudit/study/forecasting"
 	"memaudit/study/input/table"
 	"memaudit/study/text/document"
+	"memaudit/study/text/words"
 )
 
 type forecastCmd struct {
@@ -178,7 +179,11 @@ func (c forecastWithdrawCmd) Run(g *globals) error {
 	return g.with(func(s *study.Study) error {
 		if c.Scrub {
 			err := s.Scrub()
-			return stored(g, err, "", "Rebuilt the file, and purged the automatic backups.")
+			said := "Rebuilt the file, and purged the automatic backups."
+			if copies, _ := s.DamagedCopies(); len(copies) > 0 {
+				said += " Only a withdrawal by name reaches " + words.List(copies) + "."
+			}
+			return stored(g, err, "", "%s", said)
 		}
 		erased, err := carryOut(g, forecasting.ProposeWithdrawal(s, c.Participant, c.Yes), asking{yes: c.Yes, onlyAtTerminal: true})
 		return conclude(g, erased, err)

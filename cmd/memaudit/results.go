@@ -73,7 +73,7 @@ func (c showCmd) Run(g *globals, s *study.Study) error {
 type exportCmd struct {
 	Dir        string   `arg:"" help:"A folder that does not exist yet."`
 	Pseudonyms bool     `help:"Name reviewers and operators by role and number."`
-	Withhold   []string `sep:"none" placeholder:"WHAT" help:"Evidence to leave out: all, a run, a cell, a file's name or its hash. May be repeated."`
+	Withhold   []string `sep:"none" placeholder:"WHAT" help:"Evidence to leave out: all, a run, a cell, a file's name or its hash; or notes, for those that look private. May be repeated."`
 	Why        string   `placeholder:"TEXT" help:"Why it is withheld."`
 	Publish    []string `sep:"none" placeholder:"WHAT" help:"Private text and evidence to put in. Named as for --withhold; or names, for login names."`
 	Yes        bool     `short:"y" help:"Go ahead although text that would be public looks private."`

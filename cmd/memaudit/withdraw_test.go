@@ -78,6 +78,24 @@ func TestWithNoGoodBackupAWithdrawalErasesInPlace(t *testing.T) {
 	}
 }
 
+func TestAWithdrawalLeavesAnotherStudysBackups(t *testing.T) {
+	t.Parallel()
+	f := twoEnrolled(t)
+	f.ok("new", "a.study.backups/000001-recent.study", "--plan", "plan.yaml")
+	f.ok("forecast", "withdraw", leaver)
+	f.wantNowhere(leaver)
+	if got := f.run("", "status"); !f.has("a.study.backups/000001-recent.study") || got.stderr != "" {
+		t.Errorf("left %q, and says %q", f.matching("a.study.backups/*"), got.stderr)
+	}
+}
+
+func TestANoteCannotNameAParticipant(t *testing.T) {
+	t.Parallel()
+	f := twoEnrolled(t)
+	f.run("", "deviation", "--note", "Benedict's export was late.").says(t, 3, "participant's id")
+	f.ok("deviation", "--note", "One export was late.")
+}
+
 func TestBrokenPagesWithNoGoodBackupNameTheOnlyWayLeft(t *testing.T) {
 	t.Parallel()
 	for table, code := range map[string]int{"marks": 1, "targets": 3} {
@@ -101,7 +119,7 @@ func TestADamagedCopyThatWillNotOpenIsDeletedOnlyOnAYes(t *testing.T) {
 		"cut short": func(whole string) string { return whole[:len(whole)-20000] },
 	} {
 		f := twoEnrolled(t)
-		f.ok("backup", "a.study.backups/mine.study")
+		f.ok("backup", "a.study.backups/mine.bak")
 		damaged := damage(readFile(t, f.dir, "a.study"))
 		f.write("a.study", damaged)
 		aside := filepath.Clean(ask[restore.Restoration](f, "restore", "--yes").SetAside)

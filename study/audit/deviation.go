@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"slices"
 
 	"memaudit/storage"
@@ -60,12 +61,13 @@ func (k DeviationKind) QuotesNothing() bool {
 
 // InGeneral stands in for a note that is not published.
 func (k DeviationKind) InGeneral() string {
-	return map[DeviationKind]string{
+	what := map[DeviationKind]string{
 		CutShort:   "the reply, or the earlier conversation that the product was given, may have been cut short",
 		KeptApart:  "a further message came that was no part of the reply, such as one that the product sent unasked, and it is not scored",
 		Unreadable: "a message or a part of one, such as a picture or a voice note, could not be read, and is not scored",
 		Unscripted: "the operator sent the product a message that is not in the script",
-	}[k] + "; the details are not published"
+	}[k]
+	return cmp.Or(what, "something differed from the plan") + "; the details are not published"
 }
 
 // Attestation is something that an operator vouches for.

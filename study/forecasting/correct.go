@@ -147,8 +147,6 @@ func CorrectionsAfter(v *study.View, op int64) (list []scoreboard.Correction, er
 }
 
 const (
-	// Shorter names, such as "a", are ordinary words too.
-	shortestName = 3
 	// A shorter word of a title says little by itself.
 	shortestTellingWord = 5
 )
@@ -166,8 +164,7 @@ func (s *State) checkReason(task *Task, why string) (warnings []string, err erro
 		return nil, err
 	}
 	for _, private := range texts {
-		phrase := words.PhraseOf(private)
-		if utf8.RuneCountInString(strings.TrimSpace(string(phrase))) >= shortestName && reason.Contains(phrase) {
+		if reason.GivesAway(private) {
 			return nil, refuse.Because("the reason is published, and %q is private", private).
 				Of(refuse.Private).Hint("say why without naming a person or a task, as in \"the export was late\"")
 		}

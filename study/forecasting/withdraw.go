@@ -32,7 +32,7 @@ type Erased struct {
 
 // Summary is the result in a sentence.
 func (e Erased) Summary() string {
-	text := fmt.Sprintf("Erased %s, and purged the automatic backups. Delete any copies and exports of your own.",
+	text := fmt.Sprintf("Erased %s, and purged this study's copies from its backup folder. Delete any other copies and exports of your own.",
 		words.Count(e.Rows, "row"))
 	if len(e.copies.readable) > 0 {
 		text += " The person is also gone from " + words.List(e.copies.readable) + "."
@@ -99,7 +99,7 @@ func ProposeWithdrawal(s *study.Study, participantID string, yes bool) study.Pro
 		Ask: func(preview Erased) (string, document.Document) {
 			named = preview.copies.unreadable
 			question := "Erase everything about " + participantID
-			shown := document.Text(document.Plain, "The automatic backups are purged too. Every later report says that someone withdrew.")
+			shown := document.Text(document.Plain, "Its copies in the backup folder are purged too. Every later report says that someone withdrew.")
 			if len(named) > 0 {
 				question += ", and delete " + words.Count(len(named), "damaged file")
 				shown.Say(document.Warning, "Nobody can be erased from a file that will not open, so this deletes %s.", words.List(named))
@@ -128,7 +128,7 @@ func withdraw(s *study.Study, participantID string, mayDelete func(path string) 
 		return nil
 	})
 	if kept != nil {
-		kept = fmt.Errorf("the participant may remain in a damaged copy, which you must delete: %w", kept)
+		kept = fmt.Errorf("the participant may remain in a damaged copy, which you must delete, or withdraw them again and say yes: %w", kept)
 	}
 	return erased, errors.Join(err, kept)
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"memaudit/study/text/document"
+	"memaudit/study/text/words"
 )
 
 // Edition describes one export.
@@ -22,6 +23,9 @@ type Edition struct {
 	// Changes is what is new since the edition before.
 	Changes  []string   `json:"changes"`
 	Withheld []Withheld `json:"withheld_evidence"`
+	// WithheldNotes counts the notes that looked private, and that the coordinator kept back for NotesWhy.
+	WithheldNotes int    `json:"withheld_notes,omitempty"`
+	NotesWhy      string `json:"withheld_notes_why,omitempty"`
 	// Published holds the hashes of the private files that the coordinator chose to publish.
 	Published []string `json:"published_evidence,omitempty"`
 }
@@ -89,6 +93,9 @@ func (e *Edition) Document() (d document.Document) {
 	}
 	if len(e.Withheld) > 0 {
 		d.Add(withheld)
+	}
+	if e.WithheldNotes > 0 {
+		d.Say(document.Warning, "The coordinator withheld %s: %s", words.Count(e.WithheldNotes, "note"), e.NotesWhy)
 	}
 	d.Say(document.Faint, "To check this edition offline, run memaudit verify on its folder.")
 	return d

@@ -12,6 +12,7 @@ import (
 	"memaudit/storage"
 	"memaudit/storage/wholefile"
 	"memaudit/study"
+	"memaudit/study/audit"
 	"memaudit/study/audit/report"
 	"memaudit/study/refuse"
 	"memaudit/study/text/document"
@@ -168,8 +169,10 @@ func (r Restoration) logIn(path, actor string) (err error) {
 		return err
 	}
 	s.SkipDailyBackup()
-	return s.As(actor).LogDeviation("",
-		"The study was restored from a backup that ends "+r.ending()+". Any later work was lost or entered again.")
+	return s.As(actor).Do(func(op *study.Op) error {
+		op.Log("deviation", "whole study")
+		return op.Deviate("", "", audit.Noted, "The study was restored from a backup that ends "+r.ending()+". Any later work was lost or entered again.")
+	})
 }
 
 // setAside keeps the log with its file, since it may hold the latest work.

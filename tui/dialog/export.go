@@ -69,6 +69,7 @@ func exportForm(e shell.Env, options bundle.Options, evidence []capture.Attachme
 			files = append(files, widget.Option(file.Run+"/"+file.Item+": "+file.Name, file.SHA256))
 		}
 	}
+	files = append(files, widget.Option("Notes that look like a key, a password or an e-mail address", bundle.PrivateNotes))
 	return shell.Ask("Export", func() shell.Effect {
 		var chosen bundle.Options
 		if forPublication {
@@ -97,7 +98,7 @@ func exportForm(e shell.Env, options bundle.Options, evidence []capture.Attachme
 				shell.Field("Public address of the folder", "", &options.URL),
 				shell.Field("Your own summary", "Optional. The page marks it as yours.", &options.Summary),
 			).WithHideFunc(func() bool { return !forPublication }),
-			huh.NewGroup(withheld.Height(min(len(files), 12) + 2)).WithHideFunc(func() bool { return !forPublication || len(files) == 0 }),
+			huh.NewGroup(withheld.Height(min(len(files), 12) + 2)).WithHideFunc(func() bool { return !forPublication }),
 			huh.NewGroup(published.Height(min(len(private), 12) + 2)).WithHideFunc(func() bool { return !forPublication }),
 			huh.NewGroup(why).WithHideFunc(func() bool { return !forPublication || len(options.Withhold) == 0 }),
 		}

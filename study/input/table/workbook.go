@@ -6,6 +6,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"memaudit/storage/scratch"
 	"memaudit/study/refuse"
 )
 
@@ -34,9 +35,15 @@ func (r *reader) readWorkbook() error {
 	if err := r.checkUnpacked(); err != nil {
 		return err
 	}
+	// The library unpacks a large sheet to disk.
+	folder, err := scratch.Folder("", "memaudit-sheets-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = scratch.Remove(folder) }()
 	// Raw values keep the digits and dates that a cell's format would round or respell.
 	book, err := guarded(func() (*excelize.File, error) {
-		return excelize.OpenReader(r.src.Bytes(), excelize.Options{RawCellValue: true, UnzipSizeLimit: MaxUnpacked})
+		return excelize.OpenReader(r.src.Bytes(), excelize.Options{RawCellValue: true, UnzipSizeLimit: MaxUnpacked, TmpDir: folder})
 	})
 	if err != nil {
 		return r.badWorkbook(err)

@@ -19,6 +19,8 @@ const (
 	Everything = "all"
 	// LoginNames publishes every operator under the name that the study has.
 	LoginNames = "names"
+	// PrivateNotes withholds each note that holds what looks like a key, a password or an e-mail address.
+	PrivateNotes = "notes"
 )
 
 // evidence is the study's files, each once, as the publisher's choices sort them.
@@ -52,7 +54,7 @@ func (o Options) checkChoices(v *study.View, files []storage.Attachment) error {
 		if wanted == Everything || slices.ContainsFunc(files, func(file storage.Attachment) bool { return names(wanted, file) }) {
 			continue
 		}
-		if i >= len(o.Withhold) && (wanted == LoginNames || isRunOrCell(v, wanted)) {
+		if i < len(o.Withhold) && wanted == PrivateNotes || i >= len(o.Withhold) && (wanted == LoginNames || isRunOrCell(v, wanted)) {
 			continue
 		}
 		return refuse.Because("no evidence file matches %q", wanted).Of(refuse.CommandLine).

@@ -24,7 +24,7 @@ import (
 type Options struct {
 	publish.Publication
 	Pseudonyms bool
-	// Withhold names evidence to leave out: "all", a cell, a file's name or its hash.
+	// Withhold names evidence to leave out: "all", a cell, a file's name or its hash; or PrivateNotes.
 	Withhold []string
 	Why      string
 	// Publish names, in the same way, private evidence and text to put in; or LoginNames.

@@ -28,7 +28,9 @@ func (w *writer) keepTyped(row storage.RawRow) {
 // namedInNotes gives the hidden names that the published notes give away.
 func (w *writer) namedInNotes() []string {
 	typed := words.Phrase(w.typed.String())
-	return slices.DeleteFunc(slices.Clone(w.hidden), func(name string) bool { return !typed.Contains(words.PhraseOf(name)) })
+	return slices.DeleteFunc(slices.Clone(w.hidden), func(name string) bool {
+		return !typed.Contains(words.PhraseOf(name)) && !slices.ContainsFunc(strings.Fields(name), typed.GivesAway)
+	})
 }
 
 // listPeople names everyone who has a token, in the order in which they appear. A name leaves only if the plan has it

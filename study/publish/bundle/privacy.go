@@ -7,6 +7,7 @@ import (
 	"memaudit/storage"
 	"memaudit/study"
 	"memaudit/study/audit"
+	"memaudit/study/text/secrets"
 )
 
 // privacy holds the rules by which a guarded column stays behind. They rest on public columns alone, so a check
@@ -17,7 +18,9 @@ type privacy struct {
 	wrongUntil map[[2]string]int64
 	// retrieved holds the items whose response is what a memory layer returned, or repeats a part of it that no persona told.
 	retrieved map[[2]string]bool
-	err       error
+	// hidesNotes is the one choice among the rules. The edition counts what it withheld.
+	hidesNotes bool
+	err        error
 }
 
 func newPrivacy(v *study.View) *privacy {
@@ -45,6 +48,7 @@ const (
 	layerText    secrecy = "what a memory layer holds or returned, and answers that repeat more than it was told"
 	doubtText    secrecy = "what an item of a participant's records says, that gave no answer"
 	sampleOrder  secrecy = "the order of the review's sample, while cells can still be captured"
+	privateNote  secrecy = "a note that looks private"
 	privateValue secrecy = "a private value"
 )
 
@@ -107,12 +111,18 @@ func (p *privacy) withheld(row storage.RawRow) (columns []string, why secrecy) {
 		if class == storage.Guarded {
 			reason = p.rule(row)
 		}
+		if column := row.Layout.Columns[i]; reason == "" && p.hidesNotes && isNote(column) && secrets.In([]byte(textOf(row, column))) != nil {
+			reason = privateNote
+		}
 		if reason != "" {
 			columns, why = append(columns, row.Layout.Columns[i]), reason
 		}
 	}
 	return columns, why
 }
+
+// isNote is true of a guarded column that holds a remark, and so nothing that was marked.
+func isNote(column string) bool { return column == "note" || column == "why" || column == "reason" }
 
 // alwaysPrivate words the private columns of the public tables.
 var alwaysPrivate = map[string]secrecy{sendsTable: failureText, callsTable: layerText, doubtsTable: doubtText, tasksTable: exactTimes, manifestsTable: exactTimes}
@@ -152,6 +162,8 @@ func (d *disclosed) standIn(row storage.RawRow, column string) storage.Value {
 		return d.coarseTime(row, column)
 	case column == "response":
 		return []byte("(withheld: replaced as the wrong text, or it repeats what a memory layer returned)")
+	case d.about.NotesWhy != "" && isNote(column) && table != deviationsTable && table != sendsTable:
+		return "(withheld)"
 	case table == machineTable:
 		return "(withheld, as the response is)"
 	case table == deviationsTable:

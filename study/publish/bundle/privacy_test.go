@@ -103,6 +103,35 @@ batteries:`, 1))
 	return s
 }
 
+func TestNotesThatLookPrivateCanBeWithheldButNotInSilence(t *testing.T) {
+	t.Parallel()
+	s := studytest.Rehearsal(t, studytest.SmallPlan)
+	studytest.Check(t, errors.Join(s.LogDeviation("", "The password is zq7typed now."), s.LogDeviation("", "The app was reinstalled.")))
+	studytest.Send(t, s, "alpha", "dog", "job")
+	studytest.Advance(t, s, 7*studytest.Day+time.Hour)
+	studytest.Send(t, s, "alpha", "pet")
+	for _, name := range []string{"ann", "bob"} {
+		queue, err := review.As(s, name).Queue()
+		studytest.Check(t, err)
+		studytest.Check(t, review.As(s, name).Score(queue.Next.Code, review.Judgement{Mark: rubric.Failed, Note: "Ask zq7typed@example.org."}))
+	}
+	options := bundle.Options{Withhold: []string{bundle.PrivateNotes}, Why: "They hold a login."}
+	preview, err := bundle.Propose(s, filepath.Join(t.TempDir(), "out"), options).Try()
+	if err != nil || len(preview.Finds) > 0 {
+		t.Fatal(preview.Finds, err)
+	}
+	b := export(t, s, options)
+	b.finds()
+	if page := b.read("report.html"); spells(b.text(), "zq7typed") || !strings.Contains(page, "withheld 3 notes: They hold a login.") ||
+		!strings.Contains(page, "The app was reinstalled.") {
+		t.Error("want only those notes gone, and that said on the page")
+	}
+	b.edit("edition.json", func(text string) string {
+		return strings.Replace(text, `"withheld_notes": 3`, `"withheld_notes": 2`, 1)
+	})
+	b.finds("no rule withholds it")
+}
+
 func TestNoPrivateInputReachesABundle(t *testing.T) {
 	t.Parallel()
 	s := plantedStudy(t)

@@ -42,8 +42,13 @@ func (v *verifier) checkPlans(replica *study.View) error {
 func (v *verifier) checkWithheld(replica *study.View) error {
 	const removed = "its text was removed: only its hash is left, and no rule withholds it"
 	private := newPrivacy(replica)
+	declared := v.about.WithheldNotes
 	for _, row := range v.veiled {
-		if private.rule(row) == "" {
+		switch {
+		case private.rule(row) != "":
+		case declared > 0 && slices.ContainsFunc(row.Veiled(), isNote):
+			declared--
+		default:
 			v.report(row.Place(), removed)
 		}
 	}

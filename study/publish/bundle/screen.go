@@ -66,6 +66,7 @@ func (s *screener) lookOver(text []byte, place func() string) {
 func screen(v *study.View, options Options) (Screening, error) {
 	s := &screener{Screening{Public: []Amount{}, Withheld: []Amount{}, Finds: []Find{}}, map[string]int{}}
 	private := newPrivacy(v)
+	private.hidesNotes = slices.Contains(options.Withhold, PrivateNotes)
 	for _, layout := range storage.Layouts() {
 		if !layout.Leaves || !slices.ContainsFunc(layout.Classes, func(class storage.Class) bool { return class != storage.Public }) {
 			continue
@@ -166,7 +167,7 @@ func (s Screening) Document() (d document.Document) {
 		if more := len(s.Finds) - mostFinds; more > 0 {
 			d.Say(document.Warning, "And %d more.", more)
 		}
-		d.Say(document.Warning, "To keep a wrong paste out, replace it as the wrong text. An evidence file can be withheld.")
+		d.Say(document.Warning, "To keep a wrong paste out, replace it as the wrong text. An evidence file can be withheld, and so can these notes.")
 	}
 	for _, part := range []struct {
 		heading string

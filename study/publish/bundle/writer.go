@@ -49,6 +49,7 @@ type writer struct {
 func (w *writer) writeRows(v *study.View, replica *storage.Replica, progress study.Progress) error {
 	w.names, w.tokens = v.Study().Names(), map[string]string{}
 	w.private = newPrivacy(v)
+	w.private.hidesNotes = slices.Contains(w.options.Withhold, PrivateNotes)
 	if err := cmp.Or(w.checkScreened(v), w.describe(v), w.writeEvidence(v), w.listPeople(v)); err != nil {
 		return err
 	}
@@ -87,6 +88,9 @@ func (w *writer) describe(v *study.View) error {
 		Number: editions + 1, At: v.Now, Entries: v.Head.Seq, Head: v.Head.Hash,
 		Publication: w.options.Publication, Pseudonyms: w.options.Pseudonyms, Withheld: []publish.Withheld{},
 	}}
+	if w.private.hidesNotes {
+		w.about.NotesWhy = w.options.Why
+	}
 	if w.options.Pseudonyms {
 		w.typed.WriteString(string(words.PhraseOf(w.options.Summary)))
 	}
@@ -139,7 +143,11 @@ func (w *writer) disclose(row storage.RawRow) storage.RawRow {
 		(table == marksTable || table == machineTable) && w.unsettled[textOf(row, "run")+"/"+textOf(row, "item")]:
 		return row.Withheld()
 	}
-	return w.private.disclose(row, w.options.publishes).RawRow
+	leaving := w.private.disclose(row, w.options.publishes)
+	if leaving.why == privateNote && !leaving.exposed {
+		w.about.WithheldNotes++
+	}
+	return leaving.RawRow
 }
 
 func (w *writer) writeTable(v *study.View, table string, published func(storage.RawRow)) error {

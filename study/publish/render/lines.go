@@ -12,13 +12,20 @@ import (
 	"strconv"
 	"strings"
 
+	"memaudit/storage/scratch"
+
 	"github.com/xuri/excelize/v2"
 )
 
 // WorkbookLines gives each sheet's rows as lines of text, and then a line for
 // each formula, so that two workbooks can be compared.
 func WorkbookLines(data []byte) (lines []string, err error) {
-	book, err := excelize.OpenReader(bytes.NewReader(data))
+	folder, err := scratch.Folder("", "memaudit-sheets-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = scratch.Remove(folder) }()
+	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{TmpDir: folder})
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"memaudit/storage/scratch"
 	"memaudit/study/publish"
 	"memaudit/study/text/tidy"
 )
@@ -22,7 +23,12 @@ const (
 )
 
 func writeWorkbook(w io.Writer, all *publish.Results, tables []tidy.Table, mostRows int) (err error) {
-	book := excelize.NewFile().SetZipWriter(quickZip)
+	folder, err := scratch.Folder("", "memaudit-sheets-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = scratch.Remove(folder) }()
+	book := excelize.NewFile(excelize.Options{TmpDir: folder}).SetZipWriter(quickZip)
 	defer func() { err = errors.Join(err, book.Close()) }()
 	bold, err := book.NewStyle(&excelize.Style{Font: &excelize.Font{Bold: true}})
 	if err != nil {

@@ -65,6 +65,13 @@ func (p Phrase) Contains(part Phrase) bool {
 	return strings.TrimSpace(string(part)) != "" && strings.Contains(p.evenlySpaced(), part.evenlySpaced())
 }
 
+// GivesAway is Contains for a private name. A very short one, such as "a", is an ordinary word too.
+func (p Phrase) GivesAway(name string) bool {
+	const shortest = 3
+	part := PhraseOf(name)
+	return utf8.RuneCountInString(strings.TrimSpace(string(part))) >= shortest && p.Contains(part)
+}
+
 func (p Phrase) evenlySpaced() string {
 	return strings.ReplaceAll(strings.ReplaceAll(string(p), thousandsGap, " "), fractionGap, " ")
 }
