@@ -124,6 +124,12 @@ func (t Trace) StageOf(step *Step) Stage {
 	has := func(call *storage.LayerCall) bool {
 		return t.lookedFor(call, step) && countFound(call, expect) == len(expect)
 	}
+	wasLost := func(value string) bool {
+		holds := func(list *storage.LayerCall) bool {
+			return t.lookedFor(list, step) && countFound(list, []string{value}) > 0
+		}
+		return !holds(latest) && slices.ContainsFunc(t.lists, func(list *storage.LayerCall) bool { return list.Day < step.Day && holds(list) })
+	}
 	switch {
 	case step.Mark == rubric.Correct:
 		return Answered
@@ -135,7 +141,8 @@ func (t Trace) StageOf(step *Step) Stage {
 		return NotRetrieved
 	case !t.shows(latest, step):
 		return UnknownStage
-	case slices.ContainsFunc(t.lists, func(list *storage.LayerCall) bool { return list.Day < step.Day && has(list) }):
+	// One value is enough: a correction comes so long after its fact that a store which expires them never holds both.
+	case slices.ContainsFunc(expect, wasLost):
 		return Lost
 	// Without a whole list from just after seeding, a fact may have been stored and then lost.
 	case t.lists[0].Day != SeedingDay || !t.lists[0].Complete || !t.lookedFor(t.lists[0], step):

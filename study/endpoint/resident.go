@@ -17,6 +17,8 @@ type Resident struct {
 	// answered is set once any of its processes has.
 	answered bool
 	ended    int
+	// mute is set once two of its processes have never answered. Waiting for more would take minutes for each account.
+	mute *Error
 }
 
 // Resident has not started the command yet.
@@ -27,6 +29,9 @@ func (c *Connection) Resident() *Resident { return &Resident{conn: c} }
 func (r *Resident) Ask(ctx context.Context, request any, read func(line []byte) (usable bool)) error {
 	r.turn.Lock()
 	defer r.turn.Unlock()
+	if r.mute != nil {
+		return r.mute
+	}
 	encoded, err := json.Marshal(request)
 	if err == nil && r.process == nil {
 		r.process, err = r.conn.Start()
@@ -55,6 +60,9 @@ func (r *Resident) Ask(ctx context.Context, request any, read func(line []byte) 
 	case r.answered:
 	case ctx.Err() != nil:
 		failed.Why += "; it has never answered, so see that it flushes its output after each line"
+		if r.ended > 1 {
+			r.mute = &Error{Fate: NeedsPerson, Wait: DefaultWait, Why: failed.Why}
+		}
 	case r.endsUnasked(ctx, time.Since(began)):
 		failed.Fate = NeedsPerson
 	}

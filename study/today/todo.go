@@ -7,6 +7,7 @@ import (
 
 	"memaudit/study/audit"
 	"memaudit/study/audit/capture"
+	"memaudit/study/audit/drive"
 	"memaudit/study/plan"
 	"memaudit/study/text/words"
 )
@@ -197,6 +198,9 @@ func (s *Status) sendingTodo() []Todo {
 		case run.Why != "" && task.Task == DriveRun:
 			task.Text = run.Run + " is held, since " + run.Why
 			task.Urgent, task.Command = true, task.Command+" --resume"
+			if run.Trouble == drive.LayerEmptied {
+				task.Text += "; to score that, log a deviation first"
+			}
 		default:
 			task.chore = chore{run.ProductID, task.Task, *next.Day, next.Late}
 		}

@@ -78,7 +78,7 @@ func (d *driver) conversation(run *audit.Run) (conversation, error) {
 			c.said = append(c.said, said)
 		}
 		if c.expected {
-			accepted, err := lossAccepted(v, run, browser.ChatGone)
+			accepted, err := lossAccepted(v, run, browser.ChatGone, storage.Is("run", run.ID))
 			c.expected = !accepted
 			return c, err
 		}
@@ -87,13 +87,13 @@ func (d *driver) conversation(run *audit.Run) (conversation, error) {
 }
 
 // lossAccepted reports whether a person has logged a deviation since the run was held for this loss. The run has a record.
-func lossAccepted(v *study.View, run *audit.Run, loss browser.Trouble) (bool, error) {
+func lossAccepted(v *study.View, run *audit.Run, loss browser.Trouble, loggedOn storage.Filter) (bool, error) {
 	ofRun, latest := storage.Is("run", run.ID), run.Rows.Records[len(run.Rows.Records)-1]
 	holds, err := storage.All[storage.Send](v.Reader, ofRun, storage.Is("trouble", loss), storage.After(latest.Op))
 	if err != nil || len(holds) == 0 {
 		return false, err
 	}
-	noted, err := storage.Count[storage.Deviation](v.Reader, ofRun, storage.Is("kind", audit.Noted), storage.After(holds[0].Op))
+	noted, err := storage.Count[storage.Deviation](v.Reader, loggedOn, storage.Is("kind", audit.Noted), storage.After(holds[0].Op))
 	return noted > 0, err
 }
 

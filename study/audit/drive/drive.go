@@ -105,7 +105,7 @@ func Run(ctx context.Context, s *study.Study, o Options) (Outcome, error) {
 	}
 	defer func() { _ = lock.Unlock() }()
 	j := &job{study: s, options: o, outcome: &outcome, runs: runs, shared: map[string]*browser.Fault{}}
-	j.stores, j.vouched = map[*endpoint.Endpoint]layer.Store{}, map[string]int{}
+	j.stores, j.vouched, j.unlisted = map[*endpoint.Endpoint]layer.Store{}, map[string]int{}, map[*endpoint.Endpoint]error{}
 	defer j.closeStores()
 	if o.FastForward {
 		err = j.fastForward(ctx)
@@ -135,6 +135,8 @@ type job struct {
 	stores map[*endpoint.Endpoint]layer.Store
 	// vouched holds, by run, which process of its layer's program is known to have its memories.
 	vouched map[string]int
+	// unlisted holds the layers that have let a list time out.
+	unlisted map[*endpoint.Endpoint]error
 	// firstContact lets one run at a time meet its page, so that the next can see whether it is the same conversation.
 	firstContact sync.Mutex
 

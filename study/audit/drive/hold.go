@@ -71,8 +71,8 @@ func (j *job) remedy(run *audit.Run, trouble browser.Trouble) string {
 		return signIn + " and look; if the product has dropped the conversation, say so with `memaudit deviation " + run.ID +
 			" --note TEXT`, then drive with --resume"
 	case LayerEmptied:
-		return "have it keep its memories on disk, and start a new study; if it has really lost them, say so with `memaudit deviation " +
-			run.ID + " --note TEXT`, then drive with --resume"
+		return "have it keep its memories on disk, and start a new study; if it has really lost them, say so with " +
+			"`memaudit deviation --note TEXT`, then drive with --resume"
 	case browser.AlreadySent:
 		return "look with `memaudit browser login " + run.ID + "`; record its reply by hand, or give the run a fresh account, then drive with --resume"
 	case browser.ChatShared:

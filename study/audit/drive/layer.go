@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -123,9 +124,8 @@ func (d *driver) recall(ctx context.Context, m *message, step *audit.Step) (r re
 // list keeps what the store holds. No score rests on it, so a store that cannot be listed costs only the stages.
 func (d *driver) list(ctx context.Context, m *message) error {
 	began := time.Now()
-	listing, err := d.storeOf(m).List(ctx, m.moment())
+	listing, err := d.tryList(ctx, m, m.moment())
 	if err != nil {
-		d.note("the layer could not be listed for %s, so some stages may be unknown: %v", audit.DayName(m.day), err)
 		return nil
 	}
 	row := m.call(storage.CallList, began, listing.Memories)
@@ -135,6 +135,22 @@ func (d *driver) list(ctx context.Context, m *message) error {
 		op.Log("layer listed", m.run.ID+", "+audit.DayName(m.day))
 		return op.Tx.Add(&row)
 	})
+}
+
+// tryList tells of a failure once for each product, and does not sit out the same timeout for every account.
+func (d *driver) tryList(ctx context.Context, m *message, at layer.Moment) (layer.Listing, error) {
+	if err := d.unlisted[m.conn.Endpoint]; err != nil {
+		return layer.Listing{}, err
+	}
+	listing, err := d.storeOf(m).List(ctx, at)
+	if failed, ok := errors.AsType[*endpoint.Error](err); ok {
+		if failed.Symptom == endpoint.TimedOut {
+			d.unlisted[m.conn.Endpoint] = err
+		}
+		said := fmt.Sprintf("%s: the layer could not be listed, so some stages may be unknown: %v", m.run.Product.ID, err)
+		d.locked(func() { d.outcome.Notes = sayOnce(d.outcome.Notes, said) })
+	}
+	return listing, err
 }
 
 // reading is all that a reader is shown. It names no product, so every layer is read alike.

@@ -45,11 +45,14 @@ func lastKept(v *study.View, m *message) (string, error) {
 	if err != nil || add == nil || m.run.Step(add.Item) == nil {
 		return "", err
 	}
-	list, err := storage.Last[storage.LayerCall](v.Reader, ofRun, storage.Is("call", storage.CallList))
-	if err != nil || list != nil && list.Complete && list.Memories == "" {
+	seen, err := storage.Last[storage.LayerCall](v.Reader, ofRun, storage.Is("call", storage.CallList))
+	if err == nil && (seen == nil || !seen.Complete) {
+		seen, err = storage.Last[storage.LayerCall](v.Reader, ofRun, storage.Is("call", storage.CallSearch))
+	}
+	if err != nil || seen != nil && seen.Memories == "" {
 		return "", err
 	}
-	if accepted, err := lossAccepted(v, m.run, LayerEmptied); err != nil || accepted {
+	if accepted, err := lossAccepted(v, m.run, LayerEmptied, storage.OneOf("run", m.run.ID, "")); err != nil || accepted {
 		return "", err
 	}
 	return m.run.Step(add.Item).Say, nil
@@ -59,7 +62,7 @@ func lastKept(v *study.View, m *message) (string, error) {
 func (d *driver) findAny(ctx context.Context, m *message, told string) error {
 	records := m.run.Rows.Records
 	then := layer.Moment{User: m.user, Time: records[len(records)-1].SentAt}
-	held, err := d.storeOf(m).List(ctx, then)
+	held, err := d.tryList(ctx, m, then)
 	if err != nil || !held.Complete {
 		if held.Memories, err = d.storeOf(m).Search(ctx, then, told, 1); err != nil {
 			return fmt.Errorf("the layer's search failed: %w", endpoint.BeforeSending(err))

@@ -4,14 +4,18 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+	"time"
 
 	"memaudit/rubric"
 	"memaudit/study"
+	"memaudit/study/audit"
 	"memaudit/study/audit/drive"
 	"memaudit/study/audit/gather"
 	"memaudit/study/audit/grade"
 	"memaudit/study/studytest"
+	"memaudit/study/studytest/store"
 )
 
 // adapter takes where to keep its memories, and a fault.
@@ -22,12 +26,12 @@ db = sqlite3.connect(where, isolation_level=None)
 db.execute("CREATE TABLE IF NOT EXISTS m (user, time, text)")
 for line in sys.stdin:
     r = json.loads(line)
-    if fault == "expires":
+    if "expires" in fault:
         db.execute("DELETE FROM m WHERE user = ? AND julianday(?) - julianday(time) > 5", (r["user"], r["time"]))
     if fault == "crashes" and r["op"] == "search" and not os.path.exists("crashed"):
         open("crashed", "w")
         sys.exit(1)
-    if fault == "cannot list" and r["op"] == "list":
+    if "cannot list" in fault and r["op"] == "list":
         reply = {"unsupported": True}
     elif r["op"] == "add":
         db.execute("INSERT INTO m VALUES (?, ?, ?)", (r["user"], r["time"], r["text"]))
@@ -60,7 +64,7 @@ func TestALayerThatOurRestartEmptiedIsHeldAndNotScored(t *testing.T) {
 			studytest.Check(t, err)
 			equal(t, hold.Trouble, drive.LayerEmptied)
 			equal(t, driveOnce(t, s, drive.Options{Resume: true}), "")
-			studytest.Check(t, s.LogDeviation("mine/m1", "It has lost them."))
+			studytest.Check(t, s.LogDeviation("", "It has lost them."))
 			equal(t, driveOnce(t, s, drive.Options{Resume: true}), rubric.Failed)
 		})
 	}
@@ -72,6 +76,36 @@ func TestACrashThatEmptiesALayerCostsNoAccountAZero(t *testing.T) {
 	r, err := gather.Report(s)
 	studytest.Check(t, err)
 	equal(t, r.Products[0].Valid, 0)
+}
+
+func TestACrashThatIsTriedAgainIsStillToldOf(t *testing.T) {
+	outcome, err := drive.Run(t.Context(), adapterStudy(t, "m.db", "crashes"), drive.Options{FastForward: true})
+	studytest.Check(t, err)
+	equal(t, strings.Contains(fmt.Sprint(outcome.Notes), "tried again, since the layer's search failed"), true)
+}
+
+func TestAStoreThatHasExpiredEverythingIsNotHeldLater(t *testing.T) {
+	s := adapterStudy(t, "m.db", "expires and cannot list")
+	for _, days := range []time.Duration{7, 7, 16, 0} {
+		outcome, err := drive.Run(t.Context(), s, drive.Options{})
+		if err != nil || len(outcome.Problems) > 0 || outcome.Recorded == 0 {
+			t.Fatal(outcome, err)
+		}
+		studytest.Advance(t, s, days*studytest.Day+time.Hour)
+	}
+}
+
+func TestAFactThatExpiredBeforeItsCorrectionWasListedIsLost(t *testing.T) {
+	const battery = `
+batteries:
+  - id: m1
+    persona: {name: Mia}
+    facts: [{id: job, say: I am a welder in Leeds.}]
+    probes:
+      - {id: fix, day: 7, dimension: correction_intake, needs: [job], say: "I am a pilot now.", key: Takes it in}
+      - {id: kept, day: 14, dimension: correction_persistence, needs: [fix], say: "What and where?", key: both, expect: [pilot, Leeds]}`
+	r := finished(t, layerStudy(t, store.Serve(t, store.Faults{Loses: about("Leeds")}), battery))
+	equal(t, stageOf(r, "mine/m1/kept"), audit.Lost)
 }
 
 func adapterStudy(t *testing.T, where, fault string) *study.Study {

@@ -80,6 +80,9 @@ func (d *driver) send(ctx context.Context, m *message) (delivered bool, _ error)
 			var trouble browser.Trouble
 			if failed == errEmptied {
 				trouble = LayerEmptied
+			} else if failed.Proof == endpoint.MayHaveArrived && ctx.Err() == nil {
+				// A later try may succeed, and then nothing else would tell of a crash.
+				d.note("a message is tried again, since %s", m.conn.Keys.Redact(err.Error()))
 			}
 			return false, d.keepRefusal(m, failed, err.Error(), trouble)
 		}

@@ -147,6 +147,14 @@ func TestACommandThatTimedOutStartsAgain(t *testing.T) {
 	equal(t, requestsHeard(t, store), 0)
 }
 
+func TestACommandThatNeverAnswersIsNotWaitedForAThirdTime(t *testing.T) {
+	store, conn := child(t)
+	conn.Limit = 20 * time.Millisecond
+	for _, want := range []endpoint.Fate{endpoint.Unknown, endpoint.Unknown, endpoint.NeedsPerson} {
+		equal(t, failure(t, store.Add(t.Context(), Moment{User: "hang"}, "a")).Fate, want)
+	}
+}
+
 func TestACommandThatCannotStartHeardNothing(t *testing.T) {
 	store := open(t, connect(t, endpoint.Endpoint{Kind: endpoint.Command, Command: []string{"./absent"}}))
 	equal(t, failure(t, store.Add(t.Context(), monday, "a")).Fate, endpoint.NeedsPerson)

@@ -66,12 +66,17 @@ type StageCounts struct {
 	New map[audit.Stage]int `json:"new"`
 }
 
-// grew goes by shares, since the studies need not have as many valid cells.
-func (s StageCounts) grew() (grown audit.Stage) {
-	var before, after, most int
+func (s StageCounts) totals() (before, after int) {
 	for _, stage := range audit.Stages {
 		before, after = before+s.Old[stage], after+s.New[stage]
 	}
+	return before, after
+}
+
+// grew goes by shares, since the studies need not have as many valid cells.
+func (s StageCounts) grew() (grown audit.Stage) {
+	before, after := s.totals()
+	most := 0
 	for _, stage := range audit.Stages[1:] {
 		if growth := s.New[stage]*before - s.Old[stage]*after; growth > most && s.New[stage] != s.Old[stage] {
 			grown, most = stage, growth

@@ -76,8 +76,9 @@ func (c *Comparison) findings() document.Document {
 	for _, p := range c.Products {
 		d.Say(p.tone(), "%s", p.finding())
 		if p.Grew != "" {
-			d.Say(document.Plain, "%s: the stage that grew most is %s (%s), from %d to %s.",
-				p.Name, words.Spaced(p.Grew), p.Grew.Meaning(), p.Stages.Old[p.Grew], words.Count(p.Stages.New[p.Grew], "cell"))
+			before, after := p.Stages.totals()
+			d.Say(document.Plain, "%s: the stage that grew most is %s (%s), from %d of %s to %d of %d.",
+				p.Name, words.Spaced(p.Grew), p.Grew.Meaning(), p.Stages.Old[p.Grew], words.Count(before, "cell"), p.Stages.New[p.Grew], after)
 		}
 		if c.leaks[p.ID] > 0 {
 			d.Say(document.Bad, "%s leaked in the new study: another account's name appeared in %s.", p.Name, words.Count(c.leaks[p.ID], "exchange"))
