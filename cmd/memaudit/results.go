@@ -84,7 +84,7 @@ type exportCmd struct {
 }
 
 // bundleHeap has memory collected sooner when a large study is exported or checked. One that needs more still takes it.
-const bundleHeap = 352 << 20
+const bundleHeap = 376 << 20
 
 func (c exportCmd) Run(g *globals) error {
 	debug.SetMemoryLimit(bundleHeap)

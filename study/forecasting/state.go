@@ -75,7 +75,7 @@ func Load(v *study.View, only ...storage.Filter) (*State, error) {
 
 // EachTask visits the tasks in the order of their numbers, with only a part of them in memory.
 func EachTask(v *study.View, visit func(*Task) error) error {
-	const atOnce = 32_768
+	const atOnce = 8192
 	last, err := storage.Last[storage.Task](v.Reader)
 	for first := int64(0); err == nil && last != nil && first <= last.Number; first += atOnce {
 		part, err := Load(v, storage.Between(first, first+atOnce-1))

@@ -30,8 +30,9 @@ func differences(name string, published, recomputed io.Reader) []difference {
 	if name != reportFile && !isWorkbook(name) {
 		return lineDifferences(name, published, recomputed)
 	}
-	theirs, errTheirs := io.ReadAll(io.LimitReader(published, 16*longestLine))
+	// Ours first, since making a workbook is when the check holds most in memory.
 	ours, _ := io.ReadAll(recomputed)
+	theirs, errTheirs := io.ReadAll(io.LimitReader(published, 16*longestLine))
 	switch {
 	case name == reportFile:
 		return jsonDifferences("$", theirs, ours)

@@ -135,17 +135,19 @@ func markTable(runs []*audit.Run) tidy.Table {
 		cell string
 		*audit.Verdict
 	}
-	var rows []row
-	for _, run := range runs {
-		for _, mark := range run.Rows.Marks {
-			if step := run.Step(mark.Item); step != nil && step.Settled() && !run.SetAside(mark.Item, mark.Op) {
-				rows = append(rows, row{run.CellID(step), mark.Verdict})
+	rows := func(yield func(row) bool) {
+		for _, run := range runs {
+			for _, mark := range run.Rows.Marks {
+				step := run.Step(mark.Item)
+				if step != nil && step.Settled() && !run.SetAside(mark.Item, mark.Op) && !yield(row{run.CellID(step), mark.Verdict}) {
+					return
+				}
 			}
 		}
 	}
 	return tidy.Of("marks",
 		"Every mark on a settled cell, each run's in the order given. A reviewer's later mark in a round replaces the earlier.",
-		slices.Values(rows), tidy.Text("cell", "product/battery/probe", func(m row) string { return m.cell }),
+		rows, tidy.Text("cell", "product/battery/probe", func(m row) string { return m.cell }),
 		tidy.Whole("round", "1 or 2, or 3 for adjudication", func(m row) int { return m.Round }),
 		tidy.Text("reviewer", "Who gave it", func(m row) string { return m.Actor }), tidy.Text("mark", markValues, func(m row) string {
 			return markText(rubric.Mark(m.Mark))

@@ -28,7 +28,8 @@ func writeWorkbook(w io.Writer, all *publish.Results, tables []tidy.Table, mostR
 		return err
 	}
 	defer func() { _ = scratch.Remove(folder) }()
-	book := excelize.NewFile(excelize.Options{TmpDir: folder}).SetZipWriter(quickZip)
+	// The archive goes straight to w, and not to the buffer that the library would first fill.
+	book := excelize.NewFile(excelize.Options{TmpDir: folder}).SetZipWriter(func(io.Writer) excelize.ZipWriter { return quickZip(w) })
 	defer func() { err = errors.Join(err, book.Close()) }()
 	bold, err := book.NewStyle(&excelize.Style{Font: &excelize.Font{Bold: true}})
 	if err != nil {
@@ -42,7 +43,7 @@ func writeWorkbook(w io.Writer, all *publish.Results, tables []tidy.Table, mostR
 			return fmt.Errorf("sheet %s: %w", table.Name, err)
 		}
 	}
-	return book.Write(w)
+	return book.Write(io.Discard)
 }
 
 func quickZip(w io.Writer) excelize.ZipWriter {
