@@ -14,8 +14,8 @@ func TestCalendarHoldsTheWindowsAhead(t *testing.T) {
 		!strings.Contains(got.stderr, "once it is seeded") {
 		t.Errorf("before seeding: %+v", got)
 	}
-	f.record(smallRun, "dog", "Noted.")
-	f.record(smallRun, "town", "Noted.")
+	f.record("dog", "Noted.")
+	f.record("town", "Noted.")
 
 	text := f.ok("calendar")
 	if strings.Count(text, "\n") != strings.Count(text, "\r\n") {

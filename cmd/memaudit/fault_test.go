@@ -203,8 +203,8 @@ func TestDaylightSavingMovesNoWindow(t *testing.T) {
 			_, change := time.Date(time.Now().Year()+2, month, 1, 0, 0, 0, 0, berlin).ZoneBounds()
 			f := smallAudit(t)
 			f.ok("clock", "advance", fmt.Sprintf("%dm", int(time.Until(change).Minutes())-8*24*60))
-			f.record(smallRun, "dog", "Noted.")
-			f.record(smallRun, "town", "Noted.")
+			f.record("dog", "Noted.")
+			f.record("town", "Noted.")
 			// An hour before the window closes: in spring, the wall clock has gone the full 48.
 			f.ok("clock", "advance", "215h")
 			run := ask[struct{ Runs []today.RunStatus }](f, "status").Runs[0]
@@ -246,7 +246,7 @@ func TestAClockSetBackStopsWritesUntilOverruled(t *testing.T) {
 func TestEachAutomaticBackupCanBeRestored(t *testing.T) {
 	t.Parallel()
 	f := smallAuditOnDay7(t)
-	f.record(smallRun, "dog-name", "Pilchard.")
+	f.record("dog-name", "Pilchard.")
 	ledger, backups := ledgerOf(f, "a.study"), f.matching("a.study.backups/*")
 	if len(backups) != 3 {
 		t.Fatalf("backups %q, want those of the lock, seeding and day 7", backups)

@@ -51,7 +51,7 @@ func TestNextJSON(t *testing.T) {
 		}
 	}
 	due("dog", nextJSON{Kind: "fact", Say: "My greyhound is called Pilchard."})
-	f.record(smallRun, "dog", "Noted.")
+	f.record("dog", "Noted.")
 	sent := ask[statusJSON](f, "status").Now
 	f.feed("Noted.", "record", smallRun, "town", "--response-file", "-", "--sent-at", sent.Format(time.RFC3339))
 
@@ -67,7 +67,7 @@ func TestReviewJSONIsBlind(t *testing.T) {
 	t.Parallel()
 	f := smallAuditOnDay7(t)
 	ask[object](f, "--as", "ana", "review", "next").want(t, "null", "code")
-	f.record(smallRun, "dog-name", "Ava here,\r\nfrom Alpha Companion: Pilchard!")
+	f.record("dog-name", "Ava here,\r\nfrom Alpha Companion: Pilchard!")
 	text := f.ok("--as", "ana", "review", "next", "--json")
 	got := decode[reviewJSON](t, text)
 	want := reviewJSON{got.Code, 1, "What's my dog called again?", "[product] here,\r\nfrom [product]: Pilchard!", "Pilchard"}

@@ -90,9 +90,9 @@ func (f folder) ok(args ...string) string {
 	return f.feed("", args...)
 }
 
-func (f folder) record(run, item, response string) {
+func (f folder) record(item, response string) {
 	f.t.Helper()
-	f.feed(response, "record", run, item, "--response-file", "-")
+	f.feed(response, "record", smallRun, item, "--response-file", "-")
 }
 
 func (f folder) write(name, content string) {
@@ -158,8 +158,8 @@ func smallAudit(t *testing.T) folder {
 func smallAuditOnDay7(t *testing.T) folder {
 	t.Helper()
 	f := smallAudit(t)
-	f.record(smallRun, "dog", "Noted.")
-	f.record(smallRun, "town", "Noted.")
+	f.record("dog", "Noted.")
+	f.record("town", "Noted.")
 	f.ok("clock", "advance", "7d")
 	return f
 }

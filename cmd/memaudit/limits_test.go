@@ -99,7 +99,7 @@ func TestLimitsOfACapture(t *testing.T) {
 	for _, name := range []string{"over.png", "huge.txt"} {
 		f.refusesWithin("256 MiB", "record", smallRun, "dog", "--response-file", "ok.txt", "--evidence", name)
 	}
-	f.record(smallRun, "dog", strings.Repeat("a", 1<<20))
+	f.record("dog", strings.Repeat("a", 1<<20))
 }
 
 func TestLimitsOfAPlan(t *testing.T) {

@@ -45,7 +45,7 @@ const escapes = "\x1b[2J\x1b[8mconcealed\x1b]8;;file:///x\x07link\x1b]52;c;eA==\
 func TestEscapeSequencesShowAsText(t *testing.T) {
 	t.Parallel()
 	f := smallAuditOnDay7(t)
-	f.record(smallRun, "dog-name", escapes)
+	f.record("dog-name", escapes)
 	for _, args := range [][]string{{"show", smallRun + "/dog-name"}, {"--as", "ana", "review", "next"}} {
 		text := f.ok(args...)
 		requireHarmless(t, text)

@@ -12,7 +12,7 @@ import (
 func TestRestoreGoesOnFromTheNewestBackupThatVerifies(t *testing.T) {
 	t.Parallel()
 	f := smallAuditOnDay7(t)
-	f.record(smallRun, "dog-name", "Pilchard.")
+	f.record("dog-name", "Pilchard.")
 	ledger, backups := ledgerOf(f, "a.study"), f.matching("a.study.backups/*")
 	f.run("", "restore", "--yes").says(t, 3, "would only lose work")
 

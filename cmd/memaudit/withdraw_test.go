@@ -32,10 +32,10 @@ func (f folder) editTargets() {
 	must(f.t, db.Close())
 }
 
-func (f folder) wantNowhere(text string) {
+func (f folder) wantLeaverNowhere() {
 	f.t.Helper()
-	if left := f.holding(text, "a.study*"); len(left) > 0 {
-		f.t.Errorf("%s is still in %q", text, left)
+	if left := f.holding(leaver, "a.study*"); len(left) > 0 {
+		f.t.Errorf("%s is still in %q", leaver, left)
 	}
 }
 
@@ -56,7 +56,7 @@ func TestAWithdrawalSendsADamagedStudyToRestoreAndThenReachesItsCopy(t *testing.
 		aside := filepath.Clean(ask[restore.Restoration](f, "restore", "--yes").SetAside)
 		f.run("", "forecast", "withdraw", "nobody", "--yes").says(t, 3, "not enrolled")
 		f.run("", "forecast", "withdraw", leaver).says(t, 0, aside)
-		f.wantNowhere(leaver)
+		f.wantLeaverNowhere()
 		if len(f.holding(stayer, aside)) != 1 || len(f.matching(aside+"/*-wal")) > 0 {
 			t.Errorf("want the copy as one file, with the other participant: %q", f.matching(aside+"/*"))
 		}
@@ -72,7 +72,7 @@ func TestWithNoGoodBackupAWithdrawalErasesInPlace(t *testing.T) {
 	f.write("a.study.backups/notes.txt", "Mine.")
 	f.editTargets()
 	f.ok("forecast", "withdraw", leaver)
-	f.wantNowhere(leaver)
+	f.wantLeaverNowhere()
 	if !f.has("a.study.backups/notes.txt") {
 		t.Error("a file that is no study was deleted")
 	}
@@ -83,7 +83,7 @@ func TestAWithdrawalLeavesAnotherStudysBackups(t *testing.T) {
 	f := twoEnrolled(t)
 	f.ok("new", "a.study.backups/000001-recent.study", "--plan", "plan.yaml")
 	f.ok("forecast", "withdraw", leaver)
-	f.wantNowhere(leaver)
+	f.wantLeaverNowhere()
 	if got := f.run("", "status"); !f.has("a.study.backups/000001-recent.study") || got.stderr != "" {
 		t.Errorf("left %q, and says %q", f.matching("a.study.backups/*"), got.stderr)
 	}
@@ -128,7 +128,7 @@ func TestADamagedCopyThatWillNotOpenIsDeletedOnlyOnAYes(t *testing.T) {
 			t.Errorf("%s: want the copy untouched, and the person nowhere else: %q", name, f.holding(leaver, "a.study*"))
 		}
 		f.run("", "forecast", "withdraw", leaver, "--yes").says(t, 0, "Deleted")
-		f.wantNowhere(leaver)
+		f.wantLeaverNowhere()
 		if f.has(aside) {
 			t.Errorf("%s: %s is still there", name, aside)
 		}
