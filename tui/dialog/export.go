@@ -81,7 +81,7 @@ func exportForm(e shell.Env, options bundle.Options, evidence []capture.Attachme
 			return shell.All(shell.CloseForms, shell.ReceiptNotice(done.Summary()+" On Ledger, b checks it.", done.Warnings), shell.Reload)
 		})
 	}, func() []*huh.Group {
-		withheld := widget.Ticks("Evidence to withhold", "Their names and hashes stay in. Ctrl-A ticks all.", &options.Withhold, files)
+		withheld := widget.Ticks("Evidence and notes to withhold", "Their names and hashes stay in. Ctrl-A ticks all.", &options.Withhold, files)
 		published := widget.Ticks("Private text and files to publish", "They stay in the study unless ticked.", &options.Publish, private)
 		why := shell.Needed("Why is it withheld?", "The report quotes this.", &options.Why)
 		return []*huh.Group{
