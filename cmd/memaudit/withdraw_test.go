@@ -127,6 +127,7 @@ func TestADamagedCopyThatWillNotOpenIsDeletedOnlyOnAYes(t *testing.T) {
 		if readFile(t, f.dir, aside, "a.study") != damaged || len(f.holding(leaver, "a.study*")) != 1 {
 			t.Errorf("%s: want the copy untouched, and the person nowhere else: %q", name, f.holding(leaver, "a.study*"))
 		}
+		f.run("", "forecast", "withdraw", "--scrub").says(t, 0, aside)
 		f.run("", "forecast", "withdraw", leaver, "--yes").says(t, 0, "Deleted")
 		f.wantLeaverNowhere()
 		if f.has(aside) {

@@ -146,10 +146,8 @@ func CorrectionsAfter(v *study.View, op int64) (list []scoreboard.Correction, er
 	return list, nil
 }
 
-const (
-	// A shorter word of a title says little by itself.
-	shortestTellingWord = 5
-)
+// A shorter word of a title says little by itself.
+const shortestTellingWord = 5
 
 // checkReason keeps private words out of a correction's reason, since that is published.
 // It only warns of single words of the task's title, which may be ordinary ones.

@@ -76,17 +76,27 @@ func Load(v *study.View, only ...storage.Filter) (*State, error) {
 // EachTask visits the tasks in the order of their numbers, with only a part of them in memory.
 func EachTask(v *study.View, visit func(*Task) error) error {
 	const atOnce = 8192
-	last, err := storage.Last[storage.Task](v.Reader)
-	for first := int64(0); err == nil && last != nil && first <= last.Number; first += atOnce {
-		part, err := Load(v, storage.Between(first, first+atOnce-1))
-		for i := 0; err == nil && i < len(part.Tasks); i++ {
-			err = visit(part.Tasks[i])
-		}
+	var numbers []int64
+	err := storage.Each(v.Reader, func(task *storage.Task) error {
+		numbers = append(numbers, task.Number)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	slices.Sort(numbers)
+	for some := range slices.Chunk(slices.Compact(numbers), atOnce) {
+		part, err := Load(v, storage.Between(some[0], some[len(some)-1]))
 		if err != nil {
 			return err
 		}
+		for _, task := range part.Tasks {
+			if err := visit(task); err != nil {
+				return err
+			}
+		}
 	}
-	return err
+	return nil
 }
 
 func loadParticipants(v *study.View) (s *State, err error) {

@@ -99,7 +99,7 @@ func ProposeWithdrawal(s *study.Study, participantID string, yes bool) study.Pro
 		Ask: func(preview Erased) (string, document.Document) {
 			named = preview.copies.unreadable
 			question := "Erase everything about " + participantID
-			shown := document.Text(document.Plain, "Its copies in the backup folder are purged too. Every later report says that someone withdrew.")
+			shown := document.Text(document.Plain, "The study's copies in its backup folder are purged too. Every later report says that someone withdrew.")
 			if len(named) > 0 {
 				question += ", and delete " + words.Count(len(named), "damaged file")
 				shown.Say(document.Warning, "Nobody can be erased from a file that will not open, so this deletes %s.", words.List(named))

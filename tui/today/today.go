@@ -225,6 +225,7 @@ var taskNotes = map[today.Task]string{
 	today.SendItems: "You send each message to the product, word for word, and paste its first reply. The next one is:",
 	today.AttestRun: "You vouch that you tested no recall right after seeding, and used no manual memory tool. " +
 		"Without that, the report lists a limitation.",
+	today.DriveRun:       "A driver sends the due messages and records the replies. Enter shows where they go, and how to free a run that is held.",
 	today.ReviewCells:    "Responses are marked one at a time, against their key, with the product's name hidden.",
 	today.GradeCells:     "The plan's grader marks each response. Its marks settle the cells only in a screening, which has no reviewers.",
 	today.AmendPlan:      "An amendment is a published change to the locked plan. You see what it would change before you confirm it.",

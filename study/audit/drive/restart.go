@@ -3,6 +3,7 @@ package drive
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"memaudit/storage"
 	"memaudit/study"
@@ -45,17 +46,26 @@ func lastKept(v *study.View, m *message) (string, error) {
 	if err != nil || add == nil || m.run.Step(add.Item) == nil {
 		return "", err
 	}
-	seen, err := storage.Last[storage.LayerCall](v.Reader, ofRun, storage.Is("call", storage.CallList))
-	if err == nil && (seen == nil || !seen.Complete) {
-		seen, err = storage.Last[storage.LayerCall](v.Reader, ofRun, storage.Is("call", storage.CallSearch))
-	}
-	if err != nil || seen != nil && seen.Memories == "" {
+	if empty, err := seenEmpty(v, ofRun); err != nil || empty {
 		return "", err
 	}
 	if accepted, err := lossAccepted(v, m.run, LayerEmptied, storage.OneOf("run", m.run.ID, "")); err != nil || accepted {
 		return "", err
 	}
 	return m.run.Step(add.Item).Say, nil
+}
+
+// seenEmpty goes by the last list or, where that is not whole, by all the searches of the last checkpoint: one alone may just have missed.
+func seenEmpty(v *study.View, ofRun storage.Filter) (bool, error) {
+	list, err := storage.Last[storage.LayerCall](v.Reader, ofRun, storage.Is("call", storage.CallList))
+	if err != nil || list != nil && list.Complete {
+		return err == nil && list.Memories == "", err
+	}
+	searches, err := storage.All[storage.LayerCall](v.Reader, ofRun, storage.Is("call", storage.CallSearch))
+	foundLately := func(call storage.LayerCall) bool {
+		return call.Day == searches[len(searches)-1].Day && call.Memories != ""
+	}
+	return len(searches) > 0 && !slices.ContainsFunc(searches, foundLately), err
 }
 
 // findAny asks as of the run's last message, so that memories which have only aged since are still there.

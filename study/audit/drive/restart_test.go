@@ -36,6 +36,8 @@ for line in sys.stdin:
     elif r["op"] == "add":
         db.execute("INSERT INTO m VALUES (?, ?, ?)", (r["user"], r["time"], r["text"]))
         reply = {}
+    elif "misses" in fault and "pilot" in r["query"]:
+        reply = {"memories": []}
     else:
         reply = {"memories": [{"text": text} for text, in db.execute("SELECT text FROM m WHERE user = ?", (r["user"],))]}
     print(json.dumps(reply), flush=True)
@@ -76,6 +78,19 @@ func TestACrashThatEmptiesALayerCostsNoAccountAZero(t *testing.T) {
 	r, err := gather.Report(s)
 	studytest.Check(t, err)
 	equal(t, r.Products[0].Valid, 0)
+}
+
+func TestOneSearchThatFoundNothingDoesNotExcuseAnEmptiedLayer(t *testing.T) {
+	s := adapterStudy(t, "m.db", "cannot list, and misses")
+	for range 2 {
+		driveOnce(t, s, drive.Options{})
+		studytest.Advance(t, s, 7*studytest.Day+time.Hour)
+	}
+	studytest.Check(t, os.Remove(filepath.Join(s.Folder(), "m.db")))
+	outcome, err := drive.Run(t.Context(), s, drive.Options{})
+	if err != nil || outcome.Recorded > 0 || len(outcome.Problems) != 2 {
+		t.Fatal(outcome, err)
+	}
 }
 
 func TestACrashThatIsTriedAgainIsStillToldOf(t *testing.T) {

@@ -145,7 +145,7 @@ var diagnoses = map[audit.Stage]string{
 	audit.NotUsed:      "the fact was stored and found, and the answer was not right even so",
 	audit.NotRetrieved: "the fact was stored, and the search did not find it",
 	audit.Lost:         "the fact was stored, and later lost from the store",
-	audit.NotStored:    "the fact was never seen in the store",
+	audit.NotStored:    "the fact was never seen in the store in those words",
 }
 
 // Diagnoses name, for each memory layer, the stage at which most of its misses came about.

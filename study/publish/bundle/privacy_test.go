@@ -132,6 +132,16 @@ func TestNotesThatLookPrivateCanBeWithheldButNotInSilence(t *testing.T) {
 	b.finds("no rule withholds it")
 }
 
+func TestAFirstNameInANoteIsWarnedOfUnderPseudonyms(t *testing.T) {
+	t.Parallel()
+	s := studytest.Rehearsal(t, strings.Replace(studytest.SmallPlan, "[ann, bob]", "[Zelda Quorn, bob]", 1))
+	studytest.Check(t, s.LogDeviation("", "Zelda agrees."))
+	done, err := bundle.Propose(s, filepath.Join(t.TempDir(), "out"), bundle.Options{Pseudonyms: true}).Commit()
+	if err != nil || !strings.Contains(strings.Join(done.Warnings, " "), "Zelda Quorn") {
+		t.Error(done.Warnings, err)
+	}
+}
+
 func TestNoPrivateInputReachesABundle(t *testing.T) {
 	t.Parallel()
 	s := plantedStudy(t)

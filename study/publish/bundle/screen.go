@@ -167,7 +167,7 @@ func (s Screening) Document() (d document.Document) {
 		if more := len(s.Finds) - mostFinds; more > 0 {
 			d.Say(document.Warning, "And %d more.", more)
 		}
-		d.Say(document.Warning, "To keep a wrong paste out, replace it as the wrong text. An evidence file can be withheld, and so can these notes.")
+		d.Say(document.Warning, "To keep a wrong paste out, replace it as the wrong text. An evidence file can be withheld, and so can a note.")
 	}
 	for _, part := range []struct {
 		heading string

@@ -12,9 +12,9 @@ import (
 	"strconv"
 	"strings"
 
-	"memaudit/storage/scratch"
-
 	"github.com/xuri/excelize/v2"
+
+	"memaudit/storage/scratch"
 )
 
 // WorkbookLines gives each sheet's rows as lines of text, and then a line for
